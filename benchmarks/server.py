@@ -205,7 +205,7 @@ def long_table(folder, entries):
         table.log.append(table.move(seats[name], move, str(number)))
     with closing(Database(folder)) as database:
         stored = map(msgspec.json.encode, table.log.entries)
-        return tables.restore(database, table_files.write("starflower", "whole", stored))
+        return tables.restore(database, table_files.write("starflower", "whole", stored))[:2]
 
 
 async def timed(times, ask):

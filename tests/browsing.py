@@ -86,6 +86,13 @@ class Person:
         self.tap("Take a seat")
         self.sees(f"{name} joins the table")
 
+    def asks_for(self, link, name):
+        """Ask for a seat that is taken, and return the code that is shown."""
+        self.page.goto(link)
+        self.type("What should the others call you?", name)
+        self.tap("Take a seat")
+        return self.page.locator("#code").text_content()
+
     def sits(self, table, seat, sign="the table"):
         """Take over a seat that was made through the API."""
         cookie = {"name": f"seat-{table.id}", "value": table.tokens[seat], "url": table.server.url}

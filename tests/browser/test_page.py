@@ -103,7 +103,7 @@ def test_the_gm_undoes_and_answers_for_an_away_seat(server, person):
     gm.tap("Accept")
     red.sees("GM answers for Blue, who is away.")
     red.menu("Ask to undo")
-    gm.sees("Red asks to take back the latest move", "#now")
+    gm.sees("Red asks to take back a move", "#now")
     gm.look("undo-asked")
     gm.tap("Undo")
     expect(red.page.locator(".undone").last).to_contain_text("Blue accepts")

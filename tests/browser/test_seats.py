@@ -7,13 +7,6 @@ from playwright.sync_api import expect
 from serving import BLOCK, court
 
 
-def asks_for(person, link, name):
-    person.page.goto(link)
-    person.type("What should the others call you?", name)
-    person.tap("Take a seat")
-    return person.page.locator("#code").text_content()
-
-
 def test_a_group_comes_back_at_a_new_address_with_no_cookies(serve, person):
     server = serve("--public-url", "http://127.0.0.1:1")
     table = court(server)
@@ -32,19 +25,21 @@ def test_a_group_comes_back_at_a_new_address_with_no_cookies(serve, person):
     gm.look("operator")
     gm.tap("Take the GM’s seat")
     gm.sees("Whoever runs the server lets GM back into their seat")
+    gm.tap("Keep them")
     link = gm.invitation()
     assert link.startswith("http://localhost")
 
-    gm.sees(asks_for(stranger, link, "Red"), "#now")
+    gm.sees(stranger.asks_for(link, "Red"), "#now")
     gm.tap("Turn away")
     stranger.sees("has not let you into that seat", "main")
 
-    gm.sees(asks_for(blue, link, " blue "), "#now")
+    gm.sees(blue.asks_for(link, " blue "), "#now")
     blue.look("door")
     gm.look("let-in")
     assert blue.page.request.get(link.partition("/join")[0] + table.path).status == 401
     gm.tap("It is Blue")
     blue.sees("The will is forged.")
+    blue.tap("Keep them")
     blue.tap("Accept")
     gm.sees("Blue accepts")
 

@@ -199,7 +199,8 @@ def test_recovery_from_deeper_shock_waits_for_a_later_and_calmer_scene():
     for move in ("scene", "escalate", "escalate"):
         play("GM", move)
     play.refuses("during a violent encounter", "GM", "recover", identity="Ogre")
-    play("GM", "deescalate")
+    for move in ("scene", "escalate"):
+        play("GM", move)
     play("GM", "recover", identity="Ogre")
     assert play.throw([10], [6, 1, 1])["last"]["totals"] == [11, 10]
     assert play.of("Ogre") == (3, 2, "active")

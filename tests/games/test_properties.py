@@ -63,6 +63,7 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
     unreached = {*rules.events, *rules.moves, *(dice if rules.uses_dice else ())}
     if game == "sealed":  # the quickest game also reaches the table's own
         unreached |= {*tagged(Event, MODULES), *moves_of(rules)} - {*dice, "cued/1", "watching/1"}
+    unreached -= {"imported/1", "asked_again/1"}  # only an import makes these
     refused = set()
     for seed in range(12 * tables * MORE):
         print("seed", seed, "still to reach", len(unreached) < 9 and unreached)

@@ -29,8 +29,10 @@ def test_a_snapshot_changes_nothing_whatever_is_undone_or_handed_over_later(data
     for _ in range(300):
         play.step()
     stored = map(msgspec.json.encode, play.log.entries)
-    kept, _ = tables.restore(database, table_files.write(game, "whole", stored))
+    kept = tables.restore(database, table_files.write(game, "whole", stored)).record
     assert snapshots.load(database, kept.id, play.game) is not None
+    for entry in tables.load(database, kept).log.entries[len(play.log.entries) :]:
+        play.log.append(entry)  # it holds the clocks, if any run
     taken, gm = len(play.log.entries), play.state.gm.id
     for _ in range(100 if seed else 0):
         play.step()
@@ -48,7 +50,7 @@ def test_a_snapshot_changes_nothing_whatever_is_undone_or_handed_over_later(data
 )
 def test_a_snapshot_is_used_only_if_this_code_made_it_and_it_is_whole(database, change, scene):
     stored = map(msgspec.json.encode, Fuzzed("sealed", 0).log.entries)
-    kept, _ = tables.restore(database, table_files.write("sealed", "whole", stored))
+    kept = tables.restore(database, table_files.write("sealed", "whole", stored)).record
     telltale = """snapshot = replace(CAST(snapshot AS TEXT), '"scene":1', '"scene":99')"""
     database.commit([(f"UPDATE snapshots SET {each}", ()) for each in (telltale, change)])
     assert tables.load(database, kept).view(1).scene == scene
@@ -65,10 +67,11 @@ def test_an_idle_table_leaves_memory_and_comes_back_for_its_deadline(database, m
 
     async def play():
         held = rooms.Rooms(database, Writer(database), asyncio.Event())
-        watched, timed = [(await held.open(Opening("sealed", "T", "GM")))[0] for _ in range(2)]
-        await timed.move(1, {"move": "deadline", "seconds": 2})
-        await timed.move(1, {"move": "conflict", "text": "Who?"})
-        with watched.watchers.watching(1):
+        watched, _ = await held.open(Opening("sealed", "T", "GM"))
+        timed, gm = await held.open(Opening("sealed", "T", "GM"))
+        await timed.move(gm, {"move": "deadline", "seconds": 2})
+        await timed.move(gm, {"move": "conflict", "text": "Who?"})
+        with watched.watchers.watching(1, gm):
             keeping = asyncio.create_task(held.keep())
             await until(lambda: list(held._rooms) == [watched.id])
             await until(lambda: tables.listing(database)[0].entries == 4)

@@ -62,9 +62,8 @@ def test_a_players_undo_is_a_request(play):
     play("GM", "decline_undo")
     play("Red", "undo")
     (prompt,) = play.prompts("GM", "undo")
-    assert prompt["about"] == "Red asks to take back the latest move"
+    assert prompt["about"] == "Red asks to take back a move"
     play("Blue", "accept")
-    assert not play.prompts("GM", "decline_undo")
     play.refuses("no longer the latest", "GM", "undo", **prompt["given"])
 
 

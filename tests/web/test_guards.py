@@ -178,6 +178,12 @@ def test_the_limits_hold_under_a_cap_on_memory_and_time(serve):
         head = f"Authorization: {key['Authorization']}\r\nContent-Length: 200000001"
         raw.sendall(f"POST /operator/tables HTTP/1.1\r\nHost: localhost\r\n{head}\r\n\r\n".encode())
         assert raw.recv(1000).startswith(b"HTTP/1.1 413")
+    for _ in range(20):
+        table.move("GM", "say", text="a" + "\n" * 19_990 + "b")
+    for _ in range(60):
+        table.move("GM", "say", text="z" + "\u0301" * 10_000 + "\u0323" * 9_990 + "q")
+    assert table.get("GM", "/transcript").text.count("> b") == 20
+    assert len(table.get("GM", "/search?q=zq").json()["entries"]) == 50
     assert table.move("Red", "challenge", **BLOCK)["waiting"] == ["Blue"]
 
 

@@ -42,8 +42,10 @@ def test_any_table_comes_back_the_same_for_every_seat(game, tmp_path):
         play.step()
     database = Database(tmp_path)
     stored = map(msgspec.json.encode, play.log.entries)
-    kept, _ = tables.restore(database, table_files.write(game, "whole", stored))
+    kept = tables.restore(database, table_files.write(game, "whole", stored)).record
     again = tables.load(database, kept)
+    for entry in again.log.entries[len(play.log.entries) :]:  # it holds the clocks, if any run
+        play.log.append(entry)
     for seat in play.table.seats:
         assert everything_seen(again, seat) == everything_seen(play.table, seat)
     tables.restore(database, table_files.as_seen(play.table, play.state.gm))

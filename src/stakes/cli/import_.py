@@ -1,6 +1,7 @@
 """`stakes import`."""
 
 import json
+import sys
 from contextlib import closing
 
 from stakes.cli.data_folder import add_data_flag, data_folder
@@ -18,7 +19,9 @@ def run(parser: Parser, words: list[str]) -> int:
     flags = parser.parse_args(words)
     data = read_file(flags.file, table_files.FILE_BYTES)
     with closing(Database(data_folder(flags))) as database:
-        kept, token = tables.restore(database, data)
+        kept, token, note = tables.restore(database, data)
+    if note:
+        print(note, file=sys.stderr)
     if flags.json:
         print(json.dumps({"table": kept.id, "token": token}))
     else:

@@ -44,6 +44,10 @@ class HiddenRemoved(Event[Any], tag="hidden_removed/1"):
     def apply(self, state: Any) -> Any:
         return replace(state, hidden=without(state.hidden, self.name))
 
+    @property
+    def reveals(self) -> str:
+        return "" if self.retired else self.name
+
     def tell(self, seats: Seats) -> Line | None:
         return Line(f"{self.name} is retired, unseen.") if self.retired else None
 

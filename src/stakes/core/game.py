@@ -96,6 +96,18 @@ class Event(Data, Generic[S], tag_field="event"):
         """What stays of it once it is taken back, such as a number that is never used again."""
         return state
 
+    def still_holds(self, state: S) -> bool:
+        """Whether it can stand in this state, left by undoing an earlier move. If not, it goes too.
+
+        It is asked of secret moves, which the GM's undo reaches past without seeing them.
+        """
+        return False
+
+    @property
+    def reveals(self) -> str:
+        """The secret that it gives away, if any. The page warns of it before the move is made."""
+        return ""
+
     def tell(self, seats: Seats) -> Line | None:
         return None
 
@@ -108,6 +120,11 @@ class Move(Data, Generic[S], tag_field="move"):
 
     gm_only: ClassVar[bool] = False
     while_paused: ClassVar[bool] = False
+    needs_fresh_screen: ClassVar[bool] = False
+    """Its fields do not say all that it was meant for, so a page that is behind cannot make it.
+    That holds anyway for a move that is sent with no fields."""
+    meant_to_reveal: ClassVar[bool] = False
+    """Giving a secret away is its whole purpose, so that needs no warning."""
 
     def decide(self, state: S, seat: Seat) -> Events:
         raise NotImplementedError

@@ -42,7 +42,9 @@ def folded(text: str) -> str:
     """
     if text.isascii():
         return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).replace("’", "'")
+    # A letter at a time, since normalising a long run of accents takes quadratic time.
+    parted = "".join([unicodedata.normalize("NFKD", letter) for letter in text.casefold()])
+    return _ACCENTS.sub("", parted).replace("’", "'")
 
 
 def match(name: str, names: Collection[str]) -> str | None:

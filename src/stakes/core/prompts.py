@@ -24,6 +24,8 @@ class Option(Data, omit_defaults=True):
     """Offered only while each of these fields has one of the values given."""
     extra: bool = False
     """Seldom wanted, so folded away."""
+    sets: dict[str, Any] = {}
+    """Choosing it gives other fields these values, which can then be changed."""
 
 
 class Field(Data, omit_defaults=True):
@@ -60,6 +62,8 @@ class Field(Data, omit_defaults=True):
     """A list in the same form whose names are suggested, beside the options."""
     ordered: bool = False
     """The order of the choices matters."""
+    unless: str = ""
+    """It is left out while this other field has a value."""
 
     def require_allowed(self, value: Any) -> None:
         offered = [each.value for each in self.options]
@@ -93,6 +97,8 @@ class Prompt(Data, omit_defaults=True):
     """A field whose options are shown as the button, to save a tap."""
     foreseen: bool = False
     """Its move can say what would come of it, as the form is filled in."""
+    setting: bool = False
+    """Its fields show what is set now, so a change that is not sent is thrown away."""
     waiting: bool = False
     """Others wait on it."""
     default: bool = False
@@ -137,6 +143,8 @@ class Preview(Data, omit_defaults=True):
     most: dict[str, int] = {}
     """The highest that each of these fields can be, given the others."""
     refusal: str = ""
+    cautions: tuple[str, ...] = ()
+    """What it would give away, or something grave that it would bring about."""
 
 
 def options(values: Iterable[str]) -> tuple[Option, ...]:

@@ -57,7 +57,7 @@ class PurseCorrected(Event[Purses], tag="purse_corrected/1"):
 class CorrectPurse(Move[Purses], tag="purse"):
     """The GM sets a seat's purse."""
 
-    gm_only = True
+    gm_only = needs_fresh_screen = True
     seat: Name
     points: Annotated[int, Meta(ge=0, le=MOST_POINTS)]
 

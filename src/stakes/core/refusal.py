@@ -22,6 +22,10 @@ class Forbidden(Refusal):
         super().__init__(code, detail)
 
 
+class Unknown(Refusal):
+    """The request does not show who sends it."""
+
+
 class Malformed(Refusal):
     """The input could not be understood, whatever the state of play."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from functools import reduce
-from itertools import islice
 from typing import Any
 
 from stakes.core.knowledge import Knowledge
@@ -13,6 +12,7 @@ from stakes.table.questions import open_questions
 from stakes.table.seat_events import ReturnAsked, everyone
 from stakes.table.table import Table
 from stakes.table.talk import Said
+from stakes.table.undo import UndoAsked
 
 _MOST_LETTERS = 300
 _MOST_LINES = 4
@@ -31,9 +31,8 @@ def notices(
     told = [f"{x.text}: {x.quote}" if x.quote else x.text for x in lines if x.tone != "note"]
     text = "\n".join(map(harmless, (told or [line.text for line in lines])[:_MOST_LINES]))
     seen_undo = bool(entry.undoes and lines)
-    if seen_undo:
-        undone = (e.tell(seats) for e in log.entries[entry.undoes[0]].events if e.audience is None)
-        text += "".join(f" ({harmless(line.text)})" for line in islice(filter(None, undone), 1))
+    was, now = (each.public.arrangements.undo_requests for each in (before, after))
+    answered = {request.seat for move, request in was.items() if move not in now}
     link = str(len(log.seen_by(ANYONE)) + 1) if entry.audience is None else ""
     if WHOLE_TABLE in targets and (told or seen_undo):
         yield WHOLE_TABLE, text, link
@@ -41,13 +40,20 @@ def notices(
     asked = {each.seat.id for each in open_questions(game, after) if each.key not in old}
     if game.turn(after.public) != game.turn(before.public):
         asked.add(game.turn(after.public) or WHOLE_TABLE)
+    asked = {
+        seat for seat in asked & {*targets} if seat and not _answers_itself(table, after, seat)
+    }
+    if isinstance(first, UndoAsked):
+        asked.add(after.public.gm.id)
     for seat in (seats[each] for each in targets if each != WHOLE_TABLE):
         if seat.removed or (seat.id == entry.seat and not entry.by):
             continue
         if seat.id == entry.seat and entry.by == "deadline":
             yield seat.id, f"Your time ran out. {text}", link
-        elif seat.id in asked and not (seat.bot or _answers_itself(table, after, seat.id)):
+        elif seat.id in asked and not seat.bot:
             yield seat.id, f"Your move. {text}", link
+        elif seat.id in answered and not seen_undo:
+            yield seat.id, "Your request to undo was not granted.", link
         elif seen_undo:
             yield seat.id, text, link
         elif isinstance(first, Said) and first.to == seat.id:

@@ -20,7 +20,7 @@ UNSAVED = "#UNSAVED!"
 _DELIMITERS = ",;\t|"
 _UNPACKED_BYTES = 10_000_000
 _MERGED_CELLS = 100_000
-_RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\b[^>]*?\bref=[\"']([^\"']*:[^\"']*)")
+_RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\b[^<>]*?\bref=[\"']([^\"'<:]*+:[^\"'<]*)")
 
 
 class Grid(Data):

@@ -50,6 +50,14 @@ class Record(NamedTuple):
         return "INSERT INTO entries VALUES (?, ?, ?)", (self.id, number, written)
 
 
+class Restored(NamedTuple):
+    record: Record
+    token: str
+    """The GM's."""
+    note: str
+    """What was left out or held back, if anything."""
+
+
 class Listed(NamedTuple):
     id: str
     game: str
@@ -105,21 +113,24 @@ def export(database: Database, kept: Record) -> bytes:
     return table_files.write(kept.game, "whole", _entries(database, kept))
 
 
-def restore(database: Database, data: bytes) -> tuple[Record, str]:
-    """A new table from a file, and its GM's token. It is stored whole or not at all."""
+def restore(database: Database, data: bytes) -> Restored:
+    """A new table from a file. It is stored whole or not at all."""
     file = table_files.read(data)
     if file.copy not in ("whole", "gm"):
         detail = "This is a player’s copy, with no secrets in it. Use the GM’s, or “stakes export”."
         raise Malformed(detail, "partial_file")
     table = _proved(file)
-    kept = Record.new(file.game.name, table.name)
+    kept, note = Record.new(file.game.name, table.name), ""
+    if entry := table.imported(whole=file.copy == "whole"):
+        table.log.append(entry)
+        note = entry.events[0].tell(table.seats).text
     tokens = Tokens(kept.id)
     token, changes = tokens.issue(Holder(table.log.knowledge.public.gm.id))
-    entries = (kept.adding(number, entry) for number, entry in enumerate(file.entries))
+    entries = (kept.adding(number, entry) for number, entry in enumerate(table.log.entries))
     database.commit(
         [kept.made(), *entries, *tokens.statements(changes), *snapshots.kept(kept.id, table)]
     )
-    return kept, token
+    return Restored(kept, token, note)
 
 
 def _proved(file: table_files.TableFile) -> Table[Any]:

@@ -5,22 +5,30 @@ from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
 from stakes.store.database import Database, Statement
 from stakes.table.log import Entry
 from stakes.table.seat_events import Removed, ReturnAnswered
 
+FROM_OPERATOR = "operator"
+"""The code of a private link that the operator made."""
+
 
 class Holder(NamedTuple):
     seat: SeatId
     code: str | None = None
-    """While it waits for the GM."""
+    """While it waits for the GM, or `FROM_OPERATOR`."""
     expires: float | None = None
     """If it is a private link's, which is good only for getting a token, once."""
 
     @property
     def seated(self) -> bool:
         return self.code is None and self.expires is None
+
+    @property
+    def waiting(self) -> bool:
+        return self.code is not None and self.expires is None
 
 
 Changes = Mapping[str, Holder | None]
@@ -48,13 +56,26 @@ class Tokens:
         links = (k for k, v in held if holder.expires and v.expires and v.seat == holder.seat)
         return token, {**dict.fromkeys(links), digest(token): holder}
 
+    def others(self, token: str) -> dict[str, Holder]:
+        """By hash: every other token and private link of this one's seat."""
+        own, mine = digest(token), self.holder(token)
+        return {
+            hashed: holder
+            for hashed, holder in self._holders.items()
+            if mine and holder.seat == mine.seat and hashed != own and not holder.waiting
+        }
+
     def following(self, entry: Entry[Any]) -> Changes:
         held = self._holders.items()
         match entry.events[0]:
             case Removed(seat):
                 return {hashed: None for hashed, holder in held if holder.seat == seat}
             case ReturnAnswered(code, allowed):
-                return {k: Holder(v.seat) if allowed else None for k, v in held if v.code == code}
+                asking = {k: Holder(v.seat) if allowed else None for k, v in held if v.code == code}
+                if allowed and not asking:
+                    detail = "Whoever had that code is no longer waiting. Turn it away."
+                    raise Refusal("nothing_asked", detail)
+                return asking
         return {}
 
     def statements(self, changes: Changes) -> list[Statement]:

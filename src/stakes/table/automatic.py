@@ -60,7 +60,8 @@ def _standing(table: Table[Any]) -> Iterator[Entry[Any] | None]:
 
 def _deadlines(table: Table[Any]) -> list[tuple[float, questions.Question]]:
     log = table.log
-    if log.knowledge.public.arrangements.deadline is None:
+    state = log.knowledge.public
+    if state.arrangements.deadline is None or questions.clocks_stopped(state):
         return []
     open_ = questions.open_questions(table.game, log.knowledge)
     return [(log.entries[-1].at + questions.seconds_left(log, each), each) for each in open_]

@@ -8,7 +8,7 @@ from stakes.core.bots.filling import at_random, usual
 from stakes.core.data import replace
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat
-from stakes.table import questions
+from stakes.table import questions, undo
 from stakes.table.bot_seats import Cued
 from stakes.table.log import Entry
 from stakes.table.table import Table
@@ -32,7 +32,7 @@ def _entries(table: Table[Any], seat: Seat) -> Iterator[Entry[Any] | None]:
     asked = [each for each in questions.answers(game, state, seat) if not each.blocked]
     bodies = [at_random(table.random.choice(asked), table.random) for _ in range(_TRIES) if asked]
     bodies += [usual(each) for each in asked if each.default]
-    bodies += [{"move": "undo"}] * (seat.is_gm and table.log.undo_asker is not None)
+    bodies += [usual(each) for each in undo.offered(table.log, state, seat) if each.waiting]
     for body in bodies:
         with suppress(Refusal):
             yield table.move(seat.id, body)

@@ -27,16 +27,16 @@ class Clock(Data):
     seat: str
     default: str
     due: float | None
-    """None while the game is paused."""
+    """None while the clocks are stopped, by a pause or after an import."""
     left: float | None
-    """Seconds, while it is."""
+    """The seconds that are left on a stopped clock."""
 
 
 class DeadlineSet(Announced, tag="deadline_set/1"):
     seconds: int | None
 
     def apply(self, state: State) -> State:
-        return arranged(state, deadline=self.seconds)
+        return arranged(state, deadline=self.seconds, clocks_held=False)
 
     def tell(self, seats: Seats) -> Line:
         if self.seconds is None:
@@ -67,7 +67,10 @@ class SetDeadline(TableMove, tag="deadline"):
     seconds: Annotated[int, Meta(ge=1, le=365 * 86_400)] | None = None
 
     def decide(self, state: State, seat: Seat) -> Events:
-        return [DeadlineSet(self.seconds)] if self.seconds != state.arrangements.deadline else []
+        now = state.arrangements
+        return (
+            [DeadlineSet(self.seconds)] if self.seconds != now.deadline or now.clocks_held else []
+        )
 
     def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
         return replace(entry, waited={})
@@ -92,9 +95,8 @@ def clocks(game: Game[Any], log: Log[Any], known: State) -> tuple[Clock, ...]:
     visible, found = {seat.id for seat in questions.awaited(game, known)}, []
     for question in questions.open_questions(game, log.knowledge):
         left, usual = questions.seconds_left(log, question), question.usual
-        when = (
-            (None, round(left, 3)) if known.paused else (round(log.entries[-1].at + left, 3), None)
-        )
+        due = round(log.entries[-1].at + left, 3)
+        when = (None, round(left, 3)) if questions.clocks_stopped(known) else (due, None)
         if question.seat.id in visible:
             found.append(Clock(question.seat.name, usual.fallback or usual.label.lower(), *when))
     return tuple(found)
@@ -104,6 +106,9 @@ def offered(game: Game[Any], state: State, seat: Seat) -> Iterator[Prompt]:
     yield _standing(game.standing, tuple(state.arrangements.standing.get(seat.id, {}).items()))
     if seat.is_gm:
         yield _deadline(state.arrangements.deadline)
+    if seat.is_gm and state.arrangements.clocks_held and not state.paused:
+        about, note = "The clocks are held", "Once everyone is back. Each gets its full time."
+        yield Prompt("resume", "Restart the clocks", "now", about=about, note=note)
     if seat.is_gm and state.arrangements.deadline:
         yield Prompt("deadline", "Drop the deadline", "menu", (), {"seconds": None}, "Run the game")
 
@@ -120,7 +125,8 @@ def spelt(seconds: int) -> str:
 def _standing(kind: type[Standing[Any]], chosen: tuple[tuple[str, Any], ...]) -> Prompt:
     fields = (prompts.group("answers", "", *forms.form(kind, dict(chosen))),)
     note = "You have some set." if chosen else "Private. They answer for you."
-    return Prompt("standing", "Set standing answers", "menu", fields, about="You", note=note)
+    label = "Set standing answers"
+    return Prompt("standing", label, "menu", fields, about="You", note=note, setting=True)
 
 
 @lru_cache(maxsize=64)
@@ -128,4 +134,4 @@ def _deadline(now: int | None) -> Prompt:
     among = (Option(each, spelt(each)) for each in sorted({*_OFFERED, *filter(None, [now])}))
     hint = "Then the usual answer is given."
     fields = (prompts.choice("seconds", "An answer may take", among, value=now, hint=hint),)
-    return Prompt("deadline", "Set a deadline", "menu", fields, about="Run the game")
+    return Prompt("deadline", "Set a deadline", "menu", fields, about="Run the game", setting=True)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+MOST_MARKS = 400
+"""A text with more asterisks and underscores than this is shown as it was typed."""
 _HTML = {
     "em_open": "<em>",
     "em_close": "</em>",
@@ -17,7 +19,7 @@ def emphasised(text: str, escape: Callable[[str], str], as_html: bool) -> str:
     >>> emphasised("*so* <b>", str.upper, as_html=True)
     '<em>SO</em> <B>'
     """
-    if "*" not in text and "_" not in text:
+    if not 0 < text.count("*") + text.count("_") <= MOST_MARKS:
         return escape(text)
 
     def written(token: Any) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 from stakes.core.arrangements import Arrangements
 from stakes.core.data import replace
 from stakes.core.display import Line
-from stakes.core.game import Event, State
-from stakes.core.seats import Audience, DiceSource, SeatId, Seats
-from stakes.table.seat_events import Announced, with_seat
+from stakes.core.game import State
+from stakes.core.seats import DiceSource, SeatId, Seats
+from stakes.table.seat_events import Announced, arranged, with_seat
 
 
 class Opened(Announced, tag="opened/1"):
@@ -21,8 +21,8 @@ class Opened(Announced, tag="opened/1"):
 
     def apply(self, state: State) -> State:
         rules = replace(state.rules, **self.rules)
-        arranged = Arrangements(cue=0 if self.practice else None)
-        return replace(state, rules=rules, dice=self.dice, arrangements=arranged)
+        arrangements = Arrangements(cue=0 if self.practice else None)
+        return replace(state, rules=rules, dice=self.dice, arrangements=arrangements)
 
     def tell(self, seats: Seats) -> Line | None:
         rules = ", ".join(self.unusual).replace("_", " ").replace("=", ": ")
@@ -41,30 +41,23 @@ class DiceChosen(Announced, tag="dice_chosen/1"):
         return Line(f"{seats[self.seat].name} {does} from now on.", tone="note")
 
 
-class UndoAsked(Announced, tag="undo_asked/1"):
-    seat: SeatId
+class Imported(Announced, tag="imported/1"):
+    """Holds the clocks, and forgets who was waiting to be let in: no file has their tokens."""
+
+    whole: bool
+    clocks_held: bool
+
+    def apply(self, state: State) -> State:
+        return arranged(state, returning={}, clocks_held=self.clocks_held)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"{seats[self.seat].name} asks to take back the latest move.", tone="note")
-
-
-class UndoDeclined(Announced, tag="undo_declined/1"):
-    seat: SeatId
-
-    def tell(self, seats: Seats) -> Line:
-        return Line(f"{seats[self.seat].name} lets the move stand.", tone="note")
-
-
-class Undone(Event[State], tag="undone/1"):
-    """Its entry says which entries are taken back. Only those who saw the move hear of it."""
-
-    lasting = True
-    seat: SeatId
-    seen_by: Audience
-
-    @property
-    def audience(self) -> Audience:
-        return self.seen_by
-
-    def tell(self, seats: Seats) -> Line:
-        return Line(f"{seats[self.seat].name} takes back a move.", tone="note")
+        text = "The table is restored from a file."
+        if not self.whole:
+            text = (
+                "The table is restored from its GM’s download, which leaves out the others’ "
+                "whispers, secret answers and standing answers. If you had standing answers, "
+                "set them again."
+            )
+        if self.clocks_held:
+            text += " The clocks are held until the GM restarts them."
+        return Line(text, tone="note" if self.whole else "plain")

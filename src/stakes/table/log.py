@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from itertools import filterfalse, takewhile
 from typing import Any, Generic, Literal, TypeVar
 
 from stakes.core.data import Data, replace
@@ -10,7 +10,6 @@ from stakes.core.game import Event, Game, S
 from stakes.core.happenings import HandedOver
 from stakes.core.knowledge import Knowledge
 from stakes.core.seats import Audience, Seat, SeatId, hears
-from stakes.table.events import UndoAsked, UndoDeclined
 from stakes.table.seat_events import everyone
 
 E = TypeVar("E", bound=Event[Any])
@@ -72,8 +71,6 @@ class Log(Generic[S]):
         self.undone: set[int] = set()
         self.amended: dict[int, int] = {}
         """Each edited post, to its latest edit."""
-        self.undo_asker: SeatId | None = None
-        """Who is waiting for the GM to take back the latest move."""
         self.reopened_by: int | None = None
         """The latest undo that everyone saw, if the game has not moved since."""
         self.knowledge = self._start = Knowledge(game.start, game.start)
@@ -123,15 +120,14 @@ class Log(Generic[S]):
         place = bisect_right(seen, number)
         return place if place and seen[place - 1] == number else None
 
-    def latest_move(self, seat: Seat) -> int | None:
-        """The latest standing move that changed the game, of those that this seat saw."""
+    def standing_moves(self, seat: Seat, after: int = -1) -> Iterator[int]:
+        """The moves that changed the game and that this seat saw, the latest first."""
         # In a lesson, what the bots have done since goes with the learner's move.
         practice = self.knowledge.public.arrangements.cue is not None
-        for number in reversed(self._moves):
+        for number in takewhile(after.__lt__, reversed(self._moves)):
             entry = self.entries[number]
             if hears(seat, entry.audience) and not (practice and entry.by == "bot"):
-                return number
-        return None
+                yield number
 
     def falling_with(self, move: int) -> tuple[int, ...]:
         """The entries that go when this move is taken back: itself, and what followed from it."""
@@ -141,10 +137,27 @@ class Log(Generic[S]):
             if number not in self.undone
             and not all(event.lasting for event in self.entries[number].events)
         ]
+        if any(self.entries[number].audience is not None for number in falling[1:]):
+            falling = list(self._unsupported(falling))
         events = [event for number in falling for event in self.entries[number].events]
         for thread in {event.thread for event in events if event.reopens_thread}:
             falling += self._since_opening(thread)
         return tuple(sorted(set(falling)))
+
+    def _unsupported(self, moves: list[int]) -> Iterator[int]:
+        """The first of these, and all later ones but the secret moves that hold without it."""
+        first = max((number for number in self._before if number <= moves[0]), default=0)
+        state, later = self._before.get(first, self._start).truth, set(moves)
+        for number, entry in enumerate(self.entries[first:], first):
+            secret = number != moves[0] and entry.audience is not None
+            falls = number in later and not (
+                secret and all(event.still_holds(state) for event in entry.events)
+            )
+            if falls:
+                yield number
+            for event in entry.events:
+                gone = (falls or number in self.undone) and not event.lasting
+                state = event.undone(state) if gone else event.apply(state)
 
     def _since_opening(self, thread: str) -> Iterator[int]:
         for number in reversed(self._moves):
@@ -164,21 +177,19 @@ class Log(Generic[S]):
         if not first.lasting:
             self._moves.append(number)
             if audience is None:
-                self.undo_asker = self.reopened_by = None
+                self.reopened_by = None
         elif entry.undoes:
             self.undone.update(entry.undoes)
             since = bisect_left(self._moves, min(entry.undoes))
             self._moves[since:] = [n for n in self._moves[since:] if n not in self.undone]
             if audience is None:
-                self.undo_asker, self.reopened_by = None, number
+                self.reopened_by = number
             return min(entry.undoes)
         elif entry.amends is not None:
             self.amended[entry.amends] = number
-        elif isinstance(first, UndoAsked | UndoDeclined):
-            self.undo_asker = first.seat if isinstance(first, UndoAsked) else None
         elif isinstance(first, HandedOver):
             # The new GM learns every GM's secrets, and nothing before this can be taken back.
-            self._start, self.undo_asker = replace(self._start, gm=first.gm), None
+            self._start = replace(self._start, gm=first.gm)
             self._moves, self._seen, self._before = [], {}, {}
             return 0
         return number

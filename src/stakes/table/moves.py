@@ -3,11 +3,10 @@
 from random import Random
 from typing import Annotated, Any, ClassVar
 
-from msgspec import Meta
 from msgspec.structs import asdict
 
 from stakes.core.consequences import land, roll
-from stakes.core.data import Data, Name, Phrase, Text, replace
+from stakes.core.data import Data, Name, Phrase, Text
 from stakes.core.game import Events, Game, Move, State, Throw
 from stakes.core.happenings import (
     AwayMarked,
@@ -19,7 +18,7 @@ from stakes.core.house_rules import about, amend
 from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import DiceSource, Seat
 from stakes.core.words import count
-from stakes.table.events import DiceChosen, UndoAsked, UndoDeclined, Undone
+from stakes.table.events import DiceChosen
 from stakes.table.log import Entry, Log
 
 
@@ -46,7 +45,7 @@ class TableMove(Move[State]):
 class Scene(TableMove, tag="scene"):
     """The GM starts the next scene."""
 
-    gm_only = True
+    gm_only = needs_fresh_screen = True
     title: Annotated[Phrase, about("Title")] = ""
     text: Annotated[Text, about("Set the scene")] = ""
 
@@ -57,7 +56,7 @@ class Scene(TableMove, tag="scene"):
 class Session(TableMove, tag="session"):
     """The GM starts the next game session, and a scene with it."""
 
-    gm_only = True
+    gm_only = needs_fresh_screen = True
     title: Annotated[Phrase, about("Title")] = ""
 
     def decide(self, state: State, seat: Seat) -> Events:
@@ -91,7 +90,7 @@ class ChooseDice(TableMove, tag="dice"):
 class ChangeRules(TableMove, tag="rules"):
     """The GM changes house rules, between conflicts."""
 
-    gm_only = True
+    gm_only = needs_fresh_screen = True
     rules: dict[str, Any]
 
     def decide_at(self, table: Sitting, state: State, seat: Seat) -> Events:
@@ -139,41 +138,3 @@ class ThrowForMe(TableMove, tag="throw"):
 
     def decide_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         return roll(_asked_of(table, state, seat, self.throw), table.random)
-
-
-class Undo(TableMove, tag="undo"):
-    """Take back the latest move that changed the game. A player's is a request to the GM."""
-
-    while_paused = True
-    position: Annotated[int, Meta(ge=1)] | None = None
-    """The move that is meant, so that a later one is never taken back in its place."""
-
-    def decide_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        log = table.log
-        move = log.latest_move(seat)
-        if move is None:
-            raise Refusal("nothing_to_undo", "There is no move to take back.")
-        if self.position not in (None, log.position(seat, move)):
-            raise Refusal("overtaken", "That is no longer the latest move. Look again.")
-        if seat.is_gm:
-            return [Undone(seat.id, log.entries[move].audience)]
-        return [] if log.undo_asker == seat.id else [UndoAsked(seat.id)]
-
-    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
-        move = log.latest_move(seat) if seat.is_gm else None
-        if move is None:
-            return entry
-        # What it reopens gets its full time again. A secret undo must leave the clocks alone.
-        waited = {} if entry.audience is None else entry.waited
-        return replace(entry, undoes=log.falling_with(move), waited=waited)
-
-
-class DeclineUndo(TableMove, tag="decline_undo"):
-    """The GM lets the move stand."""
-
-    gm_only = while_paused = True
-
-    def decide_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        if table.log.undo_asker is None:
-            raise Refusal("nothing_asked", "Nobody is asking to take back a move.")
-        return [UndoDeclined(seat.id)]

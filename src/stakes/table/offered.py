@@ -8,8 +8,8 @@ from stakes.core import house_rules, prompts
 from stakes.core.data import replace
 from stakes.core.game import Game, Move, State
 from stakes.core.prompts import Prompt
-from stakes.core.seats import Seat, hears
-from stakes.table import by_post, safety, seating, talk
+from stakes.core.seats import Seat
+from stakes.table import by_post, safety, seating, talk, undo
 from stakes.table.free_rolls import Roll
 from stakes.table.log import Log
 from stakes.table.moves import Scene, Session
@@ -30,7 +30,7 @@ def offered(
         *answers(game, state, seat),
         *answers_for_others(game, state, seat),
         *safety.offered(state, seat),
-        *_undo(log, state, seat),
+        *undo.offered(log, state, seat),
         *game.prompts(state, seat),
         *_table(game, state, seat),
     ]
@@ -38,30 +38,6 @@ def offered(
         return [each for each in found if moves[each.move].while_paused]
     cautions = game.cautions(state)
     return [replace(p, caution=cautions[p.move]) if p.move in cautions else p for p in found]
-
-
-def _undo(log: Log[Any], state: State, seat: Seat) -> Iterator[Prompt]:
-    move = log.latest_move(seat)
-    if move is None:
-        return
-    position = log.position(seat, move)
-    heard = (event for event in log.entries[move].events if hears(seat, event.audience))
-    lines = [line for event in heard if (line := event.tell(state.seats))]
-    results = [line for line in lines if line.tone in ("win", "loss")]
-    told = next((line.text for line in results or lines), "")
-    undo = Prompt(
-        "undo", "Undo", "menu", given={"position": position}, about="Put things right", note=told
-    )
-    if not seat.is_gm:
-        yield replace(undo, label="Ask to undo")
-    elif log.undo_asker is None:
-        yield undo
-    else:
-        about = f"{state.seats[log.undo_asker].name} asks to take back the latest move"
-        if not hears(state.seats[log.undo_asker], log.entries[move].audience):
-            told = f"A secret move of yours came after it, and would have to go first: {told}"
-        yield replace(undo, place="now", about=about, quote=told, note="")
-        yield Prompt("decline_undo", "Let it stand", "now", about=about)
 
 
 def _table(game: Game[Any], state: State, seat: Seat) -> Iterator[Prompt]:
@@ -106,4 +82,4 @@ def _table(game: Game[Any], state: State, seat: Seat) -> Iterator[Prompt]:
 @lru_cache(maxsize=256)
 def _rules(rules: house_rules.HouseRules) -> Prompt:
     fields = (prompts.group("rules", "", *house_rules.form(rules)),)
-    return Prompt("rules", "Change house rules", "menu", fields, about="Run the game")
+    return Prompt("rules", "Change house rules", "menu", fields, about="Run the game", setting=True)

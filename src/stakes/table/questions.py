@@ -83,7 +83,7 @@ def waited(
     if state.arrangements.deadline is None:
         return {}
     last = log.entries[-1]
-    passed = 0 if state.paused else round((at - last.at) * 1000)
+    passed = 0 if clocks_stopped(state) else round((at - last.at) * 1000)
     # A game may ask the very same question again, straight after it is answered.
     answered = {event.thread for event in events if not event.lasting and event.audience is None}
     return {
@@ -91,6 +91,10 @@ def waited(
         for question in open_questions(game, log.knowledge)
         if not (question.seat.id == seat and question.usual.thread in answered)
     }
+
+
+def clocks_stopped(state: State) -> bool:
+    return state.paused or state.arrangements.clocks_held
 
 
 def seconds_left(log: Log[Any], question: Question) -> float:

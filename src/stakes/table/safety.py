@@ -10,6 +10,7 @@ from stakes.core.names import find, match
 from stakes.core.prompts import Prompt
 from stakes.core.refusal import TooLarge
 from stakes.core.seats import Seat, Seats
+from stakes.table.by_post import DeadlineSet
 from stakes.table.moves import TableMove
 from stakes.table.seat_events import Announced, arranged
 
@@ -63,10 +64,15 @@ class Pause(TableMove, tag="pause"):
 
 
 class Resume(TableMove, tag="resume"):
+    """End a pause. With no pause, the GM restarts the clocks that an import has held."""
+
     while_paused = anonymous = True
 
     def decide(self, state: State, seat: Seat) -> Events:
-        return [PauseSet(False)] if state.paused else []
+        if state.paused:
+            return [PauseSet(False)]
+        held = state.arrangements.clocks_held and seat.is_gm
+        return [DeadlineSet(state.arrangements.deadline)] if held else []
 
 
 class KeepOut(TableMove, tag="keep_out"):

@@ -63,6 +63,8 @@ class Removed(Happening, tag="removed/1"):
     by: SeatId
 
     def apply(self, state: State) -> State:
+        asking = state.arrangements.returning.items()
+        state = arranged(state, returning={code: s for code, s in asking if s != self.seat})
         return with_seat(
             state, replace(everyone(state)[self.seat], removed=True, away=True, bot=False)
         )

@@ -135,10 +135,15 @@ def gm_prompts(game: Game[State], state: State) -> Iterator[Prompt]:
     arranged, about = state.arrangements, "Seats"
     for code, wanted in arranged.returning.items():
         name = everyone(state)[wanted].name
-        asks = f"Someone asks for {name}’s seat"
-        proof = f"Their screen shows {code}. Ask them, if in doubt: they would see its secrets."
-        yield Prompt("let_in", f"It is {name}", "now", (), {"code": code}, asks, proof)
-        yield Prompt("let_in", "Turn away", "now", (), {"code": code, "allowed": False}, asks)
+        asks = f"Code {code} asks for {name}’s seat"
+        proof = (
+            f"If in doubt, ask {name} what their screen shows: this one would see their secrets."
+        )
+        if (rivals := [*arranged.returning.values()].count(wanted)) > 1:
+            proof = f"{rivals} browsers are asking for it. Ask {name} which code is theirs."
+        let_in = Prompt("let_in", f"It is {name}", "now", (), {"code": code}, asks, proof)
+        yield replace(let_in, note=f"Code {code}")
+        yield replace(let_in, label="Turn away", given={"code": code, "allowed": False})
     for move, door, labels in (
         ("invitations", arranged.players, ("Open invitations", "Close invitations")),
         ("spectators", arranged.watchers, ("Admit spectators", "Admit no more spectators")),

@@ -27,6 +27,7 @@ from stakes.core.refusal import Forbidden, Malformed, Refusal
 from stakes.core.seats import DiceSource, Seat, SeatId
 from stakes.core.words import quoted
 from stakes.table import (
+    as_meant,
     bot_seats,
     by_post,
     events,
@@ -38,8 +39,10 @@ from stakes.table import (
     seat_events,
     seating,
     talk,
+    undo,
 )
-from stakes.table.events import Opened
+from stakes.table.as_meant import Seen
+from stakes.table.events import Imported, Opened
 from stakes.table.log import Entry, Log, Snapshot
 from stakes.table.moves import Sitting, TableMove
 from stakes.table.seat_events import Guests, everyone
@@ -55,6 +58,7 @@ MODULES = (
     bot_seats,
     talk,
     by_post,
+    undo,
 )
 """Where the moves and events of every game are defined."""
 
@@ -156,8 +160,16 @@ class Table(Generic[S]):
         arrived = seating.arrival(self.log.knowledge.public, name, guests)
         return self.entry([arrived], arrived.seat.id)
 
-    def move(self, sender: SeatId, body: object, key: str = "") -> Entry[Any] | None:
+    def imported(self, whole: bool) -> Entry[Any] | None:
+        """What to add to a table that has come from a file, if it cannot just go on as it was."""
+        arranged = self.log.knowledge.truth.arrangements
+        if whole and not (arranged.deadline or arranged.returning):
+            return None
+        return replace(self.entry([Imported(whole, bool(arranged.deadline))], None), waited={})
+
+    def move(self, sender: SeatId, request: object, key: str = "") -> Entry[Any] | None:
         """The entry for this request, or None if there is nothing to add."""
+        body, seen = _unwrapped(request)
         digest = sha256(msgspec.json.encode(body, order="sorted")).hexdigest()[:32] if key else ""
         if key and (earlier := self.log.digest_of(sender, key)):
             if earlier != digest:
@@ -168,6 +180,10 @@ class Table(Generic[S]):
         decided = self._decide(state, seat, move)
         if not decided:
             return None
+        fields = {name: value for name, value in body.items() if name != "move"}
+        seen.require_current(self.log, self.seats[sender], move, fields)
+        if seen.cautions is not None:
+            seen.require_warned(self._cautions(state, sender, move, decided))
         if isinstance(move, TableMove) and move.anonymous:
             return self.entry(decided, None)
         behalf = seat.id if seat.id != sender else None
@@ -179,15 +195,17 @@ class Table(Generic[S]):
         decided = self.game.decide(self.log.knowledge.of(seat.id), seat, move)
         return self.entry(decided, seat.id) if decided else None
 
-    def foresee(self, sender: SeatId, body: object) -> Preview:
+    def foresee(self, sender: SeatId, request: object) -> Preview:
         """What would come of a request, or why it would be refused. Nothing is rolled."""
         preview = Preview()
         try:
-            move, state, seat = self._parse(sender, body)
+            move, state, seat = self._parse(sender, _unwrapped(request)[0])
+            decided: Events = ()
             if not isinstance(move, TableMove):
                 self.game.admit(state, seat, move)
                 preview = move.foresee(state, seat)
-                move.decide(state, seat)
+                decided = move.decide(state, seat)
+            preview = replace(preview, cautions=self._cautions(state, sender, move, decided))
         except Refusal as refusal:
             return replace(preview, refusal=refusal.detail)
         return preview
@@ -195,7 +213,9 @@ class Table(Generic[S]):
     def view(self, viewer: SeatId) -> View:
         state = self.log.knowledge.of(viewer)
         seat = self.seats[viewer]
-        turn = self.game.turn(state)
+        turn, waiting = self.game.turn(state), questions.awaited(self.game, state)
+        if state.arrangements.undo_requests and state.gm not in waiting:
+            waiting.append(state.gm)
         return View(
             name=self.name,
             game=self.game.name,
@@ -209,7 +229,7 @@ class Table(Generic[S]):
             session=state.session,
             scene=state.scene,
             paused=state.paused,
-            waiting=tuple(other.name for other in questions.awaited(self.game, state)),
+            waiting=tuple(other.name for other in waiting),
             turn=None if turn is None else state.seats[turn].name,
             deadline=state.arrangements.deadline,
             clocks=by_post.clocks(self.game, self.log, state),
@@ -224,17 +244,23 @@ class Table(Generic[S]):
             return move.decide_at(self._sitting, state, seat)
         return self.game.decide(state, seat, move)
 
+    def _cautions(
+        self, state: S, sender: SeatId, move: Move[Any], decided: Events
+    ) -> tuple[str, ...]:
+        return as_meant.cautions(self.game, state, self.seats[sender], move, decided)
+
     def entry(self, decided: Events, seat: SeatId | None) -> Entry[Any]:
         happened, _ = follow(self.game, self.log.knowledge, decided, self.random)
+        happened += undo.lapsing(self.log.knowledge.public, decided)
         at = round(self.clock(), 3)
         waited = questions.waited(self.game, self.log, at, seat, happened)
         return Entry(at, tuple(happened), seat, waited=waited)
 
-    def _parse(self, sender: SeatId, body: object) -> tuple[Move[Any], S, Seat]:
+    def _parse(self, sender: SeatId, body: dict[str, Any]) -> tuple[Move[Any], S, Seat]:
         """The move, the state as its sender knows it, and the seat that it is made for."""
         if self.seats[sender].role == "spectator":
             raise Forbidden("You are watching, so you cannot make a move.")
-        if not isinstance(body, Mapping) or not isinstance(body.get("move"), str):
+        if not isinstance(body.get("move"), str):
             raise Malformed('A move is an object that names it, such as {"move": "say", …}.')
         fields = dict(body)
         name, behalf = key_name(fields.pop("move")), fields.pop("for", None)
@@ -277,6 +303,13 @@ class Table(Generic[S]):
             detail = f"You can answer for {seat.name} only while they are away and waited for."
             raise Refusal("not_awaited", detail)
         return seat
+
+
+def _unwrapped(request: object) -> tuple[dict[str, Any], Seen]:
+    """The move, apart from its `if`: that may differ when the same move is sent again."""
+    body = dict(request) if isinstance(request, Mapping) else {}
+    seen = body.pop("if", None)
+    return body, Seen() if seen is None else read(Seen, seen)
 
 
 def _same(sent: object, given: object) -> bool:

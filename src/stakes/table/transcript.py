@@ -12,7 +12,7 @@ from stakes.table.story import Told
 from stakes.table.table import Table
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$^{}]|(?<=\w):(?=//)|(?<=www)\.")
-_LIST_START = re.compile(r"^(\s*\d*)([-+=.)])", re.MULTILINE)
+_LIST_START = re.compile(r"^([^\S\n]*+\d*+)([-+=.)])", re.MULTILINE)
 
 
 def paragraphs(table: Table[Any], seat: Seat) -> list[list[Told]]:

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from stakes.core.data import Data
-from stakes.core.game import Game
+from stakes.core.game import Game, tag_of
 from stakes.core.refusal import Refusal
 from stakes.table.log import Entry
 from stakes.table.table import Table, entry_decoder
@@ -56,10 +56,13 @@ def differences(game: Game[Any], recording: bytes) -> Iterator[str]:
             return
         if again:
             played.log.append(again)
-        if (story := _story(played, again) if again else []) != step.story:
+        # The table's own words may change with Stakes, and that is no fault of the game's.
+        if not again or _story(played, again, game) != _story(stored, entry, game):
+            story = _story(played, again) if again else []
             yield f"Line {number} read {step.story}, and its move now gives {story}."
 
 
-def _story(table: Table[Any], entry: Entry[Any]) -> list[str]:
-    lines = filter(None, (event.tell(table.seats) for event in entry.events))
+def _story(table: Table[Any], entry: Entry[Any], only: Game[Any] | None = None) -> list[str]:
+    events = (each for each in entry.events if only is None or tag_of(each) in only.events)
+    lines = filter(None, (event.tell(table.seats) for event in events))
     return [" / ".join(filter(None, (x.text, x.quote, *map(": ".join, x.facts)))) for x in lines]

@@ -8,8 +8,8 @@ from fastapi import Request, Response
 from starlette.requests import HTTPConnection
 
 from stakes.core.data import MOST_SEATS
-from stakes.core.refusal import Forbidden, Refusal
-from stakes.core.seats import Seat, SeatId
+from stakes.core.refusal import Forbidden, Unknown
+from stakes.core.seats import SeatId
 from stakes.store.tokens import Holder, digest
 from stakes.web.limits import LOOKS, OPENINGS, Rate
 from stakes.web.room import Room
@@ -17,35 +17,29 @@ from stakes.web.site import site_of
 
 COOKIE = "seat-"
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
-_FORWARDED = ("forwarded", "x-forwarded-for", "x-real-ip")
+_FROM_A_PROXY = ("forwarded", "x-forwarded", "x-real-ip", "via", "cf-", "true-client-ip")
+"""How the names of the headers start that proxies add."""
 
 
-class Unknown(Refusal):
-    """The request does not show who sends it."""
-
-
-async def seated(connection: HTTPConnection, table: str, rate: Rate = LOOKS) -> tuple[Room, Seat]:
-    """A browser can hold several seats at a table, and says which it means with `?as=`."""
+async def seated(connection: HTTPConnection, table: str, rate: Rate = LOOKS) -> tuple[Room, str]:
+    """The table, and the sender's token. A browser with several seats says which with `?as=`."""
     site = site_of(connection)
     room = await site.rooms.get(table)
-    holders = [each for each in held(connection, room).values() if each.seated]
     wanted = None if _bearer(connection) else connection.query_params.get("as")
-    for holder in holders:
-        if wanted in (None, str(holder.seat)):
-            site.limits.spend(rate, (table, holder.seat))
-            return room, room.table.seats[holder.seat]
-    detail = (
-        "You have no seat at this table, or it was removed. To ask for yours back, open the "
-        "table’s invitation, which its GM can send again, and give the name you had."
+    fitting = (
+        token
+        for token, holder in held(connection, room).items()
+        if holder.seated and wanted in (None, str(holder.seat))
     )
-    raise Unknown("no_seat", detail)
+    token = next(fitting, "")
+    site.limits.spend(rate, (table, room.seat_of(token).id))
+    return room, token
 
 
-async def as_gm(request: Request, table: str) -> tuple[Room, Seat]:
-    room, seat = await seated(request, table)
-    if not seat.is_gm:
-        raise Forbidden(f"Only the {room.table.game.gm_title} can do that.")
-    return room, seat
+async def as_gm(request: Request, table: str) -> Room:
+    room, token = await seated(request, table)
+    room.require_gm(token)
+    return room
 
 
 def held(connection: HTTPConnection, room: Room) -> dict[str, Holder]:
@@ -86,7 +80,7 @@ def remember_key(response: Response, request: Request) -> Response:
 
 def may_host(connection: HTTPConnection) -> bool:
     """To make tables and use the lab. A tunnel's requests come from loopback like anyone's."""
-    proxied = any(name in connection.headers for name in _FORWARDED)
+    proxied = any(name.startswith(_FROM_A_PROXY) for name in connection.headers)
     return not (site_of(connection).reach.guarded or proxied) or is_operator(connection)
 
 

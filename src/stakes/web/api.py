@@ -9,7 +9,6 @@ from stakes.core.prompts import Preview
 from stakes.core.reading import read
 from stakes.core.refusal import Malformed
 from stakes.table import story
-from stakes.table.seat_events import Guests
 from stakes.table.table import Joining, Opening, View
 from stakes.web import limits
 from stakes.web.access import as_gm, require_opening, require_own_page, seated
@@ -44,6 +43,10 @@ class Invitations(Data):
     spectators: str | None
 
 
+class SignedOut(Data):
+    signed_out: int
+
+
 class Deleted(Data):
     deleted: str
 
@@ -71,30 +74,37 @@ async def open_table(request: Request) -> Response:
 @router.post("/{table}/seats", **described(Invited, Seated, 201, seated=False))
 async def join_table(request: Request, table: str) -> Response:
     """Take a seat."""
-    room, name, guests = await invited(request, table)
-    return json_response(Seated(await room.join(name, guests)), 201)
+    room, asked = await invited(request, table)
+    return json_response(Seated(await room.join(asked.name, asked.invite)), 201)
 
 
 @router.post("/{table}/returns", **described(Invited, Returning, 202, seated=False))
 async def ask_to_return(request: Request, table: str) -> Response:
     """Ask for the seat of this name. The token works once the GM has let in the code."""
-    room, name, _ = await invited(request, table)
-    return json_response(Returning(*await room.ask_to_return(name)), 202)
+    room, asked = await invited(request, table)
+    return json_response(Returning(*await room.ask_to_return(asked.name, asked.invite)), 202)
 
 
-async def invited(request: Request, table: str) -> tuple[Room, str, Guests]:
+@router.delete("/{table}/other-devices", **described(None, SignedOut))
+async def sign_out_others(request: Request, table: str) -> Response:
+    """Revoke every other token of this seat, and any private link to it."""
+    room, token = await seated(request, table, limits.MOVES)
+    return json_response(SignedOut(await room.sign_out_others(token)))
+
+
+async def invited(request: Request, table: str) -> tuple[Room, Invited]:
     require_own_page(request)
     room = await site_of(request).rooms.get(table)
     asked = read(Invited, await json_of(request))
-    guests = room.invited(asked.invite)
+    room.invited(asked.invite)  # before the allowance, so that a stranger cannot use that up
     site_of(request).limits.spend(limits.ARRIVALS, table)
-    return room, asked.name, guests
+    return room, asked
 
 
 @router.get("/{table}/invitations", **described(None, Invitations))
 async def invitations(request: Request, table: str) -> Response:
     """For the GM: the `invite` for players, and the one for spectators if they are admitted."""
-    room, _ = await as_gm(request, table)
+    room = await as_gm(request, table)
     watching = room.table.log.knowledge.public.arrangements.watchers.open
     return json_response(Invitations(room.invite(), room.invite("watchers") if watching else None))
 
@@ -102,39 +112,38 @@ async def invitations(request: Request, table: str) -> Response:
 @router.delete("/{table}", **described(None, Deleted))
 async def delete_table(request: Request, table: str) -> Response:
     """The GM deletes the table and all of its story, for good. So can a learner, at practice."""
-    room, _ = await seated(request, table)
-    if not room.table.is_practice:
-        await as_gm(request, table)
-    await site_of(request).rooms.delete(room)
-    return json_response(Deleted(room.id))
+    await site_of(request).rooms.delete(*await seated(request, table))
+    return json_response(Deleted(table))
 
 
 @router.get("/{table}", **described(None, View))
 async def view_table(request: Request, table: str) -> Response:
     """The table as this seat may see it. The WebSocket at `live` sends the same as it changes."""
-    room, seat = await seated(request, table)
-    return json_response(room.table.view(seat.id))
+    room, token = await seated(request, table)
+    return json_response(room.table.view(room.seat_of(token).id))
 
 
 @router.post("/{table}/moves", **described(MOVES, View, headers=("Idempotency-Key", "Prefer")))
 async def make_move(request: Request, table: str) -> Response:
     """Make a move. The answer comes once it is on disk. `Prefer: return=minimal` empties it."""
-    room, seat = await seated(request, table, limits.MOVES)
+    room, token = await seated(request, table, limits.MOVES)
+    seat = room.seat_of(token).id
     if len(key := request.headers.get("idempotency-key", "")) > NAME_LETTERS:
         raise Malformed(f"An Idempotency-Key can have at most {NAME_LETTERS} letters.")
     body = await body_of(request, MOVE_BYTES, "A move")
     # A long move counts as several, so that no seat can fill the disk quickly.
-    site_of(request).limits.spend(limits.MOVES, (table, seat.id), len(body) // TEXT_LETTERS)
-    await room.move(seat.id, decoded(body), key)
+    site_of(request).limits.spend(limits.MOVES, (table, seat), len(body) // TEXT_LETTERS)
+    await room.move(token, decoded(body), key)
     minimal = request.headers.get("prefer") == "return=minimal"
-    return json_response({} if minimal else room.table.view(seat.id))
+    return json_response({} if minimal else room.table.view(seat))
 
 
 @router.post("/{table}/preview", **described(MOVES, Preview))
 async def preview_move(request: Request, table: str) -> Response:
     """What would come of a move, or why it would be refused. Nothing changes."""
-    room, seat = await seated(request, table)
-    return json_response(room.table.foresee(seat.id, await json_of(request)))
+    room, token = await seated(request, table)
+    body = await json_of(request)
+    return json_response(room.table.foresee(room.seat_of(token).id, body))
 
 
 @router.get("/{table}/log", **described(None, LogPage))
@@ -142,8 +151,8 @@ async def read_log(
     request: Request, table: str, after: Annotated[int, Query(ge=0)] = 0
 ) -> Response:
     """The entries that this seat may see, oldest first."""
-    room, seat = await seated(request, table)
-    entries = story.passages(room.table.log, seat, after, PAGE)
+    room, token = await seated(request, table)
+    entries = story.passages(room.table.log, room.seat_of(token), after, PAGE)
     return json_response(LogPage(list(entries), after + len(entries)))
 
 
@@ -155,6 +164,7 @@ async def search_log(
     before: Annotated[int | None, Query(ge=1)] = None,
 ) -> Response:
     """The entries that this seat may see and that hold every word, newest first."""
-    room, seat = await seated(request, table, limits.DOWNLOADS)
-    entries, more = await room.reading(lambda: story.search(room.table.log, seat, q, before))
+    room, token = await seated(request, table, limits.DOWNLOADS)
+    log = room.table.log
+    entries, more = await room.reading(token, lambda seat: story.search(log, seat, q, before))
     return json_response(Found(list(entries), more or None))

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from stakes.core.refusal import Busy, Forbidden, Malformed, Refusal, TooLarge
+from stakes.core.refusal import Busy, Forbidden, Malformed, Refusal, TooLarge, Unknown
 from stakes.store.database import StoreError
 from stakes.store.tables import NoSuchTable
 from stakes.web import (
@@ -31,7 +31,6 @@ from stakes.web import (
     sheets,
     table_page,
 )
-from stakes.web.access import Unknown
 from stakes.web.openapi import Error
 from stakes.web.reach import Reach
 from stakes.web.requests import json_response

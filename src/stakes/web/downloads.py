@@ -4,6 +4,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
+from stakes.core.seats import Seat
 from stakes.store import table_files
 from stakes.table import transcript
 from stakes.table.log import ANYONE
@@ -19,8 +20,8 @@ router = APIRouter(prefix="/api/tables/{table}")
 @router.get("/export", **described(None, None))
 async def export(request: Request, table: str) -> Response:
     """The table's file, as far as this seat may see it."""
-    room, seat = await seated(request, table, DOWNLOADS)
-    file = await room.reading(lambda: table_files.as_seen(room.table, seat))
+    room, token = await seated(request, table, DOWNLOADS)
+    file = await room.reading(token, lambda seat: table_files.as_seen(room.table, seat))
     return download(file, f"{room.table.name}.stakes.json", "application/json")
 
 
@@ -29,10 +30,10 @@ async def story(
     request: Request, table: str, format: Literal["md", "html"] = "md", secrets: bool = True
 ) -> Response:
     """The story as this seat saw it, or as everyone did. Markdown, or a page that stands alone."""
-    room, seat = await seated(request, table, DOWNLOADS)
-    seat = seat if secrets else ANYONE
+    room, token = await seated(request, table, DOWNLOADS)
 
-    def written() -> str:
+    def written(seat: Seat) -> str:
+        seat = seat if secrets else ANYONE
         if format == "md":
             return transcript.markdown(room.table, seat)
         return environment.get_template("transcript.html").render(
@@ -42,4 +43,4 @@ async def story(
         )
 
     kind = "text/markdown" if format == "md" else "text/html"
-    return download(await room.reading(written), f"{room.table.name}.{format}", kind)
+    return download(await room.reading(token, written), f"{room.table.name}.{format}", kind)

@@ -32,8 +32,13 @@ class Link(Data):
 def to_the_table(request: Request, room: Room, token: str) -> Response:
     holder = room.tokens.holder(token)
     assert holder
-    go = f"/t/{room.id}?as={holder.seat}" if holder.seated else f"/t/{room.id}/door/{holder.seat}"
+    go = _arrival(room, holder.seat) if holder.seated else f"/t/{room.id}/door/{holder.seat}"
     return remember(json_response({"go": go}, 201), request, room, token)
+
+
+def _arrival(room: Room, seat: int) -> str:
+    """Where the page offers to sign out the seat's other devices, if it has any."""
+    return f"/t/{room.id}?as={seat}#arrived"
 
 
 @router.get("/join/{table}/{invite}")
@@ -47,19 +52,20 @@ async def invitation(request: Request, table: str, invite: str) -> Response:
 
 @router.post("/t/{table}/seats")
 async def join_table(request: Request, table: str) -> Response:
-    room, name, guests = await invited(request, table)
-    seat = namesake(room.table.log.knowledge.public, name)
+    room, asked = await invited(request, table)
+    seat = namesake(room.table.log.knowledge.public, asked.name)
     if seat is None:
-        return to_the_table(request, room, await room.join(name, guests))
+        return to_the_table(request, room, await room.join(asked.name, asked.invite))
     mine = (token for token, holder in held(request, room).items() if holder.seat == seat.id)
-    return to_the_table(request, room, next(mine, None) or (await room.ask_to_return(name))[0])
+    token = next(mine, None) or (await room.ask_to_return(asked.name, asked.invite))[0]
+    return to_the_table(request, room, token)
 
 
 @router.get("/t/{table}/door/{seat}")
 async def wait_at_the_door(request: Request, table: str, seat: int) -> Response:
     room = await site_of(request).rooms.get(table)
     if seat in seats_held(request, room):
-        return RedirectResponse(f"/t/{table}?as={seat}", 303)
+        return RedirectResponse(_arrival(room, seat), 303)
     code = next((each.code for each in held(request, room).values() if each.seat == seat), None)
     wanted = room.table.seats[seat] if code else None
     return page("door.html", 200 if code else 403, room=room, code=code, seat=wanted)
@@ -67,7 +73,7 @@ async def wait_at_the_door(request: Request, table: str, seat: int) -> Response:
 
 @router.get("/t/{table}/invitation")
 async def show_invitation(request: Request, table: str) -> Response:
-    room, _ = await as_gm(request, table)
+    room = await as_gm(request, table)
     reach, arranged = site_of(request).reach, room.table.log.knowledge.public.arrangements
 
     def link(guests: Guests) -> str:
@@ -81,8 +87,8 @@ async def show_invitation(request: Request, table: str) -> Response:
 
 @router.post("/t/{table}/link")
 async def make_link(request: Request, table: str) -> Response:
-    room, seat = await seated(request, table, MOVES)
-    return shown_link(request, room, seat, await room.private_link(seat.id))
+    room, token = await seated(request, table, MOVES)
+    return shown_link(request, room, *await room.private_link(token))
 
 
 def shown_link(request: Request, room: Room, seat: Seat, secret: str) -> Response:

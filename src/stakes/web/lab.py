@@ -72,16 +72,16 @@ async def save_rules(request: Request) -> Response:
 
 @router.get("/t/{table}/figures")
 async def figures_page(request: Request, table: str) -> Response:
-    room, seat = await seated(request, table)
-    return page("figures.html", room=room, seat=seat)
+    room, token = await seated(request, table)
+    return page("figures.html", room=room, seat=room.seat_of(token))
 
 
 @router.get("/t/{table}/figures/answer")
 async def figures_of(
     request: Request, table: str, width: Annotated[int, Query(ge=280, le=1600)] = 720
 ) -> Response:
-    room, seat = await seated(request, table, DOWNLOADS)
-    file = await room.reading(lambda: table_files.as_seen(room.table, seat))
+    room, token = await seated(request, table, DOWNLOADS)
+    file = await room.reading(token, lambda seat: table_files.as_seen(room.table, seat))
     return await _run(request, Job(table=RealTable(file, width)))
 
 

@@ -47,10 +47,10 @@ async def updates(socket: WebSocket, table: str, after: int = 0) -> None:
 
 async def _stream(socket: WebSocket, table: str, start: Callable[[Room, SeatId], News]) -> None:
     try:
-        room, seat = await seated(socket, table)
-        with room.watchers.watching(seat.id) as watcher:
+        room, token = await seated(socket, table)
+        with room.watchers.watching(room.seat_of(token).id, token) as watcher:
             await socket.accept()
-            await _serve(socket, watcher, start(room, seat.id))
+            await _serve(socket, watcher, start(room, watcher.seat))
     except Refusal:
         await socket.close(1008)
 
@@ -72,8 +72,10 @@ async def _serve(socket: WebSocket, watcher: Watcher, news: News) -> None:
         # Nothing queues for a slow reader: it gets the latest when it is ready, or is dropped.
         while await watcher.stirred.wait() and not (listening.done() or watcher.shut_out):
             watcher.stirred.clear()
-            if message := news() or (pinged.is_set() and b"pong"):
-                pinged.clear()
+            # A pong comes after any news, so that it tells the page that it is up to date.
+            messages = news(), b"pong" if pinged.is_set() else None
+            pinged.clear()
+            for message in filter(None, messages):
                 async with asyncio.timeout(PATIENCE):
                     await socket.send_text(message.decode())
         if watcher.shut_out:

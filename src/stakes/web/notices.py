@@ -8,8 +8,8 @@ from msgspec import Meta
 
 from stakes.core.data import Data
 from stakes.core.reading import read
-from stakes.core.refusal import Forbidden, Refusal
-from stakes.core.seats import Seat, SeatId
+from stakes.core.refusal import Refusal
+from stakes.core.seats import SeatId
 from stakes.store.outbox import WHOLE_TABLE
 from stakes.web import limits
 from stakes.web.access import seated
@@ -51,36 +51,31 @@ async def show(request: Request, table: str) -> Response:
 @router.put("", **described(Addressed, Notices))
 async def set_address(request: Request, table: str) -> Response:
     """Say where this seat's notices go, or as the GM, the whole table's."""
-    room, seat = await seated(request, table, limits.MOVES)
+    room, token = await seated(request, table, limits.MOVES)
     asked = read(Addressed, await json_of(request))
     if asked.address:
         site_of(request).courier.services.resolve(asked.address)
-    await room.send_notices_to(_owner(seat, asked), asked.address)
-    return _shown(request, room, seat)
+    await room.send_notices_to(token, asked.scope == "table", asked.address)
+    return _shown(request, room, token)
 
 
 @router.post("/trial", **described(Whose, Notices))
 async def trial(request: Request, table: str) -> Response:
     """Send one now. If it gets through, a target that was given up on is used again."""
-    room, seat = await seated(request, table, limits.TRIALS)
-    owner = _owner(seat, read(Whose, await json_of(request)))
+    room, token = await seated(request, table, limits.TRIALS)
+    whole_table = read(Whose, await json_of(request)).scope == "table"
+    owner = room.notices_of(token, whole_table)
     if (kept := room.addresses.get(owner)) is None:
         raise Refusal("no_target", "Save an address for notices first.")
     if trouble := await site_of(request).courier.trial(kept.address, room.id, room.table.name):
         raise Refusal("not_sent", f"The trial did not get through. {trouble}")
     if kept.trouble and room.addresses.get(owner) == kept:
-        await room.send_notices_to(owner, kept.address)
-    return _shown(request, room, seat)
+        await room.send_notices_to(token, whole_table, kept.address)
+    return _shown(request, room, token)
 
 
-def _owner(seat: Seat, asked: Whose) -> SeatId:
-    if asked.scope == "table" and not seat.is_gm:
-        raise Forbidden("Only the GM can set up notices for the whole table.")
-    return seat.id if asked.scope == "seat" else WHOLE_TABLE
-
-
-def _shown(request: Request, room: Room, seat: Seat) -> Response:
-    services = site_of(request).courier.services
+def _shown(request: Request, room: Room, token: str) -> Response:
+    services, seat = site_of(request).courier.services, room.seat_of(token)
 
     def channel(owner: SeatId) -> Channel | None:
         if (kept := room.addresses.get(owner)) is None:

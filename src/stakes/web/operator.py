@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from stakes.core.data import Data, Name
 from stakes.core.reading import read
+from stakes.core.refusal import Unknown
 from stakes.store import table_files, tables
 from stakes.web import access
 from stakes.web.joining import shown_link, to_the_table
@@ -32,7 +33,7 @@ async def operator_page(request: Request) -> Response:
 async def show_key(request: Request) -> Response:
     access.require_own_page(request)
     if not access.is_key(request, read(Key, await json_of(request)).key):
-        raise access.Unknown("no_key", "That is not this server’s key.")
+        raise Unknown("no_key", "That is not this server’s key.")
     return access.remember_key(json_response({"go": "/operator"}), request)
 
 
@@ -40,7 +41,7 @@ async def show_key(request: Request) -> Response:
 async def import_table(request: Request) -> Response:
     access.require_operator(request)
     site, data = site_of(request), await body_of(request, table_files.FILE_BYTES, "A table’s file")
-    kept, token = await asyncio.to_thread(tables.restore, site.database, data)
+    kept, token, _ = await asyncio.to_thread(tables.restore, site.database, data)
     return to_the_table(request, await site.rooms.get(kept.id), token)
 
 
@@ -59,13 +60,12 @@ async def take_gm_seat(request: Request, table: str) -> Response:
     room = await site_of(request).rooms.get(table)
     if (gm := room.table.log.knowledge.public.gm.id) in access.seats_held(request, room):
         return json_response({"go": f"/t/{table}?as={gm}"})
-    return to_the_table(request, room, await room.follow_link(await room.private_link(None)))
+    _, secret = await room.private_link(None)
+    return to_the_table(request, room, await room.follow_link(secret))
 
 
 @router.post("/tables/{table}/link")
 async def link_for_gm(request: Request, table: str) -> Response:
     access.require_operator(request)
     room = await site_of(request).rooms.get(table)
-    return shown_link(
-        request, room, room.table.log.knowledge.public.gm, await room.private_link(None)
-    )
+    return shown_link(request, room, *await room.private_link(None))

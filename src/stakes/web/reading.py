@@ -19,7 +19,8 @@ _AROUND = 30
 
 @router.get("/entry/{link}")
 async def entry(request: Request, table: str, link: str) -> Response:
-    room, seat = await seated(request, table)
+    room, token = await seated(request, table)
+    seat = room.seat_of(token)
     position = story.linked(room.table.log, seat, link)
     if position is None:
         raise NoSuchTable("This table has no such entry for you to read.")
@@ -30,7 +31,8 @@ async def entry(request: Request, table: str, link: str) -> Response:
 
 @router.get("/read")
 async def read(request: Request, table: str, after: Annotated[int, Query(ge=0)] = 0) -> Response:
-    room, seat = await seated(request, table)
+    room, token = await seated(request, table)
+    seat = room.seat_of(token)
     passages = story.passages(room.table.log, seat, after, 2 * _AROUND)
     earlier = {"after": max(0, after - 2 * _AROUND)} if after else None
     more = after + 2 * _AROUND < len(room.table.log.seen_by(seat))
@@ -53,8 +55,9 @@ async def search(
     q: Annotated[str, Query(max_length=NAME_LETTERS)] = "",
     before: Annotated[int | None, Query(ge=1)] = None,
 ) -> Response:
-    room, seat = await seated(request, table, DOWNLOADS)
-    passages, more = await room.reading(lambda: story.search(room.table.log, seat, q, before))
+    room, token = await seated(request, table, DOWNLOADS)
+    log, seat = room.table.log, room.seat_of(token)
+    passages, more = await room.reading(token, lambda seat: story.search(log, seat, q, before))
     earlier = {"q": q, "before": more} if more else None
     return page(
         "reading.html", room=room, seat=seat, q=q, passages=passages, earlier=earlier, later=None

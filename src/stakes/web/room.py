@@ -1,4 +1,8 @@
-"""One table in memory, kept in step with the disk."""
+"""One table in memory, kept in step with the disk.
+
+Its work is done one piece at a time. A seat can be removed or lose its role while a request waits,
+so each piece takes a token or an invitation, and checks it only when its turn comes.
+"""
 
 import asyncio
 import hmac
@@ -9,14 +13,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
-from stakes.core.refusal import Forbidden
-from stakes.core.seats import SeatId
+from stakes.core.refusal import Forbidden, Unknown
+from stakes.core.seats import Seat, SeatId
 from stakes.notices import wording
 from stakes.store import snapshots
 from stakes.store.database import Statement, StoreError
-from stakes.store.outbox import Address, Target
+from stakes.store.outbox import WHOLE_TABLE, Address, Target
 from stakes.store.tables import NoSuchTable, Record
-from stakes.store.tokens import Changes, Holder, Tokens, digest
+from stakes.store.tokens import FROM_OPERATOR, Changes, Holder, Tokens, digest
 from stakes.store.writer import Writer
 from stakes.table import automatic, seating
 from stakes.table.log import Entry
@@ -62,6 +66,27 @@ class Room:
         self._alarm: asyncio.TimerHandle | None = None
         self._woken: asyncio.Task[None] | None = None
 
+    def seat_of(self, token: str) -> Seat:
+        holder = self.tokens.holder(token)
+        if holder is None or not holder.seated:
+            detail = (
+                "You have no seat at this table, or it was removed or signed out. To ask for yours "
+                "back, open the table’s invitation, which its GM can send again, and give the name "
+                "you had."
+            )
+            raise Unknown("no_seat", detail)
+        return self.table.seats[holder.seat]
+
+    def require_gm(self, token: str) -> None:
+        if not self.seat_of(token).is_gm:
+            raise Forbidden(f"Only the {self.table.game.gm_title} can do that.")
+
+    def notices_of(self, token: str, whole_table: bool) -> SeatId:
+        """Whose address for notices this token means."""
+        if whole_table and not self.seat_of(token).is_gm:
+            raise Forbidden("Only the GM can set up notices for the whole table.")
+        return WHOLE_TABLE if whole_table else self.seat_of(token).id
+
     def invite(self, guests: Guests = "players") -> str:
         door = getattr(self.table.log.knowledge.public.arrangements, guests)
         message = f"{guests} {door.number}".encode()
@@ -81,24 +106,26 @@ class Room:
         return await self._seat(opening, self._record.made())
 
     @_in_turn
-    async def join(self, name: str, guests: Guests = "players") -> str:
-        return await self._seat(self.table.join(name, guests))
+    async def join(self, name: str, invite: str) -> str:
+        return await self._seat(self.table.join(name, self.invited(invite)))
 
     @_in_turn
-    async def ask_to_return(self, name: str) -> tuple[str, str]:
+    async def ask_to_return(self, name: str, invite: str) -> tuple[str, str]:
         """A token that will work once the GM agrees, and the code that the GM is shown."""
+        self.invited(invite)
         asked = seating.return_asked(self.table.log.knowledge.truth, name, self.table.random)
         token, changes = self.tokens.issue(Holder(asked.seat, asked.code))
         await self._commit(self.table.entry([asked], None), changes)
         return token, asked.code
 
     @_in_turn
-    async def private_link(self, seat: SeatId | None) -> str:
-        """The secret of a link to this seat. With none, the operator is restoring the GM's."""
-        gm, expires = self.table.log.knowledge.public.gm.id, time.time() + LINK_SECONDS
-        secret, changes = self.tokens.issue(Holder(seat or gm, None, expires))
-        await self._commit(None if seat else self.table.entry([Returned(gm, None)], None), changes)
-        return secret
+    async def private_link(self, token: str | None) -> tuple[Seat, str]:
+        """A seat, and the secret of a link to it. With no token, the operator restores the GM's."""
+        seat = self.table.log.knowledge.public.gm if token is None else self.seat_of(token)
+        code = FROM_OPERATOR if token is None else None
+        secret, changes = self.tokens.issue(Holder(seat.id, code, time.time() + LINK_SECONDS))
+        await self._commit(None, changes)
+        return seat, secret
 
     @_in_turn
     async def follow_link(self, secret: str) -> str:
@@ -106,31 +133,42 @@ class Room:
         if holder is None or (holder.expires or 0) < time.time():
             raise Forbidden("That link is used up or out of date. Ask for a new one.", "link")
         token, changes = self.tokens.issue(Holder(holder.seat))
-        await self._commit(None, {**changes, digest(secret): None})
+        entry = self.table.entry([Returned(holder.seat, None)], None) if holder.code else None
+        await self._commit(entry, {**changes, digest(secret): None})
         return token
 
     @_in_turn
-    async def move(self, seat: SeatId, body: object, key: str = "") -> None:
-        if self.table.seats[seat].removed:  # while this waited its turn
-            raise Forbidden("You have been removed from this table.")
-        if entry := self.table.move(seat, body, key):
+    async def sign_out_others(self, token: str) -> int:
+        """Revoke the seat's other tokens and its private link. Return how many there were."""
+        self.seat_of(token)
+        others = self.tokens.others(token)
+        await self._commit(None, dict.fromkeys(others))
+        return len(others)
+
+    @_in_turn
+    async def move(self, token: str, body: object, key: str = "") -> None:
+        if entry := self.table.move(self.seat_of(token).id, body, key):
             await self._commit(entry, self.tokens.following(entry))
             await self._catch_up()
 
     @_in_turn
-    async def send_notices_to(self, owner: SeatId, address: str) -> None:
+    async def send_notices_to(self, token: str, whole_table: bool, address: str) -> None:
+        owner = self.notices_of(token, whole_table)
         await self._writer.write(*Target(self.id, owner).set(address))
         self.addresses.pop(owner, None)
         if address:
             self.addresses[owner] = Address(address)
         self.watchers.stir()
 
-    async def reading(self, read: Callable[[], T]) -> T:
+    @_in_turn
+    async def reading(self, token: str, read: Callable[[Seat], T]) -> T:
         """Work that goes through the whole log. This table waits for it, and no other."""
-        return await self._alone(lambda: asyncio.to_thread(read))
+        return await asyncio.to_thread(read, self.seat_of(token))
 
     @_in_turn
-    async def delete(self) -> None:
+    async def delete(self, token: str) -> None:
+        if not (self.seat_of(token) and self.table.is_practice):
+            self.require_gm(token)
         await self._writer.write(self._record.deleted())
         self._deleted = True
         self.watchers.stir(shut_out=lambda _: True)
@@ -207,9 +245,8 @@ class Room:
         self.tokens.update(changes)
         if entry:
             self.table.log.append(entry)
-            seats = self.table.seats
-            self.watchers.stir(shut_out=lambda seat: seats[seat].removed)
             self.set_alarm()
+        self.watchers.stir(shut_out=lambda token: bool(changes) and not self.tokens.holder(token))
         if notices:
             self._posted.set()
 

@@ -48,7 +48,7 @@ class Rooms:
         room = self._new(game, name)
         await room.open(room.table.open_practice(name))
         self._rooms[room.id] = room
-        return room, await room.join("Newcomer")
+        return room, await room.join("Newcomer", room.invite())
 
     async def get(self, id: str) -> Room:
         if (room := self._rooms.get(id)) is None:
@@ -94,8 +94,8 @@ class Rooms:
         finally:
             del self._loading[id]
 
-    async def delete(self, room: Room) -> None:
-        await room.delete()
+    async def delete(self, room: Room, token: str) -> None:
+        await room.delete(token)
         self._rooms.pop(room.id, None)
         logger.info("Table %s is deleted.", room.id)
         await asyncio.to_thread(self._database.scrub)

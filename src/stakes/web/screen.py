@@ -51,7 +51,12 @@ class Screen:
         owners = (self._seat, WHOLE_TABLE) if view.seat.is_gm else (self._seat,)
         addresses = filter(None, map(self._room.addresses.get, owners))
         stopped = any(each.trouble for each in addresses)
-        status = {"role": view.seat.role, "your_move": view.your_move, "notices_stopped": stopped}
+        status = {
+            "role": view.seat.role,
+            "your_move": view.your_move,
+            "paused": view.paused,
+            "notices_stopped": stopped,
+        }
         return {"status": status} if self._changed("status", status) else {}
 
     def _top(self, view: View) -> dict[str, Any]:

@@ -23,7 +23,8 @@ router = APIRouter()
 @router.post("/api/tables/{table}/sheets", **described(None, Reading))
 async def read_file(request: Request, table: str, filename: str = "") -> Response:
     """Read the file in the body. Nothing changes: send its `sheets` with the `import` move."""
-    room, seat = await seated(request, table, DOWNLOADS)
+    room, token = await seated(request, table, DOWNLOADS)
+    seat = room.seat_of(token)
     form, state = room.table.game.sheets, room.table.log.knowledge.public
     if form is None:
         raise Refusal("no_sheets", f"{room.table.game.title} has no sheets.")
@@ -38,7 +39,8 @@ async def save_sheets(
     request: Request, table: str, name: str = "", secret: bool = False
 ) -> Response:
     """Every sheet that this seat may read, or the one named, as a file that can be imported."""
-    room, seat = await seated(request, table)
+    room, token = await seated(request, table)
+    seat = room.seat_of(token)
     sheets = (
         _card(room, seat, name, secret).sheet if name else [c.sheet for c in _cards(room, seat)]
     )
@@ -48,7 +50,8 @@ async def save_sheets(
 
 @router.get("/t/{table}/sheet", include_in_schema=False)
 async def print_sheet(request: Request, table: str, name: str, secret: bool = False) -> Response:
-    room, seat = await seated(request, table)
+    room, token = await seated(request, table)
+    seat = room.seat_of(token)
     return page("sheet.html", room=room, seat=seat, card=_card(room, seat, name, secret))
 
 

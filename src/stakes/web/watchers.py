@@ -11,8 +11,8 @@ MOST_A_SEAT = 20
 
 
 class Watcher:
-    def __init__(self, seat: SeatId) -> None:
-        self.seat = seat
+    def __init__(self, seat: SeatId, token: str) -> None:
+        self.seat, self.token = seat, token
         self.stirred = asyncio.Event()
         """Set whenever there may be something new to show."""
         self.shut_out = False
@@ -27,10 +27,10 @@ class Watchers:
         return {watcher.seat for watcher in self._all}
 
     @contextmanager
-    def watching(self, seat: SeatId) -> Iterator[Watcher]:
+    def watching(self, seat: SeatId, token: str) -> Iterator[Watcher]:
         if sum(each.seat == seat for each in self._all) >= MOST_A_SEAT:
             raise Busy(f"A seat can have at most {MOST_A_SEAT} connections.")
-        watcher = Watcher(seat)
+        watcher = Watcher(seat, token)
         self._all.add(watcher)
         self.stir()
         try:
@@ -39,7 +39,7 @@ class Watchers:
             self._all.remove(watcher)
             self.stir()
 
-    def stir(self, shut_out: Callable[[SeatId], bool] = lambda _: False) -> None:
+    def stir(self, shut_out: Callable[[str], bool] = lambda _: False) -> None:
         for watcher in self._all:
-            watcher.shut_out |= shut_out(watcher.seat)
+            watcher.shut_out |= shut_out(watcher.token)
             watcher.stirred.set()

@@ -24,6 +24,8 @@ def at_random(prompt: Prompt, random: Random) -> dict[str, Any]:
 def fill(fields: Iterable[Field], random: Random) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for field in fields:
+        if field.unless and values.get(field.unless) is not None:
+            continue
         value = _value(field, values, random)
         if field.required or (
             value is not None and random.random() < (0.15 if field.extra else 0.7)

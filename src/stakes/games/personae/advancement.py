@@ -35,6 +35,7 @@ Upgrade = Literal["rating", "amount", "superior", "exceptional", "hits"]
 class Advance(Move[State], tag="advance"):
     """Spend one development point on exactly one thing."""
 
+    needs_fresh_screen = True
     identity: Name
     attribute: Attribute | None = None
     vitality: bool = False
@@ -54,7 +55,11 @@ class Advance(Move[State], tag="advance"):
         # Priorities are fixed from here on, or they would just follow the scores.
         was = replace(identity.sheet, priorities=tuple(identity.sheet.ranking))
         bought = read(Sheet, to_builtins(self._bought(was, state.rules)))  # within a sheet's limits
-        return [Advanced(identity.sheet, rated(bought, state.rules))]
+        bought, had = rated(bought, state.rules), (*was.enhancements, *was.preternae)
+        traits: tuple[Enhancement | Preternae, ...] = (*bought.enhancements, *bought.preternae)
+        for each in traits:
+            refuse_all("cannot_attack", () if each in had else creation.idle_hits(each))
+        return [Advanced(identity.sheet, bought)]
 
     def _bought(self, sheet: Sheet, rules: Rules) -> Sheet:
         new = {

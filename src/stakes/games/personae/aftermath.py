@@ -53,7 +53,7 @@ def calm(state: State, scene_ends: bool = False) -> Iterator[Event[Any]]:
                 yield Released(identity=name, preternae=preternae)
         if each.negated:
             continue
-        mended = scene_ends and each.mends_after == state.scene
+        mended = scene_ends and each.mends_after <= state.scene
         if each.harm.hits and not each.harm.shock and (after_violence or mended):
             yield HarmChanged(identity=name, harm=Harm(), why="rested")
         if each.harm.shock == MOST_SHOCK and not each.stabilised:

@@ -67,6 +67,8 @@ class Import(Move[State], tag="import"):
 class Edit(Move[State], tag="edit"):
     """Replace a whole sheet. `hidden` picks the hidden one of two namesakes."""
 
+    needs_fresh_screen = True
+
     name: Name
     sheet: Sheet
     hidden: bool = False
@@ -115,7 +117,7 @@ class Copy(Move[State], tag="copy"):
 class Reveal(Move[State], tag="reveal"):
     """The chorus brings a hidden identity into the story. Its sheet stays secret."""
 
-    gm_only = True
+    gm_only = meant_to_reveal = True
     name: Name
 
     def decide(self, state: State, seat: Seat) -> Events:
@@ -127,7 +129,7 @@ class Reveal(Move[State], tag="reveal"):
 class Show(Move[State], tag="show"):
     """The chorus shows everyone an identity's sheet."""
 
-    gm_only = True
+    gm_only = meant_to_reveal = True
     name: Name
 
     def decide(self, state: State, seat: Seat) -> Events:
@@ -140,7 +142,7 @@ class Show(Move[State], tag="show"):
 class Reassign(Move[State], tag="reassign"):
     """The chorus hands an identity to another seat. Its open challenges lapse."""
 
-    gm_only = True
+    gm_only = needs_fresh_screen = True
     name: Name
     seat: Name
 
@@ -154,6 +156,8 @@ class Reassign(Move[State], tag="reassign"):
 
 class Retire(Move[State], tag="retire"):
     """Take an identity out of the story. Only the chorus can while it is in a challenge."""
+
+    needs_fresh_screen = True
 
     name: Name
     hidden: bool = False

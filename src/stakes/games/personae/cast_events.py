@@ -50,6 +50,10 @@ class SheetShown(Event[State], tag="sheet_shown/1"):
     def apply(self, state: State) -> State:
         return state.amend(self.sheet.name, known=self.sheet, shown=True)
 
+    @property
+    def reveals(self) -> str:
+        return f"{self.sheet.name}’s sheet"
+
     def tell(self, seats: Seats) -> Line:
         return Line(f"The chorus shows {self.sheet.name}’s sheet.")
 

@@ -100,21 +100,25 @@ class HelpOffered(Event[State], tag="help_offered/1"):
         return state.amend(self.helped, helpers=helpers)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"{self.helper} will add a die to {self.helped}’s next roll.")
+        return Line(f"{self.helper} will add a die to {self.helped}’s next challenge.")
 
 
 class Committed(InChallenge, tag="committed/1"):
-    """All have answered, so this side uses up what it promised, and the help it was offered."""
+    """All have answered, so this side uses up what it promised."""
 
     identity: str
     critical: bool
     expertise: str | None
+    help_left: tuple[str, ...] = ()
+    """The offers of help that added no die here, and so still stand."""
 
     def apply(self, state: State) -> State:
         was = state.identities[self.identity]
         used = (*was.expertise_used, self.expertise) if self.expertise else was.expertise_used
         criticals = was.criticals - self.critical
-        return state.amend(self.identity, criticals=criticals, expertise_used=used, helpers=())
+        return state.amend(
+            self.identity, criticals=criticals, expertise_used=used, helpers=self.help_left
+        )
 
     def tell(self, seats: Seats) -> Line | None:
         return Line(f"{self.identity} spends a critical.") if self.critical else None

@@ -1,6 +1,6 @@
 """The prompts for challenges and encounters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from stakes.core import prompts
@@ -57,7 +57,7 @@ def answering(state: State, seat: Seat) -> Iterator[Prompt]:
             yield from _called(state, seat, each)
     if seat.is_gm and state.encounter and (asker := state.encounter.calm_asked_by):
         about = f"{state.seats[asker].name} asks to end the encounter"
-        yield Prompt("deescalate", "End it", "now", about=about, default=True)
+        yield Prompt("deescalate", "End it", "now", (), {"from": "nonviolent"}, about, default=True)
         yield Prompt("carry_on", "Carry on", "now", about=about)
 
 
@@ -106,6 +106,7 @@ def _challenge(state: State, seat: Seat, actors: list[Identity]) -> Prompt:
             power.name,
             describe.preternae(power),
             {"actor": (each.name,)} | ({"kind": ("attack",)} if power.hits else {}),
+            sets={"skill": power.skill},
         )
         for each in actors
         for power in each.sheet.preternae
@@ -250,27 +251,35 @@ def _around(
 
 def _encounter(state: State, seat: Seat) -> Iterator[Prompt]:
     encounter, about = state.encounter, encounters.ABOUT
+    level = {"from": encounters.level_of(state)}
+    if seat.is_gm and level["from"] != "violent":
+        label = "Turn it violent" if encounter else "Start an encounter"
+        yield Prompt("escalate", label, "menu", given=level, about=about)
     if encounter is None:
         return
-    if (name := turns.whose(state)) and (seat.is_gm or state.identities[name].seat == seat.id):
-        yield Prompt("end_turn", "End turn", "play", given={"identity": name})
+    if (turn := turns.current(state)) and (seat.is_gm or state.identities[turn[0]].seat == seat.id):
+        yield Prompt("end_turn", "End turn", "play", given={"identity": turn[0], "round": turn[1]})
     if encounters.takes_part(state, seat):
         if encounter.level == "violent":
-            yield Prompt("deescalate", "De-escalate", "play")
+            yield Prompt("deescalate", "De-escalate", "play", given=level)
         elif seat.is_gm or encounter.calm_asked_by != seat.id:
-            yield Prompt("deescalate", "End encounter" if seat.is_gm else "Ask to end it", "play")
+            label = "End encounter" if seat.is_gm else "Ask to end it"
+            yield Prompt("deescalate", label, "play", given=level)
     present = [state.identities[name] for name in encounter.order]
     free = [each for each in present if not state.involving(each.name)]
     if leavers := [each for each in free if seat.is_gm or _may_leave(state, seat, each)]:
         fields = (which("identity", "Who leaves?", leavers),)
         yield Prompt("leave", "Leave the encounter", "menu", fields, about=about)
     if seat.is_gm:
-        names = dict.fromkeys([*encounter.order, *state.identities, *state.hidden])
+        among = _with_hidden(state, dict.fromkeys([*encounter.order, *state.identities]))
         hint = "Tap them in order. Those you leave out go last."
-        order = prompts.choices(
-            "order", "The order", prompts.options(names), hint=hint, ordered=True
-        )
-        yield Prompt("reorder", "Set the order", "menu", (order,), about=about)
+        order = prompts.choices("order", "The order", among, hint=hint, ordered=True)
+        yield Prompt("reorder", "Set the order", "menu", (order,), about=about, foreseen=True)
+
+
+def _with_hidden(state: State, names: Iterable[str]) -> list[Option]:
+    hidden = (Option(name, name, "hidden") for name in state.hidden if name not in state.identities)
+    return [*prompts.options(names), *hidden]
 
 
 def _may_leave(state: State, seat: Seat, identity: Identity) -> bool:
@@ -301,9 +310,10 @@ def _calling(state: State) -> Iterator[Prompt]:
             prompts.choice(
                 "against",
                 "Against",
-                prompts.options(dict.fromkeys([*names, *state.hidden])),
+                _with_hidden(state, names),
                 required=False,
             ),
             prompts.choice("skill", "Suggest a skill", skills, required=False),
         )
-        yield Prompt("call", "Call for a challenge", "menu", fields, about="Run the game")
+        label = "Call for a challenge"
+        yield Prompt("call", label, "menu", fields, about="Run the game", foreseen=True)

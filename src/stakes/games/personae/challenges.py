@@ -145,7 +145,7 @@ class Answer(Rolling, tag="answer", kw_only=True):
 
 
 class Assist(Move[State], tag="assist"):
-    """Add a die to one side of a challenge, or with `identity` alone, to its next roll."""
+    """Add a die to one side of a challenge, or with `identity` alone, to its next challenge."""
 
     helper: Name
     challenge: int | None = None
@@ -157,7 +157,7 @@ class Assist(Move[State], tag="assist"):
         helper = able(own(state, seat, self.helper, events))
         if self.identity and self.challenge is None and self.side == "actor":
             helped = visible(state, self.identity)
-            if not can_offer_help(helper, helped):
+            if not can_offer_help(state, helper, helped):
                 raise Refusal("cannot_help", f"{helper.name} cannot add a die to {helped.name}.")
             return [*events, HelpOffered(helper.name, helped.name)]
         fitting = [
@@ -257,13 +257,21 @@ def can_withdraw(seat: Seat, challenge: Challenge) -> bool:
     return seat.is_gm or (challenge.sides[ACTOR].seat == seat.id and not challenge.answered)
 
 
-def can_offer_help(helper: Identity, helped: Identity) -> bool:
-    return helper.name != helped.name and helper.name not in helped.helpers and not helped.negated
+def can_offer_help(state: State, helper: Identity, helped: Identity) -> bool:
+    """Not twice, nor while helping in their open challenge, which would use the offer up."""
+    offered = helper.name == helped.name or helper.name in helped.helpers
+    unrolled = (each for each in state.challenges.values() if not each.rolls)
+    taking_part = any(
+        each.actor == helped.name and any(helper.name in side.helpers for side in each.sides)
+        for each in unrolled
+    )
+    return not (offered or taking_part or helped.negated)
 
 
 def helpable(state: State, challenge: Challenge, helper: Identity) -> list[int]:
     """The sides of a challenge that this identity could still help, by place."""
-    helping = any(helper.name in side.helpers for side in challenge.sides)
+    offered = helper.name in state.identities[challenge.actor].helpers
+    helping = offered or any(helper.name in side.helpers for side in challenge.sides)
     if challenge.rolls or helping or helper.name in challenge.parties:
         return []
     waiting = (n for n, side in state.reactors(challenge) if side.identity and not side.choice)

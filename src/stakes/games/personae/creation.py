@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from stakes.core.data import Data
+from stakes.core.names import match
 from stakes.core.words import count, listed
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.sheet import AttributeName, Enhancement, Sheet
+from stakes.games.personae.sheet import AUTOMATIC, AttributeName, Enhancement, Preternae, Sheet
 
 PRIORITIES = ("first priority", "second priority", "third priority", "the hindrance")
 
@@ -66,6 +67,14 @@ def out_of_order(sheet: Sheet) -> Iterator[str]:
             )
 
 
+def idle_hits(trait: Enhancement | Preternae) -> list[str]:
+    """Why this trait's hits could never be inflicted, if that is so."""
+    harms = trait.hits if isinstance(trait, Preternae) else trait.effect == "hits"
+    skill = match(trait.skill or "", AUTOMATIC)
+    cause = f"{trait.name} cannot have hits: it goes with {skill}, which cannot attack."
+    return [f"{cause} Pair it with an unlocked skill, or with none."] if harms and skill else []
+
+
 def highest_rating(sheet: Sheet, rules: Rules) -> int:
     return max(sheet.threshold, rules.base_rating)
 
@@ -105,6 +114,7 @@ def _skills(sheet: Sheet, rules: Rules) -> Iterator[str]:
 
 
 def _enhancements(sheet: Sheet) -> Iterator[str]:
+    yield from (problem for each in sheet.enhancements for problem in idle_hits(each))
     if (spent := _cunning_spent(sheet)) > (cunning := sheet.attributes.cunning):
         yield (
             f"Cunning {cunning} pays for {count(cunning, 'enhancement')}, and these count as "
@@ -114,6 +124,7 @@ def _enhancements(sheet: Sheet) -> Iterator[str]:
 
 
 def _preternae(sheet: Sheet) -> Iterator[str]:
+    yield from (problem for each in sheet.preternae for problem in idle_hits(each))
     if (spent := _preternae_cost(sheet)) > (resolve := sheet.attributes.resolve):
         yield (
             f"Resolve {resolve} pays for {resolve} preternae, and these count as {spent}. "

@@ -34,11 +34,11 @@ def doing(state: State, seat: Seat) -> Iterator[Prompt]:
         fields = (which("helper", "Who helps?", able), which("identity", "Whom?", patients))
         yield Prompt("stabilise", "Stabilise", "play", fields)
     if able and (
-        helped := [e for e in everyone if any(challenges.can_offer_help(h, e) for h in able)]
+        helped := [e for e in everyone if any(challenges.can_offer_help(state, h, e) for h in able)]
     ):
         fields = (
             which("helper", "Who helps?", able),
-            which("identity", "Whose next roll?", helped, preset=False),
+            which("identity", "Whose next challenge?", helped, preset=False),
         )
         yield Prompt("assist", "Offer help", "menu", fields, about=_ABOUT)
     givers = [each for each in mine if state.free_criticals(each) and not each.negated]
@@ -98,7 +98,7 @@ def _advancing(state: State, identity: Identity) -> Iterator[Prompt]:
             step(n, r) for n, (r, _) in sheet.ratings(rules).items() if r < most
         ],
         ("amount", "Strengthen an enhancement"): [
-            step(e.name, e.amount) for e in sheet.enhancements
+            step(e.name, e.amount) for e in sheet.enhancements if not creation.idle_hits(e)
         ],
         ("superior", "Make an enhancement superior"): [
             Option(e.name, e.name) for e in sheet.enhancements if not e.superior
@@ -106,7 +106,11 @@ def _advancing(state: State, identity: Identity) -> Iterator[Prompt]:
         ("exceptional", "Make an enhancement exceptional"): [
             Option(e.name, e.name) for e in sheet.enhancements if e.superior and not e.exceptional
         ],
-        ("hits", "Add a hit to preternae"): [step(p.name, p.hits) for p in sheet.preternae],
+        ("hits", "Add a hit to preternae"): [
+            step(p.name, p.hits)
+            for p in sheet.preternae
+            if not creation.idle_hits(replace(p, hits=p.hits + 1))
+        ],
     }
     for (upgrade, label), among in upgrades.items():
         yield from buy(label, prompts.choice("trait", "Which?", among), upgrade=upgrade)

@@ -108,7 +108,7 @@ class Correct(Move[State], tag="correct"):
     """The chorus sets an identity's tallies by hand. What is left out stays, except that shock
     begins and ends as the hits cross the vitality."""
 
-    gm_only = True
+    gm_only = needs_fresh_screen = True
     identity: Name
     hits: Tally | None = None
     shock: Annotated[int, Meta(ge=0, le=MOST_SHOCK)] | None = None
@@ -171,10 +171,10 @@ def cannot_recover(state: State, patient: Identity) -> str:
         return f"{name} is {'negated' if patient.negated else 'not in shock'}."
     if patient.tried_recovery_in == state.scene:
         return f"{name} has tried to recover in this scene already."
-    if shock > 1 and patient.harmed_in == state.scene:
-        return f"At shock {shock}, {name} cannot try before the next scene."
     if shock > 1 and state.encounter and state.encounter.level == "violent":
         return f"At shock {shock}, {name} cannot try during a violent encounter."
+    if shock > 1 and state.scene in (patient.harmed_in, state.fought_in):
+        return f"At shock {shock}, {name} cannot try before the next scene."
     return f"Settle {name}’s open challenge first." if occupied(state, name) else ""
 
 

@@ -26,7 +26,7 @@ class Stepped(Event[State], tag="stepped/1"):
         if self.first:
             others = (name for name in now.order if name != self.first)
             now = replace(now, order=(self.first, *others), turn=self.first, round=1)
-        return replace(state, encounter=now)
+        return replace(state, encounter=now, fought_in=state.scene if violent else state.fought_in)
 
     def tell(self, seats: Seats) -> Line:
         if self.was is None:

@@ -1,6 +1,6 @@
 """Moving between a scene and its encounters, and keeping the order."""
 
-from typing import Any
+from typing import Any, Literal
 
 from stakes.core.data import Name
 from stakes.core.game import Event, Events, Move, Offered
@@ -24,28 +24,35 @@ from stakes.games.personae.state import Challenge, Encounter, Level, State
 ABOUT = "The encounter"
 
 
-class Escalate(Offered[State], tag="escalate"):
+class Step(Move[State], rename={"level": "from"}):
+    level: Literal[Level, "none"] | None = None
+    """Where the sender saw the encounter. The step is refused if it is no longer there."""
+
+    def require_level(self, state: State) -> None:
+        if self.level not in (None, now := level_of(state)):
+            news = "over" if now == "none" else f"{now} now"
+            raise Refusal("overtaken", f"The encounter is {news}, so look again.")
+
+
+class Escalate(Step, tag="escalate"):
     """The chorus takes one step up."""
 
     gm_only = True
 
-    @classmethod
-    def offer(cls, state: State, seat: Seat) -> Prompt:
-        if state.encounter and state.encounter.level == "violent":
+    def decide(self, state: State, seat: Seat) -> Events:
+        self.require_level(state)
+        if level_of(state) == "violent":
             raise Refusal("violent_already", "The encounter is violent already.")
-        label = "Turn it violent" if state.encounter else "Start an encounter"
-        return cls.ask(label, "menu", about=ABOUT)
-
-    def events(self, state: State, seat: Seat) -> Events:
         return [
             Stepped("nonviolent", "violent") if state.encounter else Stepped(None, "nonviolent")
         ]
 
 
-class Deescalate(Move[State], tag="deescalate"):
+class Deescalate(Step, tag="deescalate"):
     """One step down. A player's last step asks the chorus."""
 
     def decide(self, state: State, seat: Seat) -> Events:
+        self.require_level(state)
         encounter = _ongoing(state)
         if not takes_part(state, seat):
             raise Forbidden("Only those in the encounter, and the chorus, can step it down.")
@@ -80,17 +87,20 @@ class CarryOn(Move[State], tag="carry_on"):
 
 
 class EndTurn(Move[State], tag="end_turn"):
-    """Pass the turn on. With `identity`, only if it is still that one's."""
+    """Pass the turn on. With `identity` and `round`, only if it is still that turn."""
 
     identity: Name | None = None
+    round: int | None = None
 
     def decide(self, state: State, seat: Seat) -> Events:
         _ongoing(state)
-        name = turns.whose(state)
-        if name is None:
+        if (turn := turns.current(state)) is None:
             raise Refusal("no_turn", "Nobody in the encounter can act.")
+        name, round_ = turn
         if self.identity and not match(self.identity, [name]):
             raise Refusal("out_of_turn", f"It is {name}’s turn now.")
+        if self.round not in (None, round_):
+            raise Refusal("out_of_turn", f"That turn is over, and this is round {round_}.")
         if state.identities[name].seat != seat.id and not seat.is_gm:
             raise Forbidden(f"It is {name}’s turn, so only their player or the chorus can end it.")
         return turns.after_acting(state, name, ended=True)
@@ -112,7 +122,7 @@ class Leave(Move[State], tag="leave"):
 class Reorder(Move[State], tag="reorder"):
     """The chorus sets the order. Any that it names join, and any that it leaves out go last."""
 
-    gm_only = True
+    gm_only = needs_fresh_screen = True
     order: tuple[Name, ...]
 
     def decide(self, state: State, seat: Seat) -> Events:
@@ -130,6 +140,10 @@ def entering(state: State, challenge: Challenge) -> Events:
     level: Level = "violent" if challenge.kind == "attack" else was or "nonviolent"
     steps = [Stepped(was, level, challenge.actor, challenge.id)] if level != was else []
     return [*steps, Engaged(tuple(challenge.parties))]
+
+
+def level_of(state: State) -> Literal[Level, "none"]:
+    return state.encounter.level if state.encounter else "none"
 
 
 def takes_part(state: State, seat: Seat) -> bool:

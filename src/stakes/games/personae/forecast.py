@@ -63,7 +63,15 @@ def after(state: State, events: Events) -> Preview:
     using = f" with {using}" if using else ""
     rolls = f"{side.name} rolls {pool_of(state, challenge, side)}{using}."
     odds = _Outlook(state, challenge).of(place) if state.odds_shown else ()
-    return Preview((rolls, *odds))
+    return Preview((rolls, *_other_skill(state, side), *odds))
+
+
+def _other_skill(state: State, side: Side) -> Iterator[str]:
+    choice = side.choice or Choice()
+    for power in state.identities[side.name].sheet.preternae if choice.preternae else ():
+        if power.name == choice.preternae and power.skill != choice.skill:
+            own = power.skill or "one die and Resolve"
+            yield f"You have changed {power.name}’s own roll, {own}, to {choice.skill}."
 
 
 class _Outlook:

@@ -72,11 +72,15 @@ def pool_of(state: State, challenge: Challenge, side: Side) -> Pool:
         rating = pools.rating(sheet, state.rules, _chosen(challenge.sides[ACTOR]))
         return pools.unopposed(rating, choice.difficulty)
     identity = state.identities[side.identity]
-    offered = {*side.helpers, *identity.helpers} - {*challenge.parties}
-    helpers = [
-        name for name in offered if name in state.identities and state.identities[name].active
-    ]
-    return pools.pool(identity.sheet, state.rules, choice, identity.harm.shock, len(helpers))
+    helpers = len(_helping(state, challenge, side))
+    return pools.pool(identity.sheet, state.rules, choice, identity.harm.shock, helpers)
+
+
+def _helping(state: State, challenge: Challenge, side: Side) -> set[str]:
+    """Those who each add a die. Help that was offered ahead is for the actor alone."""
+    offered = state.identities[side.name].helpers if side.identity == challenge.actor else ()
+    names = {*side.helpers, *offered} - {*challenge.parties}
+    return {name for name in names if name in state.identities and state.identities[name].active}
 
 
 def call_dice(challenge: Challenge, rolled: dict[int, Pool], against: list[int]) -> DiceCalled:
@@ -114,17 +118,21 @@ def _next(state: State, challenge: Challenge) -> Events:
 
 def _begin(state: State, challenge: Challenge, reactors: dict[int, Side]) -> Events:
     actor = challenge.sides[ACTOR]
-    events: list[Event[Any]] = [
-        Committed(challenge.id, side.identity, _chosen(side).critical, _chosen(side).expertise)
-        for side in (actor, *reactors.values())
-        if side.identity
-    ]
     # Where both spend a critical, or neither does, the dice decide.
     rolling = [
         n for n, side in reactors.items() if _chosen(side).critical == _chosen(actor).critical
     ]
     places = [ACTOR, *rolling] if rolling else []
     rolled = {place: pool_of(state, challenge, challenge.sides[place]) for place in places}
+    used = _helping(state, challenge, actor) if rolling else set()
+    events: list[Event[Any]] = []
+    for side in (actor, *reactors.values()):
+        if side.identity:
+            choice, offered = _chosen(side), state.identities[side.identity].helpers
+            left = tuple(name for name in offered if side is not actor or name not in used)
+            events.append(
+                Committed(challenge.id, side.identity, choice.critical, choice.expertise, left)
+            )
     return [*events, call_dice(challenge, rolled, list(reactors))]
 
 

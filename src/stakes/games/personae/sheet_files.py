@@ -13,7 +13,8 @@ from stakes.games.personae.sheet import ATTRIBUTES, SHORT, Sheet, settled
 
 _SCORES: dict[str, str] = {each: each for each in ATTRIBUTES} | dict[str, str](SHORT)
 # A name with no comma or lone number in it, which would be two skills run together.
-_NAME = r"(?P<name>(?:(?!\s\d)[^,\d])(?:(?!\s[x×]?\d)[^,])*?)[\s:=–-]*(?:\s[x×])?"
+# It cannot end among the separators that follow, or each of those would be tried in turn.
+_NAME = r"(?P<name>(?:(?!\s\d)[^,\d])(?:(?!\s[x×]?\d)[^,])*?)(?<![\s:=–-])[\s:=–-]*(?:\s[x×])?"
 _RATING = r"(?<![\d.+])(?P<rating>\d+(?:[.,]0)?)"
 _ATTRIBUTE = r"\(?(?P<attribute>[^\W\d]+)\)?"
 _SKILLS = (

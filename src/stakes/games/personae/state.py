@@ -41,7 +41,7 @@ class Identity(Data):
     """Challenges since it last earned a development point for them."""
     advanced: bool = False
     helpers: tuple[str, ...] = ()
-    """Of its next roll."""
+    """Who have offered to help with the next challenge that it issues."""
     expertise_used: tuple[str, ...] = ()
     in_effect: dict[str, Duration] = {}
     call: Call | None = None
@@ -159,6 +159,8 @@ class State(game.State):
     challenges_made: int = 0
     recoveries_made: int = 0
     encounter: Encounter | None = None
+    fought_in: int = 0
+    """The latest scene that had a violent encounter."""
     last: Last | None = None
     odds_shown: bool = True
 

@@ -99,8 +99,29 @@ class BidSealed(InConflict[State], tag="bid_sealed/1"):
         bids = conflict.bids | {self.seat: self.amount}
         return replace(state, conflict=replace(conflict, bids=bids))
 
+    def still_holds(self, state: State) -> bool:
+        now = state.conflict
+        changes_one = now is not None and now.id == self.conflict and self.seat in now.answered
+        return changes_one and (self.amount or 0) <= state.purses[self.seat]
+
     def tell(self, seats: Seats) -> Line:
         return Line("You pass." if self.amount is None else f"You bid {self.amount}.", tone="note")
+
+
+class AskedAgain(InConflict[State], tag="asked_again/1"):
+    """These seats have answered, but the table came from a file that lacks what they said."""
+
+    audience = EVERYONE
+    seats: tuple[SeatId, ...]
+
+    def apply(self, state: State) -> State:
+        conflict = state.open_conflict(self.conflict)
+        answered = conflict.answered.difference(self.seats)
+        return replace(state, conflict=replace(conflict, answered=answered))
+
+    def tell(self, seats: Seats) -> Line:
+        names = listed(seats[each].name for each in self.seats)
+        return Line(f"{names} must answer again, since sealed answers were not in the file.")
 
 
 class Revealed(InConflict[State], tag="revealed/1"):
@@ -202,12 +223,14 @@ def reveal(state: State, conflict: Conflict) -> Revealed:
     def poorest_first(seat: SeatId) -> tuple[int, SeatId]:
         return state.purses[seat], seat
 
-    shown = {seat.id: conflict.bids.get(seat.id) for seat in state.present}
+    taking_part = (s.id for s in state.seats.values() if not s.removed or s.id in conflict.bids)
+    shown = {seat: conflict.bids.get(seat) for seat in taking_part}
     bids = {seat: bid for seat, bid in shown.items() if bid is not None}
     winner = min(bids, key=lambda seat: (-bids[seat], poorest_first(seat)), default=None)
     if winner is None or len(bids) == 1:
         return Revealed(conflict.id, shown, winner, 0, {})
-    among = {"losers": list(bids), "table": list(shown), "bank": []}[state.rules.payout]
+    table = [seat for seat in shown if seat in bids or not state.seats[seat].removed]
+    among = {"losers": list(bids), "table": table, "bank": []}[state.rules.payout]
     sharing = sorted((seat for seat in among if seat != winner), key=poorest_first)
     each, over = divmod(bids[winner], len(sharing) or 1)
     shares = {seat: each + (place < over) for place, seat in enumerate(sharing)}

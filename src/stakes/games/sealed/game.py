@@ -17,7 +17,7 @@ from stakes.core.prompts import Prompt
 from stakes.core.purses import PurseOpened
 from stakes.core.seats import Seat, SeatId
 from stakes.games.sealed import conflict
-from stakes.games.sealed.conflict import Bid, Conflict, State, reveal
+from stakes.games.sealed.conflict import AskedAgain, Bid, Conflict, State, reveal
 from stakes.games.sealed.playtest import Auctions
 
 
@@ -51,7 +51,11 @@ class Sealed(Game[State]):
         return ()
 
     def due(self, state: State) -> Events:
-        return [reveal(state, state.conflict)] if state.conflict and not state.awaited() else ()
+        if (now := state.conflict) is None:
+            return ()
+        if len(now.bids) < len(now.answered):
+            return [AskedAgain(now.id, tuple(sorted(now.answered.difference(now.bids))))]
+        return () if state.awaited() else [reveal(state, now)]
 
     def waiting(self, state: State) -> list[SeatId]:
         return state.awaited()

@@ -95,13 +95,17 @@ class Reject(AboutOffer, tag="reject"):
 
     qualities: Qualities = ()
     reasonable: bool | None = None
+    can_pay: bool | None = None
+    """Of a compel: whether one expects to be able to pay. It is refused if that has changed."""
 
     def decide(self, state: State, seat: Seat) -> Events:
         offer, free = self.meant(state, seat, "reject", cannot_answer), state.free(seat.id)
         if offer.kind == "compel":
             if self.qualities:
                 raise Refusal("no_discount", "Qualities never discount a compel.")
-            events: list[Event[Any]] = [VoteOpened(offer, can_pay=offer.strength <= free)]
+            if self.can_pay not in (None, can_pay := offer.strength <= free):
+                raise Refusal("overtaken", "Your free points have just changed. Look again.")
+            events: list[Event[Any]] = [VoteOpened(offer, can_pay)]
             if self.reasonable is not None and has_vote(state, seat, offer):
                 events.append(Voted(offer, seat.id, self.reasonable))
             return events
@@ -173,8 +177,7 @@ def _settle(
 ) -> Events:
     stops = (outcome == "accepted") == (offer.kind == "challenge")
     spends = bool(qualities) and state.rules.quality_uses == "once_per_scene"
-    events: list[Event[Any]] = [Settled(offer, outcome, paid, qualities, spends, stops, forced)]
-    if stops and len(state.offers) > 1:
-        others = (o for o in state.offers.values() if o.action == offer.action and o.id != offer.id)
-        events += [Lapsed(other, "stopped") for other in others]
-    return events
+    others = [o for o in state.offers.values() if o.action == offer.action and o.id != offer.id]
+    contested = bool(others) and not stops
+    settled = Settled(offer, outcome, paid, qualities, spends, stops, forced, contested)
+    return [settled, *(Lapsed(other, "stopped") for other in others if stops)]

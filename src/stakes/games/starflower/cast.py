@@ -64,7 +64,7 @@ class Import(Move[State], tag="import"):
 
 
 class Reveal(Move[State], tag="reveal"):
-    gm_only = True
+    gm_only = meant_to_reveal = True
     name: Name
 
     def decide(self, state: State, seat: Seat) -> Events:
@@ -75,6 +75,7 @@ class Reveal(Move[State], tag="reveal"):
 class Edit(Move[State], tag="edit"):
     """Change a sheet. What is left out stays. `hidden` picks the hidden one of two namesakes."""
 
+    needs_fresh_screen = True
     name: Name
     rename: Name | None = None
     qualities: Qualities | None = None
@@ -110,7 +111,7 @@ class Edit(Move[State], tag="edit"):
 class Reassign(Move[State], tag="reassign"):
     """The GM hands a character to another seat. Its open offers lapse."""
 
-    gm_only = True
+    gm_only = needs_fresh_screen = True
     name: Name
     seat: Name
 
@@ -129,6 +130,8 @@ class Reassign(Move[State], tag="reassign"):
 
 class Retire(Move[State], tag="retire"):
     """Take a character out of the story. Only the GM can while it is in an open offer."""
+
+    needs_fresh_screen = True
 
     name: Name
     hidden: bool = False

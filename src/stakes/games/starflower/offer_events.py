@@ -21,7 +21,7 @@ class Acted(Event[State], tag="acted/1"):
 
     def apply(self, state: State) -> State:
         new = self.action
-        actions = _passed(state, new.character) if state.actions else {}
+        actions = _passed(state, new) if state.actions else {}
         actions[new.id] = new
         return replace(state, actions=actions, actions_made=new.id)
 
@@ -29,7 +29,7 @@ class Acted(Event[State], tag="acted/1"):
         return replace(state, actions_made=self.action.id)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"{self.action.character} acts", self.action.text, "opening")
+        return Line(headline(self.action, seats), self.action.text, "opening")
 
 
 class OfferEvent(Event[State]):
@@ -105,6 +105,8 @@ class Settled(OfferEvent, tag="settled/1"):
     stops: bool = False
     forced: bool = False
     """The answerer could not have paid."""
+    contested: bool = False
+    """Another challenge to the action is still open."""
 
     def apply(self, state: State) -> State:
         offer, paid = self.offer, self.paid
@@ -145,8 +147,10 @@ class Settled(OfferEvent, tag="settled/1"):
             answer = "The group agrees." if offer.vote else f"{answerer} accepts."
             return Line(f"{answer} {result} {pays}", tone="win" if accepted else "loss")
         verb = "must accept" if self.forced else "accepts" if accepted else "rejects"
-        result = "The action is stopped." if self.stops else "The action goes ahead."
         facts = () if accepted else _helped_by(self.qualities)
+        if self.contested:
+            return Line(f"{answerer} {verb}. {pays} The action is still challenged.", facts=facts)
+        result = "The action is stopped." if self.stops else "The action goes ahead."
         return Line(
             f"{answerer} {verb}. {result} {pays}", "", "loss" if self.stops else "win", facts
         )
@@ -196,16 +200,24 @@ class PursesReset(Event[State], tag="purses_reset/1"):
         return Line("Every purse is reset.", tone="note")
 
 
+def headline(action: Action, seats: Seats) -> str:
+    account = f", as {seats[action.told_by].name} tells it" if action.told_by else ""
+    return f"{action.character} acts{account}"
+
+
 def _opponent(offer: Offer) -> SeatId:
     """The seat that is against the action."""
     return offer.proposer if offer.kind == "challenge" else offer.answerer
 
 
-def _passed(state: State, character: str | None) -> dict[int, Action]:
-    """The actions that can still be stopped once this character, or everyone, has moved on."""
+def _passed(state: State, new: Action | None) -> dict[int, Action]:
+    """The actions that can still be stopped after this new one, or once the scene is over.
+
+    A challenger's account of an action closes none that its own player posted.
+    """
     actions = {}
     for number, action in state.actions.items():
-        if character is not None and action.character != character:
+        if new and (action.character != new.character or (new.told_by and not action.told_by)):
             actions[number] = action
         elif state.offers and _contested(number, state.offers):
             actions[number] = replace(action, past=True)

@@ -6,9 +6,10 @@ from stakes.core import prompts
 from stakes.core.data import replace
 from stakes.core.prompts import Field, Option, Prompt
 from stakes.core.seats import Seat
-from stakes.core.words import count
+from stakes.core.words import count, quoted
 from stakes.games.starflower import answers
-from stakes.games.starflower.state import Character, Offer, State
+from stakes.games.starflower.offer_events import headline
+from stakes.games.starflower.state import Action, Character, Offer, State
 
 
 def answering(state: State, seat: Seat) -> Iterator[Prompt]:
@@ -67,22 +68,47 @@ def _bidding(
     bid = (character, qualities, strength)
     challenge = Prompt("challenge", "Challenge", "play", blocked=blocked, foreseen=True)
     against = prompts.choice("against", "Against", prompts.options(c.name for c in rivals))
-    stopped = prompts.text("text", "What are they doing, that you would stop?")
-    yield replace(challenge, fields=(against, stopped, *bid), lead="against")
+    open_ = [
+        action
+        for action in state.actions.values()
+        if state.characters[action.character].seat != seat.id and seat.id not in action.challengers
+    ]
+    yield replace(challenge, fields=(*_what_to_stop(rivals, open_), *bid), lead="against")
     if rules.insist:
         fields = (against, prompts.text("text", "What do you do?"), *bid)
         yield replace(challenge, move="insist", label="Insist", fields=fields)
-    for action in state.actions.values():
-        if state.characters[action.character].seat != seat.id and seat.id not in action.challengers:
-            yield replace(
-                challenge,
-                place="thread",
-                fields=bid,
-                given={"action": action.id},
-                about=f"{action.character} acts",
-                quote=action.text,
-                thread=f"action-{action.id}",
-            )
+    for action in open_:
+        yield replace(
+            challenge,
+            place="thread",
+            fields=bid,
+            given={"action": action.id},
+            about=headline(action, state.seats),
+            quote=action.text,
+            thread=f"action-{action.id}",
+        )
+
+
+def _what_to_stop(rivals: list[Character], actions: list[Action]) -> tuple[Field, ...]:
+    """Choosing a rival chooses the action that they posted, if it is still open."""
+    posted = {each.character: each.id for each in actions if not each.told_by}
+    targets = (
+        Option(
+            each.name, each.name, sets={"action": posted[each.name]} if each.name in posted else {}
+        )
+        for each in rivals
+    )
+    among = (
+        Option(each.id, quoted(each.text, 200), when={"against": (each.character,)})
+        for each in actions
+    )
+    alone = posted.get(rivals[0].name) if len(rivals) == 1 else None
+    hint = "Untick it to stop something that was said aloud."
+    return (
+        prompts.choice("against", "Against", targets),
+        prompts.choice("action", "Stop this", among, required=False, value=alone, hint=hint),
+        prompts.text("text", "What are they doing, that you would stop?", unless="action"),
+    )
 
 
 def _compel(state: State, seat: Seat, rivals: list[Character]) -> Prompt:
@@ -147,13 +173,14 @@ def _compelled(state: State, seat: Seat, offer: Offer) -> Iterator[Prompt]:
     yield replace(
         _about(offer, "accept", "Accept", about, f"Do it. You get {strength}."), default=True
     )
-    if strength <= state.free(seat.id):
+    if can_pay := strength <= state.free(seat.id):
         reject = _about(
             offer, "reject", "Pay to refuse", about, f"Pay {strength}, if the group agrees."
         )
     else:
         note = "You cannot pay. If the group agrees, you do it."
         reject = _about(offer, "reject", "Ask the group", about, note)
+    reject = replace(reject, given=reject.given | {"can_pay": can_pay})
     if not answers.has_vote(state, seat, offer):
         yield replace(reject, note=f"{reject.note} The others vote on whether it is reasonable.")
         return

@@ -79,11 +79,13 @@ class Challenge(Bid, tag="challenge"):
         challenger = own(state, seat, self.character, events)
         if self.action is None and self.against and self.text:
             actor = rival(state, seat, self.against)
-            action = Action(state.actions_made + 1, actor.name, self.text)
+            action = Action(state.actions_made + 1, actor.name, self.text, told_by=seat.id)
             events.append(Acted(action))
-        elif self.action is not None and not self.against and not self.text:
+        elif self.action is not None and not self.text:
             action = _open_to_challenge(state, seat, self.action)
-            actor = rival(state, seat, action.character)
+            actor = rival(state, seat, self.against or action.character)
+            if actor.name != action.character:
+                raise Malformed(f"Action {action.id} is {action.character}’s, not {actor.name}’s.")
         else:
             raise Malformed(
                 "Say what you challenge: either a posted “action” by its number, "

@@ -37,6 +37,8 @@ class Action(Data):
     """It has been challenged, even if that came to nothing."""
     past: bool = False
     """Its character has acted again, or its scene is over. It stands once its offers close."""
+    told_by: SeatId | None = None
+    """The challenger who described it, if it was said aloud and not posted."""
 
 
 class Vote(Data):

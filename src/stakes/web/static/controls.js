@@ -62,7 +62,8 @@ function number(field) {
       tabIndex: -1, // the arrow keys do the same
       "aria-label": `${name} ${field.label}`,
       onclick() {
-        set(Math.max(field.least, Math.min(Number(input.max), (get() ?? 0) + by)));
+        const now = get() ?? 0;
+        if (by < 0 || now < input.max) set(Math.max(field.least, Math.min(Number(input.max), now + by)));
         changed(input);
       },
     }, label);
@@ -75,13 +76,10 @@ function number(field) {
     element: labelled(field, input, el("div", { className: "row" }, range, stepper)),
     get,
     set,
+    /** A number that is now too high stays as it was typed, and the preview says why it will not do. */
     limit(most) {
       input.max = Math.max(most, field.least);
-      if (range) range.max = input.max;
-      if (get() > input.max && document.activeElement !== input) {
-        set(Number(input.max));
-        changed(input);
-      }
+      if (range) Object.assign(range, { max: input.max, value: input.value });
     },
   };
 }
@@ -164,6 +162,8 @@ function choosing(field, compact) {
       if (gone) options.push({ value, label: value, note: "no longer on offer" });
     },
     sample: () => offered[0]?.value,
+    /** What the chosen option gives other fields. */
+    sets: () => (many ? null : offered.find((each) => each.value === chosen[0])?.sets),
     /** Offers only what goes with the other fields' values. */
     refresh(values) {
       offered = options.filter(({ when = {} }) =>

@@ -53,7 +53,7 @@ const asksNothing = ({ fields = [], caution }) =>
   !caution && fields.every((field) => field.kind === "choice" && field.options.length === 1 && "value" in field);
 
 /** Opens a prompt's form, or sends it at once if it asks nothing. */
-export function open(key, values = {}) {
+export async function open(key, values = {}) {
   const prompt = prompts[key];
   if (!prompt) return;
   for (const dialog of [byId("menu"), sheet]) dialog.close();
@@ -62,8 +62,8 @@ export function open(key, values = {}) {
   const form = formOf(key);
   form.set(values);
   if (asksNothing(prompt)) {
-    form.submit().then(() => (byId("trouble").textContent = form.error.textContent));
-    return;
+    await form.submit();
+    if (!form.warns) return void (byId("trouble").textContent = form.error.textContent);
   }
   showDialog(sheet, (prompt.place === "thread" && prompt.about) || prompt.label, ...form.whole());
   form.focus();
@@ -88,10 +88,10 @@ export function followShortcuts(buttons) {
   for (const { dataset } of buttons) forms.get(dataset.prompt + dataset.title)?.follow(JSON.parse(dataset.values));
 }
 
-// Only what was typed is worth keeping as a draft, and closing a card's form cancels the change.
+// Only what was typed is worth keeping as a draft.
 sheet.addEventListener("close", () => {
   for (const [id, form] of forms) {
-    if (!sheet.open && sheet.contains(form.element) && (!form.typed || form.prompt.place === "card")) forms.delete(id);
+    if (!sheet.open && sheet.contains(form.element) && (!form.typed || form.startsAfresh)) forms.delete(id);
   }
 });
 
@@ -202,7 +202,8 @@ export function show(offered) {
     else if (!form.typed && !sending) forms.delete(id);
   }
   const at = (...places) => Object.keys(prompts).filter((key) => places.includes(prompts[key].place));
-  const panels = grouped(at("now", "start"), (prompt) => `${prompt.thread} ${prompt.about}`);
+  // Buttons share a panel only if all its words are theirs.
+  const panels = grouped(at("now", "start"), ({ thread, about, quote }) => JSON.stringify([thread, about, quote]));
   arrange(byId("now"), [...panels.map(([id, keys]) => panel(id, keys)), ...leftovers]);
   const asked = [...byId("now").querySelectorAll(".awaited h2")];
   asked.forEach((heading, place) => (heading.dataset.place = asked.length > 1 ? `${place + 1} of ${asked.length}: ` : ""));

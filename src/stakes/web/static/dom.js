@@ -26,6 +26,17 @@ export function arrange(parent, children) {
   });
 }
 
+/** Does a button's work once, however often it is tapped meanwhile. */
+export async function once(button, work) {
+  if (button.ariaBusy === "true") return;
+  button.ariaBusy = "true";
+  try {
+    await work();
+  } finally {
+    button.ariaBusy = "false";
+  }
+}
+
 let ids = 0;
 export const newId = () => `id-${++ids}`;
 

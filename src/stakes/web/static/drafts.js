@@ -13,8 +13,8 @@ export const forget = (id) => store(id, null);
 export const save = (id, form) => store(id, form.typed && form.body());
 
 export function keep(id, form) {
-  // A card's form starts from the card, and a subject to keep out must leave no trace of who typed it.
-  if (form.prompt.place === "card" || form.prompt.move === "keep_out") return;
+  // A subject to keep out must leave no trace of who typed it.
+  if (form.startsAfresh || form.prompt.move === "keep_out") return;
   const [, values] = recall(mine("drafts"), []).find(([each]) => each === id) ?? [];
   if (values) form.restore(values);
   form.element.addEventListener("input", () => save(id, form));

@@ -6,8 +6,8 @@ import { sheets } from "./upload.js";
 
 const blank = (value) => value === null || (typeof value === "string" && !value.trim());
 
-function group(field) {
-  const inner = new Fields(field.fields);
+function group(field, _, setting) {
+  const inner = new Fields(field.fields, false, setting);
   const legend = field.label && !field.extra && el("legend", {}, field.label);
   const element = el("fieldset", { className: `field group ${field.name}` }, legend, inner.element);
   return { element, get: (drafting) => inner.get(drafting), set: (value) => inner.set(value ?? {}), inner };
@@ -62,13 +62,15 @@ function list(field) {
 export class Fields {
   #parts = new Map();
   #compact;
+  #setting;
   #summary = el("summary");
   #extras = el("div", { className: "fields" });
   #more = el("details", { className: "more" }, this.#summary, this.#extras);
   element = el("div", { className: "fields" });
 
-  constructor(fields, compact = false) {
-    this.#compact = compact;
+  /** In a `setting`, a field that has not been touched follows what is set. */
+  constructor(fields, compact = false, setting = false) {
+    [this.#compact, this.#setting] = [compact, setting];
     this.element.addEventListener("input", () => this.refresh());
     this.update(fields);
   }
@@ -89,10 +91,18 @@ export class Fields {
   #part(field, old) {
     const json = JSON.stringify(field);
     if (old?.json === json) return old;
-    const control = ({ group, list, sheets, ...controls })[field.kind](field, this.#compact);
+    if (old?.control.inner && field.kind === "group") {
+      old.control.inner.update(field.fields);
+      return Object.assign(old, { field, json });
+    }
+    const control = ({ group, list, sheets, ...controls })[field.kind](field, this.#compact, this.#setting);
     const part = { ...old, field, json, control };
-    control.set(old ? old.control.get() : field.value);
-    control.element.addEventListener("input", () => (part.touched = true));
+    const follows = this.#setting && !old?.touched;
+    control.set(old && !follows ? old.control.get() : field.value);
+    control.element.addEventListener("input", () => {
+      part.touched = true;
+      if (control.sets?.()) this.set(control.sets());
+    });
     if (old?.control.element.contains(document.activeElement)) {
       const place = [...old.control.element.querySelectorAll("input")].indexOf(document.activeElement);
       queueMicrotask(() => control.element.querySelectorAll("input")[place]?.focus({ preventScroll: true }));
@@ -103,8 +113,9 @@ export class Fields {
   /** In order, since a field's options depend on those before it. */
   refresh() {
     const values = this.get();
-    for (const [name, { control }] of this.#parts) {
+    for (const [name, { field, control }] of this.#parts) {
       control.refresh?.(values);
+      if (field.unless) control.element.hidden = !blank(values[field.unless]);
       values[name] = control.get();
     }
   }
@@ -112,6 +123,7 @@ export class Fields {
   /** While drafting, what is still missing is made up, so that the rest can be previewed. */
   get(drafting = false) {
     return Object.fromEntries([...this.#parts].map(([name, { field, control }]) => {
+      if (field.unless && control.element.hidden) return [name, null];
       const value = control.get(drafting);
       return [name, drafting && field.required && blank(value) ? control.sample?.() ?? "…" : value];
     }));
@@ -122,6 +134,8 @@ export class Fields {
       if (name in values) part.control.set(values[name]);
     }
     this.refresh();
+    const implied = Object.keys(values).flatMap((name) => Object.entries(this.#parts.get(name)?.control.sets?.() ?? {}));
+    if (implied.some(([name]) => !(name in values))) this.set({ ...Object.fromEntries(implied), ...values });
   }
 
   touch() {
@@ -154,6 +168,7 @@ export class Fields {
   }
 
   missing() {
-    return [...this].find(({ field, control }) => field.required && blank(control.get()));
+    const asked = ({ field, control }) => field.required && !(field.unless && control.element.hidden);
+    return [...this].find((part) => asked(part) && blank(part.control.get()));
   }
 }

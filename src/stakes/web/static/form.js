@@ -7,25 +7,30 @@ import { newKey } from "./net.js";
 const TYPES_WITH_KEYS = matchMedia("(hover: hover)");
 
 export class Form {
-  #fields = new Fields([]);
+  #fields;
+  #cautions = [];
   #key = newKey();
   #previews = 0;
   #timer;
   #label = el("span");
   #note = el("small");
   #outlook = el("div", { className: "outlook", "aria-live": "polite" });
+  #caution = el("p", { className: "warning caution", role: "alert", hidden: true });
   #remarks = new Map();
   error = el("p", { className: "error", role: "alert" });
-  element = el("form", { id: newId(), noValidate: true }, this.#fields.element);
+  element = el("form", { id: newId(), noValidate: true });
   button = el("button", { className: "send", form: this.element.id }, this.#label, this.#note);
   /** What stays in view under a long form. */
-  foot = el("div", { className: "foot" }, this.#outlook, this.error);
+  foot = el("div", { className: "foot" }, this.#outlook, this.#caution, this.error);
 
-  /** `send(body, key)` and `foresee(body)` ask the server. `done(answer)` follows a success. */
+  /** `send(body, key, cautions)` and `foresee(body)` ask the server. `done(answer)` follows a success. */
   constructor(prompt, { send, foresee, done }) {
     Object.assign(this, { send, foresee, done });
+    this.#fields = new Fields([], false, prompt.setting);
+    this.element.append(this.#fields.element);
     this.element.addEventListener("input", () => {
       this.error.textContent = "";
+      this.#warn([]);
       this.preview();
     });
     this.element.addEventListener("submit", (event) => {
@@ -39,9 +44,12 @@ export class Form {
       event.preventDefault();
       this.submit();
     });
-    // In a long form, Enter in a line is more often a slip than a wish to send.
     this.element.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && event.target.matches("input") && this.element.querySelector(".list")) event.preventDefault();
+      if (event.key !== "Enter" || !event.target.matches("input")) return;
+      // On a chip, Enter chooses it. In a long form, it is more often a slip than a wish to send.
+      const chip = event.target.matches("[type=checkbox], [type=radio]");
+      if (chip || this.element.querySelector(".list")) event.preventDefault();
+      if (chip) event.target.click();
     });
     // The second click of a double click could land on whatever took this button's place.
     this.button.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
@@ -57,7 +65,8 @@ export class Form {
       const lost = before.filter((value) => !this.#chosen().includes(value));
       if (lost.length) this.error.textContent = `No longer on offer: ${lost.join(", ")}. Look again before you send.`;
       this.#label.textContent = prompt.label;
-      this.#note.textContent = prompt.blocked ?? prompt.caution ?? prompt.note ?? "";
+      this.#note.textContent = prompt.blocked ?? prompt.note ?? "";
+      this.#warn([]);
       this.button.disabled = Boolean(prompt.blocked);
       this.element.hidden = Boolean(prompt.blocked);
     }
@@ -71,6 +80,20 @@ export class Form {
   restore(values) {
     this.set(values);
     this.#fields.touch();
+  }
+
+  /** Whether it shows something as it stands, so that closing it must drop what was not sent. */
+  get startsAfresh() {
+    return this.prompt.place === "card" || Boolean(this.prompt.setting);
+  }
+
+  get warns() {
+    return this.#cautions.length > 0;
+  }
+
+  #warn(cautions) {
+    this.#cautions = [...new Set([this.prompt.caution, ...cautions].filter(Boolean))];
+    Object.assign(this.#caution, { textContent: this.#cautions.join(" "), hidden: !this.warns });
   }
 
   #chosen() {
@@ -114,20 +137,29 @@ export class Form {
     const telling = setTimeout(() => this.#outlook.append(slow), 1500);
     try {
       const body = this.body();
-      const answer = await this.send(body, this.#key);
+      const answer = await this.send(body, this.#key, this.#cautions);
       this.#key = newKey();
-      this.done?.(answer, body);
+      clearTimeout(telling);
+      await this.done?.(answer, body);
     } catch (refusal) {
       // If an earlier try did get through, what has been changed since is a new move.
       if (refusal.code === "key_reused") this.#key = newKey();
       this.#outlook.querySelector(".warning")?.remove();
-      this.error.textContent = refusal.message;
+      if (refusal.code === "caution") await this.#confirm(refusal);
+      else this.error.textContent = refusal.message;
       this.element.querySelector(".remarks .warning")?.scrollIntoView({ block: "center" });
     } finally {
       clearTimeout(telling);
       slow.remove();
       this.button.ariaBusy = "false";
     }
+  }
+
+  /** Shows what the server held the move back for. Sending it again then goes ahead. */
+  async #confirm(refusal) {
+    const { cautions = [] } = await this.foresee(this.body()).catch(() => ({}));
+    this.#warn(cautions);
+    this.error.textContent = cautions.length ? `Nothing is sent yet. Tap ${this.prompt.label} again to go ahead.` : refusal.message;
   }
 
   preview() {
@@ -141,7 +173,8 @@ export class Form {
     }, 60);
   }
 
-  #show({ lines = [], note, notes = {}, faults = {}, most = {}, refusal }) {
+  #show({ lines = [], note, notes = {}, faults = {}, most = {}, refusal, cautions = [] }) {
+    this.#warn(this.#fields.missing()?.field.kind === "choice" ? [] : cautions);
     const paragraph = (className) => (text) => el("p", { className }, text);
     // A refusal about a choice that is not made yet would be about a made-up one.
     const explained = Object.keys(faults).length > 0 || this.error.textContent || this.#fields.missing()?.field.kind === "choice";

@@ -1,6 +1,6 @@
 // The home page, and the pages that lead to a seat.
 
-import { byId, showDialog } from "./dom.js";
+import { byId, once, showDialog } from "./dom.js";
 import { Form } from "./form.js";
 import { recall, remember } from "./memory.js";
 import { go, post } from "./net.js";
@@ -10,21 +10,21 @@ const fail = ({ message }) => (byId("trouble").textContent = message);
 function formFor(json, url) {
   function done(answer, { host }) {
     if (host) remember("name", host);
-    go(answer);
+    return go(answer);
   }
   return new Form(JSON.parse(json), { send: (body) => post(url, body), done });
 }
 
 for (const button of document.querySelectorAll("[data-opening]")) {
-  const form = formFor(button.dataset.opening, "/t");
   button.addEventListener("click", () => {
+    const form = formFor(button.dataset.opening, "/t");
     showDialog(byId("sheet"), form.prompt.about, ...form.whole());
     form.focus();
   });
 }
 
 for (const button of document.querySelectorAll("[data-practice]")) {
-  button.addEventListener("click", () => post(`/practice/${button.dataset.practice}`, {}).then(go, fail));
+  button.addEventListener("click", () => once(button, () => post(`/practice/${button.dataset.practice}`, {}).then(go, fail)));
 }
 
 for (const each of document.querySelectorAll("[data-unread]")) {
@@ -39,7 +39,8 @@ if (joining) {
   form.focus();
 }
 
-byId("sit")?.addEventListener("click", () => post(location.pathname, { secret: location.hash.slice(1) || "none" }).then(go, fail));
+byId("sit")?.addEventListener("click", () =>
+  once(byId("sit"), () => post(location.pathname, { secret: location.hash.slice(1) || "none" }).then(go, fail)));
 
 if (document.querySelector("[data-waiting]")) {
   setInterval(async () => {

@@ -1,7 +1,7 @@
 // The table page's fixed buttons.
 
 import * as dock from "./dock.js";
-import { byId, copy, showDialog, showHtml } from "./dom.js";
+import { byId, copy, el, once, showDialog, showHtml } from "./dom.js";
 import { at, post, request } from "./net.js";
 import * as notices from "./notices.js";
 import { jumpToEnd } from "./story.js";
@@ -24,6 +24,12 @@ const ACTIONS = {
     await request(at("/api/tables", ""), { method: "DELETE" });
     location.replace("/");
   },
+  async "sign-out"() {
+    const { signed_out: others } = await request(at("/api/tables", "/other-devices"), { method: "DELETE" });
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    const news = others ? "Only this device has your seat now." : "No other device had your seat.";
+    showDialog(byId("sheet"), "Other devices", el("p", {}, news));
+  },
   notices: notices.open,
   skip: async () => [...byId("dock").querySelectorAll("button, input, textarea")].find((each) => each.offsetParent)?.focus(),
 };
@@ -45,8 +51,13 @@ document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   const { show, does, prompt, edit, text, only } = button?.dataset ?? {};
   if (show) showDialog(byId(show));
-  if (does) ACTIONS[does]().catch(fail);
+  if (does) once(button, () => ACTIONS[does]().catch(fail));
   if (prompt && event.detail < 2) dock.openShortcut(button.dataset);
   if (edit) dock.editPost(edit, text);
   if (only !== undefined) filter(button);
 });
+
+if (location.hash === "#arrived") {
+  history.replaceState(null, "", location.pathname + location.search);
+  if (Number(byId("table").dataset.others)) showDialog(byId("devices"));
+}

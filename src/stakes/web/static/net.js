@@ -10,8 +10,12 @@ export function newKey() {
   return [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("");
 }
 
-/** For an answer that says which page comes next. */
-export const go = (answer) => location.assign(answer.go);
+/** For an answer that says which page comes next. It never ends, so whatever awaits it stays busy. */
+export function go(answer) {
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  location.assign(answer.go);
+  return new Promise(() => {});
+}
 
 /** An address at this page's table. A browser can hold several seats, so each request says which. */
 export function at(prefix, path, query = {}) {
@@ -40,8 +44,11 @@ export async function post(url, body, key, more) {
   throw new Refused("The table cannot be reached just now. What you typed is kept: try again.");
 }
 
-/** Keeps a page up to date by socket, and by asking for as long as the socket is down. */
-export function follow(position, onUpdate, onOnline) {
+/**
+ * Keeps a page up to date by socket, and by asking for as long as the socket is down.
+ * `onCurrent` is called whenever the page is known to have all that happened before it last asked.
+ */
+export function follow(position, { onUpdate, onOnline, onCurrent }) {
   let socket, timer, failures = 0, heard = true;
 
   async function catchUp() {
@@ -49,7 +56,10 @@ export function follow(position, onUpdate, onOnline) {
     const after = position();
     try {
       const update = await request(at("/t", "/update", { after }));
-      if (after === position() && socket?.readyState !== WebSocket.OPEN) onUpdate(update);
+      if (after === position() && socket?.readyState !== WebSocket.OPEN) {
+        onUpdate(update);
+        onCurrent();
+      }
       onOnline(true);
     } catch ({ code }) {
       // The server's own page says what has become of the seat or the table.
@@ -61,15 +71,17 @@ export function follow(position, onUpdate, onOnline) {
   function connect() {
     clearTimeout(timer);
     if (socket) {
-      socket.onclose = socket.onmessage = null;
+      socket.onopen = socket.onclose = socket.onmessage = null;
       socket.close();
     }
     heard = true;
     socket = new WebSocket(location.origin.replace("http", "ws") + at("/t", "/live", { after: position() }));
+    socket.onopen = () => socket.send("ping");
     socket.onmessage = ({ data }) => {
       [failures, heard] = [0, true];
       onOnline(true);
-      if (data !== "pong") onUpdate(JSON.parse(data));
+      if (data === "pong") onCurrent();
+      else onUpdate(JSON.parse(data));
     };
     socket.onclose = () => {
       catchUp();
@@ -92,5 +104,5 @@ export function follow(position, onUpdate, onOnline) {
   addEventListener("online", probe);
   addEventListener("offline", () => onOnline(false));
   document.addEventListener("visibilitychange", () => document.hidden || probe());
-  return catchUp;
+  return { catchUp, probe };
 }

@@ -1,6 +1,6 @@
 // The operator's page.
 
-import { byId, showHtml } from "./dom.js";
+import { byId, once, showHtml } from "./dom.js";
 import { Form } from "./form.js";
 import { go, post, request } from "./net.js";
 import { showTimes } from "./times.js";
@@ -21,9 +21,10 @@ if (byId("joining")) {
 }
 showTimes(document);
 
-document.addEventListener("click", ({ target: { dataset } }) => {
-  if (dataset.post) post(dataset.post, {}).then(go, fail("trouble"));
-  if (dataset.link) post(dataset.link, {}).then((html) => showHtml(byId("sheet"), "A link for the GM", html), fail("trouble"));
+document.addEventListener("click", ({ target }) => {
+  const { post: seat, link } = target.dataset;
+  if (seat) once(target, () => post(seat, {}).then(go, fail("trouble")));
+  if (link) once(target, () => post(link, {}).then((html) => showHtml(byId("sheet"), "A link for the GM", html), fail("trouble")));
 });
 byId("file")?.addEventListener("change", async ({ target }) => {
   byId("refused").textContent = "";

@@ -1,6 +1,6 @@
 // The lab's sets of house rules: those being compared, and those saved on the server.
 
-import { byId, changed, el } from "./dom.js";
+import { byId, changed, el, once } from "./dom.js";
 import { Fields } from "./fields.js";
 import { recall } from "./memory.js";
 import { go, post } from "./net.js";
@@ -30,11 +30,12 @@ export function add(values = {}, name = "", open = false) {
     name = named();
     await keep(named(), changes(set.rules)).then(() => Object.assign(status, { className: "hint", textContent: "Saved." }), fail);
   });
-  const start = small("Start a table with these", () => {
-    const host = recall("name", null) ?? (prompt("What should the others call you?")?.trim() || "GM");
-    const opening = { game: study.game, name: named() || study.heading, host, rules: changes(set.rules) };
-    post("/t", opening).then(go, fail);
-  });
+  const start = small("Start a table with these", () => once(start, async () => {
+    const host = recall("name", null) ?? prompt("What should the others call you?");
+    if (host === null) return;
+    const opening = { game: study.game, name: named() || study.heading, host: host.trim() || "GM", rules: changes(set.rules) };
+    await post("/t", opening).then(go, fail);
+  }));
   const remove = small("Remove", () => {
     sets = sets.filter((each) => each !== set);
     set.element.remove();

@@ -19,6 +19,7 @@ let cards = new Map();
 let status, told;
 
 function apply(update) {
+  if (returning.slept()) connection.probe();
   // A new GM is shown a different past, and different buttons.
   if (update.status && update.status.role !== table.dataset.role) return location.reload();
   if ("start" in update) {
@@ -40,9 +41,9 @@ function apply(update) {
   if ("prompts" in update) prompts = Object.fromEntries(update.prompts.map(([key, prompt]) => [key, prompt ?? prompts[key]]));
   dock.show(prompts);
   if ("cards" in update) dock.followShortcuts(table.querySelectorAll("[data-prompt]"));
-  table.classList.toggle("paused", Object.values(prompts).some(({ move }) => move === "resume"));
   byId("earlier").hidden = start === 0;
   status = update.status ?? status;
+  table.classList.toggle("paused", status.paused);
   byId("notices-stopped").hidden = !status.notices_stopped;
   returning.noteRead(position);
   showWhoseMove(Object.values(prompts).find((prompt) => prompt.waiting || prompt.move === "let_in"));
@@ -100,31 +101,38 @@ async function showEarlier() {
   apply({});
 }
 
-async function welcomeBack(read) {
-  const linked = byId(location.hash.slice(1));
-  if (linked) return story.showFrom(linked);
+async function welcomeBack(link) {
+  if (document.hidden || !returning.isAway()) return;
+  const read = Math.max(returning.lastRead(), first.last_own);
   for (let pages = 0; pages < MOST_PAGES && read < start; pages++) await showEarlier();
-  returning.markSince(read);
+  returning.comeBack(read, link && byId(link));
+  returning.noteRead(position);
 }
 
 byId("earlier").addEventListener("click", showEarlier);
-document.addEventListener("visibilitychange", () => {
-  if (!document.hidden) returning.markSince(returning.lastRead());
-  returning.noteRead(position);
-});
-setInterval(() => showTimes(byId("top")), 1000);
+document.addEventListener("visibilitychange", () => document.hidden && returning.leave());
+setInterval(() => {
+  showTimes(byId("top"));
+  if (returning.slept()) connection.probe();
+}, 1000);
 
 dock.connect({
-  async send(body, key) {
-    await post(at("/api/tables", "/moves"), body, key, { Prefer: "return=minimal" });
+  async send(body, key, cautions) {
+    await post(at("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, { Prefer: "return=minimal" });
     if (!Object.values(prompts).some(({ move, place }) => move === body.move && place === "card")) showCast(false);
     if (body.move === "say" && !byId("filtered").hidden) byId("filtered").click();
-    catchUp();
+    connection.catchUp();
   },
   foresee: (body) => post(at("/api/tables", "/preview"), body),
 });
 const first = JSON.parse(table.dataset.update);
-const read = Math.max(returning.lastRead(), first.last_own);
+const connection = follow(() => position, {
+  onUpdate: apply,
+  onCurrent: () => welcomeBack(),
+  onOnline(online) {
+    byId("offline").hidden = online;
+    if (!online) returning.leave();
+  },
+});
 apply(first);
-welcomeBack(read);
-const catchUp = follow(() => position, apply, (online) => (byId("offline").hidden = online));
+welcomeBack(location.hash.slice(1));

@@ -1,0 +1,50 @@
+"""Keeps a move from doing more than the screen that it was sent from had said."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from stakes.core.data import Data, Text
+from stakes.core.game import Events, Game, Move, State, tag_of
+from stakes.core.refusal import Refusal
+from stakes.core.seats import Seat, hears
+from stakes.core.words import listed
+from stakes.table.log import Log
+from stakes.table.safety import PauseSet
+
+_MOST_NAMED = 12
+
+
+class Seen(Data):
+    """What the sender had in front of them: the `if` of a move. What is left out is not checked."""
+
+    position: Annotated[int, Meta(ge=0)] | None = None
+    cautions: tuple[Text, ...] | None = None
+
+    def require_current(
+        self, log: Log[Any], seat: Seat, move: Move[Any], fields: Mapping[str, Any]
+    ) -> None:
+        if self.position is None or (fields and not move.needs_fresh_screen):
+            return
+        for entry in (log.entries[number] for number in log.seen_by(seat)[self.position :]):
+            if entry.changes_game or entry.undoes or isinstance(entry.events[0], PauseSet):
+                detail = "Play moved on just before you sent this. Look again."
+                raise Refusal("overtaken", detail)
+
+    def require_warned(self, cautions: tuple[str, ...]) -> None:
+        if self.cautions is not None and not set(cautions) <= set(self.cautions):
+            raise Refusal("caution", " ".join(cautions))
+
+
+def cautions(
+    game: Game[Any], state: State, seat: Seat, move: Move[Any], events: Events
+) -> tuple[str, ...]:
+    """What this seat should be told before its move makes these events."""
+    found = [game.cautions(state).get(tag_of(move), "")]
+    secrets = [each.reveals for each in events if each.reveals and hears(seat, each.audience)]
+    if secrets and not move.meant_to_reveal:
+        if len(secrets) > _MOST_NAMED:
+            secrets[_MOST_NAMED:] = ["more"]
+        found.append(f"This reveals {listed(secrets)} to everyone.")
+    return tuple(filter(None, found))
