@@ -5,9 +5,9 @@ import time
 from random import Random
 
 from stakes.core.consequences import follow
-from stakes.core.happenings import Joined
 from stakes.core.knowledge import Knowledge
 from stakes.core.seats import Seat
+from stakes.core.table_events import Joined
 from stakes.games.starflower import Starflower
 from stakes.games.starflower.answers import Accept, Reject
 from stakes.games.starflower.cast import MakeCharacter

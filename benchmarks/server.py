@@ -17,8 +17,9 @@ import msgspec
 import psutil
 from websockets.asyncio.client import connect
 
-from stakes.catalogue import find_game
-from stakes.store import table_files, tables
+from stakes.files import table_files
+from stakes.games.catalogue import find_game
+from stakes.store import tables
 from stakes.store.database import Database
 from stakes.table.table import Opening
 

@@ -19,7 +19,8 @@ PLAIN = "--host-resolver-rules=MAP table.test 127.0.0.1"
 
 @pytest.fixture(scope="session")
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The headless shell is the same engine without the rest of the browser, and much quicker.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         missing = "NO BROWSER TEST RAN: there is no Chromium on PATH"
@@ -35,8 +36,8 @@ def person(chromium):
     """Makes people, each with a browser of their own."""
     people = []
 
-    def make(device, **options):
-        people.append(Person(chromium.new_context(**device, **options).new_page()))
+    def make(device, hasty=True, **options):
+        people.append(Person(chromium.new_context(**device, **options).new_page(), hasty))
         return people[-1]
 
     yield make

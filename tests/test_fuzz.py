@@ -15,11 +15,12 @@ import pytest
 from fuzzing import Fuzzed
 
 import stakes
-from stakes.catalogue import find_game
 from stakes.dice.rolling import roll
-from stakes.store import table_files, tables
+from stakes.files import table_files
+from stakes.files.sheet_files import read_sheets
+from stakes.games.catalogue import find_game
+from stakes.store import tables
 from stakes.store.database import Database
-from stakes.store.sheet_files import read_sheets
 
 MORE = int(os.environ.get("STAKES_FUZZ", "1"))
 SHEETS = Path(__file__).parents[1] / "examples" / "sheets"

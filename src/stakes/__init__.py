@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from stakes.core.refusal import Refusal
     from stakes.dice.distribution import Distribution, odds
+    from stakes.files.local_table import Table
     from stakes.lab.functions import playtest, report, study
-    from stakes.local import Table
 
 __all__ = ["Distribution", "Refusal", "Table", "odds", "playtest", "report", "study"]
 
@@ -16,7 +16,7 @@ _HOMES = {
     "Distribution": "stakes.dice.distribution",
     "odds": "stakes.dice.distribution",
     "Refusal": "stakes.core.refusal",
-    "Table": "stakes.local",
+    "Table": "stakes.files.local_table",
     **dict.fromkeys(("playtest", "report", "study"), "stakes.lab.functions"),
 }
 

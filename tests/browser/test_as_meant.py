@@ -18,7 +18,7 @@ def test_two_requests_for_one_seat_each_have_their_own_code(server, person):
     gm.look("two-at-the-door")
     panel.get_by_role("button", name="It is Blue").click()
     blue.sees("Blue", ".seat.me")
-    expect(stranger.page.locator("#code")).to_be_visible()
+    stranger.sees("has not let you into that seat", "main")
 
 
 def test_the_gm_signs_out_the_lost_device_on_returning(server, person):
@@ -188,3 +188,23 @@ def test_and_on_a_tab_that_slept(server, person):
     table.move("GM", "say", text="Good morning.")
     blue.sees("Rumour 0.", "#since + .line")
     expect(blue.page.locator("#since")).to_be_in_viewport()
+
+
+def test_a_button_that_has_just_taken_anothers_place_ignores_the_tap_meant_for_that(server, person):
+    table = server.table("personae", "GM", "Red", "Blue")
+    for seat, name in (("Red", "Pike"), ("Blue", "Tam")):
+        table.move(seat, "pick", name=name)
+    table.move("GM", "escalate")
+    table.move("GM", "reorder", order=["Pike", "Tam"])
+    gm = person(PHONE, hasty=False).sits(table, "GM")
+    steady = "(ms) => document.documentElement.style.setProperty('--steady-ms', ms)"
+    gm.page.evaluate(steady, 60_000)  # however slow this machine is
+    box = gm.page.get_by_role("button", name="End turn").bounding_box()
+    table.move("Red", "end_turn")
+    gm.sees("Tam is next")
+    gm.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    gm.sees("has only just changed", ".steady")
+    gm.look("steady")
+    assert table.get("GM").json()["state"]["turn"] == "Tam"
+    gm.page.get_by_role("button", name="End turn").press("Enter")
+    gm.sees("Pike is next")

@@ -10,16 +10,17 @@ import pytest
 from personae_table import STRIKE, Bridge
 
 from stakes.core.consequences import follow
-from stakes.core.data import replace
-from stakes.core.game import tag_of
+from stakes.core.data import replace, tag_of
 from stakes.core.knowledge import Knowledge
-from stakes.games.personae import Personae, pools, ready_made
+from stakes.games.personae import Personae
+from stakes.games.personae.cast import ready_made
+from stakes.games.personae.cast.sheet import Attributes, Enhancement, Sheet, Skill
+from stakes.games.personae.challenges import pools
+from stakes.games.personae.challenges.pools import Pool
+from stakes.games.personae.challenges.resolution import pool_of
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds import chances as odds
 from stakes.games.personae.odds.duel import duel
-from stakes.games.personae.pools import Pool
-from stakes.games.personae.resolution import pool_of
-from stakes.games.personae.sheet import Attributes, Enhancement, Sheet, Skill
 
 GAME = Personae()
 

@@ -6,12 +6,16 @@ from random import Random
 import pytest
 from fuzzing import Fuzzed
 
-from stakes.catalogue import find_game
-from stakes.core.game import Event, tag_of, tagged
+from stakes.core.data import tag_of
+from stakes.core.events import Event
+from stakes.core.game import tagged
 from stakes.core.refusal import Refusal
-from stakes.games.personae import ready_made, turns
-from stakes.games.personae.harm import Harm, harm_of
-from stakes.table.table import MODULES, Opening, Table, moves_of
+from stakes.games.catalogue import find_game
+from stakes.games.personae.cast import ready_made
+from stakes.games.personae.encounters import turns
+from stakes.games.personae.harm.shock import Harm, harm_of
+from stakes.table.moves import MODULES
+from stakes.table.table import Opening, Table, moves_of
 from stakes.testing.random_play import everything_seen
 
 MORE = int(os.environ.get("STAKES_FUZZ", "1"))

@@ -5,9 +5,9 @@ from itertools import product
 import pytest
 
 from stakes import Refusal
+from stakes.games.starflower.bots.solver import Model, Situation, Solver
+from stakes.games.starflower.bots.studies import Solve
 from stakes.games.starflower.house_rules import Rules
-from stakes.games.starflower.solver import Model, Situation, Solver
-from stakes.games.starflower.studies import Solve
 
 
 @pytest.mark.parametrize(

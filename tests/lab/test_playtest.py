@@ -8,14 +8,14 @@ from random import Random
 
 import pytest
 
-from stakes.catalogue import find_game
-from stakes.core.bots.evening import Evening
-from stakes.core.bots.playtests import Measure
-from stakes.core.house_rules import amend
+from stakes.core.forms.house_rules import amend
+from stakes.games.catalogue import find_game
+from stakes.games.personae.cast.sheet import Attributes, Sheet, Skill
 from stakes.games.personae.odds.duel import duel
-from stakes.games.personae.sheet import Attributes, Sheet, Skill
-from stakes.games.starflower.styles import STYLES
+from stakes.games.starflower.bots.styles import STYLES
 from stakes.lab.estimates import estimate
+from stakes.simulation.evening import Evening
+from stakes.simulation.playtests import Measure
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import json
 import pytest
 from playing import Play
 
-from stakes.store import table_files
+from stakes.files import table_files
 
 
 @pytest.fixture

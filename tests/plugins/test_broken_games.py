@@ -8,8 +8,8 @@ import pytest
 
 import stakes
 from stakes import testing
-from stakes.core.bots.at_random import AtRandom
 from stakes.games.sealed import Sealed, conflict
+from stakes.simulation.at_random import AtRandom
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "pearls"
 SURFACE = "        return [Surfaced(state.conflicts, seat.id, state.diver.haul)]"

@@ -13,10 +13,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from stakes.store import schema, table_files, tables
+from stakes.files import table_files
+from stakes.store import schema, tables
 from stakes.store.database import FILE, Database, StoreError
 from stakes.store.tokens import Tokens
-from stakes.table import transcript
+from stakes.table.story import transcript
 
 FORMATS = Path(__file__).with_name("formats")
 

@@ -8,12 +8,13 @@ import msgspec
 import pytest
 from fuzzing import Fuzzed
 
-from stakes.store import snapshots, table_files, tables
+from stakes.files import table_files
+from stakes.store import snapshots, tables
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
 from stakes.testing.random_play import everything_seen
-from stakes.web import rooms
+from stakes.web.live import rooms
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ def test_an_idle_table_leaves_memory_and_comes_back_for_its_deadline(database, m
         timed, gm = await held.open(Opening("sealed", "T", "GM"))
         await timed.move(gm, {"move": "deadline", "seconds": 2})
         await timed.move(gm, {"move": "conflict", "text": "Who?"})
-        with watched.watchers.watching(1, gm):
+        with watched.connections.opened(1, gm):
             keeping = asyncio.create_task(held.keep())
             await until(lambda: list(held._rooms) == [watched.id])
             await until(lambda: tables.listing(database)[0].entries == 4)

@@ -160,15 +160,18 @@ class TestAskingToUndo:
         return court
 
     def request(self, play):
-        return next(each for each in play.prompts("GM", "undo") if each["place"] == "now")
+        return next(each for each in play.prompts("GM", "undo") if each.get("waiting"))
 
     def test_it_names_its_move_and_waits_on_the_gm_through_other_moves(self, play):
         request = self.request(play)
         assert request["quote"] == "Red’s move: Duelist acts “draws”"
-        assert request["note"] == "This also takes back 1 later move. Blue’s move: Spy acts “ducks”"
+        assert (
+            request["caution"] == "This also takes back 1 later move. Blue’s move: Spy acts “ducks”"
+        )
         assert play.view("Red")["waiting"] == ["GM"]
         assert play("GM", "undo", **request["given"])["actions"] == []
         assert play.view("Red")["waiting"] == []
+        assert play.story("Red")[-1].endswith("With it goes 1 later move.")
 
     def test_granting_it_takes_back_no_move_that_the_gm_has_not_seen(self, play):
         given = self.request(play)["given"]

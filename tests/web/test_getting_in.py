@@ -41,18 +41,20 @@ def test_the_operators_link_is_announced_when_it_is_followed(server):
     assert "runs the server lets GM back into their seat" in table.get("Red", "/log").text
 
 
-def test_signing_out_ends_the_other_tokens_links_and_sockets_of_that_seat_alone(server):
-    table = court(server)
+def test_signing_out_ends_all_that_the_seats_other_devices_had(serve, webhook):
+    table = court(server := serve("--notices", webhook.url))
     returning = ask_for(table, "Blue")
     table.move("GM", "let_in", code=returning["code"])
     table.tokens["New"] = returning["token"]
     secret = link_secret(server.http.post(f"/t/{table.id}/link", headers=table.auth("Blue")))
+    table.notify("Blue", f"{webhook.url}/lost")
     with table.socket("Blue") as lost, pytest.raises(ConnectionClosed):
         lost.recv(10)
         answer = server.http.delete(f"{table.path}/other-devices", headers=table.auth("New"))
         assert answer.json() == {"signed_out": 2}
         lost.recv(10)
     assert [table.get(each).status_code for each in ("Blue", "New", "Red")] == [401, 200, 200]
+    assert table.get("New", "/notices").json()["seat"] is None
     assert follow(table, secret).status_code == 403
 
 
@@ -118,3 +120,11 @@ def test_any_sign_of_a_proxy_calls_for_the_key(server, header):
     opening = {"game": "sealed", "name": "Test", "host": "GM"}
     answer = server.http.post("/api/tables", json=opening, headers={header: "https"})
     assert (answer.status_code, answer.json()["code"]) == (401, "no_key")
+
+
+def test_letting_one_in_turns_away_the_others_who_ask_for_that_seat(server):
+    table = court(server)
+    stranger, blue = ask_for(table, "Blue"), ask_for(table, "Blue")
+    assert "let_in" not in str(table.move("GM", "let_in", code=blue["code"])["prompts"])
+    table.tokens |= {"Stranger": stranger["token"], "New": blue["token"]}
+    assert [table.get(each).status_code for each in ("Stranger", "New")] == [401, 200]

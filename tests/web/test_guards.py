@@ -129,7 +129,7 @@ def test_the_sockets(table, prefix):
 
 
 def test_every_page_is_strict_and_no_token_leaves_by_address_or_log(table):
-    for path in ("/", f"/t/{table.id}", "/nowhere", "/static/table.js"):
+    for path in ("/", f"/t/{table.id}", "/nowhere", "/static/table/table.js"):
         answer = table.server.http.get(path, headers=table.auth("GM"))
         assert answer.headers["content-security-policy"].startswith("default-src 'self';")
         assert "unsafe" not in answer.headers["content-security-policy"]

@@ -118,7 +118,7 @@ def test_an_install_serves_a_table_from_outside_the_checkout(serve, tmp_path, so
     assert table.move("Red", "challenge", **BLOCK)["waiting"] == ["Blue"]
     for path, words in (
         (f"/t/{table.id}", "slips past"),
-        ("/static/table.js", "dock"),
+        ("/static/table/table.js", "dock"),
         ("/rules/personae", "Our rulings"),
     ):
         assert words in table.server.http.get(path, headers=table.auth("Blue")).text

@@ -31,6 +31,7 @@ def test_the_gms_download_asks_for_sealed_bids_again_and_says_what_it_lacks(serv
     first = server.table("sealed", "GM", "Ana", "Ben", "Cy")
     first.move("Ana", "conflict", text="the helm")
     first.move("Ana", "bid", amount=5)
+    first.move("Ana", "away", away=True)
     first.move("Ben", "standing", answers={"bid": 2})
     first.move("GM", "bid", amount=1)
     table, remark = restore(first.get("GM", "/export").content, "Ana", "Ben", "Cy")

@@ -9,9 +9,8 @@ from xml.etree import ElementTree
 import pytest
 
 from stakes.core.refusal import TooLarge
-from stakes.lab.bench import Bench
 from stakes.lab.questions import Question, answer
-from stakes.lab.worker import Job
+from stakes.lab.worker import Worker
 
 REROLLS = {
     f"{side}_{how}": 4 for side in ("actor", "reactor") for how in ("reroll", "force_reroll")
@@ -21,13 +20,13 @@ ENDLESS = {
     "values": {"actor": "8", "reactor": "8", **REROLLS},
     "rule_sets": [{"die": die, "read": "best_two"} for die in range(95, 101)],
 }
-QUICK = Job(Question("dice", {"expressions": ["3d6"]}))
+QUICK = Question("dice", {"expressions": ["3d6"]})
 
 
-def run(bench, job):
+def run(worker, question):
     """In a thread, since the browser tests keep an event loop running in this one."""
     with ThreadPoolExecutor(1) as pool:
-        return pool.submit(asyncio.run, bench.run(job)).result()
+        return pool.submit(asyncio.run, worker.run(answer, question)).result()
 
 
 def test_a_game_goes_on_while_the_lab_is_flooded(own_server):
@@ -41,19 +40,19 @@ def test_a_game_goes_on_while_the_lab_is_flooded(own_server):
 
 
 def test_work_past_the_time_budget_is_stopped_and_the_lab_goes_on():
-    with closing(Bench(seconds=3)) as bench:
+    with closing(Worker(seconds=3)) as worker:
         with pytest.raises(TooLarge, match="within 3 seconds"):
-            run(bench, Job(Question(**ENDLESS)))
-        assert b"10.50" in run(bench, QUICK)
+            run(worker, Question(**ENDLESS))
+        assert b"10.50" in run(worker, QUICK)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory budget")
 def test_work_past_the_memory_budget_is_stopped_and_the_lab_goes_on():
     large = Question("dice", {"expressions": [f"1d{sides}" for sides in range(199_000, 199_006)]})
-    with closing(Bench(megabytes=150)) as bench:
+    with closing(Worker(megabytes=150)) as worker:
         with pytest.raises(TooLarge, match="150 MB"):
-            run(bench, Job(large))
-        assert b"10.50" in run(bench, QUICK)
+            run(worker, large)
+        assert b"10.50" in run(worker, QUICK)
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,17 @@
-import json
+import asyncio
 import sqlite3
-import subprocess
-import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from serving import BLOCK, court, until
 from standing_in import MailServer
 
+from stakes.core.data import replace
 from stakes.core.refusal import Forbidden
+from stakes.notices.sending import Receipt, send
 from stakes.notices.services import Services
 from stakes.notices.wording import harmless
 
@@ -90,30 +92,25 @@ def test_by_e_mail_through_the_operators_server(serve):
     assert "forged" not in letter.get_content()
 
 
-def test_what_apprise_sends_to_discord_and_slack_pings_nobody(webhook):
-    """With each plug-in's own address swapped for the stand-in's."""
-    script = (
-        "import sys, runpy; from apprise.plugins import discord, slack;"
-        "discord.NotifyDiscord.notify_url = slack.NotifySlack.webhook_url = sys.argv[1];"
-        "runpy.run_module('stakes.notices.sending', run_name='__main__')"
-    )
-    addresses = (
-        "https://discord.com/api/webhooks/12/a-B_c",
-        "https://hooks.slack.com/services/T1/B2/c3",
-    )
-    messages = [
-        {"url": Services().resolve(each)[1], "title": harmless(PINGS), "body": harmless(PINGS)}
-        for each in addresses
-    ]
+def test_what_goes_to_discord_and_slack_pings_nobody(webhook):
+    """With each service's own host swapped for the stand-in's."""
+
+    async def send_both():
+        receipts = []
+        for address in ("discord.com/api/webhooks/12/a-B_c", "hooks.slack.com/services/T1/B2/c3"):
+            message = Services().message(f"https://{address}", harmless(PINGS), harmless(PINGS))
+            assert message.url.startswith(f"https://{address}")
+            receipts.append(
+                await send(replace(message, url=webhook.url + urlsplit(message.url).path))
+            )
+        return receipts
+
     webhook.answers = [(429, {"Retry-After": "900"})]
-    command = [sys.executable, "-c", script, webhook.url]
-    ran = subprocess.run(command, input=json.dumps(messages), capture_output=True, text=True)
-    assert sorted(json.loads(ran.stdout), key=str) == [
-        {"sent": False, "status": 429, "retry_after": 900},
-        {"sent": True, "status": 200, "retry_after": None},
-    ]
-    sent = {each["path"].partition("?")[0]: str(each) for each in (webhook.next(), webhook.next())}
-    assert set(sent) == {"/12/a-B_c", "/T1/B2/c3"}
+    with ThreadPoolExecutor(1) as pool:  # the browser tests keep a loop running in this thread
+        receipts = pool.submit(asyncio.run, send_both()).result()
+    assert receipts == [Receipt(False, 429, 900), Receipt(True, 200)]
+    sent = {each["path"]: str(each) for each in (webhook.next(), webhook.next())}
+    assert set(sent) == {"/api/webhooks/12/a-B_c", "/services/T1/B2/c3"}
     assert all("everyone" in each and not set("@<") & set(each) for each in sent.values())
 
 
@@ -138,8 +135,8 @@ def test_what_apprise_sends_to_discord_and_slack_pings_nobody(webhook):
 def test_only_what_the_operator_allows_can_be_a_target(address):
     """No connection is opened: this is the check that comes before any."""
     services = Services("discord, ntfy, https://ntfy.example.org/")
-    assert services.resolve("https://ntfy.example.org/mine")[1].startswith(
-        "ntfys://ntfy.example.org/mine?"
+    assert (
+        services.message("https://ntfy.example.org/mine", "", "").url == "https://ntfy.example.org/"
     )
     with pytest.raises(Forbidden, match="only to a Discord"):
         services.resolve(address)

@@ -1,7 +1,7 @@
 import ifaddr
 import pytest
 
-from stakes.web.reach import reach
+from stakes.web.hosting.reach import reach
 
 
 def adapters(**addresses):

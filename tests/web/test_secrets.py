@@ -10,8 +10,8 @@ from random import Random
 import msgspec
 import pytest
 
-from stakes.core.bots.filling import at_random
-from stakes.core.prompts import Prompt
+from stakes.core.forms.filling import at_random
+from stakes.core.forms.prompts import Prompt
 
 SEATS = ("GM", "Red", "Blue", "Slow")
 # Chance would make the twins differ, and the rest would rightly give the secret away.

@@ -7,7 +7,8 @@ from fuzzing import Fuzzed
 from markdown_it import MarkdownIt
 from serving import BLOCK, court
 
-from stakes.store import table_files, tables
+from stakes.files import table_files
+from stakes.store import tables
 from stakes.store.database import Database
 from stakes.testing.random_play import everything_seen
 

@@ -42,13 +42,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     if words and words[0] in COMMANDS:
         parser = Parser(prog=f"stakes {words[0]}", description=COMMANDS[words[0]])
-        module = import_module(f"stakes.cli.{words[0]}{'_' * iskeyword(words[0])}")
+        module = import_module(f"stakes.cli.commands.{words[0]}{'_' * iskeyword(words[0])}")
         status: int = module.run(parser, words[1:])
         return status
     from importlib.metadata import version
 
-    from stakes.catalogue import all_games, failures, find_game, game_names
-    from stakes.cli import game
+    from stakes.cli.commands import game
+    from stakes.games.catalogue import all_games, failures, find_game, game_names
 
     if words and words[0] in game_names():
         return game.run(find_game(words[0]), words[1:])

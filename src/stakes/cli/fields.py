@@ -7,12 +7,12 @@ from typing import Any
 import msgspec
 
 from stakes.cli.inputs import read_file
-from stakes.core.forms import form
+from stakes.core.forms.fields import form
+from stakes.core.forms.house_rules import HouseRules
 from stakes.core.game import Game
-from stakes.core.house_rules import HouseRules
 from stakes.core.refusal import Malformed
-from stakes.core.words import listed, quoted
-from stakes.store.sheet_files import read_all
+from stakes.core.text.words import listed, quoted
+from stakes.files.sheet_files import read_all
 
 
 def add(parser: ArgumentParser, record: Any, positional: tuple[str, ...] = ()) -> None:

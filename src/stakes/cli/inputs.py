@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from stakes.core.house_rules import R, amend
+from stakes.core.forms.house_rules import R, amend
 from stakes.core.refusal import Malformed, TooLarge
-from stakes.core.words import quoted
-from stakes.store import documents
-from stakes.store.sheet_files import FILE_BYTES
+from stakes.core.text.words import quoted
+from stakes.files import documents
+from stakes.files.sheet_files import FILE_BYTES
 
 
 def read_file(name: str, most: int = FILE_BYTES) -> bytes:

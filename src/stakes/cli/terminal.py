@@ -3,8 +3,9 @@
 import json
 import sys
 from collections.abc import Iterator
+from typing import Literal
 
-from stakes.core.reports import Exhibit, Heat, Report, Series, Trend, percent
+from stakes.simulation.reports import Exhibit, Heat, Report, Series, Trend, percent
 
 _ROWS = 50
 _BAR = 32
@@ -25,26 +26,42 @@ def show(report: Report, as_json: bool) -> None:
 def _lines(report: Report) -> Iterator[str]:
     yield from report.findings
     width = max((len(label) for label, _ in report.figures), default=0)
-    yield from [""] * bool(report.figures)
+    if report.figures:
+        yield ""
     yield from (f"  {label:<{width}}  {figure}" for label, figure in report.figures)
     for plot in report.plots:
         for series in plot.series:
-            yield f"\n{plot.title}" + f": {series.name.lower()}" * (len(plot.series) > 1)
+            yield f"\n{plot.title}: {series.name.lower()}" if plot.series[1:] else f"\n{plot.title}"
             yield from _bars(plot.axis, series)
-    for heat in report.heats:
-        yield from _table(heat)
+    yield from (_table(_in_rows(heat), "right") for heat in report.heats)
     trends = (_sampled(chart) for chart in report.charts if isinstance(chart, Trend))
-    for exhibit in (*report.exhibits, *trends):
-        yield from _exhibit(exhibit)
-    yield from [""] * bool(report.exhibits and report.notes)
+    yield from (_table(exhibit, "left") for exhibit in (*report.exhibits, *trends))
+    if report.exhibits and report.notes:
+        yield ""
 
 
-def _exhibit(exhibit: Exhibit) -> Iterator[str]:
-    rows = [exhibit.head, *exhibit.rows]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    yield f"\n{exhibit.title}"
-    for name, *cells in rows:
-        yield "   ".join([f"  {name:<{first}}", *map(str.ljust, cells, widths)]).rstrip()
+def _table(exhibit: Exhibit, justify: Literal["left", "right"]) -> str:
+    # Rich takes longer to import than most odds take to count, and those need no table.
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(*(Column(head, justify=justify) for head in exhibit.head), box=None)
+    for row in exhibit.rows:
+        table.add_row(*row)
+    console = Console(width=10_000, markup=False, emoji=False, highlight=False, color_system=None)
+    with console.capture() as drawn:
+        console.print(table)
+    return "\n".join(["", exhibit.title, *(f" {row}".rstrip() for row in drawn.get().splitlines())])
+
+
+def _in_rows(heat: Heat) -> Exhibit:
+    title = f"{heat.title} (%)" if heat.percentages else heat.title
+    rows = zip(heat.rows.values, heat.cells, strict=True)
+    return Exhibit(
+        f"{title}. Down: {heat.rows.name}. Across: {heat.columns.name}.",
+        ("", *map(str, heat.columns.values)),
+        tuple((str(value), *map(heat.written, row)) for value, row in rows),
+    )
 
 
 def _sampled(trend: Trend) -> Exhibit:
@@ -90,12 +107,3 @@ def _rows(series: Series) -> list[tuple[str, float, float]]:
         rows.append((label, max(chance, 1e-12), at_least))
         lower += chance
     return rows
-
-
-def _table(heat: Heat) -> Iterator[str]:
-    axes = f"Down: {heat.rows.name}. Across: {heat.columns.name}."
-    yield f"\n{heat.title}{' (%)' * heat.percentages}. {axes}"
-    width = 1 + max(4, *(len(heat.written(cell)) for row in heat.cells for cell in row))
-    yield "    " + "".join(f"{value:>{width}}" for value in heat.columns.values)
-    for value, row in zip(heat.rows.values, heat.cells, strict=True):
-        yield f"{value:>4}" + "".join(f"{heat.written(cell):>{width}}" for cell in row)

@@ -3,9 +3,11 @@
 from random import Random
 from typing import Any
 
-from stakes.core.game import Event, Events, Game, S, Throw
-from stakes.core.happenings import DiceLanded
+from stakes.core.events import Event, Events
+from stakes.core.game import Game, Throw
 from stakes.core.knowledge import Knowledge
+from stakes.core.state import S
+from stakes.core.table_events import DiceLanded
 
 _MOST_EVENTS = 50_000
 
@@ -34,7 +36,7 @@ def follow(
         if events and len(happened) > _MOST_EVENTS:
             endless = type(events[0]).__name__
             raise RuntimeError(f"{game.title} never comes to rest: {endless} is always due.")
-    return happened, knowledge.reaching(state, happened)
+    return happened, knowledge.after_events(happened, state)
 
 
 def _unfold(game: Game[S], state: S, events: Events, happened: list[Event[Any]]) -> S:

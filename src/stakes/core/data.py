@@ -14,6 +14,7 @@ __all__ = [
     "Phrase",
     "Text",
     "replace",
+    "tag_of",
     "unusual",
     "without",
 ]
@@ -53,3 +54,8 @@ def without(mapping: Mapping[K, V], key: K) -> dict[K, V]:
     rest = dict(mapping)
     rest.pop(key, None)
     return rest
+
+
+def tag_of(kind: Any) -> str:
+    """The name that a move, an event or a study goes by outside."""
+    return str(kind.__struct_config__.tag)

@@ -5,8 +5,9 @@ from functools import partial, reduce
 from typing import Any, Generic
 
 from stakes.core.data import Data
-from stakes.core.game import Event, Events, S
+from stakes.core.events import Event, Events
 from stakes.core.seats import Audience, SeatId
+from stakes.core.state import S
 
 
 class Knowledge(Data, Generic[S]):
@@ -29,18 +30,20 @@ class Knowledge(Data, Generic[S]):
         truth = step(self.truth)
         if self.public is self.truth and not self.private and event.audience is None:
             return Knowledge(truth, truth, self.gm)
-        return self._spread(step, truth, event.audience)
+        return self._apply_to_audience(step, truth, event.audience)
 
-    def reaching(self, truth: S, events: Events) -> "Knowledge[S]":
+    def after_events(self, events: Events, truth: S) -> "Knowledge[S]":
         """After these events, which are known to lead to `truth`."""
         for event in events:
             if event.audience is not None:
                 return reduce(Knowledge.after, events, self)
         if self.public is self.truth and not self.private:
             return Knowledge(truth, truth, self.gm)
-        return self._spread(partial(_fold, events), truth, None)
+        return self._apply_to_audience(partial(_fold, events), truth, None)
 
-    def _spread(self, step: Callable[[S], S], truth: S, audience: Audience) -> "Knowledge[S]":
+    def _apply_to_audience(
+        self, step: Callable[[S], S], truth: S, audience: Audience
+    ) -> "Knowledge[S]":
         was = self.truth
 
         def learn(state: S) -> S:

@@ -1,6 +1,6 @@
 """The ways in which Stakes says no. Each carries a sentence that a player understands."""
 
-from collections.abc import Iterable
+from typing import Any
 
 
 class Refusal(Exception):
@@ -10,6 +10,10 @@ class Refusal(Exception):
         super().__init__(code, detail)
         self.code = code
         self.detail = detail
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can cross between processes, whatever a subclass's arguments."""
+        return type(self).__new__, (type(self),), vars(self)
 
     def __str__(self) -> str:
         return self.detail
@@ -46,9 +50,3 @@ class Busy(Refusal):
     def __init__(self, detail: str, code: str = "busy", seconds: float = 1) -> None:
         super().__init__(code, detail)
         self.seconds = seconds
-
-
-def refuse_all(code: str, reasons: Iterable[str]) -> None:
-    """Refuse with every reason at once, if there are any."""
-    if detail := " ".join(reasons):
-        raise Refusal(code, detail)

@@ -7,8 +7,11 @@ T = TypeVar("T")
 
 
 class SheetFormat(Generic[T]):
-    columns: ClassVar[Mapping[str, str]]
-    """Each heading that a spreadsheet may use, to the column that it means."""
+    @property
+    def columns(self) -> Mapping[str, str]:
+        """Each heading that a spreadsheet may use, to the column that it means."""
+        raise NotImplementedError
+
     listing: ClassVar[str] = ""
     """The column whose cells hold several things, separated by semicolons."""
 
@@ -22,7 +25,8 @@ class SheetFormat(Generic[T]):
 
 
 def pieces(cell: str) -> list[str]:
-    """
+    """The things in a cell, which are parted by semicolons or line breaks.
+
     >>> pieces(" Brave;; Rash\\nVain; ")
     ['Brave', 'Rash', 'Vain']
     """

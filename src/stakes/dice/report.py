@@ -4,8 +4,8 @@ from fractions import Fraction
 from math import floor
 from typing import Any
 
-from stakes.core.reports import Plot, Report, percent, series
 from stakes.dice.distribution import Distribution, odds
+from stakes.simulation.reports import Plot, Report, percent, series
 
 
 def report(expression: str, depth: int) -> Report:

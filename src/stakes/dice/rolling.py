@@ -45,7 +45,8 @@ class Handful(NamedTuple):
         words = []
         for place, die in enumerate(self.dice):
             word = "→".join([*map(str, die.rerolled), "+".join(map(str, die.rolls))])
-            words.append(word + "*" * (place in self.counted) if die.kept else f"[{word}]")
+            marked = f"{word}*" if place in self.counted else word
+            words.append(marked if die.kept else f"[{word}]")
         return "  ".join(words)
 
 

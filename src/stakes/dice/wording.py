@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import cast
 
-from stakes.core.words import count, listed
+from stakes.core.text.words import count, listed
 from stakes.dice.expression import (
     Chain,
     Condition,

@@ -1,1 +1,4 @@
-"""The games that ship with Stakes. They are found through the `stakes.games` entry point."""
+"""The games that ship with Stakes, and the `catalogue` that finds them.
+
+Each is a package with an entry point, and imports only `stakes.rules`, as an outside game does.
+"""

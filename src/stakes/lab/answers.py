@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from stakes.core.data import Data
-from stakes.core.reports import Exhibit, Heat, Plot, Report, Spans, Trend
-from stakes.lab import charts, drawing, tables
-from stakes.lab.drawing import View
+from stakes.lab.charts import csv_files, plots, trends
+from stakes.lab.charts.plots import View
+from stakes.simulation.reports import Exhibit, Heat, Plot, Report, Spans, Trend
 
 
 class Picture(Data):
@@ -33,14 +33,14 @@ def drawn(
     reports: dict[str, Report], width: int, view: View = "exactly", problems: Sequence[str] = ()
 ) -> Answer:
     figures = [dict(report.figures) for report in reports.values()]
-    plots = _overlaid(reports)
+    overlaid = _overlaid(reports)
     pictures = [
         *(_picture(chart, width) for report in reports.values() for chart in report.charts),
         *(
-            Picture(p.title, drawing.plot(p, view, width), tables.plot(p), tables.rows(p, view))
-            for p in plots
+            Picture(p.title, plots.plot(p, view, width), csv_files.plot(p), csv_files.rows(p, view))
+            for p in overlaid
         ),
-        *(Picture(h.title, drawing.heat(h, width), tables.heat(h)) for h in _compared(reports)),
+        *(Picture(h.title, plots.heat(h, width), csv_files.heat(h)) for h in _compared(reports)),
     ]
     return Answer(
         list(reports),
@@ -50,13 +50,13 @@ def drawn(
         list(dict.fromkeys(note for report in reports.values() for note in report.notes)),
         list(dict.fromkeys(problems)),
         pictures,
-        has_views=bool(plots),
+        has_views=bool(overlaid),
     )
 
 
 def _picture(chart: Trend | Spans, width: int) -> Picture:
-    svg = charts.trend(chart, width) if isinstance(chart, Trend) else charts.spans(chart, width)
-    return Picture(chart.title, svg, tables.chart(chart))
+    svg = trends.trend(chart, width) if isinstance(chart, Trend) else trends.spans(chart, width)
+    return Picture(chart.title, svg, csv_files.chart(chart))
 
 
 def _overlaid(reports: dict[str, Report]) -> list[Plot]:

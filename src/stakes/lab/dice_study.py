@@ -7,12 +7,13 @@ from typing import Annotated
 from msgspec import Meta
 
 from stakes.core.data import Text
-from stakes.core.house_rules import HouseRules, about
-from stakes.core.reports import Report
-from stakes.core.studies import MOST_RUNS, Study
+from stakes.core.forms.fields import about
+from stakes.core.forms.house_rules import HouseRules
 from stakes.dice.checks import USUAL_DEPTH
 from stakes.dice.extent import MOST_DEPTH
 from stakes.dice.report import report
+from stakes.simulation.reports import Report
+from stakes.simulation.studies import MOST_RUNS, Study
 
 _NOTATION = (
     "Keep with 4d6kh3 or 2d20kl1, explode with 3d6! or 3d6!!, reroll with 2d6ro1, count with "

@@ -4,24 +4,24 @@ from collections.abc import Mapping, Sequence
 from math import exp, fsum, lgamma, log, sqrt
 from typing import NamedTuple
 
-from stakes.core.bots.playtests import Measure
+from stakes.simulation.playtests import Measure
 
 _FEW = {1: 12.71, 2: 4.30, 3: 3.18, 4: 2.78}
 
 
 class Estimate(NamedTuple):
     value: float
-    leanings: tuple[float, ...]
+    residuals: tuple[float, ...]
     """How far each batch pulls it from that value."""
 
     @property
     def margin(self) -> float | None:
         """The truth is this close, 19 times in 20. One batch cannot say."""
-        freedom = len(self.leanings) - 1
+        freedom = len(self.residuals) - 1
         if not freedom:
             return None
         student = _FEW.get(freedom, 1.96 + 2.4 / freedom + 3 / freedom**2)
-        return student * sqrt(fsum(each**2 for each in self.leanings) * (freedom + 1) / freedom)
+        return student * sqrt(fsum(each**2 for each in self.residuals) * (freedom + 1) / freedom)
 
     @property
     def could_be_zero(self) -> bool:
@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
 
     def less(self, other: "Estimate") -> "Estimate":
         """Batch by batch, so that the luck which both had cancels out."""
-        pairs = zip(self.leanings, other.leanings, strict=True)
+        pairs = zip(self.residuals, other.residuals, strict=True)
         return Estimate(self.value - other.value, tuple(mine - theirs for mine, theirs in pairs))
 
 
@@ -41,10 +41,10 @@ def estimate(measure: Measure, batches: Sequence[Mapping[str, int]]) -> Estimate
     return Estimate(value, tuple((count - value * per) / among for count, per in counts))
 
 
-def as_uneven(counts: Sequence[int]) -> float:
+def chi_square_p_value(counts: Sequence[int]) -> float:
     """The chance that a fair die's faces would fall at least this unevenly, by Pearson's test.
 
-    >>> round(as_uneven([5, 8, 9, 8, 10, 20]), 4)
+    >>> round(chi_square_p_value([5, 8, 9, 8, 10, 20]), 4)
     0.0199
     """
     expected = sum(counts) / len(counts)

@@ -5,14 +5,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from stakes.catalogue import find_game
-from stakes.core.house_rules import amend, label, spell
-from stakes.core.names import find
-from stakes.core.reading import read
+from stakes.core.forms.fields import form
+from stakes.core.forms.house_rules import amend, label, spell
+from stakes.core.forms.validation import read
+from stakes.core.text.names import find
+from stakes.files import table_files
+from stakes.games.catalogue import find_game
 from stakes.lab import playtest_report, real_play
-from stakes.lab.simulation import Simulation, Spread
-from stakes.lab.variants import variants
-from stakes.store import table_files
+from stakes.lab.batches import Simulation, Spread
+from stakes.lab.variants import playtest_of, variants
+from stakes.simulation.studies import studies_of
 
 Rules = Mapping[str, object] | None
 
@@ -20,8 +22,8 @@ Rules = Mapping[str, object] | None
 def study(game: str, name: str, /, rules: Rules = None, **parameters: object) -> dict[str, Any]:
     """As `stakes GAME NAME`. Exact chances are fractions."""
     found = find_game(game)
-    kind = found.studies[find(name, found.studies, f"a study of {found.title}")]
-    asked = read(kind, _written(parameters), loose=True)
+    kind = studies_of(found)[find(name, studies_of(found), f"a study of {found.title}")]
+    asked = read(kind, _written(kind, parameters), loose=True)
     return asked.run(amend(found.start.rules, rules or {})).data()
 
 
@@ -42,7 +44,9 @@ def playtest(
         f"{name}={','.join(map(_one, _several(values)))}" for name, values in (vary or {}).items()
     ]
     rule_sets = {label(house_rules): house_rules}
-    simulation = Simulation(variants(found, _written(options), rule_sets, varied, all_games))
+    simulation = Simulation(
+        variants(found, _written(playtest_of(found), options), rule_sets, varied, all_games)
+    )
     simulation.run(Spread(jobs, scheduler))
     return playtest_report.report(simulation).data()
 
@@ -53,10 +57,13 @@ def report(file: str | PathLike[str], /) -> dict[str, Any]:
     return real_play.report(kept.game, kept.entries).data()
 
 
-def _written(given: Mapping[str, object]) -> dict[str, object]:
-    """A list of values or of bots is text on a command line, and need not be here."""
-    listing = ("values", "qualities", "bots")
-    return {name: _one(value) if name in listing else value for name, value in given.items()}
+def _written(record: type, given: Mapping[str, object]) -> dict[str, object]:
+    """What a command line takes as text with commas can be a list here."""
+    listing = [field.name for field in form(record) if field.kind == "line"]
+    return {
+        k: _one(v) if k in listing and isinstance(v, list | tuple | range) else v
+        for k, v in given.items()
+    }
 
 
 def _several(values: object) -> Iterable[object]:

@@ -6,13 +6,13 @@ from typing import Any
 
 import msgspec
 
-from stakes.core.bots.playtests import Measure
-from stakes.core.house_rules import changed
-from stakes.core.reports import Exhibit, Report, Span, Spans, Trend
-from stakes.core.words import count, listed
+from stakes.core.forms.house_rules import changed
+from stakes.core.text.words import count, listed
+from stakes.lab.batches import Simulation
 from stakes.lab.estimates import Estimate, estimate
-from stakes.lab.simulation import Simulation
 from stakes.lab.variants import Variant
+from stakes.simulation.playtests import Measure
+from stakes.simulation.reports import Exhibit, Report, Span, Spans, Trend
 
 _MOST_TOLD = 3
 _FEW_SESSIONS = 30
@@ -99,7 +99,7 @@ def _compared(outcome: Outcome, first: Outcome) -> str:
         what = measure.in_a_sentence
         was, now = (each.estimates[key].value for each in (first, outcome))
         if change.could_be_zero:
-            noise += [what] * measure.headline
+            noise += [what] if measure.headline else []
         # Among so many figures one would often seem to change by luck, so these need more proof.
         elif measure.headline or abs(change.value) > 1.5 * (change.margin or 0):
             size = abs(now - was) / (1 if measure.share else 4 * max(abs(was), abs(now)))

@@ -6,24 +6,24 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from stakes.catalogue import all_games, find_game
-from stakes.core.bots.playtests import Playtest
 from stakes.core.data import Data, Name, Phrase
-from stakes.core.house_rules import HouseRules, amend, label
-from stakes.core.names import find
-from stakes.core.reading import read
+from stakes.core.forms.house_rules import HouseRules, amend, label
+from stakes.core.forms.validation import read
 from stakes.core.refusal import Refusal
-from stakes.core.reports import Report
-from stakes.core.studies import MOST_RUNS, Study
-from stakes.core.words import quoted
+from stakes.core.text.names import find
+from stakes.core.text.words import quoted
+from stakes.files import table_files
+from stakes.files.sheet_files import read_all
+from stakes.games.catalogue import all_games, find_game
 from stakes.lab import playtest_report, real_play
 from stakes.lab.answers import Answer, drawn
+from stakes.lab.batches import Simulation, Spread
+from stakes.lab.charts.plots import View
 from stakes.lab.dice_study import Expressions
-from stakes.lab.drawing import View
-from stakes.lab.simulation import Simulation, Spread
 from stakes.lab.variants import playtest_of, variants
-from stakes.store import table_files
-from stakes.store.sheet_files import read_all
+from stakes.simulation.playtests import Playtest
+from stakes.simulation.reports import Report
+from stakes.simulation.studies import MOST_RUNS, Study, studies_of
 
 Width = Annotated[int, Meta(ge=280, le=1600)]
 PLAYTEST_SECONDS = 12
@@ -63,7 +63,7 @@ def studies() -> dict[str, Listed]:
     return {"dice": Listed(Expressions)} | {
         f"{game.name}-{name}": Listed(study, game.name, game.start.rules)
         for game in all_games()
-        for name, study in (game.studies | {"playtest": playtest_of(game)}).items()
+        for name, study in (studies_of(game) | {"playtest": playtest_of(game)}).items()
     }
 
 

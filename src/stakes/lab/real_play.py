@@ -3,17 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import ceil
+from sys import maxsize
 from typing import Any
 
-from stakes.catalogue import find_game
-from stakes.core.bots.evening import Tally
 from stakes.core.data import replace
-from stakes.core.game import Game, State
-from stakes.core.happenings import DiceLanded
-from stakes.core.reports import Exhibit, Plot, Report, Series, Span, Spans, percent
-from stakes.core.words import count, listed
-from stakes.lab.estimates import as_uneven
+from stakes.core.game import Game
+from stakes.core.state import State
+from stakes.core.table_events import DiceLanded
+from stakes.core.text.words import count, listed
+from stakes.games.catalogue import find_game
+from stakes.lab.estimates import chi_square_p_value
 from stakes.lab.variants import Variant, playtest_of
+from stakes.simulation.evening import Tally
+from stakes.simulation.playtests import OPENED, Playtest
+from stakes.simulation.reports import Exhibit, Plot, Report, Series, Span, Spans, percent
 from stakes.table.log import Entry
 
 TABLES = 60
@@ -30,9 +33,11 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
     state, tally, faces = _observed(game, entries)
     variant = Variant("bots", game.name, state.rules, playtest_of(game).like(state))
     unit = variant.playtest.unit
-    one, most = unit.removesuffix("s"), min(tally[unit], _MOST_UNITS)
+    counted_as = unit if unit in tally or unit != Playtest.unit else OPENED
+    units = tally[counted_as]
+    one, most = unit.removesuffix("s"), min(units, _MOST_UNITS)
     measures = [each for each in variant.measures() if each.observable and tally[each.per]]
-    tables = _simulated(variant, most) if measures else []
+    tables = _simulated(variant, most, counted_as) if measures else []
     rows, charts, apart, figures = [], [], [], {}
     for measure in measures:
         real = tally[measure.key] / tally[measure.per]
@@ -42,17 +47,18 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
         usual = f"{measure.written(low)} to {measure.written(high)}" if bots else "–"
         here = f"{measure.written(real)} of {tally[measure.per]:,}"
         here = here if measure.share else measure.written(real)
-        rows.append((measure.label, here + f" ({verdict})" * (not low <= real <= high), usual))
+        rows.append((measure.label, here if low <= real <= high else f"{here} ({verdict})", usual))
         figures[measure.key] = {"value": real, "of": tally[measure.per], "verdict": verdict}
         figures[measure.key] |= {"low": low, "high": high} if bots else {}
         if bots and measure.share:
             charts.append(Span(measure.label, real, low, high))
         if verdict in ("lower", "higher"):
             apart.append(f"{measure.in_a_sentence} is {verdict}")
-    played = count(tally[unit], one)
+    played = count(units, one)
     differs = f"differs from the bots: {listed(apart)}" if apart else "is within the bots’ range"
     lead = f"After {played}, this table {differs}." if rows else f"No {unit} are settled yet."
-    lead += " That is too few to tell much." * (0 < tally[unit] < _FEW_UNITS and bool(rows))
+    if rows and 0 < units < _FEW_UNITS:
+        lead += " That is too few to tell much."
     notes = (
         f"The range holds nine in ten of {TABLES} tables of bots, which play up to "
         f"{count(most, one)} each under this table’s present house rules, from "
@@ -71,11 +77,11 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
         findings,
         notes=notes if rows else (),
         plots=tuple(_plots(faces)),
-        exhibits=(exhibit,) * bool(rows) + tuple(_face_tables(faces)),
+        exhibits=(exhibit, *_face_tables(faces)) if rows else tuple(_face_tables(faces)),
         charts=(drawn,) if charts else (),
         data=lambda: {
             "game": game.name,
-            unit: tally[unit],
+            unit: units,
             "findings": findings,
             "figures": figures,
             "faces": counted,
@@ -84,7 +90,7 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
 
 
 def _observed(game: Game[Any], entries: Sequence[Entry[Any]]) -> tuple[State, Tally, Faces]:
-    state, observe = game.start, playtest_of(game).observe
+    state, observe = game.start, playtest_of(game).observe_conflicts_too
     undone = {number for entry in entries for number in entry.undoes}
     tally: Tally = defaultdict(int)
     faces: Faces = defaultdict(Counter)
@@ -100,14 +106,15 @@ def _observed(game: Game[Any], entries: Sequence[Entry[Any]]) -> tuple[State, Ta
     return state, tally, {kind: fell for kind, fell in sorted(faces.items()) if fell}
 
 
-def _simulated(variant: Variant, units: int) -> list[dict[str, int]]:
+def _simulated(variant: Variant, units: int, unit: str) -> list[dict[str, int]]:
     """Tables of bots that play as much as the real one did."""
-
-    game, unit = find_game(variant.game), variant.playtest.unit
-    pilot = replace(variant.playtest, scenes=_PILOT_SCENES).tally(game, variant.rules, range(1))
+    game, rules = find_game(variant.game), variant.rules
+    pilot = replace(variant.playtest, scenes=_PILOT_SCENES).tally(
+        game, rules, range(1), maxsize, unit
+    )
     a_scene = max(pilot.get(unit, 0) / _PILOT_SCENES, 0.5)
     matched = replace(variant.playtest, scenes=ceil(1.3 * units / a_scene) or 1)
-    return [matched.tally(game, variant.rules, range(n, n + 1), units) for n in range(TABLES)]
+    return [matched.tally(game, rules, range(n, n + 1), units, unit) for n in range(TABLES)]
 
 
 def _counts(sides: int, fell: Counter[int]) -> list[int]:
@@ -124,7 +131,7 @@ def _fairness(faces: Faces) -> Iterator[str]:
         if fell.total() < _ENOUGH_A_FACE * sides:
             yield f"{thrown}, too few to judge. That takes {_ENOUGH_A_FACE * sides}."
             continue
-        chance = as_uneven(_counts(sides, fell))
+        chance = chi_square_p_value(_counts(sides, fell))
         verdict = "which is worth a second look" if chance < 0.01 else "so nothing looks wrong"
         yield f"{thrown}. Fair dice fall this unevenly {percent(chance, 0)} of the time, {verdict}."
 

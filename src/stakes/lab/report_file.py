@@ -4,8 +4,8 @@ from importlib.resources import files
 
 import jinja2
 
-from stakes.core.reports import Report
 from stakes.lab.answers import drawn
+from stakes.simulation.reports import Report
 
 _WIDTHS = 640, 328
 

@@ -7,16 +7,16 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from stakes.catalogue import all_games, find_game
-from stakes.core.bots.at_random import AtRandom
-from stakes.core.bots.contests import CoinFlips, Contests
-from stakes.core.bots.playtests import Measure, Playtest
 from stakes.core.data import Data, replace
+from stakes.core.forms.house_rules import HouseRules, amend, spell
+from stakes.core.forms.validation import key_name, read
 from stakes.core.game import Game
-from stakes.core.house_rules import HouseRules, amend, spell
-from stakes.core.reading import key_name, read
 from stakes.core.refusal import Malformed, TooLarge
-from stakes.core.words import listed, quoted
+from stakes.core.text.words import listed, quoted
+from stakes.games.catalogue import all_games, find_game
+from stakes.simulation.at_random import AtRandom
+from stakes.simulation.contests import CoinFlips, Contests
+from stakes.simulation.playtests import Measure, Playtest
 
 MOST_VARIANTS = 12
 _SHARED = ("sessions", "seed", "campaign")
@@ -59,7 +59,7 @@ def variants(
         changes = dict(zip(varied, values, strict=True))
         ruled = {key: value for key, value in changes.items() if key in asdict(rules)}
         chosen = {key: value for key, value in changes.items() if key not in ruled}
-        words = [name] * (len(rule_sets) > 1 or not changes)
+        words = [name] if len(rule_sets) > 1 or not changes else []
         label = ", ".join(
             words + [f"{key}={value or spell(None)}" for key, value in changes.items()]
         )
@@ -71,7 +71,9 @@ def variants(
         try:
             each.playtest.check(each.rules)
         except Malformed as refusal:
-            raise Malformed(f"{each.label}: " * (len(found) > 1) + refusal.detail) from refusal
+            raise Malformed(
+                f"{each.label}: {refusal}" if len(found) > 1 else refusal.detail
+            ) from refusal
     return found
 
 

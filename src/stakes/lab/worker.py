@@ -1,63 +1,71 @@
-"""The lab's own process: a line of JSON in, a line of JSON out, until its input closes."""
+"""Runs the lab's work in another process, one job at a time and within a budget."""
 
+import asyncio
+import multiprocessing
 import os
 import signal
 import sys
+from collections.abc import Callable
+from typing import TypeVar
 
 import msgspec
+from pebble import ProcessExpired, ProcessPool
 
-from stakes.core.data import Data
-from stakes.core.refusal import Refusal
-from stakes.lab.questions import Question, RealTable, SheetFile, answer, figures_of, sheets_in
+from stakes.core.refusal import Busy, TooLarge
 
-
-class Job(Data):
-    question: Question | None = None
-    file: SheetFile | None = None
-    table: RealTable | None = None
-
-    def result(self) -> object:
-        if self.question:
-            return answer(self.question)
-        return sheets_in(self.file) if self.file else self.table and figures_of(self.table)
+_MOST_WAITING = 6
+Q = TypeVar("Q")
 
 
-class Outcome(Data):
-    result: msgspec.Raw = msgspec.Raw(b"null")
-    refusal: tuple[str, str] | None = None
+class Worker:
+    def __init__(self, seconds: float = 20, megabytes: int = 1024) -> None:
+        self._seconds, self._megabytes = seconds, megabytes
+        spawning = multiprocessing.get_context("spawn")
+        self._pool = ProcessPool(1, 0, _confine, [megabytes], spawning)
+        self._jobs: set[asyncio.Future[bytes]] = set()
+
+    async def run(self, work: Callable[[Q], object], question: Q) -> bytes:
+        """The result, as JSON."""
+        if len(self._jobs) >= _MOST_WAITING:
+            raise Busy("The lab is busy with other questions. Try again in a moment.")
+        given = work, question, self._seconds
+        job = asyncio.wrap_future(self._pool.schedule(_as_json, given, timeout=self._seconds))
+        self._jobs.add(job)
+        try:
+            return await job
+        except (TimeoutError, MemoryError, ProcessExpired) as error:
+            budget = f"{self._seconds:g} seconds and {self._megabytes} MB"
+            detail = f"The lab could not finish that within {budget}. Ask for less at once."
+            raise TooLarge(detail) from error
+        finally:
+            self._jobs.remove(job)
+
+    def refuse_all(self) -> None:
+        for job in self._jobs:
+            if not job.done():
+                job.set_exception(Busy("The server is stopping."))
+
+    def close(self) -> None:
+        self._pool.stop()  # type: ignore[no-untyped-call]
+        self._pool.join()
 
 
-def main(seconds: int, megabytes: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops us
+def _confine(megabytes: int) -> None:
     if sys.platform != "win32":
         os.nice(10)
     if sys.platform == "linux":
         import resource
 
         _, allowed = resource.getrlimit(resource.RLIMIT_AS)
-        most = megabytes << 20
-        resource.setrlimit(
-            resource.RLIMIT_AS, (min(most, allowed) if allowed > 0 else most, allowed)
-        )
-    for line in sys.stdin.buffer:
-        if sys.platform != "win32":  # in case the server is killed, and cannot stop us
-            signal.alarm(seconds + 5)
-        outcome = _attempt(line, megabytes)
+        most = min(megabytes << 20, allowed) if allowed > 0 else megabytes << 20
+        resource.setrlimit(resource.RLIMIT_AS, (most, allowed))
+
+
+def _as_json(work: Callable[[Q], object], question: Q, seconds: float) -> bytes:
+    if sys.platform != "win32":  # in case the server is killed, and cannot stop this
+        signal.alarm(round(seconds) + 5)
+    try:
+        return msgspec.json.encode(work(question))
+    finally:
         if sys.platform != "win32":
             signal.alarm(0)
-        sys.stdout.buffer.write(msgspec.json.encode(outcome) + b"\n")
-        sys.stdout.buffer.flush()
-
-
-def _attempt(line: bytes, megabytes: int) -> Outcome:
-    try:
-        result = msgspec.json.decode(line, type=Job).result()
-        return Outcome(msgspec.Raw(msgspec.json.encode(result)))
-    except Refusal as refusal:
-        return Outcome(refusal=(refusal.code, refusal.detail))
-    except MemoryError:
-        return Outcome(refusal=("too_large", f"That needs more than the lab's {megabytes} MB."))
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

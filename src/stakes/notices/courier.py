@@ -2,16 +2,12 @@
 
 import asyncio
 import logging
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 
-import msgspec
-
 from stakes.core.refusal import Refusal
-from stakes.notices.sending import AT_ONCE, Message, Receipt
+from stakes.notices.sending import Message, Receipt, send
 from stakes.notices.services import Services
 from stakes.notices.wording import harmless
 from stakes.store import outbox
@@ -29,7 +25,7 @@ _BETWEEN = 5
 _MOST_LINES = 5
 _MOST_LETTERS = 1_500
 """Discord takes 2,000, with the title and the link."""
-_PATIENCE = 60
+_AT_ONCE = 8
 _GONE = (401, 403, 404, 410)
 
 
@@ -38,7 +34,6 @@ class Courier:
         self.services = services
         self.posted = asyncio.Event()
         self._database, self._writer, self._url = database, writer, url
-        self._processes = asyncio.Semaphore(3)
 
     async def run(self, gave_up: Callable[[Target, str, str], None]) -> None:
         """`gave_up` is told a target, its address and the reason."""
@@ -55,14 +50,13 @@ class Courier:
     async def trial(self, address: str, table: str, name: str) -> str:
         """Send one now. Return why it failed, or nothing."""
         body = f"This is a trial: notices will reach you here.\n{self._url}/t/{table}"
-        message = Message(self.services.resolve(address)[1], harmless(name), body)
-        (receipt,) = await self._send([message])
+        receipt = await send(self.services.message(address, harmless(name), body))
         return "" if receipt.sent else _trouble(receipt)
 
     async def _round(self, gave_up: Callable[[Target, str, str], None]) -> float | None:
         """Send what is due, and say how long until more is."""
         waiting = await asyncio.to_thread(outbox.bundles, self._database)
-        due = [each for each in waiting if each.not_before <= time.time()][:AT_ONCE]
+        due = [each for each in waiting if each.not_before <= time.time()][:_AT_ONCE]
         if not due:
             return waiting[0].not_before - time.time() if waiting else None
         messages, troubles = {}, {}
@@ -71,7 +65,8 @@ class Courier:
                 messages[bundle] = await self._message(bundle)
             except Refusal as refusal:  # the operator has changed what is allowed
                 troubles[bundle] = refusal.detail
-        for bundle, receipt in zip(messages, await self._send([*messages.values()]), strict=True):
+        receipts = await asyncio.gather(*map(send, messages.values()))
+        for bundle, receipt in zip(messages, receipts, strict=True):
             target, now = bundle.target, time.time()
             if receipt.sent:
                 rest = target.mark(bundle.address, 0, now + _BETWEEN)
@@ -91,29 +86,15 @@ class Courier:
         return 0
 
     async def _message(self, bundle: Bundle) -> Message:
-        url = self.services.resolve(bundle.address)[1]
         notices = await asyncio.to_thread(outbox.latest, self._database, bundle, _MOST_LINES + 1)
-        lines = ["…"] * (len(notices) > _MOST_LINES) + [text for text, _ in notices[-_MOST_LINES:]]
+        lines = [text for text, _ in notices]
+        if len(lines) > _MOST_LINES:
+            lines[0] = "…"
         while len(lines) > 1 and len("\n".join(lines)) > _MOST_LETTERS:
             del lines[0]
         link = next((f"/entry/{link}" for _, link in notices if link), "")
         lines.append(f"{self._url}/t/{bundle.target.table}{link}")
-        return Message(url, harmless(bundle.table_name), "\n".join(lines))
-
-    async def _send(self, messages: list[Message]) -> list[Receipt]:
-        command = [sys.executable, "-P", "-m", "stakes.notices.sending"]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        async with self._processes:
-            process = await asyncio.create_subprocess_exec(*command, **pipes)  # type: ignore[arg-type]
-            try:
-                async with asyncio.timeout(_PATIENCE):
-                    answer, _ = await process.communicate(msgspec.json.encode(messages))
-                return msgspec.json.decode(answer, type=list[Receipt])
-            except (TimeoutError, msgspec.DecodeError):
-                return [Receipt()] * len(messages)
-            finally:
-                with suppress(ProcessLookupError):
-                    process.kill()
+        return self.services.message(bundle.address, harmless(bundle.table_name), "\n".join(lines))
 
 
 def _trouble(receipt: Receipt) -> str:

@@ -1,31 +1,26 @@
-"""Sends messages through Apprise: JSON in, JSON out.
+"""Sends one message: to a webhook with httpx, or as e-mail through Apprise."""
 
-It is a process of its own, since Apprise is large, can block for long, and says only whether it
-worked. What the service answered has to be overheard.
-"""
-
+import asyncio
 import logging
-import os
-import sys
-import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from functools import cache
 from typing import Any
 
-import msgspec
+import httpx
 
 from stakes.core.data import Data
 
-AT_ONCE = 8
-_heard = threading.local()
+_PATIENCE = 20
 
 
 class Message(Data):
     url: str
     title: str
-    body: str
+    text: str
+    webhook: dict[str, Any] | None
+    """The JSON to post. With none, `url` is Apprise's for an e-mail."""
 
 
 class Receipt(Data):
@@ -34,32 +29,31 @@ class Receipt(Data):
     retry_after: float | None = None
 
 
-def send_all(messages: list[Message]) -> list[Receipt]:
+async def send(message: Message) -> Receipt:
+    if message.webhook is None:
+        return Receipt(await asyncio.to_thread(_mail, message))
+    try:
+        async with (
+            asyncio.timeout(_PATIENCE),
+            _client().stream("POST", message.url, json=message.webhook) as answer,
+        ):
+            wait = _seconds(answer.headers.get("Retry-After", ""))
+            return Receipt(answer.is_success, answer.status_code, wait)
+    except (httpx.HTTPError, TimeoutError):
+        return Receipt()
+
+
+@cache
+def _client() -> httpx.AsyncClient:
+    return httpx.AsyncClient(timeout=_PATIENCE, headers={"User-Agent": "Stakes"})
+
+
+def _mail(message: Message) -> bool:
     import apprise
-    import requests
 
-    logging.disable()  # its lines can hold an address
-    asset = apprise.AppriseAsset(app_id="Stakes", http_redirects=False)
-    unheard = requests.Session.send
-
-    def overheard(*arguments: Any, **options: Any) -> Any:
-        answer = unheard(*arguments, **options)
-        _heard.answer = answer.status_code, _seconds(answer.headers.get("Retry-After", ""))
-        if (
-            answer.status_code == 429
-        ):  # some plug-ins would sleep on it, and the outbox waits better
-            raise requests.ConnectionError
-        return answer
-
-    def send(message: Message) -> Receipt:
-        _heard.answer = None, None
-        # The plug-in itself, since Apprise's front door would send from another thread.
-        plugin = apprise.Apprise.instantiate(message.url, asset=asset)
-        return Receipt(bool(plugin and plugin.notify(message.body, message.title)), *_heard.answer)
-
-    requests.Session.send = overheard  # type: ignore[method-assign]
-    with ThreadPoolExecutor(AT_ONCE) as pool:
-        return list(pool.map(send, messages))
+    logging.getLogger("apprise").disabled = True  # its lines can hold an address
+    mailer = apprise.Apprise(message.url, asset=apprise.AppriseAsset(app_id="Stakes"))
+    return bool(mailer.notify(message.text, message.title))
 
 
 def _seconds(retry_after: str) -> float | None:
@@ -68,10 +62,3 @@ def _seconds(retry_after: str) -> float | None:
     with suppress(ValueError):
         return parsedate_to_datetime(retry_after).timestamp() - time.time()
     return None
-
-
-if __name__ == "__main__":
-    if sys.platform != "win32":
-        os.nice(10)
-    receipts = send_all(msgspec.json.decode(sys.stdin.buffer.read(), type=list[Message]))
-    sys.stdout.buffer.write(msgspec.json.encode(receipts))

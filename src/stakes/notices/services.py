@@ -1,19 +1,21 @@
 """The addresses that notices may go to.
 
-Apprise can reach any host and takes options in its URLs, so it never gets what a user typed. It
-gets a URL that is built here, from the parts of an address that matches one of these exactly.
+Nothing is sent to what a user typed. It goes to a URL that is built here, from the parts of an
+address that matches one of these exactly.
 """
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from stakes.core.refusal import Forbidden, Malformed
-from stakes.core.words import listed, quoted
+from stakes.core.text.words import listed, quoted
+from stakes.notices.sending import Message
 
 USUAL = "discord,slack,ntfy"
 _TOPIC = r"/([\w-]{1,64})/?"
-_SERVER = re.compile(r"http(s?)://([a-z0-9.-]+(?::[0-9]{1,5})?)/?")
+_SERVER = re.compile(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?/?")
 _MAILBOX = r"([\w.+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+)"
 
 
@@ -22,7 +24,16 @@ class Service(NamedTuple):
     example: str
     pattern: str
     url: str
-    """For Apprise, with a place for each group of the pattern."""
+    """With a place for each group of the pattern."""
+    webhook: Callable[[str, str, str], dict[str, Any]] | None = None
+    """Makes the JSON to post, from the address's last part, the title and the text."""
+
+
+def _ntfy(server: str, pattern: str) -> Service:
+    def published(topic: str, title: str, text: str) -> dict[str, Any]:
+        return {"topic": topic, "title": title, "message": text}
+
+    return Service("ntfy", f"{server}/your-topic", pattern + _TOPIC, f"{server}/", published)
 
 
 _KNOWN = {
@@ -30,20 +41,17 @@ _KNOWN = {
         "Discord",
         "a Discord webhook’s URL",
         r"https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api/webhooks/([0-9]{1,30})/([\w-]+)/?",
-        "discord://{}/{}?format=text&avatar=no",
+        "https://discord.com/api/webhooks/{}/{}?wait=true",
+        lambda _, title, text: {"content": f"{title}\n{text}", "allowed_mentions": {"parse": []}},
     ),
     "slack": Service(
         "Slack",
         "a Slack webhook’s URL",
         r"https://hooks\.slack\.com/services/([a-z0-9]+)/([a-z0-9]+)/([a-z0-9]+)/?",
-        "slack://{}/{}/{}?format=text&image=no&footer=no",
+        "https://hooks.slack.com/services/{}/{}/{}",
+        lambda _, title, text: {"text": f"{title}\n{text}".replace("&", "&amp;"), "mrkdwn": False},
     ),
-    "ntfy": Service(
-        "ntfy",
-        "https://ntfy.sh/your-topic",
-        rf"(?:https://)?ntfy\.sh{_TOPIC}",
-        "ntfys://{}?mode=cloud&image=no",
-    ),
+    "ntfy": _ntfy("https://ntfy.sh", r"(?:https://)?ntfy\.sh"),
 }
 
 
@@ -65,11 +73,16 @@ class Services:
     def examples(self) -> str:
         return listed((each.example for each in self._allowed), "or")
 
-    def resolve(self, address: str) -> tuple[str, str]:
-        """Its service's name, and its URL for Apprise. A refusal never repeats the address."""
+    def message(self, address: str, title: str, text: str) -> Message:
+        service, parts = self.resolve(address)
+        webhook = service.webhook(parts[-1], title, text) if service.webhook else None
+        return Message(service.url.format(*map(quote, parts)), title, text, webhook)
+
+    def resolve(self, address: str) -> tuple[Service, tuple[str, ...]]:
+        """Its service and its parts. A refusal never repeats the address."""
         for service in self._allowed:
             if found := re.fullmatch(service.pattern, address, re.ASCII | re.IGNORECASE):
-                return service.name, service.url.format(*map(quote, found.groups()))
+                return service, found.groups()
         can = f"only to {self.examples}" if self._allowed else "nowhere"
         raise Forbidden(f"This server sends notices {can}.", "target")
 
@@ -77,8 +90,7 @@ class Services:
 def _service(name: str) -> Service:
     if name in _KNOWN:
         return _KNOWN[name]
-    if own := _SERVER.fullmatch(name):
-        server, url = name.rstrip("/"), f"ntfy{own[1]}://{own[2]}/{{}}?mode=private&image=no"
-        return Service("ntfy", f"{server}/your-topic", re.escape(server) + _TOPIC, url)
+    if _SERVER.fullmatch(name):
+        return _ntfy(name.rstrip("/"), re.escape(name.rstrip("/")))
     choices = listed([*_KNOWN, "none", "the URL of an ntfy server of your own"], "or")
     raise Malformed(f"--notices cannot send to {quoted(name)}. It takes {choices}.")

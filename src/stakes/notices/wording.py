@@ -6,13 +6,14 @@ from typing import Any
 
 from stakes.core.knowledge import Knowledge
 from stakes.core.seats import SeatId
+from stakes.core.state import everyone
 from stakes.store.outbox import WHOLE_TABLE
 from stakes.table.log import ANYONE, Entry
+from stakes.table.moves.invitations import ReturnAsked
+from stakes.table.moves.talk import Said
+from stakes.table.moves.undo import UndoAsked
 from stakes.table.questions import open_questions
-from stakes.table.seat_events import ReturnAsked, everyone
 from stakes.table.table import Table
-from stakes.table.talk import Said
-from stakes.table.undo import UndoAsked
 
 _MOST_LETTERS = 300
 _MOST_LINES = 4

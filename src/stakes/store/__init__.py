@@ -1,1 +1,5 @@
-"""What is kept on disk."""
+"""The SQLite store. Every change is a list of statements that is committed whole or not at all.
+
+The log of entries is the only truth about a table. `snapshots` only save time. The `writer` lets
+moves that arrive during one sync share the next.
+"""

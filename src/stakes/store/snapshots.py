@@ -20,7 +20,7 @@ EVERY = 1_000
 """Entries."""
 
 
-def kept(table_id: str, table: Table[Any]) -> list[Statement]:
+def save_statements(table_id: str, table: Table[Any]) -> list[Statement]:
     """Nothing, if the game's state does not come back from JSON as it went in."""
     snapshot = table.log.snapshot()
     with suppress(TypeError, ValueError):

@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from stakes.catalogue import find_game
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, Refusal
-from stakes.store import snapshots, table_files
+from stakes.files import table_files
+from stakes.games.catalogue import find_game
+from stakes.store import snapshots
 from stakes.store.database import Database, Statement, StoreError
 from stakes.store.tokens import Holder, Tokens
-from stakes.table import story
-from stakes.table.events import Opened
 from stakes.table.log import Entry, Snapshot
+from stakes.table.opening import Opened
+from stakes.table.story import passages
 from stakes.table.table import Table, entry_decoder
 
 
@@ -104,7 +105,7 @@ def load(database: Database, kept: Record) -> Table[Any]:
     table = live(game, map(entry_decoder(game).decode, stored), snapshot)
     if len(table.log.entries) - (snapshot.before if snapshot else 0) > 2 * snapshots.EVERY:
         with suppress(StoreError):  # a full disk must not keep a table from being read
-            database.commit(snapshots.kept(kept.id, table))
+            database.commit(snapshots.save_statements(kept.id, table))
     return table
 
 
@@ -128,7 +129,12 @@ def restore(database: Database, data: bytes) -> Restored:
     token, changes = tokens.issue(Holder(table.log.knowledge.public.gm.id))
     entries = (kept.adding(number, entry) for number, entry in enumerate(table.log.entries))
     database.commit(
-        [kept.made(), *entries, *tokens.statements(changes), *snapshots.kept(kept.id, table)]
+        [
+            kept.made(),
+            *entries,
+            *tokens.statements(changes),
+            *snapshots.save_statements(kept.id, table),
+        ]
     )
     return Restored(kept, token, note)
 
@@ -140,7 +146,7 @@ def _proved(file: table_files.TableFile) -> Table[Any]:
             raise ValueError("it does not start with the opening of a table")
         for seat in table.seats:
             table.view(seat)
-        story.passages(table.log, table.log.knowledge.public.gm, 0, len(file.entries))
+        passages.passages(table.log, table.log.knowledge.public.gm, 0, len(file.entries))
     except Exception as error:  # a game's events trust each other, and can fail in any way
         detail = f"This table file is damaged: its story cannot be played through ({error!r})."
         raise Malformed(detail, "damaged_file") from error

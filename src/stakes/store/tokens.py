@@ -9,7 +9,8 @@ from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
 from stakes.store.database import Database, Statement
 from stakes.table.log import Entry
-from stakes.table.seat_events import Removed, ReturnAnswered
+from stakes.table.moves.invitations import ReturnAnswered
+from stakes.table.moves.seats import Removed
 
 FROM_OPERATOR = "operator"
 """The code of a private link that the operator made."""
@@ -66,17 +67,20 @@ class Tokens:
         }
 
     def following(self, entry: Entry[Any]) -> Changes:
+        changes: dict[str, Holder | None] = {}
         held = self._holders.items()
-        match entry.events[0]:
-            case Removed(seat):
-                return {hashed: None for hashed, holder in held if holder.seat == seat}
-            case ReturnAnswered(code, allowed):
-                asking = {k: Holder(v.seat) if allowed else None for k, v in held if v.code == code}
-                if allowed and not asking:
+        for event in entry.events:
+            if isinstance(event, Removed):
+                changes |= {hashed: None for hashed, it in held if it.seat == event.seat}
+            elif isinstance(event, ReturnAnswered):
+                asking = {hashed: it.seat for hashed, it in held if it.code == event.code}
+                if event.allowed and not asking:
                     detail = "Whoever had that code is no longer waiting. Turn it away."
                     raise Refusal("nothing_asked", detail)
-                return asking
-        return {}
+                changes |= {
+                    k: Holder(seat) if event.allowed else None for k, seat in asking.items()
+                }
+        return changes
 
     def statements(self, changes: Changes) -> list[Statement]:
         return [

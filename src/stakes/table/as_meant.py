@@ -5,13 +5,16 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from stakes.core.data import Data, Text
-from stakes.core.game import Events, Game, Move, State, tag_of
+from stakes.core.data import Data, Text, tag_of
+from stakes.core.events import Events
+from stakes.core.game import Game
+from stakes.core.moves import Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat, hears
-from stakes.core.words import listed
+from stakes.core.state import State
+from stakes.core.text.words import listed
 from stakes.table.log import Log
-from stakes.table.safety import PauseSet
+from stakes.table.moves.safety import PauseSet
 
 _MOST_NAMED = 12
 
@@ -33,7 +36,8 @@ class Seen(Data):
                 raise Refusal("overtaken", detail)
 
     def require_warned(self, cautions: tuple[str, ...]) -> None:
-        if self.cautions is not None and not set(cautions) <= set(self.cautions):
+        shown = " ".join(self.cautions or ())
+        if self.cautions is not None and not all(each in shown for each in cautions):
             raise Refusal("caution", " ".join(cautions))
 
 
@@ -42,7 +46,7 @@ def cautions(
 ) -> tuple[str, ...]:
     """What this seat should be told before its move makes these events."""
     found = [game.cautions(state).get(tag_of(move), "")]
-    secrets = [each.reveals for each in events if each.reveals and hears(seat, each.audience)]
+    secrets = [each.gives_away for each in events if each.gives_away and hears(seat, each.audience)]
     if secrets and not move.meant_to_reveal:
         if len(secrets) > _MOST_NAMED:
             secrets[_MOST_NAMED:] = ["more"]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from stakes.core.bots.filling import usual
 from stakes.core.data import replace
+from stakes.core.forms.filling import usual
 from stakes.core.refusal import Refusal
 from stakes.table import bots, questions
 from stakes.table.log import Entry
@@ -37,7 +37,8 @@ def wake_at(table: Table[Any], after: float) -> float | None:
     if log.knowledge.public.paused:
         return None
     times = [_bots_at(table, _THINKING), *(due for due, _ in _deadlines(table))]
-    times += [log.entries[-1].at] * bool(log.knowledge.truth.arrangements.standing)
+    if log.knowledge.truth.arrangements.standing:
+        times.append(log.entries[-1].at)
     return min((at for at in times if at is not None and at > after), default=None)
 
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from stakes.core.bots.filling import at_random, usual
 from stakes.core.data import replace
+from stakes.core.forms.filling import at_random, usual
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat
-from stakes.table import questions, undo
-from stakes.table.bot_seats import Cued
+from stakes.table import questions
 from stakes.table.log import Entry
+from stakes.table.moves.bot_seats import Cued
+from stakes.table.moves.undo import Undo
 from stakes.table.table import Table
 
 _TRIES = 5
@@ -32,7 +33,8 @@ def _entries(table: Table[Any], seat: Seat) -> Iterator[Entry[Any] | None]:
     asked = [each for each in questions.answers(game, state, seat) if not each.blocked]
     bodies = [at_random(table.random.choice(asked), table.random) for _ in range(_TRIES) if asked]
     bodies += [usual(each) for each in asked if each.default]
-    bodies += [usual(each) for each in undo.offered(table.log, state, seat) if each.waiting]
+    if seat.is_gm:
+        bodies += [usual(p) for p in Undo.offers_at(table.sitting, state, seat) if p.waiting]
     for body in bodies:
         with suppress(Refusal):
             yield table.move(seat.id, body)

@@ -6,11 +6,12 @@ from itertools import filterfalse, takewhile
 from typing import Any, Generic, Literal, TypeVar
 
 from stakes.core.data import Data, replace
-from stakes.core.game import Event, Game, S
-from stakes.core.happenings import HandedOver
+from stakes.core.events import Event
+from stakes.core.game import Game
 from stakes.core.knowledge import Knowledge
 from stakes.core.seats import Audience, Seat, SeatId, hears
-from stakes.table.seat_events import everyone
+from stakes.core.state import S, everyone
+from stakes.core.table_events import HandedOver
 
 E = TypeVar("E", bound=Event[Any])
 Cause = Literal["", "bot", "standing", "deadline"]

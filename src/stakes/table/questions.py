@@ -1,16 +1,19 @@
 """What a table is waiting for, and how long each question has waited."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from stakes.core.data import replace
-from stakes.core.game import Events, Game, State
+from stakes.core.data import Data, replace
+from stakes.core.events import Events
+from stakes.core.forms.prompts import Prompt
+from stakes.core.game import Game
 from stakes.core.knowledge import Knowledge
-from stakes.core.prompts import Field, Prompt
 from stakes.core.seats import Seat, SeatId
-from stakes.core.words import count
+from stakes.core.state import State
 from stakes.table.log import Log
+from stakes.table.moves.dice import ways_to_throw
 
 
 class Question(NamedTuple):
@@ -30,32 +33,8 @@ def awaited(game: Game[Any], state: State) -> list[Seat]:
 
 
 def answers(game: Game[Any], state: State, seat: Seat) -> Iterator[Prompt]:
-    for prompt in game.answers(state, seat):
-        yield replace(prompt, waiting=True)
-    for throw in game.throws(state):
-        if throw.seat == seat.id:
-            dice = f"{count(throw.count, 'die', 'dice')} (d{throw.sides})"
-            faces = Field(
-                "faces",
-                f"Throw {dice}",
-                "faces",
-                True,
-                least=1,
-                most=throw.sides,
-                count=throw.count,
-            )
-            typed = Prompt(
-                "faces",
-                "These are my dice",
-                "now",
-                (faces,),
-                {"throw": throw.id},
-                throw.about,
-                thread=throw.thread,
-                waiting=True,
-            )
-            yield typed
-            yield replace(typed, move="throw", label="Roll for me", fields=(), default=True)
+    throws = (ways_to_throw(each) for each in game.throws(state) if each.seat == seat.id)
+    return (replace(each, waiting=True) for each in chain(game.answers(state, seat), *throws))
 
 
 def answers_for_others(game: Game[Any], state: State, gm: Seat) -> Iterator[Prompt]:
@@ -63,7 +42,7 @@ def answers_for_others(game: Game[Any], state: State, gm: Seat) -> Iterator[Prom
         if gm.is_gm and seat.away and seat.id != gm.id:
             for prompt in answers(game, state, seat):
                 about = f"For {seat.name}, who is away. {prompt.about}"
-                yield replace(prompt, given=prompt.given | {"for": seat.name}, about=about)
+                yield replace(prompt, about=about).giving(**{"for": seat.name})
 
 
 def open_questions(game: Game[Any], knowledge: Knowledge[Any]) -> list[Question]:
@@ -102,3 +81,26 @@ def seconds_left(log: Log[Any], question: Question) -> float:
     used: int = log.entries[-1].waited.get(question.key, 0)
     deadline: int = log.knowledge.public.arrangements.deadline
     return deadline - used / 1000
+
+
+class Clock(Data):
+    seat: str
+    default: str
+    due: float | None
+    """None while the clocks are stopped, by a pause or after an import."""
+    left: float | None
+    """The seconds that are left on a stopped clock."""
+
+
+def clocks(game: Game[Any], log: Log[Any], known: State) -> tuple[Clock, ...]:
+    """For the seats that this viewer knows to be waited for."""
+    if known.arrangements.deadline is None:
+        return ()
+    visible, found = {seat.id for seat in awaited(game, known)}, []
+    for question in open_questions(game, log.knowledge):
+        left, usual = seconds_left(log, question), question.usual
+        due = round(log.entries[-1].at + left, 3)
+        when = (None, round(left, 3)) if clocks_stopped(known) else (due, None)
+        if question.seat.id in visible:
+            found.append(Clock(question.seat.name, usual.fallback or usual.label.lower(), *when))
+    return tuple(found)

@@ -5,62 +5,38 @@ it to the log, so nobody ever hears of a move that is not on disk.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from hashlib import sha256
 from operator import or_
 from random import Random
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 import msgspec
 from msgspec.structs import asdict
 
-from stakes.core import happenings
 from stakes.core.consequences import follow
 from stakes.core.data import Data, Name, replace
-from stakes.core.game import Event, Events, Game, Move, S, tagged
-from stakes.core.happenings import Joined
-from stakes.core.house_rules import HouseRules, amend, changed
-from stakes.core.names import match, suggest
-from stakes.core.prompts import Preview, Prompt
-from stakes.core.reading import key_name, read
+from stakes.core.events import Event, Events
+from stakes.core.forms.house_rules import HouseRules, amend, changed
+from stakes.core.forms.prompts import Preview, Prompt
+from stakes.core.forms.validation import key_name, read
+from stakes.core.game import Game, tagged
+from stakes.core.moves import Move, prompts_of
 from stakes.core.refusal import Forbidden, Malformed, Refusal
 from stakes.core.seats import DiceSource, Seat, SeatId
-from stakes.core.words import quoted
-from stakes.table import (
-    as_meant,
-    bot_seats,
-    by_post,
-    events,
-    free_rolls,
-    moves,
-    offered,
-    questions,
-    safety,
-    seat_events,
-    seating,
-    talk,
-    undo,
-)
+from stakes.core.state import S, State, everyone
+from stakes.core.table_events import Joined
+from stakes.core.text.names import suggest
+from stakes.core.text.words import quoted
+from stakes.table import as_meant, questions
 from stakes.table.as_meant import Seen
-from stakes.table.events import Imported, Opened
 from stakes.table.log import Entry, Log, Snapshot
-from stakes.table.moves import Sitting, TableMove
-from stakes.table.seat_events import Guests, everyone
+from stakes.table.moves import MODULES, undo
+from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.invitations import Guests, arrival
+from stakes.table.opening import Imported, Opened
 
-MODULES = (
-    moves,
-    events,
-    happenings,
-    free_rolls,
-    safety,
-    seating,
-    seat_events,
-    bot_seats,
-    talk,
-    by_post,
-    undo,
-)
-"""Where the moves and events of every game are defined."""
+_TABLE_MOVES = tagged(TableMove, MODULES)
 
 
 class Opening(Data):
@@ -93,7 +69,7 @@ class View(Data):
     waiting: tuple[str, ...]
     turn: str | None
     deadline: int | None
-    clocks: tuple[by_post.Clock, ...]
+    clocks: tuple[questions.Clock, ...]
     position: int
     state: dict[str, Any]
     prompts: list[Prompt]
@@ -105,7 +81,7 @@ class View(Data):
 
 @cache
 def moves_of(game: Game[Any]) -> dict[str, type[Move[Any]]]:
-    return tagged(Move, MODULES) | game.moves
+    return {**_TABLE_MOVES, **game.moves}
 
 
 @cache
@@ -127,7 +103,7 @@ class Table(Generic[S]):
         self.log = Log(game, entries, snapshot)
         self.clock = clock
         self.random = random
-        self._sitting = Sitting(game, self.log, random)
+        self.sitting = Sitting(game, self.log, random)
         self._moves = moves_of(game)
 
     @property
@@ -157,7 +133,7 @@ class Table(Generic[S]):
         return self.entry([opened, Joined(guide), Joined(company)], guide.id)
 
     def join(self, name: str, guests: Guests = "players") -> Entry[Any]:
-        arrived = seating.arrival(self.log.knowledge.public, name, guests)
+        arrived = arrival(self.log.knowledge.public, name, guests)
         return self.entry([arrived], arrived.seat.id)
 
     def imported(self, whole: bool) -> Entry[Any] | None:
@@ -232,16 +208,39 @@ class Table(Generic[S]):
             waiting=tuple(other.name for other in waiting),
             turn=None if turn is None else state.seats[turn].name,
             deadline=state.arrangements.deadline,
-            clocks=by_post.clocks(self.game, self.log, state),
+            clocks=questions.clocks(self.game, self.log, state),
             position=len(self.log.seen_by(seat)),
             state=self.game.view(state),
-            prompts=offered.offered(self.game, self._moves, self.log, seat),
+            prompts=self.prompts(seat),
         )
+
+    def prompts(self, seat: Seat) -> list[Prompt]:
+        """All that this seat can do now: what waits on it, the table's moves, and the game's."""
+        if seat.role == "spectator":
+            return []
+        game, state = self.game, self.log.knowledge.of(seat.id)
+        found = [
+            *questions.answers(game, state, seat),
+            *questions.answers_for_others(game, state, seat),
+        ]
+        for move in _TABLE_MOVES.values():
+            offers = partial(move.offers_at, self.sitting)
+            found += prompts_of(move, offers, cast(State, state), seat)
+        found += game.prompts(state, seat)
+        if state.paused:
+            return [each for each in found if self._moves[each.move].while_paused]
+        cautions = game.cautions(state)
+        return [
+            replace(p, caution=f"{cautions[p.move]} {p.caution}".strip())
+            if p.move in cautions
+            else p
+            for p in found
+        ]
 
     def _decide(self, state: S, seat: Seat, move: Move[Any]) -> Events:
         if isinstance(move, TableMove):
             self.game.admit(state, seat, move)
-            return move.decide_at(self._sitting, state, seat)
+            return move.events_at(self.sitting, state, seat)
         return self.game.decide(state, seat, move)
 
     def _cautions(
@@ -279,12 +278,7 @@ class Table(Generic[S]):
         """The sender's own seat, unless the GM is answering for one that is away."""
 
         def fitting(prompts: Iterable[Prompt]) -> list[Prompt]:
-            return [
-                prompt
-                for prompt in prompts
-                if prompt.move == name
-                and all(_same(fields.get(key), value) for key, value in prompt.given.items())
-            ]
+            return [each for each in prompts if each.move == name and each.is_about(fields)]
 
         away = {
             each.given["for"]
@@ -310,9 +304,3 @@ def _unwrapped(request: object) -> tuple[dict[str, Any], Seen]:
     body = dict(request) if isinstance(request, Mapping) else {}
     seen = body.pop("if", None)
     return body, Seen() if seen is None else read(Seen, seen)
-
-
-def _same(sent: object, given: object) -> bool:
-    if isinstance(sent, str) and isinstance(given, str):
-        return match(sent, [given]) is not None
-    return sent is None or sent == given

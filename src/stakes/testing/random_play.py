@@ -1,23 +1,26 @@
 """Plays a table at random from its prompts, with a share of moves that ought to be refused."""
 
+import json
 from collections import deque
 from collections.abc import Iterator, Mapping
+from copy import copy
 from random import Random
 from typing import Any, NamedTuple
 
 import msgspec
 
-from stakes.core import house_rules
-from stakes.core.bots.filling import at_random, fill, usual
+from stakes.core.forms import house_rules
+from stakes.core.forms.filling import at_random, fill, usual
+from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game
-from stakes.core.prompts import Prompt
 from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
-from stakes.table import story
-from stakes.table.log import Entry
+from stakes.table.log import Entry, Snapshot
+from stakes.table.story import passages
 from stakes.table.table import Opening, Table, entry_decoder
 
 _LONGEST_CONFLICT = 1_000
+_BY_THE_BOT = 0.1
 _OF_THE_TABLE = {"resume": 20, "undo": 0.4, "scene": 0.25, "away": 0.15, "dice": 0.2, "rules": 0.2}
 
 
@@ -56,11 +59,16 @@ class RandomPlay:
         return _OF_THE_TABLE.get(prompt.move, 0.03)
 
     def filled(self, seat: SeatId, prompt: Prompt) -> dict[str, Any]:
-        return at_random(prompt, self.random)
+        body, move = at_random(prompt, self.random), self.game.moves.get(prompt.move)
+        state, sitter = self.log.knowledge.of(seat), self.table.seats[seat]
+        example = move.example(state, sitter, self.random) if move else {}
+        return body | example if example and self.random.random() < 0.5 else body
 
     def choose(self) -> Attempt:
         seat = self.random.choice(self.state.present).id
-        prompts = self.table.view(seat).prompts
+        prompts = self.table.prompts(self.table.seats[seat])
+        if self.random.random() < _BY_THE_BOT and (attempt := self._by_the_bot(seat, prompts)):
+            return attempt
         (prompt,) = self.random.choices(prompts, list(map(self.weight, prompts)))
         self._stale.append(body := self.filled(seat, prompt))
         if self.random.random() < 0.25:
@@ -90,7 +98,7 @@ class RandomPlay:
             if not self.state.paused and not self.game.in_conflict(self.state):
                 return
             present = [seat.id for seat in self.state.present if seat.is_gm or not seat.away]
-            offers = [(seat, each) for seat in present for each in self.table.view(seat).prompts]
+            offers = [(s, p) for s in present for p in self.table.prompts(self.table.seats[s])]
             wanted = [pair for pair in offers if pair[1].default or pair[1].move == "resume"]
             # After an undo, a conflict may be left that waits for nobody. The GM can cancel it.
             wanted = wanted or [pair for pair in offers if pair[1].move == "cancel"]
@@ -102,10 +110,25 @@ class RandomPlay:
             f"A conflict is still open after {_LONGEST_CONFLICT:,} default answers."
         )
 
+    def fork(self) -> "RandomPlay":
+        """The same table so far, to play on without changing this one."""
+        fork = copy(self)
+        entries, snapshot = self.log.entries, Snapshot(len(self.log.entries), self.log.knowledge)
+        fork.table = Table(self.game, entries, lambda: 0.0, Random(0), snapshot)
+        fork.log = fork.table.log
+        return fork
+
     def replayed(self) -> Table[Any]:
         """The same table, read back from what would be stored."""
         stored = map(msgspec.json.encode, self.log.entries)
         return Table(self.game, map(entry_decoder(self.game).decode, stored), lambda: 0.0, Random())
+
+    def _by_the_bot(self, seat: SeatId, prompts: list[Prompt]) -> Attempt | None:
+        """The game's own bot knows what chance would never hit on, such as a legal sheet."""
+        move = self.game.bot(self.log.knowledge.of(seat), self.table.seats[seat], self.random)
+        body = json.loads(msgspec.json.encode(move))
+        fitting = (p for p in prompts if body and p.move == body["move"] and p.is_about(body))
+        return next((Attempt(seat, body, each) for each in fitting), None)
 
     def _spoilt(self, earlier: dict[str, Any]) -> dict[str, Any]:
         """Someone's earlier move, perhaps with a field dropped or pushed out of bounds."""
@@ -120,6 +143,6 @@ class RandomPlay:
 def everything_seen(table: Table[Any], seat: SeatId) -> str:
     """All that the API and the page can show this seat, as one string."""
     state, sitter = table.log.knowledge.of(seat), table.seats[seat]
-    passages = story.passages(table.log, sitter, 0, len(table.log.entries))
-    shown = table.view(seat), passages, table.game.board(state), [*table.game.cards(state, sitter)]
+    story = passages.passages(table.log, sitter, 0, len(table.log.entries))
+    shown = table.view(seat), story, table.game.board(state), [*table.game.cards(state, sitter)]
     return msgspec.json.encode(shown).decode()

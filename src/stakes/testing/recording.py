@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from stakes.core.data import Data
-from stakes.core.game import Game, tag_of
+from stakes.core.data import Data, tag_of
+from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.table.log import Entry
 from stakes.table.table import Table, entry_decoder

@@ -1,7 +1,9 @@
 """Seeded random play, legal and not, held against what every game must keep to."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 from random import Random
@@ -9,14 +11,14 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from stakes.catalogue import find_game
-from stakes.core.bots.filling import usual
 from stakes.core.display import Board, Card, Line
+from stakes.core.forms.filling import usual
+from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game
-from stakes.core.prompts import Prompt
 from stakes.core.refusal import Refusal
-from stakes.table import story
+from stakes.games.catalogue import find_game
 from stakes.table.log import Entry
+from stakes.table.story import passages
 from stakes.table.table import Table, entry_decoder
 from stakes.testing import recording
 from stakes.testing.random_play import Attempt, RandomPlay, everything_seen
@@ -26,6 +28,8 @@ _TWINS = 6
 
 
 class Suite:
+    """The first test to run plays the tables, and each then reports on its own check."""
+
     game: ClassVar[str | Game[Any]]
     """An installed game's name, or the game itself."""
     recording: ClassVar[str | PathLike[str]]
@@ -36,69 +40,31 @@ class Suite:
     moves: ClassVar[int] = 150
 
     def test_offered_prompts_can_be_carried_out(self) -> None:
-        tried, worked, why = Counter[str](), set(), {}
-        for play in self._plays():
-            for attempt in play.steps(self.moves):
-                prompt = attempt.prompt
-                if prompt is None or prompt.blocked or prompt.move not in play.game.moves:
-                    play.attempt(attempt)
-                    continue
-                if prompt.default or not prompt.fields:
-                    refusal = play.table.foresee(attempt.seat, usual(prompt)).refusal
-                    assert not refusal, f"“{prompt.label}” is offered, and then refused: {refusal}"
-                tried[prompt.move] += 1
-                if isinstance(result := play.attempt(attempt), Refusal):
-                    why[prompt.move] = result.detail
-                else:
-                    worked.add(prompt.move)
-        assert worked, "No move of this game was ever carried out."
-        for move, times in tried.items():
-            assert move in worked or times < _FAIR_TRIAL, f"“{move}” never worked: {why[move]}"
+        trial = self._trial()
+        trial.report("prompts")
+        assert trial.worked, "No move of this game was ever carried out."
+        for move, refusals in trial.refusals.items():
+            fair = move in trial.worked or len(refusals) < _FAIR_TRIAL
+            assert fair, f"“{move}” never worked: {refusals[-1]} Does it need an example?"
 
     def test_what_it_shows_is_well_formed_and_its_bot_plays_by_the_rules(self) -> None:
-        for play in self._plays():
-            game = play.game
-            for attempt in play.steps(self.moves // 2):
-                entry, seat = play.attempt(attempt), play.table.seats[attempt.seat]
-                state = play.log.knowledge.of(seat.id)
-                for event in entry.events if isinstance(entry, Entry) else ():
-                    _require(
-                        event.tell(play.table.seats), Line | None, f"{type(event).__name__}.tell"
-                    )
-                _require(game.board(state), Board, "board")
-                _require([*game.cards(state, seat)], list[Card], "cards")
-                _require(
-                    [*game.answers(state, seat), *game.prompts(state, seat)],
-                    list[Prompt],
-                    "A prompt",
-                )
-                if not state.paused and (move := game.bot(state, seat, play.random)):
-                    try:
-                        play.table.make(seat, move)
-                    except Refusal as refusal:
-                        raise AssertionError(f"The bot’s {move} is refused: {refusal}") from None
+        self._trial().report("showing")
 
     def test_refusals_change_nothing(self) -> None:
-        for play in self._plays():
-            for attempt in play.steps(self.moves):
-                known = play.log.knowledge
-                before = repr(known)
-                play.attempt(attempt)
-                assert repr(known) == before, f"{attempt.body} changed a state in place."
+        self._trial().report("immutable")
 
     def test_events_survive_a_round_trip(self) -> None:
-        for play in self._played():
+        for play in self._trial().plays:
             for entry in play.log.entries:
-                stored = msgspec.json.encode(entry)
                 try:
-                    again = entry_decoder(play.game).decode(stored)
+                    again = entry_decoder(play.game).decode(msgspec.json.encode(entry))
                 except msgspec.ValidationError as error:
                     raise AssertionError(f"{entry.events} cannot be read back: {error}") from error
                 same = msgspec.to_builtins(again) == msgspec.to_builtins(entry)
                 assert same, f"{entry.events} comes back as {again.events}."
 
     def test_replay_gives_the_same_state(self) -> None:
-        for play in self._played():
+        for play in self._trial().plays:
             again = play.replayed()
             assert again.log.knowledge.truth == play.state, "Replaying gives another state."
             for seat in play.table.seats:
@@ -106,68 +72,136 @@ class Suite:
                 assert same, "After a replay, a seat is shown something else."
 
     def test_every_conflict_can_be_closed(self) -> None:
-        for play in self._plays():
-            for step, attempt in enumerate(play.steps(self.moves)):
-                play.attempt(attempt)
-                if step % 15 == 14:
-                    play.close_everything()
+        self._trial().report("closing")
 
     def test_secrets_stay_secret(self) -> None:
-        compared = Counter[str]()
-        for play in self._plays():
-            for attempt in play.steps(self.moves):
-                prompt = attempt.prompt
-                if prompt and prompt.move in self.secrets and compared[prompt.move] < _TWINS:
-                    compared[prompt.move] += self._compare_twins(play, attempt)
-                play.attempt(attempt)
-            seen = {seat: everything_seen(play.table, seat.id) for seat in play.state.present}
-            for seat, all_of_it in seen.items():
-                alone = Table(play.game, story.heard(play.log, seat), lambda: 0.0, Random())
-                same = everything_seen(alone, seat.id) == all_of_it
-                assert same, f"What {seat.name} is shown depends on events that they never heard."
+        trial = self._trial()
+        trial.report("secrets")
         for move in self.secrets:
-            assert compared[move], f"“{move}” was never made in two ways, so it is untested."
+            assert trial.compared[move], f"“{move}” was never made in two ways, so it is untested."
 
     def test_a_recorded_playthrough_still_reads_the_same(self) -> None:
-        file = Path(self.recording)
+        file, game = Path(self.recording), _found(self.game)
         if not file.exists():
-            file.write_bytes(recording.record(self._game))
+            file.write_bytes(recording.record(game))
             raise AssertionError(f"{file} is now recorded. Read it, keep it, and test again.")
-        difference = next(recording.differences(self._game, file.read_bytes()), None)
+        difference = next(recording.differences(game, file.read_bytes()), None)
         assert difference is None, f"In {file}: {difference}"
 
-    def _compare_twins(self, play: RandomPlay, attempt: Attempt) -> bool:
-        """Make a secret move in two ways. Return whether those could be compared."""
-        assert attempt.prompt
-        fixed, others = self.secrets[attempt.prompt.move], play.table.seats.keys() - {attempt.seat}
-        bodies = [{**play.filled(attempt.seat, attempt.prompt), **fixed} for _ in range(2)]
-        seen = []
-        for body in bodies if bodies[0] != bodies[1] and "for" not in bodies[0] else ():
-            twin = Table(play.game, play.log.entries, lambda: 0.0, Random(0))
-            if not twin.foresee(attempt.seat, body).refusal and (
-                entry := twin.move(attempt.seat, body)
-            ):
-                twin.log.append(entry)
-                # The move that ends a conflict may rightly show all.
-                if play.game.in_conflict(twin.log.knowledge.truth) >= play.game.in_conflict(
-                    play.state
-                ):
-                    seen.append([everything_seen(twin, seat) for seat in others])
+    @classmethod
+    @cache
+    def _trial(cls) -> "_Trial":
+        trial = _Trial(cls.secrets)
+        for seed in range(cls.tables):
+            trial.play(RandomPlay(_found(cls.game), seed), cls.moves)
+        return trial
+
+
+class _Trial:
+    """Plays each table once, and keeps the first fault that each check finds on the way."""
+
+    def __init__(self, secrets: Mapping[str, Mapping[str, Any]]) -> None:
+        self.plays: list[RandomPlay] = []
+        self.worked: set[str] = set()
+        self.refusals: dict[str, list[str]] = {}
+        self.compared = Counter[str]()
+        self._secrets = secrets
+        self._faults: dict[str, Exception] = {}
+
+    def report(self, check: str) -> None:
+        if check in self._faults:
+            raise self._faults[check]
+
+    def play(self, play: RandomPlay, moves: int) -> None:
+        for step, attempt in enumerate(play.steps(moves), 1):
+            self._check("prompts", _usual_answer_works, play, attempt)
+            self._check("secrets", self._twins_look_the_same, play, attempt)
+            known = play.log.knowledge
+            before, result = repr(known), play.attempt(attempt)
+            if repr(known) != before:
+                fault = AssertionError(f"{attempt.body} changed a state in place.")
+                self._faults.setdefault("immutable", fault)
+            if _of_the_game(play, attempt.prompt) and isinstance(result, Refusal):
+                self.refusals.setdefault(attempt.body["move"], []).append(result.detail)
+            elif _of_the_game(play, attempt.prompt):
+                self.worked.add(attempt.body["move"])
+            self._check("showing", _shows_well, play, attempt, result)
+            if step % 15 == 0:
+                self._check("closing", play.fork().close_everything)
+        self._check("secrets", _shows_only_what_was_heard, play)
+        self.plays.append(play)
+
+    def _check(self, name: str, check: Callable[..., None], *arguments: object) -> None:
+        try:
+            if name not in self._faults:
+                check(*arguments)
+        except Exception as fault:  # a game can fail in any way, and its test will say how
+            self._faults[name] = fault
+
+    def _twins_look_the_same(self, play: RandomPlay, attempt: Attempt) -> None:
+        """Make a secret move in two ways, which must look the same to the other seats."""
+        seat, _, prompt = attempt
+        if not prompt or prompt.move not in self._secrets or self.compared[prompt.move] >= _TWINS:
+            return
+        tries = ({**play.filled(seat, prompt), **self._secrets[prompt.move]} for _ in range(_TWINS))
+        bodies = [*islice((b for b in tries if not play.table.foresee(seat, b).refusal), 2)]
+        if len(bodies) < 2 or bodies[0] == bodies[1] or "for" in bodies[0]:
+            return
+        was_open, seen = play.game.in_conflict(play.state), []
+        for body in bodies:
+            twin = play.fork()
+            made = isinstance(twin.attempt(Attempt(seat, body, prompt)), Entry)
+            # The move that ends a conflict may rightly show all.
+            if made and play.game.in_conflict(twin.state) >= was_open:
+                seen.append([everything_seen(twin.table, s) for s in play.table.seats if s != seat])
         assert len(seen) < 2 or seen[0] == seen[1], f"Others can tell {bodies[0]} from {bodies[1]}."
-        return len(seen) == 2
+        self.compared[prompt.move] += len(seen) == 2
 
-    @property
-    def _game(self) -> Game[Any]:
-        return find_game(self.game) if isinstance(self.game, str) else self.game
 
-    def _plays(self) -> Iterator[RandomPlay]:
-        return (RandomPlay(self._game, seed) for seed in range(self.tables))
+def _found(game: str | Game[Any]) -> Game[Any]:
+    return find_game(game) if isinstance(game, str) else game
 
-    def _played(self) -> Iterator[RandomPlay]:
-        for play in self._plays():
-            for attempt in play.steps(self.moves):
-                play.attempt(attempt)
-            yield play
+
+def _of_the_game(play: RandomPlay, prompt: Prompt | None) -> bool:
+    return prompt is not None and not prompt.blocked and prompt.move in play.game.moves
+
+
+def _usual_answer_works(play: RandomPlay, attempt: Attempt) -> None:
+    prompt = attempt.prompt
+    if prompt and _of_the_game(play, prompt) and (prompt.default or not prompt.fields):
+        refusal = play.table.foresee(attempt.seat, usual(prompt)).refusal
+        assert not refusal, f"“{prompt.label}” is offered, and then refused: {refusal}"
+
+
+def _shows_well(play: RandomPlay, attempt: Attempt, result: object) -> None:
+    game, seat = play.game, play.table.seats[attempt.seat]
+    state = play.log.knowledge.of(seat.id)
+    for event in result.events if isinstance(result, Entry) else ():
+        _require(event.tell(play.table.seats), Line | None, f"{type(event).__name__}.tell")
+    cards, prompts = (
+        [*game.cards(state, seat)],
+        [*game.answers(state, seat), *game.prompts(state, seat)],
+    )
+    _require(game.board(state), Board, "board")
+    _require(cards, list[Card], "cards")
+    _require(prompts, list[Prompt], "A prompt")
+    opened = {shortcut.move for card in cards for shortcut in card.shortcuts}
+    for each in prompts:
+        reachable = each.place != "card" or each.move in opened
+        assert reachable, f"“{each.label}” is placed on a card, and no card has a Shortcut to it."
+    if not state.paused and (move := game.bot(state, seat, Random(0))):
+        try:
+            play.table.make(seat, move)
+        except Refusal as refusal:
+            raise AssertionError(f"The bot’s {move} is refused: {refusal}") from None
+
+
+def _shows_only_what_was_heard(play: RandomPlay) -> None:
+    seen = {seat: everything_seen(play.table, seat.id) for seat in play.state.present}
+    for seat, all_of_it in seen.items():
+        alone = Table(play.game, passages.heard(play.log, seat), lambda: 0.0, Random())
+        same = everything_seen(alone, seat.id) == all_of_it
+        assert same, f"What {seat.name} is shown depends on events that they never heard."
 
 
 def _require(shown: object, kind: Any, source: str) -> None:

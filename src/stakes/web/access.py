@@ -12,7 +12,7 @@ from stakes.core.refusal import Forbidden, Unknown
 from stakes.core.seats import SeatId
 from stakes.store.tokens import Holder, digest
 from stakes.web.limits import LOOKS, OPENINGS, Rate
-from stakes.web.room import Room
+from stakes.web.live.room import Room
 from stakes.web.site import site_of
 
 COOKIE = "seat-"

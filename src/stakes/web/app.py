@@ -17,23 +17,23 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from stakes.core.refusal import Busy, Forbidden, Malformed, Refusal, TooLarge, Unknown
 from stakes.store.database import StoreError
 from stakes.store.tables import NoSuchTable
-from stakes.web import (
+from stakes.web.hosting.reach import Reach
+from stakes.web.requests import json_response
+from stakes.web.routes import (
     api,
     downloads,
     joining,
     lab,
-    live,
     notices,
     openapi,
     operator,
     pages,
-    reading,
+    search,
     sheets,
+    sockets,
     table_page,
 )
-from stakes.web.openapi import Error
-from stakes.web.reach import Reach
-from stakes.web.requests import json_response
+from stakes.web.routes.openapi import Error
 from stakes.web.site import Site
 from stakes.web.templating import page
 
@@ -64,12 +64,12 @@ ROUTERS = [
     each.router
     for each in (
         api,
-        live,
+        sockets,
         sheets,
         downloads,
         notices,
         table_page,
-        reading,
+        search,
         joining,
         pages,
         operator,

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from starlette.requests import HTTPConnection
 
-from stakes.lab.bench import Bench
+from stakes.lab.worker import Worker
 from stakes.notices.courier import Courier
 from stakes.store.database import Database
 from stakes.store.writer import Writer
+from stakes.web.hosting.reach import Reach
 from stakes.web.limits import Limits
-from stakes.web.reach import Reach
-from stakes.web.rooms import Rooms
+from stakes.web.live.rooms import Rooms
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Site:
     database: Database
     writer: Writer
     rooms: Rooms
-    bench: Bench
+    worker: Worker
     courier: Courier
     limits: Limits
     reach: Reach

@@ -10,7 +10,7 @@ import segno
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
-from stakes.table.emphasis import emphasised
+from stakes.table.story.emphasis import emphasised
 
 environment = jinja2.Environment(
     loader=jinja2.PackageLoader("stakes.web"),

@@ -4,40 +4,42 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from stakes.core import cast as core_cast
-from stakes.core.display import Board, Card
-from stakes.core.game import Event, Events, Game, Move, Throw
-from stakes.core.happenings import HandedOver, RulesChanged, SceneEnded, SessionStarted
-from stakes.core.prompts import Prompt
-from stakes.core.seats import Seat, SeatId
-from stakes.core.words import listed
-from stakes.games.personae import (
-    advancement,
-    aftermath,
-    cast,
-    cast_events,
-    challenge_events,
-    challenge_prompts,
-    challenges,
-    deed_prompts,
-    deeds,
-    display,
-    encounter_events,
-    encounters,
+from stakes.games.personae.board import board
+from stakes.games.personae.bots import tactics
+from stakes.games.personae.bots.lesson import LESSON
+from stakes.games.personae.bots.playtest import Fights
+from stakes.games.personae.bots.standing import Answers
+from stakes.games.personae.cast import advancement, identities
+from stakes.games.personae.cast.identities import COMPANY
+from stakes.games.personae.challenges import (
+    answering,
+    closing,
     forecast,
-    identity_events,
+    helping,
+    issuing,
+    preternae,
     resolution,
-    sheet_prompts,
-    studies,
-    tactics,
-    turns,
+    results,
 )
-from stakes.games.personae.identity_events import Refreshed
-from stakes.games.personae.lesson import LESSON
-from stakes.games.personae.playtest import Fights
-from stakes.games.personae.sheet_files import SheetFiles
-from stakes.games.personae.standing import Answers
+from stakes.games.personae.encounters import order, steps, turns
+from stakes.games.personae.encounters.steps import Refreshed
+from stakes.games.personae.harm import care, wounds
+from stakes.games.personae.odds import studies
 from stakes.games.personae.state import Challenge, Identity, State
+from stakes.rules import (
+    Board,
+    Event,
+    Events,
+    Game,
+    Move,
+    RulesChanged,
+    SceneEnded,
+    Seat,
+    SeatId,
+    SessionStarted,
+    Throw,
+    listed,
+)
 
 
 class Personae(Game[State]):
@@ -47,23 +49,13 @@ class Personae(Game[State]):
         "Say what you do and what is at stake, then roll: highest die plus an attribute wins. "
         "Any scene can rise from words to blows, and step back down."
     )
-    gm_title = "chorus"
+    gm_title = COMPANY.sheet.gm_title
     uses_dice = True
     modules = (
-        challenges,
-        challenge_events,
-        encounters,
-        encounter_events,
-        deeds,
-        identity_events,
-        advancement,
-        cast,
-        cast_events,
-        core_cast,
-        forecast,
-        studies,
+        *(issuing, answering, helping, closing, results, order, turns, steps, preternae),
+        *(care, wounds, advancement, identities, forecast, studies),
     )
-    sheets = SheetFiles()
+    kits = (COMPANY,)
     standing = Answers
     playtest = Fights
     lesson = LESSON
@@ -72,18 +64,13 @@ class Personae(Game[State]):
     def react(self, state: State, event: Event[Any]) -> Events:
         match event:
             case SceneEnded():
-                return list(aftermath.calm(state, scene_ends=True))
+                return list(steps.calm(state, scene_ends=True))
             case SessionStarted():
                 return [Refreshed("session")]
-            case HandedOver(was, gm):
-                # Whatever a chorus plays is a foe, so the two change places.
-                heirs = {was: gm, gm: was}
-                passing = (each for each in state.identities.values() if each.seat in heirs)
-                return [cast_events.Reassigned(each.name, heirs[each.seat]) for each in passing]
             case RulesChanged():
                 everyone = state.identities.values()
-                return [news for e in everyone for news in aftermath.restated(state, e, e.sheet)]
-        return ()
+                return [news for it in everyone for news in wounds.restated(state, it, it.sheet)]
+        return super().react(state, event)
 
     def due(self, state: State) -> Events:
         return resolution.due(state)
@@ -104,31 +91,21 @@ class Personae(Game[State]):
     def in_conflict(self, state: State) -> bool:
         return bool(state.challenges)
 
-    def answers(self, state: State, seat: Seat) -> Iterator[Prompt]:
-        return challenge_prompts.answering(state, seat)
-
-    def prompts(self, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield from challenge_prompts.playing(state, seat)
-        yield from super().prompts(state, seat)
-        yield from deed_prompts.doing(state, seat)
-        yield from sheet_prompts.starting(state, seat)
-        yield from sheet_prompts.keeping(state, seat)
-
     def bot(self, state: State, seat: Seat, random: Random) -> Move[State] | None:
         return tactics.at_the_table(state, seat, random)
 
     def cautions(self, state: State) -> dict[str, str]:
-        dying = listed(name for name, each in state.identities.items() if deeds.dying(each))
+        dying = listed(name for name, each in state.identities.items() if each.dying)
         if not dying:
             return {}
-        calming = state.encounter is not None and state.encounter.level == "nonviolent"
+        calming = state.level == "nonviolent"
         fatal = ["end_encounter", "scene", "session", *(["deescalate"] if calming else [])]
         return dict.fromkeys(fatal, f"Nobody has stabilised {dying}, who would be negated.")
 
     def view(self, state: State) -> dict[str, Any]:
         encounter, turn = state.encounter, turns.current(state)
         return {
-            "encounter": encounter.level if encounter else "none",
+            "encounter": state.level,
             "order": encounter.order if encounter else (),
             "turn": turn and turn[0],
             "round": turn and turn[1],
@@ -140,10 +117,7 @@ class Personae(Game[State]):
         }
 
     def board(self, state: State) -> Board:
-        return display.board(state)
-
-    def cards(self, state: State, seat: Seat) -> Iterator[Card]:
-        return display.cards(state, seat)
+        return board(state)
 
 
 def _identity(state: State, identity: Identity) -> dict[str, Any]:

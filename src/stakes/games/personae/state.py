@@ -1,17 +1,15 @@
 """What is on the table in Personae."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from stakes.core import game
-from stakes.core.data import Data, replace
-from stakes.core.names import match
-from stakes.core.seats import SeatId
-from stakes.games.personae.harm import Harm
+from stakes.games.personae.cast.sheet import Duration, Sheet
+from stakes.games.personae.challenges.pools import Choice, Kind, Pool, usual_answer
+from stakes.games.personae.challenges.read_dice import Faces
+from stakes.games.personae.harm.shock import MOST_SHOCK, Harm
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.pools import Choice, Kind, Pool
-from stakes.games.personae.reading_dice import Faces
-from stakes.games.personae.sheet import Duration, Sheet
+from stakes.rules import Candidates, Data, Refusal, Seat, SeatId, match, replace
+from stakes.rules.cast import OWN, CastState, Character
 
 Level = Literal["nonviolent", "violent"]
 ACTOR = 0
@@ -26,14 +24,7 @@ class Call(Data):
     skill: str | None = None
 
 
-class Identity(Data):
-    name: str
-    seat: SeatId
-    known: Sheet | None
-    """Its sheet. Players have None for those that the chorus has not shown."""
-    shown: bool
-    hidden: bool = False
-    """Only in prompts: it stands for a hidden sheet that the chorus could bring in."""
+class Identity(Character[Sheet]):
     harm: Harm = Harm()
     criticals: int = 0
     development: int = 0
@@ -52,10 +43,8 @@ class Identity(Data):
     tried_recovery_in: int = 0
     mends_after: int = 0
 
-    @property
-    def sheet(self) -> Sheet:
-        assert self.known, "only its own seat, the chorus and the truth may ask"
-        return self.known
+    def handed_to(self, seat: SeatId, npc: bool) -> Self:
+        return replace(self, seat=seat, npc=npc, call=None)
 
     @property
     def active(self) -> bool:
@@ -64,6 +53,10 @@ class Identity(Data):
     @property
     def negated(self) -> bool:
         return self.harm.status == "negated"
+
+    @property
+    def dying(self) -> bool:
+        return self.harm.shock == MOST_SHOCK and not (self.stabilised or self.negated)
 
 
 class Side(Data, omit_defaults=True):
@@ -128,6 +121,11 @@ class Challenge(Data, omit_defaults=True):
         return bool(self.rolls) or any(side.choice for side in self.sides[1:])
 
     @property
+    def usual_answer(self) -> str:
+        roll = self.sides[ACTOR].choice
+        return usual_answer(self.kind, bool(roll and roll.preternae))
+
+    @property
     def parties(self) -> list[str]:
         return [side.identity for side in self.sides if side.identity]
 
@@ -151,10 +149,10 @@ class Last(Data):
     totals: tuple[int, int] | None
 
 
-class State(game.State):
+class State(CastState[Sheet, Identity]):
+    character_type = Identity
+
     rules: Rules = Rules()
-    identities: dict[str, Identity] = {}
-    hidden: dict[str, Sheet] = {}
     challenges: dict[str, Challenge] = {}
     challenges_made: int = 0
     recoveries_made: int = 0
@@ -164,9 +162,31 @@ class State(game.State):
     last: Last | None = None
     odds_shown: bool = True
 
-    def amend(self, name: str, /, **changes: Any) -> "State":
-        identity = replace(self.identities[name], **changes)
-        return replace(self, identities=self.identities | {name: identity})
+    @property
+    def identities(self) -> dict[str, Identity]:
+        return self.characters
+
+    @property
+    def level(self) -> Literal[Level, "none"]:
+        return self.encounter.level if self.encounter else "none"
+
+    def ongoing(self) -> Encounter:
+        if self.encounter is None:
+            raise Refusal("no_encounter", "There is no encounter: this is a plain scene.")
+        return self.encounter
+
+    def renamed(self, old: str, new: str) -> Self:
+        def now(name: str) -> str:
+            return new if name == old else name
+
+        identities = {
+            name: replace(it, struck_by=now(it.struck_by), helpers=tuple(map(now, it.helpers)))
+            for name, it in super().renamed(old, new).identities.items()
+        }
+        if encounter := self.encounter:
+            order, turn = tuple(map(now, encounter.order)), encounter.turn and now(encounter.turn)
+            encounter = replace(encounter, order=order, turn=turn)
+        return replace(self, characters=identities, encounter=encounter)
 
     def holding(self, challenge: Challenge) -> "State":
         return replace(self, challenges=self.challenges | {challenge.id: challenge})
@@ -211,3 +231,28 @@ class State(game.State):
         used = {*identity.expertise_used, *pledged}
         spheres = identity.sheet.spheres
         return [e.name for e in spheres if e.kind == "expertise" and not match(e.name, used)]
+
+
+def unable(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if it.active:
+        return None
+    return Refusal("cannot_act", f"{it.name} is {it.harm.status}, and cannot act.")
+
+
+def in_a_challenge(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if state.involving(it.name):
+        return Refusal("challenge_open", f"Settle {it.name}’s open challenge first.")
+    return None
+
+
+def issuing_one(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    for challenge in state.challenges.values():
+        if challenge.actor == it.name:
+            detail = f"{it.name} has a challenge open. Settle or withdraw that one first."
+            return Refusal("challenge_open", detail)
+    return None
+
+
+Identities = Candidates[State, Identity]
+ABLE: Identities = OWN.unless(unable)
+"""Those of a seat's identities that can act."""

@@ -1,19 +1,35 @@
 """The rules of sealed bids."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from stakes.core.conflicts import InConflict, Opens, thread_of
-from stakes.core.data import Data, Text, replace
-from stakes.core.display import Line
-from stakes.core.game import Events, Move, Offered
-from stakes.core.house_rules import HouseRules, about
-from stakes.core.prompts import Prompt
-from stakes.core.purses import Purses
-from stakes.core.refusal import Refusal
-from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
-from stakes.core.words import count, listed
+from stakes.rules import (
+    EVERYONE,
+    Audience,
+    Data,
+    Events,
+    HouseRules,
+    InConflict,
+    Line,
+    Move,
+    Offered,
+    Opens,
+    Prompt,
+    Refusal,
+    Seat,
+    SeatId,
+    Seats,
+    Text,
+    about,
+    count,
+    listed,
+    only,
+    replace,
+    thread_of,
+)
+from stakes.rules.purses import Purses
 
 Payout = Literal["losers", "table", "bank"]
 
@@ -37,12 +53,18 @@ class Conflict(Data):
     answered: frozenset[SeatId] = frozenset()
     bids: dict[SeatId, int | None] = {}
     """The answers that are known here. None is a pass."""
+    asked_again: frozenset[SeatId] = frozenset()
+    """These had answered, so they are waited for even while they are away."""
 
 
 class State(Purses):
     rules: Rules = Rules()
+    purses: dict[SeatId, int] = {}
     conflict: Conflict | None = None
     last: "Revealed | None" = None
+
+    def starting_points(self, seat: Seat) -> int:
+        return self.rules.starting_points
 
     def held(self, seat: SeatId) -> int:
         # Nobody may know a sealed bid, so all of a purse is at stake once its seat has answered.
@@ -57,10 +79,9 @@ class State(Purses):
     def awaited(self) -> list[SeatId]:
         if self.conflict is None:
             return []
-        answered = self.conflict.answered
-        return [
-            seat.id for seat in self.seats.values() if not seat.away and seat.id not in answered
-        ]
+        answered, again = self.conflict.answered, self.conflict.asked_again
+        playing = (s.id for s in self.seats.values() if not s.away or s.id in again)
+        return [seat for seat in playing if seat not in answered]
 
 
 class ConflictOpened(Opens[State], tag="conflict_opened/1"):
@@ -112,15 +133,17 @@ class AskedAgain(InConflict[State], tag="asked_again/1"):
     """These seats have answered, but the table came from a file that lacks what they said."""
 
     audience = EVERYONE
-    seats: tuple[SeatId, ...]
+    lasting = True
+    seats: frozenset[SeatId]
 
     def apply(self, state: State) -> State:
-        conflict = state.open_conflict(self.conflict)
-        answered = conflict.answered.difference(self.seats)
-        return replace(state, conflict=replace(conflict, answered=answered))
+        if (now := state.conflict) is None or now.id != self.conflict:
+            return state
+        now = replace(now, answered=now.answered - self.seats, asked_again=self.seats)
+        return replace(state, conflict=now)
 
     def tell(self, seats: Seats) -> Line:
-        names = listed(seats[each].name for each in self.seats)
+        names = listed(seats[each].name for each in sorted(self.seats))
         return Line(f"{names} must answer again, since sealed answers were not in the file.")
 
 
@@ -179,25 +202,72 @@ class OpenConflict(Offered[State], tag="conflict"):
         return [ConflictOpened(state.conflicts + 1, seat.id, self.text)]
 
 
-class Bid(Move[State], tag="bid"):
+class Answer(Move[State], kw_only=True):
+    """A bid or a pass. It can be changed until the last answer is in."""
+
+    conflict: int | None = None
+
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
+        state.open_conflict(None)
+
+    @classmethod
+    def prompt(cls, state: State, seat: Seat, **asked: Any) -> Prompt:
+        raise NotImplementedError
+
+    @classmethod
+    def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if seat.id in state.awaited():
+            yield cls._asking(state, seat, "What is it worth to you?")
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if seat.id not in state.awaited():
+            amount = state.open_conflict(None).bids.get(seat.id)
+            so_far = "You are passing" if amount is None else f"You have bid {amount}"
+            yield replace(
+                cls._asking(state, seat, f"{so_far}. You can still change it"), default=False
+            )
+
+    def sealed(self, state: State, seat: Seat, amount: int | None) -> Events:
+        conflict = state.open_conflict(self.conflict)
+        bid = BidSealed(conflict.id, seat.id, amount)
+        return [bid] if seat.id in conflict.answered else [Answered(conflict.id, seat.id), bid]
+
+    @classmethod
+    def _asking(cls, state: State, seat: Seat, about: str) -> Prompt:
+        now = state.open_conflict(None)
+        prompt = cls.prompt(state, seat, about=about, quote=now.text, thread=thread_of(now.id))
+        return prompt.giving(conflict=now.id)
+
+
+class Bid(Answer, tag="bid"):
     """Bid in secret. It can be changed until the last answer is in."""
 
-    amount: Annotated[int, Meta(ge=0)]
-    conflict: int | None = None
+    amount: Annotated[int, Meta(ge=0), about("Your bid", kind="slider", most=0)]
 
-    def decide(self, state: State, seat: Seat) -> Events:
-        conflict, purse = state.open_conflict(self.conflict), state.purses[seat.id]
-        if self.amount > purse:
+    @classmethod
+    def prompt(cls, state: State, seat: Seat, **asked: Any) -> Prompt:
+        so_far = state.open_conflict(None).bids.get(seat.id) or 0
+        amount = cls.field("amount", most=state.purses[seat.id], value=so_far)
+        return cls.ask("Bid", "now", amount, note="Paid only if you win.", **asked)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        events = self.sealed(state, seat, self.amount)
+        if self.amount > (purse := state.purses[seat.id]):
             detail = f"You have {count(purse, 'point')}, so you can bid at most {purse}."
             raise Refusal("too_high", detail)
-        return _answer(conflict, seat, self.amount)
+        return events
 
 
-class Pass(Move[State], tag="pass"):
-    conflict: int | None = None
+class Pass(Answer, tag="pass"):
+    @classmethod
+    def prompt(cls, state: State, seat: Seat, **asked: Any) -> Prompt:
+        note = "Nobody sees that you passed until all are shown."
+        return cls.ask("Pass", "now", note=note, default=True, **asked)
 
-    def decide(self, state: State, seat: Seat) -> Events:
-        return _answer(state.open_conflict(self.conflict), seat, None)
+    def events(self, state: State, seat: Seat) -> Events:
+        return self.sealed(state, seat, None)
 
 
 class Cancel(Offered[State], tag="cancel"):
@@ -212,11 +282,6 @@ class Cancel(Offered[State], tag="cancel"):
 
     def events(self, state: State, seat: Seat) -> Events:
         return [Cancelled(state.open_conflict(self.conflict).id)]
-
-
-def _answer(conflict: Conflict, seat: Seat, amount: int | None) -> Events:
-    sealed = BidSealed(conflict.id, seat.id, amount)
-    return [sealed] if seat.id in conflict.answered else [Answered(conflict.id, seat.id), sealed]
 
 
 def reveal(state: State, conflict: Conflict) -> Revealed:

@@ -2,15 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from random import Random
-from typing import NamedTuple, get_args
+from typing import Annotated, NamedTuple, get_args
 
-from stakes.core.bots.contests import Contest, Contests
-from stakes.core.bots.evening import Evening, Tally
-from stakes.core.bots.playtests import Measure
-from stakes.core.data import replace
-from stakes.core.game import Events, Game
-from stakes.core.seats import SeatId
 from stakes.games.sealed.conflict import Bid, OpenConflict, Pass, Payout, Revealed, Rules, State
+from stakes.rules import Evening, Events, Game, Measure, Name, SeatId, about, listed, replace
+from stakes.rules.purses import Contest, Contests
 
 
 class Style(NamedTuple):
@@ -26,16 +22,19 @@ STYLES = {
     "farmer": Style("bids 0 in every scene, for a share of the winning bid.", lambda *_: 0),
     "random": Style(
         "bids anything that it has, if it cares.",
-        lambda care, purse, whims: whims.randint(0, purse) if care else None,
+        lambda care, purse, random: random.randint(0, purse) if care else None,
     ),
 }
 _OPEN, _PASS = OpenConflict("Who gets their way?"), Pass()
 
 
-class Auctions(Contests[State, Style]):
+class Auctions(Contests[State, Style], kw_only=True):
     """Simulated evenings, in which two seats at a time privately care how a scene goes."""
 
     styles = {name: style.described for name, style in STYLES.items()}
+    bots: Annotated[Name, about("Bots", f"The players’ styles, with commas: {listed(STYLES)}.")] = (
+        "fair,hoarder,bully,farmer"
+    )
 
     @classmethod
     def versions(cls, rules: Rules) -> dict[str, Rules]:
@@ -51,14 +50,14 @@ class Auctions(Contests[State, Style]):
         evening.move(contest.actor.seat, _OPEN)
         for seat in evening.seats:
             purse = evening.known_to(seat).purses[seat.id]
-            bid = bots[seat.id].bid(cares.get(seat.id, 0), purse, evening.whims)
+            bid = bots[seat.id].bid(cares.get(seat.id, 0), purse, evening.bot_random)
             evening.move(seat, _PASS if bid is None else Bid(min(bid, purse)))
         last = evening.public.last
         assert last
         return last.winner == contest.actor.seat.id if last.winner in cares else contest.coin
 
     @staticmethod
-    def observe(events: Events, state: State, tally: Tally) -> None:
+    def observe(events: Events, state: State, tally: dict[str, int]) -> None:
         for event in events:
             if isinstance(event, Revealed):
                 bids = [bid for bid in event.bids.values() if bid is not None]

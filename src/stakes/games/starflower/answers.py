@@ -1,43 +1,166 @@
-"""Answering an offer, voting on a compel, and closing an offer unanswered."""
+"""Taking the price or paying it, and the vote on a rejected compel."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterator
 
-from stakes.core.game import Event, Events, Move
-from stakes.core.prompts import Preview
-from stakes.core.refusal import Forbidden, Refusal
-from stakes.core.seats import Seat, SeatId
-from stakes.core.words import count, listed
-from stakes.games.starflower.offer_events import Lapsed, Settled, Voted, VoteOpened
-from stakes.games.starflower.offers import helping
+from stakes.games.starflower.closing import AboutOffer, Lapsed, Settled
+from stakes.games.starflower.offers import OfferEvent
+from stakes.games.starflower.qualities import helping, helping_field
 from stakes.games.starflower.sheet import Qualities
-from stakes.games.starflower.state import Offer, Outcome, State
-
-Hindrance = Callable[[State, Seat, Offer], Refusal | None]
-"""Says why a seat cannot make some move about an offer, or None if it can."""
-
-
-def cannot_answer(state: State, seat: Seat, offer: Offer) -> Refusal | None:
-    if offer.answerer != seat.id:
-        return Forbidden(f"That offer is for {state.seats[offer.answerer].name} to answer.")
-    return Refusal("answered", "That compel is answered, and under vote.") if offer.vote else None
-
-
-def cannot_withdraw(state: State, seat: Seat, offer: Offer) -> Refusal | None:
-    if offer.proposer != seat.id:
-        return Forbidden(f"Only {state.seats[offer.proposer].name} can withdraw that offer.")
-    return Refusal("answered", "It is answered, so it cannot be withdrawn.") if offer.vote else None
+from stakes.games.starflower.state import Ballot, Offer, Outcome, State
+from stakes.rules import (
+    Events,
+    Forbidden,
+    Line,
+    Preview,
+    Prompt,
+    Refusal,
+    Seat,
+    SeatId,
+    Seats,
+    count,
+    replace,
+)
 
 
-def cannot_vote(state: State, seat: Seat, offer: Offer) -> Refusal | None:
-    if offer.vote is None:
-        return Refusal("no_vote", "There is no vote on that offer.")
-    if seat.id in offer.vote.cast:
-        return Refusal("voted", "You have voted, and a vote cannot be changed.")
-    if not has_vote(state, seat, offer):
-        why = "while you are marked away" if seat.away else "on this compel"
-        return Forbidden(f"You have no vote {why}.")
-    return None
+class Answer(AboutOffer):
+    @classmethod
+    def hindrance(cls, state: State, seat: Seat, offer: Offer) -> Refusal | None:
+        if offer.answerer != seat.id:
+            return Forbidden(f"That offer is for {state.seats[offer.answerer].name} to answer.")
+        return (
+            Refusal("answered", "That compel is answered, and under vote.") if offer.vote else None
+        )
+
+
+class Accept(Answer, tag="accept"):
+    """Take the price."""
+
+    verb = "accept"
+
+    @classmethod
+    def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for offer in cls.open_to(state, seat):
+            result = {"challenge": "It is stopped", "insist": "It happens", "compel": "Do it"}
+            note = f"{result[offer.kind]}. You get {offer.price}."
+            yield cls.asking(offer, "Accept", _headline(state, offer), note=note, default=True)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        offer = self.meant(state, seat)
+        if offer.kind == "compel":
+            return [Settled(offer, "accepted", offer.price)]
+        free = state.free(seat.id)
+        forced = offer.strength > free and _least_payment(state, offer) > free
+        return _settle(state, offer, "accepted", offer.price, offer.qualities, forced)
+
+
+class VoteOpened(OfferEvent, tag="vote_opened/1"):
+    can_pay: bool
+
+    def apply(self, state: State) -> State:
+        offer = replace(state.offers[self.offer.id], vote=Ballot(self.can_pay))
+        return replace(state, offers=state.offers | {offer.id: offer})
+
+    def tell(self, seats: Seats) -> Line:
+        broke = "" if self.can_pay else ", though they cannot pay"
+        return Line(f"{seats[self.offer.answerer].name} rejects it{broke}. Is it reasonable?")
+
+
+class Reject(Answer, tag="reject"):
+    """Pay the price. Rejecting a compel opens a vote, and `reasonable` casts one's own."""
+
+    verb = "reject"
+    qualities: Qualities = ()
+    reasonable: bool | None = None
+    can_pay: bool | None = None
+    """Of a compel: whether one expects to be able to pay. It is refused if that has changed."""
+
+    @classmethod
+    def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for offer in cls.open_to(state, seat):
+            reject = cls.asking(offer, "Reject", _headline(state, offer))
+            if offer.kind == "compel":
+                yield from _ways_to_refuse(state, seat, offer, reject)
+                continue
+            least, free = _least_payment(state, offer), state.free(seat.id)
+            blocked = f"It costs at least {least}, and you have {count(free, 'free point')}."
+            yield replace(
+                reject,
+                fields=(helping_field(state, [state.characters[offer.against]]),),
+                note=_paying(offer, offer.strength),
+                blocked=blocked if least > free else "",
+                foreseen=True,
+            )
+
+    def events(self, state: State, seat: Seat) -> Events:
+        offer, free = self.meant(state, seat), state.free(seat.id)
+        if offer.kind == "compel":
+            return self._ask_for_a_vote(state, seat, offer, offer.strength <= free)
+        named = helping(state, state.characters[offer.against], self.qualities)
+        price = state.rules.payment(offer.strength, len(named))
+        if price > free:
+            hope = _least_payment(state, offer) <= free
+            way_out = "Name more Qualities that help, or accept" if hope else "You must accept"
+            has = count(free, "free point")
+            raise Refusal("cannot_pay", f"Rejecting costs {price}, and you have {has}. {way_out}.")
+        return _settle(state, offer, "rejected", price, named)
+
+    def foresee(self, state: State, seat: Seat) -> Preview:
+        offer = self.meant(state, seat)
+        named = helping(state, state.characters[offer.against], self.qualities)
+        return Preview(note=_paying(offer, state.rules.payment(offer.strength, len(named))))
+
+    def _ask_for_a_vote(self, state: State, seat: Seat, offer: Offer, can_pay: bool) -> Events:
+        if self.qualities:
+            raise Refusal("no_discount", "Qualities never discount a compel.")
+        if self.can_pay not in (None, can_pay):
+            raise Refusal("overtaken", "Your free points have just changed. Look again.")
+        if self.reasonable is None or not has_vote(state, seat, offer):
+            return [VoteOpened(offer, can_pay)]
+        return [VoteOpened(offer, can_pay), Voted(offer, seat.id, self.reasonable)]
+
+
+class Voted(OfferEvent, tag="voted/1"):
+    seat: SeatId
+    reasonable: bool
+
+    def apply(self, state: State) -> State:
+        offer = state.offers[self.offer.id]
+        assert offer.vote
+        vote = replace(offer.vote, cast=offer.vote.cast | {self.seat: self.reasonable})
+        return replace(state, offers=state.offers | {offer.id: replace(offer, vote=vote)})
+
+    def tell(self, seats: Seats) -> Line:
+        verdict = "reasonable" if self.reasonable else "not reasonable"
+        return Line(f"{seats[self.seat].name} finds it {verdict}.", tone="note")
+
+
+class Vote(AboutOffer, tag="vote", kw_only=True):
+    """Say whether the Quality could drive the character to it."""
+
+    verb = "vote on"
+    reasonable: bool
+
+    @classmethod
+    def hindrance(cls, state: State, seat: Seat, offer: Offer) -> Refusal | None:
+        if offer.vote is None:
+            return Refusal("no_vote", "There is no vote on that offer.")
+        if seat.id in offer.vote.cast:
+            return Refusal("voted", "You have voted, and a vote cannot be changed.")
+        if not has_vote(state, seat, offer):
+            why = "while you are marked away" if seat.away else "on this compel"
+            return Forbidden(f"You have no vote {why}.")
+        return None
+
+    @classmethod
+    def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for offer in cls.open_to(state, seat):
+            about = f"Could “{offer.qualities[0]}” drive {offer.against} to this?"
+            yes = cls.asking(offer, "Yes, it could", about, default=True, fallback="agree")
+            yield yes.giving(reasonable=True)
+            yield cls.asking(offer, "No", about).giving(reasonable=False)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [Voted(self.meant(state, seat), seat.id, self.reasonable)]
 
 
 def has_vote(state: State, seat: Seat, offer: Offer) -> bool:
@@ -46,113 +169,7 @@ def has_vote(state: State, seat: Seat, offer: Offer) -> bool:
 
 
 def yet_to_vote(state: State, offer: Offer) -> list[SeatId]:
-    return [seat.id for seat in state.seats.values() if not cannot_vote(state, seat, offer)]
-
-
-def least_payment(state: State, offer: Offer) -> int:
-    """What rejecting would cost if every Quality that may be named did help."""
-    if offer.kind == "compel":
-        return offer.strength
-    usable = len(state.usable(state.characters[offer.against]))
-    return state.rules.payment(offer.strength, state.rules.countable(usable))
-
-
-class AboutOffer(Move[State]):
-    offer: int | None = None
-
-    def meant(self, state: State, seat: Seat, verb: str, hindrance: Hindrance) -> Offer:
-        """The offer named, or else the only one that this move fits."""
-        if self.offer is not None or len(state.offers) == 1:
-            offer = state.offers.get(next(iter(state.offers)) if self.offer is None else self.offer)
-            if offer is None:
-                raise Refusal("offer_closed", f"Offer {self.offer} is not open.")
-            if refusal := hindrance(state, seat, offer):
-                raise refusal
-            return offer
-        fitting = [offer for offer in state.offers.values() if not hindrance(state, seat, offer)]
-        if not fitting:
-            raise Refusal("no_offer", f"There is no offer for you to {verb}.")
-        if len(fitting) > 1:
-            numbers = listed((str(offer.id) for offer in fitting), "or")
-            raise Refusal("ambiguous", f"Say which offer you {verb}: {numbers}.")
-        return fitting[0]
-
-
-class Accept(AboutOffer, tag="accept"):
-    """Take the price."""
-
-    def decide(self, state: State, seat: Seat) -> Events:
-        offer = self.meant(state, seat, "accept", cannot_answer)
-        if offer.kind == "compel":
-            return [Settled(offer, "accepted", offer.price)]
-        free = state.free(seat.id)
-        forced = offer.strength > free and least_payment(state, offer) > free
-        return _settle(state, offer, "accepted", offer.price, offer.qualities, forced)
-
-
-class Reject(AboutOffer, tag="reject"):
-    """Pay the price. Rejecting a compel opens a vote, and `reasonable` casts one's own."""
-
-    qualities: Qualities = ()
-    reasonable: bool | None = None
-    can_pay: bool | None = None
-    """Of a compel: whether one expects to be able to pay. It is refused if that has changed."""
-
-    def decide(self, state: State, seat: Seat) -> Events:
-        offer, free = self.meant(state, seat, "reject", cannot_answer), state.free(seat.id)
-        if offer.kind == "compel":
-            if self.qualities:
-                raise Refusal("no_discount", "Qualities never discount a compel.")
-            if self.can_pay not in (None, can_pay := offer.strength <= free):
-                raise Refusal("overtaken", "Your free points have just changed. Look again.")
-            events: list[Event[Any]] = [VoteOpened(offer, can_pay)]
-            if self.reasonable is not None and has_vote(state, seat, offer):
-                events.append(Voted(offer, seat.id, self.reasonable))
-            return events
-        named = helping(state, state.characters[offer.against], self.qualities)
-        price = state.rules.payment(offer.strength, len(named))
-        if price > free:
-            hope = least_payment(state, offer) <= free
-            way_out = "Name more Qualities that help, or accept" if hope else "You must accept"
-            detail = (
-                f"Rejecting costs {price}, and you have {count(free, 'free point')}. {way_out}."
-            )
-            raise Refusal("cannot_pay", detail)
-        return _settle(state, offer, "rejected", price, named)
-
-    def foresee(self, state: State, seat: Seat) -> Preview:
-        offer = self.meant(state, seat, "reject", cannot_answer)
-        named = helping(state, state.characters[offer.against], self.qualities)
-        return Preview(note=rejection_note(offer, state.rules.payment(offer.strength, len(named))))
-
-
-def rejection_note(offer: Offer, price: int) -> str:
-    return f"{'It happens' if offer.kind == 'challenge' else 'It is stopped'}. You pay {price}."
-
-
-class Vote(AboutOffer, tag="vote", kw_only=True):
-    """Say whether the Quality could drive the character to it."""
-
-    reasonable: bool
-
-    def decide(self, state: State, seat: Seat) -> Events:
-        return [Voted(self.meant(state, seat, "vote on", cannot_vote), seat.id, self.reasonable)]
-
-
-class Withdraw(AboutOffer, tag="withdraw"):
-    while_paused = True
-
-    def decide(self, state: State, seat: Seat) -> Events:
-        return [Settled(self.meant(state, seat, "withdraw", cannot_withdraw), "withdrawn")]
-
-
-class Cancel(AboutOffer, tag="cancel"):
-    """The GM cancels any offer or vote."""
-
-    gm_only = while_paused = True
-
-    def decide(self, state: State, seat: Seat) -> Events:
-        return [Lapsed(self.meant(state, seat, "cancel", lambda *_: None), "cancelled")]
+    return [seat.id for seat in state.seats.values() if not Vote.hindrance(state, seat, offer)]
 
 
 def verdict(state: State, offer: Offer) -> Settled | None:
@@ -181,3 +198,34 @@ def _settle(
     contested = bool(others) and not stops
     settled = Settled(offer, outcome, paid, qualities, spends, stops, forced, contested)
     return [settled, *(Lapsed(other, "stopped") for other in others if stops)]
+
+
+def _least_payment(state: State, offer: Offer) -> int:
+    """What rejecting would cost if every Quality that may be named did help."""
+    usable = len(state.usable(state.characters[offer.against]))
+    return state.rules.payment(offer.strength, state.rules.countable(usable))
+
+
+def _ways_to_refuse(state: State, seat: Seat, offer: Offer, reject: Prompt) -> Iterator[Prompt]:
+    label, note = "Pay to refuse", f"Pay {offer.strength}, if the group agrees."
+    if not (can_pay := offer.strength <= state.free(seat.id)):
+        label, note = "Ask the group", "You cannot pay. If the group agrees, you do it."
+    paying = replace(reject, label=label, note=note).giving(can_pay=can_pay)
+    if not has_vote(state, seat, offer):
+        yield replace(paying, note=f"{note} The others vote on whether it is reasonable.")
+        return
+    yield paying.giving(reasonable=True)
+    dispute = replace(reject, label="Dispute", note="That Quality would not drive this.")
+    yield dispute.giving(reasonable=False)
+
+
+def _headline(state: State, offer: Offer) -> str:
+    if offer.kind == "compel":
+        proposer = state.seats[offer.proposer].name
+        return f"{proposer} compels {offer.against}, because of “{offer.qualities[0]}”"
+    verb = "challenges" if offer.kind == "challenge" else "insists against"
+    return f"{offer.character} {verb} {offer.against}, at strength {offer.strength}"
+
+
+def _paying(offer: Offer, price: int) -> str:
+    return f"{'It happens' if offer.kind == 'challenge' else 'It is stopped'}. You pay {price}."

@@ -4,32 +4,31 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from stakes.core import cast as core_cast
-from stakes.core import purses
-from stakes.core.display import Board, Card
-from stakes.core.game import Event, Events, Game, Move
-from stakes.core.happenings import HandedOver, Joined, SceneEnded, SessionStarted
-from stakes.core.prompts import Prompt
-from stakes.core.purses import PurseOpened
-from stakes.core.seats import Seat, SeatId
-from stakes.games.starflower import (
-    answers,
-    bot,
-    cast,
-    cast_events,
-    cast_prompts,
-    offer_events,
-    offer_prompts,
-    offers,
-    setup,
-    studies,
-)
-from stakes.games.starflower.lesson import LESSON
-from stakes.games.starflower.offer_events import Lapsed, PursesReset, SceneCleared
-from stakes.games.starflower.playtest import Intrigues
-from stakes.games.starflower.sheet_files import SheetFiles
-from stakes.games.starflower.standing import Answers
+from msgspec.structs import asdict
+
+from stakes.games.starflower import actions, answers, cast, closing, offers, setup
+from stakes.games.starflower.actions import SceneCleared
+from stakes.games.starflower.bots import at_the_table, studies
+from stakes.games.starflower.bots.lesson import LESSON
+from stakes.games.starflower.bots.playtest import Intrigues
+from stakes.games.starflower.bots.standing import Answers
+from stakes.games.starflower.cast import COURT
+from stakes.games.starflower.closing import Lapsed, PursesReset
 from stakes.games.starflower.state import Offer, State
+from stakes.rules import (
+    Board,
+    Card,
+    Event,
+    Events,
+    Game,
+    Move,
+    SceneEnded,
+    Seat,
+    SeatId,
+    Section,
+    SessionStarted,
+)
+from stakes.rules.purses import PurseKit
 
 _CLEARED = SceneCleared()
 
@@ -41,27 +40,21 @@ class Starflower(Game[State]):
         "Rival heirs scheme for an empty throne, with no dice. "
         "To stop someone, name a price: they either take it or pay it."
     )
-    modules = (offers, answers, offer_events, cast, cast_events, setup, purses, core_cast, studies)
-    sheets = SheetFiles()
+    modules = (actions, offers, answers, closing, setup, cast, studies)
+    kits = (COURT, PurseKit())
     standing = Answers
     playtest = Intrigues
     lesson = LESSON
     start = State()
 
     def react(self, state: State, event: Event[Any]) -> Events:
-        rules = state.rules
         if type(event) is SceneEnded:
             return (_CLEARED,)
-        if type(event) is Joined:
-            return [PurseOpened(event.seat.id, rules.purse_for(event.seat.is_gm))]
-        if type(event) is HandedOver:
-            npcs = (each for each in state.characters.values() if each.npc)
-            return [cast_events.Reassigned(each.sheet, event.gm, npc=True) for each in npcs]
-        if type(event) is SessionStarted and rules.refresh == "session":
-            fresh = {seat.id: rules.purse_for(seat.is_gm) for seat in state.seats.values()}
+        if type(event) is SessionStarted and state.rules.refresh == "session":
+            fresh = {seat.id: state.starting_points(seat) for seat in state.seats.values()}
             lapsed = (Lapsed(offer, "session") for offer in state.offers.values())
             return [*lapsed, PursesReset(fresh)]
-        return ()
+        return super().react(state, event)
 
     def due(self, state: State) -> Events:
         for offer in state.offers.values():
@@ -76,19 +69,8 @@ class Starflower(Game[State]):
     def in_conflict(self, state: State) -> bool:
         return bool(state.offers)
 
-    def answers(self, state: State, seat: Seat) -> Iterator[Prompt]:
-        return offer_prompts.answering(state, seat)
-
-    def prompts(self, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield from offer_prompts.playing(state, seat)
-        yield from super().prompts(state, seat)
-        yield from cast_prompts.starting(state, seat)
-        yield from cast_prompts.keeping(state, seat)
-        if seat.is_gm:
-            yield purses.correction(state)
-
     def bot(self, state: State, seat: Seat, random: Random) -> Move[State] | None:
-        return bot.move(state, seat, random)
+        return at_the_table.move(state, seat, random)
 
     def view(self, state: State) -> dict[str, Any]:
         return {
@@ -115,25 +97,18 @@ class Starflower(Game[State]):
         }
 
     def board(self, state: State) -> Board:
-        return purses.board(state)
+        return state.coins()
 
     def cards(self, state: State, seat: Seat) -> Iterator[Card]:
-        return cast_prompts.cards(state, seat)
+        yield from super().cards(state, seat)
+        if rows := tuple((setup.QUESTIONS[n], answer) for n, answer in state.realm.items()):
+            yield Card("The realm", sections=(Section("", rows, "prose"),))
 
 
 def _offer(state: State, offer: Offer) -> dict[str, Any]:
-    plain = (
-        "id",
-        "kind",
-        "character",
-        "against",
-        "text",
-        "strength",
-        "price",
-        "qualities",
-        "action",
-    )
-    return {name: getattr(offer, name) for name in plain} | {
+    plain = asdict(offer)
+    del plain["vote"]
+    return plain | {
         "proposer": state.seats[offer.proposer].name,
         "answerer": state.seats[offer.answerer].name,
         "votes": offer.vote

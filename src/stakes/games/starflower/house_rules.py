@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from stakes.core.house_rules import HouseRules, about
+from stakes.rules import HouseRules, about
 
 Points = Annotated[int, Meta(ge=0, le=100)]
 

@@ -1,34 +1,86 @@
-"""Acting, and naming a price: challenges, insistences and compels."""
+"""Naming a price: challenges, insistences and compels."""
 
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import Annotated
 
-from msgspec import Meta
-
-from stakes.core.data import Name, Text
-from stakes.core.game import Event, Events, Move
-from stakes.core.names import find
-from stakes.core.prompts import Preview
-from stakes.core.refusal import Malformed, Refusal
-from stakes.core.seats import Seat
-from stakes.core.words import count, quoted
-from stakes.games.starflower.cast import own, rival
-from stakes.games.starflower.offer_events import Acted, OfferMade
+from stakes.games.starflower.actions import MINE, Acted, headline
+from stakes.games.starflower.qualities import helped_by, helping, helping_field
 from stakes.games.starflower.sheet import Qualities
 from stakes.games.starflower.state import Action, Character, Kind, Offer, State
+from stakes.rules import (
+    EVERYONE,
+    Candidates,
+    Event,
+    Events,
+    Field,
+    Line,
+    Malformed,
+    Meta,
+    Move,
+    Name,
+    Option,
+    Preview,
+    Prompt,
+    Refusal,
+    Seat,
+    Seats,
+    Text,
+    about,
+    choice,
+    count,
+    find,
+    match,
+    quoted,
+    replace,
+)
+from stakes.rules.cast import ANYONE, entrances, which
 
-Strength = Annotated[int, Meta(ge=0)]
+Strength = Annotated[int, Meta(ge=0), about("Strength", kind="slider", most=0)]
+_USUAL_STRENGTH = 2
 
 
-class Act(Move[State], tag="act"):
-    """Post what a character does, so that others may challenge it."""
+def _own(state: State, seat: Seat, it: Character) -> Refusal | None:
+    if it.seat == seat.id:
+        return Refusal("own_character", f"You play {it.name}, so you cannot stand against them.")
+    return None
 
-    character: Name
-    text: Text
 
-    def decide(self, state: State, seat: Seat) -> Events:
-        events: list[Event[Any]] = []
-        actor = own(state, seat, self.character, events)
-        return [*events, Acted(Action(state.actions_made + 1, actor.name, self.text))]
+RIVALS: Candidates[State, Character] = ANYONE.unless(_own)
+
+
+class OfferEvent(Event[State]):
+    audience = EVERYONE
+    offer: Offer
+
+    @property
+    def thread(self) -> str:
+        return self.offer.thread
+
+
+class OfferMade(OfferEvent, tag="offer_made/1"):
+    def apply(self, state: State) -> State:
+        offer, actions = self.offer, state.actions
+        if offer.action is not None:
+            action = actions[offer.action]
+            challengers = (*action.challengers, offer.opponent)
+            actions = actions | {
+                action.id: replace(action, challengers=challengers, contested=True)
+            }
+        offers = state.offers | {offer.id: offer}
+        return replace(state, offers=offers, actions=actions, offers_made=offer.id)
+
+    def undone(self, state: State) -> State:
+        return replace(state, offers_made=self.offer.id)
+
+    def tell(self, seats: Seats) -> Line:
+        offer = self.offer
+        if offer.kind == "compel":
+            text = f"{seats[offer.proposer].name} compels {offer.against}"
+            facts = (("Because", offer.qualities[0]), ("Strength", str(offer.strength)))
+            return Line(text, offer.text, "opening", facts)
+        verb = "challenges" if offer.kind == "challenge" else f"insists against {offer.against}"
+        text = f"{offer.character} {verb}, at strength {offer.strength}."
+        return Line(text, facts=helped_by(offer.qualities))
 
 
 class Bid(Move[State]):
@@ -36,29 +88,28 @@ class Bid(Move[State]):
     strength: Strength
     qualities: Qualities = ()
 
+    @classmethod
+    def bidding(cls, state: State, seat: Seat, label: str) -> Prompt:
+        """A prompt with the fields that every bid has."""
+        mine = MINE.all(state, seat)
+        best = state.rules.countable(max((len(state.usable(each)) for each in mine), default=0))
+        strength, blocked = _slider(cls.field("strength"), state, seat, best)
+        fields = which("character", "Your character", mine), helping_field(state, mine), strength
+        return cls.ask(label, "play", *fields, blocked=blocked, foreseen=True)
+
     def offer(
         self, state: State, kind: Kind, mine: Character, theirs: Character, action: Action
     ) -> OfferMade:
         named = helping(state, mine, self.qualities)
         price = _price(state, mine.seat, self.strength, len(named), kind)
+        parties = mine.seat, theirs.seat, mine.name, theirs.name
+        number, text = state.offers_made + 1, action.text
         return OfferMade(
-            Offer(
-                state.offers_made + 1,
-                kind,
-                mine.seat,
-                theirs.seat,
-                mine.name,
-                theirs.name,
-                action.text,
-                self.strength,
-                price,
-                named,
-                action.id,
-            )
+            Offer(number, kind, *parties, text, self.strength, price, named, action.id)
         )
 
     def futures(self, state: State, seat: Seat, if_accepted: str, if_rejected: str) -> Preview:
-        named = len(helping(state, own(state, seat, self.character, []), self.qualities))
+        named = len(helping(state, MINE.named(state, seat, self.character), self.qualities))
         price = state.rules.payment(self.strength, named)
         lines = (
             f"If they accept, {if_accepted} and you pay {price}.",
@@ -72,20 +123,33 @@ class Challenge(Bid, tag="challenge"):
 
     action: int | None = None
     against: Name | None = None
-    text: Text = ""
+    text: Annotated[
+        Text, about("What are they doing, that you would stop?", required=True, unless="action")
+    ] = ""
 
-    def decide(self, state: State, seat: Seat) -> Events:
-        events: list[Event[Any]] = []
-        challenger = own(state, seat, self.character, events)
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        bid = cls.bidding(state, seat, "Challenge")
+        actions = [each for each in state.actions.values() if not _closed_to(state, seat, each)]
+        aim = _what_to_stop(_rivals(state, seat), actions)
+        yield replace(bid, fields=(*aim, cls.field("text"), *bid.fields), lead="against")
+        for it in actions:
+            about, thread = headline(it, state.seats), f"action-{it.id}"
+            on_its_card = replace(bid, place="thread", about=about, quote=it.text, thread=thread)
+            yield on_its_card.giving(action=it.id)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        challenger = MINE.named(state, seat, self.character)
+        events = entrances(state, challenger)
         if self.action is None and self.against and self.text:
-            actor = rival(state, seat, self.against)
+            actor = RIVALS.named(state, seat, self.against)
             action = Action(state.actions_made + 1, actor.name, self.text, told_by=seat.id)
             events.append(Acted(action))
         elif self.action is not None and not self.text:
-            action = _open_to_challenge(state, seat, self.action)
-            actor = rival(state, seat, self.against or action.character)
-            if actor.name != action.character:
-                raise Malformed(f"Action {action.id} is {action.character}’s, not {actor.name}’s.")
+            action = _open_action(state, seat, self.action)
+            actor = state.characters[action.character]
+            if self.against and not match(self.against, [actor.name]):
+                raise Malformed(f"Action {action.id} is {actor.name}’s, not {self.against}’s.")
         else:
             raise Malformed(
                 "Say what you challenge: either a posted “action” by its number, "
@@ -102,17 +166,26 @@ class Insist(Bid, tag="insist", kw_only=True):
     """Act and name the price first. It needs the `insist` house rule."""
 
     against: Name
-    text: Text
+    text: Annotated[Text, about("What do you do?")]
 
-    def decide(self, state: State, seat: Seat) -> Events:
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
         if not state.rules.insist:
             detail = "This table does not play with insisting. Act, and let others challenge."
             raise Refusal("house_rule", detail)
-        events: list[Event[Any]] = []
-        actor = own(state, seat, self.character, events)
-        opponent = rival(state, seat, self.against)
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        bid = cls.bidding(state, seat, "Insist")
+        against = which("against", "Against", _rivals(state, seat), preset=False)
+        yield replace(bid, fields=(against, cls.field("text"), *bid.fields))
+
+    def events(self, state: State, seat: Seat) -> Events:
+        actor = MINE.named(state, seat, self.character)
+        opponent = RIVALS.named(state, seat, self.against)
         action = Action(state.actions_made + 1, actor.name, self.text)
-        return [*events, Acted(action), self.offer(state, "insist", actor, opponent, action)]
+        offer = self.offer(state, "insist", actor, opponent, action)
+        return [*entrances(state, actor), Acted(action), offer]
 
     def foresee(self, state: State, seat: Seat) -> Preview:
         return self.futures(state, seat, "it happens", "it is stopped")
@@ -123,26 +196,25 @@ class Compel(Move[State], tag="compel"):
 
     against: Name
     quality: Name
-    text: Text
+    text: Annotated[Text, about("What does it drive them to do?")]
     strength: Strength
 
-    def decide(self, state: State, seat: Seat) -> Events:
-        target = rival(state, seat, self.against)
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        rivals = [each for each in _rivals(state, seat) if each.qualities]
+        strength, blocked = _slider(cls.field("strength"), state, seat, 0)
+        among = (Option(q, q, when={"against": (it.name,)}) for it in rivals for q in it.qualities)
+        whom = which("against", "Whom?", rivals, preset=False)
+        why = choice("quality", "Because of which Quality?", among)
+        yield cls.ask("Compel", "play", whom, why, "text", strength, blocked=blocked, foreseen=True)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        target = RIVALS.named(state, seat, self.against)
         quality = find(self.quality, target.qualities, f"one of {target.name}’s Qualities")
         price = _price(state, seat.id, self.strength, 0, "compel")
-        offer = Offer(
-            id=state.offers_made + 1,
-            kind="compel",
-            proposer=seat.id,
-            answerer=target.seat,
-            character=None,
-            against=target.name,
-            text=self.text,
-            strength=self.strength,
-            price=price,
-            qualities=(quality,),
-        )
-        return [OfferMade(offer)]
+        parties = seat.id, target.seat, None, target.name
+        terms = self.text, self.strength, price, (quality,)
+        return [OfferMade(Offer(state.offers_made + 1, "compel", *parties, *terms))]
 
     def foresee(self, state: State, seat: Seat) -> Preview:
         lines = (
@@ -152,23 +224,58 @@ class Compel(Move[State], tag="compel"):
         return Preview(lines)
 
 
-def helping(state: State, character: Character, named: tuple[str, ...]) -> tuple[str, ...]:
-    """The Qualities named, as the sheet writes them and each once, if all may be used."""
-    if not named:
-        return ()
-    found: list[str] = []
-    for quality in named:
-        if quality not in character.qualities:
-            quality = find(quality, character.qualities, f"one of {character.name}’s Qualities")
-        if quality not in found:
-            found.append(quality)
-    for quality, reason in state.unusable(character).items():
-        if quality in found:
-            raise Refusal("quality_used", f"{quoted(quality)} is {reason}.")
-    if (most := state.rules.countable(len(found))) < len(found):
-        detail = f"At this table you can name at most {count(most, 'Quality', 'Qualities')}."
-        raise Refusal("too_many_qualities", detail)
-    return tuple(found)
+def _rivals(state: State, seat: Seat) -> list[Character]:
+    """Players' characters come first: they are the likelier ones."""
+    return sorted(RIVALS.all(state, seat), key=lambda each: each.npc)
+
+
+def _what_to_stop(rivals: list[Character], actions: list[Action]) -> tuple[Field, ...]:
+    """Choosing a rival chooses the action that they posted, if it is still open."""
+    posted = {each.character: each.id for each in actions if not each.told_by}
+    targets = (
+        Option(
+            each.name, each.name, sets={"action": posted[each.name]} if each.name in posted else {}
+        )
+        for each in rivals
+    )
+    among = (
+        Option(each.id, quoted(each.text, 200), when={"against": (each.character,)})
+        for each in actions
+    )
+    alone = posted.get(rivals[0].name) if len(rivals) == 1 else None
+    hint = "Untick it to stop something that was said aloud."
+    return (
+        choice("against", "Against", targets),
+        choice("action", "Stop this", among, required=False, value=alone, hint=hint),
+    )
+
+
+def _closed_to(state: State, seat: Seat, action: Action) -> Refusal | None:
+    if seat.id in action.challengers:
+        return Refusal("challenged_already", "You have already stood against that action.")
+    return _own(state, seat, state.characters[action.character])
+
+
+def _open_action(state: State, seat: Seat, number: int) -> Action:
+    action = state.actions.get(number)
+    if action is None and 0 < number <= state.actions_made:
+        detail = "That action can no longer be challenged: it was stopped, or it stands for good."
+        raise Refusal("action_closed", detail)
+    if action is None:
+        raise Refusal("no_action", f"There is no action {number}.")
+    if refusal := _closed_to(state, seat, action):
+        raise refusal
+    return action
+
+
+def _slider(strength: Field, state: State, seat: Seat, qualities: int) -> tuple[Field, str]:
+    """The field with its bounds, and the reason if no strength is within reach."""
+    least, free = state.rules.min_strength, state.free(seat.id)
+    most = state.rules.ceiling(free, qualities)
+    blocked = f"The least strength is {least}, and you have {count(free, 'free point')}."
+    value = max(least, min(_USUAL_STRENGTH, free))
+    bounded = replace(strength, least=least, most=max(least, most), value=value)
+    return bounded, blocked if most < least else ""
 
 
 def _price(state: State, seat: int, strength: int, qualities: int, kind: Kind) -> int:
@@ -183,15 +290,3 @@ def _price(state: State, seat: int, strength: int, qualities: int, kind: Kind) -
         detail = f"You have {means}, so you can bid at most {rules.ceiling(free, qualities)}."
         raise Refusal("too_high", detail)
     return price
-
-
-def _open_to_challenge(state: State, seat: Seat, number: int) -> Action:
-    action = state.actions.get(number)
-    if action is None and 0 < number <= state.actions_made:
-        detail = "That action can no longer be challenged: it was stopped, or it stands for good."
-        raise Refusal("action_closed", detail)
-    if action is None:
-        raise Refusal("no_action", f"There is no action {number}.")
-    if seat.id in action.challengers:
-        raise Refusal("challenged_already", "You have already stood against that action.")
-    return action

@@ -1,8 +1,5 @@
 """A quick start: six claimants, four of the court, and a situation."""
 
-from collections.abc import Collection
-
-from stakes.core.names import match
 from stakes.games.starflower.sheet import Sheet
 
 CHARACTERS = (
@@ -56,7 +53,3 @@ OPENING = (
     "with Captain Brack at the door. The Regent is on his way there now, to keep it safe. "
     "So are all of you. What do you do?",
 )
-
-
-def unclaimed(taken: Collection[str]) -> list[Sheet]:
-    return [each for each in CHARACTERS if not match(each.name, taken)]

@@ -1,21 +1,33 @@
-"""Getting started: the guided setup, and the quick start."""
+"""The guided setup: three questions about the realm, and then the claimants and their dividers."""
 
-from typing import Annotated, Any
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated
 
-from msgspec import Meta
-
-from stakes.core.cast import Narrated
-from stakes.core.data import Name, Text, replace
-from stakes.core.display import Line
-from stakes.core.game import Event, Events, Move, Offered
-from stakes.core.names import find, match
-from stakes.core.prompts import Place, Prompt
-from stakes.core.refusal import Refusal, TooLarge
-from stakes.core.seats import EVERYONE, Seat, SeatId, Seats
-from stakes.games.starflower import ready_made
-from stakes.games.starflower.cast import new_character, new_npc, own, rival
+from stakes.games.starflower.actions import MINE
+from stakes.games.starflower.cast import COURT
+from stakes.games.starflower.offers import RIVALS
 from stakes.games.starflower.sheet import MOST_QUALITIES, Sheet
 from stakes.games.starflower.state import Character, State, Step
+from stakes.rules import (
+    EVERYONE,
+    Event,
+    Events,
+    Line,
+    Meta,
+    Move,
+    Name,
+    Prompt,
+    Refusal,
+    Seat,
+    SeatId,
+    Seats,
+    Text,
+    TooLarge,
+    about,
+    replace,
+)
+from stakes.rules.cast import CastMove
 
 QUESTIONS = {
     1: "What is the realm known for, beyond its borders?",
@@ -43,6 +55,31 @@ class SetupMoved(Event[State], tag="setup_moved/1"):
         return Line(title, text, "heading")
 
 
+class Setup(CastMove, tag="setup"):
+    """The GM starts the guided setup, moves it on, or ends it."""
+
+    gm_only = True
+    step: Step = "realm"
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for step in _next_steps(state):
+            if state.setup == "realm":
+                label = "End the guide" if step == "done" else "Skip to characters"
+                prompt = cls.ask(label, "now", about=_heading(state))
+            elif state.setup == "claims":
+                prompt = cls.ask("Begin play", "now", about=_heading(state), note=_pending(state))
+            else:
+                note = "Build the realm and its claimants together."
+                prompt = cls.placed("Guided setup", not COURT.has_begun(state), seat, note=note)
+            yield prompt.giving(step=step)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        if self.step not in _next_steps(state):
+            raise Refusal("wrong_step", f"The guided setup cannot go to “{self.step}” from here.")
+        return [SetupMoved(self.step)]
+
+
 class RealmDescribed(Event[State], tag="realm_described/1"):
     audience = EVERYONE
     number: int
@@ -57,6 +94,54 @@ class RealmDescribed(Event[State], tag="realm_described/1"):
         return Line(f"{seats[self.seat].name}: {self.question}", self.answer, "talk")
 
 
+class Realm(Move[State], tag="realm"):
+    """Answer the question about the realm that the guide is asking."""
+
+    answer: Annotated[Text, about("Your answer")]
+    question: Annotated[int, Meta(ge=1, le=len(QUESTIONS))] | None = None
+
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
+        _require_step(state, "realm")
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        number = _next_question(state)
+        answer = cls.field("answer", label=QUESTIONS[number])
+        yield cls.ask("Write it down", "now", answer, about=_heading(state)).giving(question=number)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        if self.question not in (None, number := _next_question(state)):
+            raise Refusal("answered", "Someone has just answered that question.")
+        described = RealmDescribed(number, QUESTIONS[number], self.answer, seat.id)
+        return [described, SetupMoved("claims")] if number == len(QUESTIONS) else [described]
+
+
+class Claim(CastMove, tag="claim"):
+    """Make a character from why some think them fit for the throne, and others do not."""
+
+    cast = COURT
+    name: Annotated[Name, about("Your character’s name")]
+    fit: Annotated[Name, about("Some think them fit for the throne. Why?")]
+    unfit: Annotated[Name, about("Others do not. Why?")]
+
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
+        _require_step(state, "claims")
+        if state.claimants(seat):
+            raise Refusal("claimed", "You have made your claim already.")
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if seat.is_gm:
+            yield cls.ask("Make a claim", "menu", section="cast")
+        else:
+            yield cls.ask("Make a claim", "now", about=_heading(state))
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return self.enter(state, seat, [Sheet(self.name, (self.fit, self.unfit))], npc=False)
+
+
 class Divided(Event[State], tag="divided/1"):
     audience = EVERYONE
     sheet: Sheet
@@ -64,54 +149,11 @@ class Divided(Event[State], tag="divided/1"):
     quality: str
 
     def apply(self, state: State) -> State:
-        name = self.sheet.name
-        now = replace(state.characters[name], sheet=self.sheet, qualities=self.sheet.qualities)
-        dividers = state.dividers | {(name, self.other)}
-        return replace(state, characters=state.characters | {name: now}, dividers=dividers)
+        state = state.including(state.characters[self.sheet.name].with_sheet(self.sheet))
+        return replace(state, dividers=state.dividers | {(self.sheet.name, self.other)})
 
     def tell(self, seats: Seats) -> Line:
         return Line(f"{self.sheet.name}, unlike {self.other}", self.quality, "talk")
-
-
-class Setup(Move[State], tag="setup"):
-    """The GM starts the guided setup, moves it on, or ends it."""
-
-    gm_only = True
-    step: Step = "realm"
-
-    def decide(self, state: State, seat: Seat) -> Events:
-        if self.step not in next_steps(state):
-            raise Refusal("wrong_step", f"The guided setup cannot go to “{self.step}” from here.")
-        return [SetupMoved(self.step)]
-
-
-class Realm(Move[State], tag="realm"):
-    """Answer the question about the realm that the guide is asking."""
-
-    answer: Text
-    question: Annotated[int, Meta(ge=1, le=len(QUESTIONS))] | None = None
-
-    def decide(self, state: State, seat: Seat) -> Events:
-        _require_step(state, "realm")
-        number = next_question(state)
-        if number is None or self.question not in (None, number):
-            raise Refusal("answered", "Someone has just answered that question.")
-        described = RealmDescribed(number, QUESTIONS[number], self.answer, seat.id)
-        return [described, SetupMoved("claims")] if number == len(QUESTIONS) else [described]
-
-
-class Claim(Move[State], tag="claim"):
-    """Make a character from why some think them fit for the throne, and others do not."""
-
-    name: Name
-    fit: Name
-    unfit: Name
-
-    def decide(self, state: State, seat: Seat) -> Events:
-        _require_step(state, "claims")
-        if claimants(state, seat):
-            raise Refusal("claimed", "You have made your claim already.")
-        return [new_character(state, seat, Sheet(self.name, (self.fit, self.unfit)))]
 
 
 class Divider(Move[State], tag="divider"):
@@ -119,12 +161,22 @@ class Divider(Move[State], tag="divider"):
 
     character: Name
     other: Name
-    quality: Name
+    quality: Annotated[Name, about("The difference", "A short phrase. It becomes a Quality.")]
 
-    def decide(self, state: State, seat: Seat) -> Events:
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
         _require_step(state, "claims")
-        mine, other = own(state, seat, self.character, []), rival(state, seat, self.other)
-        if (mine, other) not in undivided(state, seat):
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for mine, other in islice(_undivided(state, seat), 1):
+            quality = cls.field("quality", label=f"How does {mine.name} differ from {other.name}?")
+            prompt = cls.ask("Add the divider", "now", quality, about=_heading(state))
+            yield prompt.giving(character=mine.name, other=other.name)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        mine, other = MINE.named(state, seat, self.character), RIVALS.named(state, seat, self.other)
+        if (mine, other) not in _undivided(state, seat):
             detail = f"The guide is not asking how {mine.name} differs from {other.name}."
             raise Refusal("answered", detail)
         if len(mine.qualities) >= MOST_QUALITIES:
@@ -133,65 +185,31 @@ class Divider(Move[State], tag="divider"):
         return [Divided(sheet, other.name, self.quality)]
 
 
-class Pick(Move[State], tag="pick"):
-    """Take a ready-made character."""
-
-    name: Name
-
-    def decide(self, state: State, seat: Seat) -> Events:
-        sheets = {sheet.name: sheet for sheet in ready_made.CHARACTERS}
-        sheet = sheets[find(self.name, sheets, "a ready-made character")]
-        return [new_character(state, seat, sheet)]
-
-
-class QuickStart(Offered[State], tag="quick_start"):
-    """The GM brings in the ready-made court and its opening situation."""
-
-    gm_only = True
-
-    @classmethod
-    def offer(cls, state: State, seat: Seat) -> Prompt:
-        if not _absent_foes(state):
-            raise Refusal("started", "The ready-made court is at the table already.")
-        place, about = beginning(state)
-        return cls.ask("Quick start", place, about=about, note="A ready-made court and situation.")
-
-    def events(self, state: State, seat: Seat) -> Events:
-        foes, most = _absent_foes(state), state.rules.npc_qualities
-        events: list[Event[Any]] = [new_npc(state, seat, foe.as_npc(most), False) for foe in foes]
-        return [*events, Narrated(*ready_made.OPENING)]
-
-
-def beginning(state: State) -> tuple[Place, str]:
-    """Where the ways to begin are offered, and under what heading."""
-    npcs = state.hidden or any(each.npc for each in state.characters.values())
-    begun = npcs or state.setup or state.actions_made or state.offers_made
-    return ("menu", "Run the game") if begun else ("start", "How will you begin?")
-
-
-def _absent_foes(state: State) -> list[Sheet]:
-    names = [*state.characters, *state.hidden]
-    return [foe for foe in ready_made.FOES if not match(foe.name, names)]
-
-
-def next_steps(state: State) -> tuple[Step, ...]:
+def _next_steps(state: State) -> tuple[Step, ...]:
     if state.setup in ("realm", "claims"):
         return ("claims", "done") if state.setup == "realm" else ("done",)
-    return ("realm",) if next_question(state) else ("claims",)
+    return ("realm",) if _next_question(state) in QUESTIONS else ("claims",)
 
 
-def next_question(state: State) -> int | None:
-    return next((number for number in QUESTIONS if number not in state.realm), None)
+def _next_question(state: State) -> int:
+    return len(state.realm) + 1
 
 
-def claimants(state: State, seat: Seat) -> list[Character]:
-    return [each for each in state.characters.values() if each.seat == seat.id and not each.npc]
-
-
-def undivided(state: State, seat: Seat) -> list[tuple[Character, Character]]:
+def _undivided(state: State, seat: Seat) -> Iterator[tuple[Character, Character]]:
     others = [each for each in state.characters.values() if each.seat != seat.id and not each.npc]
-    pairs = ((mine, other) for mine in claimants(state, seat) for other in others)
-    return [(mine, other) for mine, other in pairs if (mine.name, other.name) not in state.dividers]
+    pairs = ((mine, other) for mine in state.claimants(seat) for other in others)
+    return ((mine, other) for mine, other in pairs if (mine.name, other.name) not in state.dividers)
+
+
+def _heading(state: State) -> str:
+    realm = f"The realm, question {_next_question(state)} of {len(QUESTIONS)}"
+    return realm if state.setup == "realm" else "The claimants"
+
+
+def _pending(state: State) -> str:
+    players = (seat for seat in state.present if not seat.is_gm)
+    busy = [s.name for s in players if not state.claimants(s) or any(_undivided(state, s))]
+    return f"Still writing: {', '.join(busy)}" if busy else "Everyone has answered."
 
 
 def _require_step(state: State, step: Step) -> None:

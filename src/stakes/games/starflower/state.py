@@ -1,29 +1,26 @@
 """What is on the table in The Starflower Throne."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from stakes.core.data import Data
-from stakes.core.purses import Purses
-from stakes.core.seats import SeatId
 from stakes.games.starflower.house_rules import Rules
 from stakes.games.starflower.sheet import Sheet
+from stakes.rules import Data, Seat, SeatId, cast, match, replace
+from stakes.rules.purses import Purses
 
 Kind = Literal["challenge", "insist", "compel"]
 Outcome = Literal["accepted", "rejected", "void", "withdrawn"]
 Step = Literal["realm", "claims", "done"]
 
 
-class Character(Data):
-    sheet: Sheet
-    seat: SeatId
-    npc: bool
-    qualities: tuple[str, ...]
+class Character(cast.Character[Sheet]):
+    qualities: tuple[str, ...] = ()
     spent: tuple[str, ...] = ()
-    """Until the next scene."""
+    """Qualities that cannot be named until the next scene."""
 
-    @property
-    def name(self) -> str:
-        return self.sheet.name
+    def with_sheet(self, sheet: Sheet) -> Self:
+        qualities = sheet.all_qualities()
+        spent = tuple(each for each in qualities if match(each, self.spent))
+        return replace(self, known=sheet, qualities=qualities, spent=spent)
 
 
 class Action(Data):
@@ -41,7 +38,7 @@ class Action(Data):
     """The challenger who described it, if it was said aloud and not posted."""
 
 
-class Vote(Data):
+class Ballot(Data):
     can_pay: bool
     """If not, a compel that the group agrees with counts as accepted."""
     cast: dict[SeatId, bool] = {}
@@ -65,7 +62,12 @@ class Offer(Data):
     qualities: tuple[str, ...] = ()
     """Those that help the proposer, or the one that a compel points to."""
     action: int | None = None
-    vote: Vote | None = None
+    vote: Ballot | None = None
+
+    @property
+    def opponent(self) -> SeatId:
+        """The seat that is against the action."""
+        return self.proposer if self.kind == "challenge" else self.answerer
 
     @property
     def thread(self) -> str:
@@ -78,10 +80,11 @@ class Last(Data):
     paid: int
 
 
-class State(Purses):
+class State(cast.CastState[Sheet, Character], Purses):
+    character_type = Character
+
     rules: Rules = Rules()
-    characters: dict[str, Character] = {}
-    hidden: dict[str, Sheet] = {}
+    purses: dict[SeatId, int] = {}
     actions: dict[int, Action] = {}
     offers: dict[int, Offer] = {}
     actions_made: int = 0
@@ -90,6 +93,25 @@ class State(Purses):
     setup: Step | None = None
     realm: dict[int, str] = {}
     dividers: frozenset[tuple[str, str]] = frozenset()
+
+    def renamed(self, old: str, new: str) -> Self:
+        def now(name: str) -> str:
+            return new if name == old else name
+
+        actions = {n: replace(it, character=now(it.character)) for n, it in self.actions.items()}
+        dividers = frozenset((now(one), now(other)) for one, other in self.dividers)
+        return replace(super().renamed(old, new), actions=actions, dividers=dividers)
+
+    def retired(self, name: str) -> Self:
+        actions = {n: action for n, action in self.actions.items() if action.character != name}
+        dividers = frozenset(pair for pair in self.dividers if name not in pair)
+        return replace(super().retired(name), actions=actions, dividers=dividers)
+
+    def starting_points(self, seat: Seat) -> int:
+        return self.rules.purse_for(seat.is_gm)
+
+    def claimants(self, seat: Seat) -> list[Character]:
+        return [each for each in self.characters.values() if each.seat == seat.id and not each.npc]
 
     def held(self, seat: SeatId) -> int:
         total = 0

@@ -24,7 +24,7 @@ export function showTimes(within) {
   for (const time of within.querySelectorAll("time")) {
     const { at, due, left } = time.dataset;
     if (at) time.textContent = moment(at);
-    if (left) time.textContent = `with ${span(Number(left))} left after the pause`;
+    if (left) time.textContent = `with ${span(Number(left))} left once the clock runs`;
     if (due) time.textContent = `in ${span(due - ahead - Date.now() / 1000)} (${moment(due)})`;
   }
 }

@@ -8,13 +8,12 @@ from math import sqrt
 from random import Random
 from typing import NamedTuple
 
-from stakes.dice.keeping import kept_sum
-from stakes.dice.sums import Weights, contest
-from stakes.games.personae import reading_dice
+from stakes.games.personae.challenges import read_dice
+from stakes.games.personae.challenges.pools import Pool
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.matchups import Matchup, matchups
 from stakes.games.personae.odds.sweep import Hand, Result, sweep
-from stakes.games.personae.pools import Pool
+from stakes.rules.lab import contest, kept_sum
 
 ALWAYS_EXACT = 8
 """Dice a side."""
@@ -42,7 +41,7 @@ class Chances(NamedTuple):
 
 def hands(actor: Pool, reactor: Pool) -> tuple[Hand, Hand]:
     def hand(mine: Pool, theirs: Pool) -> Hand:
-        rerolls = (reading_dice.rerollable(mine.dice, n) for n in (mine.rerolls, theirs.forces))
+        rerolls = (read_dice.rerollable(mine.dice, n) for n in (mine.rerolls, theirs.forces))
         return Hand(mine.dice, mine.bonus, *rerolls)
 
     return hand(actor, reactor), hand(reactor, actor)
@@ -82,7 +81,7 @@ def successes(
     """For many pools with no rerolls, where the actor adds `lead` more than the reactor."""
     if not _plain(Hand(1, 0), Hand(1, 0), rules):
         return {(a, b): success(Pool(a, lead), Pool(b), rules, opposed) for a, b in pools}
-    level_wins = bool(reading_dice.standoff(rules, opposed))
+    level_wins = bool(read_dice.standoff(rules, opposed))
     return {
         pool: Fraction(wins + level * level_wins, rules.die ** sum(pool))
         for pool, (wins, level) in matchups(pools, lead, rules.die).items()
@@ -107,13 +106,13 @@ def _plain(mine: Hand, theirs: Hand, rules: Rules) -> bool:
 
 
 def _by_first_totals(actor: Pool, reactor: Pool, rules: Rules, opposed: bool) -> Fraction:
-    def totals(pool: Pool) -> Weights:
+    def totals(pool: Pool) -> dict[int, int]:
         die = dict.fromkeys(range(1, rules.die + 1), 1)
         read = kept_sum([(die, pool.dice)], range(min(pool.dice, rules.summed)))
         return {value + pool.bonus: weight for value, weight in read.items()}
 
     wins, ties, losses = contest(totals(actor), totals(reactor))
-    standoff = reading_dice.standoff(rules, opposed)
+    standoff = read_dice.standoff(rules, opposed)
     if standoff is None:
         return Fraction(wins, wins + losses)
     return Fraction(wins + ties * standoff, wins + ties + losses)
@@ -122,7 +121,7 @@ def _by_first_totals(actor: Pool, reactor: Pool, rules: Rules, opposed: bool) ->
 def _tally(
     results: Counter[Result], totals: list[dict[int, int]], rules: Rules, opposed: bool
 ) -> Chances:
-    standoff, whole = reading_dice.standoff(rules, opposed), results.total()
+    standoff, whole = read_dice.standoff(rules, opposed), results.total()
     wins = again = 0
     banks: Counter[tuple[bool, bool]] = Counter()  # by whether it is the actor, and a later roll
     for (sign, tied, actor_tops, reactor_tops), weight in results.items():
@@ -132,7 +131,7 @@ def _tally(
             continue
         wins += weight * won
         for later in (False, True):
-            earned = reading_dice.criticals(
+            earned = read_dice.criticals(
                 actor_tops if won else reactor_tops, won, tied or later, rules
             )
             banks[won, later] += weight * (earned > 0)
@@ -152,16 +151,14 @@ def _tally(
 def _sample(mine: Hand, theirs: Hand, rules: Rules) -> tuple[Counter[Result], list[dict[int, int]]]:
     random, faces = Random(0), range(1, rules.die + 1)
 
-    def throw(hand: Hand) -> reading_dice.Faces:
+    def throw(hand: Hand) -> read_dice.Faces:
         lying = tuple(sorted(random.choices(faces, k=hand.dice), reverse=True))
         if hand.rerolls:
-            lying = reading_dice.rerolled(
+            lying = read_dice.rerolled(
                 lying, tuple(random.choices(faces, k=hand.rerolls)), "reroll"
             )
         if hand.forced:
-            lying = reading_dice.rerolled(
-                lying, tuple(random.choices(faces, k=hand.forced)), "forced"
-            )
+            lying = read_dice.rerolled(lying, tuple(random.choices(faces, k=hand.forced)), "forced")
         return lying
 
     results: Counter[Result] = Counter()
@@ -169,10 +166,9 @@ def _sample(mine: Hand, theirs: Hand, rules: Rules) -> tuple[Counter[Result], li
     for _ in range(min(50_000, _ESTIMATE_DICE // (mine.dice + theirs.dice))):
         thrown = throw(mine), throw(theirs)
         read = [
-            reading_dice.totals(f, h.bonus, rules)
-            for f, h in zip(thrown, (mine, theirs), strict=True)
+            read_dice.totals(f, h.bonus, rules) for f, h in zip(thrown, (mine, theirs), strict=True)
         ]
-        found = reading_dice.compare(read[0], read[1], rules)
+        found = read_dice.compare(read[0], read[1], rules)
         sign = 0 if found.by == "ruling" else 1 if found.success else -1
         results[
             Result(sign, found.by != "totals", *(each.count(rules.die) for each in thrown))

@@ -4,13 +4,13 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import NamedTuple
 
-from stakes.core.refusal import TooLarge
-from stakes.games.personae import pools
-from stakes.games.personae.harm import Harm, struck
+from stakes.games.personae.cast.sheet import Sheet
+from stakes.games.personae.challenges import pools
+from stakes.games.personae.challenges.pools import Choice
+from stakes.games.personae.harm.shock import Harm, struck
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import countable, success
-from stakes.games.personae.pools import Choice
-from stakes.games.personae.sheet import Sheet
+from stakes.rules import TooLarge
 
 MOST_STATES = 1_600
 _ANSWER = Choice(pools.usual_answer("attack", by_preternae=False))

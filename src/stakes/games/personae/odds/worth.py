@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from stakes.core.data import replace
-from stakes.core.reports import Exhibit
-from stakes.games.personae import describe, pools
+from stakes.games.personae.bots.tactics import best_answer, best_attack
+from stakes.games.personae.cast.sheet import Sheet
+from stakes.games.personae.challenges import pools
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import success, work
-from stakes.games.personae.sheet import Sheet
-from stakes.games.personae.tactics import best_answer, best_attack
+from stakes.rules import replace
+from stakes.rules.lab import Exhibit
 
 _MOST_WORK = 200_000
 
@@ -20,7 +20,7 @@ class _TooSlow(Exception):
 
 def enhancements(party: Sequence[Sheet], foes: Sequence[Sheet], rules: Rules) -> Iterator[Exhibit]:
     rows = tuple(
-        (f"{sheet.name}: {each.name}", describe.enhancement(each), _worth(sheet, n, foes, rules))
+        (f"{sheet.name}: {each.name}", str(each), _worth(sheet, n, foes, rules))
         for sheet in party
         for n, each in enumerate(sheet.enhancements)
     )

@@ -1,0 +1,65 @@
+"""`stakes GAME …`: the commands that a game brings."""
+
+import sys
+from argparse import Namespace
+from typing import Any
+
+import msgspec
+
+from stakes.cli import fields, terminal
+from stakes.cli.inputs import add_rule_flags, house_rules, read_file
+from stakes.cli.parser import Parser
+from stakes.core.forms.validation import read
+from stakes.core.game import Game
+from stakes.core.text.words import count
+from stakes.files.sheet_files import read_sheets
+from stakes.simulation.studies import studies_of
+
+
+def run(game: Game[Any], words: list[str]) -> int:
+    parser = Parser(prog=f"stakes {game.name}", description=game.blurb)
+    if not (game.sheets or studies_of(game)):
+        parser.error(f"{game.title} has no commands of its own. Play it with “stakes serve”")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    if game.sheets:
+        check = commands.add_parser("check", help="Read a file of sheets and list each fault.")
+        check.add_argument("file", metavar="FILE", help="JSON, TOML, CSV, TSV or xlsx")
+        check.add_argument("--player", action="store_true", help="apply the creation rules too")
+        check.set_defaults(run=_check)
+    for name, study in studies_of(game).items():
+        command = commands.add_parser(name, help=study.__doc__, description=study.__doc__)
+        command.set_defaults(run=_study, study=study)
+        fields.add(command, study, study.positional)
+    for command in commands.choices.values():
+        command.add_argument("--json", action="store_true", help="print JSON")
+        add_rule_flags(command)
+    flags = parser.parse_args(words)
+    if "run" not in flags:
+        parser.print_help()
+        return 0
+    status: int = flags.run(game, flags)
+    return status
+
+
+def _study(game: Game[Any], flags: Namespace) -> int:
+    rules = house_rules(game.start.rules, flags)
+    study = read(flags.study, fields.given(flags, flags.study, game, rules), loose=True)
+    terminal.show(study.run(rules), flags.json)
+    return 0
+
+
+def _check(game: Game[Any], flags: Namespace) -> int:
+    assert game.sheets
+    rules = house_rules(game.start.rules, flags)
+    reading = read_sheets(game.sheets, read_file(flags.file), flags.file, rules, flags.player)
+    for note in reading.notes:
+        print(note, file=sys.stderr)
+    if flags.json:
+        found = {"sheets": reading.sheets, "problems": reading.problems}
+        sys.stdout.buffer.write(msgspec.json.encode(found) + b"\n")
+    elif reading.problems:
+        print(*reading.problems, f"{count(len(reading.problems), 'fault')} to mend.", sep="\n")
+    else:
+        names = ", ".join(sheet.name for sheet in reading.sheets)
+        print(f"{count(len(reading.sheets), 'sheet')}, with no fault: {names}")
+    return 1 if reading.problems else 0

@@ -1,1 +1,0 @@
-"""What bots need, at the table and in the lab."""

@@ -1,0 +1,84 @@
+"""Events: the facts that a table stores, and the numbered conflicts that group them."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic
+
+from stakes.core.data import Data, replace
+from stakes.core.display import Line
+from stakes.core.seats import EVERYONE, Audience, Seats
+from stakes.core.state import S
+
+
+class Event(Data, Generic[S], tag_field="event"):
+    """A fact. Its tag, such as `offer_made/1`, is the name and version that it is stored under."""
+
+    lasting: ClassVar[bool] = False
+    """Undo passes over it."""
+    from_table: ClassVar[bool] = False
+    """A game may `react` to it."""
+    opens_thread: ClassVar[bool] = False
+    reopens_thread: ClassVar[bool] = False
+    """Taking it back also takes back all of its thread but the opening."""
+
+    @property
+    def audience(self) -> Audience:
+        """Who hears of it. There is no default."""
+        raise NotImplementedError
+
+    @property
+    def thread(self) -> str:
+        """Events of one thread share a card in the story."""
+        return ""
+
+    def apply(self, state: S) -> S:
+        return state
+
+    def undone(self, state: S) -> S:
+        """What stays of it once it is taken back, such as a number that is never used again."""
+        return state
+
+    def still_holds(self, state: S) -> bool:
+        """Whether it can stand in this state, left by undoing an earlier move. If not, it goes too.
+
+        It is asked of secret moves, which the GM's undo reaches past without seeing them.
+        """
+        return False
+
+    @property
+    def gives_away(self) -> str:
+        """The secret that it gives away, if any. The page warns of it before the move is made."""
+        return ""
+
+    def tell(self, seats: Seats) -> Line | None:
+        return None
+
+
+Events = Sequence[Event[Any]]
+
+
+def thread_of(conflict: int) -> str:
+    return f"conflict-{conflict}"
+
+
+class InConflict(Event[S]):
+    conflict: int
+
+    @property
+    def thread(self) -> str:
+        return thread_of(self.conflict)
+
+
+class Opens(InConflict[S]):
+    """Give it `state.conflicts + 1`. A number is never used again, even after an undo."""
+
+    audience = EVERYONE
+    opens_thread = True
+
+    def open(self, state: S) -> S:
+        raise NotImplementedError
+
+    def apply(self, state: S) -> S:
+        return self.open(self.undone(state))
+
+    def undone(self, state: S) -> S:
+        return replace(state, conflicts=self.conflict)

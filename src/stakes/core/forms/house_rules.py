@@ -1,0 +1,44 @@
+"""House rules: a record whose annotations are all that forms, docs and checks need."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from msgspec.structs import asdict
+
+from stakes.core.data import Data, unusual
+from stakes.core.forms import fields
+from stakes.core.forms.prompts import Field
+from stakes.core.forms.validation import key_name, read
+
+
+class HouseRules(Data):
+    """Each field is a number, a flag or a choice, with a default, annotated with `about`."""
+
+
+R = TypeVar("R", bound=HouseRules)
+
+
+def amend(rules: R, changes: Mapping[str, object]) -> R:
+    """`rules` with these changes, which may be written as on a command line."""
+    named = {key_name(name): value for name, value in changes.items()}
+    return read(type(rules), asdict(rules) | named, loose=True)
+
+
+@lru_cache(maxsize=256)
+def form(rules: HouseRules) -> tuple[Field, ...]:
+    return fields.form(type(rules), asdict(rules))
+
+
+def changed(rules: HouseRules) -> list[str]:
+    """Those that are not as usual, each as NAME=VALUE."""
+    return [f"{name}={spell(value)}" for name, value in unusual(rules).items()]
+
+
+def label(rules: HouseRules) -> str:
+    return ", ".join(changed(rules)) or "usual rules"
+
+
+def spell(value: object) -> str:
+    """A rule's value as people write it."""
+    return "none" if value is None else str(value).lower()

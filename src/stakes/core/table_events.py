@@ -1,0 +1,135 @@
+"""The table's own events that a game may react to, or bring about."""
+
+from typing import Any
+
+from stakes.core.data import replace
+from stakes.core.display import Line
+from stakes.core.events import Event, Events
+from stakes.core.forms.house_rules import spell
+from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats
+from stakes.core.state import State
+
+
+class TableEvent(Event[State]):
+    audience = EVERYONE
+    from_table = True
+
+
+class Announced(Event[State]):
+    """The table's own business, which everyone hears and undo passes over."""
+
+    audience = EVERYONE
+    lasting = True
+
+
+class Joined(TableEvent, tag="joined/1"):
+    lasting = True
+    seat: Seat
+
+    def apply(self, state: State) -> State:
+        return replace(state, seats=state.seats | {self.seat.id: self.seat})
+
+    def tell(self, seats: Seats) -> Line:
+        verb = "opens" if self.seat.is_gm else "joins"
+        who = f"{self.seat.name}, a bot," if self.seat.bot else self.seat.name
+        return Line(f"{who} {verb} the table.", tone="note")
+
+
+class AwayMarked(TableEvent, tag="away_marked/1"):
+    lasting = True
+    seat: SeatId
+    away: bool
+    by: SeatId
+
+    def apply(self, state: State) -> State:
+        seat = replace(state.seats[self.seat], away=self.away)
+        return replace(state, seats=state.seats | {self.seat: seat})
+
+    def tell(self, seats: Seats) -> Line:
+        name, where = seats[self.seat].name, "away" if self.away else "back"
+        if self.by == self.seat:
+            return Line(f"{name} is {where}.", tone="note")
+        return Line(f"{seats[self.by].name} marks {name} as {where}.", tone="note")
+
+
+class HandedOver(TableEvent, tag="handed_over/1"):
+    """A game that gives the GM characters should pass them on."""
+
+    lasting = True
+    was: SeatId
+    gm: SeatId
+
+    def apply(self, state: State) -> State:
+        was, gm = state.seats[self.was], state.seats[self.gm]
+        changed = {was.id: replace(was, role="player"), gm.id: replace(gm, role="gm")}
+        return replace(state, seats=state.seats | changed)
+
+    def tell(self, seats: Seats) -> Line:
+        was, gm = seats[self.was].name, seats[self.gm].name
+        return Line(f"{was} hands the running of the table to {gm}, with its secrets.", tone="note")
+
+
+class SceneEnded(TableEvent, tag="scene_ended/1"):
+    scene: int
+
+
+class SceneStarted(TableEvent, tag="scene_started/1"):
+    scene: int
+    title: str = ""
+    text: str = ""
+
+    def apply(self, state: State) -> State:
+        return replace(state, scene=self.scene)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(_titled(f"Scene {self.scene}", self.title), self.text, "heading")
+
+
+class SessionStarted(TableEvent, tag="session_started/1"):
+    session: int
+    title: str = ""
+
+    def apply(self, state: State) -> State:
+        return replace(state, session=self.session)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(_titled(f"Session {self.session}", self.title), tone="heading")
+
+
+class RulesChanged(TableEvent, tag="rules_changed/1"):
+    rules: dict[str, Any]
+
+    def apply(self, state: State) -> State:
+        return replace(state, rules=replace(state.rules, **self.rules))
+
+    def tell(self, seats: Seats) -> Line:
+        facts = tuple((name.replace("_", " "), spell(now)) for name, now in self.rules.items())
+        return Line("The house rules change.", facts=facts)
+
+
+class DiceLanded(Event[State], tag="dice_landed/1"):
+    """Stands beside a game's own record of a throw, so that the faces can be counted."""
+
+    lasting = True
+    seat: SeatId
+    sides: int
+    faces: tuple[int, ...]
+    typed: bool = False
+    seen_by: Audience = EVERYONE
+
+    @property
+    def audience(self) -> Audience:
+        return self.seen_by
+
+
+def next_scene(state: State, title: str = "", text: str = "") -> Events:
+    return SceneEnded(state.scene), SceneStarted(state.scene + 1, title, text)
+
+
+def next_session(state: State, title: str = "") -> Events:
+    session = SessionStarted(state.session + 1, title)
+    return SceneEnded(state.scene), session, SceneStarted(state.scene + 1)
+
+
+def _titled(what: str, title: str) -> str:
+    return f"{what}: {title}" if title else what

@@ -1,0 +1,136 @@
+"""The rows of a spreadsheet, whether it was saved as text or as a workbook."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Literal
+
+from stakes.core.data import Data
+from stakes.core.refusal import Malformed, Refusal, TooLarge
+
+if TYPE_CHECKING:
+    from openpyxl.worksheet.worksheet import Worksheet
+
+Row = list[str]
+UNSAVED = "#UNSAVED!"
+"""Stands for a formula whose result is not in the file."""
+_DELIMITERS = ",;\t|"
+_UNPACKED_BYTES = 10_000_000
+_MERGED_CELLS = 100_000
+_RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\b[^<>]*?\bref=[\"']([^\"'<:]*+:[^\"'<]*)")
+
+
+class Grid(Data):
+    rows: dict[int, Row]
+    """Those that hold anything, by the number that a spreadsheet would show."""
+    tab: str = ""
+    delimiter: str = ""
+    hidden: bool = False
+
+
+def letter(column: int) -> str:
+    """
+    >>> letter(0), letter(26)
+    ('A', 'AA')
+    """
+    return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def from_text(text: str, score: Callable[[Row], int]) -> Grid:
+    """The delimiter is the one that makes the best header, by `score`, of an early line."""
+    if declared := re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE):  # Excel's hint, not a row
+        delimiter, text = declared[1], text[declared.end() :]
+    else:
+        early = [line[:10_000] for line in text.lstrip().split("\n", 100)[:100]]
+
+        def best(each: str) -> int:
+            return max(score([cell.strip(' "') for cell in line.split(each)]) for line in early)
+
+        delimiter = max(_DELIMITERS, key=best)
+    # Python's reader allows spaces before an opening quote, but not after a closing one.
+    trimmed = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)
+    for attempt in (text, trimmed):
+        rows, faulty = _split(attempt, delimiter, csv.QUOTE_MINIMAL)
+        if not faulty:
+            return Grid(rows, delimiter=delimiter)
+    if delimiter == "\t" and text.count('"') % 2 == 0:  # such files often quote nothing
+        return Grid(_split(text, delimiter, csv.QUOTE_NONE)[0], delimiter=delimiter)
+    raise Malformed(f"Row {faulty} cannot be read. Is a quotation mark left open, or stray?")
+
+
+def _split(text: str, delimiter: str, quoting: Literal[0, 3]) -> tuple[dict[int, Row], int]:
+    """The rows, and the number of the first that cannot be read, or 0."""
+    rows, number = {}, 0
+    try:
+        lines = io.StringIO(text)
+        reader = csv.reader(
+            lines, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+        )
+        for number, row in enumerate(reader, 1):
+            if any(cells := [cell.strip() for cell in row]):
+                rows[number] = cells
+    except (csv.Error, ValueError):
+        return rows, number + 1
+    return rows, 0
+
+
+def from_workbook(data: bytes) -> Iterator[Grid]:
+    import openpyxl
+
+    try:
+        _require_modest(data)
+        with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it drops
+            # Only the read-only kind can go through the cells that exist, and only the other knows
+            # which are merged or hold a formula.
+            values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            tabs = openpyxl.load_workbook(io.BytesIO(data)).worksheets
+            rows = [_rows(values[tab.title], tab) for tab in tabs]
+    except Refusal:
+        raise
+    except Exception as error:  # openpyxl passes on whatever zip and XML raise
+        detail = (
+            "This workbook is damaged, or of another kind, such as ods. Save it as xlsx or CSV."
+        )
+        raise Malformed(detail) from error
+    for tab, filled in zip(tabs, rows, strict=True):
+        yield Grid(filled, tab.title if len(tabs) > 1 else "", hidden=tab.sheet_state != "visible")
+
+
+def _require_modest(data: bytes) -> None:
+    from openpyxl.utils import range_boundaries
+
+    with zipfile.ZipFile(io.BytesIO(data)) as book:
+        parts = [part for part in book.infolist() if "/media/" not in part.filename]
+        if sum(part.file_size for part in parts) > _UNPACKED_BYTES:
+            raise TooLarge("A workbook can unpack to at most 10 MB. Save just the sheets as CSV.")
+        merged = 0
+        for found in (found for part in parts for found in _RANGE.findall(book.read(part))):
+            left, top, right, bottom = (edge or 0 for edge in range_boundaries(found.decode()))
+            merged += (right - left + 1) * (bottom - top + 1)
+        if merged > _MERGED_CELLS:
+            raise TooLarge(f"A workbook can have at most {_MERGED_CELLS:,} merged cells.")
+
+
+def _rows(tab: Any, written: "Worksheet") -> dict[int, Row]:
+    from openpyxl.cell.read_only import EmptyCell
+    from openpyxl.utils.escape import unescape
+
+    tab.reset_dimensions()  # or it makes every empty cell up to the furthest one that has a style
+    filled: dict[tuple[int, int], str] = {}
+    for cell in (each for row in tab.rows for each in row if not isinstance(each, EmptyCell)):
+        row, column, value = cell.row, cell.column, cell.value
+        if value is None and cell.data_type == "n" and written.cell(row, column).data_type == "f":
+            value = UNSAVED
+        if value is not None and (text := unescape(str(value)).strip()):
+            filled[row, column] = text
+    for merged in written.merged_cells.ranges:  # a merged value is meant for each of its cells
+        if text := filled.get((merged.min_row, merged.min_col), ""):
+            filled |= dict.fromkeys(merged.cells, text)
+    rows: dict[int, Row] = {}
+    for (row, column), text in sorted(filled.items()):
+        cells = rows.setdefault(row, [])
+        cells += [""] * (min(column, 200) - 1 - len(cells)) + [text]
+    return rows

@@ -1,0 +1,129 @@
+"""Reads a file of sheets, or says where and why it cannot."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from stakes.core.data import MOST_SHEETS, Data
+from stakes.core.forms.house_rules import HouseRules
+from stakes.core.forms.validation import Fault, Unreadable, key_name, summary
+from stakes.core.refusal import Malformed, TooLarge
+from stakes.core.sheets import SheetFormat
+from stakes.core.text.names import fold
+from stakes.core.text.words import quoted
+from stakes.files import documents, grids
+from stakes.files.spreadsheet import Record, Spreadsheet
+
+FILE_BYTES = 5_000_000
+_MOST_PROBLEMS = 100
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+class Reading(Data):
+    """What a file of sheets holds."""
+
+    sheets: list[Any]
+    """Empty if there is any problem, so that nothing is half imported."""
+    problems: list[str]
+    notes: list[str]
+
+
+def read_sheets(
+    form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRules, player: bool
+) -> Reading:
+    if len(data) > FILE_BYTES:
+        raise TooLarge("A sheet file can be at most 5 MB.")
+    reader = _Reader(form)
+    try:
+        for number, record in enumerate(reader.records(data, filename.lower()), 1):
+            if number > MOST_SHEETS:
+                raise TooLarge(f"A file can hold at most {MOST_SHEETS:,} sheets.")
+            reader.take(record, rules, player)
+            if len(reader.problems) > _MOST_PROBLEMS:
+                break
+    except Malformed as refusal:
+        reader.problems.append(refusal.detail)
+    if len(reader.problems) > _MOST_PROBLEMS:
+        reader.problems[_MOST_PROBLEMS:] = ["There are more. Mend these first."]
+    if not (reader.sheets or reader.problems):
+        reader.problems.append("There are no sheets in this file.")
+    return Reading(
+        [] if reader.problems else reader.sheets, reader.problems, reader.notes[:_MOST_PROBLEMS]
+    )
+
+
+def read_all(form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRules) -> list[Any]:
+    """The sheets in a file that should have no fault."""
+    reading = read_sheets(form, data, filename, rules, player=False)
+    if reading.problems:
+        raise Malformed(f"In {quoted(filename)}: {summary(reading.problems)}")
+    return reading.sheets
+
+
+class _Reader:
+    def __init__(self, form: SheetFormat[Any]) -> None:
+        self.form = form
+        self.sheets: list[Any] = []
+        self.problems: list[str] = []
+        self.notes: list[str] = []
+        self.places: dict[str, str] = {}
+        self.spreadsheet = Spreadsheet(form, self.problems, self.notes)
+
+    def take(self, record: Record, rules: HouseRules, player: bool) -> None:
+        try:
+            sheet = self.form.read(record.fields)
+        except Unreadable as unreadable:
+            self.problems += map(record.locate, unreadable.faults)
+            return
+        first = self.places.setdefault(fold(sheet.name), record.place)
+        if first != record.place:
+            twice = Fault(
+                ("name",), f"repeats {quoted(sheet.name)}. See {first[0].lower()}{first[1:]}."
+            )
+            self.problems.append(record.locate(twice))
+        self.problems += (
+            f"{record.place}: {each}" for each in self.form.problems(sheet, rules, player)
+        )
+        self.sheets.append(sheet)
+
+    def records(self, data: bytes, filename: str) -> Iterator[Record]:
+        """What the file holds decides how it is read. Its name only settles a doubt."""
+        if data.startswith(_OLD_EXCEL):
+            raise Malformed("This workbook is old-style or has a password. Save it as xlsx or CSV.")
+        if data.startswith(b"PK\x03\x04"):
+            yield from self.spreadsheet.records(list(grids.from_workbook(data)))
+            return
+        text = documents.decode(data, self.notes)
+        start = text.lstrip()
+        lines = (line.strip() for line in start.split("\n", 200)[:200])
+        first = next((line for line in lines if line and not line.startswith("#")), "")
+        tabular = filename.endswith((".csv", ".tsv"))
+        toml = re.match(r"\[\[ *[\w\"]", first) or (
+            " = " in first and not first.startswith(("{", "["))
+        )
+        if filename.endswith(".toml") or (toml and not tabular):
+            yield from self.document(documents.read_toml(text))
+        elif start and (filename.endswith(".json") or (start[0] in "{[" and not tabular)):
+            yield from self.document(documents.read_json(text))
+        else:
+            yield from self.spreadsheet.records([grids.from_text(text, self.spreadsheet.score)])
+
+    def document(self, whole: Any) -> Iterator[Record]:
+        """One sheet, a list, or a list under a single key, which is how TOML must write one."""
+        if isinstance(whole, dict) and "name" not in map(key_name, whole):
+            lists = [key for key, value in whole.items() if isinstance(value, list) and value]
+            if len(lists) == 1 and key_name(lists[0]) not in self.form.columns:
+                passed = (key for key, value in whole.items() if value and key != lists[0])
+                self.notes += (f"Passed over {quoted(key)}, beside the list." for key in passed)
+                whole = whole[lists[0]]
+            elif "attributes" not in whole and all(isinstance(v, dict) for v in whole.values()):
+                whole = [{"name": key} | value for key, value in whole.items()]  # [orc], [elf]
+        for number, each in enumerate(whole if isinstance(whole, list) else [whole], 1):
+            place = f"Sheet {number}"
+            if not isinstance(each, dict):
+                raise Malformed(f"{place} must be a record with a name, not {quoted(each)}.")
+            fields = {key_name(key): value for key, value in each.items()}
+            if len(fields) < len(each):
+                raise Malformed(f"{place} gives one key twice, spelt in two ways.")
+            name = fields.get("name")
+            yield Record(f"{place} ({quoted(name)})" if name else place, fields)

@@ -1,0 +1,1 @@
+"""Play without people: bots' tactics, standing answers, the lesson and the playtest."""

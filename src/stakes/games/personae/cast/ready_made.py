@@ -1,0 +1,130 @@
+"""A quick start: six travellers, four foes, and a situation."""
+
+from stakes.games.personae.cast.sheet import (
+    Attributes,
+    Enhancement,
+    Preternae,
+    Sheet,
+    Skill,
+    Sphere,
+    settled,
+)
+from stakes.rules import find
+
+CHARACTERS = (
+    Sheet(
+        "Brannoch",
+        attributes=Attributes(2, 2, 2, 1, 0, 3),
+        skills=(Skill("Halberd", 3, "stature"), Skill("Wrestle", 3, "stature"), Skill("Defend", 3)),
+        enhancements=(
+            Enhancement("Drilled", "dice", skill="Halberd"),
+            Enhancement("Old shield", "bonus", skill="Defend", superior=True),
+        ),
+        notes="A discharged soldier who still stands watch every night.",
+    ),
+    Sheet(
+        "Isaude",
+        attributes=Attributes(1, 2, 2, 3, 2, 0),
+        skills=(Skill("Kindle", 3, "resolve"), Skill("Steel", 3), Skill("Study", 3)),
+        enhancements=(
+            Enhancement("Steady flame", "reroll", skill="Kindle"),
+            Enhancement("Burning stare", "bonus", skill="Impose"),
+        ),
+        preternae=(
+            Preternae("Cinder lash", "Kindle", hits=2),
+            Preternae("Lantern ward", "Kindle", duration="maintain"),
+        ),
+        spheres=(Sphere("Old treaties"), Sphere("River cant", "language")),
+        notes="A lamplighter who learned what else will burn.",
+    ),
+    Sheet(
+        "Pike",
+        attributes=Attributes(2, 2, 3, 0, 1, 2),
+        skills=(Skill("Knives", 3, "cunning"), Skill("Sneak", 3, "cunning"), Skill("Discern", 3)),
+        enhancements=(
+            Enhancement("Feint", "force_reroll", skill="Knives"),
+            Enhancement("Between the ribs", "hits", skill="Knives"),
+            Enhancement("Soft boots", "dice", skill="Sneak"),
+        ),
+        spheres=(Sphere("Locks"),),
+        notes="A thief, retired twice.",
+    ),
+    Sheet(
+        "Odile",
+        attributes=Attributes(3, 2, 2, 0, 1, 2),
+        skills=(Skill("Charm", 3, "competence"), Skill("Rapier", 3, "cunning"), Skill("Argue", 3)),
+        enhancements=(
+            Enhancement("Silver tongue", "dice", skill="Charm"),
+            Enhancement("The last word", "reroll", skill="Argue"),
+        ),
+        spheres=(Sphere("Law and tolls"),),
+        notes="An advocate who has never paid a fine.",
+    ),
+    Sheet(
+        "Tam",
+        attributes=Attributes(1, 2, 2, 1, 2, 2),
+        skills=(Skill("Bow", 3, "cunning"), Skill("Explore", 3), Skill("Defend", 3)),
+        enhancements=(
+            Enhancement("Patient aim", "bonus", skill="Bow"),
+            Enhancement("Reads the ground", "dice", skill="Explore"),
+        ),
+        preternae=(Preternae("Speak with birds", duration="independent"),),
+        spheres=(Sphere("Rivers"), Sphere("Beasts")),
+        notes="A marsh guide, more at ease with herons.",
+    ),
+    Sheet(
+        "Mother Quill",
+        attributes=Attributes(2, 2, 1, 2, 3, 0),
+        skills=(Skill("Staff", 2, "stature"), Skill("Physic", 3, "knowledge"), Skill("Deduce", 3)),
+        enhancements=(Enhancement("Seen it all", "reroll", superior=True),),
+        preternae=(Preternae("Hush", "Impose", duration="independent"),),
+        spheres=(Sphere("Herbs"), Sphere("Ghost lore"), Sphere("Grateful patients", "resource")),
+        notes="A travelling physician with a long memory.",
+    ),
+)
+
+LURKING = "The Drowned Ferryman"
+
+FOES = (
+    Sheet(
+        "Tollkeeper Grue",
+        "medium",
+        Attributes(3, 1, 2, 2, 1, 1),
+        (Skill("Crossbow", 2, "cunning"), Skill("Argue", 3)),
+        notes="Wants the toll, and dares not say what it buys.",
+    ),
+    Sheet(
+        "Bridge guard",
+        "minor",
+        Attributes(1, 1, 1, 1, 0, 1),
+        (Skill("Cudgel", 2, "stature"),),
+        notes="Copy as many as you need.",
+    ),
+    Sheet("The iron gate", "minor", Attributes(stature=4), notes="Rusted at the lower hinge."),
+    Sheet(
+        LURKING,
+        "major",
+        Attributes(1, 2, 1, 3, 2, 3),
+        (Skill("Boathook", 3, "stature"), Skill("Undertow", 3, "resolve")),
+        (Enhancement("Cold grip", "hits", skill="Boathook"),),
+        (Preternae("Black water", "Undertow", hits=1),),
+        notes="Rises if anyone crosses unpaid. The bridge took his living.",
+    ),
+)
+
+OPENING = (
+    "The toll at Harrow Bridge",
+    "Night is falling and the river is in flood. The fever medicine in your packs must reach the "
+    "town on the far bank by morning. But the iron gate is down, and Tollkeeper Grue wants a new "
+    "kind of toll: one of you must stay behind until dawn. He keeps glancing at the water. "
+    "What do you do?",
+)
+
+BY_NAME = {sheet.name: sheet for sheet in (*CHARACTERS, *FOES)}
+
+
+def sheet_for(given: str | Sheet) -> Sheet:
+    """A study takes a sheet, or the name of one of these."""
+    if isinstance(given, str):
+        return BY_NAME[find(given, BY_NAME, "a file, or a ready-made")]
+    return settled(given)

@@ -1,0 +1,57 @@
+"""Personae's sheets in files."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from stakes.games.personae.cast.sheet import ATTRIBUTES, SHORT, Sheet, settled
+from stakes.rules import quoted
+from stakes.rules.cast import Fault, Unreadable, pieces, read
+
+_SCORES: dict[str, str] = {each: each for each in ATTRIBUTES} | dict[str, str](SHORT)
+# A name with no comma or lone number in it, which would be two skills run together.
+# It cannot end among the separators that follow, or each of those would be tried in turn.
+_NAME = r"(?P<name>(?:(?!\s\d)[^,\d])(?:(?!\s[x×]?\d)[^,])*?)(?<![\s:=–-])[\s:=–-]*(?:\s[x×])?"
+_RATING = r"(?<![\d.+])(?P<rating>\d+(?:[.,]0)?)"
+_ATTRIBUTE = r"\(?(?P<attribute>[^\W\d]+)\)?"
+_SKILLS = (
+    re.compile(rf"{_NAME} ?\({_ATTRIBUTE}\) ?{_RATING}"),
+    re.compile(rf"{_NAME}{_RATING}(?: ?{_ATTRIBUTE})?"),
+)
+
+
+COLUMNS = {each: each for each in ("name", "toughness", "skills", "notes")} | _SCORES
+
+
+def read_sheet(fields: Mapping[str, Any]) -> Sheet:
+    faults: list[Fault] = []
+    record = {key: value for key, value in fields.items() if key not in _SCORES}
+    if scores := {key: value for key, value in fields.items() if key in _SCORES}:
+        if "attributes" in record:
+            faults.append(Fault((next(iter(scores)),), "belongs inside “attributes”."))
+        record.setdefault("attributes", scores)
+    if isinstance(skills := record.get("skills"), str):
+        skills = pieces(skills)
+    if isinstance(skills, list):
+        written = (_skill(each, faults) if isinstance(each, str) else each for each in skills)
+        record["skills"] = [each for each in written if each is not None]
+    try:
+        sheet = settled(read(Sheet, record, loose=True))
+    except Unreadable as unreadable:
+        raise Unreadable([*faults, *unreadable.faults]) from None
+    if faults:
+        raise Unreadable(faults)
+    return sheet
+
+
+def _skill(written: str, faults: list[Fault]) -> dict[str, str | None] | None:
+    """
+    >>> _skill("Sleight of hand 3 CNG", [])
+    {'name': 'Sleight of hand', 'rating': '3', 'attribute': 'CNG'}
+    """
+    for form in _SKILLS if len(written) < 300 else ():
+        if found := form.fullmatch(" ".join(written.split())):
+            return found.groupdict()
+    cause = f"cannot be read at {quoted(written)}. Write them like “Strike 3 STA; Channel 2 RES”."
+    faults.append(Fault(("skills",), cause))
+    return None

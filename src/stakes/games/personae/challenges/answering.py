@@ -1,0 +1,134 @@
+"""Answering a challenge, or setting its difficulty."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from stakes.games.personae.cast.sheet import Score
+from stakes.games.personae.challenges import forecast
+from stakes.games.personae.challenges.pools import DIFFICULTIES, NORMAL, Choice
+from stakes.games.personae.challenges.rolling import Rolling
+from stakes.games.personae.challenges.wording import headline, means
+from stakes.games.personae.events import InChallenge
+from stakes.games.personae.state import Challenge, Side, State
+from stakes.rules import (
+    Forbidden,
+    Line,
+    Name,
+    Option,
+    Preview,
+    Prompt,
+    Refusal,
+    Seat,
+    Seats,
+    choice,
+    listed,
+    match,
+    replace,
+    signed,
+)
+
+Awaited = tuple[Challenge, int, Side]
+
+
+class Answered(InChallenge, tag="answered/1"):
+    side: int
+    identity: str | None
+    choice: Choice
+
+    def change(self, challenge: Challenge) -> Challenge:
+        return challenge.with_side(self.side, choice=self.choice)
+
+    def tell(self, seats: Seats) -> Line:
+        if self.identity:
+            return Line(f"{self.identity} answers with {means(self.choice)}.")
+        difficulty = self.choice.difficulty
+        name = DIFFICULTIES.get(min(difficulty, max(DIFFICULTIES)))
+        return Line(f"The chorus sets the difficulty at {difficulty}{f': {name}' if name else ''}.")
+
+
+class Answer(Rolling, tag="answer", kw_only=True):
+    """Say how a reactor rolls. For an unopposed challenge, the chorus sets the difficulty."""
+
+    challenge: int | None = None
+    reactor: Name | None = None
+    difficulty: Score | None = None
+    all: bool = False
+    """Give this answer for every reactor of this seat that it fits."""
+
+    @classmethod
+    def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        asked: dict[str, list[Side]] = {}
+        for challenge, _, side in _owed_by(seat, state.unanswered()):
+            asked.setdefault(challenge.id, []).append(side)
+        for thread, sides in asked.items():
+            challenge = state.challenges[thread]
+            each_one = [cls._form(state, challenge, side) for side in sides]
+            if len(sides) > 1:
+                label = f"Answer for all {len(sides)} with {challenge.usual_answer}"
+                given = {"challenge": challenge.number, "all": True}
+                yield replace(each_one[0], label=label, fields=(), given=given, foreseen=False)
+                each_one = [replace(each, place="thread", default=False) for each in each_one]
+            yield from each_one
+
+    def events(self, state: State, seat: Seat) -> list[Answered]:
+        events = []
+        for meant in self._meant(state, seat):
+            events.append(self._answer(state, *meant))
+            state = events[-1].apply(state)
+        return events
+
+    def foresee(self, state: State, seat: Seat) -> Preview:
+        events = self.events(state, seat)
+        return forecast.after(state, events, events[0].thread, events[0].side)
+
+    @classmethod
+    def _form(cls, state: State, challenge: Challenge, side: Side) -> Prompt:
+        shared: dict[str, Any] = {"about": headline(challenge), "quote": challenge.what}
+        shared |= {"thread": challenge.id, "foreseen": True, "default": True}
+        if side.identity is None:
+            among = (Option(value, name, signed(value)) for value, name in DIFFICULTIES.items())
+            difficulty = choice("difficulty", "Difficulty", among, value=NORMAL)
+            label, fallback = "Set the difficulty", "normal difficulty"
+            prompt = cls.ask(label, "now", difficulty, fallback=fallback, **shared)
+            return prompt.giving(challenge=challenge.number)
+        skill, *rest = cls.roll_fields(state, [state.identities[side.identity]], issuing=False)
+        usual = challenge.usual_answer
+        skill = replace(skill, label=f"Skill, if not {usual}", value=usual, extra=True)
+        prompt = cls.ask(
+            f"Answer as {side.identity}", "now", skill, *rest, fallback=usual, **shared
+        )
+        return prompt.giving(challenge=challenge.number, reactor=side.identity)
+
+    def _answer(self, state: State, challenge: Challenge, place: int, side: Side) -> Answered:
+        if side.identity is None:
+            if self.difficulty is None or any(getattr(self, f) for f in Rolling.__struct_fields__):
+                detail = "That challenge is unopposed, so answer with a difficulty and no more."
+                raise Refusal("needs_difficulty", detail)
+            return Answered(challenge.id, place, None, Choice(difficulty=self.difficulty))
+        if self.difficulty is not None:
+            detail = f"{side.identity} opposes this, and answers with a skill, not a difficulty."
+            raise Refusal("opposed", detail)
+        skill = self.skill if self.skill or self.attribute else challenge.usual_answer
+        roll = self.chosen(state, state.identities[side.identity], skill)
+        return Answered(challenge.id, place, side.identity, roll)
+
+    def _meant(self, state: State, seat: Seat) -> list[Awaited]:
+        fitting = [
+            (challenge, place, side)
+            for challenge, place, side in state.unanswered()
+            if self.challenge in (None, challenge.number)
+            and (self.reactor is None or match(self.reactor, [side.identity or ""]))
+        ]
+        mine = _owed_by(seat, fitting)
+        if fitting and not mine:
+            raise Forbidden(f"That is for {state.seats[fitting[0][2].seat].name} to answer.")
+        if not mine:
+            raise Refusal("no_challenge", "No such challenge is waiting for an answer.")
+        if len(mine) > 1 and not self.all:
+            which = (f"{side.name} in challenge {each.number}" for each, _, side in mine)
+            raise Refusal("ambiguous", f"Say which answer this is: {listed(which, 'or')}.")
+        return mine
+
+
+def _owed_by(seat: Seat, answers: Iterable[Awaited]) -> list[Awaited]:
+    return [each for each in answers if each[2].seat == seat.id]

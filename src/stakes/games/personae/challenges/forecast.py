@@ -1,0 +1,138 @@
+"""What a seat may expect of a roll that it is still choosing, from what that seat knows."""
+
+from collections.abc import Iterator
+
+from stakes.games.personae.challenges import pools
+from stakes.games.personae.challenges.pools import DIFFICULTIES, Choice, Pool
+from stakes.games.personae.challenges.resolution import pool_of
+from stakes.games.personae.odds.chances import success, work
+from stakes.games.personae.state import ACTOR, Challenge, Side, State
+from stakes.rules import (
+    EVERYONE,
+    Event,
+    Events,
+    Line,
+    Move,
+    Preview,
+    Prompt,
+    Seat,
+    Seats,
+    listed,
+    replace,
+    signed,
+)
+from stakes.rules.lab import percent
+
+_STRANGERS = (Pool(2, 0), Pool(2, 2), Pool(3, 3), Pool(4, 5))
+_MOST_WORK = 60_000  # microseconds: this runs beside everyone's moves
+
+
+class OddsShown(Event[State], tag="odds_shown/1"):
+    audience = EVERYONE
+    shown: bool
+
+    def apply(self, state: State) -> State:
+        return replace(state, odds_shown=self.shown)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"The chorus {'shows' if self.shown else 'hides'} the odds.", tone="note")
+
+
+class ShowOdds(Move[State], tag="odds"):
+    """The chorus switches the chance of success on or off, for everyone."""
+
+    gm_only = True
+    shown: bool
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        label = "Hide the odds" if state.odds_shown else "Show the odds"
+        yield cls.ask(label, "menu", section="running").giving(shown=not state.odds_shown)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [OddsShown(self.shown)] if self.shown != state.odds_shown else []
+
+
+def after(state: State, events: Events, thread: str, place: int) -> Preview:
+    """The outlook for one side of a challenge, once these events have declared or answered it."""
+    for event in events:
+        state = event.apply(state)
+    challenge = state.challenges[thread]
+    side = challenge.sides[place]
+    choice, opposing = side.choice or Choice(), challenge.sides[ACTOR].choice or Choice()
+    if choice.critical != (opposing.critical and place != ACTOR):
+        spender = side.name if choice.critical else challenge.actor
+        return Preview((f"{spender} succeeds with no roll, unless both spend a critical.",))
+    helping = pools.applying(state.identities[side.name].sheet, choice) if side.identity else []
+    using = listed(filter(None, (choice.skill, *(each.name for each in helping))))
+    using = f" with {using}" if using else ""
+    rolls = f"{side.name} rolls {pool_of(state, challenge, side)}{using}."
+    odds = _Outlook(state, challenge).of(place) if state.odds_shown else ()
+    return Preview((rolls, *_other_skill(state, side), *odds))
+
+
+def _other_skill(state: State, side: Side) -> Iterator[str]:
+    choice = side.choice or Choice()
+    for power in state.identities[side.name].sheet.preternae if choice.preternae else ():
+        if power.name == choice.preternae and power.skill != choice.skill:
+            own = power.skill or "one die and Resolve"
+            yield f"You have changed {power.name}’s own roll, {own}, to {choice.skill}."
+
+
+class _Outlook:
+    def __init__(self, state: State, challenge: Challenge) -> None:
+        self.state, self.challenge = state, challenge
+        self.allowance = _MOST_WORK
+
+    def of(self, place: int) -> list[str]:
+        try:
+            return list(self._acting() if place == ACTOR else self._answering(place))
+        except OverflowError:
+            return ["There are too many dice to count the odds here. The lab can."]
+
+    def _acting(self) -> Iterator[str]:
+        state, challenge = self.state, self.challenge
+        actor, *reactors = challenge.sides
+        mine, usual = pool_of(state, challenge, actor), challenge.usual_answer
+        if not challenge.opposed:
+            chances = []
+            for number, name in DIFFICULTIES.items():
+                chorus = replace(reactors[0], choice=Choice(difficulty=number))
+                chances.append(f"{name}\xa0{self._chance(mine, pool_of(state, challenge, chorus))}")
+            yield f"By difficulty: {' · '.join(chances)}"
+            return
+        facing: dict[str, list[str]] = {}
+        for side in filter(self._known, reactors):
+            theirs = pool_of(state, challenge, replace(side, choice=Choice(usual)))
+            facing.setdefault(self._chance(mine, theirs), []).append(side.name)
+        if facing:
+            each_one = (f"{chance} against {listed(names)}" for chance, names in facing.items())
+            yield f"{'; '.join(each_one)}, if they answer with {usual}."
+        if unknown := [side for side in reactors if not self._known(side)]:
+            names = unknown[0].name if len(unknown) == 1 else "each"
+            chances = [f"{self._chance(mine, each)} against {_short(each)}" for each in _STRANGERS]
+            yield f"If {names} answers with {usual}, which you cannot see: {', '.join(chances)}."
+
+    def _answering(self, place: int) -> Iterator[str]:
+        state, challenge = self.state, self.challenge
+        actor, side = challenge.sides[ACTOR], challenge.sides[place]
+        mine = pool_of(state, challenge, side)
+        if self._known(actor):
+            chance = self._chance(pool_of(state, challenge, actor), mine)
+            yield f"{actor.name} succeeds {chance} of the time."
+        else:
+            chances = (f"{self._chance(each, mine)} with {_short(each)}" for each in _STRANGERS)
+            yield f"You cannot see {actor.name}’s sheet. They succeed {', '.join(chances)}."
+
+    def _known(self, side: Side) -> bool:
+        return self.state.identities[side.name].known is not None
+
+    def _chance(self, actor: Pool, reactor: Pool) -> str:
+        self.allowance -= work(actor, reactor, self.state.rules)
+        if self.allowance < 0:
+            raise OverflowError
+        return percent(success(actor, reactor, self.state.rules, self.challenge.opposed), places=0)
+
+
+def _short(pool: Pool) -> str:
+    return f"{pool.dice}d{signed(pool.bonus)}"

@@ -1,0 +1,182 @@
+"""Helping: with a die in a challenge or ahead of one, or with a critical."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from stakes.games.personae.cast.sheet import LEAST_THRESHOLD
+from stakes.games.personae.events import InChallenge, ToIdentity
+from stakes.games.personae.state import ABLE, ACTOR, Challenge, Identities, Identity, State
+from stakes.rules import (
+    EVERYONE,
+    Event,
+    Events,
+    Line,
+    Move,
+    Name,
+    Prompt,
+    Refusal,
+    Seat,
+    Seats,
+    choice,
+    match,
+    replace,
+)
+from stakes.rules.cast import OWN, VISIBLE, entrances, which
+
+OTHER_DEEDS = "Other deeds"
+
+
+def _no_critical(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if state.free_criticals(it) < 1 or it.negated:
+        return Refusal("no_critical", f"{it.name} has no critical to give.")
+    return None
+
+
+def _no_room(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    # Of a sheet that is not shown, only the least threshold can be assumed.
+    if it.criticals >= (it.known.threshold if it.known else LEAST_THRESHOLD) or it.negated:
+        return Refusal("no_room", f"{it.name} cannot take another critical.")
+    return None
+
+
+GIVERS: Identities = OWN.unless(_no_critical)
+TAKERS: Identities = VISIBLE.unless(_no_room)
+
+
+class Assisted(InChallenge, tag="assisted/1"):
+    side: int
+    helper: str
+    helped: str
+
+    def change(self, challenge: Challenge) -> Challenge:
+        helpers = (*challenge.sides[self.side].helpers, self.helper)
+        return challenge.with_side(self.side, helpers=helpers)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{self.helper} helps {self.helped}, adding a die.")
+
+
+class HelpOffered(Event[State], tag="help_offered/1"):
+    audience = EVERYONE
+    helper: str
+    helped: str
+
+    def apply(self, state: State) -> State:
+        helpers = (*state.identities[self.helped].helpers, self.helper)
+        return state.amend(self.helped, helpers=helpers)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{self.helper} will add a die to {self.helped}’s next challenge.")
+
+
+class Assist(Move[State], tag="assist"):
+    """Add a die to one side of a challenge, or with `identity` alone, to its next challenge."""
+
+    helper: Name
+    challenge: int | None = None
+    side: Literal["actor", "reactor"] = "actor"
+    identity: Name | None = None
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if not (able := ABLE.all(state, seat)):
+            return
+        for challenge in state.challenges.values():
+            for side in ("actor", "reactor"):
+                yield from cls._in(state, challenge, side, able)
+        everyone = VISIBLE.all(state, seat)
+        helped = [it for it in everyone if any(_can_offer(state, each, it) for each in able)]
+        whom = which("identity", "Whose next challenge?", helped, preset=False)
+        who = which("helper", "Who helps?", able)
+        yield cls.ask("Offer help", "menu", who, whom, about=OTHER_DEEDS)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        helper = ABLE.named(state, seat, self.helper)
+        entering = entrances(state, helper)
+        if self.identity and self.challenge is None and self.side == "actor":
+            helped = VISIBLE.named(state, seat, self.identity)
+            if not _can_offer(state, helper, helped):
+                raise Refusal("cannot_help", f"{helper.name} cannot add a die to {helped.name}.")
+            return [*entering, HelpOffered(helper.name, helped.name)]
+        fitting = [
+            Assisted(challenge.id, place, helper.name, name)
+            for challenge in state.challenges.values()
+            if self.challenge in (None, challenge.number)
+            for name, place in _helpable(state, challenge, self.side, helper).items()
+            if self.identity is None or match(self.identity, [name])
+        ]
+        if not fitting:
+            raise Refusal(
+                "cannot_help",
+                f"There is no such side for {helper.name} to help. Help comes before the answer, "
+                "once, and from someone who is not in the challenge.",
+            )
+        if len(fitting) > 1:
+            raise Refusal("ambiguous", "Say which “challenge” and which “identity” you help.")
+        return [*entering, *fitting]
+
+    @classmethod
+    def _in(
+        cls, state: State, challenge: Challenge, side: str, able: list[Identity]
+    ) -> Iterator[Prompt]:
+        if helpers := [each for each in able if _helpable(state, challenge, side, each)]:
+            first, *others = _helpable(state, challenge, side, helpers[0])
+            who, given = (
+                which("helper", "Who helps?", helpers),
+                {"challenge": challenge.number, "side": side},
+            )
+            prompt = cls.ask(f"Help {first}", "thread", who, given=given, thread=challenge.id)
+            if others:
+                whom = choice("identity", "Whom?", [first, *others])
+                yield replace(prompt, label="Help a reactor", fields=(who, whom))
+            else:
+                yield prompt.giving(identity=first)
+
+
+class CriticalGiven(ToIdentity, tag="critical_given/1", kw_only=True):
+    to: str
+
+    def apply(self, state: State) -> State:
+        giver, taker = state.identities[self.identity], state.identities[self.to]
+        state = state.amend(giver.name, criticals=giver.criticals - 1)
+        return state.amend(taker.name, criticals=taker.criticals + 1)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{self.identity} gives {self.to} a critical.")
+
+
+class GiveCritical(Move[State], tag="give_critical"):
+    identity: Name
+    to: Name
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if givers := GIVERS.all(state, seat):
+            takers = [each for each in TAKERS.all(state, seat) if [each] != givers]
+            fields = which("identity", "Who gives?", givers), which("to", "To whom?", takers, False)
+            yield cls.ask("Give a critical", "menu", *fields, about=OTHER_DEEDS)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        giver, taker = GIVERS.named(state, seat, self.identity), TAKERS.named(state, seat, self.to)
+        if taker.name == giver.name:
+            raise Refusal("no_room", f"{giver.name} has that critical already.")
+        return [CriticalGiven(identity=giver.name, to=taker.name)]
+
+
+def _can_offer(state: State, helper: Identity, helped: Identity) -> bool:
+    """Not twice, nor while helping in their open challenge, which would use the offer up."""
+    if helper.name == helped.name or helper.name in helped.helpers or helped.negated:
+        return False
+    theirs = (c for c in state.challenges.values() if c.actor == helped.name and not c.rolls)
+    return not any(helper.name in side.helpers for each in theirs for side in each.sides)
+
+
+def _helpable(state: State, challenge: Challenge, side: str, helper: Identity) -> dict[str, int]:
+    """Those on this side whom the helper could still help, each with its place."""
+    offered = helper.name in state.identities[challenge.actor].helpers
+    helping = offered or any(helper.name in each.helpers for each in challenge.sides)
+    if challenge.rolls or helping or helper.name in challenge.parties:
+        return {}
+    if side == "actor":
+        return {} if challenge.answered else {challenge.actor: ACTOR}
+    return {it.name: n for n, it in state.reactors(challenge) if it.identity and not it.choice}

@@ -1,0 +1,103 @@
+"""Preternae that are put into effect without a roll, and their ending."""
+
+from collections.abc import Iterator
+
+from stakes.games.personae.cast.sheet import Duration, trait
+from stakes.games.personae.challenges.helping import OTHER_DEEDS
+from stakes.games.personae.encounters import turns
+from stakes.games.personae.events import ToIdentity
+from stakes.games.personae.state import ABLE, Identity, State
+from stakes.rules import (
+    Events,
+    Field,
+    Line,
+    Move,
+    Name,
+    Option,
+    Prompt,
+    Refusal,
+    Seat,
+    Seats,
+    choice,
+    find,
+    without,
+)
+from stakes.rules.cast import KEPT, entrances, which
+
+INVOKERS = ABLE.unless(turns.out_of_turn)
+
+
+class Invoked(ToIdentity, tag="invoked/1", kw_only=True):
+    preternae: str
+    duration: Duration
+
+    def apply(self, state: State) -> State:
+        if self.duration == "instant":
+            return state
+        in_effect = state.identities[self.identity].in_effect | {self.preternae: self.duration}
+        return state.amend(self.identity, in_effect=in_effect)
+
+    def tell(self, seats: Seats) -> Line:
+        lasts = {
+            "instant": "",
+            "maintain": " It lasts while they maintain it.",
+            "independent": " It lasts until the encounter ends.",
+            "special": " It lasts as described.",
+        }[self.duration]
+        return Line(f"{self.identity} puts {self.preternae} into effect.{lasts}")
+
+
+class Invoke(Move[State], tag="invoke"):
+    """Put preternae into effect where nothing is in doubt."""
+
+    identity: Name
+    preternae: Name
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        users = INVOKERS.all(state, seat)
+        powers = [(it, p.name, str(p)) for it in users for p in it.sheet.preternae if not p.hits]
+        yield cls.ask("Invoke preternae", "menu", *_whose_and_which(powers), about=OTHER_DEEDS)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        user = INVOKERS.named(state, seat, self.identity)
+        power = trait(user.sheet.preternae, self.preternae, f"one of {user.name}’s preternae")
+        if power.hits:
+            raise Refusal("is_attack", f"{power.name} inflicts hits, so it takes an attack.")
+        invoked = Invoked(identity=user.name, preternae=power.name, duration=power.duration)
+        return [*entrances(state, user), invoked, *turns.after_acting(state, user.name)]
+
+
+class Released(ToIdentity, tag="released/1", kw_only=True):
+    preternae: str
+
+    def apply(self, state: State) -> State:
+        in_effect = without(state.identities[self.identity].in_effect, self.preternae)
+        return state.amend(self.identity, in_effect=in_effect)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{self.identity}’s {self.preternae} ends.", tone="note")
+
+
+class Release(Move[State], tag="release"):
+    """End preternae that are in effect."""
+
+    identity: Name
+    preternae: Name
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        powers = [(it, *each) for it in KEPT.all(state, seat) for each in it.in_effect.items()]
+        yield cls.ask("End preternae", "menu", *_whose_and_which(powers), about=OTHER_DEEDS)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        user = KEPT.named(state, seat, self.identity)
+        power = find(self.preternae, user.in_effect, f"in effect for {user.name}")
+        return [Released(identity=user.name, preternae=power)]
+
+
+def _whose_and_which(powers: list[tuple[Identity, str, str]]) -> tuple[Field, Field]:
+    """From each one's user, its name and a note."""
+    users = list({user.name: user for user, _, _ in powers}.values())
+    among = (Option(name, name, note, {"identity": (user.name,)}) for user, name, note in powers)
+    return which("identity", "Whose?", users), choice("preternae", "Which?", among)

@@ -1,0 +1,152 @@
+"""The events of a challenge's resolution, and how the story tells its dice."""
+
+from typing import Literal
+
+from stakes.games.personae.challenges.pools import Pool
+from stakes.games.personae.challenges.read_dice import Comparison, Faces
+from stakes.games.personae.events import InChallenge
+from stakes.games.personae.state import ACTOR, Challenge, Last, Side, State, Step
+from stakes.rules import Dice, Line, Seats, count, listed, replace, signed
+
+
+class Committed(InChallenge, tag="committed/1"):
+    """All have answered, so this side uses up what it promised."""
+
+    identity: str
+    critical: bool
+    expertise: str | None
+    help_left: tuple[str, ...] = ()
+    """The offers of help that added no die here, and so still stand."""
+
+    def apply(self, state: State) -> State:
+        was = state.identities[self.identity]
+        used = (*was.expertise_used, self.expertise) if self.expertise else was.expertise_used
+        criticals = was.criticals - self.critical
+        return state.amend(
+            self.identity, criticals=criticals, expertise_used=used, helpers=self.help_left
+        )
+
+    def tell(self, seats: Seats) -> Line | None:
+        return Line(f"{self.identity} spends a critical.") if self.critical else None
+
+
+class DiceCalled(InChallenge, tag="dice_called/1"):
+    pools: dict[int, Pool]
+    steps: tuple[Step, ...]
+    against: tuple[int, ...]
+    """The reactors that this roll settles, with dice or without."""
+
+    def change(self, challenge: Challenge) -> Challenge:
+        sides = tuple(
+            replace(
+                side,
+                pool=self.pools.get(place),
+                faces=(),
+                standing="open" if place in (ACTOR, *self.against) else "done",
+            )
+            for place, side in enumerate(challenge.sides)
+        )
+        rolls = challenge.rolls + 1
+        return replace(challenge, sides=sides, steps=self.steps, rolls=rolls, banked=False)
+
+
+class Thrown(InChallenge, tag="thrown/1"):
+    who: str
+    step: Step
+    sides: int
+    thrown: Faces
+    faces: Faces
+    """All of this side's dice, as they now lie."""
+
+    def change(self, challenge: Challenge) -> Challenge:
+        challenge = challenge.with_side(self.step.side, faces=self.faces)
+        return replace(challenge, steps=challenge.steps[1:], throws=challenge.throws + 1)
+
+    def tell(self, seats: Seats) -> Line:
+        dice = count(self.step.count, "die", "dice")
+        does = {"throw": "throws", "reroll": f"rerolls {dice}:", "forced": f"must reroll {dice}:"}
+        return Line(
+            f"{self.who} {does[self.step.how]} {listed(map(str, self.thrown))}.", tone="note"
+        )
+
+
+class Compared(InChallenge, tag="compared/1"):
+    side: int
+    actor: Side
+    reactor: Side
+    success: bool | None
+    comparison: Comparison | None
+    """None where a critical settled it."""
+    die: int
+    summed: int
+
+    def apply(self, state: State) -> State:
+        challenge = state.challenges[self.challenge]
+        if self.success is None:
+            return state.holding(challenge.with_side(self.side, standing="tied"))
+        challenge = replace(challenge, succeeded=challenge.succeeded or self.success)
+        last = Last(self.success, self.comparison.totals if self.comparison else None)
+        return replace(state.holding(challenge.with_side(self.side, standing="done")), last=last)
+
+    def tell(self, seats: Seats) -> Line:
+        against = f" against {self.reactor.identity}" if self.reactor.identity else ""
+        result = f"{self.actor.name} {'succeeds' if self.success else 'fails'}{against}"
+        tone: Literal["win", "loss"] = "win" if self.success else "loss"
+        if self.comparison is None:
+            return Line(f"{result}, with no roll.", tone=tone)
+        first = self.comparison.totals[0]
+        dice = (self._dice(self.actor, self.comparison), self._dice(self.reactor, self.comparison))
+        if self.success is None:
+            return Line(f"A tie at {first}, so both throw again.", dice=dice)
+        loser = (self.reactor if self.success else self.actor).identity or "the chorus"
+        winner = "actor" if self.success else "reactor"
+        how = {
+            "totals": f", {first} to {self.comparison.totals[1]}.",
+            "next_die": f": a tie at {first}, broken by the next dice.",
+            "dice_left": f": a tie at {first}, and {loser} runs out of dice.",
+            "ruling": f": a tie at {first}, which goes to the {winner}.",
+        }[self.comparison.by]
+        return Line(result + how, tone=tone, dice=dice)
+
+    def _dice(self, side: Side, comparison: Comparison) -> Dice:
+        assert side.pool
+        first = side.faces[: self.summed]
+        added = "".join(
+            f" {signed(amount)[0]} {abs(amount)} {name}" for name, amount in side.pool.additions
+        )
+        spelt = f"{' + '.join(map(str, first))}{added} = {sum(first) + side.pool.bonus}"
+        deciding = tuple(range(len(first))) if comparison.by in ("totals", "ruling") else ()
+        place = self.summed + comparison.depth - 1
+        if not deciding and place < len(side.faces):
+            deciding = (place,)
+            face, bonus = side.faces[place], side.pool.bonus
+            spelt += f"\nthen {face} {signed(bonus)[0]} {abs(bonus)} = {face + bonus}"
+        return Dice(side.name, self.die, side.faces, deciding, spelt)
+
+
+class Banked(InChallenge, tag="banked/1"):
+    identity: str
+    criticals: int
+
+    def apply(self, state: State) -> State:
+        challenge = state.challenges[self.challenge]
+        banked = challenge.banked or self.identity == challenge.actor
+        criticals = state.identities[self.identity].criticals + self.criticals
+        state = state.holding(replace(challenge, banked=banked))
+        return state.amend(self.identity, criticals=criticals)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{self.identity} banks {count(self.criticals, 'critical')}.")
+
+
+class HitsBought(InChallenge, tag="hits_bought/1"):
+    identity: str
+    criticals: int
+
+    def apply(self, state: State) -> State:
+        state = state.holding(replace(state.challenges[self.challenge], extra_hits=0))
+        criticals = state.identities[self.identity].criticals - self.criticals
+        return state.amend(self.identity, criticals=criticals)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{self.identity} spends {count(self.criticals, 'critical')} to hit harder.")

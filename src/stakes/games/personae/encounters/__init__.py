@@ -1,0 +1,1 @@
+"""Encounters: the steps between a scene and a fight, and the order of turns."""

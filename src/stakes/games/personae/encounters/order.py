@@ -1,0 +1,136 @@
+"""Ending a turn, leaving an encounter, and setting its order."""
+
+from collections.abc import Iterator
+
+from stakes.games.personae.encounters import turns
+from stakes.games.personae.events import InEncounter
+from stakes.games.personae.state import Encounter, Identities, Identity, State, in_a_challenge
+from stakes.rules import (
+    Events,
+    Forbidden,
+    Line,
+    Move,
+    Name,
+    Prompt,
+    Refusal,
+    Seat,
+    Seats,
+    choices,
+    distinct,
+    match,
+    replace,
+)
+from stakes.rules.cast import ANYONE, KEPT, entrances, which
+
+THE_ENCOUNTER = "The encounter"
+
+
+def _cannot_leave(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if it.name not in state.ongoing().order:
+        return Refusal("not_in_encounter", f"{it.name} is not in the encounter.")
+    # A player leaves in turn, or leaving and entering again would jump the order.
+    early = None if seat.is_gm else turns.out_of_turn(state, seat, it)
+    return in_a_challenge(state, seat, it) or early
+
+
+LEAVERS: Identities = KEPT.unless(_cannot_leave)
+
+
+class InAnEncounter(Move[State]):
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
+        state.ongoing()
+
+
+class EndTurn(InAnEncounter, tag="end_turn"):
+    """Pass the turn on. With `identity` and `round`, only if it is still that turn."""
+
+    identity: Name | None = None
+    round: int | None = None
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        name, round_ = cls._turn(state, seat)
+        yield cls.ask("End turn").giving(identity=name, round=round_)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        name, round_ = self._turn(state, seat, self.identity)
+        if self.round not in (None, round_):
+            raise Refusal("out_of_turn", f"That turn is over, and this is round {round_}.")
+        return turns.after_acting(state, name, ended=True)
+
+    @staticmethod
+    def _turn(state: State, seat: Seat, meant: str | None = None) -> tuple[str, int]:
+        """The turn, if this seat may end it."""
+        if (turn := turns.current(state)) is None:
+            raise Refusal("no_turn", "Nobody in the encounter can act.")
+        name = turn[0]
+        if meant and not match(meant, [name]):
+            raise Refusal("out_of_turn", f"It is {name}’s turn now.")
+        if state.identities[name].seat != seat.id and not seat.is_gm:
+            raise Forbidden(f"It is {name}’s turn, so only their player or the chorus can end it.")
+        return turn
+
+
+class Left(InEncounter, tag="left/1"):
+    identity: str
+
+    def change(self, encounter: Encounter) -> Encounter:
+        place = encounter.order.index(self.identity)
+        order = encounter.order[:place] + encounter.order[place + 1 :]
+        if encounter.turn != self.identity:
+            return replace(encounter, order=order)
+        if not order:
+            return replace(encounter, order=(), turn=None)
+        laps, place = divmod(place, len(order))
+        return replace(encounter, order=order, turn=order[place], round=encounter.round + laps)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{self.identity} leaves the encounter.", tone="note")
+
+
+class Leave(InAnEncounter, tag="leave"):
+    identity: Name
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        who = which("identity", "Who leaves?", _in_order(state, LEAVERS.all(state, seat)))
+        yield cls.ask("Leave the encounter", "menu", who, about=THE_ENCOUNTER)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [Left(LEAVERS.named(state, seat, self.identity).name)]
+
+
+class Reordered(InEncounter, tag="reordered/1"):
+    order: tuple[str, ...]
+
+    def change(self, encounter: Encounter) -> Encounter:
+        return replace(encounter, order=self.order, turn=encounter.turn or self.order[0])
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"The order is now {', '.join(self.order)}.", tone="note")
+
+
+class Reorder(InAnEncounter, tag="reorder"):
+    """The chorus sets the order. Any that it names join, and any that it leaves out go last."""
+
+    gm_only = needs_fresh_screen = True
+    order: tuple[Name, ...]
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        among = which("order", "", _in_order(state, ANYONE.all(state, seat))).options
+        hint = "Tap them in order. Those you leave out go last."
+        order = choices("order", "The order", among, hint=hint, ordered=True)
+        yield cls.ask("Set the order", "menu", order, about=THE_ENCOUNTER, foreseen=True)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        first = [ANYONE.named(state, seat, name) for name in distinct(self.order)]
+        was = state.ongoing().order
+        order = distinct([*(each.name for each in first), *was])
+        return [*entrances(state, *first), Reordered(order)] if order != was else []
+
+
+def _in_order(state: State, identities: list[Identity]) -> list[Identity]:
+    places = {name: place for place, name in enumerate(state.ongoing().order)}
+    return sorted(identities, key=lambda each: places.get(each.name, len(places)))

@@ -1,0 +1,239 @@
+"""The steps between a plain scene and a violent encounter, and what the return to calm brings."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from stakes.games.personae.cast.advancement import credit
+from stakes.games.personae.challenges.closing import Closed
+from stakes.games.personae.challenges.preternae import Released
+from stakes.games.personae.encounters.order import THE_ENCOUNTER
+from stakes.games.personae.events import InEncounter
+from stakes.games.personae.harm.shock import MOST_SHOCK, Harm
+from stakes.games.personae.harm.wounds import HarmChanged
+from stakes.games.personae.state import Challenge, Encounter, Level, State
+from stakes.rules import (
+    EVERYONE,
+    Event,
+    Events,
+    Forbidden,
+    Line,
+    Move,
+    Offered,
+    Prompt,
+    Refusal,
+    Seat,
+    SeatId,
+    Seats,
+    replace,
+)
+
+
+class Stepped(Event[State], tag="stepped/1"):
+    audience = EVERYONE
+    was: Level | None
+    level: Level
+    first: str | None = None
+    """Whoever started or escalated it, and so acts first."""
+    challenge: str = ""
+
+    @property
+    def thread(self) -> str:
+        return self.challenge
+
+    def apply(self, state: State) -> State:
+        before = state.encounter or Encounter(self.level)
+        violent = before.was_violent or self.level == "violent"
+        now = replace(before, level=self.level, was_violent=violent, calm_asked_by=None)
+        if self.first:
+            others = (name for name in now.order if name != self.first)
+            now = replace(now, order=(self.first, *others), turn=self.first, round=1)
+        return replace(state, encounter=now, fought_in=state.scene if violent else state.fought_in)
+
+    def tell(self, seats: Seats) -> Line:
+        if self.was is None:
+            return Line(f"A {self.level} encounter begins.", tone="note")
+        violent = self.level == "violent"
+        return Line(
+            f"The encounter {'turns violent' if violent else 'is no longer violent'}.", tone="note"
+        )
+
+
+class Engaged(InEncounter, tag="engaged/1"):
+    identities: tuple[str, ...]
+
+    def change(self, encounter: Encounter) -> Encounter:
+        order = (*encounter.order, *(n for n in self.identities if n not in encounter.order))
+        return replace(encounter, order=order, turn=encounter.turn or order[0])
+
+
+def entering(state: State, challenge: Challenge) -> Events:
+    """What issuing this challenge does to the encounter."""
+    if not challenge.in_encounter:
+        return []
+    was = state.encounter.level if state.encounter else None
+    level: Level = "violent" if challenge.kind == "attack" else was or "nonviolent"
+    steps = [Stepped(was, level, challenge.actor, challenge.id)] if level != was else []
+    return [*steps, Engaged(tuple(challenge.parties))]
+
+
+class Stepping(Move[State], rename={"level": "from"}):
+    level: Literal[Level, "none"] | None = None
+    """Where the sender saw the encounter. The step is refused if it is no longer there."""
+
+    def decide(self, state: State, seat: Seat) -> Events:
+        if self.level not in (None, state.level):
+            news = "over" if state.level == "none" else f"{state.level} now"
+            raise Refusal("overtaken", f"The encounter is {news}, so look again.")
+        return super().decide(state, seat)
+
+
+class Escalate(Stepping, tag="escalate"):
+    """The chorus takes one step up."""
+
+    gm_only = True
+
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
+        if state.level == "violent":
+            raise Refusal("violent_already", "The encounter is violent already.")
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        label = "Turn it violent" if state.encounter else "Start an encounter"
+        yield cls.ask(label, "menu", given={"from": state.level}, about=THE_ENCOUNTER)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [
+            Stepped("nonviolent", "violent") if state.encounter else Stepped(None, "nonviolent")
+        ]
+
+
+class CalmAsked(InEncounter, tag="calm_asked/1"):
+    seat: SeatId
+
+    def change(self, encounter: Encounter) -> Encounter:
+        return replace(encounter, calm_asked_by=self.seat)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{seats[self.seat].name} asks to end the encounter.", tone="note")
+
+
+class Deescalate(Stepping, tag="deescalate"):
+    """One step down. A player's last step asks the chorus."""
+
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
+        order = state.ongoing().order
+        if not (seat.is_gm or any(state.identities[name].seat == seat.id for name in order)):
+            raise Forbidden("Only those in the encounter, and the chorus, can step it down.")
+
+    @classmethod
+    def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if seat.is_gm and (about := _request(state)):
+            yield cls.ask("End it", "now", given={"from": state.level}, about=about, default=True)
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        label = "End encounter" if seat.is_gm else "Ask to end it"
+        if seat.is_gm or state.ongoing().calm_asked_by != seat.id:
+            yield cls.ask(
+                "De-escalate" if state.level == "violent" else label, given={"from": state.level}
+            )
+
+    def events(self, state: State, seat: Seat) -> Events:
+        if state.level == "violent":
+            return [Stepped("violent", "nonviolent")]
+        if seat.is_gm:
+            return list(calm(state))
+        return [] if state.ongoing().calm_asked_by == seat.id else [CalmAsked(seat.id)]
+
+
+class CalmDeclined(InEncounter, tag="calm_declined/1"):
+    def change(self, encounter: Encounter) -> Encounter:
+        return replace(encounter, calm_asked_by=None)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line("The chorus keeps the encounter going.", tone="note")
+
+
+class CarryOn(Move[State], tag="carry_on"):
+    """The chorus declines to end the encounter."""
+
+    gm_only = True
+
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
+        if not _request(state):
+            raise Refusal("nothing_asked", "Nobody is asking to end the encounter.")
+
+    @classmethod
+    def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        yield cls.ask("Carry on", "now", about=_request(state))
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [CalmDeclined()]
+
+
+class EncounterEnded(Event[State], tag="encounter_ended/1"):
+    audience = EVERYONE
+
+    def apply(self, state: State) -> State:
+        return replace(state, encounter=None)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line("The encounter ends.", tone="note")
+
+
+class EndEncounter(Offered[State], tag="end_encounter"):
+    gm_only = True
+
+    @classmethod
+    def offer(cls, state: State, seat: Seat) -> Prompt:
+        state.ongoing()
+        return cls.ask("End it outright", "menu", about=THE_ENCOUNTER)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return list(calm(state))
+
+
+class Refreshed(Event[State], tag="refreshed/1"):
+    """A scene's end drops calls and offers of help. A new game session restores expertise."""
+
+    audience = EVERYONE
+    by: Literal["scene", "session"]
+
+    def apply(self, state: State) -> State:
+        fresh = {"call": None, "helpers": ()} if self.by == "scene" else {"expertise_used": ()}
+        identities = {name: replace(each, **fresh) for name, each in state.identities.items()}
+        return replace(state, characters=identities)
+
+
+def calm(state: State, scene_ends: bool = False) -> Iterator[Event[Any]]:
+    """The return to a plain scene, or the end of the scene itself."""
+    for challenge in state.challenges.values():
+        if scene_ends or challenge.in_encounter:
+            yield Closed(challenge.id, "ended")
+    if state.encounter:
+        yield EncounterEnded()
+    after_violence = state.encounter is not None and state.encounter.was_violent
+    for name, each in state.identities.items():
+        for preternae, duration in each.in_effect.items():
+            if duration == "independent" or (scene_ends and duration == "maintain"):
+                yield Released(identity=name, preternae=preternae)
+        if each.negated:
+            continue
+        mended = scene_ends and each.mends_after <= state.scene
+        if each.harm.hits and not each.harm.shock and (after_violence or mended):
+            yield HarmChanged(identity=name, harm=Harm(), why="rested")
+        if each.harm.shock == MOST_SHOCK and not each.stabilised:
+            negated = replace(each.harm, status="negated")
+            yield HarmChanged(identity=name, harm=negated, why="succumbed")
+            yield from credit(state, each.struck_by, each)
+    if scene_ends:
+        yield Refreshed("scene")
+
+
+def _request(state: State) -> str:
+    """The words of a player's request to end the encounter, if there is one."""
+    asker = state.ongoing().calm_asked_by
+    return f"{state.seats[asker].name} asks to end the encounter" if asker else ""

@@ -1,0 +1,78 @@
+"""Changes to an identity's harm, and what they put an end to."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from stakes.games.personae.cast.sheet import Sheet
+from stakes.games.personae.challenges.preternae import Released
+from stakes.games.personae.events import ToIdentity
+from stakes.games.personae.harm.shock import MOST_SHOCK, Harm, harm_of
+from stakes.games.personae.state import Identity, State
+from stakes.rules import Event, Line, Seats
+
+
+class Struck(ToIdentity, tag="struck/1", kw_only=True):
+    by: str
+    was: Harm
+    harm: Harm
+
+    def apply(self, state: State) -> State:
+        return state.amend(
+            self.identity,
+            harm=self.harm,
+            struck_by=self.by,
+            harmed_in=state.scene,
+            stabilised=False,
+            mends_after=0,
+        )
+
+    def tell(self, seats: Seats) -> Line:
+        name, harm = self.identity, self.harm
+        if harm.status == "negated":
+            return Line(f"{name} is negated.")
+        text = f"{name} is hit, and now has {harm}."
+        if harm.shock == MOST_SHOCK:
+            text += " They need stabilising before the encounter ends."
+        return Line(text)
+
+
+class HarmChanged(ToIdentity, tag="harm_changed/1", kw_only=True):
+    harm: Harm
+    why: Literal["recovered", "rested", "succumbed", "restated"]
+    mends_after: int = 0
+
+    def apply(self, state: State) -> State:
+        stabilised = state.identities[self.identity].stabilised and self.harm.shock == MOST_SHOCK
+        return state.amend(
+            self.identity, harm=self.harm, mends_after=self.mends_after, stabilised=stabilised
+        )
+
+    def tell(self, seats: Seats) -> Line:
+        name = self.identity
+        rest = " The rest go when the next scene ends." if self.mends_after else ""
+        text = {
+            "recovered": f"{name} now has {self.harm}.{rest}",
+            "rested": f"{name} shakes off their hits.",
+            "succumbed": f"Nobody stabilised {name}, who is negated.",
+            "restated": f"{name} now has {self.harm}.",
+        }[self.why]
+        return Line(text, tone="note" if self.why == "rested" else "plain")
+
+
+def fading(identity: Identity, harm: Harm) -> Iterator[Released]:
+    """One who cannot act cannot maintain anything."""
+    for preternae, duration in identity.in_effect.items():
+        if duration == "maintain" and harm.status != "active":
+            yield Released(identity=identity.name, preternae=preternae)
+
+
+def restated(state: State, identity: Identity, sheet: Sheet) -> Iterator[Event[Any]]:
+    """The same harm can mean something else under a new toughness or house rule."""
+    was = identity.harm
+    shock = was.shock or int(was.hits >= sheet.vitality(state.rules))
+    now = harm_of(was.hits, shock, sheet, state.rules)
+    if now != was and not identity.negated:
+        yield HarmChanged(identity=identity.name, harm=now, why="restated")
+        yield from fading(identity, now)
+    for lost in sorted(identity.in_effect.keys() - {each.name for each in sheet.preternae}):
+        yield Released(identity=identity.name, preternae=lost)

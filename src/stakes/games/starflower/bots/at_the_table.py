@@ -1,0 +1,48 @@
+"""A bot at a real table: a fair pricer, who cares about each thing by a random amount."""
+
+from random import Random
+
+from stakes.games.starflower.answers import Accept, Reject, Vote
+from stakes.games.starflower.bots.solver import Model
+from stakes.games.starflower.bots.styles import Fair, Footing, within_limits
+from stakes.games.starflower.cast import COURT
+from stakes.games.starflower.offers import Challenge
+from stakes.games.starflower.state import Offer, State
+from stakes.rules import Move, Seat
+
+_VALUES = (1, 2, 3, 4, 5)
+_OBJECTIONS = (0, 0, 0, 0, 0, 0, 0, *_VALUES[1:4])
+"""Mostly it lets an action be."""
+
+
+def move(state: State, seat: Seat, random: Random) -> Move[State] | None:
+    bot = Fair(Model(state.rules, 1, _VALUES, (0,)), random)
+    for offer in state.offers.values():
+        if not Accept.hindrance(state, seat, offer):
+            return _answer(state, seat, offer, bot, random.choice(_VALUES))
+        if not Vote.hindrance(state, seat, offer):
+            return Vote(offer.id, reasonable=True)
+    mine = [each for each in state.characters.values() if each.seat == seat.id]
+    if not mine:
+        free = COURT.unclaimed(state, seat)
+        return COURT.move("pick", name=free[-1].name) if free and not seat.is_gm else None
+    for action in state.actions.values():
+        actor = state.seats[state.characters[action.character].seat]
+        # Drawn from the action itself, so that it does not change its mind when asked again.
+        care = Random(f"{seat.id} {action.id} {action.text}").choice(_OBJECTIONS)
+        footing = Footing(state.rules, state.free(seat.id), 0, 0, 0, 1)
+        strength = within_limits(bot.strength(care, footing), footing)
+        if strength and not (actor.bot or actor.id == seat.id or action.contested):
+            return Challenge(mine[0].name, strength, action=action.id)
+    return None
+
+
+def _answer(state: State, seat: Seat, offer: Offer, bot: Fair, care: int) -> Move[State]:
+    rules, free = state.rules, state.free(seat.id)
+    if offer.kind == "compel":
+        resists = offer.strength <= free and bot.resists(care, offer.strength)
+        return Reject(offer.id, reasonable=True) if resists else Accept(offer.id)
+    # It cannot judge which Qualities help, so it names none.
+    footing = Footing(rules, state.free(offer.proposer), len(offer.qualities), free, 0, 1)
+    rejects = offer.strength <= free and bot.rejects(care, offer.strength, footing)
+    return Reject(offer.id) if rejects else Accept(offer.id)

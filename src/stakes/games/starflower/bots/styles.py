@@ -1,0 +1,169 @@
+"""The ways in which a bot can play. Each knows what it cares, and what is on the table."""
+
+from bisect import bisect_left
+from functools import lru_cache
+from random import Random
+from typing import ClassVar
+
+from stakes.games.starflower.bots.solver import Model, Play, Situation, Solver, Terms
+from stakes.games.starflower.house_rules import Rules
+from stakes.rules import Data
+
+
+class Footing(Data):
+    """What both sides of an offer can see: free points, and how many Qualities help."""
+
+    rules: Rules
+    proposer_points: int
+    proposer_helped: int
+    answerer_points: int
+    answerer_helped: int
+    scenes_left: int
+
+
+class Fair:
+    described: ClassVar[str] = (
+        "names what it cares as the strength, and rejects when it cares more than the mean of the "
+        "two payments. It compels in the same way, and disputes and votes honestly."
+    )
+    dearness: ClassVar[int] = 1
+    """How highly it rates points, against getting its way."""
+    honest: ClassVar[bool] = True
+
+    def __init__(self, model: Model, random: Random) -> None:
+        self.model, self.bot_random = model, random
+
+    def strength(self, care: int, footing: Footing) -> int | None:
+        """What it would name, before the rules' limits. None passes."""
+        return care or None
+
+    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
+        """If it can pay."""
+        gets = footing.rules.payment(strength, footing.proposer_helped)
+        pays = footing.rules.payment(strength, footing.answerer_helped)
+        return 2 * care > self.dearness * (gets + pays)
+
+    def compels(self, care: int) -> int | None:
+        return care // self.dearness or None
+
+    def resists(self, care: int, strength: int) -> bool:
+        return care > self.dearness * strength
+
+    def finds_reasonable(self, apt: bool, compelled: bool) -> bool:
+        return apt and (self.honest or not compelled)
+
+
+class Hoarder(Fair):
+    described = (
+        "rates points twice as highly as the fair one: it names half of what it cares, and is "
+        "quicker to accept. It disputes and votes honestly."
+    )
+    dearness = 2
+
+    def strength(self, care: int, footing: Footing) -> int | None:
+        return care // 2 or None
+
+
+class Bully(Fair):
+    described = (
+        "names twice what it cares, and rejects whenever it can pay. It disputes every compel "
+        "against it, and votes honestly on others."
+    )
+    honest = False
+
+    def strength(self, care: int, footing: Footing) -> int | None:
+        return 2 * care or None
+
+    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
+        return care > 0
+
+    def compels(self, care: int) -> int | None:
+        return 2 * care or None
+
+    def resists(self, care: int, strength: int) -> bool:
+        return True
+
+
+class Farmer(Fair):
+    described = (
+        "plays for points alone: it names the most that costs it nothing, and rejects only when "
+        "that is free and accepting pays nothing. It never compels, takes any compel that pays, "
+        "and votes honestly."
+    )
+
+    def strength(self, care: int, footing: Footing) -> int | None:
+        return footing.rules.ceiling(0, footing.proposer_helped) or None
+
+    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
+        helped = min(footing.proposer_helped, footing.answerer_helped)
+        return footing.rules.payment(strength, helped) == 0
+
+    def compels(self, care: int) -> int | None:
+        return None
+
+    def resists(self, care: int, strength: int) -> bool:
+        return strength == 0
+
+
+class Whimsical(Fair):
+    described = "names any strength that it can, or none, and answers and votes by a coin."
+
+    def strength(self, care: int, footing: Footing) -> int | None:
+        most = footing.rules.ceiling(footing.proposer_points, footing.proposer_helped)
+        return self.bot_random.randint(0, most) or None
+
+    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
+        return self.bot_random.random() < 0.5
+
+    def compels(self, care: int) -> int | None:
+        return self.bot_random.randint(0, self.model.values[-1]) or None
+
+    def resists(self, care: int, strength: int) -> bool:
+        return self.bot_random.random() < 0.5
+
+    def finds_reasonable(self, apt: bool, compelled: bool) -> bool:
+        return self.bot_random.random() < 0.5
+
+
+class Equilibrium(Fair):
+    described = (
+        "plays as the solver does, which is exactly best for two equal purses, and rates points "
+        "the same way at a larger table. With compels it acts as the fair one."
+    )
+
+    def strength(self, care: int, footing: Footing) -> int | None:
+        terms, play = _play(self.model, footing)
+        bid = play.bids[bisect_left(self.model.values, care)]
+        return None if bid is None else terms[bid].strength
+
+    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
+        terms, play = _play(self.model, footing)
+        return bisect_left(self.model.values, care) >= play.accepting[strength - terms[0].strength]
+
+
+STYLES: dict[str, type[Fair]] = {
+    "fair": Fair,
+    "hoarder": Hoarder,
+    "bully": Bully,
+    "farmer": Farmer,
+    "random": Whimsical,
+    "equilibrium": Equilibrium,
+}
+
+_solved = lru_cache(maxsize=8)(Solver)
+
+
+@lru_cache(maxsize=10_000)
+def _play(model: Model, footing: Footing) -> tuple[list[Terms], Play]:
+    situation = Situation(footing.answerer_points, footing.answerer_helped, footing.proposer_helped)
+    points = footing.answerer_points + footing.proposer_points
+    return _solved(model).play(footing.scenes_left, situation, points)
+
+
+def within_limits(strength: int | None, footing: Footing) -> int | None:
+    """The nearest strength that the rules allow, if there is any."""
+    if strength is None:
+        return None
+    least = footing.rules.min_strength
+    most = footing.rules.ceiling(footing.proposer_points, footing.proposer_helped)
+    return None if most < least else min(max(strength, least), most)

@@ -1,0 +1,191 @@
+"""How an offer ends, and what moves about one have in common."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Literal
+
+from stakes.games.starflower.actions import after_closing
+from stakes.games.starflower.offers import OfferEvent
+from stakes.games.starflower.qualities import helped_by
+from stakes.games.starflower.state import Last, Offer, Outcome, State
+from stakes.rules import (
+    EVERYONE,
+    Event,
+    Events,
+    Forbidden,
+    Line,
+    Move,
+    Prompt,
+    Refusal,
+    Seat,
+    SeatId,
+    Seats,
+    count,
+    listed,
+    replace,
+    without,
+)
+
+
+class Settled(OfferEvent, tag="settled/1"):
+    """The proposer pays if it was accepted, and the answerer if it was rejected."""
+
+    outcome: Outcome
+    paid: int = 0
+    qualities: tuple[str, ...] = ()
+    """Those that helped whoever paid."""
+    spends: bool = False
+    stops: bool = False
+    forced: bool = False
+    """The answerer could not have paid."""
+    contested: bool = False
+    """Another challenge to the action is still open."""
+
+    def apply(self, state: State) -> State:
+        offer, paid = self.offer, self.paid
+        accepted = self.outcome == "accepted"
+        purses, characters = state.purses, state.characters
+        if paid:
+            purses = dict(purses)
+            purses[offer.proposer] -= paid if accepted else -paid
+            purses[offer.answerer] += paid if accepted else -paid
+        if self.spends:
+            payer = characters[offer.character or "" if accepted else offer.against]
+            spent = replace(payer, spent=payer.spent + self.qualities)
+            characters = characters | {payer.name: spent}
+        offers = without(state.offers, offer.id)
+        return replace(
+            state,
+            purses=purses,
+            characters=characters,
+            offers=offers,
+            actions=after_closing(state, offer, offers, self.stops, self.outcome != "withdrawn"),
+            last=Last(offer.id, self.outcome, paid),
+        )
+
+    def tell(self, seats: Seats) -> Line:
+        offer = self.offer
+        proposer, answerer = seats[offer.proposer].name, seats[offer.answerer].name
+        if self.outcome == "withdrawn":
+            return Line(f"{proposer} withdraws.")
+        if self.outcome == "void":
+            return Line(
+                "Too few find it reasonable, so the compel is void. Nobody pays.", tone="loss"
+            )
+        accepted = self.outcome == "accepted"
+        payer, payee = (proposer, answerer) if accepted else (answerer, proposer)
+        pays = f"{payer} pays {payee} {count(self.paid, 'point') if self.paid else 'nothing'}."
+        if offer.kind == "compel":
+            result = f"{offer.against} {'does it' if accepted else 'does not do it'}."
+            answer = "The group agrees." if offer.vote else f"{answerer} accepts."
+            return Line(f"{answer} {result} {pays}", tone="win" if accepted else "loss")
+        verb = "must accept" if self.forced else "accepts" if accepted else "rejects"
+        facts = () if accepted else helped_by(self.qualities)
+        if self.contested:
+            return Line(f"{answerer} {verb}. {pays} The action is still challenged.", facts=facts)
+        result = "The action is stopped." if self.stops else "The action goes ahead."
+        return Line(
+            f"{answerer} {verb}. {result} {pays}", "", "loss" if self.stops else "win", facts
+        )
+
+
+class Lapsed(OfferEvent, tag="lapsed/1"):
+    why: Literal["stopped", "cancelled", "session", "recast"]
+
+    def apply(self, state: State) -> State:
+        offers = without(state.offers, self.offer.id)
+        actions = after_closing(state, self.offer, offers, stops=False, counts=False)
+        return replace(state, offers=offers, actions=actions)
+
+    def tell(self, seats: Seats) -> Line:
+        what = f"{seats[self.offer.proposer].name}’s offer"
+        text = {
+            "stopped": f"{what} lapses, since the action is stopped.",
+            "cancelled": f"The GM cancels {what}.",
+            "session": f"{what} lapses with the session.",
+            "recast": f"{what} lapses, since a character in it has left its seat.",
+        }[self.why]
+        return Line(f"{text} Nobody pays.")
+
+
+class AboutOffer(Move[State]):
+    verb: ClassVar[str]
+    offer: int | None = None
+
+    @classmethod
+    def hindrance(cls, state: State, seat: Seat, offer: Offer) -> Refusal | None:
+        """Why this seat cannot make this move about this offer, if it cannot."""
+        return None
+
+    @classmethod
+    def open_to(cls, state: State, seat: Seat) -> list[Offer]:
+        return [each for each in state.offers.values() if not cls.hindrance(state, seat, each)]
+
+    @classmethod
+    def asking(cls, offer: Offer, label: str, about: str, **more: Any) -> Prompt:
+        prompt = cls.ask(label, "now", about=about, quote=offer.text, thread=offer.thread, **more)
+        return prompt.giving(offer=offer.id)
+
+    def meant(self, state: State, seat: Seat) -> Offer:
+        """The offer named, or else the only one that this move fits."""
+        if self.offer is not None or len(state.offers) == 1:
+            offer = state.offers.get(next(iter(state.offers)) if self.offer is None else self.offer)
+            if offer is None:
+                raise Refusal("offer_closed", f"Offer {self.offer} is not open.")
+            if refusal := self.hindrance(state, seat, offer):
+                raise refusal
+            return offer
+        if not (fitting := self.open_to(state, seat)):
+            raise Refusal("no_offer", f"There is no offer for you to {self.verb}.")
+        if len(fitting) > 1:
+            numbers = listed((str(offer.id) for offer in fitting), "or")
+            raise Refusal("ambiguous", f"Say which offer you {self.verb}: {numbers}.")
+        return fitting[0]
+
+
+class Withdraw(AboutOffer, tag="withdraw"):
+    verb, while_paused = "withdraw", True
+
+    @classmethod
+    def hindrance(cls, state: State, seat: Seat, offer: Offer) -> Refusal | None:
+        if offer.proposer != seat.id:
+            return Forbidden(f"Only {state.seats[offer.proposer].name} can withdraw that offer.")
+        return (
+            Refusal("answered", "It is answered, so it cannot be withdrawn.")
+            if offer.vote
+            else None
+        )
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for offer in cls.open_to(state, seat):
+            yield cls.ask("Withdraw", "thread", given={"offer": offer.id}, thread=offer.thread)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [Settled(self.meant(state, seat), "withdrawn")]
+
+
+class Cancel(AboutOffer, tag="cancel"):
+    """The GM cancels any offer or vote."""
+
+    verb = "cancel"
+    gm_only = while_paused = True
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for offer in cls.open_to(state, seat):
+            label = f"Cancel {state.seats[offer.proposer].name}’s offer"
+            yield cls.ask(label, "thread", given={"offer": offer.id}, thread=offer.thread)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [Lapsed(self.meant(state, seat), "cancelled")]
+
+
+class PursesReset(Event[State], tag="purses_reset/1"):
+    audience = EVERYONE
+    purses: dict[SeatId, int]
+
+    def apply(self, state: State) -> State:
+        return replace(state, purses=state.purses | self.purses)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line("Every purse is reset.", tone="note")

@@ -1,0 +1,179 @@
+"""Sheets, the characters who have them, and finding the one that a move names."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from msgspec.structs import asdict
+
+from stakes.core.data import Data, Name, replace, without
+from stakes.core.forms.fields import form
+from stakes.core.forms.prompts import Field, Option, choice
+from stakes.core.moves import Candidates
+from stakes.core.refusal import Forbidden, Refusal
+from stakes.core.seats import Seat, SeatId
+from stakes.core.state import State
+from stakes.core.text.names import find, match
+from stakes.core.text.words import quoted
+
+Facts = tuple[tuple[str, str], ...]
+
+
+class Sheet(Data, omit_defaults=True):
+    """Subclass it, with a field for each part of the game's sheet. Those make its form."""
+
+    secret: ClassVar[bool] = False
+    """Whether players see an NPC's sheet only once it is shown."""
+    gm_title: ClassVar[str] = "GM"
+
+    name: Name
+
+    def facts(self) -> Facts:
+        """What the story says of it when its character enters."""
+        return ()
+
+    def rows(self) -> Facts:
+        """Each part but the name, as its label and its value in words."""
+        parts = ((each.label, getattr(self, each.name)) for each in form(type(self))[1:])
+        return tuple((label, _in_words(value)) for label, value in parts if value not in ("", ()))
+
+    def changes_from(self, was: Self) -> Facts:
+        """What the story says of an edit."""
+        before, after = dict(was.rows()), dict(self.rows())
+        changed = (label for label in before | after if before.get(label) != after.get(label))
+        return tuple((label, after.get(label, "none")) for label in changed)
+
+
+T = TypeVar("T", bound=Sheet)
+
+
+class Character(Data, Generic[T]):
+    """Someone at the table. Subclass it to keep what befalls them in play."""
+
+    name: str
+    seat: SeatId
+    npc: bool = False
+    known: T | None = None
+    """Its sheet, unless that is a secret from the seat whose state this is."""
+    shown: bool = True
+    """Everyone knows its sheet."""
+    hidden: bool = False
+    """It stands for a hidden sheet, which a move can name and so bring in."""
+
+    @property
+    def sheet(self) -> T:
+        assert self.known, "only its own seat, the GM and the truth may ask"
+        return self.known
+
+    def with_sheet(self, sheet: T) -> Self:
+        return replace(self, known=sheet)
+
+    def handed_to(self, seat: SeatId, npc: bool) -> Self:
+        return replace(self, seat=seat, npc=npc)
+
+
+C = TypeVar("C", bound=Character[Any])
+
+
+class CastState(State, Generic[T, C], kw_only=True):
+    character_type: ClassVar[type[Character[Any]]] = Character
+
+    characters: dict[str, C] = {}
+    hidden: dict[str, T] = {}
+    """The sheets of NPCs that only the GM knows of."""
+
+    def amend(self, name: str, /, **changes: Any) -> Self:
+        """With some of one character's fields changed."""
+        changed = replace(self.characters[name], **changes)
+        return replace(self, characters=self.characters | {name: changed})
+
+    def including(self, character: C) -> Self:
+        return replace(self, characters=self.characters | {character.name: character})
+
+    def renamed(self, old: str, new: str) -> Self:
+        """A game that keeps names anywhere else extends this, and `retired`."""
+        each_one = (replace(c, name=new) if c.name == old else c for c in self.characters.values())
+        return replace(self, characters={each.name: each for each in each_one})
+
+    def retired(self, name: str) -> Self:
+        return replace(self, characters=without(self.characters, name))
+
+
+AnyCast = CastState[Any, Any]
+
+
+def locate(state: AnyCast, name: str, hidden: bool = False) -> Any:
+    """The character of this name. Of two namesakes, `hidden` picks the hidden one."""
+    if not hidden and (found := match(name, state.characters)):
+        return state.characters[found]
+    if hidden:
+        return _stand_in(state, find(name, state.hidden, "a hidden character"))
+    names = [*state.characters, *state.hidden]
+    return _stand_in(state, find(name, names, "a character at this table"))
+
+
+def hidden_ones(state: AnyCast) -> list[Any]:
+    return [_stand_in(state, name) for name in state.hidden]
+
+
+def which(name: str, label: str, among: Sequence[Character[Any]], preset: bool = True) -> Field:
+    """A choice of characters, with the hidden ones marked. With `preset`, the first is chosen."""
+    options = [Option(each.name, each.name, "hidden" if each.hidden else "") for each in among]
+    return choice(name, label, options, value=among[0].name if among and preset else None)
+
+
+def require_revealable(state: AnyCast, name: str) -> None:
+    if clash := match(name, state.characters):
+        raise Refusal(
+            "name_taken",
+            f"A character that everyone can see is also called {quoted(clash)}. "
+            "Rename your hidden one first.",
+        )
+
+
+def not_kept(state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
+    if it.seat == seat.id or seat.is_gm:
+        return None
+    return Forbidden(f"Only {it.name}’s player and {state.gm.name} can do that.")
+
+
+def is_hidden(state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
+    return Refusal("hidden", f"{it.name} is hidden. Reveal them first.") if it.hidden else None
+
+
+def _stand_in(state: AnyCast, name: str) -> Any:
+    sheet = state.hidden[name]
+    stand_in = state.character_type(name, state.gm.id, True, shown=not sheet.secret, hidden=True)
+    return stand_in.with_sheet(sheet)
+
+
+def _everyone(state: AnyCast, seat: Seat) -> list[Any]:
+    usable = (each for each in hidden_ones(state) if each.name not in state.characters)
+    return [*state.characters.values(), *usable]
+
+
+def _played(state: AnyCast, seat: Seat) -> list[Any]:
+    return [each for each in _everyone(state, seat) if each.seat == seat.id]
+
+
+def _own(state: AnyCast, seat: Seat, name: str) -> Any:
+    found = state.characters.get(name) or locate(state, name)
+    if found.seat == seat.id:
+        return found
+    if match(name, state.hidden):
+        require_revealable(state, name)
+    raise Forbidden(f"{found.name} is played by {state.seats[found.seat].name}, not by you.")
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, Data):
+        return " ".join(_in_words(each) for each in asdict(value).values())
+    return ", ".join(map(_in_words, value)) if isinstance(value, tuple) else str(value)
+
+
+ANYONE: Candidates[Any, Any] = Candidates(_everyone, lambda state, _, name: locate(state, name))
+"""Every character that a seat knows of. A move that uses a hidden one must bring it in."""
+VISIBLE = ANYONE.unless(is_hidden)
+OWN: Candidates[Any, Any] = Candidates(_played, _own)
+"""Those that a seat plays, with the GM's hidden ones."""
+KEPT = VISIBLE.unless(not_kept)
+"""The visible ones that a seat plays, or all of them for the GM."""

@@ -1,0 +1,253 @@
+"""How characters come to the table: made, picked, imported, or with the quick start."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from random import Random
+from typing import Annotated, Any, ClassVar, Generic
+
+from stakes.core.data import MOST_SHEETS, Name, replace, without
+from stakes.core.display import Line
+from stakes.core.events import Event, Events
+from stakes.core.forms.fields import about
+from stakes.core.forms.prompts import Field, Option, Prompt, choice
+from stakes.core.moves import Move
+from stakes.core.refusal import Forbidden, Refusal, TooLarge
+from stakes.core.seats import EVERYONE, THE_GM, Seat, SeatId, Seats
+from stakes.core.state import State
+from stakes.core.text.names import find, fold
+from stakes.core.text.words import quoted
+from stakes.kits.cast.characters import AnyCast, Character, Sheet, T, require_revealable
+
+
+class Entered(Event[AnyCast], Generic[T], tag="entered/1", kw_only=True):
+    audience = EVERYONE
+    name: str = ""
+    seat: SeatId
+    sheet: T | None
+    """None if it is a secret."""
+    npc: bool = False
+
+    def apply(self, state: AnyCast) -> AnyCast:
+        if self.sheet is None:
+            return state.including(state.character_type(self.name, self.seat, True, shown=False))
+        character = state.character_type(self.sheet.name, self.seat, self.npc)
+        return state.including(character.with_sheet(self.sheet))
+
+    def tell(self, seats: Seats) -> Line:
+        if self.sheet is None:
+            return Line(f"Enter {self.name}.")
+        name, player = self.sheet.name, seats[self.seat].name
+        text = f"Enter {name}." if self.npc else f"{player} plays {name}."
+        return Line(text, facts=self.sheet.facts())
+
+
+class SheetKept(Event[AnyCast], Generic[T], tag="sheet_kept/1"):
+    """The secret sheet of a character whom everyone can see."""
+
+    audience = THE_GM
+    sheet: T
+    was: T | None = None
+
+    def apply(self, state: AnyCast) -> AnyCast:
+        return state.including(state.characters[self.sheet.name].with_sheet(self.sheet))
+
+    def tell(self, seats: Seats) -> Line | None:
+        changes = self.sheet.changes_from(self.was) if self.was else ()
+        return Line(f"{self.sheet.name}’s sheet", facts=changes) if changes else None
+
+
+class HiddenWritten(Event[AnyCast], Generic[T], tag="hidden_written/1"):
+    audience = THE_GM
+    sheet: T
+    replaces: str = ""
+
+    def apply(self, state: AnyCast) -> AnyCast:
+        hidden = without(state.hidden, self.replaces) | {self.sheet.name: self.sheet}
+        return replace(state, hidden=hidden)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{self.sheet.name} waits in the wings.", facts=self.sheet.facts())
+
+
+class HiddenRemoved(Event[AnyCast], tag="hidden_removed/1"):
+    audience = THE_GM
+    name: str
+    retired: bool = False
+
+    def apply(self, state: AnyCast) -> AnyCast:
+        return replace(state, hidden=without(state.hidden, self.name))
+
+    @property
+    def gives_away(self) -> str:
+        return "" if self.retired else self.name
+
+    def tell(self, seats: Seats) -> Line | None:
+        return Line(f"{self.name} is retired, unseen.") if self.retired else None
+
+
+class Narrated(Event[State], tag="narrated/1"):
+    audience = EVERYONE
+    title: str
+    text: str
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(self.title, self.text, "heading")
+
+
+def entrances(state: AnyCast, *used: Character[Any]) -> list[Event[Any]]:
+    """The events that bring in those of these characters that are hidden."""
+    events: list[Event[Any]] = []
+    for each in used:
+        if each.hidden:
+            require_revealable(state, each.name)
+            events += [HiddenRemoved(each.name), *_entrance(each.sheet, each.seat, npc=True)]
+    return events
+
+
+def _entrance(sheet: Sheet, seat: SeatId, npc: bool) -> Events:
+    if npc and sheet.secret:
+        return [Entered(name=sheet.name, seat=seat, sheet=None, npc=True), SheetKept(sheet)]
+    return [Entered(name=sheet.name, seat=seat, sheet=sheet, npc=npc)]
+
+
+def require_unused(name: str, taken: Mapping[str, str]) -> None:
+    """`taken` is as `names_taken` gives it."""
+    if clash := taken.get(fold(name)):
+        detail = f"There is already a character called {quoted(clash)}. Pick another name."
+        raise Refusal("name_taken", detail)
+
+
+def names_taken(state: AnyCast) -> dict[str, str]:
+    return {fold(name): name for name in (*state.hidden, *state.characters)}
+
+
+class CastMove(Move[Any]):
+    """A move that brings in or changes sheets. A game's own sets `cast`."""
+
+    cast: ClassVar[Any]
+
+    @classmethod
+    def enter(
+        cls,
+        state: AnyCast,
+        seat: Seat,
+        sheets: Iterable[Sheet],
+        hidden: Collection[str] = (),
+        npc: bool | None = None,
+    ) -> list[Event[Any]]:
+        """The events that bring in these sheets, all or none, with those named in `hidden` hidden.
+
+        Unless `npc` says, the cast decides which are NPCs.
+        """
+        if hidden and not seat.is_gm:
+            raise Forbidden(f"Only the {cls.cast.sheet.gm_title} can keep a character hidden.")
+        taken, events = names_taken(state), list[Event[Any]]()
+        for place, sheet in enumerate(sheets, len(state.characters) + len(state.hidden)):
+            if place >= MOST_SHEETS:
+                raise TooLarge(f"A table holds at most {MOST_SHEETS:,} sheets. Retire some first.")
+            hides = sheet.name in hidden
+            is_npc = hides or (cls.cast.is_npc(state, seat, sheet) if npc is None else npc)
+            kept = cls.cast.as_kept(state, sheet, is_npc)
+            require_unused(sheet.name, taken)
+            taken[fold(sheet.name)] = sheet.name
+            cls.cast.require_sound(sheet, state.rules, player=not seat.is_gm)
+            events += [HiddenWritten(kept)] if hides else _entrance(kept, seat.id, is_npc)
+        return events
+
+    @classmethod
+    def placed(cls, label: str, at_start: bool, seat: Seat, *fields: Field, **more: Any) -> Prompt:
+        """A prompt that is a large button while the seat has yet to begin, and then in the menu."""
+        if not at_start:
+            return cls.ask(label, "menu", fields=fields, section="cast", **more)
+        about = "How will you begin?" if seat.is_gm else "Who will you play?"
+        return cls.ask(label, "start", fields=fields, about=about, **more)
+
+
+Hidden = Annotated[bool, about("Keep hidden until I reveal or use them")]
+
+
+class Pick(CastMove, tag="pick"):
+    """Take a ready-made character."""
+
+    name: Name
+
+    @classmethod
+    def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
+        free = cls.cast.unclaimed(state, seat)
+        among = (Option(each.name, each.name, cls.cast.blurb(each)) for each in free)
+        ready = choice("name", "Ready-made characters", among)
+        yield cls.placed("Pick a ready-made", cls.cast.must_choose(state, seat), seat, ready)
+
+    def events(self, state: AnyCast, seat: Seat) -> Events:
+        sheets = {sheet.name: sheet for sheet in self.cast.ready_made}
+        return self.enter(state, seat, [sheets[find(self.name, sheets, "a ready-made character")]])
+
+
+class QuickStart(CastMove, tag="quick_start"):
+    """The GM brings in the ready-made NPCs and their opening situation."""
+
+    gm_only = True
+
+    @classmethod
+    def require(cls, state: AnyCast, seat: Seat) -> None:
+        if not cls._absent(state):
+            raise Refusal("started", "The ready-made NPCs are at the table already.")
+
+    @classmethod
+    def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
+        note = "A ready-made cast and situation."
+        yield cls.placed("Quick start", not cls.cast.has_begun(state), seat, note=note)
+
+    def events(self, state: AnyCast, seat: Seat) -> Events:
+        entered = self.enter(state, seat, self._absent(state), self.cast.lurking, npc=True)
+        return [*entered, Narrated(*self.cast.opening)] if self.cast.opening else entered
+
+    @classmethod
+    def _absent(cls, state: AnyCast) -> list[Sheet]:
+        taken = names_taken(state)
+        return [each for each in cls.cast.starting_npcs(state) if fold(each.name) not in taken]
+
+
+class Make(CastMove, Generic[T], tag="character"):
+    """Make a character. The GM's is an NPC."""
+
+    sheet: T
+    hidden: Hidden = False
+
+    @classmethod
+    def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
+        sheet = Field("sheet", "", "group", fields=cls.cast.form(state, seat, seat.is_gm))
+        if seat.is_gm:
+            at_start = not cls.cast.has_begun(state)
+            yield cls.placed("Make an NPC", at_start, seat, sheet, cls.field("hidden"))
+        else:
+            at_start = cls.cast.must_choose(state, seat)
+            yield cls.placed("Make a character", at_start, seat, sheet, foreseen=True)
+
+    def events(self, state: AnyCast, seat: Seat) -> Events:
+        return self.enter(state, seat, [self.sheet], [self.sheet.name] if self.hidden else ())
+
+    @classmethod
+    def example(cls, state: AnyCast, seat: Seat, random: Random) -> dict[str, Any]:
+        return {"sheet": cls.cast.example(random)} if cls.cast.ready_made else {}
+
+
+class Import(CastMove, Generic[T], tag="import"):
+    """Bring in sheets, all or none."""
+
+    sheets: tuple[T, ...]
+    hidden: Hidden = False
+
+    @classmethod
+    def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
+        hint = f"JSON, TOML, CSV or Excel. One character a row: {cls.cast.columns_in_words}."
+        file = Field("sheets", "A file of sheets", "sheets", required=True, hint=hint)
+        fields = (file, cls.field("hidden")) if seat.is_gm else (file,)
+        yield cls.placed("Import from a file", False, seat, *fields, foreseen=True)
+
+    def events(self, state: AnyCast, seat: Seat) -> Events:
+        hidden = {each.name for each in self.sheets if self.hidden}
+        return self.enter(state, seat, self.sheets, hidden)
+
+    @classmethod
+    def example(cls, state: AnyCast, seat: Seat, random: Random) -> dict[str, Any]:
+        return {"sheets": [cls.cast.example(random)]} if cls.cast.ready_made else {}

@@ -1,0 +1,180 @@
+"""A game's description of its cast. Every part but `sheet` has a default."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
+from random import Random
+from types import new_class
+from typing import Any, TypeVar
+
+from msgspec.structs import asdict
+
+from stakes.core.data import Data, replace, tag_of
+from stakes.core.display import Card, Section, Shortcut
+from stakes.core.events import Event, Events
+from stakes.core.forms.fields import form
+from stakes.core.forms.prompts import Field
+from stakes.core.forms.validation import read
+from stakes.core.game import Kit, tagged
+from stakes.core.moves import Move
+from stakes.core.refusal import Refusal
+from stakes.core.seats import Seat
+from stakes.core.sheets import SheetFormat, pieces
+from stakes.core.table_events import HandedOver
+from stakes.core.text.names import fold
+from stakes.core.text.words import listed
+from stakes.kits.cast import entering, keeping
+from stakes.kits.cast.characters import AnyCast, T, hidden_ones
+from stakes.kits.cast.keeping import Reassigned
+
+S = TypeVar("S", bound=AnyCast)
+_FOR_SECRET_SHEETS = ("show", "sheet_shown/1", "sheet_kept/1")
+
+
+class Cast(Kit[S], SheetFormat[T]):
+    """Subclass it, and list one in `Game.kits`."""
+
+    sheet: type[T]
+    ready_made: Sequence[T] = ()
+    """The characters that players can pick. Bots and the suite take them as examples too."""
+    npcs: Sequence[T] = ()
+    """Those that the quick start brings in."""
+    lurking: Collection[str] = ()
+    """The names of those that it leaves hidden."""
+    opening: tuple[str, str] | None = None
+    """Its title and its situation."""
+    omits: Collection[str] = ()
+    """The tags of the kit's moves that this game goes without."""
+    refusal_code = "sheet"
+
+    def __init__(self) -> None:
+        self.sheets = self
+        omitted = {*self.omits, *(() if self.sheet.secret else _FOR_SECRET_SHEETS)}
+        generic = tagged(Data, (entering, keeping)).items()
+        self._parts = {tag: self._bound(each) for tag, each in generic if tag not in omitted}
+        self.parts = list(self._parts.values())
+
+    def move(self, tag: str, /, **fields: Any) -> Move[Any]:
+        """One of the kit's moves, for a bot or a lesson to make."""
+        move: Move[Any] = self._parts[tag](**fields)
+        return move
+
+    def form(self, state: S, seat: Seat, npc: bool) -> tuple[Field, ...]:
+        return form(self.sheet)
+
+    def edit_values(self, sheet: T) -> dict[str, Any]:
+        """What the form of the `edit` move opens with."""
+        return {"sheet": _in_full(sheet)}
+
+    def blurb(self, sheet: T) -> str:
+        """A line about a ready-made character, for choosing one."""
+        return " · ".join(f"{label} {words}" for label, words in sheet.rows())
+
+    def is_npc(self, state: S, seat: Seat, sheet: T) -> bool:
+        return seat.is_gm
+
+    def as_kept(self, state: S, sheet: T, npc: bool) -> T:
+        """The sheet in the shape that the table keeps, or a `Refusal`."""
+        return sheet
+
+    def busy(self, state: S, seat: Seat, character: Any) -> Refusal | None:
+        """Why it cannot be edited, or retired by its player, just now."""
+        return None
+
+    def lapses(self, state: S, character: Any, retiring: bool) -> Events:
+        """The events that close what it has open, as it leaves its seat or the story."""
+        return ()
+
+    def after_editing(self, state: S, character: Any, sheet: T) -> Iterable[Event[Any]]:
+        return ()
+
+    def must_choose(self, state: S, seat: Seat) -> bool:
+        """Whether this seat should be asked whom it will play."""
+        return not (seat.is_gm or any(each.seat == seat.id for each in state.characters.values()))
+
+    def has_begun(self, state: S) -> bool:
+        """Whether the GM no longer needs to be asked how to begin."""
+        return bool(state.hidden) or any(each.npc for each in state.characters.values())
+
+    def starting_npcs(self, state: S) -> Sequence[T]:
+        return self.npcs
+
+    def rank(self, state: S, seat: Seat, character: Any) -> Any:
+        """What the cards are sorted by."""
+        return character.seat != seat.id, character.npc
+
+    def card(self, state: S, seat: Seat, character: Any, usual: Card) -> Card:
+        """A character's card, given one that has its title and the kit's buttons."""
+        sections = (Section("", character.known.rows()),) if character.known else ()
+        return replace(usual, sections=sections)
+
+    @cached_property
+    def columns(self) -> Mapping[str, str]:
+        return {each.name: each.name for each in form(self.sheet) if each.kind != "group"}
+
+    @property
+    def columns_in_words(self) -> str:
+        return listed(self.columns)
+
+    def read(self, fields: Mapping[str, Any]) -> T:
+        lists = {each.name for each in form(self.sheet) if each.kind in ("list", "choices")}
+        split = {k: pieces(v) for k, v in fields.items() if k in lists and isinstance(v, str)}
+        return read(self.sheet, {**fields, **split}, loose=True)
+
+    def react(self, state: S, event: Event[Any]) -> Events:
+        if type(event) is not HandedOver:
+            return ()
+        npcs = (name for name, each in state.characters.items() if each.npc)
+        return [Reassigned(name=name, seat=event.gm, npc=True) for name in npcs]
+
+    def cards(self, state: S, seat: Seat) -> Iterator[Card]:
+        visible = sorted(state.characters.values(), key=partial(self.rank, state, seat))
+        for each in (*visible, *hidden_ones(state)):
+            which = {"name": each.name, "hidden": each.hidden}
+            editing = self.edit_values(each.known) if each.known else {}
+            usual = Card(
+                each.name,
+                "Hidden" if each.hidden else "NPC" if each.npc else state.seats[each.seat].name,
+                shortcuts=(
+                    Shortcut("Reveal", "reveal", which),
+                    Shortcut("Edit", "edit", which | editing),
+                    Shortcut("Copy", "copy", which),
+                    Shortcut("Retire", "retire", which),
+                    Shortcut("Show sheet", "show", which),
+                    Shortcut("Hand over", "reassign", which),
+                ),
+                mine=each.seat == seat.id and not each.hidden,
+                secret=each.hidden or (each.known is not None and not each.shown),
+                sheet=each.known,
+            )
+            yield self.card(state, seat, each, usual)
+
+    def unclaimed(self, state: S, seat: Seat) -> list[T]:
+        """The ready-made characters that this seat could pick."""
+        taken = set(map(fold, state.characters))
+        return [e for e in self._allowed(state.rules, not seat.is_gm) if fold(e.name) not in taken]
+
+    def require_sound(self, sheet: T, rules: Any, player: bool) -> None:
+        if reasons := " ".join(self.problems(sheet, rules, player)):
+            raise Refusal(self.refusal_code, reasons)
+
+    def example(self, random: Random) -> Any:
+        """A ready-made sheet under a new name, as plain data."""
+        sheet = random.choice(self.ready_made)
+        return _in_full(replace(sheet, name=f"{sheet.name} {random.randint(2, 99)}"))
+
+    @lru_cache(maxsize=64)  # noqa: B019 - a cast lasts as long as its game
+    def _allowed(self, rules: Any, player: bool) -> list[T]:
+        return [each for each in self.ready_made if not any(self.problems(each, rules, player))]
+
+    def _bound(self, part: Any) -> type:
+        """A subclass that reads this game's sheets, and knows this cast."""
+        base = part[self.sheet] if part.__parameters__ else part
+        body = {"cast": self, "__doc__": part.__doc__, "__module__": type(self).__module__}
+        return new_class(part.__name__, (base,), {"tag": tag_of(part)}, lambda it: it.update(body))
+
+
+def _in_full(value: object) -> Any:
+    """As plain data, with the fields that are at their defaults too."""
+    if isinstance(value, Data):
+        return {name: _in_full(each) for name, each in asdict(value).items()}
+    return list(map(_in_full, value)) if isinstance(value, tuple) else value

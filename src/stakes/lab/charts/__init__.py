@@ -1,0 +1,1 @@
+"""Charts as plain SVG, and their figures as CSV."""

@@ -1,0 +1,23 @@
+"""For a game with characters: sheets, NPCs, cards and file import."""
+
+from stakes.core.forms.validation import Fault, Unreadable, read
+from stakes.core.sheets import pieces
+from stakes.kits.cast.characters import (
+    ANYONE,
+    KEPT,
+    OWN,
+    VISIBLE,
+    CastState,
+    Character,
+    Sheet,
+    which,
+)
+from stakes.kits.cast.entering import CastMove, Hidden, entrances
+from stakes.kits.cast.keeping import Edit, Editing, Reassigned, copy_names
+from stakes.kits.cast.kit import Cast
+
+__all__ = [
+    "ANYONE", "KEPT", "OWN", "VISIBLE", "Cast", "CastMove", "CastState", "Character", "Edit",
+    "Editing", "Fault", "Hidden", "Reassigned", "Sheet", "Unreadable", "copy_names", "entrances",
+    "pieces", "read", "which",
+]  # fmt: skip

@@ -1,0 +1,72 @@
+"""A table of bots. Moves take the same way as at a real one, but nothing is kept of them."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from random import Random
+from typing import Any, Generic
+
+from stakes.core.consequences import follow
+from stakes.core.data import replace
+from stakes.core.events import Event, Events
+from stakes.core.forms.house_rules import HouseRules
+from stakes.core.game import Game
+from stakes.core.knowledge import Knowledge
+from stakes.core.moves import Move
+from stakes.core.seats import Seat
+from stakes.core.state import S
+from stakes.core.table_events import Joined, next_scene, next_session
+
+Tally = defaultdict[str, int]
+"""Whole numbers, so that sums are the same in whatever order they are made."""
+Observer = Callable[[Events, S, Tally], None]
+
+
+class Evening(Generic[S]):
+    """A GM and some players, their random generators, and the `tally` of what was counted."""
+
+    def __init__(
+        self, game: Game[S], rules: HouseRules, players: int, seed: str, observe: Observer[S]
+    ) -> None:
+        self.game = game
+        self.tally: Tally = defaultdict(int)
+        self.scene_random = self.story = Random(f"{seed} story")
+        """For what must fall out the same under every variant. Draw the same amount from it."""
+        self.extra_random = self.asides = Random(f"{seed} asides")
+        """The same, for what only some games have, so that all can share the same scenes."""
+        self.bot_random = self.whims = Random(f"{seed} whims")
+        """For the bots' own chance choices."""
+        self.dice = Random(f"{seed} dice")
+        self.gm = Seat(1, "GM", "gm")
+        self.players = [Seat(n + 1, f"Player {n}") for n in range(1, players + 1)]
+        self.seats = [self.gm, *self.players]
+        self._observe = observe
+        start = replace(game.start, rules=rules)
+        self.knowledge = Knowledge(start, start)
+        self._happen([Joined(seat) for seat in self.seats])
+
+    @property
+    def public(self) -> S:
+        return self.knowledge.public
+
+    def known_to(self, seat: Seat) -> S:
+        """All that this seat's bot may look at."""
+        return self.knowledge.of(seat.id)
+
+    def move(self, seat: Seat, move: Move[S]) -> list[Event[Any]]:
+        game, known = self.game, self.knowledge
+        decided = game.decide(known.of(seat.id), seat, move)
+        happened, self.knowledge = follow(game, known, decided, self.dice)
+        self._observe(happened, self.knowledge.public, self.tally)
+        return happened
+
+    def next_scene(self) -> None:
+        self._happen(next_scene(self.knowledge.public))
+        if self.knowledge.private:
+            self.knowledge = self.knowledge.regrouped()
+
+    def next_session(self) -> None:
+        self._happen(next_session(self.knowledge.public))
+
+    def _happen(self, events: Events) -> None:
+        """What the table does. Only moves are observed."""
+        _, self.knowledge = follow(self.game, self.knowledge, events, self.dice)

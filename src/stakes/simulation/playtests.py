@@ -1,0 +1,135 @@
+"""A playtest is a record of options that says how bots play a game, and what to count."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple
+
+from msgspec import Meta
+
+from stakes.core.data import MOST_SEATS, Data
+from stakes.core.events import Events
+from stakes.core.forms.fields import about
+from stakes.core.game import Game
+from stakes.core.state import S
+from stakes.simulation.evening import Evening, Tally
+from stakes.simulation.reports import Exhibit, figure_of
+
+Players = Annotated[int, Meta(ge=1, le=MOST_SEATS - 1), about("Players", "Beside the GM.")]
+Sessions = Annotated[int, Meta(ge=1, le=10_000_000), about("Sessions", "Evenings of play.")]
+Scenes = Annotated[int, Meta(ge=1, le=1_000), about("Scenes", "In each session.")]
+Figures = Mapping[str, float]
+OPENED = "conflicts opened"
+"""The key under which a tally counts them, whatever the playtest observes."""
+
+
+class Measure(NamedTuple):
+    """One count of the tally, divided by another."""
+
+    key: str
+    per: str
+    label: str
+    share: bool = True
+    group: str = ""
+    """Measures of a group share a table and a chart."""
+    headline: bool = False
+    """A comparison leads with it."""
+    observable: bool = False
+    """`observe` counts it, so a real table has it too."""
+    at: int | None = None
+    """The scene, for a point on the line that its group draws."""
+
+    @property
+    def in_a_sentence(self) -> str:
+        return f"“{self.label[0].lower()}{self.label[1:]}”"
+
+    def written(self, value: float) -> str:
+        return figure_of(value, self.share)
+
+
+class Playtest(Data, Generic[S], kw_only=True):
+    """Each field is an option of `stakes playtest`, annotated with `about`."""
+
+    title: ClassVar[str] = "Playtest"
+    positional: ClassVar[tuple[str, ...]] = ("players", "sessions")
+    """The fields that the lab page shows first."""
+    unit: ClassVar[str] = "conflicts"
+    """The count that says how much has been played. If `observe` never adds to it, the report of
+    a real table counts the conflicts that were opened."""
+
+    players: Players = 4
+    sessions: Sessions = 1_000
+    scenes: Scenes = 20
+    seed: Annotated[
+        int, Meta(ge=0, le=1_000_000_000), about("Seed", "The same seed gives the same figures.")
+    ] = 1
+
+    @property
+    def in_a_row(self) -> int:
+        """How many sessions one table plays before it starts afresh."""
+        return 1
+
+    def check(self, rules: Any) -> None:
+        """Refuse options that make no sense, before any work starts."""
+
+    def prepare(self, evening: Evening[S]) -> None:
+        """Make the characters."""
+
+    def play(self, evening: Evening[S], session: int) -> None:
+        """Play one session's scenes."""
+        raise NotImplementedError
+
+    @staticmethod
+    def observe(events: Events, state: S, tally: Tally) -> None:
+        """Count what anyone could see of a move, given its events and the state after them."""
+
+    @classmethod
+    def observe_conflicts_too(cls, events: Events, state: S, tally: Tally) -> None:
+        cls.observe(events, state, tally)
+        tally[OPENED] += sum(event.opens_thread and event.audience is None for event in events)
+
+    def measures(self, game: Game[S], rules: Any) -> Iterable[Measure]:
+        raise NotImplementedError
+
+    def findings(self, figures: Figures, rules: Any) -> Iterable[str]:
+        """A few sentences. A measure with nothing to divide by is missing from `figures`."""
+        return ()
+
+    def assumptions(self, rules: Any) -> Iterable[str]:
+        return ()
+
+    def exhibits(self, rules: Any) -> Iterable[Exhibit]:
+        """Tables of the report that need no play."""
+        return ()
+
+    @classmethod
+    def like(cls, state: S) -> "Playtest[S]":
+        """Options that resemble a real table, from what everyone there can see."""
+        return cls(players=max(1, len(state.seats) - 1))
+
+    def tally(
+        self, game: Game[S], rules: Any, sessions: range, most: int | None = None, unit: str = ""
+    ) -> dict[str, int]:
+        """Play these sessions, whose numbers and the seed settle everything that happens.
+
+        With `most`, nothing is observed after so many of `unit`, or of the playtest's own.
+        """
+
+        def until_enough(events: Events, state: S, tally: Tally) -> None:
+            self.observe_conflicts_too(events, state, seen := Tally(int))
+            counted = unit or self.unit
+            tally["past_enough"] += tally[counted] + seen[counted] > (most or 0)
+            for key, count in () if tally["past_enough"] else seen.items():
+                tally[key] += count
+
+        observe = self.observe if most is None else until_enough
+        evening = Evening(game, rules, self.players, f"{self.seed} {sessions.start}", observe)
+        self.prepare(evening)
+        evening.tally.clear()
+        start = evening.knowledge
+        for session in sessions:
+            if session % self.in_a_row:
+                evening.next_session()
+            else:
+                evening.knowledge = start
+            self.play(evening, session)
+        played = {"sessions": len(sessions), "scenes": len(sessions) * self.scenes}
+        return evening.tally | played

@@ -1,0 +1,53 @@
+"""What the table's own moves have in common."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Any, ClassVar
+
+from stakes.core.data import Data
+from stakes.core.events import Events
+from stakes.core.forms.prompts import Prompt
+from stakes.core.game import Game
+from stakes.core.moves import Move
+from stakes.core.refusal import Forbidden
+from stakes.core.seats import Seat
+from stakes.core.state import State
+from stakes.table.log import Entry, Log
+
+
+class Sitting(Data):
+    """What the table's own moves may need beside the state."""
+
+    game: Game[Any]
+    log: Log[Any]
+    random: Random
+
+    def conflict_open(self, state: State) -> str:
+        """Why something that waits for a lull cannot be done now, if it cannot."""
+        return "Settle or cancel what is open first." if self.game.in_conflict(state) else ""
+
+
+class TableMove(Move[State]):
+    """A move that needs the log, the game or the dice overrides the methods that end in `_at`."""
+
+    anonymous: ClassVar[bool] = False
+    """Nothing that is stored says who made it."""
+
+    @classmethod
+    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterable[Prompt]:
+        return cls.offers(state, seat)
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        return self.events(state, seat)
+
+    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
+        """Its entry, pointing to any earlier ones that it bears on."""
+        return entry
+
+
+def own_or_for_the_gm(state: State, seat: Seat, name: str | None, refusal: str) -> Seat:
+    """The seat that is named, which for a player must be their own. With no name, the sender's."""
+    named = state.seat_named(name) if name else seat
+    if named.id != seat.id and not seat.is_gm:
+        raise Forbidden(refusal)
+    return named

@@ -1,0 +1,83 @@
+"""Handing a seat to a bot, and the lines of a lesson."""
+
+from collections.abc import Iterator
+
+from stakes.core.data import Name, replace
+from stakes.core.display import Line
+from stakes.core.events import Event, Events
+from stakes.core.forms.prompts import Prompt, choice
+from stakes.core.refusal import Refusal
+from stakes.core.seats import EVERYONE, Seat, SeatId, Seats
+from stakes.core.state import State, arranged, everyone, with_seat
+from stakes.core.table_events import Announced, Joined
+from stakes.table.moves.base import Sitting, TableMove, own_or_for_the_gm
+from stakes.table.moves.invitations import namesake, new_seat
+
+_NAMES = ("Robin", "Sparrow", "Finch", "Linnet", "Martin", "Swift")
+
+
+class BotSeated(Announced, tag="bot_seated/1"):
+    seat: SeatId
+    bot: bool
+
+    def apply(self, state: State) -> State:
+        return with_seat(state, replace(state.seats[self.seat], bot=self.bot, away=False))
+
+    def tell(self, seats: Seats) -> Line:
+        does = "plays" if self.bot else "no longer plays"
+        return Line(f"A bot {does} for {seats[self.seat].name}.", tone="note")
+
+
+class Cued(Event[State], tag="cued/1"):
+    audience = EVERYONE
+    next: int
+    words: str = ""
+
+    def apply(self, state: State) -> State:
+        return arranged(state, cue=self.next)
+
+    def tell(self, seats: Seats) -> Line | None:
+        return Line("Your guide", self.words, "lesson") if self.words else None
+
+
+class HandToBot(TableMove, tag="bot"):
+    """The GM hands a seat to a bot, or takes it back. So can the seat's own player."""
+
+    while_paused = True
+    seat: Name | None = None
+    bot: bool = True
+
+    @classmethod
+    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+        if seat.bot:
+            about = "A bot is playing for you"
+            yield cls.ask("Take my seat back", "now", about=about).giving(bot=False)
+        for bot in (True, False) if seat.is_gm else ():
+            names = (each.name for each in state.present if not each.is_gm and each.bot != bot)
+            label = "Hand a seat to a bot" if bot else "Take a seat from its bot"
+            note = "With no character, it picks one." if bot and table.game.sheets else ""
+            whose = choice("seat", "Whose?", names)
+            yield cls.ask(label, "menu", whose, section="seats", note=note).giving(bot=bot)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        refusal = "You can only hand your own seat to a bot, or take it back."
+        handed = own_or_for_the_gm(state, seat, self.seat, refusal)
+        if handed.is_gm and self.bot:
+            raise Refusal("gm_seat", "A bot cannot take the GM’s seat.")
+        return [BotSeated(handed.id, self.bot)] if handed.bot != self.bot else []
+
+
+class AddBot(TableMove, tag="add_bot"):
+    """The GM adds a seat with a bot in it."""
+
+    gm_only = True
+    name: Name | None = None
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        yield cls.ask("Add a bot", "menu", section="seats", note="In a seat of its own.")
+
+    def events(self, state: State, seat: Seat) -> Events:
+        spare = (name for name in _NAMES if not namesake(state, name))
+        name = self.name or next(spare, f"Bot {max(everyone(state)) + 1}")
+        return [Joined(replace(new_seat(state, name), bot=True))]

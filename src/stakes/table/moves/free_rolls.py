@@ -1,0 +1,70 @@
+"""A roll that belongs to no game, in the dice notation."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from stakes.core.data import Phrase, Text
+from stakes.core.display import Dice, Line
+from stakes.core.events import Event, Events
+from stakes.core.forms.fields import about
+from stakes.core.forms.prompts import Prompt
+from stakes.core.seats import EVERYONE, Seat, SeatId, Seats
+from stakes.core.state import State
+from stakes.core.table_events import DiceLanded
+from stakes.dice.rolling import Handful, roll
+from stakes.table.moves.base import Sitting, TableMove
+
+
+class Rolled(Event[State], tag="rolled/1"):
+    audience = EVERYONE
+    lasting = True
+    seat: SeatId
+    dice: str
+    why: str
+    totals: tuple[int, ...]
+    verdict: str
+    thrown: tuple[Dice, ...]
+    reading: str
+    notes: tuple[str, ...]
+
+    def tell(self, seats: Seats) -> Line:
+        facts = (("Read as", self.reading), *(("Note", note) for note in self.notes))
+        text = f"{seats[self.seat].name} rolls {self.dice}: {self.verdict}"
+        return Line(text, self.why, "roll", facts, self.thrown)
+
+
+class Roll(TableMove, tag="roll"):
+    """A free roll, always with the server's dice."""
+
+    dice: Annotated[
+        Text, about("Dice", "Such as 2d6+1, 4d6kh3, 8d10>=8 or 1d20 vs 2d10.", kind="line")
+    ]
+    why: Annotated[Phrase, about("What for?")] = ""
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        yield cls.ask("Roll any dice", "menu", section="you")
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        rolled = roll(self.dice, table.random)
+        thrown = tuple(map(_drawn, rolled.handfuls))
+        told = rolled.verdict, thrown, rolled.reading, rolled.notes
+        written = " ".join(self.dice.split())
+        landed = (
+            DiceLanded(seat.id, each.sides, _every_face(each))
+            for each in rolled.handfuls
+            if each.sides
+        )
+        return [Rolled(seat.id, written, self.why, rolled.totals, *told), *landed]
+
+
+def _every_face(handful: Handful) -> tuple[int, ...]:
+    return tuple(face for die in handful.dice for face in (*die.rerolled, *die.rolls))
+
+
+def _drawn(handful: Handful) -> Dice:
+    faces = tuple(die.value for die in handful.dice)
+    dropped = tuple(place for place, die in enumerate(handful.dice) if not die.kept)
+    storied = any(die.rerolled or len(die.rolls) > 1 for die in handful.dice)
+    spelt = handful.spelt if storied else ""
+    return Dice(handful.label, handful.sides, faces, handful.counted, spelt, dropped)

@@ -1,0 +1,126 @@
+"""Stepping away, removing a seat, and handing the table to another GM."""
+
+from collections.abc import Iterator
+
+from stakes.core.data import Name, replace
+from stakes.core.display import Line
+from stakes.core.events import Events
+from stakes.core.forms.prompts import Prompt, choice
+from stakes.core.moves import Candidates
+from stakes.core.refusal import Refusal
+from stakes.core.seats import Seat, SeatId, Seats
+from stakes.core.state import State, arranged, everyone, with_seat
+from stakes.core.table_events import AwayMarked, HandedOver, TableEvent
+from stakes.core.text.names import find
+from stakes.table.moves.base import Sitting, TableMove, own_or_for_the_gm
+
+
+def _others(state: State, seat: Seat) -> list[Seat]:
+    return [each for each in state.present if each.id != seat.id]
+
+
+def _not_removed(state: State, seat: Seat) -> list[Seat]:
+    return [each for each in everyone(state).values() if not each.removed]
+
+
+def _named(state: State, seat: Seat, name: str) -> Seat:
+    seats = {each.name: each for each in _not_removed(state, seat)}
+    return seats[find(name, seats, "a seat at this table")]
+
+
+def _is_the_gm(state: State, seat: Seat, it: Seat) -> Refusal | None:
+    if it.is_gm:
+        return Refusal("gm_seat", "Hand the table to someone else before you leave it.")
+    return None
+
+
+def _cannot_run_it(state: State, seat: Seat, it: Seat) -> Refusal | None:
+    if it.role != "player" or it.bot:
+        return Refusal("gm_seat", "Pick another person’s seat to hand the table to.")
+    return None
+
+
+_REMOVABLE = Candidates(_not_removed, _named, _is_the_gm)
+_HEIRS = Candidates(_not_removed, _named, _cannot_run_it)
+
+
+class Away(TableMove, tag="away"):
+    """Mark oneself, or the GM anyone, as not to be waited for."""
+
+    while_paused = True
+    away: bool = True
+    seat: Name | None = None
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if seat.away and not seat.bot:
+            yield cls.ask("I am back", "now", about="You are marked away").giving(away=False)
+        elif not seat.bot:
+            note = "Nobody will wait for you."
+            yield cls.ask("Step away", "menu", section="you", note=note).giving(away=True)
+        for away in (True, False) if seat.is_gm else ():
+            who = choice("seat", "Who?", (s.name for s in _others(state, seat) if s.away != away))
+            label = f"Mark a seat {'away' if away else 'back'}"
+            yield cls.ask(label, "menu", who, section="seats").giving(away=away)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        refusal = "You can only mark yourself as away or back."
+        marked = own_or_for_the_gm(state, seat, self.seat, refusal)
+        return [AwayMarked(marked.id, self.away, seat.id)] if marked.away != self.away else []
+
+
+class Removed(TableEvent, tag="removed/1"):
+    lasting = True
+    seat: SeatId
+    by: SeatId
+
+    def apply(self, state: State) -> State:
+        asking = state.arrangements.returning.items()
+        state = arranged(state, returning={code: s for code, s in asking if s != self.seat})
+        return with_seat(
+            state, replace(everyone(state)[self.seat], removed=True, away=True, bot=False)
+        )
+
+    def tell(self, seats: Seats) -> Line:
+        by, name = seats[self.by].name, seats[self.seat].name
+        return Line(f"{by} removes {name} from the table.", tone="note")
+
+
+class Remove(TableMove, tag="remove"):
+    """The GM shuts a seat out. Its characters stay, for the GM to hand over or retire."""
+
+    gm_only = while_paused = True
+    seat: Name
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        whose = choice("seat", "Whose?", (each.name for each in _REMOVABLE.all(state, seat)))
+        note = "They can ask to come back."
+        yield cls.ask("Remove a seat", "menu", whose, section="seats", note=note)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [Removed(_REMOVABLE.named(state, seat, self.seat).id, seat.id)]
+
+
+class HandOver(TableMove, tag="hand_over"):
+    """The GM gives the role, and its secrets, to another seat. Undo cannot reach past this."""
+
+    gm_only = True
+    seat: Name
+
+    @classmethod
+    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+        yield cls.ask(
+            f"Make someone else {table.game.gm_title}",
+            "menu",
+            choice("seat", "Who?", (each.name for each in _HEIRS.all(state, seat))),
+            section="seats",
+            caution="They will see all that you have hidden. This cannot be undone.",
+            blocked=table.conflict_open(state),
+        )
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        heir = _HEIRS.named(state, seat, self.seat)
+        if busy := table.conflict_open(state):
+            raise Refusal("conflict_open", busy)
+        return [HandedOver(seat.id, heir.id)]

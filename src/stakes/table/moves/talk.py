@@ -1,0 +1,103 @@
+"""Posts: in and out of character, to all or in private, and edited afterwards."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from stakes.core.data import Name, Text, replace
+from stakes.core.display import Line
+from stakes.core.events import Event, Events
+from stakes.core.forms.fields import about
+from stakes.core.forms.prompts import Prompt, choice
+from stakes.core.refusal import Forbidden
+from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
+from stakes.core.state import State
+from stakes.table.log import Entry, Log
+from stakes.table.moves.base import Sitting, TableMove
+
+
+class Said(Event[State], tag="said/1"):
+    lasting = True
+    seat: SeatId
+    text: str
+    to: SeatId | None = None
+    ooc: bool = False
+
+    @property
+    def audience(self) -> Audience:
+        return EVERYONE if self.to is None else only(self.seat, self.to)
+
+    def tell(self, seats: Seats) -> Line:
+        who = seats[self.seat].name
+        if self.to is not None:
+            who += f", privately to {seats[self.to].name}"
+        if self.ooc:
+            who += ", out of character"
+        return Line(who, self.text, "aside" if self.ooc else "talk")
+
+
+class PostEdited(Event[State], tag="post_edited/1"):
+    """Its entry says which post."""
+
+    lasting = True
+    text: str
+    seen_by: Audience
+
+    @property
+    def audience(self) -> Audience:
+        return self.seen_by
+
+
+class Say(TableMove, tag="say"):
+    """Talk. With `to`, only that seat hears."""
+
+    while_paused = True
+    text: Annotated[Text, about("Say something")]
+    to: Name | None = None
+    ooc: Annotated[bool, about("Out of character")] = False
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        hint = "Only they will see it, though whoever runs the server could read it."
+        others = (each.name for each in state.present if each.id != seat.id)
+        to = choice("to", "Privately to", others, required=False, hint=hint)
+        yield cls.ask("Say", "play", "text", to, "ooc")
+
+    def events(self, state: State, seat: Seat) -> Events:
+        to = state.seat_named(self.to).id if self.to else None
+        return [Said(seat.id, self.text, to, self.ooc)]
+
+
+class EditPost(TableMove, tag="edit_post"):
+    """Change what one said. It is marked as edited."""
+
+    while_paused = True
+    position: Annotated[int, Meta(ge=1)]
+    text: Annotated[Text, about("Your post")]
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        yield cls.ask("Save the post", "card")
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        said = post(table.log, self._number(table.log, seat))
+        if said is None or said.seat != seat.id:
+            raise Forbidden("You can only edit a post of your own.")
+        return [PostEdited(self.text, said.audience)] if self.text != said.text else []
+
+    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
+        return replace(entry, amends=self._number(log, seat))
+
+    def _number(self, log: Log[Any], seat: Seat) -> int:
+        seen = log.seen_by(seat)
+        return seen[self.position - 1] if self.position <= len(seen) else 0
+
+
+def post(log: Log[Any], number: int) -> Said | None:
+    """What this entry says now, if it is a post."""
+    said = log.entries[number].events[0]
+    if not isinstance(said, Said):
+        return None
+    edit = log.amended.get(number)
+    return said if edit is None else replace(said, text=log.entries[edit].events[0].text)

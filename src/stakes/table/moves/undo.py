@@ -1,0 +1,258 @@
+"""Taking a move back, and asking the GM to.
+
+A request names its move, and waits until the GM answers it, whatever is played meanwhile.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from stakes.core.data import replace, without
+from stakes.core.display import Line
+from stakes.core.events import Event, Events
+from stakes.core.forms.prompts import Prompt
+from stakes.core.refusal import Refusal
+from stakes.core.seats import Audience, Seat, SeatId, Seats, hears, only
+from stakes.core.state import State, UndoRequest, arranged
+from stakes.core.table_events import Announced, HandedOver, SceneEnded
+from stakes.core.text.words import count, quoted
+from stakes.table.log import ANYONE, Entry, Log
+from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.seats import Removed
+
+Position = Annotated[int, Meta(ge=1)]
+_REACH = 10
+"""How many moves back a player can ask to go."""
+_MOST_LISTED = 12
+
+
+class UndoAsked(Announced, tag="undo_asked/1"):
+    seat: SeatId
+    move: int = 0
+    """Its position in the story that everyone sees."""
+    words: str = ""
+
+    def apply(self, state: State) -> State:
+        asked = {self.move: UndoRequest(self.seat, self.words)} if self.move else {}
+        return arranged(state, undo_requests=asked | state.arrangements.undo_requests)
+
+    def tell(self, seats: Seats) -> Line:
+        return _told(seats[self.seat], "asks to take back", self.words or "the latest move.")
+
+
+class RequestClosed(Announced):
+    seat: SeatId
+    move: int = 0
+    words: str = ""
+
+    def apply(self, state: State) -> State:
+        return arranged(state, undo_requests=without(state.arrangements.undo_requests, self.move))
+
+
+class UndoGranted(RequestClosed, tag="undo_granted/1"):
+    pass
+
+
+class UndoDeclined(RequestClosed, tag="undo_declined/1"):
+    def tell(self, seats: Seats) -> Line:
+        does = "will not take back" if self.words else "lets the move"
+        return _told(seats[self.seat], does, self.words or "stand.")
+
+
+class UndoLapsed(RequestClosed, tag="undo_lapsed/1"):
+    def tell(self, seats: Seats) -> Line:
+        asker = seats[self.seat].name
+        return Line(f"{asker}’s request lapses unanswered. It was for {self.words}", tone="note")
+
+
+class Undone(Event[State], tag="undone/1"):
+    """Its entry says which entries are taken back. Only those who saw the move hear of it."""
+
+    lasting = True
+    seat: SeatId
+    seen_by: Audience
+    words: str = ""
+
+    @property
+    def audience(self) -> Audience:
+        return self.seen_by
+
+    def tell(self, seats: Seats) -> Line:
+        return _told(seats[self.seat], "takes back", self.words or "a move.")
+
+
+class SecretUndone(Event[State], tag="secret_undone/1"):
+    """Tells a seat of the loss of a move that the GM could not see."""
+
+    lasting = True
+    seat: SeatId
+
+    @property
+    def audience(self) -> Audience:
+        return only(self.seat)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line("What you did in secret since then is taken back with it.")
+
+
+class Undo(TableMove, tag="undo"):
+    """Take back the latest move that changed the game. A player's is a request to the GM."""
+
+    while_paused = True
+    position: Position | None = None
+    """The latest move as the sender knows it, so that a later one is never taken back unseen."""
+    back_to: Position | None = None
+    """An earlier move, to take back with all that came after it."""
+
+    @classmethod
+    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+        log, requests = table.log, _requested(table.log, state)
+        if not (moves := _within_reach(log, seat)):
+            return
+        latest = {"position": log.position(seat, moves[0])}
+
+        def undo(label: str, move: int) -> Prompt:
+            given = latest if move == moves[0] else latest | {"back_to": log.position(seat, move)}
+            note = _in_words(log, move)
+            return cls.ask(label, "menu", given=given, section="corrections", note=note)
+
+        if not seat.is_gm:
+            own = next((move for move in moves if log.entries[move].seat == seat.id), moves[0])
+            for move, label in ({own: "Ask to undo my move"} | {moves[0]: "Ask to undo"}).items():
+                blocked = f"It is with the GM: {requests[move].words}" if move in requests else ""
+                yield replace(undo(label, move), blocked=blocked)
+            return
+        for move, request in requests.items():
+            granting = replace(undo("Undo", move), note="", **_on_request(state, request))
+            if later := _later(log, seat, move):
+                # It opens a form, which lists them before anything is taken back.
+                listing = " ".join(_in_words(log, each) for each in later[-_MOST_LISTED:])
+                more = f", ending with these {_MOST_LISTED}" if len(later) > _MOST_LISTED else ""
+                lost = count(len(later), "later move")
+                caution = f"This also takes back {lost}{more}. {listing}"
+                granting = replace(granting, place="start", note=f"With {lost}", caution=caution)
+            yield granting
+        if moves[0] not in requests:
+            yield undo("Undo", moves[0])
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        log, requests = table.log, state.arrangements.undo_requests
+        move = self._meant(log, state, seat)
+        words = _in_words(log, move)
+        if not seat.is_gm:
+            public = log.position(ANYONE, move)
+            assert public
+            again = public in requests and requests[public].seat == seat.id
+            return [] if again else [UndoAsked(seat.id, public, words)]
+        falling = log.falling_with(move)
+        if later := _later(log, ANYONE, move):
+            words += (
+                f" With it {'goes' if len(later) == 1 else 'go'} {count(len(later), 'later move')}."
+            )
+        asked = filter(requests.__contains__, (log.position(ANYONE, n) or 0 for n in falling))
+        unseen = (log.entries[n] for n in falling if not hears(seat, log.entries[n].audience))
+        return [
+            Undone(seat.id, log.entries[move].audience, words),
+            *(UndoGranted(seat.id, public) for public in asked),
+            *map(SecretUndone, dict.fromkeys(each.seat for each in unseen if each.seat)),
+        ]
+
+    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
+        if not seat.is_gm:
+            return entry
+        falling = log.falling_with(self._meant(log, log.knowledge.public, seat))
+        # What it reopens gets its full time again. A secret undo must leave the clocks alone.
+        waited = {} if entry.audience is None else entry.waited
+        return replace(entry, undoes=falling, waited=waited)
+
+    def _meant(self, log: Log[Any], state: State, seat: Seat) -> int:
+        moves = _within_reach(log, seat)
+        if not moves:
+            raise Refusal("nothing_to_undo", "There is no move to take back.")
+        latest = moves[0], next(log.standing_moves(seat))  # a player's own may be a secret
+        if self.position not in (None, *(log.position(seat, each) for each in latest)):
+            raise Refusal("overtaken", "That is no longer the latest move. Look again.")
+        if self.back_to is None:
+            return moves[0]
+        for move in (*moves, *_requested(log, state)):
+            if log.position(seat, move) == self.back_to:
+                return move
+        raise Refusal("too_far_back", "That move is taken back already, or lies too far back.")
+
+
+class DeclineUndo(TableMove, tag="decline_undo"):
+    """The GM lets the move at this position stand, or every move that is in question."""
+
+    gm_only = while_paused = True
+    position: Position | None = None
+
+    @classmethod
+    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+        for move, request in _requested(table.log, state).items():
+            declining = cls.ask("Let it stand", **_on_request(state, request))
+            yield declining.giving(position=table.log.position(seat, move))
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        declined = [
+            UndoDeclined(seat.id, table.log.position(ANYONE, move) or 0, request.words)
+            for move, request in _requested(table.log, state).items()
+            if self.position in (None, table.log.position(seat, move))
+        ]
+        if not declined:
+            raise Refusal("nothing_asked", "Nobody is asking to take back that move.")
+        return declined
+
+
+def lapsing(state: State, events: Events) -> Iterator[UndoLapsed]:
+    """The requests that end with these events: a new scene or GM, or their seat's removal."""
+    for move, request in state.arrangements.undo_requests.items():
+        for event in events:
+            gone = isinstance(event, Removed) and event.seat == request.seat
+            if gone or isinstance(event, SceneEnded | HandedOver):
+                yield UndoLapsed(request.seat, move, request.words)
+                break
+
+
+def _on_request(state: State, request: UndoRequest) -> dict[str, Any]:
+    """What the two answers to a request share, so that they stand together."""
+    about = f"{state.seats[request.seat].name} asks to take back a move"
+    return {"place": "now", "about": about, "quote": request.words, "waiting": True}
+
+
+def _told(seat: Seat, does: str, words: str) -> Line:
+    own = words.removeprefix(f"{seat.name}’s move")
+    return Line(
+        f"{seat.name} {does} {words if own == words else f'their own move{own}'}", tone="note"
+    )
+
+
+def _within_reach(log: Log[Any], seat: Seat) -> list[int]:
+    """The latest first. A player can ask only about moves that the GM is sure to have seen."""
+    return list(islice(log.standing_moves(seat if seat.is_gm else ANYONE), _REACH))
+
+
+def _requested(log: Log[Any], state: State) -> dict[int, UndoRequest]:
+    """By the number of the move's entry."""
+    requests = state.arrangements.undo_requests
+    return {log.seen_by(ANYONE)[move - 1]: requests[move] for move in sorted(requests)}
+
+
+def _in_words(log: Log[Any], move: int) -> str:
+    """Whose move it was and what it did, from only what all who saw it have heard."""
+    entry, seats = log.entries[move], log.knowledge.public.seats
+    heard = (event for event in entry.events if event.audience == entry.audience)
+    lines = [line for event in heard if (line := event.tell(seats))]
+    # A challenge's own line says more than the entrance of whoever issues it.
+    lines.sort(key=lambda line: (line.tone == "note", line.tone != "opening"))
+    whose = f"{seats[entry.behalf or entry.seat].name}’s move" if entry.seat else "a move"
+    for line in lines:
+        said = f" {quoted(line.quote)}" if line.quote else ""
+        return f"{whose}: {line.text}{said}"
+    return f"{whose}."
+
+
+def _later(log: Log[Any], seat: Seat, move: int) -> list[int]:
+    """The moves since this one, of those that the seat saw, that would go with it."""
+    return sorted({*log.falling_with(move)}.intersection(log.standing_moves(seat, after=move)))

@@ -1,0 +1,50 @@
+"""How a table begins: opened afresh, or restored from a file."""
+
+from typing import Any
+
+from stakes.core.data import replace
+from stakes.core.display import Line
+from stakes.core.seats import DiceSource, Seats
+from stakes.core.state import Arrangements, State, arranged
+from stakes.core.table_events import Announced
+
+
+class Opened(Announced, tag="opened/1"):
+    """Holds every house rule, so that a default that changes later changes no table."""
+
+    name: str
+    rules: dict[str, Any]
+    dice: DiceSource
+    practice: bool = False
+    unusual: tuple[str, ...] = ()
+
+    def apply(self, state: State) -> State:
+        rules = replace(state.rules, **self.rules)
+        arrangements = Arrangements(cue=0 if self.practice else None)
+        return replace(state, rules=rules, dice=self.dice, arrangements=arrangements)
+
+    def tell(self, seats: Seats) -> Line | None:
+        rules = ", ".join(self.unusual).replace("_", " ").replace("=", ": ")
+        return Line(f"House rules in play. {rules.capitalize()}.", tone="note") if rules else None
+
+
+class Imported(Announced, tag="imported/1"):
+    """Holds the clocks, and forgets who was waiting to be let in: no file has their tokens."""
+
+    whole: bool
+    clocks_held: bool
+
+    def apply(self, state: State) -> State:
+        return arranged(state, returning={}, clocks_held=self.clocks_held)
+
+    def tell(self, seats: Seats) -> Line:
+        text = "The table is restored from a file."
+        if not self.whole:
+            text = (
+                "The table is restored from its GM’s download, which leaves out the others’ "
+                "whispers, secret answers and standing answers. If you had standing answers, "
+                "set them again."
+            )
+        if self.clocks_held:
+            text += " The clocks are held until the GM restarts them."
+        return Line(text, tone="note" if self.whole else "plain")

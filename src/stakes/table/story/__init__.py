@@ -1,0 +1,1 @@
+"""The log as one seat may read it: in passages, by search, and as a transcript."""

@@ -1,0 +1,140 @@
+"""The log as one seat may read it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from stakes.core.data import Data, replace
+from stakes.core.display import Line
+from stakes.core.events import Event
+from stakes.core.seats import Seat, hears
+from stakes.core.state import everyone
+from stakes.core.text.names import folded
+from stakes.table.log import ANYONE, Cause, Entry, Log
+from stakes.table.moves import talk
+
+_MOST_FOUND = 50
+_MOST_SEARCHED = 10_000
+_CAUSES = {
+    "standing": "{}’s standing answer applies.",
+    "deadline": "Time is up, so {} gives the usual answer.",
+}
+
+
+class Told(Data, omit_defaults=True):
+    line: Line
+    thread: str = ""
+    secret: bool = False
+    """Not everyone can read it."""
+    lasting: bool = False
+    """It stands even if its entry is undone."""
+
+
+class Passage(Data):
+    """One entry, cut down to what a seat may see."""
+
+    position: int
+    link: str
+    """Names it for everyone who may see it, which a position cannot."""
+    at: float
+    seat: str | None
+    behalf: str | None
+    by: Cause
+    undone: bool
+    undoes: tuple[int, ...]
+    edited: bool
+    amends: int | None
+    events: tuple[Event[Any], ...]
+    lines: tuple[Told, ...]
+
+
+def passages(log: Log[Any], seat: Seat, after: int, most: int) -> list[Passage]:
+    numbers = log.seen_by(seat)[after : after + most]
+    return [passage(log, seat, number, after + n) for n, number in enumerate(numbers, 1)]
+
+
+def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
+    entry, seats = log.entries[number], everyone(log.knowledge.public)
+    events = _events(log, seat, number)
+    lines = [
+        Told(line, event.thread, event.audience is not None, event.lasting)
+        for event in events
+        if (line := event.tell(seats))
+    ]
+    author = None if entry.seat is None else seats[entry.seat].name
+    behalf = None if entry.behalf is None else seats[entry.behalf].name
+    if behalf or entry.by in _CAUSES:
+        how = (
+            f"{author} answers for {behalf}, who is away."
+            if behalf
+            else _CAUSES[entry.by].format(author)
+        )
+        lines.insert(0, Told(Line(how, tone="note"), events[0].thread))
+    public = log.position(ANYONE, number)
+    return Passage(
+        position,
+        str(public or f"{seat.id}-{position}"),
+        entry.at,
+        author,
+        behalf,
+        entry.by,
+        number in log.undone,
+        tuple(filter(None, (log.position(seat, each) for each in entry.undoes))),
+        number in log.amended,
+        None if entry.amends is None else log.position(seat, entry.amends),
+        events,
+        tuple(lines),
+    )
+
+
+def _events(log: Log[Any], seat: Seat, number: int) -> tuple[Event[Any], ...]:
+    """What is edited out of a post is gone for every seat, from earlier edits too."""
+    entry = log.entries[number]
+    post = number if entry.amends is None else entry.amends
+    if post in log.amended and (said := talk.post(log, post)):
+        return (replace(entry.events[0], text=said.text),)
+    return tuple(event for event in entry.events if hears(seat, event.audience))
+
+
+def linked(log: Log[Any], seat: Seat, link: str) -> int | None:
+    """This seat's position for the entry that a link names."""
+    whose, _, place = link.rpartition("-")
+    seen = log.seen_by(seat if whose else ANYONE)
+    if whose not in ("", str(seat.id)) or not (
+        place.isascii() and place.isdigit() and len(place) < 12
+    ):
+        return None
+    return log.position(seat, seen[int(place) - 1]) if 0 < int(place) <= len(seen) else None
+
+
+def search(log: Log[Any], seat: Seat, words: str, before: int | None) -> tuple[list[Passage], int]:
+    """The entries that hold every word, newest first, and the `before` to go on from, or 0."""
+    seen, wanted, found = log.seen_by(seat), folded(words).split(), list[Passage]()
+    last = len(seen) if before is None else min(before - 1, len(seen))
+    for position in range(last if wanted else 0, 0, -1):
+        if len(found) == _MOST_FOUND or last - position == _MOST_SEARCHED:
+            return found, position + 1
+        candidate = passage(log, seat, seen[position - 1], position)
+        lines = (told.line for told in candidate.lines)
+        text = folded(
+            " ".join(f"{x.text} {x.quote} {' '.join(f for _, f in x.facts)}" for x in lines)
+        )
+        if all(word in text for word in wanted):
+            found.append(candidate)
+    return found, 0
+
+
+def heard(log: Log[Any], seat: Seat) -> Iterator[Entry[Any]]:
+    """The log of a table at which only what this seat saw had happened."""
+
+    def renumbered(*numbers: int | None) -> list[int]:
+        positions = (log.position(seat, each) for each in numbers if each is not None)
+        return [position - 1 for position in positions if position]
+
+    for number in log.seen_by(seat):
+        entry = log.entries[number]
+        events = _events(log, seat, number)
+        undoes, amends = (
+            tuple(renumbered(*entry.undoes)),
+            next(iter(renumbered(entry.amends)), None),
+        )
+        yield Entry(entry.at, events, entry.seat, entry.behalf, entry.by, undoes, amends)

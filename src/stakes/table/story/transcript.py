@@ -1,0 +1,62 @@
+"""The story as it reads afterwards: no table business, asides or moves that were taken back."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from stakes.core.seats import Seat
+from stakes.core.text.words import listed
+from stakes.table.story import passages
+from stakes.table.story.emphasis import emphasised
+from stakes.table.story.passages import Told
+from stakes.table.table import Table
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$^{}]|(?<=\w):(?=//)|(?<=www)\.")
+_LIST_START = re.compile(r"^([^\S\n]*+\d*+)([-+=.)])", re.MULTILINE)
+
+
+def paragraphs(table: Table[Any], seat: Seat) -> list[list[Told]]:
+    """A conflict's lines stay together, however much was said meanwhile."""
+    found: dict[object, list[Told]] = {}
+    for passage in passages.passages(table.log, seat, 0, len(table.log.entries)):
+        for told in passage.lines:
+            if told.line.tone not in ("note", "aside") and (told.lasting or not passage.undone):
+                found.setdefault(told.thread or len(found), []).append(told)
+    return list(found.values())
+
+
+def byline(table: Table[Any]) -> str:
+    players = [seat.name for seat in table.log.knowledge.public.seats.values()]
+    return f"{table.game.title}, played by {listed(players)}."
+
+
+def markdown(table: Table[Any], seat: Seat) -> str:
+    blocks = [f"# {_text(table.name)}", f"*{_text(byline(table))}*"]
+    blocks += (
+        block for each in paragraphs(table, seat) for told in each for block in _blocks(told)
+    )
+    return "\n\n".join(blocks) + "\n"
+
+
+def _blocks(told: Told) -> Iterator[str]:
+    line = told.line
+    text = _text(f"{line.text} (secret)" if told.secret else line.text)
+    details = [f"{name}: {fact}" for name, fact in line.facts]
+    details += [f"{each.who}: {', '.join(map(str, each.faces))}" for each in line.dice]
+    if line.tone == "heading":
+        yield f"## {text}"
+    else:
+        text = f"**{text}**" if line.tone in ("talk", "opening", "lesson") else text
+        yield f"{text} ({_text(' '.join('; '.join(details).split()))})" if details else text
+    if line.quote:
+        rows = (row.strip() for row in emphasised(line.quote, _text, False).splitlines())
+        yield "\n".join(f"> {row}  " if row else ">" for row in rows).rstrip()
+
+
+def _text(written: str) -> str:
+    r"""Whatever someone typed, as Markdown that shows just that.
+
+    >>> print(_text("1. <b>@all</b>"))
+    1\. \<b\>\@all\</b\>
+    """
+    return _LIST_START.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", written))

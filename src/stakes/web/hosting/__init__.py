@@ -1,0 +1,1 @@
+"""Starting the server, and working out who can reach it."""

@@ -1,0 +1,132 @@
+"""Runs the server until it is stopped."""
+
+import errno
+import gc
+import logging
+import secrets
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+import uvicorn
+
+from stakes.core.refusal import Refusal
+from stakes.games.catalogue import failures
+from stakes.lab.worker import Worker
+from stakes.notices.courier import Courier
+from stakes.notices.services import Services
+from stakes.store.database import Database
+from stakes.store.writer import Writer
+from stakes.web.app import create_app
+from stakes.web.hosting.reach import reach, url_of
+from stakes.web.hosting.settings import Settings
+from stakes.web.hosting.tunnel import tunnel
+from stakes.web.limits import Limits
+from stakes.web.live.rooms import Rooms
+from stakes.web.site import Site
+
+logger = logging.getLogger("stakes")
+
+_KEY_FILE = "operator.key"
+_SHORTEST_KEY = 16
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, worker: Worker) -> None:
+        super().__init__(config)
+        self._worker = worker
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._worker.refuse_all()  # moves are worth waiting for, and the lab's questions are not
+        await super().shutdown(sockets)
+        logger.info("Stopped. Every move is saved.")
+
+
+def serve(settings: Settings, data: Path) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logger.setLevel(logging.INFO)
+    # uvicorn raises the signal again once it has stopped, and all below must still be closed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    with suppress(KeyboardInterrupt), ExitStack() as held:
+        services = Services(settings.notices, settings.mail)
+        host = settings.host or ("0.0.0.0" if settings.lan else "127.0.0.1")
+        listener = held.enter_context(_listen(host, settings.port))
+        port = listener.getsockname()[1]
+        here = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+        reached = reach(host, port, settings.public_url)
+        database = held.enter_context(closing(Database(data, serving=True)))
+        key = _operator_key(data / _KEY_FILE)
+        if settings.share:
+            reached = reach(host, port, held.enter_context(tunnel(here)))
+        writer, worker = Writer(database), held.enter_context(closing(Worker()))
+        courier, limits = (
+            Courier(database, writer, services, reached.url),
+            Limits(settings.rate_limit),
+        )
+        rooms = Rooms(database, writer, courier.posted)
+        site = Site(database, writer, rooms, worker, courier, limits, reached, key)
+        config = uvicorn.Config(
+            create_app(site),
+            log_config=None,
+            log_level="warning",
+            access_log=False,  # an invitation is part of its address, and a pause is anonymous
+            ws_per_message_deflate=False,  # it doubles the memory of an idle connection
+            ws_max_size=1024,
+            timeout_graceful_shutdown=5,
+            server_header=False,
+        )
+        for failure in failures():
+            logger.warning("%s", failure)
+        _announce(site, here, browser=not settings.no_browser)
+        gc.freeze()  # all that is loaded by now stays, so collections need not look at it
+        _Server(config, worker).run([listener])
+
+
+def _announce(site: Site, here: str, browser: bool) -> None:
+    print(f"Stakes is at {here}", flush=True)
+    friends = f"Invitations will point to {site.reach.url}"
+    if site.reach.local_only:
+        friends = "Add --lan to invite phones on your network, or --share for friends anywhere."
+    # What follows the # never leaves the browser, and only a terminal is shown it: no log.
+    link = f"{here}/operator#{site.key}"
+    key = f"The operator’s key is in {site.database.folder / _KEY_FILE}"
+    key = f"Your private link, as the operator: {link}" if sys.stderr.isatty() else key
+    kept = f"Tables are kept in {site.database.folder}"
+    print(friends, kept, key, "Press Ctrl-C to stop.", sep="\n", file=sys.stderr)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+
+
+def _operator_key(file: Path) -> str:
+    try:
+        file.touch(0o600)
+        if not (key := file.read_text(encoding="ascii").strip()):
+            file.write_text(f"{(key := secrets.token_urlsafe(24))}\n", encoding="ascii")
+    except (OSError, UnicodeError) as error:
+        raise Refusal("no_key", f"Cannot keep the operator’s key in {file}: {error}.") from error
+    if len(key) < _SHORTEST_KEY:
+        raise Refusal("no_key", f"The key in {file} is too short. Delete it to get a new one.")
+    return key
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, UnicodeError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            detail = (
+                f"Port {port} is in use. Is Stakes running already? Choose another with --port."
+            )
+        else:
+            detail = f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}."
+        raise Refusal("cannot_listen", detail) from error
+    # Accepted sockets inherit this. Without it a small answer can wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

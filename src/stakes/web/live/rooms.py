@@ -1,0 +1,121 @@
+"""The tables that are in memory."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from typing import Any
+
+from stakes.core.game import Game
+from stakes.core.refusal import Refusal
+from stakes.core.text.words import quoted
+from stakes.games.catalogue import find_game
+from stakes.store import outbox, tables
+from stakes.store.database import Database, StoreError
+from stakes.store.outbox import Address, Target
+from stakes.store.tables import Record
+from stakes.store.tokens import Tokens
+from stakes.store.writer import Writer
+from stakes.table.table import Opening
+from stakes.web.live.room import Room
+
+logger = logging.getLogger("stakes")
+
+IDLE_SECONDS = 600.0
+SWEEP_SECONDS = 15.0
+
+
+class Rooms:
+    def __init__(self, database: Database, writer: Writer, posted: asyncio.Event) -> None:
+        self._database = database
+        self._writer = writer
+        self._posted = posted
+        self._rooms: dict[str, Room] = {}
+        self._loading: dict[str, asyncio.Task[Room]] = {}
+        self._broken: set[str] = set()
+
+    async def open(self, opening: Opening) -> tuple[Room, str]:
+        """A new table, and its GM's token."""
+        room = self._new(find_game(opening.game), opening.name)
+        token = await room.open(room.table.open(opening))
+        self._rooms[room.id] = room
+        logger.info("Table %s is opened, for %s.", room.id, room.table.game.name)
+        return room, token
+
+    async def open_practice(self, game: Game[Any]) -> tuple[Room, str]:
+        """A new table of bots, and the learner's token."""
+        name = f"Practice: {game.title}"
+        room = self._new(game, name)
+        await room.open(room.table.open_practice(name))
+        self._rooms[room.id] = room
+        return room, await room.join("Newcomer", room.invite())
+
+    async def get(self, id: str) -> Room:
+        if (room := self._rooms.get(id)) is None:
+            if id not in self._loading:
+                self._loading[id] = asyncio.create_task(self._bring_in(id))
+            room = await asyncio.shield(self._loading[id])
+        room.used_at = time.monotonic()
+        return room
+
+    async def keep(self) -> None:
+        """For ever: bring in the tables at which something falls due, and let idle ones go."""
+        while True:
+            with suppress(StoreError):
+                soon = time.time() + 2 * SWEEP_SECONDS
+                for id in await asyncio.to_thread(tables.waking_by, self._database, soon):
+                    if id not in self._rooms and id not in self._broken:
+                        with suppress(Refusal):
+                            await self.get(id)
+            for room in list(self._rooms.values()):
+                with suppress(Refusal):
+                    await self._let_go_if_idle(room)
+            await asyncio.sleep(SWEEP_SECONDS)
+
+    def gave_up(self, target: Target, address: str, trouble: str) -> None:
+        room = self._rooms.get(target.table)
+        if room and room.addresses.get(target.seat) == Address(address):
+            room.addresses[target.seat] = Address(address, trouble)
+            room.connections.wake()
+
+    async def _let_go_if_idle(self, room: Room) -> None:
+        if room.idle_since(moment := time.monotonic() - IDLE_SECONDS):
+            entries = len(room.table.log.entries)
+            await room.note_when_to_wake()
+            if room.idle_since(moment) and len(room.table.log.entries) == entries:
+                room.stop_alarm()
+                self._rooms.pop(room.id, None)
+
+    async def _bring_in(self, id: str) -> Room:
+        try:
+            room = self._rooms[id] = await asyncio.to_thread(self._load, id)
+            room.set_alarm()
+            return room
+        finally:
+            del self._loading[id]
+
+    async def delete(self, room: Room, token: str) -> None:
+        await room.delete(token)
+        self._rooms.pop(room.id, None)
+        logger.info("Table %s is deleted.", room.id)
+        await asyncio.to_thread(self._database.scrub)
+
+    def _new(self, game: Game[Any], name: str) -> Room:
+        record = Record.new(game.name, name)
+        return Room(record, tables.live(game), Tokens(record.id), {}, self._writer, self._posted)
+
+    def _load(self, id: str) -> Room:
+        record = tables.record(self._database, id)
+        try:
+            table = tables.load(self._database, record)
+        except Exception as error:
+            if id not in self._broken:
+                logger.error("Table %s cannot be opened: %r", id, error)
+            self._broken.add(id)
+            cause = error.detail if isinstance(error, Refusal) else "Its log is damaged."
+            detail = (
+                f"The table {quoted(record.name)} cannot be opened, but its data is kept. {cause}"
+            )
+            raise StoreError("unreadable", detail) from error
+        tokens, addresses = Tokens.load(self._database, id), outbox.addresses(self._database, id)
+        return Room(record, table, tokens, addresses, self._writer, self._posted)

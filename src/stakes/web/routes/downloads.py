@@ -1,0 +1,46 @@
+"""A seat's own copy of the story: to read, or as a table's file."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+
+from stakes.core.seats import Seat
+from stakes.files import table_files
+from stakes.table.log import ANYONE
+from stakes.table.story import transcript
+from stakes.web.access import seated
+from stakes.web.limits import DOWNLOADS
+from stakes.web.requests import download
+from stakes.web.routes.openapi import described
+from stakes.web.templating import environment
+
+router = APIRouter(prefix="/api/tables/{table}")
+
+
+@router.get("/export", **described(None, None))
+async def export(request: Request, table: str) -> Response:
+    """The table's file, as far as this seat may see it."""
+    room, token = await seated(request, table, DOWNLOADS)
+    file = await room.in_thread(token, lambda seat: table_files.as_seen(room.table, seat))
+    return download(file, f"{room.table.name}.stakes.json", "application/json")
+
+
+@router.get("/transcript", **described(None, None))
+async def story(
+    request: Request, table: str, format: Literal["md", "html"] = "md", secrets: bool = True
+) -> Response:
+    """The story as this seat saw it, or as everyone did. Markdown, or a page that stands alone."""
+    room, token = await seated(request, table, DOWNLOADS)
+
+    def written(seat: Seat) -> str:
+        seat = seat if secrets else ANYONE
+        if format == "md":
+            return transcript.markdown(room.table, seat)
+        return environment.get_template("transcript.html").render(
+            name=room.table.name,
+            byline=transcript.byline(room.table),
+            paragraphs=transcript.paragraphs(room.table, seat),
+        )
+
+    kind = "text/markdown" if format == "md" else "text/html"
+    return download(await room.in_thread(token, written), f"{room.table.name}.{format}", kind)

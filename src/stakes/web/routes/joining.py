@@ -1,0 +1,111 @@
+"""A browser's ways into a seat: an invitation, asking for an old seat back, or a private link."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
+
+from stakes.core.data import Data, Name
+from stakes.core.forms import prompts
+from stakes.core.forms.prompts import Prompt
+from stakes.core.forms.validation import read
+from stakes.core.seats import Seat
+from stakes.table.moves.invitations import Guests, namesake
+from stakes.web.access import as_gm, held, remember, require_own_page, seated, seats_held
+from stakes.web.limits import MOVES
+from stakes.web.live.room import Room
+from stakes.web.requests import json_of, json_response
+from stakes.web.routes.api import invited
+from stakes.web.site import site_of
+from stakes.web.templating import page, part
+
+router = APIRouter(include_in_schema=False)
+
+_NAME = prompts.line(
+    "name", "What should the others call you?", hint="Been here before? Give the name you had."
+)
+
+
+class Link(Data):
+    secret: Name
+
+
+def to_the_table(request: Request, room: Room, token: str) -> Response:
+    holder = room.tokens.holder(token)
+    assert holder
+    go = _arrival(room, holder.seat) if holder.seated else f"/t/{room.id}/door/{holder.seat}"
+    return remember(json_response({"go": go}, 201), request, room, token)
+
+
+def _arrival(room: Room, seat: int) -> str:
+    """Where the page offers to sign out the seat's other devices, if it has any."""
+    return f"/t/{room.id}?as={seat}#arrived"
+
+
+@router.get("/join/{table}/{invite}")
+async def invitation(request: Request, table: str, invite: str) -> Response:
+    room = await site_of(request).rooms.get(table)
+    watching = room.invited(invite) == "watchers"
+    prompt = Prompt("", "Watch" if watching else "Take a seat", "now", (_NAME,), {"invite": invite})
+    mine = [room.table.seats[seat] for seat in seats_held(request, room)]
+    return page("join.html", room=room, prompt=prompt, mine=mine, watching=watching)
+
+
+@router.post("/t/{table}/seats")
+async def join_table(request: Request, table: str) -> Response:
+    room, asked = await invited(request, table)
+    seat = namesake(room.table.log.knowledge.public, asked.name)
+    if seat is None:
+        return to_the_table(request, room, await room.join(asked.name, asked.invite))
+    mine = (token for token, holder in held(request, room).items() if holder.seat == seat.id)
+    token = next(mine, None) or (await room.ask_to_return(asked.name, asked.invite))[0]
+    return to_the_table(request, room, token)
+
+
+@router.get("/t/{table}/door/{seat}")
+async def wait_at_the_door(request: Request, table: str, seat: int) -> Response:
+    room = await site_of(request).rooms.get(table)
+    if seat in seats_held(request, room):
+        return RedirectResponse(_arrival(room, seat), 303)
+    code = next((each.code for each in held(request, room).values() if each.seat == seat), None)
+    wanted = room.table.seats[seat] if code else None
+    return page("door.html", 200 if code else 403, room=room, code=code, seat=wanted)
+
+
+@router.get("/t/{table}/invitation")
+async def show_invitation(request: Request, table: str) -> Response:
+    room = await as_gm(request, table)
+    reach, arranged = site_of(request).reach, room.table.log.knowledge.public.arrangements
+
+    def link(guests: Guests) -> str:
+        return f"{reach.url}/join/{room.id}/{room.invite(guests)}"
+
+    watchers = arranged.watchers.open and link("watchers")
+    return json_response(
+        part("invitation", link("players"), arranged.players.open, watchers, reach)
+    )
+
+
+@router.post("/t/{table}/link")
+async def make_link(request: Request, table: str) -> Response:
+    room, token = await seated(request, table, MOVES)
+    return shown_link(request, room, *await room.private_link(token))
+
+
+def shown_link(request: Request, room: Room, seat: Seat, secret: str) -> Response:
+    reach = site_of(request).reach
+    return json_response(
+        part("private_link", f"{reach.url}/t/{room.id}/sit#{secret}", seat.name, reach)
+    )
+
+
+@router.get("/t/{table}/sit")
+async def link_page(table: str) -> Response:
+    """It takes a tap, so that a chat's preview of the link does not use it up."""
+    return page("sit.html")
+
+
+@router.post("/t/{table}/sit")
+async def follow_link(request: Request, table: str) -> Response:
+    require_own_page(request)
+    room = await site_of(request).rooms.get(table)
+    secret = read(Link, await json_of(request)).secret
+    return to_the_table(request, room, await room.follow_link(secret))

@@ -1,0 +1,98 @@
+"""The home page and the rules, and opening a table from a browser."""
+
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from stakes.core.forms import house_rules, prompts
+from stakes.core.forms.prompts import Field, Option, Prompt
+from stakes.core.forms.validation import read
+from stakes.core.game import Game
+from stakes.core.refusal import Malformed
+from stakes.games.catalogue import all_games, failures, find_game, rules_text
+from stakes.store.database import StoreError
+from stakes.store.tables import NoSuchTable
+from stakes.table.table import Opening, View
+from stakes.web.access import COOKIE, may_host, require_opening, seats_held
+from stakes.web.live.room import Room
+from stakes.web.requests import json_of
+from stakes.web.routes.joining import to_the_table
+from stakes.web.site import site_of
+from stakes.web.templating import page
+
+router = APIRouter(include_in_schema=False)
+
+_MOST_LISTED = 100
+_DICE = (Option("server", "The table rolls"), Option("typed", "We throw real dice"))
+
+
+@router.get("/")
+async def home(request: Request) -> Response:
+    hosting = may_host(request)
+    seats, troubles = [], failures() if hosting else []
+    named = [name.removeprefix(COOKIE) for name in request.cookies if name.startswith(COOKIE)]
+    for table in named[-_MOST_LISTED:]:
+        try:
+            room = await site_of(request).rooms.get(table)
+            seats += [(room, room.table.view(seat)) for seat in seats_held(request, room)]
+        except NoSuchTable:  # cookies are shared by every server on this host
+            continue
+        except StoreError as error:
+            troubles.append(error.detail)
+    seats.sort(key=lambda each: (not each[1].your_move, -_last_seen(*each)))
+    # Games with a lesson come first: they are the ones that a newcomer wants.
+    games = sorted(all_games(), key=lambda game: (not game.lesson, game.uses_dice))
+    openings = [(game, _opening(game)) for game in games]
+    return page("home.html", games=openings, seats=seats, troubles=troubles, may_host=hosting)
+
+
+@router.get("/rules/{game}")
+async def rules(game: str) -> Response:
+    try:
+        found = find_game(game)
+    except Malformed as refusal:
+        return page("refused.html", 404, detail=refusal.detail, code=refusal.code)
+    fields = house_rules.form(found.start.rules)
+    return page(
+        "rules.html", game=found, text=_rules_html(found), fields=fields, spell=house_rules.spell
+    )
+
+
+@router.post("/t")
+async def open_table(request: Request) -> Response:
+    require_opening(request)
+    opening = read(Opening, await json_of(request))
+    return to_the_table(request, *await site_of(request).rooms.open(opening))
+
+
+@router.post("/practice/{game}")
+async def open_practice(request: Request, game: str) -> Response:
+    require_opening(request)
+    return to_the_table(request, *await site_of(request).rooms.open_practice(find_game(game)))
+
+
+def _last_seen(room: Room, view: View) -> float:
+    log = room.table.log
+    return log.entries[log.seen_by(view.seat)[-1]].at
+
+
+@cache
+def _opening(game: Game[Any]) -> Prompt:
+    dice = prompts.choice("dice", "Dice", _DICE, value="server")
+    fields = (
+        prompts.line("host", "Your name", hint=f"You will be the {game.gm_title}."),
+        prompts.line("name", "A name for the table", value=game.title),
+        *((dice,) if game.uses_dice else ()),
+        Field(
+            "rules", "House rules", "group", fields=house_rules.form(game.start.rules), extra=True
+        ),
+    )
+    return Prompt("", "Open the table", "start", fields, {"game": game.name}, game.title)
+
+
+@cache
+def _rules_html(game: Game[Any]) -> Markup:
+    return Markup(MarkdownIt("js-default").render(rules_text(game)))

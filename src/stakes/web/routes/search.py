@@ -1,0 +1,64 @@
+"""Reading away from the table: a search, or the story around a linked entry."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import RedirectResponse
+
+from stakes.core.data import NAME_LETTERS
+from stakes.store.tables import NoSuchTable
+from stakes.table.story import passages
+from stakes.web.access import seated
+from stakes.web.limits import DOWNLOADS
+from stakes.web.live.screen import RECENT
+from stakes.web.templating import page
+
+router = APIRouter(prefix="/t/{table}", include_in_schema=False)
+_AROUND = 30
+
+
+@router.get("/entry/{link}")
+async def entry(request: Request, table: str, link: str) -> Response:
+    room, token = await seated(request, table)
+    seat = room.seat_of(token)
+    position = passages.linked(room.table.log, seat, link)
+    if position is None:
+        raise NoSuchTable("This table has no such entry for you to read.")
+    recent = position > len(room.table.log.seen_by(seat)) - RECENT
+    where = f"?as={seat.id}" if recent else f"/read?as={seat.id}&after={max(0, position - _AROUND)}"
+    return RedirectResponse(f"/t/{table}{where}#at-{position}", 303)
+
+
+@router.get("/read")
+async def read(request: Request, table: str, after: Annotated[int, Query(ge=0)] = 0) -> Response:
+    room, token = await seated(request, table)
+    seat = room.seat_of(token)
+    found = passages.passages(room.table.log, seat, after, 2 * _AROUND)
+    earlier = {"after": max(0, after - 2 * _AROUND)} if after else None
+    more = after + 2 * _AROUND < len(room.table.log.seen_by(seat))
+    later = {"after": after + 2 * _AROUND} if more else None
+    return page(
+        "search.html",
+        room=room,
+        seat=seat,
+        q=None,
+        passages=found,
+        earlier=earlier,
+        later=later,
+    )
+
+
+@router.get("/search")
+async def search(
+    request: Request,
+    table: str,
+    q: Annotated[str, Query(max_length=NAME_LETTERS)] = "",
+    before: Annotated[int | None, Query(ge=1)] = None,
+) -> Response:
+    room, token = await seated(request, table, DOWNLOADS)
+    log, seat = room.table.log, room.seat_of(token)
+    found, more = await room.in_thread(token, lambda seat: passages.search(log, seat, q, before))
+    earlier = {"q": q, "before": more} if more else None
+    return page(
+        "search.html", room=room, seat=seat, q=q, passages=found, earlier=earlier, later=None
+    )

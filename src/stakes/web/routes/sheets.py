@@ -1,0 +1,68 @@
+"""Sheets in from files, and out again as JSON or on paper."""
+
+import asyncio
+
+import msgspec
+from fastapi import APIRouter, Request, Response
+
+from stakes.core.display import Card
+from stakes.core.refusal import Refusal
+from stakes.core.seats import Seat
+from stakes.core.text.names import find
+from stakes.files.sheet_files import FILE_BYTES, Reading, read_sheets
+from stakes.web.access import seated
+from stakes.web.limits import DOWNLOADS
+from stakes.web.live.room import Room
+from stakes.web.requests import body_of, download, json_response
+from stakes.web.routes.openapi import described
+from stakes.web.templating import page
+
+router = APIRouter()
+
+
+@router.post("/api/tables/{table}/sheets", **described(None, Reading))
+async def read_file(request: Request, table: str, filename: str = "") -> Response:
+    """Read the file in the body. Nothing changes: send its `sheets` with the `import` move."""
+    room, token = await seated(request, table, DOWNLOADS)
+    seat = room.seat_of(token)
+    form, state = room.table.game.sheets, room.table.log.knowledge.public
+    if form is None:
+        raise Refusal("no_sheets", f"{room.table.game.title} has no sheets.")
+    data, player = await body_of(request, FILE_BYTES, "A sheet file"), not seat.is_gm
+    return json_response(
+        await asyncio.to_thread(read_sheets, form, data, filename, state.rules, player)
+    )
+
+
+@router.get("/api/tables/{table}/sheets", **described(None, None))
+async def save_sheets(
+    request: Request, table: str, name: str = "", secret: bool = False
+) -> Response:
+    """Every sheet that this seat may read, or the one named, as a file that can be imported."""
+    room, token = await seated(request, table)
+    seat = room.seat_of(token)
+    sheets = (
+        _card(room, seat, name, secret).sheet if name else [c.sheet for c in _cards(room, seat)]
+    )
+    content = msgspec.json.format(msgspec.json.encode(sheets)) + b"\n"
+    return download(content, f"{name or room.table.name}.json", "application/json")
+
+
+@router.get("/t/{table}/sheet", include_in_schema=False)
+async def print_sheet(request: Request, table: str, name: str, secret: bool = False) -> Response:
+    room, token = await seated(request, table)
+    seat = room.seat_of(token)
+    return page("sheet.html", room=room, seat=seat, card=_card(room, seat, name, secret))
+
+
+def _cards(room: Room, seat: Seat) -> list[Card]:
+    state = room.table.log.knowledge.of(seat.id)
+    return [card for card in room.table.game.cards(state, seat) if card.sheet]
+
+
+def _card(room: Room, seat: Seat, name: str, secret: bool) -> Card:
+    """`secret` picks the hidden one of two namesakes."""
+    cards = {
+        card.title: card for card in sorted(_cards(room, seat), key=lambda c: c.secret == secret)
+    }
+    return cards[find(name, cards, "a sheet that you can read")]

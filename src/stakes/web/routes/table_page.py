@@ -1,0 +1,39 @@
+"""The table's page, and the routes that only it uses."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from stakes.web.access import remember, seated, seats_held
+from stakes.web.live.screen import Screen
+from stakes.web.requests import json_response
+from stakes.web.templating import page
+
+router = APIRouter(prefix="/t/{table}", include_in_schema=False)
+
+
+@router.get("")
+async def table_page(request: Request, table: str) -> Response:
+    room, token = await seated(request, table)
+    seat, mine = room.seat_of(token), [room.table.seats[each] for each in seats_held(request, room)]
+    others = sum(holder.seated for holder in room.tokens.others(token).values())
+    screen = Screen(room, seat.id)
+    update = screen.update() | {"last_own": screen.last_own()}
+    return remember(
+        page("table.html", room=room, seat=seat, mine=mine, others=others, update=update),
+        request,
+        room,
+    )
+
+
+@router.get("/update")
+async def catch_up(request: Request, table: str, after: int = 0) -> Response:
+    """For a page whose socket is down, or does not get through."""
+    room, token = await seated(request, table)
+    return json_response(Screen(room, room.seat_of(token).id, after).update())
+
+
+@router.get("/earlier")
+async def earlier(request: Request, table: str, before: Annotated[int, Query(ge=0)]) -> Response:
+    room, token = await seated(request, table)
+    return json_response(Screen(room, room.seat_of(token).id).earlier(before))

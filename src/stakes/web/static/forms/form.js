@@ -1,0 +1,205 @@
+// A prompt as a form. It knows no rule: bounds come with the prompt, and previews from the server.
+
+import { el, newId } from "../dom.js";
+import { Fields } from "./fields.js";
+import { newKey } from "../net.js";
+
+const TYPES_WITH_KEYS = matchMedia("(hover: hover)");
+
+export class Form {
+  #fields;
+  #cautions = [];
+  #key = newKey();
+  #previews = 0;
+  #timer;
+  #label = el("span");
+  #note = el("small");
+  #outlook = el("div", { className: "outlook", "aria-live": "polite" });
+  #caution = el("p", { className: "warning caution", role: "alert", hidden: true });
+  #remarks = new Map();
+  error = el("p", { className: "error", role: "alert" });
+  element = el("form", { id: newId(), noValidate: true });
+  button = el("button", { className: "send", form: this.element.id }, this.#label, this.#note);
+  /** What stays in view under a long form. */
+  foot = el("div", { className: "foot" }, this.#outlook, this.#caution, this.error);
+
+  /** `send(body, key, cautions)` and `foresee(body)` ask the server. `done(answer)` follows a success. */
+  constructor(prompt, { send, foresee, done }) {
+    Object.assign(this, { send, foresee, done });
+    this.#fields = new Fields([], false, prompt.setting);
+    this.element.append(this.#fields.element);
+    this.element.addEventListener("input", () => {
+      this.error.textContent = "";
+      this.#warn([]);
+      this.preview();
+    });
+    this.element.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.submit();
+    });
+    this.element.addEventListener("keydown", (event) => {
+      const sends = event.ctrlKey || event.metaKey || (this.prompt.fields.length === 1 || this.talk) && TYPES_WITH_KEYS.matches && !event.target.value?.includes("\n");
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || !sends) return;
+      if (!event.target.matches("textarea")) return;
+      event.preventDefault();
+      this.submit();
+    });
+    this.element.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || !event.target.matches("input")) return;
+      // On a chip, Enter chooses it. In a long form, it is more often a slip than a wish to send.
+      const chip = event.target.matches("[type=checkbox], [type=radio]");
+      if (chip || this.element.querySelector(".list")) event.preventDefault();
+      if (chip) event.target.click();
+    });
+    // The second click of a double click could land on whatever took this button's place.
+    this.button.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
+    this.update(prompt);
+  }
+
+  update(prompt) {
+    const same = this.prompt && JSON.stringify(prompt) === JSON.stringify(this.prompt);
+    this.prompt = { fields: [], ...prompt };
+    if (!same) {
+      const before = this.#chosen();
+      this.#fields.update(this.prompt.fields);
+      const lost = before.filter((value) => !this.#chosen().includes(value));
+      if (lost.length) this.error.textContent = `No longer on offer: ${lost.join(", ")}. Look again before you send.`;
+      this.#label.textContent = prompt.label;
+      this.#note.textContent = prompt.blocked ?? prompt.note ?? "";
+      this.#warn([]);
+      this.button.disabled = Boolean(prompt.blocked);
+      this.element.hidden = Boolean(prompt.blocked);
+    }
+    if (this.element.isConnected) this.preview();
+  }
+
+  set(values) {
+    this.#fields.set(values);
+  }
+
+  /** Fills it in from the button that opened it, keeping to what has been chosen in it already. */
+  open(values) {
+    this.#fields.set(values, { sparing: true });
+  }
+
+  restore(values) {
+    this.set(values);
+    this.#fields.touch();
+  }
+
+  /** Whether it shows something as it stands, so that closing it must drop what was not sent. */
+  get startsAfresh() {
+    return this.prompt.place === "card" || Boolean(this.prompt.setting);
+  }
+
+  get warns() {
+    return this.#cautions.length > 0;
+  }
+
+  #warn(cautions) {
+    this.#cautions = [...new Set([this.prompt.caution, ...cautions].filter(Boolean))];
+    Object.assign(this.#caution, { textContent: this.#cautions.join(" "), hidden: !this.warns });
+  }
+
+  #chosen() {
+    return [...this.#fields].filter(({ field }) => field.kind.startsWith("choice")).flatMap(({ control }) => control.get() ?? []);
+  }
+
+  /** The values of the card that opened it. Its choices are settled, so they are not asked. */
+  follow(values) {
+    const replaced = this.#fields.follow(values);
+    if (replaced.length) this.error.textContent = `Play has just changed ${replaced.join(" and ")}. Make your change again.`;
+    for (const { name, field, control } of this.#fields) {
+      if (field.kind === "choice" && name in values) control.element.classList.add("settled");
+    }
+  }
+
+  get typed() {
+    return [...this.#fields].some(({ field, control, touched }) =>
+      touched && (field.kind === "group" || (["line", "text", "list"].includes(field.kind) && control.get().length > 0)));
+  }
+
+  body(drafting = false) {
+    return { ...(this.prompt.move && { move: this.prompt.move }), ...this.#fields.get(drafting), ...this.prompt.given, ...this.given };
+  }
+
+  focus() {
+    const first = this.#fields.missing();
+    if (["line", "text"].includes(first?.field.kind)) first.control.element.querySelector("input, textarea").focus();
+  }
+
+  async submit() {
+    if (this.button.ariaBusy === "true") return;
+    const missing = this.#fields.missing();
+    if (missing) {
+      this.error.textContent = `Still to answer: ${missing.field.label}`;
+      missing.control.element.querySelector("input, textarea, select")?.focus();
+      return;
+    }
+    this.button.ariaBusy = "true";
+    this.error.textContent = "";
+    const slow = el("p", { className: "warning", role: "status" }, "Not through yet. Still trying…");
+    const telling = setTimeout(() => this.#outlook.append(slow), 1500);
+    try {
+      const body = this.body();
+      const answer = await this.send(body, this.#key, this.#cautions);
+      this.#key = newKey();
+      clearTimeout(telling);
+      await this.done?.(answer, body);
+    } catch (refusal) {
+      // If an earlier try did get through, what has been changed since is a new move.
+      if (refusal.code === "key_reused") this.#key = newKey();
+      this.#outlook.querySelector(".warning")?.remove();
+      if (refusal.code === "caution") await this.#confirm(refusal);
+      else this.error.textContent = refusal.message;
+      this.element.querySelector(".remarks .warning")?.scrollIntoView({ block: "center" });
+    } finally {
+      clearTimeout(telling);
+      slow.remove();
+      this.button.ariaBusy = "false";
+    }
+  }
+
+  /** Shows what the server held the move back for. Sending it again then goes ahead. */
+  async #confirm(refusal) {
+    const { cautions = [] } = await this.foresee(this.body()).catch(() => ({}));
+    this.#warn(cautions);
+    this.error.textContent = cautions.length ? `Nothing is sent yet. Tap ${this.prompt.label} again to go ahead.` : refusal.message;
+  }
+
+  preview() {
+    if (!this.prompt.foreseen || this.prompt.blocked) return;
+    const mine = ++this.#previews;
+    if (this.#fields.missing()?.field.kind === "sheets") return this.#show({});
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(async () => {
+      const preview = await this.foresee(this.body(true)).catch(() => ({}));
+      if (mine === this.#previews) this.#show(preview);
+    }, 60);
+  }
+
+  #show({ lines = [], note, notes = {}, faults = {}, most = {}, refusal, cautions = [] }) {
+    this.#warn(this.#fields.missing()?.field.kind === "choice" ? [] : cautions);
+    const paragraph = (className) => (text) => el("p", { className }, text);
+    // A refusal about a choice that is not made yet would be about a made-up one.
+    const explained = Object.keys(faults).length > 0 || this.error.textContent || this.#fields.missing()?.field.kind === "choice";
+    this.#outlook.replaceChildren(...lines.map(paragraph("")), ...(refusal && !explained ? [refusal] : []).map(paragraph("warning")));
+    this.#note.textContent = note ?? this.prompt.note ?? "";
+    for (const { name, control } of this.#fields) {
+      if (name in most) control.limit(most[name]);
+      if (!(name in notes)) continue;
+      if (!this.#remarks.get(name)?.isConnected) {
+        this.#remarks.set(name, control.element.appendChild(el("div", { className: "remarks" })));
+      }
+      this.#remarks.get(name).replaceChildren(paragraph("budget")(notes[name]), ...(faults[name] ?? []).map(paragraph("warning")));
+    }
+  }
+
+  /** The whole form, for a dialog or a page of its own. */
+  whole() {
+    this.button.classList.add("primary");
+    this.foot.append(this.button);
+    this.preview();
+    return [this.prompt.quote && el("blockquote", {}, this.prompt.quote), this.element, this.foot];
+  }
+}

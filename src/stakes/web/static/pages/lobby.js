@@ -1,0 +1,50 @@
+// The home page, and the pages that lead to a seat.
+
+import { byId, once, showDialog } from "../dom.js";
+import { Form } from "../forms/form.js";
+import { recall, remember } from "../memory.js";
+import { go, post } from "../net.js";
+
+const fail = ({ message }) => (byId("trouble").textContent = message);
+
+function formFor(json, url) {
+  function done(answer, { host }) {
+    if (host) remember("name", host);
+    return go(answer);
+  }
+  return new Form(JSON.parse(json), { send: (body) => post(url, body), done });
+}
+
+for (const button of document.querySelectorAll("[data-opening]")) {
+  button.addEventListener("click", () => {
+    const form = formFor(button.dataset.opening, "/t");
+    showDialog(byId("sheet"), form.prompt.about, ...form.whole());
+    form.focus();
+  });
+}
+
+for (const button of document.querySelectorAll("[data-practice]")) {
+  button.addEventListener("click", () => once(button, () => post(`/practice/${button.dataset.practice}`, {}).then(go, fail)));
+}
+
+for (const each of document.querySelectorAll("[data-unread]")) {
+  const unread = each.dataset.position - recall(`read-${each.dataset.unread}`, Infinity);
+  if (unread > 0) each.textContent = `${unread} new`;
+}
+
+const joining = byId("joining");
+if (joining) {
+  const form = formFor(joining.dataset.prompt, `/t/${joining.dataset.table}/seats`);
+  joining.append(...form.whole().filter(Boolean));
+  form.focus();
+}
+
+byId("sit")?.addEventListener("click", () =>
+  once(byId("sit"), () => post(location.pathname, { secret: location.hash.slice(1) || "none" }).then(go, fail)));
+
+if (document.querySelector("[data-waiting]")) {
+  setInterval(async () => {
+    const { type, status } = await fetch(location.href, { redirect: "manual" }).catch(() => ({}));
+    if (type === "opaqueredirect" || status === 403) location.reload();
+  }, 1500);
+}

@@ -1,0 +1,141 @@
+// The table page: applies the server's updates.
+
+import * as dock from "./dock.js";
+import { arrange, byId, el, parse } from "../dom.js";
+import "./menu.js";
+import { at, follow, post, request } from "../net.js";
+import { notify } from "./notices.js";
+import * as returning from "./returning.js";
+import * as steady from "./steady.js";
+import * as story from "./story.js";
+import { setServerTime, showTimes } from "../times.js";
+
+const MOST_PAGES = 5;
+const table = byId("table");
+const title = document.title;
+let position = 0;
+let start = 0;
+let prompts = {};
+let cards = new Map();
+let status, told;
+
+function apply(update) {
+  // A new GM is shown a different past, and different buttons.
+  if (update.status && update.status.role !== table.dataset.role) return location.reload();
+  if ("start" in update) {
+    story.clear();
+    start = update.start;
+  }
+  if ("position" in update) {
+    // A socket that has just opened may repeat what was fetched while it was down.
+    const lines = update.lines.filter((line) => "start" in update || line.position > position);
+    story.append(lines, !("start" in update));
+    update.undone.forEach(story.strike);
+    update.edited.forEach(story.replace);
+    position = update.position;
+  }
+  if ("now" in update) setServerTime(update.now);
+  if ("top" in update) showTop(update.top);
+  if ("cards" in update && byId("cards")) showCards(update.cards);
+  // The server sends a prompt or a card again only when it has changed.
+  if ("prompts" in update) prompts = Object.fromEntries(update.prompts.map(([key, prompt]) => [key, prompt ?? prompts[key]]));
+  dock.show(prompts);
+  if ("cards" in update) dock.followShortcuts(table.querySelectorAll("[data-prompt]"));
+  byId("earlier").hidden = start === 0;
+  status = update.status ?? status;
+  table.classList.toggle("paused", status.paused);
+  byId("notices-stopped").hidden = !status.notices_stopped;
+  returning.noteRead(position);
+  showWhoseMove(Object.values(prompts).find((prompt) => prompt.waiting));
+}
+
+function showWhoseMove(asked) {
+  const news = asked ? asked.about : status.your_move ? "It is your turn." : "";
+  document.title = news ? `● Your move · ${title}` : title;
+  if (news === told || !(told = news)) return;
+  byId("announcer").append(el("p", {}, `Your move. ${news}`));
+  notify(`Your move: ${title}`, "Something waits on you at the table.");
+}
+
+function showTop(html) {
+  const top = byId("top");
+  const scrolled = top.querySelector(".seats")?.scrollLeft;
+  top.innerHTML = html;
+  showTimes(top);
+  const me = top.querySelector(`[data-seat="${table.dataset.seat}"]`);
+  me?.classList.add("me");
+  for (const name of top.querySelectorAll("[data-name]")) {
+    if (name.textContent === me?.querySelector("bdi").textContent) name.textContent = "you";
+  }
+  for (const link of table.querySelectorAll("#mine a")) {
+    link.classList.toggle("awaited", Boolean(top.querySelector(`.awaited[data-seat="${link.dataset.seat}"]`)));
+  }
+  top.querySelector(".seats").scrollLeft = scrolled;
+  const current = top.querySelector(".figures [aria-current]");
+  if (current) current.parentElement.scrollTop = current.offsetTop - 30;
+  if (byId("alone")) byId("alone").hidden = top.querySelectorAll(".seat").length > 1;
+}
+
+function showCards(news) {
+  cards = new Map(news.map(([key, html]) => {
+    const was = cards.get(key);
+    if (!html) return [key, was];
+    const card = Object.assign(parse(html), was && { open: was.open });
+    return [key, was?.isEqualNode(card) ? was : card];
+  }));
+  arrange(byId("cards"), [...cards.values()]);
+}
+
+function showCast(shown) {
+  table.classList.toggle("cast", shown);
+  if (byId("show-cast")) byId("show-cast").ariaExpanded = String(shown);
+}
+
+byId("show-cast")?.addEventListener("click", () => showCast(!table.classList.contains("cast")));
+async function showEarlier() {
+  const before = start;
+  const earlier = await request(at("/t", "/earlier", { before }));
+  if (start !== before) return;
+  start = earlier.start;
+  story.prepend(earlier.lines);
+  apply({});
+}
+
+async function welcomeBack(link) {
+  if (document.hidden || !returning.isAway()) return;
+  const read = Math.max(returning.lastRead(), first.last_own);
+  for (let pages = 0; pages < MOST_PAGES && read < start; pages++) await showEarlier();
+  returning.comeBack(read, link && byId(link));
+  returning.noteRead(position);
+}
+
+byId("earlier").addEventListener("click", showEarlier);
+document.addEventListener("visibilitychange", () => document.hidden && returning.leave());
+setInterval(() => {
+  showTimes(byId("top"));
+  if (returning.slept()) connection.probe();
+}, 1000);
+
+dock.connect({
+  async send(body, key, cautions) {
+    await post(at("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, { Prefer: "return=minimal" });
+    if (!Object.values(prompts).some(({ move, place }) => move === body.move && place === "card")) showCast(false);
+    if (body.move === "say" && !byId("filtered").hidden) byId("filtered").click();
+    connection.catchUp();
+  },
+  foresee: (body) => post(at("/api/tables", "/preview"), body),
+});
+const first = JSON.parse(table.dataset.update);
+apply(first);
+const connection = follow(() => position, {
+  onUpdate(update) {
+    if (returning.slept()) connection.probe();
+    steady.guard(() => apply(update));
+  },
+  onCurrent: () => welcomeBack(),
+  onOnline(online) {
+    byId("offline").hidden = online;
+    if (!online) returning.leave();
+  },
+});
+welcomeBack(location.hash.slice(1));

@@ -1,0 +1,114 @@
+"""Someone at a real browser. With STAKES_SHOTS set to a folder, it keeps screenshots there."""
+
+import os
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+
+
+class Person:
+    def __init__(self, page, hasty=True):
+        """A hasty person taps faster than anyone could look, so buttons do not wait for them."""
+        if hasty:
+            steady = "document.documentElement.style.setProperty('--steady-ms', 0)"
+            page.context.add_init_script(f"addEventListener('DOMContentLoaded', () => {steady})")
+        self.page, self.taps, self.faults = page, 0, []
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: self.faults.append(error.stack))
+        page.on("console", self._heard)
+
+    def _heard(self, message):
+        if "Content Security Policy" in message.text:
+            self.faults.append(message.text)
+
+    @property
+    def front(self):
+        """The open dialog, or else the page."""
+        dialog = self.page.locator("dialog[open]")
+        return dialog if dialog.count() else self.page.locator("body")
+
+    def tap(self, name, within=None):
+        self.taps += 1
+        scope = self.page.locator(within) if within else self.front
+        labelled = scope.get_by_role("button", name=name, exact=True)
+        worded = scope.locator("button, label, summary").filter(
+            has=self.page.get_by_text(name, exact=True)
+        )
+        worded = worded.or_(
+            scope.get_by_text(name, exact=True).and_(scope.locator("label, summary"))
+        )
+        labelled.or_(worded).filter(visible=True).first.click()
+
+    def send(self):
+        """Send the open form, and wait until it has gone."""
+        self.taps += 1
+        self.page.locator("dialog[open] .foot button").click()
+        expect(self.page.locator("dialog[open]")).to_have_count(0)
+
+    def type(self, label, text):
+        self.front.get_by_label(label, exact=True).filter(visible=True).last.fill(str(text))
+
+    def menu(self, name):
+        self.tap("Menu")
+        self.tap(name)
+
+    def card(self, title, shortcut):
+        if self.page.locator("#show-cast[aria-expanded=false]").is_visible():
+            self.tap("Cast")
+        card = self.page.locator(
+            ".card", has=self.page.get_by_role("heading", name=title, exact=True)
+        )
+        if card.get_attribute("open") is None:
+            card.locator("summary").click()
+        card.get_by_text(shortcut, exact=True).click()
+
+    def sees(self, text, within="#story"):
+        expect(self.page.locator(within)).to_contain_text(text, timeout=15_000)
+
+    def opens(self, server, title, name, *taps):
+        self.page.goto(server.url)
+        self.tap(f"Start a table of {title}")
+        self.type("Your name", name)
+        for each in taps:
+            self.tap(each)
+        self.tap("Open the table")
+        self.sees(f"{name} opens the table")
+        return self.invitation()
+
+    def invitation(self, which="link"):
+        self.page.get_by_role("button", name="Invite", exact=True).click()
+        link = self.page.locator(f"#{which}").input_value()
+        self.page.keyboard.press("Escape")
+        return link
+
+    def joins(self, link, name):
+        self.page.goto(link)
+        self.type("What should the others call you?", name)
+        self.tap("Take a seat")
+        self.sees(f"{name} joins the table")
+
+    def asks_for(self, link, name):
+        """Ask for a seat that is taken, and return the code that is shown."""
+        self.page.goto(link)
+        self.type("What should the others call you?", name)
+        self.tap("Take a seat")
+        return self.page.locator("#code").text_content()
+
+    def sits(self, table, seat, sign="the table"):
+        """Take over a seat that was made through the API."""
+        cookie = {"name": f"seat-{table.id}", "value": table.tokens[seat], "url": table.server.url}
+        self.page.context.add_cookies([cookie])
+        self.page.goto(f"{table.server.url}/t/{table.id}")
+        self.sees(sign)
+        return self
+
+    def look(self, name):
+        """Nothing may stick out sideways."""
+        width = self.page.viewport_size["width"]
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= width
+        if folder := os.environ.get("STAKES_SHOTS"):
+            self.page.wait_for_timeout(300)
+            self.page.screenshot(path=Path(folder) / f"{name}-{width}.png")

@@ -1,0 +1,82 @@
+"""Random play with the weights that reach every move and event of our own games."""
+
+from collections import Counter
+
+from stakes.core.refusal import Refusal
+from stakes.games.catalogue import find_game
+from stakes.table.moves import talk
+from stakes.table.moves.invitations import return_asked
+from stakes.testing.random_play import Attempt, RandomPlay
+
+# Left alone, these would crowd out the play that they interrupt.
+RARE = {
+    "retire": 0.1, "reassign": 0.15, "pause": 0.05, "away": 0.15, "scene": 0.25, "session": 0.1,
+    "cancel": 0.2, "withdraw": 0.3, "say": 0.1, "rules": 0.2, "undo": 0.4, "copy": 0.1,
+    "edit": 0.2, "end_encounter": 0.2, "deescalate": 0.8, "dice": 0.2, "roll": 0.1, "import": 0.2,
+    "add_bot": 0.03, "bot": 0.1, "remove": 0.05, "hand_over": 0.05, "keep_out": 0.05,
+    "edit_post": 0.1, "standing": 0.1, "deadline": 0.1,
+    "allow": 0.1, "invitations": 0.02, "spectators": 0.02,
+}  # fmt: skip
+OFTEN = {
+    "reveal": 5,
+    "carry_on": 40,
+    "npc": 2,
+    "challenge": 6,
+    "compel": 3,
+    "resume": 20,
+    "recover": 4,
+    "stabilise": 20,
+    "conflict": 4,
+}
+
+
+class Fuzzed(RandomPlay):
+    def __init__(self, game, seed, rules=None):
+        super().__init__(find_game(game), seed, rules)
+        self.never, self.accepted, self.refused = set(), Counter(), Counter()
+
+    def weight(self, prompt):
+        usual = RARE.get(prompt.move) or OFTEN.get(prompt.move, 1)
+        usual = max(usual, 12) if prompt.waiting else usual
+        return 0 if prompt.move in self.never else usual
+
+    def filled(self, seat, prompt):
+        body = super().filled(seat, prompt)
+        if prompt.move == "edit_post":
+            seen = enumerate(self.log.seen_by(self.table.seats[seat]), 1)
+            posts = [position for position, number in seen if talk.post(self.log, number)]
+            body["position"] = self.random.choice(posts or [1])
+        if prompt.move == "roll":
+            body["dice"] = "4d6!kh3"
+        if any(f.name == "extra_hits" for f in prompt.fields) and self.random.random() < 0.7:
+            body |= {"kind": "attack", "skill": None, "attribute": "stature", "extra_hits": 1}
+        return body
+
+    def step(self):
+        """Try one move. Return its entry if it was accepted and did something."""
+        if self.random.random() < 0.005:
+            name = self.random.choice(list(self.table.seats.values())).name
+            asked = return_asked(self.state, name, self.random)
+            return self.log.append(self.table.entry([asked], None))
+        seat, body, _ = next(self.steps(1))
+        return self.send(seat, body)
+
+    def send(self, seat, body):
+        self.before = self.state
+        prompts, foreseen = self.table.view(seat).prompts, self.table.foresee(seat, body)
+        result = self.attempt(Attempt(seat, body, None))
+        if isinstance(result, Refusal):
+            assert result.detail.endswith((".", "?")), result.detail
+            self.refused[body["move"]] += 1
+            return None
+        assert not foreseen.refusal
+        # The guide asks for dividers one at a time, and takes them in any order.
+        if result and body["move"] in self.game.moves and body["move"] != "divider":
+            # The form offers only the difficulties that have names.
+            values = body | {"difficulty": None}
+            if "actor" in body and isinstance(body.get("against"), str):
+                values["against"] = [body["against"]]
+            fitting = (each for each in prompts if each.move == body["move"])
+            assert not all(each.refusal(values) for each in fitting), f"{body} was not offered"
+        self.accepted[body["move"]] += bool(result)
+        return result
