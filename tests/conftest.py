@@ -2,6 +2,7 @@ import os
 import shlex
 import shutil
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,18 +18,23 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 PLAIN = "--host-resolver-rules=MAP table.test 127.0.0.1"
 
 
+WHOLE = ("chromium", "chromium-browser", "google-chrome")
+
+
 @pytest.fixture(scope="session")
 def chromium():
-    # The headless shell is the same engine without the rest of the browser, and much quicker.
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        missing = "NO BROWSER TEST RAN: there is no Chromium on PATH"
-        pytest.fail(missing) if os.environ.get("CI") else pytest.skip(missing)
+    """Gives the first of these browsers that is on PATH, started once."""
+
+    @cache
+    def launch(*names):
+        path = next(filter(None, map(shutil.which, names)), None)
+        if path is None:
+            missing = "NO BROWSER TEST RAN: there is no Chromium on PATH"
+            pytest.fail(missing) if os.environ.get("CI") else pytest.skip(missing)
+        return playwright.chromium.launch(executable_path=path, args=[*QUIET, PLAIN])
+
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, PLAIN])
-        yield browser
-        browser.close()
+        yield launch
 
 
 @pytest.fixture
@@ -37,7 +43,10 @@ def person(chromium):
     people = []
 
     def make(device, hasty=True, **options):
-        people.append(Person(chromium.new_context(**device, **options).new_page(), hasty))
+        # The headless shell is the same engine and much quicker, but shows no notifications.
+        quick = () if "permissions" in options else ("chromium-headless-shell",)
+        context = chromium(*quick, *WHOLE).new_context(**device, **options)
+        people.append(Person(context.new_page(), hasty))
         return people[-1]
 
     yield make

@@ -1,5 +1,5 @@
-"""Say what you dive for, and take some dice. Every 4, 5 or 6 is a pearl, but any 1 and the sea
-takes them all. Go deeper as often as you dare, or surface and keep them.
+"""Say what you dive for, and take some dice. High faces are pearls, but any 1 and the sea takes
+all that you cannot grip. Go deeper as often as you dare, or surface and keep them.
 """
 
 from collections.abc import Iterator
@@ -7,24 +7,42 @@ from functools import partial
 from typing import Annotated
 
 from stakes import rules as r
+from stakes.rules import cast
 
 
 class Rules(r.HouseRules):
     danger: Annotated[int, r.Meta(ge=1, le=3), r.about("Danger", "This face or lower is ruin.")] = 1
 
 
+class Sheet(cast.Sheet):
+    eyes: Annotated[int, r.Meta(ge=1, le=3), r.about("Eyes", "So many faces are pearls.")] = 3
+    grip: Annotated[int, r.Meta(ge=0, le=3), r.about("Grip", "Pearls that ruin leaves you.")] = 1
+
+
 class Diver(r.Data):
     seat: int
+    sheet: Sheet
     dice: int
     depth: int = 0
     haul: int = 0
     throwing: bool = True
 
 
-class State(r.State):
+class State(cast.CastState[Sheet, cast.Character[Sheet]]):
     rules: Rules = Rules()
     diver: Diver | None = None
     pearls: dict[int, int] = {}
+
+
+class Divers(cast.Cast[State, Sheet]):
+    sheet = Sheet
+    ready_made = (Sheet("Isa", 3, 1), Sheet("Teo", 2, 2), Sheet("Marit", 1, 3))
+    npcs = (Sheet("Old Heron", 3, 3),)
+    opening = ("The last boat", "A storm is a day away, and the beds have never been richer.")
+
+    def problems(self, sheet: Sheet, rules: Rules, player: bool) -> Iterator[str]:
+        if player and sheet.eyes + sheet.grip != 4:
+            yield f"{sheet.name}’s Eyes and Grip must total 4."
 
 
 class Dived(r.Opens[State], tag="dived/1"):
@@ -35,7 +53,7 @@ class Dived(r.Opens[State], tag="dived/1"):
         return r.replace(state, diver=self.diver)
 
     def tell(self, seats: r.Seats) -> r.Line:
-        return r.Line(f"{seats[self.diver.seat].name} dives", self.wish, "opening")
+        return r.Line(f"{self.diver.sheet.name} dives", self.wish, "opening")
 
 
 class Swam(r.InConflict[State], tag="swam/1"):
@@ -47,7 +65,7 @@ class Swam(r.InConflict[State], tag="swam/1"):
         return r.replace(state, diver=self.diver)
 
     def tell(self, seats: r.Seats) -> r.Line:
-        name, haul = seats[self.diver.seat].name, r.count(self.diver.haul, "pearl")
+        name, haul = self.diver.sheet.name, r.count(self.diver.haul, "pearl")
         if not self.faces:
             return r.Line(f"{name} goes deeper.")
         return r.Line(f"{name} holds {haul}.", dice=(r.Dice(name, 6, self.faces),))
@@ -55,31 +73,44 @@ class Swam(r.InConflict[State], tag="swam/1"):
 
 class Surfaced(r.InConflict[State], tag="surfaced/1"):
     audience = r.EVERYONE
-    seat: int
+    diver: Diver
     haul: int
     ruin: tuple[int, ...] = ()
 
     def apply(self, state: State) -> State:
-        pearls = state.pearls | {self.seat: state.pearls.get(self.seat, 0) + self.haul}
+        seat = self.diver.seat
+        pearls = state.pearls | {seat: state.pearls.get(seat, 0) + self.haul}
         return r.replace(state, diver=None, pearls=pearls)
 
     def tell(self, seats: r.Seats) -> r.Line:
-        name = seats[self.seat].name
+        name, haul = self.diver.sheet.name, r.count(self.haul, "pearl")
         if self.ruin:
-            return r.Line("The sea takes it all.", tone="loss", dice=(r.Dice(name, 6, self.ruin),))
-        return r.Line(f"{name} surfaces with {r.count(self.haul, 'pearl')}.", tone="win")
+            dice = (r.Dice(name, 6, self.ruin),)
+            return r.Line(f"The sea leaves {name} with {haul}.", tone="loss", dice=dice)
+        return r.Line(f"{name} surfaces with {haul}.", tone="win")
 
 
 class Dive(r.Offered[State], tag="dive"):
-    wish: Annotated[r.Text, r.about("What do you dive for?")]
+    who: r.Name
+    wish: Annotated[r.Text, r.about("What do you dive for?")] = ""
     dice: Annotated[int, r.Meta(ge=1, le=5), r.about("Dice", "More pearls, and more danger.")] = 2
 
     @classmethod
     def offer(cls, state: State, seat: r.Seat) -> r.Prompt | None:
-        return None if state.diver else cls.ask("Dive")
+        if state.diver or not (own := cast.OWN.all(state, seat)):
+            return None
+        who = cast.which("who", "Who dives?", own)
+        return cls.ask("Dive", "play", who, "wish", "dice", foreseen=True)
+
+    def foresee(self, state: State, seat: r.Seat) -> r.Preview:
+        safe, eyes = 6 - state.rules.danger, cast.OWN.named(state, seat, self.who).sheet.eyes
+        chance, pearls = (safe / 6) ** self.dice, self.dice * eyes / safe
+        return r.Preview((f"{chance:.0%} to come through, with {pearls:.1f} pearls on average.",))
 
     def events(self, state: State, seat: r.Seat) -> r.Events:
-        return [Dived(state.conflicts + 1, Diver(seat.id, self.dice), self.wish)]
+        who = cast.OWN.named(state, seat, self.who)
+        diver = Diver(seat.id, who.sheet, self.dice)
+        return [*cast.entrances(state, who), Dived(state.conflicts + 1, diver, self.wish)]
 
 
 class Surface(r.Offered[State], tag="surface"):
@@ -89,7 +120,7 @@ class Surface(r.Offered[State], tag="surface"):
 
     def events(self, state: State, seat: r.Seat) -> r.Events:
         assert state.diver
-        return [Surfaced(state.conflicts, seat.id, state.diver.haul)]
+        return [Surfaced(state.conflicts, state.diver, state.diver.haul)]
 
 
 class Deeper(r.Offered[State], tag="deeper"):
@@ -111,9 +142,10 @@ def deciding(state: State, seat: r.Seat, prompt: r.Prompt) -> r.Prompt | None:
 
 def landed(state: State, diver: Diver, faces: tuple[int, ...]) -> r.Event[State]:
     if min(faces) <= state.rules.danger:
-        return Surfaced(state.conflicts, diver.seat, 0, faces)
-    haul = diver.haul + sum(face >= 4 for face in faces)
-    return Swam(state.conflicts, Diver(diver.seat, diver.dice, diver.depth + 1, haul, False), faces)
+        return Surfaced(state.conflicts, diver, min(diver.haul, diver.sheet.grip), faces)
+    haul = diver.haul + sum(face > 6 - diver.sheet.eyes for face in faces)
+    deeper = r.replace(diver, depth=diver.depth + 1, haul=haul, throwing=False)
+    return Swam(state.conflicts, deeper, faces)
 
 
 class Pearls(r.Game[State]):
@@ -121,6 +153,7 @@ class Pearls(r.Game[State]):
     title = "Pearl Divers"
     blurb = "Dive for what your heart desires. The deeper you go, the more the sea can take."
     uses_dice = True
+    kits = (Divers(),)
     start = State()
 
     def throws(self, state: State) -> Iterator[r.Throw[State]]:

@@ -95,7 +95,9 @@ def test_a_rule_is_playtested_saved_and_taken_to_a_table(own_server, person, dev
     designer.tap("The Starflower Throne: Best play")
     designer.tap("+ Deep purses")
     designer.sees("Deep purses", "#figures")
+    page.once("dialog", lambda asking: asking.accept("Mara"))
     designer.tap("Start a table with these")
+    designer.sees("Mara opens the table")
     expect(page.get_by_role("img", name="12 points")).to_be_visible()
     designer.sees("House rules in play. Starting points: 12.")
 

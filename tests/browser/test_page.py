@@ -157,7 +157,7 @@ def test_any_dice_can_be_rolled_and_undo_passes_over_them(server, person):
     red.type("Dice", "4d6kh3+100")
     red.send()
     table.move("GM", "undo")
-    red.sees("takes back a move")
+    red.sees("GM takes back")
     kept = red.page.locator(".roll:not(.undone) .die:not(.dropped)").all_inner_texts()
     assert len(kept) == 3
     red.sees(f"Red rolls 4d6kh3+100: {100 + sum(map(int, kept))}")

@@ -21,7 +21,7 @@ def test_the_starflower_lesson(server, person):
     newcomer.tap("Accept")
     newcomer.sees("Qualities cut both ways")
     newcomer.menu("Ask to undo")
-    newcomer.sees("Guide takes back a move")
+    newcomer.sees("Guide takes back Newcomer’s move")
     newcomer.tap("Accept")
     newcomer.tap("Pay to refuse")
     newcomer.sees("That is the whole game")

@@ -13,7 +13,7 @@ from stakes.core.refusal import Refusal
 from stakes.games.catalogue import find_game
 from stakes.games.personae.cast import ready_made
 from stakes.games.personae.encounters import turns
-from stakes.games.personae.harm.shock import Harm, harm_of
+from stakes.games.personae.harm.shock import Harm
 from stakes.table.moves import MODULES
 from stakes.table.table import Opening, Table, moves_of
 from stakes.testing.random_play import everything_seen
@@ -21,6 +21,15 @@ from stakes.testing.random_play import everything_seen
 MORE = int(os.environ.get("STAKES_FUZZ", "1"))
 # Points come and go only by these.
 MINTING = ("purse_opened/1", "purse_corrected/1", "purses_reset/1", "undone/1")
+
+
+# From the rules page, by toughness and the house rule `inoperative_at`.
+STATUS_BY_SHOCK = {
+    **{("minor", at): "active negated negated negated negated" for at in (3, 4)},
+    **{("medium", at): "active active inoperative negated negated" for at in (3, 4)},
+    ("major", 3): "active active active inoperative inoperative",
+    ("major", 4): "active active active active inoperative",
+}
 
 
 def check_purses(before, after, entry):
@@ -39,9 +48,8 @@ def check_identities(before, after, entry):
         assert each.development >= 0
         assert each.harm.hits >= 0
         assert 0 <= each.harm.shock <= 4
-        assert each.negated or each.harm == harm_of(
-            each.harm.hits, each.harm.shock, each.sheet, after.rules
-        )
+        ladder = STATUS_BY_SHOCK[each.sheet.toughness, after.rules.inoperative_at].split()
+        assert each.negated or each.harm.status == ladder[each.harm.shock]
         assert sum(challenge.actor == name for challenge in after.challenges.values()) <= 1
     for event in entry.events:
         if tag_of(event) == "banked/1":

@@ -2,6 +2,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -27,3 +28,19 @@ def installed(guide, tmp_path_factory):
     install = f"-m pip install --quiet --no-index --no-build-isolation --target {site} {folder}"
     subprocess.run([sys.executable, *install.split()], check=True, capture_output=True)
     return site
+
+
+@pytest.fixture
+def pearls(monkeypatch):
+    """Loads the example as a module, with each (old, new) of its source replaced."""
+
+    def load(*changes, folder=ROOT / "examples" / "pearls"):
+        source = (folder / "pearls.py").read_text(encoding="utf-8")
+        for old, new in changes:
+            assert old in source
+            source = source.replace(old, new)
+        monkeypatch.setitem(sys.modules, "pearls", module := ModuleType("pearls"))
+        exec(source, vars(module))
+        return module
+
+    return load

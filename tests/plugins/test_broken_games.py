@@ -1,8 +1,6 @@
 """The published suite catches a game that is broken in each way."""
 
-import sys
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 
@@ -12,21 +10,17 @@ from stakes.games.sealed import Sealed, conflict
 from stakes.simulation.at_random import AtRandom
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "pearls"
-SURFACE = "        return [Surfaced(state.conflicts, seat.id, state.diver.haul)]"
+SURFACE = "        return [Surfaced(state.conflicts, state.diver, state.diver.haul)]"
 SHOWING = "what_it_shows_is_well_formed_and_its_bot_plays_by_the_rules"
-BANK = "state.pearls.get(self.seat, 0) + self.haul"
+BANK = "state.pearls.get(seat, 0) + self.haul"
 
 
 @pytest.fixture
-def suite_for(monkeypatch):
+def suite_for(pearls):
+    """That the example passes unspoilt is checked in test_guide.py."""
+
     def suite(*changes):
-        source = (EXAMPLE / "pearls.py").read_text(encoding="utf-8")
-        for old, new in changes:
-            assert old in source
-            source = source.replace(old, new)
-        monkeypatch.setitem(sys.modules, "pearls", module := ModuleType("pearls"))
-        exec(source, vars(module))
-        fields = {"game": module.Pearls(), "recording": EXAMPLE / "playthrough.jsonl"}
+        fields = {"game": pearls(*changes).Pearls(), "recording": EXAMPLE / "playthrough.jsonl"}
         return type("Spoilt", (testing.Suite,), fields)()
 
     return suite
@@ -43,9 +37,9 @@ def suite_for(monkeypatch):
         ),
         (
             "offered_prompts_can_be_carried_out",
-            "return [Dived(",
+            "return [*cast.entrances(",
             "raise r.Refusal('x', 'No.')  # ",
-            "No move of this game",
+            "“dive” never worked: No.",
         ),
         (
             "refusals_change_nothing",
@@ -66,6 +60,7 @@ def suite_for(monkeypatch):
             "cannot be read back",
         ),
         (SHOWING, '"coins"', '"hearts"', "board gives .* 'hearts'"),
+        (SHOWING, '"Dive", "play"', '"Dive", "card"', "no card has a Shortcut to it"),
         (
             SHOWING,
             "    def board(",
@@ -92,8 +87,8 @@ def suite_for(monkeypatch):
         ),
         (
             "a_recorded_playthrough_still_reads_the_same",
-            "face >= 4",
-            "face >= 3",
+            "face > 6 -",
+            "face > 5 -",
             "its move now gives",
         ),
         (
@@ -106,7 +101,6 @@ def suite_for(monkeypatch):
     ],
 )
 def test_each_fault_is_caught(suite_for, check, old, new, why):
-    getattr(suite_for(), f"test_{check}")()
     with pytest.raises(AssertionError, match=why):
         getattr(suite_for((old, new)), f"test_{check}")()
 
@@ -141,21 +135,30 @@ def test_a_secret_kept_outside_the_state_is_caught(monkeypatch):
 
 
 def test_a_game_that_never_comes_to_rest_is_stopped(suite_for):
-    due = "    def due(self, state): return [Swam(0, Diver(1, 1))]\n    def board("
+    due = "    def due(self, state): return [Swam(0, Diver(1, Sheet('Isa'), 1))]\n    def board("
     with pytest.raises(RuntimeError, match="Swam is always due"):
         stakes.Table(suite_for(("    def board(", due)).game)
 
 
 def test_a_form_that_offers_seats_takes_only_those(suite_for):
     field = '    wish: Annotated[r.Name, r.about("For whom?")]\n    #'
-    offer = (
-        'cls.ask("Dive").choosing("wish", [each.name for each in state.present if each != seat])'
-    )
-    changes = ("    wish: Annotated[r.Text", field), ('cls.ask("Dive")', offer)
+    offer = 'True).choosing("wish", [each.name for each in state.present if each != seat])'
+    changes = ("    wish: Annotated[r.Text", field), ("foreseen=True)", f"foreseen={offer}")
     table = stakes.Table(suite_for(*changes).game, "GM", "Ann", dice="typed")
+    table.move("GM", "pick", name="Isa")
     with pytest.raises(stakes.Refusal, match="“For whom\\?” takes Ann"):
-        table.move("GM", "dive", wish="GM")
-    assert table.move("GM", "dive", wish="Ann")["waiting"] == ["GM"]
+        table.move("GM", "dive", who="Isa", wish="GM")
+    assert table.move("GM", "dive", who="Isa", wish="Ann")["waiting"] == ["GM"]
+
+
+def test_a_point_budget_that_chance_never_meets_passes_by_its_ready_made_sheets(suite_for):
+    wide = "r.Meta(ge=0, le=3)", "r.Meta(ge=0, le=999)"
+    budget = "if player and sheet.eyes + sheet.grip != 4", "if sheet.grip != 500"
+    suite = suite_for(
+        wide, budget, ('"Isa", 3, 1), ', '"Isa", 3, 500),)  # '), ("3, 3)", "3, 500)")
+    )
+    suite.test_offered_prompts_can_be_carried_out()
+    assert {"character", "edit", "dive"} <= suite._trial().worked
 
 
 def test_bots_play_as_many_whole_conflicts_as_the_real_table(suite_for):

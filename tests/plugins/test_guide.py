@@ -5,11 +5,19 @@ import os
 import re
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
+from typing import Literal
 
 import pytest
 from browsing import LAPTOP, PHONE
+
+import stakes
+from stakes import rules as r
+from stakes import testing
+from stakes.core.game import tagged
+from stakes.core.moves import Move
+from stakes.simulation.at_random import AtRandom
+from stakes.table.moves import MODULES
 
 ROOT = Path(__file__).parents[2]
 
@@ -39,9 +47,24 @@ def test_it_passes_the_suite_once_recorded_and_playtests(guide, installed, tmp_p
 def test_it_is_played_in_a_browser_and_waits_if_it_is_taken_away(serve, installed, person):
     server, gm, ann = serve(PYTHONPATH=str(installed)), person(LAPTOP), person(PHONE)
     ann.joins(gm.opens(server, "Pearl Divers", "Mara", "We throw real dice"), "Ann")
+    ann.tap("Make a character")
+    ann.type("Name", "Una")
+    ann.type("Grip", 3)
+    ann.sees("must total 4", "#sheet")
+    ann.type("Eyes", 3)
+    ann.type("Grip", 1)
+    ann.look("pearls-sheet")
+    ann.send()
+    gm.menu("Import from a file")
+    foes = {"name": "foes.csv", "mimeType": "text/csv", "buffer": b"Name;Eyes;Grip\nEel;1;0\n"}
+    gm.page.get_by_label("A file of sheets").set_input_files(foes)
+    gm.sees("Eel", "#sheet")
+    gm.send()
+    ann.sees("Enter Eel")
     ann.tap("Dive")
     ann.type("What do you dive for?", "My grandmother’s ring")
     ann.tap("Raise Dice")
+    ann.sees("58% to come through, with 1.8 pearls", "#sheet")
     ann.look("pearls-dive")
     ann.send()
     for faces, then in (("6 4 2", "Go deeper"), ("5 3 3", "Surface")):
@@ -50,7 +73,7 @@ def test_it_is_played_in_a_browser_and_waits_if_it_is_taken_away(serve, installe
         ann.sees("You hold", "#now")
         ann.look("pearls-choice")
         ann.tap(then)
-    gm.sees("Ann surfaces with 3 pearls")
+    gm.sees("Una surfaces with 3 pearls")
     gm.look("pearls")
 
     for path, words, within in (
@@ -91,11 +114,52 @@ def test_a_game_that_fails_to_load_is_named_and_the_others_go_on(
         assert server.table("sealed").move("GM", "scene")["scene"] == 2
 
 
-def test_the_manual_lists_exactly_what_is_public():
-    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `(stakes[.\w]*)` \|(.*)", page, re.M)
-    assert len(rows) == 3
-    for name, row in rows:
-        module, listed = import_module(name), re.findall(r"`(\w+)`", row)
-        assert sorted(listed) == sorted(module.__all__)
-        assert all(hasattr(module, each) for each in listed)
+def test_the_guide_lists_the_tags_that_are_taken():
+    page = (ROOT / "docs" / "add-a-game.md").read_text(encoding="utf-8")
+    listed = re.findall(r"`(\w+)`", re.search(r"cannot use their tags:(.*?)\.", page, re.S)[1])
+    assert listed == sorted(tagged(Move, MODULES))
+
+
+def test_the_example_of_the_first_release_still_passes_with_its_recording(pearls):
+    folder = Path(__file__).with_name("released")
+    fields = {"game": pearls(folder=folder).Pearls(), "recording": folder / "playthrough.jsonl"}
+    suite = type("Released", (testing.Suite,), fields | {"tables": 2})()
+    for check in (name for name in dir(suite) if name.startswith("test_")):
+        getattr(suite, check)()
+
+
+def test_a_sheet_is_all_that_a_cast_needs(pearls):
+    table = stakes.Table(pearls().Pearls(), "GM", "Ann", dice="typed")
+    with pytest.raises(stakes.Refusal, match="Una’s Eyes and Grip must total 4"):
+        table.move("Ann", "character", sheet={"name": "Una", "eyes": 3, "grip": 3})
+    table.move("Ann", "character", sheet={"name": "Una", "eyes": 2, "grip": 2})
+    table.move("Ann", "edit", name="Una", sheet={"name": "Uma", "eyes": 1, "grip": 3})
+    table.move("GM", "import", sheets=[{"name": "Eel", "grip": 3}], hidden=True)
+    table.move("GM", "copy", name="Eel", hidden=True)
+    assert list(table.view("GM")["state"]["hidden"]) == ["Eel", "Eel 2"]
+    assert "Eel" not in json.dumps([table.view("Ann"), table.log("Ann")])
+    odds = table.preview("Ann", "dive", who="Uma", wish="", dice=2)
+    assert odds["lines"] == ["69% to come through, with 0.4 pearls on average."]
+    table.move("GM", "dive", who="Eel 2", wish="Supper")
+    assert list(table.view("Ann")["state"]["characters"]) == ["Uma", "Eel 2"]
+
+
+def test_a_playtest_in_which_nobody_can_move_says_so_and_headlines_nothing(pearls):
+    game = pearls(("        if state.diver or not", "        if state.scene or not")).Pearls()
+    tally = AtRandom().tally(game, game.start.rules, range(2))
+    figures = {"idle": tally["idle"] / tally["scenes"], "moves": tally["moves"], "stuck": 0}
+    (finding,) = AtRandom().findings(figures, game.start.rules)
+    assert finding.startswith("Nobody could move in 100% of scenes")
+
+
+def test_forms_keep_the_order_written_and_explain_a_dictionary():
+    class Action(r.Data):
+        position: Literal["risky", "controlled", "desperate"]
+
+    class Ratings(r.Data):
+        dots: dict[str, int]
+
+    (position,) = r.form(Action)
+    assert [each.value for each in position.options] == ["risky", "controlled", "desperate"]
+    with pytest.raises(TypeError, match="For a dictionary, use a record"):
+        r.form(Ratings)

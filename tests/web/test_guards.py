@@ -33,6 +33,8 @@ GM_ONLY = {
     ("GET", "/api/tables/{table}/invitations"),
 }
 SECRETS = ("Poisoner", "psst")
+SHOWING_TALK = {"", "/update", "/earlier", "/read", "/search", "/log", "/export", "/transcript"}
+SHOWING_NPCS = {*SHOWING_TALK, "/sheets", "/sheet"}
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +64,7 @@ def ask(table, method, path, headers):
     body = {"invite": "wrong", "name": "Red"} if path in DOORS else body
     body = {"secret": "wrong"} if path.endswith("/sit") else body
     url = path.format(table=table.id, invite="wrong", seat=1, link=1, game="sealed")
-    query = {"q": "s", "before": 99, "name": "Spy", "as": 1, "game": "personae"}
+    query = {"q": "s", "before": 99, "name": SECRETS[0], "as": 1, "game": "personae"}
     return table.server.http.request(method, url, params=query, json=body, headers=headers)
 
 
@@ -88,6 +90,19 @@ def test_a_spectator_sees_no_secret_and_changes_nothing(table, method, path):
     if (method, path) in GM_ONLY or path.endswith("/moves"):
         assert answer.status_code == 403
     assert table.get("GM", "/log").json() == before
+
+
+def test_the_same_requests_show_the_secrets_to_those_who_know_them(table):
+    """Or the test above could pass by asking for nothing."""
+    reading = [path for method, path in AT_A_TABLE if method == "GET" and "figures/" not in path]
+    for seat, secret, least in (
+        ("GM", SECRETS[0], SHOWING_NPCS),
+        ("Red", SECRETS[1], SHOWING_TALK),
+    ):
+        shown = {
+            each for each in reading if secret in ask(table, "GET", each, table.auth(seat)).text
+        }
+        assert {each.partition("{table}")[2] for each in shown} == least
 
 
 @pytest.mark.parametrize(("method", "path"), [each for each in ROUTES if each[0] != "GET"])

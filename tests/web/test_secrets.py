@@ -149,8 +149,8 @@ def next_move(table, seat, random, probing):
     usable = [p for p in offered if p.move not in LEFT_OUT and (p.move, seat) != ("undo", "GM")]
     weights = [10 if each.waiting or each.place != "menu" else 1 for each in usable]
     body = at_random(random.choices(usable, weights)[0], random)
-    body.pop("position", None)  # whoever knows the secret counts an entry more
-    return body
+    # Whoever knows the secret counts more entries, so positions differ between the twins.
+    return {name: value for name, value in body.items() if name not in ("position", "back_to")}
 
 
 def pushed(socket, last):

@@ -9,8 +9,6 @@ from stakes.core.refusal import Malformed
 from stakes.core.text.words import quoted
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-# Colour codes and padding would make a short text look binary.
-_CONTROLS = bytes.maketrans(b"\x1a\x1b", b"  ")
 # What comes along from a chat or a terminal: code fences, and colours.
 _PASTED = re.compile(r"^```\w* *$|\x1b\[[0-9;]*m", re.MULTILINE)
 _RESAVE = "Save it again as UTF-8."
@@ -20,11 +18,10 @@ def decode(data: bytes, notes: list[str]) -> str:
     """The text, with plain spaces and line ends, and no byte-order mark."""
     import chardet
 
-    sample = data.translate(_CONTROLS).rstrip(b"\0")
-    encoding = chardet.detect(sample, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)[
-        "encoding"
-    ]
-    if encoding is None:
+    # Colour codes and padding would make a short text look binary.
+    sample = data.replace(b"\x1b", b" ").rstrip(b"\0\x1a")
+    found = chardet.detect(sample, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    if (encoding := found["encoding"]) is None:
         raise Malformed("This is not a text file. Use JSON, TOML, CSV, TSV or xlsx.")
     try:
         text = data.decode(encoding)

@@ -11,7 +11,7 @@ from typing import TypeVar
 import msgspec
 from pebble import ProcessExpired, ProcessPool
 
-from stakes.core.refusal import Busy, TooLarge
+from stakes.core.refusal import Busy, Malformed, Refusal, TooLarge
 
 _MOST_WAITING = 6
 Q = TypeVar("Q")
@@ -37,6 +37,10 @@ class Worker:
             budget = f"{self._seconds:g} seconds and {self._megabytes} MB"
             detail = f"The lab could not finish that within {budget}. Ask for less at once."
             raise TooLarge(detail) from error
+        except (TooLarge, Busy):
+            raise
+        except Refusal as refusal:  # no state of play could make the question a good one
+            raise Malformed(refusal.detail, refusal.code) from refusal
         finally:
             self._jobs.remove(job)
 
