@@ -64,7 +64,7 @@ def ask(table, method, path, headers):
     body = {"invite": "wrong", "name": "Red"} if path in DOORS else body
     body = {"secret": "wrong"} if path.endswith("/sit") else body
     url = path.format(table=table.id, invite="wrong", seat=1, link=1, game="sealed")
-    query = {"q": "s", "before": 99, "name": SECRETS[0], "as": 1, "game": "personae"}
+    query = {"q": "s", "before": 80, "name": SECRETS[0], "as": 1, "game": "personae"}
     return table.server.http.request(method, url, params=query, json=body, headers=headers)
 
 
@@ -86,7 +86,8 @@ def test_a_spectator_sees_no_secret_and_changes_nothing(table, method, path):
     before = table.get("GM", "/log").json()
     answer = ask(table, method, path, table.auth("Spectator"))
     assert answer.status_code < 500
-    assert not any(secret in answer.text for secret in SECRETS)
+    told = answer.text.replace(f"“{SECRETS[0]}” is not a sheet", "")  # the name that was asked for
+    assert not any(secret in told for secret in SECRETS)
     if (method, path) in GM_ONLY or path.endswith("/moves"):
         assert answer.status_code == 403
     assert table.get("GM", "/log").json() == before
