@@ -114,10 +114,10 @@ class _Trial:
 
     def play(self, play: RandomPlay, moves: int) -> None:
         for step, attempt in enumerate(play.steps(moves), 1):
+            before = repr(known := play.log.knowledge)
             self._check("prompts", _usual_answer_works, play, attempt)
             self._check("secrets", self._twins_look_the_same, play, attempt)
-            known = play.log.knowledge
-            before, result = repr(known), play.attempt(attempt)
+            result = play.attempt(attempt)
             if repr(known) != before:
                 fault = AssertionError(f"{attempt.body} changed a state in place.")
                 self._faults.setdefault("immutable", fault)
