@@ -1,0 +1,106 @@
+"""A real server on loopback, and just enough of a client that the load costs little beside it.
+
+With STAKES_SOURCE set to the `src` folder of another checkout, that one is served instead.
+"""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+from websockets.asyncio.client import connect
+
+HERE = Path(__file__).parent
+ENVIRONMENT = os.environ | {"STAKES_RATE_LIMIT": "0"}
+ENVIRONMENT["PYTHONPATH"] = os.environ.get("STAKES_SOURCE", "")
+PROGRAMS, PAGES = "/api/tables", "/t"
+
+
+class Server:
+    def __init__(self, process, data=None):
+        self.port = int(process.stdout.readline().rpartition(":")[2])
+        self.process, self.data = psutil.Process(process.pid), data
+
+    @property
+    def key(self):
+        return Path(self.data, "operator.key").read_text().strip()
+
+    def cpu(self):
+        return sum(self.process.cpu_times()[:2])
+
+    def megabytes(self):
+        return self.process.memory_info().rss / 1e6
+
+    async def socket(self, path, token=""):
+        address, headers = f"ws://127.0.0.1:{self.port}{path}", {"Authorization": f"Bearer {token}"}
+        options = {"proxy": None, "max_queue": None, "max_size": None, "ping_interval": None}
+        return await connect(address, additional_headers=headers, open_timeout=300, **options)
+
+
+def scratch():
+    """Beside the project, since a system's temporary folder may be in memory and sync nothing."""
+    return tempfile.TemporaryDirectory(dir=HERE)
+
+
+@contextmanager
+def running(*arguments, data=None):
+    files = psutil.Process().rlimit(psutil.RLIMIT_NOFILE)[1]
+    psutil.Process().rlimit(psutil.RLIMIT_NOFILE, (files, files))
+    quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen([sys.executable, *arguments], env=ENVIRONMENT, **quiet) as process:
+        try:
+            yield Server(process, data)
+        finally:
+            for each in psutil.Process(process.pid).children(recursive=True):
+                each.kill()
+            process.kill()
+
+
+@contextmanager
+def stakes(data=None):
+    with scratch() as fresh:
+        flags = "--no-browser", "--port", "0", "--data", data or fresh
+        with running("-m", "stakes", "serve", *flags, data=data or fresh) as server:
+            yield server
+
+
+class Client:
+    def __init__(self, port):
+        self.port, self.streams, self.used_at = port, None, 0
+
+    async def send(self, path, body=None, token="", key="", method=""):
+        if time.monotonic() - self.used_at > 4:  # the server closes an idle connection at 5
+            self.close()
+            self.streams = await asyncio.open_connection("127.0.0.1", self.port)
+        sent = body if isinstance(body, bytes) else json.dumps(body).encode() * (body is not None)
+        head = (
+            f"{method or ('POST' if sent else 'GET')} {path} HTTP/1.1\r\nHost: localhost\r\n"
+            f"Authorization: Bearer {token}\r\nIdempotency-Key: {key}\r\n"
+            f"Prefer: return=minimal\r\nContent-Length: {len(sent)}\r\n\r\n"
+        )
+        self.streams[1].write(head.encode() + sent)
+
+    async def ask(self, *request, **more):
+        await self.send(*request, **more)
+        headers = await self.streams[0].readuntil(b"\r\n\r\n")
+        length = int(headers.split(b"content-length: ")[1].split()[0])
+        answer, self.used_at = await self.streams[0].readexactly(length), time.monotonic()
+        assert headers[9:10] == b"2", answer
+        return answer
+
+    def close(self):
+        if self.streams:
+            self.streams[1].close()
+
+
+def main(*parts):
+    """Run the parts that the command line names, or all."""
+    for part in parts:
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            asyncio.run(part())

@@ -1,0 +1,134 @@
+"""Tables to measure: small, crowded and long."""
+
+import asyncio
+import json
+import subprocess
+import sys
+from itertools import count, cycle, islice
+from pathlib import Path
+from random import Random
+
+import msgspec
+from harness.server import ENVIRONMENT, Client
+
+from stakes.files import table_files
+from stakes.games.catalogue import find_game
+from stakes.table import table as local
+
+GAMES = ("starflower", "personae", "sealed")
+SEATS = ("GM", "Red", "Blue", "Green")
+RULES = {"personae": {"creation": "free"}}
+SAY = {"move": "say", "text": "I look under the bed."}
+_KEYS = count()
+
+
+def sheet(game, name):
+    if game == "starflower":
+        return {"name": name, "qualities": ["Bold", "Sly", "Rich"]}
+    return {
+        "name": name,
+        "attributes": {"cunning": 2, "stature": 3},
+        "skills": [{"name": "Sword", "rating": 3, "attribute": "stature"}],
+        "enhancements": [{"name": "Drilled", "effect": "bonus", "skill": "Sword"}],
+        "extra_vitality": 100,
+    }
+
+
+def play(game):
+    """Conflicts and their answers, round the table for ever: each move, after its seat."""
+    for one, other in cycle(zip(SEATS, SEATS[1:] + SEATS[:1], strict=True)):
+        if game == "starflower":
+            bid = {"character": one, "against": other, "strength": 3, "qualities": ["Bold"]}
+            yield one, {"move": "challenge", "text": "Slips past the guard.", **bid}
+            yield other, {"move": "accept"}
+        elif game == "personae":
+            attack = {"actor": one, "against": other, "kind": "attack", "skill": "Sword"}
+            yield one, {"move": "challenge", "what": "Swings low.", **attack}
+            yield other, {"move": "answer"}
+        else:
+            yield one, {"move": "conflict", "text": "Who drives?"}
+            yield from ((seat, {"move": "bid", "amount": int(seat == one)}) for seat in SEATS)
+
+
+class Table:
+    def __init__(self, server, game, id, tokens):
+        self.server, self.game, self.id, self.tokens = server, game, id, tokens
+        self.client, self.path = Client(server.port), f"/api/tables/{id}"
+        self.moves, self.sockets = play(game), []
+
+    @classmethod
+    async def seated(cls, server, game, seats=4, npcs=0, **rules):
+        """The first four seats have a character each."""
+        client = Client(server.port)
+        opening = {"game": game, "name": "T", "host": "GM", "rules": RULES.get(game, {}) | rules}
+        made = json.loads(await client.ask("/api/tables", opening))
+        table = cls(server, game, made["table"], {"GM": made["token"]})
+        table.client = client
+        for name in [*SEATS, *(f"Seat {n}" for n in range(5, 33))][1:seats]:
+            joining = {"invite": made["invite"], "name": name}
+            table.tokens[name] = json.loads(await client.ask(f"{table.path}/seats", joining))[
+                "token"
+            ]
+        for name in SEATS if game != "sealed" else ():
+            await table.move(name, {"move": "import", "sheets": [sheet(game, name)]})
+        if npcs:
+            await table.move("GM", extras(game, npcs))
+        return table
+
+    async def connect(self, prefix, each_seat=1, cast=False):
+        """With `cast`, the pages have the sheets in view, as on a laptop."""
+        query = "?cast=" * cast
+        for token in [*self.tokens.values()] * each_seat:
+            self.sockets.append(await self.server.socket(f"{prefix}/{self.id}/live{query}", token))
+        for each in self.sockets:  # the answer comes after all that was sent before it
+            await each.send("ping")
+        for each in self.sockets:
+            while await each.recv(decode=False) != b"pong":
+                pass
+        return self
+
+    async def move(self, seat, body, route="moves"):
+        """Return once every socket has heard of it."""
+        path, key = f"{self.path}/{route}", f"key-{next(_KEYS)}"
+        answer = await self.client.ask(path, body, self.tokens[seat], key)
+        for each in self.sockets if route == "moves" else ():
+            await each.recv(decode=False)
+        return answer
+
+    async def play(self, moves=1):
+        for seat, body in islice(self.moves, moves):
+            await self.move(seat, body)
+
+    async def get(self, path, seat="GM"):
+        return await self.client.ask(path.format(id=self.id), None, self.tokens[seat])
+
+    async def close(self):
+        self.client.close()
+        await asyncio.gather(*(each.close() for each in self.sockets))
+
+
+def extras(game, how_many):
+    return {"move": "import", "sheets": [sheet(game, f"Extra {n}") for n in range(how_many)]}
+
+
+def long_file(entries, text="Slips past the guard."):
+    """A table's file of Starflower challenges, with a secret in it."""
+    table = local.Table(find_game("starflower"), [], lambda: 1.0, Random(1))
+    table.log.append(table.open(local.Opening("starflower", "Long", "GM")))
+    for name in SEATS[1:]:
+        table.log.append(table.join(name))
+    making = [(name, {"move": "import", "sheets": [sheet("starflower", name)]}) for name in SEATS]
+    making.append(("GM", {"move": "npc", "name": "Poisoner", "hidden": True}))
+    for name, move in (*making, *islice(play("starflower"), entries)):
+        move = move | {"text": text} if "text" in move else move
+        table.log.append(table.move(SEATS.index(name) + 1, move, f"key-{next(_KEYS)}"))
+    return table_files.write("starflower", "whole", map(msgspec.json.encode, table.log.entries))
+
+
+def restored(data, file):
+    """Put a table's file in this data folder. Return its id, and the GM's token."""
+    Path(data).mkdir(exist_ok=True)
+    (saved := Path(data, "table.json")).write_bytes(file)
+    command = sys.executable, "-m", "stakes", "import", saved, "--data", data, "--json"
+    made = json.loads(subprocess.check_output(command, env=ENVIRONMENT))
+    return made["table"], {"GM": made["token"]}

@@ -1,0 +1,93 @@
+"""What a move costs the server, with each synced to disk. Name parts to run only those."""
+
+import asyncio
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+
+from harness.server import HERE, PAGES, PROGRAMS, main, running, scratch, stakes
+from harness.tables import GAMES, SEATS, Table
+
+TABLES, MOVES, RUNS = 50, 100, 5
+ACTIVE, EVERY_SECONDS, ROUNDS = 500, 5, 8
+
+
+async def flat_out(server, tables):
+    """The milliseconds of CPU for a move, with each table moving as soon as all have heard."""
+    for _ in ("warming up", "measured"):
+        before = server.cpu()
+        await asyncio.gather(*(each.play(MOVES) for each in tables))
+    return (server.cpu() - before) * 1000 / (len(tables) * MOVES)
+
+
+async def ours(prefix, game="starflower", cast=False):
+    with stakes() as server:
+        tables = [await Table.seated(server, game) for _ in range(TABLES)]
+        return await flat_out(server, [await each.connect(prefix, cast=cast) for each in tables])
+
+
+async def bare():
+    with scratch() as data, running(HERE / "bare.py", data) as server:
+        tables = [Table(server, "starflower", n, dict.fromkeys(SEATS, "")) for n in range(TABLES)]
+        for each in tables:
+            each.sockets = [await server.socket(each.path) for _ in SEATS]
+        return await flat_out(server, tables)
+
+
+async def boardgame_io(folder):
+    command = "node", HERE / "boardgameio.cjs", str(TABLES), str(MOVES)
+    return float(subprocess.check_output(command, cwd=folder, timeout=300))
+
+
+async def beside_boardgame_io():
+    with tempfile.TemporaryDirectory() as folder:
+        rivals = {}
+        if shutil.which("npm") and shutil.which("node"):
+            install = "npm", "install", "--silent", "--prefix", folder
+            subprocess.run([*install, "boardgame.io@0.50.2", "socket.io-client@4"], check=True)
+            rivals["boardgame.io"] = lambda: boardgame_io(folder)
+        else:
+            print("boardgame.io is skipped: it needs node and npm on PATH.")
+        rivals |= {
+            "uvicorn with no game": bare,
+            "JSON seats": lambda: ours(PROGRAMS),
+            "pages": lambda: ours(PAGES),
+            "pages with the cast in view": lambda: ours(PAGES, cast=True),
+        }
+        # In turn, so that a busy spell on the machine falls on all alike.
+        runs = [[await measure() for measure in rivals.values()] for _ in range(RUNS)]
+    found = dict(zip(rivals, map(statistics.median, zip(*runs, strict=True)), strict=True))
+    for name, each in found.items():
+        ratio = f", {each / found['boardgame.io']:.1f} times" if "boardgame.io" in found else ""
+        print(f"{name}: {each:.2f} ms of CPU a move{ratio}")
+
+
+async def paced(table, first, took):
+    for number in range(ROUNDS):
+        await asyncio.sleep((due := first + number * EVERY_SECONDS) - time.perf_counter())
+        await table.play()
+        took.append(time.perf_counter() - due)
+
+
+async def many_tables():
+    """A move's time runs from when it was due until all four pages have heard."""
+    for game in GAMES:
+        with stakes() as server:
+            tables = [await Table.seated(server, game) for _ in range(ACTIVE)]
+            for each in tables:
+                await each.connect(PAGES, cast=True)
+            took, began, used = [], time.perf_counter(), server.cpu()
+            firsts = (began + EVERY_SECONDS * n / ACTIVE for n in range(ACTIVE))
+            await asyncio.gather(*(paced(*each, took) for each in zip(tables, firsts, strict=True)))
+            share = (server.cpu() - used) / (time.perf_counter() - began)
+            worst = statistics.quantiles(took, n=100)[-1] * 1000
+            print(
+                f"{ACTIVE} tables of {game}: {share:.0%} of a core, {server.megabytes():.0f} MB,",
+                f"median {statistics.median(took) * 1000:.1f} ms, 99th percentile {worst:.0f} ms",
+            )
+
+
+if __name__ == "__main__":
+    main(beside_boardgame_io, many_tables)
