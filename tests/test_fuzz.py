@@ -19,7 +19,7 @@ from stakes.dice.rolling import roll
 from stakes.files import table_files
 from stakes.files.sheet_files import read_sheets
 from stakes.games.catalogue import find_game
-from stakes.store import tables
+from stakes.store import tables, transfer
 from stakes.store.database import Database
 
 MORE = int(os.environ.get("STAKES_FUZZ", "1"))
@@ -158,7 +158,7 @@ def test_table_files_even_with_a_true_checksum(game, tmp_path):
         mutated(table_files.write(game, "whole", lines.split(b"\n")), random)
         for _ in range(100 * MORE)
     ]
-    counted = outcomes(lambda file=file: tables.restore(database, file) for file in files)
+    counted = outcomes(lambda file=file: transfer.restore(database, file) for file in files)
     assert counted[False] > counted[True] == len(tables.listing(database)) > 0
     database.close()
 

@@ -15,7 +15,8 @@ from stakes.games.personae.cast import ready_made
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.harm.shock import Harm
 from stakes.table.moves import MODULES
-from stakes.table.table import Opening, Table, moves_of
+from stakes.table.prompting import moves_of
+from stakes.table.table import Opening, Table
 from stakes.testing.random_play import everything_seen
 
 MORE = int(os.environ.get("STAKES_FUZZ", "1"))

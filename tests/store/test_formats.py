@@ -14,7 +14,7 @@ import msgspec
 import pytest
 
 from stakes.files import table_files
-from stakes.store import schema, tables
+from stakes.store import schema, tables, transfer
 from stakes.store.database import FILE, Database, StoreError
 from stakes.store.tokens import Tokens
 from stakes.table.story import transcript
@@ -47,7 +47,7 @@ def test_a_stored_table_and_its_file_open_whole_and_play_on(tmp_path, version, g
     stored_from(FORMATS / f"store-{version}.sql", tmp_path)
     then = json.loads((FORMATS / f"store-{version}.json").read_bytes())[game]
     with closing(Database(tmp_path)) as database:
-        imported = tables.restore(database, (FORMATS / f"{game}-1.json").read_bytes()).record
+        imported = transfer.restore(database, (FORMATS / f"{game}-1.json").read_bytes()).record
         assert tables.load(database, imported).game.name == game
         table = tables.load(database, tables.record(database, then["table"]))
         gm = Tokens.load(database, then["table"]).holder(then["token"]).seat
@@ -95,7 +95,7 @@ if __name__ == "__main__":
             file = table_files.write(game, "whole", map(msgspec.json.encode, play.log.entries))
             if not (kept_file := FORMATS / f"{game}-{table_files.VERSION}.json").exists():
                 kept_file.write_bytes(file)
-            kept, token, _ = tables.restore(database, file)
+            kept, token, _ = transfer.restore(database, file)
             made[game] = {"table": kept.id, "token": token, "summary": summary(play.table)}
         database.commit([("DELETE FROM snapshots", ())])
         with closing(sqlite3.connect(Path(folder) / FILE)) as store:

@@ -9,7 +9,7 @@ import pytest
 from fuzzing import Fuzzed
 
 from stakes.files import table_files
-from stakes.store import snapshots, tables
+from stakes.store import snapshots, tables, transfer
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
@@ -30,9 +30,9 @@ def test_a_snapshot_changes_nothing_whatever_is_undone_or_handed_over_later(data
     for _ in range(300):
         play.step()
     stored = map(msgspec.json.encode, play.log.entries)
-    kept = tables.restore(database, table_files.write(game, "whole", stored)).record
+    kept = transfer.restore(database, table_files.write(game, "whole", stored)).record
     assert snapshots.load(database, kept.id, play.game) is not None
-    for entry in tables.load(database, kept).log.entries[len(play.log.entries) :]:
+    for entry in [*tables.load(database, kept).log.entries][len(play.log.entries) :]:
         play.log.append(entry)  # it holds the clocks, if any run
     taken, gm = len(play.log.entries), play.state.gm.id
     for _ in range(100 if seed else 0):
@@ -51,7 +51,7 @@ def test_a_snapshot_changes_nothing_whatever_is_undone_or_handed_over_later(data
 )
 def test_a_snapshot_is_used_only_if_this_code_made_it_and_it_is_whole(database, change, scene):
     stored = map(msgspec.json.encode, Fuzzed("sealed", 0).log.entries)
-    kept = tables.restore(database, table_files.write("sealed", "whole", stored)).record
+    kept = transfer.restore(database, table_files.write("sealed", "whole", stored)).record
     telltale = """snapshot = replace(CAST(snapshot AS TEXT), '"scene":1', '"scene":99')"""
     database.commit([(f"UPDATE snapshots SET {each}", ()) for each in (telltale, change)])
     assert tables.load(database, kept).view(1).scene == scene

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from serving import BLOCK, court
 
 from stakes.files import table_files
-from stakes.store import tables
+from stakes.store import tables, transfer
 from stakes.store.database import Database
 from stakes.testing.random_play import everything_seen
 
@@ -43,13 +43,13 @@ def test_any_table_comes_back_the_same_for_every_seat(game, tmp_path):
         play.step()
     database = Database(tmp_path)
     stored = map(msgspec.json.encode, play.log.entries)
-    kept = tables.restore(database, table_files.write(game, "whole", stored)).record
+    kept = transfer.restore(database, table_files.write(game, "whole", stored)).record
     again = tables.load(database, kept)
-    for entry in again.log.entries[len(play.log.entries) :]:  # it holds the clocks, if any run
+    for entry in [*again.log.entries][len(play.log.entries) :]:  # it holds the clocks, if any run
         play.log.append(entry)
     for seat in play.table.seats:
         assert everything_seen(again, seat) == everything_seen(play.table, seat)
-    tables.restore(database, table_files.as_seen(play.table, play.state.gm))
+    transfer.restore(database, b"".join(table_files.as_seen(play.table, play.state.gm)))
     database.close()
 
 

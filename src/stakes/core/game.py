@@ -12,7 +12,7 @@ from stakes.core.display import Board, Card
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Prompt
-from stakes.core.moves import Move, prompts_of
+from stakes.core.moves import Move, Source, sources
 from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import Seat, SeatId
 from stakes.core.sheets import SheetFormat
@@ -129,11 +129,11 @@ class Game(Generic[S]):
 
     def answers(self, state: S, seat: Seat) -> Iterable[Prompt]:
         """The prompts that others wait on. The GM gets those of away seats too."""
-        return [p for move, asks in self._questions for p in prompts_of(move, asks, state, seat)]
+        return [each for source in self._questions for each in source.prompts(state, seat)]
 
     def prompts(self, state: S, seat: Seat) -> Iterable[Prompt]:
         """All other moves that this seat has."""
-        return [p for move, offers in self._offers for p in prompts_of(move, offers, state, seat)]
+        return [each for source in self.offering for each in source.prompts(state, seat)]
 
     def bot(self, state: S, seat: Seat, random: Random) -> Move[Any] | None:
         """What a bot in this seat does now. If nothing, it answers what waits on it at random."""
@@ -183,19 +183,14 @@ class Game(Generic[S]):
         return found
 
     @cached_property
-    def _questions(self) -> list[tuple[type[Move[S]], Any]]:
-        return _overriding(self.moves.values(), "questions")
+    def offering(self) -> list[Source]:
+        """What `prompts` is gathered from."""
+        moves = self.moves.values()
+        return [*sources(moves, offers="always", menu_offers="menu", card_offers="cards")]
 
     @cached_property
-    def _offers(self) -> list[tuple[type[Move[S]], Any]]:
-        return _overriding(self.moves.values(), "offers")
-
-
-def _overriding(moves: Iterable[type[Move[S]]], method: str) -> list[tuple[type[Move[S]], Any]]:
-    """The moves that define this class method, each with it. A field of that name is not one."""
-    usual = getattr(Move, method).__func__
-    own = ((move, getattr(move, method, None)) for move in moves)
-    return [(move, it) for move, it in own if getattr(it, "__func__", usual) is not usual]
+    def _questions(self) -> list[Source]:
+        return [*sources(self.moves.values(), questions="always")]
 
 
 def tagged(base: type[T], modules: Iterable[ModuleType]) -> dict[str, type[T]]:

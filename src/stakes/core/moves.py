@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from random import Random
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec.structs import asdict
 
@@ -31,6 +31,8 @@ class Move(Data, Generic[S], tag_field="move"):
     That holds anyway for a move that is sent with no fields."""
     meant_to_reveal: ClassVar[bool] = False
     """Giving a secret away is its whole purpose, so that needs no warning."""
+    slow: ClassVar[bool] = False
+    """Deciding it can take many milliseconds, so the server does that apart from other tables."""
 
     @classmethod
     def require(cls, state: S, seat: Seat) -> None:
@@ -44,6 +46,16 @@ class Move(Data, Generic[S], tag_field="move"):
     @classmethod
     def offers(cls, state: S, seat: Seat) -> Iterable[Prompt]:
         """Its other prompts. One with nothing to choose in a required field is not shown."""
+        return ()
+
+    @classmethod
+    def menu_offers(cls, state: S, seat: Seat) -> Iterable[Prompt]:
+        """As `offers`, but a page asks for these only while its menu is open."""
+        return ()
+
+    @classmethod
+    def card_offers(cls, state: S, seat: Seat) -> Iterable[Prompt]:
+        """The same, while it shows the cards."""
         return ()
 
     def events(self, state: S, seat: Seat) -> Events:
@@ -154,14 +166,32 @@ class Candidates(Generic[S, T]):
         return None
 
 
-def prompts_of(
-    move: type[Move[S]], prompts: Callable[[S, Seat], Iterable[Prompt]], state: S, seat: Seat
-) -> list[Prompt]:
-    """Those of a move's questions or offers that this seat can be shown."""
-    if move.gm_only and not seat.is_gm:
-        return []
-    try:
-        move.require(state, seat)
-        return [each for each in prompts(state, seat) if each.can_be_filled]
-    except Refusal:
-        return []
+Needed = Literal["always", "menu", "cards"]
+
+
+class Source(NamedTuple):
+    """One of a move's ways of making prompts."""
+
+    move: type[Move[Any]]
+    offers: Callable[[Any, Seat], Iterable[Prompt]]
+    needed: Needed = "always"
+    """What a page must be showing to have any use for them."""
+
+    def prompts(self, state: Any, seat: Seat) -> list[Prompt]:
+        """Those that this seat can be shown."""
+        if self.move.gm_only and not seat.is_gm:
+            return []
+        try:
+            self.move.require(state, seat)
+            return [each for each in self.offers(state, seat) if each.can_be_filled]
+        except Refusal:
+            return []
+
+
+def sources(moves: Iterable[type[Move[Any]]], **methods: Needed) -> Iterator[Source]:
+    """For each of these class methods that a move defines. A field of that name is not one."""
+    for move in moves:
+        for name, needed in methods.items():
+            usual = getattr(Move, name).__func__
+            if getattr(own := getattr(move, name), "__func__", usual) is not usual:
+                yield Source(move, own, needed)

@@ -16,7 +16,7 @@ from stakes.core.seats import Seat
 from stakes.files import table_files
 from stakes.games.catalogue import find_game
 from stakes.table import automatic, table
-from stakes.table.log import Entry
+from stakes.table.entry import Entry
 from stakes.table.story import passages
 
 File = str | PathLike[str]
@@ -94,7 +94,7 @@ class Table:
 
     def _sit(self, kept: table_files.TableFile, seed: int | None, file: Path | None) -> None:
         random = SystemRandom() if seed is None else Random(seed)
-        self._table = table.Table(kept.game, kept.entries, time.time, random)
+        self._table = table.Table(kept.game, [*kept.entries], time.time, random)
         self._stored = list(map(msgspec.json.encode, kept.entries))
         self._copy, self._file = kept.copy, file
 

@@ -1,6 +1,6 @@
 """A table as one JSON file. The format is in docs/hosting.md."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from stakes.core.game import Game
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.seats import Seat
 from stakes.games.catalogue import find_game
-from stakes.table.log import Entry
+from stakes.table.entry import Entry
 from stakes.table.story import passages
 from stakes.table.table import Table, entry_decoder
 
@@ -19,6 +19,7 @@ KIND = "stakes table"
 VERSION = 1
 FILE_BYTES = 200_000_000
 _DAMAGED = "This table file is damaged"
+_PIECE = 200  # lines
 
 
 class _Label(Data):
@@ -41,16 +42,21 @@ class TableFile(NamedTuple):
 
 
 def write(game: str, copy: str, entries: Iterable[bytes]) -> bytes:
-    """From entries as JSON, which go one to a line."""
-    lines = list(entries)
+    return b"".join(pieces(game, copy, list(entries)))
+
+
+def pieces(game: str, copy: str, lines: Sequence[bytes]) -> Iterator[bytes]:
+    """A file, from entries as JSON, which go one to a line."""
     head = msgspec.json.encode({"format": KIND, "version": VERSION, "game": game, "copy": copy})
-    end = f'\n],"sha256":"{_checksum(game, copy, lines)}"}}\n'
-    return b"".join([head[:-1], b',"entries":[\n', b",\n".join(lines), end.encode()])
+    yield head[:-1] + b',"entries":[\n'
+    for first in range(0, len(lines), _PIECE):
+        yield (b",\n" if first else b"") + b",\n".join(lines[first : first + _PIECE])
+    yield f'\n],"sha256":"{_checksum(game, copy, lines)}"}}\n'.encode()
 
 
-def as_seen(table: Table[Any], seat: Seat) -> bytes:
+def as_seen(table: Table[Any], seat: Seat) -> Iterator[bytes]:
     entries = map(msgspec.json.encode, passages.heard(table.log, seat))
-    return write(table.game.name, "gm" if seat.is_gm else "seat", entries)
+    return pieces(table.game.name, "gm" if seat.is_gm else "seat", list(entries))
 
 
 def read(data: bytes) -> TableFile:

@@ -82,7 +82,7 @@ class CorrectPurse(Move[Purses], tag="purse"):
     points: Annotated[int, Meta(ge=0, le=MOST_POINTS), about("It should hold")]
 
     @classmethod
-    def offers(cls, state: Purses, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: Purses, seat: Seat) -> Iterator[Prompt]:
         among = (Option(name, name, str(points)) for name, points in state.points().items())
         whose = choice("seat", "Whose purse?", among)
         yield cls.ask("Correct a purse", "menu", whose, "points", section="corrections")

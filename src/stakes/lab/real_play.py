@@ -17,7 +17,7 @@ from stakes.lab.variants import Variant, playtest_of
 from stakes.simulation.evening import Tally
 from stakes.simulation.playtests import OPENED, Playtest
 from stakes.simulation.reports import Exhibit, Plot, Report, Series, Span, Spans, percent
-from stakes.table.log import Entry
+from stakes.table.entry import Entry
 
 TABLES = 60
 _FEW_UNITS, _MOST_UNITS = 15, 100

@@ -1,4 +1,8 @@
-"""Runs the lab's work in another process, one job at a time and within a budget."""
+"""Runs the lab's work in another process, one job at a time and within a budget.
+
+While that one is busy, a job first gets a short try in a second process, so that a small question
+never waits for a large one.
+"""
 
 import asyncio
 import multiprocessing
@@ -6,6 +10,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import msgspec
@@ -14,25 +19,22 @@ from pebble import ProcessExpired, ProcessPool
 from stakes.core.refusal import Busy, Malformed, Refusal, TooLarge
 
 _MOST_WAITING = 6
+_SHORT_SECONDS = 2
 Q = TypeVar("Q")
 
 
 class Worker:
     def __init__(self, seconds: float = 20, megabytes: int = 1024) -> None:
         self._seconds, self._megabytes = seconds, megabytes
-        spawning = multiprocessing.get_context("spawn")
-        self._pool = ProcessPool(1, 0, _confine, [megabytes], spawning)
-        self._jobs: set[asyncio.Future[bytes]] = set()
+        self._main, self._short = _Lane(megabytes), _Lane(megabytes)
 
     async def run(self, work: Callable[[Q], object], question: Q) -> bytes:
-        """The result, as JSON."""
-        if len(self._jobs) >= _MOST_WAITING:
-            raise Busy("The lab is busy with other questions. Try again in a moment.")
-        given = work, question, self._seconds
-        job = asyncio.wrap_future(self._pool.schedule(_as_json, given, timeout=self._seconds))
-        self._jobs.add(job)
+        """The result, as JSON. Cancelling this stops the work."""
         try:
-            return await job
+            if self._main.jobs:
+                with suppress(TimeoutError):
+                    return await self._short.run(work, question, _SHORT_SECONDS)
+            return await self._main.run(work, question, self._seconds)
         except (TimeoutError, MemoryError, ProcessExpired) as error:
             budget = f"{self._seconds:g} seconds and {self._megabytes} MB"
             detail = f"The lab could not finish that within {budget}. Ask for less at once."
@@ -41,17 +43,36 @@ class Worker:
             raise
         except Refusal as refusal:  # no state of play could make the question a good one
             raise Malformed(refusal.detail, refusal.code) from refusal
-        finally:
-            self._jobs.remove(job)
 
     def refuse_all(self) -> None:
-        for job in self._jobs:
+        for job in (*self._main.jobs, *self._short.jobs):
             if not job.done():
                 job.set_exception(Busy("The server is stopping."))
 
     def close(self) -> None:
-        self._pool.stop()  # type: ignore[no-untyped-call]
-        self._pool.join()
+        for pool in (self._main.pool, self._short.pool):
+            pool.stop()  # type: ignore[no-untyped-call]
+            pool.join()
+
+
+class _Lane:
+    """Its process starts with its first job."""
+
+    def __init__(self, megabytes: int) -> None:
+        self.pool = ProcessPool(1, 0, _confine, [megabytes], multiprocessing.get_context("spawn"))
+        self.jobs: set[asyncio.Future[bytes]] = set()
+
+    async def run(self, work: Callable[[Q], object], question: Q, seconds: float) -> bytes:
+        if len(self.jobs) >= _MOST_WAITING:
+            raise Busy("The lab is busy with other questions. Try again in a moment.")
+        job = asyncio.wrap_future(
+            self.pool.schedule(_as_json, (work, question, seconds), {}, seconds)
+        )
+        self.jobs.add(job)
+        try:
+            return await job
+        finally:
+            self.jobs.remove(job)
 
 
 def _confine(megabytes: int) -> None:

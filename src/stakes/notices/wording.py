@@ -1,14 +1,14 @@
 """What a notice says. It holds only what the whole table can see, wherever it goes."""
 
 from collections.abc import Collection, Iterator
-from functools import reduce
 from typing import Any
 
 from stakes.core.knowledge import Knowledge
 from stakes.core.seats import SeatId
 from stakes.core.state import everyone
 from stakes.store.outbox import WHOLE_TABLE
-from stakes.table.log import ANYONE, Entry
+from stakes.table.entry import Entry
+from stakes.table.log import ANYONE
 from stakes.table.moves.invitations import ReturnAsked
 from stakes.table.moves.talk import Said
 from stakes.table.moves.undo import UndoAsked
@@ -26,7 +26,7 @@ def notices(
 ) -> Iterator[tuple[SeatId, str, str]]:
     """For an entry that is about to be added: each target to tell, the text, and the link."""
     game, log = table.game, table.log
-    before, after = log.knowledge, reduce(Knowledge.after, entry.events, log.knowledge)
+    before, after = log.knowledge, log.prepare(entry)
     first, seats = entry.events[0], everyone(after.public)
     lines = [line for e in entry.events if e.audience is None and (line := e.tell(seats))]
     told = [f"{x.text}: {x.quote}" if x.quote else x.text for x in lines if x.tone != "note"]

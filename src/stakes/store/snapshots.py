@@ -1,8 +1,9 @@
 """A long table's folded state, kept so that it opens quickly. The log is the only truth."""
 
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -14,19 +15,18 @@ from stakes.core.game import Game
 from stakes.core.knowledge import Knowledge
 from stakes.store.database import Database, Statement
 from stakes.table.log import Snapshot
-from stakes.table.table import Table
 
 EVERY = 1_000
 """Entries."""
+_DECODER = msgspec.json.Decoder(Snapshot[msgspec.Raw])  # type: ignore[type-var]
 
 
-def save_statements(table_id: str, table: Table[Any]) -> list[Statement]:
+def save_statements(table_id: str, game: Game[Any], snapshot: Snapshot[Any]) -> list[Statement]:
     """Nothing, if the game's state does not come back from JSON as it went in."""
-    snapshot = table.log.snapshot()
     with suppress(TypeError, ValueError):
-        written = msgspec.json.encode(snapshot)
-        if _read(table.game, written) == snapshot:
-            row = table_id, _code(table.game), written
+        written = msgspec.json.encode(_each_state(snapshot, _written))
+        if _read(game, written) == snapshot:
+            row = table_id, _code(game), written
             return [("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)", row)]
     return []
 
@@ -39,17 +39,21 @@ def load(database: Database, table_id: str, game: Game[Any]) -> Snapshot[Any] | 
     return None
 
 
+def _written(state: Any) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(state))
+
+
 def _read(game: Game[Any], written: bytes) -> Snapshot[Any]:
-    snapshot: Snapshot[Any] = msgspec.json.decode(written, type=Snapshot[type(game.start)])  # type: ignore[misc]
+    state = cache(partial(msgspec.json.decode, type=type(game.start)))  # equal ones are shared
+    return _each_state(_DECODER.decode(written), lambda raw: state(bytes(raw)))
+
+
+def _each_state(snapshot: Snapshot[Any], change: Callable[[Any], Any]) -> Snapshot[Any]:
+    """One at a time, since no other thread runs while msgspec works."""
     known = snapshot.knowledge
-
-    def shared(state: Any) -> Any:
-        return known.truth if state == known.truth else state
-
-    private = {seat: shared(state) for seat, state in known.private.items()}
-    return replace(
-        snapshot, knowledge=Knowledge(known.truth, shared(known.public), known.gm, private)
-    )
+    private = {seat: change(state) for seat, state in known.private.items()}
+    knowledge = Knowledge(change(known.truth), change(known.public), known.gm, private)
+    return replace(snapshot, knowledge=knowledge)
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
 from stakes.store.database import Database, Statement
-from stakes.table.log import Entry
+from stakes.table.entry import Entry
 from stakes.table.moves.invitations import ReturnAnswered
 from stakes.table.moves.seats import Removed
 

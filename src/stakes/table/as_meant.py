@@ -30,7 +30,8 @@ class Seen(Data):
     ) -> None:
         if self.position is None or (fields and not move.needs_fresh_screen):
             return
-        for entry in (log.entries[number] for number in log.seen_by(seat)[self.position :]):
+        seen = log.seen_by(seat)
+        for entry in (log.entries[seen[place]] for place in range(self.position, len(seen))):
             if entry.changes_game or entry.undoes or isinstance(entry.events[0], PauseSet):
                 detail = "Play moved on just before you sent this. Look again."
                 raise Refusal("overtaken", detail)

@@ -8,7 +8,7 @@ from stakes.core.data import replace
 from stakes.core.forms.filling import usual
 from stakes.core.refusal import Refusal
 from stakes.table import bots, questions
-from stakes.table.log import Entry
+from stakes.table.entry import Entry
 from stakes.table.table import Table
 
 _THINKING = 0.8
@@ -44,7 +44,11 @@ def wake_at(table: Table[Any], after: float) -> float | None:
 
 def _standing(table: Table[Any]) -> Iterator[Entry[Any] | None]:
     log, game = table.log, table.game
-    if not log.knowledge.truth.arrangements.standing or log.reopened_by or _running_away(table):
+    if (
+        not log.knowledge.truth.arrangements.standing
+        or log.index.reopened_by
+        or _running_away(table)
+    ):
         return
     for seat in questions.awaited(game, log.knowledge.truth):
         state = log.knowledge.of(seat.id)
@@ -72,10 +76,11 @@ def _bots_at(table: Table[Any], thinking: float) -> float | None:
     log = table.log
     if not any(seat.bot for seat in log.knowledge.public.seats.values()) or _running_away(table):
         return None
-    undone_at = log.entries[log.reopened_by].at + _AFTER_UNDO if log.reopened_by else 0
+    undone_at = log.entries[log.index.reopened_by].at + _AFTER_UNDO if log.index.reopened_by else 0
     return max(log.entries[-1].at + thinking, undone_at)
 
 
 def _running_away(table: Table[Any]) -> bool:
     """A game whose bots could answer each other for ever must not fill the disk."""
-    return all(entry.by for entry in table.log.entries[: -_MOST_IN_A_ROW - 1 : -1])
+    entries = table.log.entries
+    return all(entries[number].by for number in range(len(entries))[: -_MOST_IN_A_ROW - 1 : -1])

@@ -9,7 +9,7 @@ from stakes.core.forms.filling import at_random, usual
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat
 from stakes.table import questions
-from stakes.table.log import Entry
+from stakes.table.entry import Entry
 from stakes.table.moves.bot_seats import Cued
 from stakes.table.moves.undo import Undo
 from stakes.table.table import Table

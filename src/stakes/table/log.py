@@ -1,58 +1,36 @@
 """A table's log: entries are only ever added, and the state is their fold."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import filterfalse, takewhile
-from typing import Any, Generic, Literal, TypeVar
+from bisect import bisect_left
+from collections.abc import Container, Iterator
+from itertools import takewhile
+from typing import Any, Generic, Protocol
 
-from stakes.core.data import Data, replace
-from stakes.core.events import Event
+from stakes.core.data import Data
 from stakes.core.game import Game
 from stakes.core.knowledge import Knowledge
-from stakes.core.seats import Audience, Seat, SeatId, hears
-from stakes.core.state import S, everyone
+from stakes.core.seats import Seat, SeatId, hears
+from stakes.core.state import S
 from stakes.core.table_events import HandedOver
+from stakes.table.entry import Entry
+from stakes.table.index import Index, Visible
 
-E = TypeVar("E", bound=Event[Any])
-Cause = Literal["", "bot", "standing", "deadline"]
 ANYONE = Seat(0, "", "spectator")
 """Sees what everyone sees."""
 
-# Undo refolds from the state before the move. For one further back than this, from the start.
-_CHECKPOINTS = 64
+# Undo refolds from the state before the move. Once few of those are left, from the start.
+_MOST_CHECKPOINTS, _FEWEST_CHECKPOINTS = 64, 12
+
+Checkpoints = dict[int, Knowledge[S]]
+"""The knowledge before each of the latest moves, by its number."""
 
 
-class Entry(Data, Generic[E], omit_defaults=True):
-    """One move and all that followed from it. It is stored whole or not at all."""
+class Entries(Protocol):
+    """A list will do. The server's keeps only the latest in memory."""
 
-    at: float
-    events: tuple[E, ...]
-    seat: SeatId | None = None
-    """Who caused it, if anyone is to be named."""
-    behalf: SeatId | None = None
-    """The away seat that the GM answered for."""
-    by: Cause = ""
-    """What made the seat's move for it, if anything did."""
-    undoes: tuple[int, ...] = ()
-    amends: int | None = None
-    """The post that it edits."""
-    waited: dict[str, int] = {}
-    """While there is a deadline: the milliseconds used so far by each question open before it."""
-    key: str = ""
-    digest: str = ""
-    """Of the request that came with the idempotency key."""
-
-    @property
-    def audience(self) -> Audience:
-        """Everyone who hears any of it."""
-        for event in self.events:
-            if event.audience is None:
-                return None
-        return tuple(dict.fromkeys(each for event in self.events for each in event.audience or ()))
-
-    @property
-    def changes_game(self) -> bool:
-        return not self.events[0].lasting
+    def __len__(self) -> int: ...
+    def __getitem__(self, number: int, /) -> Entry[Any]: ...
+    def __iter__(self) -> Iterator[Entry[Any]]: ...
+    def append(self, entry: Entry[Any], /) -> None: ...
 
 
 class Snapshot(Data, Generic[S]):
@@ -60,72 +38,75 @@ class Snapshot(Data, Generic[S]):
 
     before: int
     knowledge: Knowledge[S]
+    index: Index
 
 
 class Log(Generic[S]):
     """Entries are numbered from 0. A seat's positions count from 1, over only what it may see."""
 
     def __init__(
-        self, game: Game[S], entries: Iterable[Entry[Any]] = (), snapshot: Snapshot[S] | None = None
+        self, game: Game[S], entries: Entries, snapshot: Snapshot[S] | None = None
     ) -> None:
-        self.entries: list[Entry[Any]] = list(entries)
-        self.undone: set[int] = set()
-        self.amended: dict[int, int] = {}
-        """Each edited post, to its latest edit."""
-        self.reopened_by: int | None = None
-        """The latest undo that everyone saw, if the game has not moved since."""
-        self.knowledge = self._start = Knowledge(game.start, game.start)
-        self._moves: list[int] = []
-        """The entries that undo could take back."""
-        self._secret: dict[int, Audience] = {}
-        self._keyed: dict[tuple[SeatId | None, str], int] = {}
-        self._seen: dict[SeatId, list[int]] = {}
-        self._before: dict[int, Knowledge[S]] = {}
-        first = snapshot.before if snapshot else 0
-        for number, entry in enumerate(self.entries):
-            if (changed := self._note(number, entry)) < first <= number:
-                first = changed
-        if snapshot and first == snapshot.before <= len(self.entries):
-            self._before[first] = snapshot.knowledge
-        self._refold(first)
+        self.entries, self._start = entries, game.start
+        self.index = snapshot.index if snapshot else Index()
+        self._prepared: tuple[Entry[Any], Knowledge[S], Checkpoints[S]] | None = None
+        kept = {snapshot.before: snapshot.knowledge} if snapshot else {}
+        for number in range(self.index.count, len(entries)):
+            self.index.note(entry := entries[number])
+            kept = _left_by(entry, kept)
+        self.knowledge, self._before = self._refold(kept, self.index.undone, self.index.gm)
+
+    def prepare(self, entry: Entry[Any], after: Knowledge[S] | None = None) -> Knowledge[S]:
+        """Work out the knowledge once this entry is added, so that adding it is then quick.
+
+        `after` is that knowledge if the past is left as it is. No reader sees any change.
+        """
+        if (it := self._prepared) and it[0].events is entry.events and it[0].undoes == entry.undoes:
+            return it[1]
+        knowledge, before, first = self.knowledge, self._before, entry.events[0]
+        if entry.undoes or isinstance(first, HandedOver):
+            before, after = _left_by(entry, before), None
+            earlier = bisect_left(self.index.moves, min(entry.undoes, default=0))
+            knowledge, before = self._refold(
+                before if len(before) >= min(earlier, _FEWEST_CHECKPOINTS) else {},
+                self.index.undone.union(entry.undoes),
+                first.gm if isinstance(first, HandedOver) else self.index.gm,
+            )
+        if entry.changes_game:
+            before = _with_checkpoint(before, len(self.entries), knowledge)
+        after = after or _fold(knowledge, entry, undone=False)
+        self._prepared = entry, after, before
+        return after
 
     def append(self, entry: Entry[Any]) -> None:
-        number = len(self.entries)
+        self.prepare(entry)
+        assert self._prepared
+        (_, self.knowledge, self._before), self._prepared = self._prepared, None
         self.entries.append(entry)
-        if (changed := self._note(number, entry)) < number:
-            self._refold(changed)
-        else:
-            self._fold(number)
-        audience, seats = self._secret.get(number), everyone(self.knowledge.public)
-        for seat, numbers in self._seen.items():
-            if hears(seats.get(seat, ANYONE), audience):
-                numbers.append(number)
+        self.index.note(entry)
 
     def snapshot(self) -> Snapshot[S]:
         """From a little way back, so that the latest moves are still quick to undo."""
-        return Snapshot(*next(iter(self._before.items()), (len(self.entries), self.knowledge)))
+        before, knowledge = next(iter(self._before.items()), (len(self.entries), self.knowledge))
+        return Snapshot(before, knowledge, self.index.copy())
 
     def digest_of(self, seat: SeatId, key: str) -> str | None:
-        number = self._keyed.get((seat, key))
-        return None if number is None else self.entries[number].digest
+        for number in self.index.perhaps_keyed(key):
+            if ((entry := self.entries[number]).seat, entry.key) == (seat, key):
+                return entry.digest
+        return None
 
-    def seen_by(self, seat: Seat) -> list[int]:
-        """The numbers of the entries that this seat may see, in order."""
-        if seat.id not in self._seen:
-            unseen = {n for n, audience in self._secret.items() if not hears(seat, audience)}
-            self._seen[seat.id] = list(filterfalse(unseen.__contains__, range(len(self.entries))))
-        return self._seen[seat.id]
+    def seen_by(self, seat: Seat) -> Visible:
+        return self.index.visible_to(seat)
 
     def position(self, seat: Seat, number: int) -> int | None:
-        seen = self.seen_by(seat)
-        place = bisect_right(seen, number)
-        return place if place and seen[place - 1] == number else None
+        return self.index.visible_to(seat).position(number)
 
     def standing_moves(self, seat: Seat, after: int = -1) -> Iterator[int]:
         """The moves that changed the game and that this seat saw, the latest first."""
         # In a lesson, what the bots have done since goes with the learner's move.
         practice = self.knowledge.public.arrangements.cue is not None
-        for number in takewhile(after.__lt__, reversed(self._moves)):
+        for number in takewhile(after.__lt__, reversed(self.index.moves)):
             entry = self.entries[number]
             if hears(seat, entry.audience) and not (practice and entry.by == "bot"):
                 yield number
@@ -135,7 +116,7 @@ class Log(Generic[S]):
         falling = [
             number
             for number in range(move, len(self.entries))
-            if number not in self.undone
+            if number not in self.index.undone
             and not all(event.lasting for event in self.entries[number].events)
         ]
         if any(self.entries[number].audience is not None for number in falling[1:]):
@@ -148,8 +129,10 @@ class Log(Generic[S]):
     def _unsupported(self, moves: list[int]) -> Iterator[int]:
         """The first of these, and all later ones but the secret moves that hold without it."""
         first = max((number for number in self._before if number <= moves[0]), default=0)
-        state, later = self._before.get(first, self._start).truth, set(moves)
-        for number, entry in enumerate(self.entries[first:], first):
+        state = self._before[first].truth if first else self._start
+        later = set(moves)
+        for number in range(first, len(self.entries)):
+            entry = self.entries[number]
             secret = number != moves[0] and entry.audience is not None
             falls = number in later and not (
                 secret and all(event.still_holds(state) for event in entry.events)
@@ -157,57 +140,49 @@ class Log(Generic[S]):
             if falls:
                 yield number
             for event in entry.events:
-                gone = (falls or number in self.undone) and not event.lasting
+                gone = (falls or number in self.index.undone) and not event.lasting
                 state = event.undone(state) if gone else event.apply(state)
 
     def _since_opening(self, thread: str) -> Iterator[int]:
-        for number in reversed(self._moves):
+        for number in reversed(self.index.moves):
             events = [event for event in self.entries[number].events if event.thread == thread]
             if any(event.opens_thread for event in events):
                 return
             if events:
                 yield number
 
-    def _note(self, number: int, entry: Entry[Any]) -> int:
-        """Index an entry. Return the first entry whose effect it changes, mostly itself."""
-        first, audience = entry.events[0], entry.audience
-        if entry.key:
-            self._keyed[entry.seat, entry.key] = number
-        if audience is not None:
-            self._secret[number] = audience
-        if not first.lasting:
-            self._moves.append(number)
-            if audience is None:
-                self.reopened_by = None
-        elif entry.undoes:
-            self.undone.update(entry.undoes)
-            since = bisect_left(self._moves, min(entry.undoes))
-            self._moves[since:] = [n for n in self._moves[since:] if n not in self.undone]
-            if audience is None:
-                self.reopened_by = number
-            return min(entry.undoes)
-        elif entry.amends is not None:
-            self.amended[entry.amends] = number
-        elif isinstance(first, HandedOver):
-            # The new GM learns every GM's secrets, and nothing before this can be taken back.
-            self._start = replace(self._start, gm=first.gm)
-            self._moves, self._seen, self._before = [], {}, {}
-            return 0
-        return number
-
-    def _refold(self, first: int) -> None:
-        first = max((number for number in self._before if number <= first), default=0)
-        self.knowledge = self._before.get(first, self._start)
-        self._before = {n: known for n, known in self._before.items() if n < first}
+    def _refold(
+        self, kept: Checkpoints[S], undone: Container[int], gm: SeatId
+    ) -> tuple[Knowledge[S], Checkpoints[S]]:
+        """Fold on from the last of these checkpoints, or from the start."""
+        before = dict(kept)
+        first, knowledge = (
+            before.popitem() if before else (0, Knowledge(self._start, self._start, gm))
+        )
         for number in range(first, len(self.entries)):
-            self._fold(number)
+            entry = self.entries[number]
+            if entry.changes_game and number not in undone:
+                before = _with_checkpoint(before, number, knowledge)
+            knowledge = _fold(knowledge, entry, number in undone)
+        return knowledge, before
 
-    def _fold(self, number: int) -> None:
-        entry, undone, knowledge = self.entries[number], number in self.undone, self.knowledge
-        if entry.changes_game:
-            self._before[number] = knowledge
-            if len(self._before) > _CHECKPOINTS:
-                del self._before[next(iter(self._before))]
-        for event in entry.events:
-            knowledge = knowledge.after(event, undone and not event.lasting)
-        self.knowledge = knowledge
+
+def _left_by(entry: Entry[Any], checkpoints: Checkpoints[S]) -> Checkpoints[S]:
+    """Those that still hold after this entry. A new GM learns every GM's secrets, so then none."""
+    if entry.undoes:
+        first = min(entry.undoes)
+        return {number: known for number, known in checkpoints.items() if number <= first}
+    return {} if isinstance(entry.events[0], HandedOver) else checkpoints
+
+
+def _with_checkpoint(kept: Checkpoints[S], number: int, knowledge: Knowledge[S]) -> Checkpoints[S]:
+    more = kept | {number: knowledge}
+    if len(more) > _MOST_CHECKPOINTS:
+        del more[next(iter(more))]
+    return more
+
+
+def _fold(knowledge: Knowledge[S], entry: Entry[Any], undone: bool) -> Knowledge[S]:
+    for event in entry.events:
+        knowledge = knowledge.after(event, undone and not event.lasting)
+    return knowledge

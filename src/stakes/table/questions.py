@@ -45,6 +45,11 @@ def answers_for_others(game: Game[Any], state: State, gm: Seat) -> Iterator[Prom
                 yield replace(prompt, about=about).giving(**{"for": seat.name})
 
 
+def for_seat(game: Game[Any], state: State, seat: Seat) -> list[Prompt]:
+    others = answers_for_others(game, state, seat) if seat.is_gm else ()
+    return [*answers(game, state, seat), *others]
+
+
 def open_questions(game: Game[Any], knowledge: Knowledge[Any]) -> list[Question]:
     return [
         Question(seat, prompt)

@@ -5,11 +5,11 @@ it to the log, so nobody ever hears of a move that is not on disk.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, partial, reduce
+from functools import cache, cached_property, reduce
 from hashlib import sha256
 from operator import or_
 from random import Random
-from typing import Any, Generic, cast
+from typing import Any, Generic
 
 import msgspec
 from msgspec.structs import asdict
@@ -17,26 +17,27 @@ from msgspec.structs import asdict
 from stakes.core.consequences import follow
 from stakes.core.data import Data, Name, replace
 from stakes.core.events import Event, Events
-from stakes.core.forms.house_rules import HouseRules, amend, changed
+from stakes.core.forms.house_rules import amend, changed
 from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.forms.validation import key_name, read
 from stakes.core.game import Game, tagged
-from stakes.core.moves import Move, prompts_of
+from stakes.core.moves import Move, Source
 from stakes.core.refusal import Forbidden, Malformed, Refusal
 from stakes.core.seats import DiceSource, Seat, SeatId
-from stakes.core.state import S, State, everyone
+from stakes.core.state import S, everyone
 from stakes.core.table_events import Joined
 from stakes.core.text.names import suggest
 from stakes.core.text.words import quoted
 from stakes.table import as_meant, questions
 from stakes.table.as_meant import Seen
-from stakes.table.log import Entry, Log, Snapshot
+from stakes.table.entry import Entry
+from stakes.table.log import Entries, Log, Snapshot
 from stakes.table.moves import MODULES, undo
 from stakes.table.moves.base import Sitting, TableMove
 from stakes.table.moves.invitations import Guests, arrival
 from stakes.table.opening import Imported, Opened
-
-_TABLE_MOVES = tagged(TableMove, MODULES)
+from stakes.table.prompting import cautioned, moves_of, sources_at, usable
+from stakes.table.view import Outline, View, outline
 
 
 class Opening(Data):
@@ -53,37 +54,6 @@ class Joining(Data):
     name: Name
 
 
-class View(Data):
-    """The table as one seat may see it."""
-
-    name: str
-    game: str
-    seat: Seat
-    seats: tuple[Seat, ...]
-    spectators: tuple[str, ...]
-    keep_out: tuple[str, ...]
-    rules: HouseRules
-    session: int
-    scene: int
-    paused: bool
-    waiting: tuple[str, ...]
-    turn: str | None
-    deadline: int | None
-    clocks: tuple[questions.Clock, ...]
-    position: int
-    state: dict[str, Any]
-    prompts: list[Prompt]
-
-    @property
-    def your_move(self) -> bool:
-        return not self.paused and self.seat.name in (*self.waiting, self.turn)
-
-
-@cache
-def moves_of(game: Game[Any]) -> dict[str, type[Move[Any]]]:
-    return {**_TABLE_MOVES, **game.moves}
-
-
 @cache
 def entry_decoder(game: Game[Any]) -> msgspec.json.Decoder[Entry[Any]]:
     kinds = tagged(Event, MODULES) | game.events
@@ -94,7 +64,7 @@ class Table(Generic[S]):
     def __init__(
         self,
         game: Game[S],
-        entries: Iterable[Entry[Any]],
+        entries: Entries,
         clock: Callable[[], float],
         random: Random,
         snapshot: Snapshot[S] | None = None,
@@ -106,7 +76,11 @@ class Table(Generic[S]):
         self.sitting = Sitting(game, self.log, random)
         self._moves = moves_of(game)
 
-    @property
+    @cached_property
+    def sources(self) -> list[Source]:
+        return sources_at(self.sitting)
+
+    @cached_property
     def name(self) -> str:
         opened: Opened = self.log.entries[0].events[0]
         return opened.name
@@ -164,7 +138,14 @@ class Table(Generic[S]):
             return self.entry(decided, None)
         behalf = seat.id if seat.id != sender else None
         entry = replace(self.entry(decided, sender), behalf=behalf, key=key, digest=digest)
-        return move.linked(self.log, seat, entry) if isinstance(move, TableMove) else entry
+        if isinstance(move, TableMove):
+            self.log.prepare(entry := move.linked(self.log, seat, entry))
+        return entry
+
+    def is_slow(self, request: object) -> bool:
+        """Whether this request is for a move that can take long to decide."""
+        name = request.get("move") if isinstance(request, dict) else None
+        return isinstance(name, str) and self._moves.get(key_name(name), Move).slow
 
     def make(self, seat: Seat, move: Move[S]) -> Entry[Any] | None:
         """The entry for one of the game's moves that is made for a seat, with no request."""
@@ -187,55 +168,33 @@ class Table(Generic[S]):
         return preview
 
     def view(self, viewer: SeatId) -> View:
-        state = self.log.knowledge.of(viewer)
-        seat = self.seats[viewer]
-        turn, waiting = self.game.turn(state), questions.awaited(self.game, state)
-        if state.arrangements.undo_requests and state.gm not in waiting:
-            waiting.append(state.gm)
+        state, seat = self.log.knowledge.of(viewer), self.seats[viewer]
+        parts = outline(self.game, self.log, state), self.game.view(state), self.prompts(seat)
+        return self.view_of(seat, *parts)
+
+    def view_of(self, seat: Seat, outline: Outline, of_the_game: Any, prompts: Any) -> View:
+        """From parts that are at hand, and may be encoded already."""
+        state = self.log.knowledge.of(seat.id)
         return View(
+            **asdict(outline),
             name=self.name,
             game=self.game.name,
             seat=seat,
-            seats=tuple(state.present),
-            spectators=tuple(
-                s.name for s in state.arrangements.spectators.values() if not s.removed
-            ),
             keep_out=state.arrangements.keep_out,
             rules=state.rules,
             session=state.session,
             scene=state.scene,
-            paused=state.paused,
-            waiting=tuple(other.name for other in waiting),
-            turn=None if turn is None else state.seats[turn].name,
             deadline=state.arrangements.deadline,
-            clocks=questions.clocks(self.game, self.log, state),
             position=len(self.log.seen_by(seat)),
-            state=self.game.view(state),
-            prompts=self.prompts(seat),
+            state=of_the_game,
+            prompts=prompts,
         )
 
     def prompts(self, seat: Seat) -> list[Prompt]:
-        """All that this seat can do now: what waits on it, the table's moves, and the game's."""
-        if seat.role == "spectator":
-            return []
-        game, state = self.game, self.log.knowledge.of(seat.id)
-        found = [
-            *questions.answers(game, state, seat),
-            *questions.answers_for_others(game, state, seat),
-        ]
-        for move in _TABLE_MOVES.values():
-            offers = partial(move.offers_at, self.sitting)
-            found += prompts_of(move, offers, cast(State, state), seat)
-        found += game.prompts(state, seat)
-        if state.paused:
-            return [each for each in found if self._moves[each.move].while_paused]
-        cautions = game.cautions(state)
-        return [
-            replace(p, caution=f"{cautions[p.move]} {p.caution}".strip())
-            if p.move in cautions
-            else p
-            for p in found
-        ]
+        state = self.log.knowledge.of(seat.id)
+        cautions = {} if state.paused else self.game.cautions(state)
+        found = (usable(self.game, source, state, seat) for source in self.sources)
+        return [cautioned(prompt, cautions) for prompts in found for prompt in prompts]
 
     def _decide(self, state: S, seat: Seat, move: Move[Any]) -> Events:
         if isinstance(move, TableMove):
@@ -249,11 +208,13 @@ class Table(Generic[S]):
         return as_meant.cautions(self.game, state, self.seats[sender], move, decided)
 
     def entry(self, decided: Events, seat: SeatId | None) -> Entry[Any]:
-        happened, _ = follow(self.game, self.log.knowledge, decided, self.random)
-        happened += undo.lapsing(self.log.knowledge.public, decided)
+        happened, after = follow(self.game, self.log.knowledge, decided, self.random)
+        for lapsed in undo.lapsing(self.log.knowledge.public, decided):
+            happened, after = [*happened, lapsed], after.after(lapsed)
         at = round(self.clock(), 3)
         waited = questions.waited(self.game, self.log, at, seat, happened)
-        return Entry(at, tuple(happened), seat, waited=waited)
+        self.log.prepare(entry := Entry(at, tuple(happened), seat, waited=waited), after)
+        return entry
 
     def _parse(self, sender: SeatId, body: dict[str, Any]) -> tuple[Move[Any], S, Seat]:
         """The move, the state as its sender knows it, and the seat that it is made for."""
@@ -280,7 +241,7 @@ class Table(Generic[S]):
         def fitting(prompts: Iterable[Prompt]) -> list[Prompt]:
             return [each for each in prompts if each.move == name and each.is_about(fields)]
 
-        away = {
+        away = sender.is_gm and {
             each.given["for"]
             for each in fitting(questions.answers_for_others(self.game, state, sender))
         }
@@ -293,7 +254,7 @@ class Table(Generic[S]):
         seat = state.seat_named(behalf, removed_too=True)
         if seat.id != sender.id and not sender.is_gm:
             raise Forbidden(f"Only the {self.game.gm_title} can answer for another seat.")
-        if seat.id != sender.id and seat.name not in away:
+        if seat.id != sender.id and seat.name not in (away or ()):
             detail = f"You can answer for {seat.name} only while they are away and waited for."
             raise Refusal("not_awaited", detail)
         return seat

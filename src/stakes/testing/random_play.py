@@ -15,7 +15,8 @@ from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
-from stakes.table.log import Entry, Snapshot
+from stakes.table.entry import Entry
+from stakes.table.log import Snapshot
 from stakes.table.story import passages
 from stakes.table.table import Opening, Table, entry_decoder
 
@@ -113,7 +114,8 @@ class RandomPlay:
     def fork(self) -> "RandomPlay":
         """The same table so far, to play on without changing this one."""
         fork = copy(self)
-        entries, snapshot = self.log.entries, Snapshot(len(self.log.entries), self.log.knowledge)
+        entries = [*self.log.entries]
+        snapshot = Snapshot(len(entries), self.log.knowledge, self.log.index.copy())
         fork.table = Table(self.game, entries, lambda: 0.0, Random(0), snapshot)
         fork.log = fork.table.log
         return fork
@@ -121,7 +123,8 @@ class RandomPlay:
     def replayed(self) -> Table[Any]:
         """The same table, read back from what would be stored."""
         stored = map(msgspec.json.encode, self.log.entries)
-        return Table(self.game, map(entry_decoder(self.game).decode, stored), lambda: 0.0, Random())
+        entries = list(map(entry_decoder(self.game).decode, stored))
+        return Table(self.game, entries, lambda: 0.0, Random())
 
     def _by_the_bot(self, seat: SeatId, prompts: list[Prompt]) -> Attempt | None:
         """The game's own bot knows what chance would never hit on, such as a legal sheet."""

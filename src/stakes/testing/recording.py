@@ -8,7 +8,7 @@ import msgspec
 from stakes.core.data import Data, tag_of
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
-from stakes.table.log import Entry
+from stakes.table.entry import Entry
 from stakes.table.table import Table, entry_decoder
 from stakes.testing.random_play import RandomPlay
 

@@ -17,7 +17,7 @@ from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.games.catalogue import find_game
-from stakes.table.log import Entry
+from stakes.table.entry import Entry
 from stakes.table.story import passages
 from stakes.table.table import Table, entry_decoder
 from stakes.testing import recording
@@ -199,7 +199,7 @@ def _shows_well(play: RandomPlay, attempt: Attempt, result: object) -> None:
 def _shows_only_what_was_heard(play: RandomPlay) -> None:
     seen = {seat: everything_seen(play.table, seat.id) for seat in play.state.present}
     for seat, all_of_it in seen.items():
-        alone = Table(play.game, passages.heard(play.log, seat), lambda: 0.0, Random())
+        alone = Table(play.game, [*passages.heard(play.log, seat)], lambda: 0.0, Random())
         same = everything_seen(alone, seat.id) == all_of_it
         assert same, f"What {seat.name} is shown depends on events that they never heard."
 

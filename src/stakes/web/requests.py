@@ -1,26 +1,32 @@
 """Reading what a request sent, and making answers."""
 
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 from urllib.parse import quote
 
 import msgspec
 from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
 
 from stakes.core.refusal import Malformed, TooLarge
 
 MOVE_BYTES = 1_000_000
 
 
+async def chunks_of(request: Request, most: int, what: str) -> AsyncIterator[bytes]:
+    size = 0
+    if int(request.headers.get("content-length", 0)) <= most:
+        async for chunk in request.stream():
+            if (size := size + len(chunk)) > most:
+                break
+            yield chunk
+        else:
+            return
+    raise TooLarge(f"{what} can be at most {most // 1_000_000} MB.")
+
+
 async def body_of(request: Request, most: int, what: str) -> bytes:
-    refusal = TooLarge(f"{what} can be at most {most // 1_000_000} MB.")
-    if int(request.headers.get("content-length", 0)) > most:
-        raise refusal
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > most:
-            raise refusal
-    return bytes(body)
+    return b"".join([chunk async for chunk in chunks_of(request, most, what)])
 
 
 async def json_of(request: Request) -> Any:
@@ -37,9 +43,13 @@ def decoded(body: bytes) -> Any:
 
 
 def json_response(data: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(data), status, media_type="application/json")
+    """Bytes are taken to be JSON already."""
+    json = data if isinstance(data, bytes) else msgspec.json.encode(data)
+    return Response(json, status, media_type="application/json")
 
 
-def download(content: bytes | str, filename: str, media_type: str) -> Response:
+def download(content: bytes | str | Iterator[bytes], filename: str, media_type: str) -> Response:
     disposition = f"attachment; filename*=UTF-8''{quote(filename, safe='')}"
-    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+    kind: Any = Response if isinstance(content, bytes | str) else StreamingResponse
+    response: Response = kind(content, 200, {"Content-Disposition": disposition}, media_type)
+    return response

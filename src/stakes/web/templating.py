@@ -1,6 +1,6 @@
 """Jinja, set up so that whatever users typed stays text."""
 
-from collections import OrderedDict
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,6 +10,7 @@ import segno
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
+from stakes.core.display import Dice
 from stakes.table.story.emphasis import emphasised
 
 environment = jinja2.Environment(
@@ -27,23 +28,26 @@ environment.filters["qr"] = lambda link: segno.make(link, error="m").svg_data_ur
 environment.filters["path"] = lambda link: urlsplit(link).path
 environment.filters["emphasis"] = lambda text: Markup(emphasised(text, escape, as_html=True))
 
-_MOST_KEPT, _LARGEST_KEPT = 3_000, 8_000
-_parts: OrderedDict[tuple[str, bytes], str] = OrderedDict()
 
-
-def page(template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def page(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
     html = environment.get_template(template).render(values)
     return HTMLResponse(html, status)
 
 
 def part(macro: str, *values: Any) -> str:
-    """One of the macros of `parts.html`. Several seats mostly want the same, and then again."""
-    key = macro, msgspec.json.encode(values)
-    html = _parts.pop(key, None)
-    if html is None:
-        html = str(getattr(environment.get_template("parts.html").module, macro)(*values))
-    if len(key[1]) + len(html) < _LARGEST_KEPT:
-        _parts[key] = html
-        if len(_parts) > _MOST_KEPT:
-            _parts.popitem(last=False)
-    return html
+    """One of the macros of `parts.html`."""
+    return str(_macros()[macro](*values))
+
+
+@cache
+def _macros() -> dict[str, Any]:
+    return vars(environment.get_template("parts.html").module)
+
+
+def _faces(throw: Dice) -> str:
+    """In plain text, for more dice than are worth drawing."""
+    shapes = dict.fromkeys(throw.deciding, "{}*") | dict.fromkeys(throw.dropped, "({})")
+    return " ".join(shapes.get(place, "{}").format(face) for place, face in enumerate(throw.faces))
+
+
+environment.filters["faces"] = _faces

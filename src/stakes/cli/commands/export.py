@@ -6,7 +6,7 @@ from stakes.cli.data_folder import add_data_flag, existing_store
 from stakes.cli.parser import Parser
 from stakes.core.text.names import match
 from stakes.core.text.words import listed, quoted
-from stakes.store import tables
+from stakes.store import tables, transfer
 
 _MOST_NAMED = 12
 
@@ -25,5 +25,7 @@ def run(parser: Parser, words: list[str]) -> int:
             among = [f"{each.id} ({quoted(each.name)})" for each in (meant or kept)[:_MOST_NAMED]]
             choice = f" Give an id. From the latest played: {listed(among)}." if among else ""
             raise tables.NoSuchTable(f"{trouble} called {quoted(flags.table)}.{choice}")
-        sys.stdout.buffer.write(tables.export(database, tables.record(database, meant[0].id)))
+        sys.stdout.buffer.write(
+            b"".join(transfer.export(database, tables.record(database, meant[0].id)))
+        )
     return 0

@@ -9,7 +9,7 @@ from stakes.cli.inputs import read_file
 from stakes.cli.parser import Parser
 from stakes.core.text.words import quoted
 from stakes.files import table_files
-from stakes.store import tables
+from stakes.store import transfer
 from stakes.store.database import Database
 
 
@@ -20,7 +20,7 @@ def run(parser: Parser, words: list[str]) -> int:
     flags = parser.parse_args(words)
     data = read_file(flags.file, table_files.FILE_BYTES)
     with closing(Database(data_folder(flags))) as database:
-        kept, token, note = tables.restore(database, data)
+        kept, token, note = transfer.restore(database, data)
     if note:
         print(note, file=sys.stderr)
     if flags.json:

@@ -4,6 +4,7 @@ The browser builds every form from these, so it repeats no rule.
 """
 
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import Any, Literal
 
 from stakes.core.data import NAME_LETTERS, Data, replace
@@ -27,6 +28,9 @@ HEADINGS: dict[MenuSection, str] = {
     "cast": "Characters",
     "seats": "Seats",
 }
+
+
+_VALUE = attrgetter("value")
 
 
 class Option(Data, omit_defaults=True):
@@ -145,23 +149,31 @@ class Prompt(Data, omit_defaults=True):
                 return False
         return True
 
+    def admits(self, values: Mapping[str, Any]) -> bool:
+        return not self.blocked and self.is_about(values) and not self._misfit(values)
+
     def refusal(self, values: Mapping[str, Any]) -> Refusal | None:
         """Why this prompt does not admit these values, or None if it does."""
+        if self.admits(values):
+            return None
         if self.blocked:
             return Refusal("not_now", self.blocked)
-        if not self.is_about(values):
+        if not self.is_about(values) or not (field := self._misfit(values)):
             return Refusal("overtaken", "Play has moved on since then. Look again.")
+        wanted = f"must be from {field.least} to {field.most}"
+        if field.kind in ("choice", "choices"):
+            wanted = f"takes {listed((str(each.value) for each in field.options), 'or')}"
+        return Refusal("not_offered", f"“{field.label}” {wanted}.")
+
+    def _misfit(self, values: Mapping[str, Any]) -> Field | None:
         for field in self.fields:
             if (value := values.get(field.name)) is None:
                 continue
-            label, offered = f"“{field.label}”", [each.value for each in field.options]
             if field.kind in ("number", "slider") and not field.least <= value <= field.most:
-                return Refusal(
-                    "not_offered", f"{label} must be from {field.least} to {field.most}."
-                )
-            chosen = {"choice": [value], "choices": value}.get(field.kind, ())
-            if any(each not in offered for each in chosen):
-                return Refusal("not_offered", f"{label} takes {listed(map(str, offered), 'or')}.")
+                return field
+            for chosen in {"choice": [value], "choices": value}.get(field.kind, ()):
+                if chosen not in map(_VALUE, field.options):
+                    return field
         return None
 
 

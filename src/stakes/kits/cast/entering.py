@@ -234,6 +234,7 @@ class Make(CastMove, Generic[T], tag="character"):
 class Import(CastMove, Generic[T], tag="import"):
     """Bring in sheets, all or none."""
 
+    slow = True
     sheets: tuple[T, ...]
     hidden: Hidden = False
 

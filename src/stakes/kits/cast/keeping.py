@@ -58,7 +58,7 @@ class OnCard(CastMove, kw_only=True):
         return ()
 
     @classmethod
-    def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
+    def card_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
         """A prompt for the hidden and one for the rest, or two if NPCs have another form."""
         forms = {npc: cls.form(state, seat, npc) for npc in (False, True)}
         apart, alike = forms[False] != forms[True], defaultdict(list)
@@ -145,8 +145,8 @@ class Edit(Editing, Generic[T], tag="edit", kw_only=True):
         return (Field("sheet", "", "group", fields=cls.cast.form(state, seat, npc)),)
 
     @classmethod
-    def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
-        return (replace(each, foreseen=not seat.is_gm) for each in super().offers(state, seat))
+    def card_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
+        return (replace(each, foreseen=not seat.is_gm) for each in super().card_offers(state, seat))
 
     def edited(self, state: Any, seat: Seat, character: Any) -> Any:
         sheet = self.cast.as_kept(state, self.sheet, character.npc)

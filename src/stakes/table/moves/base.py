@@ -12,7 +12,8 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden
 from stakes.core.seats import Seat
 from stakes.core.state import State
-from stakes.table.log import Entry, Log
+from stakes.table.entry import Entry
+from stakes.table.log import Log
 
 
 class Sitting(Data):
@@ -32,6 +33,8 @@ class TableMove(Move[State]):
 
     anonymous: ClassVar[bool] = False
     """Nothing that is stored says who made it."""
+    reads_log: ClassVar[bool] = False
+    """Its prompts can change when a move is made or taken back, whatever becomes of the state."""
 
     @classmethod
     def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterable[Prompt]:

@@ -17,7 +17,8 @@ from stakes.core.seats import Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State, arranged
 from stakes.core.table_events import Announced
 from stakes.core.text.words import count
-from stakes.table.log import Entry, Log
+from stakes.table.entry import Entry
+from stakes.table.log import Log
 from stakes.table.moves.base import Sitting, TableMove
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}

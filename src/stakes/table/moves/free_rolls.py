@@ -36,6 +36,7 @@ class Rolled(Event[State], tag="rolled/1"):
 class Roll(TableMove, tag="roll"):
     """A free roll, always with the server's dice."""
 
+    slow = True
     dice: Annotated[
         Text, about("Dice", "Such as 2d6+1, 4d6kh3, 8d10>=8 or 1d20 vs 2d10.", kind="line")
     ]

@@ -105,7 +105,7 @@ class Remove(TableMove, tag="remove"):
 class HandOver(TableMove, tag="hand_over"):
     """The GM gives the role, and its secrets, to another seat. Undo cannot reach past this."""
 
-    gm_only = True
+    gm_only = slow = True
     seat: Name
 
     @classmethod

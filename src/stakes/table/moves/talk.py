@@ -13,7 +13,8 @@ from stakes.core.forms.prompts import Prompt, choice
 from stakes.core.refusal import Forbidden
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State
-from stakes.table.log import Entry, Log
+from stakes.table.entry import Entry
+from stakes.table.log import Log
 from stakes.table.moves.base import Sitting, TableMove
 
 
@@ -99,5 +100,5 @@ def post(log: Log[Any], number: int) -> Said | None:
     said = log.entries[number].events[0]
     if not isinstance(said, Said):
         return None
-    edit = log.amended.get(number)
+    edit = log.index.amended.get(number)
     return said if edit is None else replace(said, text=log.entries[edit].events[0].text)

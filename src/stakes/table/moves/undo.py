@@ -18,7 +18,8 @@ from stakes.core.seats import Audience, Seat, SeatId, Seats, hears, only
 from stakes.core.state import State, UndoRequest, arranged
 from stakes.core.table_events import Announced, HandedOver, SceneEnded
 from stakes.core.text.words import count, quoted
-from stakes.table.log import ANYONE, Entry, Log
+from stakes.table.entry import Entry
+from stakes.table.log import ANYONE, Log
 from stakes.table.moves.base import Sitting, TableMove
 from stakes.table.moves.seats import Removed
 
@@ -100,7 +101,7 @@ class SecretUndone(Event[State], tag="secret_undone/1"):
 class Undo(TableMove, tag="undo"):
     """Take back the latest move that changed the game. A player's is a request to the GM."""
 
-    while_paused = True
+    while_paused = reads_log = slow = True
     position: Position | None = None
     """The latest move as the sender knows it, so that a later one is never taken back unseen."""
     back_to: Position | None = None
@@ -108,24 +109,11 @@ class Undo(TableMove, tag="undo"):
 
     @classmethod
     def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
-        log, requests = table.log, _requested(table.log, state)
-        if not (moves := _within_reach(log, seat)):
-            return
-        latest = {"position": log.position(seat, moves[0])}
-
-        def undo(label: str, move: int) -> Prompt:
-            given = latest if move == moves[0] else latest | {"back_to": log.position(seat, move)}
-            note = _in_words(log, move)
-            return cls.ask(label, "menu", given=given, section="corrections", note=note)
-
-        if not seat.is_gm:
-            own = next((move for move in moves if log.entries[move].seat == seat.id), moves[0])
-            for move, label in ({own: "Ask to undo my move"} | {moves[0]: "Ask to undo"}).items():
-                blocked = f"It is with the GM: {requests[move].words}" if move in requests else ""
-                yield replace(undo(label, move), blocked=blocked)
-            return
+        """The GM's way to grant each request."""
+        log, requests = table.log, _requested(table.log, state) if seat.is_gm else {}
         for move, request in requests.items():
-            granting = replace(undo("Undo", move), note="", **_on_request(state, request))
+            undo = cls._taking_back(log, seat, "Undo", move)
+            granting = replace(undo, note="", **_on_request(state, request))
             if later := _later(log, seat, move):
                 # It opens a form, which lists them before anything is taken back.
                 listing = " ".join(_in_words(log, each) for each in later[-_MOST_LISTED:])
@@ -134,8 +122,26 @@ class Undo(TableMove, tag="undo"):
                 caution = f"This also takes back {lost}{more}. {listing}"
                 granting = replace(granting, place="start", note=f"With {lost}", caution=caution)
             yield granting
-        if moves[0] not in requests:
-            yield undo("Undo", moves[0])
+
+    @classmethod
+    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+        log, requests = table.log, _requested(table.log, state)
+        if not (moves := _within_reach(log, seat)):
+            return
+        if not seat.is_gm:
+            own = next((move for move in moves if log.entries[move].seat == seat.id), moves[0])
+            for move, label in ({own: "Ask to undo my move"} | {moves[0]: "Ask to undo"}).items():
+                blocked = f"It is with the GM: {requests[move].words}" if move in requests else ""
+                yield replace(cls._taking_back(log, seat, label, move), blocked=blocked)
+        elif moves[0] not in requests:
+            yield cls._taking_back(log, seat, "Undo", moves[0])
+
+    @classmethod
+    def _taking_back(cls, log: Log[Any], seat: Seat, label: str, move: int) -> Prompt:
+        latest = next(log.standing_moves(seat if seat.is_gm else ANYONE))
+        given = {"position": log.position(seat, latest)}
+        given |= {"back_to": log.position(seat, move)} if move != latest else {}
+        return cls.ask(label, "menu", given=given, section="corrections", note=_in_words(log, move))
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         log, requests = table.log, state.arrangements.undo_requests
@@ -185,7 +191,7 @@ class Undo(TableMove, tag="undo"):
 class DeclineUndo(TableMove, tag="decline_undo"):
     """The GM lets the move at this position stand, or every move that is in question."""
 
-    gm_only = while_paused = True
+    gm_only = while_paused = reads_log = True
     position: Position | None = None
 
     @classmethod

@@ -9,7 +9,8 @@ from stakes.core.events import Event
 from stakes.core.seats import Seat, hears
 from stakes.core.state import everyone
 from stakes.core.text.names import folded
-from stakes.table.log import ANYONE, Cause, Entry, Log
+from stakes.table.entry import Cause, Entry
+from stakes.table.log import ANYONE, Log
 from stakes.table.moves import talk
 
 _MOST_FOUND = 50
@@ -77,9 +78,9 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
         author,
         behalf,
         entry.by,
-        number in log.undone,
+        number in log.index.undone,
         tuple(filter(None, (log.position(seat, each) for each in entry.undoes))),
-        number in log.amended,
+        number in log.index.amended,
         None if entry.amends is None else log.position(seat, entry.amends),
         events,
         tuple(lines),
@@ -90,7 +91,7 @@ def _events(log: Log[Any], seat: Seat, number: int) -> tuple[Event[Any], ...]:
     """What is edited out of a post is gone for every seat, from earlier edits too."""
     entry = log.entries[number]
     post = number if entry.amends is None else entry.amends
-    if post in log.amended and (said := talk.post(log, post)):
+    if post in log.index.amended and (said := talk.post(log, post)):
         return (replace(entry.events[0], text=said.text),)
     return tuple(event for event in entry.events if hears(seat, event.audience))
 

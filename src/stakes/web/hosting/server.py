@@ -19,6 +19,7 @@ from stakes.games.catalogue import failures
 from stakes.lab.worker import Worker
 from stakes.notices.courier import Courier
 from stakes.notices.services import Services
+from stakes.store import transfer
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.web.app import create_app
@@ -61,6 +62,7 @@ def serve(settings: Settings, data: Path) -> None:
         here = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
         reached = reach(host, port, settings.public_url)
         database = held.enter_context(closing(Database(data, serving=True)))
+        transfer.erase_hidden(database)
         key = _operator_key(data / _KEY_FILE)
         if settings.share:
             reached = reach(host, port, held.enter_context(tunnel(here)))
@@ -85,6 +87,8 @@ def serve(settings: Settings, data: Path) -> None:
             logger.warning("%s", failure)
         _announce(site, here, browser=not settings.no_browser)
         gc.freeze()  # all that is loaded by now stays, so collections need not look at it
+        # A move needs the interpreter many times, and waits this long for it behind a busy thread.
+        sys.setswitchinterval(0.0005)
         _Server(config, worker).run([listener])
 
 

@@ -21,10 +21,7 @@ class Connection:
 class Connections:
     def __init__(self) -> None:
         self._all: set[Connection] = set()
-
-    @property
-    def here(self) -> set[SeatId]:
-        return {connection.seat for connection in self._all}
+        self.here = frozenset[SeatId]()
 
     @contextmanager
     def opened(self, seat: SeatId, token: str) -> Iterator[Connection]:
@@ -32,14 +29,26 @@ class Connections:
             raise Busy(f"A seat can have at most {MOST_A_SEAT} connections.")
         connection = Connection(seat, token)
         self._all.add(connection)
-        self.wake()
+        connection.woken.set()
+        self._count_seats()
         try:
             yield connection
         finally:
             self._all.remove(connection)
-            self.wake()
+            self._count_seats()
 
-    def wake(self, shut_out: Callable[[str], bool] = lambda _: False) -> None:
+    def wake(self) -> None:
         for connection in self._all:
-            connection.shut_out |= shut_out(connection.token)
             connection.woken.set()
+
+    def shut_out(self, whose: Callable[[str], bool]) -> None:
+        """Those whose token this is true of."""
+        for connection in self._all:
+            if whose(connection.token):
+                connection.shut_out = True
+                connection.woken.set()
+
+    def _count_seats(self) -> None:
+        if (here := frozenset(connection.seat for connection in self._all)) != self.here:
+            self.here = here
+            self.wake()

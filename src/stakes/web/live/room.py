@@ -2,6 +2,8 @@
 
 Its work is done one piece at a time. A seat can be removed or lose its role while a request waits,
 so each piece takes a token or an invitation, and checks it only when its turn comes.
+
+Work that can be long is done in a thread while the table holds still, so only this table waits.
 """
 
 import asyncio
@@ -23,10 +25,13 @@ from stakes.store.tables import NoSuchTable, Record
 from stakes.store.tokens import FROM_OPERATOR, Changes, Holder, Tokens, digest
 from stakes.store.writer import Writer
 from stakes.table import automatic
-from stakes.table.log import Entry
+from stakes.table.entry import Entry
 from stakes.table.moves.invitations import Guests, Returned, return_asked
 from stakes.table.table import Table
 from stakes.web.live.connections import Connections
+from stakes.web.live.parts import Parts
+from stakes.web.live.presenter import Presenter
+from stakes.web.live.story import Story
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -57,6 +62,8 @@ class Room:
         self.tokens = tokens
         self.addresses = addresses
         self.connections = Connections()
+        self.presenter = Presenter(table)
+        self.parts, self.story = Parts(self.id, self.presenter), Story(self.id, table.log)
         self.used_at = time.monotonic()
         self._record, self._writer, self._posted = record, writer, posted
         self._deleted = self._marked_awake = False
@@ -150,8 +157,9 @@ class Room:
         return len(others)
 
     @_in_turn
-    async def move(self, token: str, body: object, key: str = "") -> None:
-        if entry := self.table.move(self.seat_of(token).id, body, key):
+    async def move(self, token: str, body: object, key: str = "", large: bool = False) -> None:
+        deciding = partial(self.table.move, self.seat_of(token).id, body, key)
+        if entry := await self._decide(deciding, large or self.table.is_slow(body)):
             await self._commit(entry, self.tokens.following(entry))
             await self._catch_up()
 
@@ -164,18 +172,24 @@ class Room:
             self.addresses[owner] = Address(address)
         self.connections.wake()
 
-    @_in_turn
+    async def view(self, seat: SeatId) -> bytes:
+        if self.presenter.is_crowded:
+            return await self.apart(partial(self.presenter.view, seat))
+        return self.presenter.view(seat)
+
     async def in_thread(self, token: str, read: Callable[[Seat], T]) -> T:
-        """Work that goes through the whole log. This table waits for it, and no other."""
-        return await asyncio.to_thread(read, self.seat_of(token))
+        return await self.apart(lambda: read(self.seat_of(token)))
+
+    async def apart(self, work: Callable[[], T]) -> T:
+        return await self._alone(partial(asyncio.to_thread, work))
 
     @_in_turn
     async def delete(self, token: str) -> None:
         if not (self.seat_of(token) and self.table.is_practice):
             self.require_gm(token)
-        await self._writer.write(self._record.deleted())
+        await self._writer.write(self._record.hidden())
         self._deleted = True
-        self.connections.wake(shut_out=lambda _: True)
+        self.connections.shut_out(lambda _: True)
         self.stop_alarm()
 
     def idle_since(self, moment: float) -> bool:
@@ -209,7 +223,7 @@ class Room:
         try:
             while True:
                 now = time.time()
-                if (entry := automatic.next_entry(self.table)) is None:
+                if (entry := await self._decide(partial(automatic.next_entry, self.table))) is None:
                     break
                 await self._commit(entry, {})
             self._checked_at = now
@@ -218,6 +232,11 @@ class Room:
             self.set_alarm(soonest=_RETRY_SECONDS)
         except Exception:
             logger.exception("Table %s could not make an automatic move", self.id)
+
+    async def _decide(self, deciding: Callable[[], T], slow: bool = False) -> T:
+        return (
+            await asyncio.to_thread(deciding) if slow or self.presenter.is_crowded else deciding()
+        )
 
     async def _alone(self, work: Callable[[], Awaitable[T]]) -> T:
         async def in_turn() -> T:
@@ -238,9 +257,7 @@ class Room:
     async def _commit(self, entry: Entry[Any] | None, changes: Changes, *first: Statement) -> None:
         statements, notices = [*first, *self.tokens.statements(changes)], []
         if entry:
-            statements.append(self._record.adding(number := len(self.table.log.entries), entry))
-            if number % snapshots.EVERY == snapshots.EVERY - 1:
-                statements += snapshots.save_statements(self.id, self.table)
+            statements.append(self._record.adding(len(self.table.log.entries), entry))
             notices = self._notices(entry) if self.addresses else []
         if not self._marked_awake:  # so that after a crash the server looks at this table again
             statements.append(self._record.waking(0))
@@ -250,11 +267,18 @@ class Room:
         if entry:
             self.table.log.append(entry)
             self.set_alarm()
-        self.connections.wake(
-            shut_out=lambda token: bool(changes) and not self.tokens.holder(token)
-        )
+        if changes:
+            self.connections.shut_out(lambda token: not self.tokens.holder(token))
+        self.connections.wake()
         if notices:
             self._posted.set()
+        if entry and not len(self.table.log.entries) % snapshots.EVERY:
+            await self._save_snapshot()
+
+    async def _save_snapshot(self) -> None:
+        given = self.id, self.table.game, self.table.log.snapshot()
+        with suppress(StoreError):
+            await self._writer.write(*await asyncio.to_thread(snapshots.save_statements, *given))
 
     def _notices(self, entry: Entry[Any]) -> list[Statement]:
         found = wording.notices(self.table, entry, self.addresses)

@@ -10,8 +10,9 @@ from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.core.text.words import quoted
 from stakes.games.catalogue import find_game
-from stakes.store import outbox, tables
+from stakes.store import outbox, tables, transfer
 from stakes.store.database import Database, StoreError
+from stakes.store.entries import StoredEntries
 from stakes.store.outbox import Address, Target
 from stakes.store.tables import Record
 from stakes.store.tokens import Tokens
@@ -98,11 +99,12 @@ class Rooms:
         await room.delete(token)
         self._rooms.pop(room.id, None)
         logger.info("Table %s is deleted.", room.id)
-        await asyncio.to_thread(self._database.scrub)
+        await asyncio.to_thread(transfer.erase, self._database, room.id)
 
     def _new(self, game: Game[Any], name: str) -> Room:
         record = Record.new(game.name, name)
-        return Room(record, tables.live(game), Tokens(record.id), {}, self._writer, self._posted)
+        table = tables.live(game, StoredEntries(self._database, record.id, game))
+        return Room(record, table, Tokens(record.id), {}, self._writer, self._posted)
 
     def _load(self, id: str) -> Room:
         record = tables.record(self._database, id)

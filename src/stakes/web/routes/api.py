@@ -9,7 +9,8 @@ from stakes.core.forms.prompts import Preview
 from stakes.core.forms.validation import read
 from stakes.core.refusal import Malformed
 from stakes.table.story import passages
-from stakes.table.table import Joining, Opening, View
+from stakes.table.table import Joining, Opening
+from stakes.table.view import View
 from stakes.web import limits
 from stakes.web.access import as_gm, require_opening, require_own_page, seated
 from stakes.web.live.room import Room
@@ -120,7 +121,7 @@ async def delete_table(request: Request, table: str) -> Response:
 async def view_table(request: Request, table: str) -> Response:
     """The table as this seat may see it. The WebSocket at `live` sends the same as it changes."""
     room, token = await seated(request, table)
-    return json_response(room.table.view(room.seat_of(token).id))
+    return json_response(await room.view(room.seat_of(token).id))
 
 
 @router.post("/{table}/moves", **described(MOVES, View, headers=("Idempotency-Key", "Prefer")))
@@ -133,9 +134,9 @@ async def make_move(request: Request, table: str) -> Response:
     body = await body_of(request, MOVE_BYTES, "A move")
     # A long move counts as several, so that no seat can fill the disk quickly.
     site_of(request).limits.spend(limits.MOVES, (table, seat), len(body) // TEXT_LETTERS)
-    await room.move(token, decoded(body), key)
+    await room.move(token, decoded(body), key, large=len(body) > 2 * TEXT_LETTERS)
     minimal = request.headers.get("prefer") == "return=minimal"
-    return json_response({} if minimal else room.table.view(seat))
+    return json_response({} if minimal else await room.view(seat))
 
 
 @router.post("/{table}/preview", **described(MOVES, Preview))
@@ -143,7 +144,9 @@ async def preview_move(request: Request, table: str) -> Response:
     """What would come of a move, or why it would be refused. Nothing changes."""
     room, token = await seated(request, table)
     body = await json_of(request)
-    return json_response(room.table.foresee(room.seat_of(token).id, body))
+    return json_response(
+        await room.in_thread(token, lambda seat: room.table.foresee(seat.id, body))
+    )
 
 
 @router.get("/{table}/log", **described(None, LogPage))
@@ -152,7 +155,8 @@ async def read_log(
 ) -> Response:
     """The entries that this seat may see, oldest first."""
     room, token = await seated(request, table)
-    entries = passages.passages(room.table.log, room.seat_of(token), after, PAGE)
+    log = room.table.log
+    entries = await room.in_thread(token, lambda seat: passages.passages(log, seat, after, PAGE))
     return json_response(LogPage(list(entries), after + len(entries)))
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from msgspec.structs import asdict
+from starlette.requests import ClientDisconnect
 
 from stakes.core.data import replace
 from stakes.core.forms import house_rules, prompts
@@ -32,6 +33,7 @@ from stakes.web.templating import page
 router = APIRouter(include_in_schema=False)
 
 _MOST_SAVED = 200
+_LOOK_SECONDS = 0.1
 _VARY = prompts.line(
     "vary",
     "Vary",
@@ -84,7 +86,7 @@ async def figures_of(
     request: Request, table: str, width: Annotated[int, Query(ge=280, le=1600)] = 720
 ) -> Response:
     room, token = await seated(request, table, DOWNLOADS)
-    file = await room.in_thread(token, lambda seat: table_files.as_seen(room.table, seat))
+    file = await room.in_thread(token, lambda seat: b"".join(table_files.as_seen(room.table, seat)))
     return await _run(request, questions.figures_of, RealTable(file, width))
 
 
@@ -93,9 +95,14 @@ async def _saved(request: Request) -> list[RuleSet]:
 
 
 async def _run(request: Request, work: Callable[[Any], object], question: object) -> Response:
-    return Response(
-        await site_of(request).worker.run(work, question), media_type="application/json"
-    )
+    """The work stops if whoever asked goes away."""
+    answer = asyncio.ensure_future(site_of(request).worker.run(work, question))
+    while not answer.done():
+        await asyncio.wait([answer], timeout=_LOOK_SECONDS)
+        if await request.is_disconnected():
+            answer.cancel()
+            raise ClientDisconnect
+    return json_response(answer.result())
 
 
 @cache

@@ -8,7 +8,7 @@ from msgspec.json import schema_components
 
 from stakes.core.data import Data
 from stakes.games.catalogue import all_games
-from stakes.table.table import moves_of
+from stakes.table.prompting import moves_of
 
 MOVES = "Move"
 _REF = "#/components/schemas/{name}"

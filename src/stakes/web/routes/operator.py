@@ -1,6 +1,8 @@
 """The page of whoever runs the server: every table, and ways to restore one."""
 
 import asyncio
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, Request, Response
 
@@ -8,9 +10,9 @@ from stakes.core.data import Data, Name
 from stakes.core.forms.validation import read
 from stakes.core.refusal import Unknown
 from stakes.files import table_files
-from stakes.store import tables
+from stakes.store import tables, transfer
 from stakes.web import access
-from stakes.web.requests import body_of, download, json_of, json_response
+from stakes.web.requests import chunks_of, download, json_of, json_response
 from stakes.web.routes.joining import shown_link, to_the_table
 from stakes.web.site import site_of
 from stakes.web.templating import page
@@ -41,8 +43,12 @@ async def show_key(request: Request) -> Response:
 @router.post("/tables")
 async def import_table(request: Request) -> Response:
     access.require_operator(request)
-    site, data = site_of(request), await body_of(request, table_files.FILE_BYTES, "A table’s file")
-    kept, token, _ = await asyncio.to_thread(tables.restore, site.database, data)
+    site = site_of(request)
+    with TemporaryDirectory() as folder:
+        with (file := Path(folder, "table.json")).open("wb") as saved:
+            async for chunk in chunks_of(request, table_files.FILE_BYTES, "A table’s file"):
+                saved.write(chunk)
+        kept, token, _ = await asyncio.to_thread(transfer.restore_apart, site.database.folder, file)
     return to_the_table(request, await site.rooms.get(kept.id), token)
 
 
@@ -51,7 +57,7 @@ async def export_table(request: Request, table: str) -> Response:
     access.require_operator(request)
     database = site_of(request).database
     kept = await asyncio.to_thread(tables.record, database, table)
-    file = await asyncio.to_thread(tables.export, database, kept)
+    file = await asyncio.to_thread(transfer.export, database, kept)
     return download(file, f"{kept.name}.stakes.json", "application/json")
 
 

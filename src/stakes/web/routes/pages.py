@@ -1,7 +1,7 @@
 """The home page and the rules, and opening a table from a browser."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Request, Response
 from markdown_it import MarkdownIt
@@ -12,10 +12,11 @@ from stakes.core.forms.prompts import Field, Option, Prompt
 from stakes.core.forms.validation import read
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed
+from stakes.core.seats import Seat, SeatId
 from stakes.games.catalogue import all_games, failures, find_game, rules_text
 from stakes.store.database import StoreError
 from stakes.store.tables import NoSuchTable
-from stakes.table.table import Opening, View
+from stakes.table.table import Opening
 from stakes.web.access import COOKIE, may_host, require_opening, seats_held
 from stakes.web.live.room import Room
 from stakes.web.requests import json_of
@@ -29,6 +30,16 @@ _MOST_LISTED = 100
 _DICE = (Option("server", "The table rolls"), Option("typed", "We throw real dice"))
 
 
+class Held(NamedTuple):
+    """A seat that this browser has."""
+
+    room: Room
+    seat: Seat
+    position: int
+    your_move: bool
+    last_seen: float
+
+
 @router.get("/")
 async def home(request: Request) -> Response:
     hosting = may_host(request)
@@ -37,12 +48,12 @@ async def home(request: Request) -> Response:
     for table in named[-_MOST_LISTED:]:
         try:
             room = await site_of(request).rooms.get(table)
-            seats += [(room, room.table.view(seat)) for seat in seats_held(request, room)]
+            seats += [_held(room, seat) for seat in seats_held(request, room)]
         except NoSuchTable:  # cookies are shared by every server on this host
             continue
         except StoreError as error:
             troubles.append(error.detail)
-    seats.sort(key=lambda each: (not each[1].your_move, -_last_seen(*each)))
+    seats.sort(key=lambda each: (not each.your_move, -each.last_seen))
     # Games with a lesson come first: they are the ones that a newcomer wants.
     games = sorted(all_games(), key=lambda game: (not game.lesson, game.uses_dice))
     openings = [(game, _opening(game)) for game in games]
@@ -74,9 +85,11 @@ async def open_practice(request: Request, game: str) -> Response:
     return to_the_table(request, *await site_of(request).rooms.open_practice(find_game(game)))
 
 
-def _last_seen(room: Room, view: View) -> float:
-    log = room.table.log
-    return log.entries[log.seen_by(view.seat)[-1]].at
+def _held(room: Room, id: SeatId) -> Held:
+    log, seat = room.table.log, room.table.seats[id]
+    outline = room.presenter.outline(log.knowledge.of(id))
+    seen = log.seen_by(seat)
+    return Held(room, seat, len(seen), outline.waits_on(seat), log.entries[seen[-1]].at)
 
 
 @cache

@@ -6,11 +6,12 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from stakes.core.data import NAME_LETTERS
+from stakes.core.seats import Seat
 from stakes.store.tables import NoSuchTable
 from stakes.table.story import passages
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS
-from stakes.web.live.screen import RECENT
+from stakes.web.live.story import RECENT
 from stakes.web.templating import page
 
 router = APIRouter(prefix="/t/{table}", include_in_schema=False)
@@ -32,20 +33,15 @@ async def entry(request: Request, table: str, link: str) -> Response:
 @router.get("/read")
 async def read(request: Request, table: str, after: Annotated[int, Query(ge=0)] = 0) -> Response:
     room, token = await seated(request, table)
-    seat = room.seat_of(token)
-    found = passages.passages(room.table.log, seat, after, 2 * _AROUND)
-    earlier = {"after": max(0, after - 2 * _AROUND)} if after else None
-    more = after + 2 * _AROUND < len(room.table.log.seen_by(seat))
-    later = {"after": after + 2 * _AROUND} if more else None
-    return page(
-        "search.html",
-        room=room,
-        seat=seat,
-        q=None,
-        passages=found,
-        earlier=earlier,
-        later=later,
-    )
+
+    def drawn(seat: Seat) -> Response:
+        found = passages.passages(room.table.log, seat, after, 2 * _AROUND)
+        earlier = {"after": max(0, after - 2 * _AROUND)} if after else None
+        more = after + 2 * _AROUND < len(room.table.log.seen_by(seat))
+        links = {"earlier": earlier, "later": {"after": after + 2 * _AROUND} if more else None}
+        return page("search.html", room=room, seat=seat, q=None, passages=found, **links)
+
+    return await room.in_thread(token, drawn)
 
 
 @router.get("/search")
@@ -56,9 +52,10 @@ async def search(
     before: Annotated[int | None, Query(ge=1)] = None,
 ) -> Response:
     room, token = await seated(request, table, DOWNLOADS)
-    log, seat = room.table.log, room.seat_of(token)
-    found, more = await room.in_thread(token, lambda seat: passages.search(log, seat, q, before))
-    earlier = {"q": q, "before": more} if more else None
-    return page(
-        "search.html", room=room, seat=seat, q=q, passages=found, earlier=earlier, later=None
-    )
+
+    def drawn(seat: Seat) -> Response:
+        found, more = passages.search(room.table.log, seat, q, before)
+        links = {"earlier": {"q": q, "before": more} if more else None, "later": None}
+        return page("search.html", room=room, seat=seat, q=q, passages=found, **links)
+
+    return await room.in_thread(token, drawn)

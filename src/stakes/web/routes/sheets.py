@@ -40,19 +40,21 @@ async def save_sheets(
 ) -> Response:
     """Every sheet that this seat may read, or the one named, as a file that can be imported."""
     room, token = await seated(request, table)
-    seat = room.seat_of(token)
-    sheets = (
-        _card(room, seat, name, secret).sheet if name else [c.sheet for c in _cards(room, seat)]
-    )
-    content = msgspec.json.format(msgspec.json.encode(sheets)) + b"\n"
+
+    def written(seat: Seat) -> bytes:
+        cards = _cards(room, seat)
+        sheets = _named(cards, name, secret).sheet if name else [each.sheet for each in cards]
+        return msgspec.json.format(msgspec.json.encode(sheets)) + b"\n"
+
+    content = await room.in_thread(token, written)
     return download(content, f"{name or room.table.name}.json", "application/json")
 
 
 @router.get("/t/{table}/sheet", include_in_schema=False)
 async def print_sheet(request: Request, table: str, name: str, secret: bool = False) -> Response:
     room, token = await seated(request, table)
-    seat = room.seat_of(token)
-    return page("sheet.html", room=room, seat=seat, card=_card(room, seat, name, secret))
+    card = await room.in_thread(token, lambda seat: _named(_cards(room, seat), name, secret))
+    return page("sheet.html", room=room, seat=room.seat_of(token), card=card)
 
 
 def _cards(room: Room, seat: Seat) -> list[Card]:
@@ -60,9 +62,7 @@ def _cards(room: Room, seat: Seat) -> list[Card]:
     return [card for card in room.table.game.cards(state, seat) if card.sheet]
 
 
-def _card(room: Room, seat: Seat, name: str, secret: bool) -> Card:
+def _named(cards: list[Card], name: str, secret: bool) -> Card:
     """`secret` picks the hidden one of two namesakes."""
-    cards = {
-        card.title: card for card in sorted(_cards(room, seat), key=lambda c: c.secret == secret)
-    }
-    return cards[find(name, cards, "a sheet that you can read")]
+    named = {card.title: card for card in sorted(cards, key=lambda card: card.secret == secret)}
+    return named[find(name, named, "a sheet that you can read")]

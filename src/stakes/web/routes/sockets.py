@@ -2,50 +2,66 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import Protocol
 
-import msgspec
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from starlette.datastructures import QueryParams
 
 from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
 from stakes.web.access import seated
 from stakes.web.live.connections import Connection
+from stakes.web.live.parts import wants_in
+from stakes.web.live.presenter import encode
 from stakes.web.live.room import Room
 from stakes.web.live.screen import Screen
 
 router = APIRouter()
-News = Callable[[], bytes | None]
 PATIENCE = 5
 """Seconds that a reader may leave its connection full."""
-_BETWEEN_MESSAGES = 0.1
+_BETWEEN_MESSAGES = 0.05
+
+
+class Feed(Protocol):
+    async def news(self) -> bytes | None: ...
+    def hear(self, query: str) -> None: ...
+
+
+class Views:
+    def __init__(self, room: Room, seat: SeatId) -> None:
+        self._room, self._seat, self._sent = room, seat, b""
+
+    async def news(self) -> bytes | None:
+        before, self._sent = self._sent, await self._room.view(self._seat)
+        return self._sent if self._sent != before else None
+
+    def hear(self, query: str) -> None:
+        pass
+
+
+class Updates:
+    def __init__(self, screen: Screen) -> None:
+        self._screen = screen
+
+    async def news(self) -> bytes | None:
+        return encode(update) if (update := await self._screen.update()) else None
+
+    def hear(self, query: str) -> None:
+        self._screen.wants = wants_in(QueryParams(query))
 
 
 @router.websocket("/api/tables/{table}/live")
 async def views(socket: WebSocket, table: str) -> None:
-    def changed_views(room: Room, seat: SeatId) -> News:
-        sent = None
-
-        def news() -> bytes | None:
-            nonlocal sent
-            view = msgspec.json.encode(room.table.view(seat))
-            before, sent = sent, hash(view)
-            return view if sent != before else None
-
-        return news
-
-    await _stream(socket, table, changed_views)
+    await _stream(socket, table, Views)
 
 
 @router.websocket("/t/{table}/live")
 async def updates(socket: WebSocket, table: str, after: int = 0) -> None:
-    def screen_updates(room: Room, seat: SeatId) -> News:
-        screen = Screen(room, seat, after)
-        return lambda: msgspec.json.encode(update) if (update := screen.update()) else None
-
-    await _stream(socket, table, screen_updates)
+    wants = wants_in(socket.query_params)
+    await _stream(socket, table, lambda room, seat: Updates(Screen(room, seat, wants, after)))
 
 
-async def _stream(socket: WebSocket, table: str, start: Callable[[Room, SeatId], News]) -> None:
+async def _stream(socket: WebSocket, table: str, start: Callable[[Room, SeatId], Feed]) -> None:
     try:
         room, token = await seated(socket, table)
         with room.connections.opened(room.seat_of(token).id, token) as connection:
@@ -55,14 +71,18 @@ async def _stream(socket: WebSocket, table: str, start: Callable[[Room, SeatId],
         await socket.close(1008)
 
 
-async def _serve(socket: WebSocket, connection: Connection, news: News) -> None:
-    pinged = asyncio.Event()
+async def _serve(socket: WebSocket, connection: Connection, feed: Feed) -> None:
+    pongs: list[bytes] = []
 
     async def listen() -> None:
+        # A page cannot see protocol pings, and a phone that slept may hold a dead socket. After a
+        # question mark, its ping says what it now has open.
         while (message := await socket.receive())["type"] != "websocket.disconnect":
-            # A page cannot see protocol pings, and a phone that slept may hold a dead socket.
-            if message.get("text") == "ping":
-                pinged.set()
+            word, asking, query = (message.get("text") or "").partition("?")
+            if word == "ping":
+                if asking:
+                    feed.hear(query)
+                pongs[:] = [f"pong{asking}{query}".encode()]
                 connection.woken.set()
             await asyncio.sleep(_BETWEEN_MESSAGES)
 
@@ -73,9 +93,9 @@ async def _serve(socket: WebSocket, connection: Connection, news: News) -> None:
         while await connection.woken.wait() and not (listening.done() or connection.shut_out):
             connection.woken.clear()
             # A pong comes after any news, so that it tells the page that it is up to date.
-            messages = news(), b"pong" if pinged.is_set() else None
-            pinged.clear()
-            for message in filter(None, messages):
+            owed, pongs[:] = pongs[:], []
+            messages = await feed.news(), *owed
+            for message in () if connection.shut_out else filter(None, messages):
                 async with asyncio.timeout(PATIENCE):
                     await socket.send_text(message.decode())
         if connection.shut_out:

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from stakes.web.access import remember, seated, seats_held
+from stakes.web.live.parts import Wants, wants_in
 from stakes.web.live.screen import Screen
 from stakes.web.requests import json_response
 from stakes.web.templating import page
@@ -17,8 +18,8 @@ async def table_page(request: Request, table: str) -> Response:
     room, token = await seated(request, table)
     seat, mine = room.seat_of(token), [room.table.seats[each] for each in seats_held(request, room)]
     others = sum(holder.seated for holder in room.tokens.others(token).values())
-    screen = Screen(room, seat.id)
-    update = screen.update() | {"last_own": screen.last_own()}
+    screen = Screen(room, seat.id, Wants(cast=""))
+    update = await screen.update() | {"last_own": await room.apart(screen.last_own)}
     return remember(
         page("table.html", room=room, seat=seat, mine=mine, others=others, update=update),
         request,
@@ -30,10 +31,11 @@ async def table_page(request: Request, table: str) -> Response:
 async def catch_up(request: Request, table: str, after: int = 0) -> Response:
     """For a page whose socket is down, or does not get through."""
     room, token = await seated(request, table)
-    return json_response(Screen(room, room.seat_of(token).id, after).update())
+    screen = Screen(room, room.seat_of(token).id, wants_in(request.query_params), after)
+    return json_response(await screen.update())
 
 
 @router.get("/earlier")
 async def earlier(request: Request, table: str, before: Annotated[int, Query(ge=0)]) -> Response:
     room, token = await seated(request, table)
-    return json_response(Screen(room, room.seat_of(token).id).earlier(before))
+    return json_response(await room.in_thread(token, lambda seat: room.story.before(seat, before)))

@@ -4,6 +4,7 @@ export class Refused extends Error {}
 
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 const RETRY_AFTER = [300, 1000, 2000, 4000, 8000];
+const PATIENCE = 5000;
 
 /** randomUUID is missing on plain HTTP, which is how phones on a home network reach us. */
 export function newKey() {
@@ -47,18 +48,23 @@ export async function post(url, body, key, more) {
 /**
  * Keeps a page up to date by socket, and by asking for as long as the socket is down.
  * `onCurrent` is called whenever the page is known to have all that happened before it last asked.
+ * `wanted()` is a query that says what the page has open.
  */
-export function follow(position, { onUpdate, onOnline, onCurrent }) {
+export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
   let socket, timer, failures = 0, heard = true;
+  const refreshing = [];
+  const echo = () => `?${new URLSearchParams(wanted())}`;
+  const ping = () => socket.send(`ping${echo()}`);
 
   async function catchUp() {
     if (socket?.readyState === WebSocket.OPEN) return;
-    const after = position();
+    const [after, asked] = [position(), echo()];
     try {
-      const update = await request(at("/t", "/update", { after }));
+      const update = await request(at("/t", "/update", { after, ...wanted() }));
       if (after === position() && socket?.readyState !== WebSocket.OPEN) {
         onUpdate(update);
         onCurrent();
+        if (asked === echo()) refreshing.splice(0).forEach((done) => done());
       }
       onOnline(true);
     } catch ({ code }) {
@@ -75,12 +81,13 @@ export function follow(position, { onUpdate, onOnline, onCurrent }) {
       socket.close();
     }
     heard = true;
-    socket = new WebSocket(location.origin.replace("http", "ws") + at("/t", "/live", { after: position() }));
-    socket.onopen = () => socket.send("ping");
+    socket = new WebSocket(location.origin.replace("http", "ws") + at("/t", "/live", { after: position(), ...wanted() }));
+    socket.onopen = ping;
     socket.onmessage = ({ data }) => {
       [failures, heard] = [0, true];
       onOnline(true);
-      if (data === "pong") onCurrent();
+      if (data === `pong${echo()}`) refreshing.splice(0).forEach((done) => done());
+      if (data.startsWith("pong")) onCurrent();
       else onUpdate(JSON.parse(data));
     };
     socket.onclose = () => {
@@ -95,8 +102,15 @@ export function follow(position, { onUpdate, onOnline, onCurrent }) {
       return connect();
     }
     heard = false;
-    socket.send("ping");
+    ping();
     setTimeout(() => heard || connect(), 4000);
+  }
+
+  /** Ends when the page has all that it now wants, or has waited long enough. */
+  function refresh() {
+    if (socket.readyState === WebSocket.OPEN) probe();
+    else catchUp();
+    return Promise.race([new Promise((done) => refreshing.push(done)), sleep(PATIENCE)]);
   }
 
   connect();
@@ -104,5 +118,5 @@ export function follow(position, { onUpdate, onOnline, onCurrent }) {
   addEventListener("online", probe);
   addEventListener("offline", () => onOnline(false));
   document.addEventListener("visibilitychange", () => document.hidden || probe());
-  return { catchUp, probe };
+  return { catchUp, probe, refresh };
 }

@@ -106,7 +106,7 @@ class Award(Move[State], tag="award"):
     points: Annotated[int, Meta(ge=1, le=100), about("Points")] = 1
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         whom = which("identity", "To whom?", PLAYERS.all(state, seat))
         yield cls.ask("Award development points", "menu", whom, "points", section="running")
 

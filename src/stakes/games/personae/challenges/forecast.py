@@ -45,7 +45,7 @@ class ShowOdds(Move[State], tag="odds"):
     shown: bool
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         label = "Hide the odds" if state.odds_shown else "Show the odds"
         yield cls.ask(label, "menu", section="running").giving(shown=not state.odds_shown)
 

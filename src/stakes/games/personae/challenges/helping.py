@@ -79,12 +79,13 @@ class Assist(Move[State], tag="assist"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if not (able := ABLE.all(state, seat)):
-            return
         for challenge in state.challenges.values():
             for side in ("actor", "reactor"):
-                yield from cls._in(state, challenge, side, able)
-        everyone = VISIBLE.all(state, seat)
+                yield from cls._in(state, challenge, side, ABLE.all(state, seat))
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        able, everyone = ABLE.all(state, seat), VISIBLE.all(state, seat)
         helped = [it for it in everyone if any(_can_offer(state, each, it) for each in able)]
         whom = which("identity", "Whose next challenge?", helped, preset=False)
         who = which("helper", "Who helps?", able)
@@ -150,7 +151,7 @@ class GiveCritical(Move[State], tag="give_critical"):
     to: Name
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if givers := GIVERS.all(state, seat):
             takers = [each for each in TAKERS.all(state, seat) if [each] != givers]
             fields = which("identity", "Who gives?", givers), which("to", "To whom?", takers, False)

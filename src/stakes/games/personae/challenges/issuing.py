@@ -247,7 +247,7 @@ class CallOn(Move[State], tag="call"):
     skill: Name | None = None
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         called = CALLABLE.all(state, seat)
         skills = (
             Option(name, name, when={"identity": (each.name,)} | only_for(name))
@@ -298,7 +298,7 @@ class Decline(Move[State], tag="decline"):
             yield cls.ask("Let it pass", default=True, **_on_call(it)).giving(identity=it.name)
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         for it in CALLED.all(state, seat) if seat.is_gm else ():
             drop = cls.ask(f"Drop the call on {it.name}", "menu", section="running")
             yield drop.giving(identity=it.name)

@@ -54,7 +54,7 @@ class Invoke(Move[State], tag="invoke"):
     preternae: Name
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         users = INVOKERS.all(state, seat)
         powers = [(it, p.name, str(p)) for it in users for p in it.sheet.preternae if not p.hits]
         yield cls.ask("Invoke preternae", "menu", *_whose_and_which(powers), about=OTHER_DEEDS)
@@ -86,7 +86,7 @@ class Release(Move[State], tag="release"):
     preternae: Name
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         powers = [(it, *each) for it in KEPT.all(state, seat) for each in it.in_effect.items()]
         yield cls.ask("End preternae", "menu", *_whose_and_which(powers), about=OTHER_DEEDS)
 

@@ -93,7 +93,7 @@ class Leave(InAnEncounter, tag="leave"):
     identity: Name
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         who = which("identity", "Who leaves?", _in_order(state, LEAVERS.all(state, seat)))
         yield cls.ask("Leave the encounter", "menu", who, about=THE_ENCOUNTER)
 
@@ -118,7 +118,7 @@ class Reorder(InAnEncounter, tag="reorder"):
     order: tuple[Name, ...]
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         among = which("order", "", _in_order(state, ANYONE.all(state, seat))).options
         hint = "Tap them in order. Those you leave out go last."
         order = choices("order", "The order", among, hint=hint, ordered=True)

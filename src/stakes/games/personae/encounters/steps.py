@@ -98,7 +98,7 @@ class Escalate(Stepping, tag="escalate"):
             raise Refusal("violent_already", "The encounter is violent already.")
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         label = "Turn it violent" if state.encounter else "Start an encounter"
         yield cls.ask(label, "menu", given={"from": state.level}, about=THE_ENCOUNTER)
 

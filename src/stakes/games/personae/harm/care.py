@@ -157,7 +157,7 @@ class Correct(Move[State], tag="correct"):
     negated: Annotated[bool | None, about("Negated")] = None
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def card_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         prompt = cls.ask("Correct", "card", note="Everyone sees it in the log.")
         who = which("identity", "Who?", VISIBLE.all(state, seat))
         yield replace(prompt, fields=(who, *prompt.fields))

@@ -4,6 +4,7 @@ import { arrange, byId, el, showDialog } from "../dom.js";
 import * as drafts from "./drafts.js";
 import { Form } from "../forms/form.js";
 import { jumpToEnd, shortcutsOf } from "./story.js";
+import * as wanted from "./wanted.js";
 
 // The menu keeps one order, so that hands learn it.
 const MENU = ["corrections", "game", "running", "safety", "you", "cast", "seats"];
@@ -51,10 +52,18 @@ function sent(id, talk, { text }) {
 const asksNothing = ({ fields = [], caution }) =>
   !caution && fields.every((field) => field.kind === "choice" && field.options.length === 1 && "value" in field);
 
+/** Whether a prompt is here with all of its options, once any that were left out are fetched. */
+async function isWhole(key) {
+  if (!prompts[key]) await wanted.also();
+  if (prompts[key]?.cut) await wanted.also({ form: prompts[key].move });
+  if (prompts[key]?.cut) byId("trouble").textContent = "The table cannot be reached just now. Try again.";
+  return key in prompts && !prompts[key].cut;
+}
+
 /** Opens a prompt's form, or sends it at once if it asks nothing. */
 export async function open(key, values = {}) {
+  if (!await isWhole(key)) return;
   const prompt = prompts[key];
-  if (!prompt) return;
   for (const dialog of [byId("menu"), sheet]) dialog.close();
   byId("trouble").textContent = prompt.blocked ?? "";
   if (prompt.blocked) return;
@@ -69,7 +78,8 @@ export async function open(key, values = {}) {
 }
 
 /** Opens the form of a button on a card, filled in from the card. */
-export function openShortcut({ prompt, title, values }) {
+export async function openShortcut({ prompt, title, values }) {
+  if (!await isWhole(prompt)) return;
   const form = formOf(prompt, title);
   form.follow(JSON.parse(values));
   showDialog(sheet, title, ...form.whole());
@@ -195,6 +205,7 @@ export function show(offered) {
   for (const [id, form] of forms) {
     const sending = form.button.ariaBusy === "true";
     const inDialog = sheet.open && sheet.contains(form.element);
+    if (prompts[form.key]?.cut) continue;
     if (form.key in prompts) form.update(prompts[form.key]);
     else if (inDialog) form.error.textContent = sending ? "" : "Play has moved on, or is paused, so this cannot be sent just now.";
     else if (form.typed && form.prompt.place === "now" && !sending) leftovers.push(leftover(id, form));

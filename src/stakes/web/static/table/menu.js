@@ -5,6 +5,7 @@ import { byId, copy, el, once, showDialog, showHtml } from "../dom.js";
 import { at, post, request } from "../net.js";
 import * as notices from "./notices.js";
 import { jumpToEnd } from "./story.js";
+import * as wanted from "./wanted.js";
 
 const fail = ({ message }) => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -16,6 +17,10 @@ const shown = (heading) => (html) => {
 };
 
 const ACTIONS = {
+  async menu() {
+    await wanted.also({ menu: "" });
+    showDialog(byId("menu"));
+  },
   pause: () => post(at("/api/tables", "/moves"), { move: "pause" }),
   invite: () => request(at("/t", "/invitation")).then(shown("Invite your friends")),
   link: () => post(at("/t", "/link"), {}).then(shown("Play on another device")),

@@ -9,6 +9,7 @@ import * as returning from "./returning.js";
 import * as steady from "./steady.js";
 import * as story from "./story.js";
 import { setServerTime, showTimes } from "../times.js";
+import * as wanted from "./wanted.js";
 
 const MOST_PAGES = 5;
 const table = byId("table");
@@ -36,7 +37,7 @@ function apply(update) {
   }
   if ("now" in update) setServerTime(update.now);
   if ("top" in update) showTop(update.top);
-  if ("cards" in update && byId("cards")) showCards(update.cards);
+  if ("cards" in update && byId("cards")) showCards(update);
   // The server sends a prompt or a card again only when it has changed.
   if ("prompts" in update) prompts = Object.fromEntries(update.prompts.map(([key, prompt]) => [key, prompt ?? prompts[key]]));
   dock.show(prompts);
@@ -76,7 +77,9 @@ function showTop(html) {
   if (byId("alone")) byId("alone").hidden = top.querySelectorAll(".seat").length > 1;
 }
 
-function showCards(news) {
+function showCards({ cards: news, more_cards: more }) {
+  byId("more-cards").hidden = !more;
+  byId("find").hidden &&= !more;
   cards = new Map(news.map(([key, html]) => {
     const was = cards.get(key);
     if (!html) return [key, was];
@@ -104,7 +107,8 @@ async function showEarlier() {
 async function welcomeBack(link) {
   if (document.hidden || !returning.isAway()) return;
   const read = Math.max(returning.lastRead(), first.last_own);
-  for (let pages = 0; pages < MOST_PAGES && read < start; pages++) await showEarlier();
+  const needed = Math.min(read, Number(link?.match(/^at-(\d+)$/)?.[1] ?? Infinity) - 1);
+  for (let pages = 0; pages < MOST_PAGES && needed < start; pages++) await showEarlier();
   returning.comeBack(read, link && byId(link));
   returning.noteRead(position);
 }
@@ -127,7 +131,7 @@ dock.connect({
 });
 const first = JSON.parse(table.dataset.update);
 apply(first);
-const connection = follow(() => position, {
+const connection = follow(() => position, wanted.query, {
   onUpdate(update) {
     if (returning.slept()) connection.probe();
     steady.guard(() => apply(update));
@@ -138,4 +142,5 @@ const connection = follow(() => position, {
     if (!online) returning.leave();
   },
 });
+wanted.connect(connection.refresh);
 welcomeBack(location.hash.slice(1));

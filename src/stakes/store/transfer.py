@@ -1,0 +1,117 @@
+"""Whole tables in and out of the store: exporting, importing and deleting.
+
+One transaction for a large table would keep every other from saving a move. So it is written and
+erased in pieces, while its row has no secret. Such a row is no table to anyone.
+"""
+
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, suppress
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stakes.core.refusal import Malformed
+from stakes.files import table_files
+from stakes.store import snapshots
+from stakes.store.database import Database, Statement, StoreError
+from stakes.store.tables import Record, live
+from stakes.store.tokens import Holder, Tokens
+from stakes.table.opening import Opened
+from stakes.table.story import passages
+from stakes.table.table import Table
+
+_PIECE_BYTES, _PIECE_ENTRIES = 200_000, 200
+
+
+class Restored(NamedTuple):
+    record: Record
+    token: str
+    """The GM's."""
+    note: str
+    """What was left out or held back, if anything."""
+
+
+def export(database: Database, kept: Record) -> Iterator[bytes]:
+    """Everything, as it is stored, so that it works even where the table will not open."""
+    sql = "SELECT CAST(entry AS BLOB) FROM entries WHERE table_id = ? ORDER BY number"
+    return table_files.pieces(kept.game, "whole", [row for (row,) in database.rows(sql, kept.id)])
+
+
+def restore(database: Database, data: bytes) -> Restored:
+    """A new table from a file. It appears whole or not at all."""
+    file = table_files.read(data)
+    if file.copy not in ("whole", "gm"):
+        detail = "This is a player’s copy, with no secrets in it. Use the GM’s, or “stakes export”."
+        raise Malformed(detail, "partial_file")
+    table = _proved(file)
+    kept, note = Record.new(file.game.name, table.name), ""
+    if entry := table.imported(whole=file.copy == "whole"):
+        table.log.append(entry)
+        note = entry.events[0].tell(table.seats).text
+    tokens = Tokens(kept.id)
+    token, changes = tokens.issue(Holder(table.log.knowledge.public.gm.id))
+    snapshot = snapshots.save_statements(kept.id, table.game, table.log.snapshot())
+    try:
+        piece, size = [kept._replace(secret="").made()], 0
+        for number, each in enumerate(table.log.entries):
+            piece.append(statement := kept.adding(number, each))
+            if (size := size + len(str(statement[1][-1]))) > _PIECE_BYTES:
+                _commit_and_give_way(database, piece)
+                piece, size = [], 0
+        database.commit([*piece, *tokens.statements(changes), *snapshot, kept.shown()])
+    except StoreError:
+        with suppress(StoreError):
+            erase(database, kept.id)
+        raise
+    return Restored(kept, token, note)
+
+
+def restore_apart(folder: Path, file: Path) -> Restored:
+    """In a process of its own, since reading a large file holds the interpreter for seconds."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(_restore_file, folder, file).result()
+
+
+def erase(database: Database, table: str) -> None:
+    """Be rid of a table that is hidden already."""
+    sql = "SELECT coalesce(max(number), 0) FROM entries WHERE table_id = ?"
+    [(last,)] = database.rows(sql, table)
+    for first in range(last - _PIECE_ENTRIES, 0, -_PIECE_ENTRIES):
+        piece = "DELETE FROM entries WHERE table_id = ? AND number >= ?", (table, first)
+        _commit_and_give_way(database, [piece])
+    database.commit([("DELETE FROM tables WHERE id = ?", (table,))])
+    database.scrub()
+
+
+def erase_hidden(database: Database) -> None:
+    """What a crash left half imported, or half deleted."""
+    with suppress(StoreError):
+        for (table,) in database.rows("SELECT id FROM tables WHERE secret = ''"):
+            erase(database, table)
+
+
+def _restore_file(folder: Path, file: Path) -> Restored:
+    with closing(Database(folder)) as database:
+        return restore(database, file.read_bytes())
+
+
+def _commit_and_give_way(database: Database, statements: list[Statement]) -> None:
+    began = time.monotonic()
+    database.commit(statements)
+    time.sleep(2 * (time.monotonic() - began))
+
+
+def _proved(file: table_files.TableFile) -> Table[Any]:
+    try:
+        table = live(file.game, [*file.entries])
+        if not isinstance(file.entries[0].events[0], Opened):
+            raise ValueError("it does not start with the opening of a table")
+        for seat in table.seats:
+            table.view(seat)
+        passages.passages(table.log, table.log.knowledge.public.gm, 0, len(file.entries))
+    except Exception as error:  # a game's events trust each other, and can fail in any way
+        detail = f"This table file is damaged: its story cannot be played through ({error!r})."
+        raise Malformed(detail, "damaged_file") from error
+    return table

@@ -1,0 +1,43 @@
+"""One entry of a table's log."""
+
+from typing import Any, Generic, Literal, TypeVar
+
+from stakes.core.data import Data
+from stakes.core.events import Event
+from stakes.core.seats import Audience, SeatId
+
+E = TypeVar("E", bound=Event[Any])
+Cause = Literal["", "bot", "standing", "deadline"]
+
+
+class Entry(Data, Generic[E], omit_defaults=True):
+    """One move and all that followed from it. It is stored whole or not at all."""
+
+    at: float
+    events: tuple[E, ...]
+    seat: SeatId | None = None
+    """Who caused it, if anyone is to be named."""
+    behalf: SeatId | None = None
+    """The away seat that the GM answered for."""
+    by: Cause = ""
+    """What made the seat's move for it, if anything did."""
+    undoes: tuple[int, ...] = ()
+    amends: int | None = None
+    """The post that it edits."""
+    waited: dict[str, int] = {}
+    """While there is a deadline: the milliseconds used so far by each question open before it."""
+    key: str = ""
+    digest: str = ""
+    """Of the request that came with the idempotency key."""
+
+    @property
+    def audience(self) -> Audience:
+        """Everyone who hears any of it."""
+        for event in self.events:
+            if event.audience is None:
+                return None
+        return tuple(dict.fromkeys(each for event in self.events for each in event.audience or ()))
+
+    @property
+    def changes_game(self) -> bool:
+        return not self.events[0].lasting

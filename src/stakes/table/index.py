@@ -1,0 +1,121 @@
+"""What a log knows of its entries without reading them. It is small, however long the log."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any, overload
+from zlib import crc32
+
+from msgspec import Struct
+
+from stakes.core.seats import Seat, SeatId
+from stakes.core.table_events import HandedOver
+from stakes.table.entry import Entry
+
+_MARK_BYTES = 4
+
+
+class Index(Struct, dict=True):
+    """Entries are given by number."""
+
+    count: int = 0
+    gm: SeatId = 1
+    moves: list[int] = []
+    """Those that undo could take back."""
+    undone: set[int] = set()
+    amended: dict[int, int] = {}
+    """Each edited post, to its latest edit."""
+    reopened_by: int | None = None
+    """The latest undo that everyone saw, if the game has not moved since."""
+    last_change: int = 0
+    """The latest that bears on what undo would do."""
+    secrets: dict[str, list[int]] = {}
+    """By audience, written as its members with spaces."""
+    key_marks: bytearray = bytearray()
+    """A checksum of each one's request key."""
+
+    def __post_init__(self) -> None:
+        self._visible: dict[tuple[SeatId, bool], Visible] = {}
+
+    def note(self, entry: Entry[Any]) -> None:
+        number, first, audience = self.count, entry.events[0], entry.audience
+        self.count += 1
+        self.key_marks += _mark(entry.key)
+        if audience is not None:
+            self.secrets.setdefault(hearers := " ".join(map(str, audience)), []).append(number)
+            for (seat, is_gm), visible in self._visible.items():
+                if not _among(hearers, seat, is_gm):
+                    visible.unseen.append(number)
+        if not first.lasting:
+            self.moves.append(number)
+            if audience is None:
+                self.reopened_by = None
+        elif entry.undoes:
+            self.undone.update(entry.undoes)
+            since = bisect_left(self.moves, min(entry.undoes))
+            self.moves[since:] = [n for n in self.moves[since:] if n not in self.undone]
+            if audience is None:
+                self.reopened_by = number
+        elif entry.amends is not None:
+            self.amended[entry.amends] = number
+        elif isinstance(first, HandedOver):  # nothing before it can be taken back
+            self.gm, self.moves = first.gm, []
+        elif all(event.lasting for event in entry.events):
+            return
+        self.last_change = number
+
+    def visible_to(self, seat: Seat) -> "Visible":
+        key = seat.id, seat.role == "gm"
+        if (visible := self._visible.get(key)) is None:
+            unseen = (each for who, each in self.secrets.items() if not _among(who, *key))
+            visible = self._visible[key] = Visible(self, sorted(chain(*unseen)))
+        return visible
+
+    def perhaps_keyed(self, key: str) -> Iterator[int]:
+        """Every entry that came with this request key, and seldom another."""
+        mark, place = _mark(key), -1
+        while (place := self.key_marks.find(mark, place + 1)) >= 0:
+            if not place % _MARK_BYTES:
+                yield place // _MARK_BYTES
+
+    def copy(self) -> "Index":
+        secrets = {hearers: [*numbers] for hearers, numbers in self.secrets.items()}
+        return Index(
+            *(self.count, self.gm, [*self.moves], {*self.undone}, {**self.amended}),
+            *(self.reopened_by, self.last_change, secrets, self.key_marks[:]),
+        )
+
+
+class Visible(Sequence[int]):
+    """The numbers of the entries that one seat may see. It holds only those that it may not."""
+
+    def __init__(self, index: Index, unseen: list[int]) -> None:
+        self._index, self.unseen = index, unseen
+
+    def __len__(self) -> int:
+        return self._index.count - len(self.unseen)
+
+    @overload
+    def __getitem__(self, place: int) -> int: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[int]: ...
+    def __getitem__(self, place: int | slice) -> int | list[int]:
+        unseen, found = self.unseen, range(len(self))[place]
+        if isinstance(found, range):
+            return [self[each] for each in found]
+        if not unseen or unseen[-1] - len(unseen) < found:
+            return found + len(unseen)
+        return found + bisect_right(range(len(unseen)), found, key=lambda n: unseen[n] - n)
+
+    def position(self, number: int) -> int | None:
+        """Counting from 1. None if the seat may not see it."""
+        before = bisect_left(self.unseen, number)
+        return None if self.unseen[before : before + 1] == [number] else number + 1 - before
+
+
+def _among(hearers: str, seat: SeatId, is_gm: bool) -> bool:
+    return any(each == str(seat) or (is_gm and each == "gm") for each in hearers.split())
+
+
+def _mark(key: str) -> bytes:
+    return crc32(key.encode(errors="replace")).to_bytes(_MARK_BYTES)

@@ -1,0 +1,83 @@
+"""A table's story, as lines of HTML for its pages."""
+
+from typing import Any
+
+import msgspec
+
+from stakes.core.display import Line
+from stakes.core.seats import Seat
+from stakes.table.log import Log
+from stakes.table.moves.talk import Said
+from stakes.table.story import passages
+from stakes.table.story.passages import Passage, Told
+from stakes.web.live.presenter import encode
+from stakes.web.templating import part
+
+RECENT = 80
+"""The most entries that a page starts with, and gets each time it asks for earlier ones."""
+_MOST_LETTERS = 150_000
+"""It gets fewer once their HTML is this long."""
+_MOST_LINES = 200
+"""Of one entry, such as a large import."""
+
+
+class Story:
+    def __init__(self, table_id: str, log: Log[Any]) -> None:
+        self._id, self._log = table_id, log
+        self._count = 0
+        self._latest: dict[object, dict[str, Any]] = {}
+
+    def news(self, seat: Seat, after: int | None, position: int) -> dict[str, Any]:
+        """What brings a page that has read so far up to this seat's latest position."""
+        if after is None or not 0 <= position - after <= RECENT:
+            return {"position": position, "undone": (), "edited": (), **self.before(seat, position)}
+        log = self._log
+        if self._count != len(log.entries):
+            self._latest, self._count = {}, len(log.entries)
+        # Nearly always it is one entry, which reads the same to all but its author.
+        entry = log.entries[number := log.seen_by(seat)[-1]]
+        alike = after + 1 == position and not (entry.undoes or entry.amends)
+        if alike and all(event.audience is None for event in entry.events):
+            key: object = number, position, entry.seat == seat.id and type(entry.events[0]) is Said
+        else:
+            key = seat.id, after
+        if (news := self._latest.get(key)) is None:
+            news = self._latest[key] = self._since(seat, after, position)
+        return news
+
+    def before(self, seat: Seat, end: int) -> dict[str, Any]:
+        """The lines that lead up to this position, and the position before the first of them."""
+        seen, letters = self._log.seen_by(seat), 0
+        start = end = min(end, len(seen))
+        lines: list[dict[str, Any]] = []
+        while start > max(0, end - RECENT) and letters < _MOST_LETTERS:
+            more = self._lines(seat, passages.passage(self._log, seat, seen[start - 1], start))
+            lines[:0], letters = more, letters + sum(len(each["html"]) for each in more)
+            start -= 1
+        return {"start": start, "lines": lines}
+
+    def _since(self, seat: Seat, after: int, position: int) -> dict[str, Any]:
+        found = passages.passages(self._log, seat, after, position - after)
+        edited = [passages.passages(self._log, seat, p.amends - 1, 1)[0] for p in found if p.amends]
+        lines = [line for each in found for line in self._lines(seat, each)]
+        return {
+            "position": position,
+            "lines": msgspec.Raw(encode(lines)),
+            "undone": [each for passage in found for each in passage.undoes],
+            "edited": [line for each in edited for line in self._lines(seat, each)],
+        }
+
+    def _lines(self, seat: Seat, passage: Passage) -> list[dict[str, Any]]:
+        first, lines = passage.events[0], passage.lines
+        wrote = isinstance(first, Said) and first.seat == seat.id
+        if len(lines) > _MOST_LINES:
+            rest = f"And {len(lines) - _MOST_LINES // 2:,} more, which a search can show."
+            lines = (*lines[: _MOST_LINES // 2], Told(Line(rest, tone="note")))
+        return [
+            {
+                "position": passage.position,
+                "thread": told.thread,
+                "html": part("line", self._id, passage, told, not place, wrote),
+            }
+            for place, told in enumerate(lines)
+        ]
