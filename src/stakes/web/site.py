@@ -27,5 +27,5 @@ class Site:
 
 
 def site_of(connection: HTTPConnection) -> Site:
-    site: Site = connection.app.state.site
+    site: Site = connection.scope["site"]
     return site

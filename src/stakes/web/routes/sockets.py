@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Protocol
 
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from fastapi import WebSocket, WebSocketDisconnect
 from starlette.datastructures import QueryParams
 
 from stakes.core.refusal import Refusal
@@ -16,7 +16,6 @@ from stakes.web.live.presenter import encode
 from stakes.web.live.room import Room
 from stakes.web.live.screen import Screen
 
-router = APIRouter()
 PATIENCE = 5
 """Seconds that a reader may leave its connection full."""
 _BETWEEN_MESSAGES = 0.05
@@ -50,14 +49,13 @@ class Updates:
         self._screen.wants = wants_in(QueryParams(query))
 
 
-@router.websocket("/api/tables/{table}/live")
 async def views(socket: WebSocket, table: str) -> None:
     await _stream(socket, table, Views)
 
 
-@router.websocket("/t/{table}/live")
-async def updates(socket: WebSocket, table: str, after: int = 0) -> None:
-    wants = wants_in(socket.query_params)
+async def updates(socket: WebSocket, table: str) -> None:
+    wants, read = wants_in(socket.query_params), socket.query_params.get("after", "0")[:20]
+    after = int(read) if read.isdecimal() else None
     await _stream(socket, table, lambda room, seat: Updates(Screen(room, seat, wants, after)))
 
 
