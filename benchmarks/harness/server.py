@@ -89,10 +89,19 @@ class Client:
     async def ask(self, *request, **more):
         await self.send(*request, **more)
         headers = await self.streams[0].readuntil(b"\r\n\r\n")
-        length = int(headers.split(b"content-length: ")[1].split()[0])
-        answer, self.used_at = await self.streams[0].readexactly(length), time.monotonic()
+        if b"content-length: " in headers:
+            length = int(headers.split(b"content-length: ")[1].split()[0])
+            answer = await self.streams[0].readexactly(length)
+        else:
+            answer = b"".join([chunk async for chunk in self._chunks()])
+        self.used_at = time.monotonic()
         assert headers[9:10] == b"2", answer
         return answer
+
+    async def _chunks(self):
+        while length := int(await self.streams[0].readline(), 16):
+            yield (await self.streams[0].readexactly(length + 2))[:-2]
+        await self.streams[0].readline()
 
     def close(self):
         if self.streams:

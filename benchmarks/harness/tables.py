@@ -23,10 +23,12 @@ _KEYS = count()
 
 
 def sheet(game, name):
+    """No two are alike, so that no table gains from what was worked out for another."""
     if game == "starflower":
-        return {"name": name, "qualities": ["Bold", "Sly", "Rich"]}
+        return {"name": name, "qualities": ["Bold", "Sly", f"Heir {next(_KEYS)}"]}
     return {
         "name": name,
+        "notes": f"Heir {next(_KEYS)}",
         "attributes": {"cunning": 2, "stature": 3},
         "skills": [{"name": "Sword", "rating": 3, "attribute": "stature"}],
         "enhancements": [{"name": "Drilled", "effect": "bonus", "skill": "Sword"}],

@@ -5,11 +5,11 @@ handed a stand-in that notes which fields it reads, and its result holds for as 
 are the very same objects. No rule has to say what it depends on.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from functools import cache, wraps
-from itertools import compress
+from itertools import compress, count
 from operator import is_not
-from typing import Any, NoReturn, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from msgspec.structs import astuple
 
@@ -19,42 +19,52 @@ T = TypeVar("T")
 S = TypeVar("S")
 Build = Callable[[Any, Seat], T]
 
-_BITS = [1 << place for place in range(1024)]
+_BITS = [1 << place for place in range(1, 1024)]
 _EVERYTHING = -1
+_OUTSIDE = 1
 
 
-class Memory:
-    """One seat's results, as of one state at a time."""
+class Memory(Generic[T]):
+    """What these functions give for one seat, as of one state at a time.
 
-    def __init__(self, state: Any, seat: Seat) -> None:
-        self.state, self.seat = state, seat
-        self._stand_in = _stand_in_for(state.__class__)
-        self._kept: dict[object, tuple[int, Any]] = {}
-        """By function: a bit for each field that it read, and its result."""
+    Those that are `outside` read something beside the state as well.
+    """
 
-    def move_on(self, state: Any) -> None:
-        if state is not self.state:
-            changed = sum(compress(_BITS, map(is_not, astuple(state), astuple(self.state))))
-            self._kept = {key: kept for key, kept in self._kept.items() if not kept[0] & changed}
-            self.state = state
+    def __init__(self, builds: Sequence[Build[T]], seat: Seat, outside: Sequence[bool]) -> None:
+        self.seat, self._builds, self._outside = seat, builds, outside
+        self._state: Any = None
+        self._results: list[Any] = [None] * len(builds)
+        self._reads = [_EVERYTHING] * len(builds)
+        """For each function, a bit for each field that it read."""
+        self._parts: dict[Build[Any], tuple[int, Any]] = {}
 
-    def forget(self, builds: Iterable[Build[Any]]) -> None:
-        """For functions that read more than the state."""
-        for build in builds:
-            self._kept.pop(build, None)
+    def results(self, state: Any, outside_changed: bool) -> list[T]:
+        # Until all are worked out they are of no one state, in case one of them raises.
+        was, self._state, changed = self._state, None, _EVERYTHING
+        if was is not None:
+            fields = compress(_BITS, map(is_not, astuple(state), astuple(was)))
+            changed = sum(fields, _OUTSIDE if outside_changed else 0)
+        if self._parts:
+            self._parts = {key: it for key, it in self._parts.items() if not it[0] & changed}
+        for place in compress(count(), map(changed.__and__, self._reads)):
+            read, self._results[place] = self._work_out(self._builds[place], state)
+            self._reads[place] = read | _OUTSIDE if self._outside[place] else read
+        self._state = state
+        return self._results
 
-    def results(self, builds: Iterable[Build[T]]) -> list[T]:
-        kept = self._kept.get
-        return [(kept(build) or self._work_out(build))[1] for build in builds]
+    def part(self, build: Build[Any], state: Any) -> tuple[int, Any]:
+        if (kept := self._parts.get(build)) is None:
+            kept = self._parts[build] = self._work_out(build, state)
+        return kept
 
-    def _work_out(self, build: Build[T]) -> tuple[int, T]:
-        watched = self._stand_in(self)
+    def _work_out(self, build: Build[Any], state: Any) -> tuple[int, Any]:
+        watched = _stand_in_for(state.__class__)()
+        watched._memory, watched._state, watched._read = self, state, 0
         try:
             result = build(watched, self.seat)
         except TypeError:  # it copies, compares or encodes the state as a whole
-            result, watched._read = build(self.state, self.seat), _EVERYTHING
-        kept = self._kept[build] = watched._read, result
-        return kept
+            return _EVERYTHING, build(state, self.seat)
+        return watched._read, result
 
 
 def remembered(build: Callable[[S, Seat], T]) -> Callable[[S, Seat], T]:
@@ -62,10 +72,10 @@ def remembered(build: Callable[[S, Seat], T]) -> Callable[[S, Seat], T]:
 
     @wraps(build)
     def recall(state: Any, seat: Seat) -> T:
-        if type(state).__base__ is not _Watched or seat is not (memory := state._memory).seat:
+        if type(state).__base__ is not _Watched or seat is not state._memory.seat:
             return build(state, seat)
         result: T
-        read, result = memory._kept.get(build) or memory._work_out(build)
+        read, result = state._memory.part(build, state._state)
         state._read |= read
         return result
 
@@ -73,8 +83,10 @@ def remembered(build: Callable[[S, Seat], T]) -> Callable[[S, Seat], T]:
 
 
 class _Watched:
-    def __init__(self, memory: Memory) -> None:
-        self._memory, self._read = memory, 0
+    __slots__ = ("__dict__", "_memory", "_read", "_state")
+    _memory: Memory[Any]
+    _read: int
+    _state: Any
 
     def __eq__(self, other: object) -> NoReturn:
         raise TypeError
@@ -86,7 +98,7 @@ class _Field:
 
     def __get__(self, watched: _Watched, owner: type) -> Any:
         watched._read |= self._bit
-        value = getattr(watched._memory.state, self._name)
+        value = getattr(watched._state, self._name)
         setattr(watched, self._name, value)  # so that only the first reading comes here
         return value
 

@@ -13,6 +13,7 @@ from stakes.core.forms.fields import about, form
 from stakes.core.forms.house_rules import HouseRules
 from stakes.core.forms.prompts import Field, Option, Preview, Prompt, choice, choices
 from stakes.core.game import Cue, Game, Standing, Throw
+from stakes.core.memory import remembered
 from stakes.core.moves import Candidates, Move, Offered
 from stakes.core.refusal import Forbidden, Malformed, Refusal, TooLarge
 from stakes.core.seats import EVERYONE, THE_GM, Audience, Seat, SeatId, Seats, only
@@ -38,5 +39,5 @@ __all__ = [
     "RulesChanged", "SceneEnded", "SceneStarted", "Seat", "SeatId", "Seats", "Section",
     "SessionStarted", "Shortcut", "Standing", "State", "Text", "Throw", "TooLarge", "Track",
     "about", "choice", "choices", "count", "distinct", "find", "form", "listed", "match", "only",
-    "quoted", "replace", "signed", "suggest", "thread_of", "without",
+    "quoted", "remembered", "replace", "signed", "suggest", "thread_of", "without",
 ]  # fmt: skip

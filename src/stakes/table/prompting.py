@@ -13,7 +13,6 @@ from stakes.core.state import State
 from stakes.table import questions
 from stakes.table.moves import MODULES
 from stakes.table.moves.base import Sitting, TableMove
-from stakes.table.moves.undo import Undo
 
 _TABLE_MOVES = tagged(TableMove, MODULES)
 
@@ -29,21 +28,22 @@ def sources_at(table: Sitting) -> list[Source]:
     found = [Source(Move, partial(questions.for_seat, game))]
     for move in _TABLE_MOVES.values():
         found.append(Source(move, partial(move.offers_at, table)))
-        if move is Undo:
-            found.append(Source(move, partial(Undo.menu_offers_at, table), "menu"))
+        found.append(Source(move, partial(move.menu_offers_at, table), "menu"))
     gathered = type(game).prompts is Game.prompts
     return found + (game.offering if gathered else [Source(Move, game.prompts)])
 
 
-def usable(game: Game[Any], source: Source, state: State, seat: Seat) -> list[Prompt]:
+def usable(
+    game: Game[Any], source: Source, cautions: Mapping[str, str], state: State, seat: Seat
+) -> list[Prompt]:
     """A source's prompts, less those that must wait for a pause to end. Spectators have none."""
     found = [] if seat.role == "spectator" else source.prompts(state, seat)
     if found and state.paused:
         return [each for each in found if moves_of(game)[each.move].while_paused]
-    return found
+    return [_cautioned(each, cautions) for each in found] if cautions else found
 
 
-def cautioned(prompt: Prompt, cautions: Mapping[str, str]) -> Prompt:
+def _cautioned(prompt: Prompt, cautions: Mapping[str, str]) -> Prompt:
     if prompt.move not in cautions:
         return prompt
     return replace(prompt, caution=f"{cautions[prompt.move]} {prompt.caution}".strip())

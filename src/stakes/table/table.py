@@ -36,7 +36,7 @@ from stakes.table.moves import MODULES, undo
 from stakes.table.moves.base import Sitting, TableMove
 from stakes.table.moves.invitations import Guests, arrival
 from stakes.table.opening import Imported, Opened
-from stakes.table.prompting import cautioned, moves_of, sources_at, usable
+from stakes.table.prompting import moves_of, sources_at, usable
 from stakes.table.view import Outline, View, outline
 
 
@@ -192,9 +192,8 @@ class Table(Generic[S]):
 
     def prompts(self, seat: Seat) -> list[Prompt]:
         state = self.log.knowledge.of(seat.id)
-        cautions = {} if state.paused else self.game.cautions(state)
-        found = (usable(self.game, source, state, seat) for source in self.sources)
-        return [cautioned(prompt, cautions) for prompts in found for prompt in prompts]
+        given = self.game.cautions(state), state, seat
+        return [each for source in self.sources for each in usable(self.game, source, *given)]
 
     def _decide(self, state: S, seat: Seat, move: Move[Any]) -> Events:
         if isinstance(move, TableMove):

@@ -1,6 +1,6 @@
 """Jinja, set up so that whatever users typed stays text."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -51,3 +51,4 @@ def _faces(throw: Dice) -> str:
 
 
 environment.filters["faces"] = _faces
+environment.filters["gauge"] = lru_cache(maxsize=1024)(lambda it: Markup(part("gauge", it)))

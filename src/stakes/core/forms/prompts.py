@@ -4,6 +4,7 @@ The browser builds every form from these, so it repeats no rule.
 """
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, Literal
 
@@ -194,11 +195,16 @@ class Preview(Data, omit_defaults=True):
     """What it would give away, or something grave that it would bring about."""
 
 
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> Option:
+    return Option(name, name)
+
+
 def choice(
     name: str, label: str, among: Iterable[Option | str], required: bool = True, **more: Any
 ) -> Field:
     """A field that takes one of these. `more` sets its other parts."""
-    options = tuple([Option(each, each) if isinstance(each, str) else each for each in among])
+    options = tuple([_plain(each) if isinstance(each, str) else each for each in among])
     return Field(name, label, more.pop("kind", "choice"), required, options=options, **more)
 
 

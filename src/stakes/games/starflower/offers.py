@@ -31,6 +31,7 @@ from stakes.rules import (
     find,
     match,
     quoted,
+    remembered,
     replace,
 )
 from stakes.rules.cast import ANYONE, entrances, which
@@ -91,11 +92,9 @@ class Bid(Move[State]):
     @classmethod
     def bidding(cls, state: State, seat: Seat, label: str) -> Prompt:
         """A prompt with the fields that every bid has."""
-        mine = MINE.all(state, seat)
-        best = state.rules.countable(max((len(state.usable(each)) for each in mine), default=0))
+        whose, helpers, best = _bidders(state, seat)
         strength, blocked = _slider(cls.field("strength"), state, seat, best)
-        fields = which("character", "Your character", mine), helping_field(state, mine), strength
-        return cls.ask(label, "play", *fields, blocked=blocked, foreseen=True)
+        return cls.ask(label, "play", whose, helpers, strength, blocked=blocked, foreseen=True)
 
     def offer(
         self, state: State, kind: Kind, mine: Character, theirs: Character, action: Action
@@ -131,7 +130,7 @@ class Challenge(Bid, tag="challenge"):
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         bid = cls.bidding(state, seat, "Challenge")
         actions = [each for each in state.actions.values() if not _closed_to(state, seat, each)]
-        aim = _what_to_stop(_rivals(state, seat), actions)
+        aim = _what_to_stop(_targets(state, seat), actions)
         yield replace(bid, fields=(*aim, cls.field("text"), *bid.fields), lead="against")
         for it in actions:
             about, thread = headline(it, state.seats), f"action-{it.id}"
@@ -201,11 +200,8 @@ class Compel(Move[State], tag="compel"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        rivals = [each for each in _rivals(state, seat) if each.qualities]
+        whom, why = _compellable(state, seat)
         strength, blocked = _slider(cls.field("strength"), state, seat, 0)
-        among = (Option(q, q, when={"against": (it.name,)}) for it in rivals for q in it.qualities)
-        whom = which("against", "Whom?", rivals, preset=False)
-        why = choice("quality", "Because of which Quality?", among)
         yield cls.ask("Compel", "play", whom, why, "text", strength, blocked=blocked, foreseen=True)
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -229,23 +225,39 @@ def _rivals(state: State, seat: Seat) -> list[Character]:
     return sorted(RIVALS.all(state, seat), key=lambda each: each.npc)
 
 
-def _what_to_stop(rivals: list[Character], actions: list[Action]) -> tuple[Field, ...]:
+@remembered
+def _bidders(state: State, seat: Seat) -> tuple[Field, Field, int]:
+    """The fields for a seat's character and Qualities, and the most Qualities that could help."""
+    mine = MINE.all(state, seat)
+    best = state.rules.countable(max((len(state.usable(each)) for each in mine), default=0))
+    return which("character", "Your character", mine), helping_field(state, mine), best
+
+
+@remembered
+def _compellable(state: State, seat: Seat) -> tuple[Field, Field]:
+    rivals = [each for each in _rivals(state, seat) if each.qualities]
+    among = (Option(q, q, when={"against": (it.name,)}) for it in rivals for q in it.qualities)
+    whom = which("against", "Whom?", rivals, preset=False)
+    return whom, choice("quality", "Because of which Quality?", among)
+
+
+@remembered
+def _targets(state: State, seat: Seat) -> dict[str, Option]:
+    return {each.name: Option(each.name, each.name) for each in _rivals(state, seat)}
+
+
+def _what_to_stop(rivals: dict[str, Option], actions: list[Action]) -> tuple[Field, ...]:
     """Choosing a rival chooses the action that they posted, if it is still open."""
     posted = {each.character: each.id for each in actions if not each.told_by}
-    targets = (
-        Option(
-            each.name, each.name, sets={"action": posted[each.name]} if each.name in posted else {}
-        )
-        for each in rivals
-    )
+    acting = {name: Option(name, name, sets={"action": action}) for name, action in posted.items()}
     among = (
         Option(each.id, quoted(each.text, 200), when={"against": (each.character,)})
         for each in actions
     )
-    alone = posted.get(rivals[0].name) if len(rivals) == 1 else None
+    alone = posted.get(next(iter(rivals))) if len(rivals) == 1 else None
     hint = "Untick it to stop something that was said aloud."
     return (
-        choice("against", "Against", targets),
+        Field("against", "Against", "choice", True, options=tuple((rivals | acting).values())),
         choice("action", "Stop this", among, required=False, value=alone, hint=hint),
     )
 

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from stakes.core.data import Data, Name, replace, without
 from stakes.core.forms.fields import form
 from stakes.core.forms.prompts import Field, Option, choice
+from stakes.core.memory import remembered
 from stakes.core.moves import Candidates
 from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import Seat, SeatId
@@ -83,7 +84,9 @@ class CastState(State, Generic[T, C], kw_only=True):
 
     def amend(self, name: str, /, **changes: Any) -> Self:
         """With some of one character's fields changed."""
-        changed = replace(self.characters[name], **changes)
+        changed = replace(was := self.characters[name], **changes)
+        if changed == was:  # then whatever was worked out from the characters still holds
+            return self
         return replace(self, characters=self.characters | {name: changed})
 
     def including(self, character: C) -> Self:
@@ -117,7 +120,7 @@ def hidden_ones(state: AnyCast) -> list[Any]:
 
 def which(name: str, label: str, among: Sequence[Character[Any]], preset: bool = True) -> Field:
     """A choice of characters, with the hidden ones marked. With `preset`, the first is chosen."""
-    options = [Option(each.name, each.name, "hidden" if each.hidden else "") for each in among]
+    options = [Option(it.name, it.name, "hidden") if it.hidden else it.name for it in among]
     return choice(name, label, options, value=among[0].name if among and preset else None)
 
 
@@ -146,11 +149,13 @@ def _stand_in(state: AnyCast, name: str) -> Any:
     return stand_in.with_sheet(sheet)
 
 
+@remembered
 def _everyone(state: AnyCast, seat: Seat) -> list[Any]:
     usable = (each for each in hidden_ones(state) if each.name not in state.characters)
     return [*state.characters.values(), *usable]
 
 
+@remembered
 def _played(state: AnyCast, seat: Seat) -> list[Any]:
     return [each for each in _everyone(state, seat) if each.seat == seat.id]
 

@@ -14,6 +14,7 @@ from stakes.core.display import Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Field, Prompt, choice
+from stakes.core.memory import remembered
 from stakes.core.refusal import Refusal
 from stakes.core.seats import EVERYONE, Seat, SeatId, Seats
 from stakes.core.text.names import fold
@@ -39,6 +40,12 @@ from stakes.kits.cast.entering import (
 MOST_COPIES = 20
 
 
+@remembered
+def _kept(state: AnyCast, seat: Seat) -> list[Character[Any]]:
+    everyone = [*state.characters.values(), *hidden_ones(state)]
+    return everyone if seat.is_gm else [each for each in everyone if each.seat == seat.id]
+
+
 class OnCard(CastMove, kw_only=True):
     """A move about one character, for its player or the GM."""
 
@@ -62,8 +69,8 @@ class OnCard(CastMove, kw_only=True):
         """A prompt for the hidden and one for the rest, or two if NPCs have another form."""
         forms = {npc: cls.form(state, seat, npc) for npc in (False, True)}
         apart, alike = forms[False] != forms[True], defaultdict(list)
-        for each in (*state.characters.values(), *hidden_ones(state)):
-            if (seat.is_gm or each.seat == seat.id) and not cls.hindrance(state, seat, each):
+        for each in _kept(state, seat):
+            if not cls.hindrance(state, seat, each):
                 alike[each.hidden, apart and each.npc].append(each.name)
         for (hidden, npc), names in alike.items():
             fields = choice("name", "Which?", names), *forms[npc]

@@ -40,6 +40,10 @@ class TableMove(Move[State]):
     def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterable[Prompt]:
         return cls.offers(state, seat)
 
+    @classmethod
+    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterable[Prompt]:
+        return cls.menu_offers(state, seat)
+
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         return self.events(state, seat)
 

@@ -53,7 +53,7 @@ class ChangeRules(TableMove, tag="rules"):
     rules: dict[str, Any]
 
     @classmethod
-    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         rules = Field("rules", "", "group", fields=house_rules.form(state.rules))
         prompt = cls.ask("Change house rules", "menu", rules, section="running", setting=True)
         yield replace(prompt, blocked=table.conflict_open(state))

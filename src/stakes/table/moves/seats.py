@@ -109,7 +109,7 @@ class HandOver(TableMove, tag="hand_over"):
     seat: Name
 
     @classmethod
-    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask(
             f"Make someone else {table.game.gm_title}",
             "menu",

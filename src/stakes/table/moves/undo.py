@@ -4,7 +4,7 @@ A request names its move, and waits until the GM answers it, whatever is played 
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -110,9 +110,9 @@ class Undo(TableMove, tag="undo"):
     @classmethod
     def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         """The GM's way to grant each request."""
-        log, requests = table.log, _requested(table.log, state) if seat.is_gm else {}
-        for move, request in requests.items():
-            undo = cls._taking_back(log, seat, "Undo", move)
+        log = table.log
+        for move, request in _requested(log, state).items() if seat.is_gm else ():
+            undo = cls._taking_back(log, seat, "Undo", move, next(log.standing_moves(seat)))
             granting = replace(undo, note="", **_on_request(state, request))
             if later := _later(log, seat, move):
                 # It opens a form, which lists them before anything is taken back.
@@ -126,19 +126,21 @@ class Undo(TableMove, tag="undo"):
     @classmethod
     def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         log, requests = table.log, _requested(table.log, state)
-        if not (moves := _within_reach(log, seat)):
+        moves = _within_reach(log, seat)
+        if (latest := next(moves, None)) is None:
             return
         if not seat.is_gm:
-            own = next((move for move in moves if log.entries[move].seat == seat.id), moves[0])
-            for move, label in ({own: "Ask to undo my move"} | {moves[0]: "Ask to undo"}).items():
+            own = next(
+                (n for n in chain([latest], moves) if log.entries[n].seat == seat.id), latest
+            )
+            for move, label in ({own: "Ask to undo my move"} | {latest: "Ask to undo"}).items():
                 blocked = f"It is with the GM: {requests[move].words}" if move in requests else ""
-                yield replace(cls._taking_back(log, seat, label, move), blocked=blocked)
-        elif moves[0] not in requests:
-            yield cls._taking_back(log, seat, "Undo", moves[0])
+                yield replace(cls._taking_back(log, seat, label, move, latest), blocked=blocked)
+        elif latest not in requests:
+            yield cls._taking_back(log, seat, "Undo", latest, latest)
 
     @classmethod
-    def _taking_back(cls, log: Log[Any], seat: Seat, label: str, move: int) -> Prompt:
-        latest = next(log.standing_moves(seat if seat.is_gm else ANYONE))
+    def _taking_back(cls, log: Log[Any], seat: Seat, label: str, move: int, latest: int) -> Prompt:
         given = {"position": log.position(seat, latest)}
         given |= {"back_to": log.position(seat, move)} if move != latest else {}
         return cls.ask(label, "menu", given=given, section="corrections", note=_in_words(log, move))
@@ -174,7 +176,7 @@ class Undo(TableMove, tag="undo"):
         return replace(entry, undoes=falling, waited=waited)
 
     def _meant(self, log: Log[Any], state: State, seat: Seat) -> int:
-        moves = _within_reach(log, seat)
+        moves = list(_within_reach(log, seat))
         if not moves:
             raise Refusal("nothing_to_undo", "There is no move to take back.")
         latest = moves[0], next(log.standing_moves(seat))  # a player's own may be a secret
@@ -234,9 +236,9 @@ def _told(seat: Seat, does: str, words: str) -> Line:
     )
 
 
-def _within_reach(log: Log[Any], seat: Seat) -> list[int]:
+def _within_reach(log: Log[Any], seat: Seat) -> Iterator[int]:
     """The latest first. A player can ask only about moves that the GM is sure to have seen."""
-    return list(islice(log.standing_moves(seat if seat.is_gm else ANYONE), _REACH))
+    return islice(log.standing_moves(seat if seat.is_gm else ANYONE), _REACH)
 
 
 def _requested(log: Log[Any], state: State) -> dict[int, UndoRequest]:

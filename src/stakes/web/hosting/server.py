@@ -87,6 +87,7 @@ def serve(settings: Settings, data: Path) -> None:
             logger.warning("%s", failure)
         _announce(site, here, browser=not settings.no_browser)
         gc.freeze()  # all that is loaded by now stays, so collections need not look at it
+        gc.set_threshold(20_000)  # a move makes hundreds of objects, and hardly any is in a cycle
         # A move needs the interpreter many times, and waits this long for it behind a busy thread.
         sys.setswitchinterval(0.0005)
         _Server(config, worker).run([listener])

@@ -3,11 +3,14 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 from stakes.core.refusal import Busy
 from stakes.core.seats import SeatId
 
 MOST_A_SEAT = 20
+_WOKEN_AT_ONCE = 16
+"""Other tables get a turn between one lot and the next."""
 
 
 class Connection:
@@ -21,6 +24,7 @@ class Connection:
 class Connections:
     def __init__(self) -> None:
         self._all: set[Connection] = set()
+        self._to_wake: dict[Connection, None] = {}
         self.here = frozenset[SeatId]()
 
     @contextmanager
@@ -38,8 +42,10 @@ class Connections:
             self._count_seats()
 
     def wake(self) -> None:
-        for connection in self._all:
-            connection.woken.set()
+        under_way = bool(self._to_wake)
+        self._to_wake |= dict.fromkeys(self._all)
+        if not under_way:
+            self._wake_some()
 
     def shut_out(self, whose: Callable[[str], bool]) -> None:
         """Those whose token this is true of."""
@@ -47,6 +53,13 @@ class Connections:
             if whose(connection.token):
                 connection.shut_out = True
                 connection.woken.set()
+
+    def _wake_some(self) -> None:
+        for connection in list(islice(self._to_wake, _WOKEN_AT_ONCE)):
+            del self._to_wake[connection]
+            connection.woken.set()
+        if self._to_wake:
+            asyncio.get_running_loop().call_soon(self._wake_some)
 
     def _count_seats(self) -> None:
         if (here := frozenset(connection.seat for connection in self._all)) != self.here:

@@ -1,25 +1,27 @@
 """The parts of a table's page, each made once for all the pages that show it."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, cached_property
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
+from typing import NamedTuple, get_args
 
 import msgspec
 
 from stakes.core.data import NAME_LETTERS, Data, Phrase, replace
-from stakes.core.display import Card, Shortcut
 from stakes.core.forms.prompts import Prompt
-from stakes.core.memory import Build
-from stakes.core.seats import Seat, SeatId
+from stakes.core.moves import Needed
+from stakes.core.seats import SeatId
 from stakes.core.state import State
-from stakes.core.text.names import folded
 from stakes.table.view import Outline
+from stakes.web.live.cards import Cards
 from stakes.web.live.presenter import Known, Presenter, PromptCache, encode
 from stakes.web.templating import part
 
-MOST_CARDS = 24
 _MOST_OPTIONS, _MOST_LEADS = 150, 12
+_MOST_KINDS = 8
+"""Of pages, by what they have open, whose prompts a table keeps."""
+_OPTIONS = attrgetter("options")
 
 
 class Wants(Data):
@@ -42,7 +44,8 @@ class Sent(NamedTuple):
 
     key: str
     json: msgspec.Raw
-    is_cut: bool
+    prompt: Prompt | None
+    """It is kept only while the cards are in view, to decide their buttons."""
 
 
 class Frame(NamedTuple):
@@ -54,18 +57,16 @@ class Frame(NamedTuple):
 class Parts:
     def __init__(self, table_id: str, presenter: Presenter) -> None:
         self._id, self._presenter, self._game = table_id, presenter, presenter.table.game
-        self._drawn: dict[SeatId, dict[str, tuple[object, str]]] = {}
-        self._builds = cache(self._needed_builds)
+        self._cards_of: dict[SeatId, Cards] = {}
+        self._latest_top: tuple[object, str] = None, ""
+        self._prompts = lru_cache(_MOST_KINDS)(self._prompt_cache)
 
     def frame(self, known: Known, wants: Wants) -> Frame:
         if (frame := known.kept.get(wants)) is None:
-            found = self._prompts.gather(known, self._builds(wants.menu, wants.cast is not None))
-            prompts = {
-                sent.key: _whole(it) if sent.is_cut and it.move == wants.form else sent.json
-                for it, sent in found
-            }
+            cache = self._prompts(wants.menu, wants.cast is not None, wants.form)
+            found = list(chain.from_iterable(cache.of(known)))
             cards = (None, False) if wants.cast is None else self._cards(known, wants.cast, found)
-            frame = known.kept[wants] = Frame(prompts, *cards)
+            frame = known.kept[wants] = Frame({key: json for key, json, _ in found}, *cards)
         return frame
 
     def top(self, state: State, outline: Outline, here: frozenset[SeatId]) -> str:
@@ -73,68 +74,47 @@ class Parts:
         return self._presenter.shared(self._top, state, outline, here)
 
     def _top(self, state: State, outline: Outline, here: frozenset[SeatId]) -> str:
-        board = self._presenter.shared(self._game.board, state)
-        return part("top", outline, here, board, self._game.gm_title, _clocks(outline))
+        shown, latest = (
+            (outline, here, self._presenter.shared(self._game.board, state)),
+            self._latest_top,
+        )
+        if shown != latest[0]:
+            html = part("top", *shown, self._game.gm_title, _clocks(outline))
+            latest = self._latest_top = shown, html
+        return latest[1]
 
-    def _cards(
-        self, known: Known, words: str, prompts: list[tuple[Prompt, Sent]]
-    ) -> tuple[dict[str, str], bool]:
-        seat, openings = known.seat, dict[str, list[tuple[str, Prompt]]]()
-        for prompt, sent in prompts:
-            openings.setdefault(prompt.move, []).append((sent.key, prompt))
-        if words:
-            found = self._first_cards(known.state, seat, folded(words))
-        else:
-            (found,) = known.memory.results([self._first_cards])
-        was, drawn = self._drawn.get(seat.id, {}), {}
-        for card in found[:MOST_CARDS]:
-            key, shown = f"{card.title} {card.secret}", (card, [*_buttons(card, openings)])
-            same = key in was and was[key][0] == shown
-            drawn[key] = was[key] if same else (shown, part("card_of", self._id, seat.id, *shown))
-        self._drawn[seat.id] = drawn
-        return {key: html for key, (_, html) in drawn.items()}, len(found) > MOST_CARDS
+    def _cards(self, known: Known, words: str, prompts: list[Sent]) -> tuple[dict[str, str], bool]:
+        seat, cards = known.seat, self._cards_of.get(known.seat.id)
+        if cards is None or (cards.seat, cards.words) != (seat, words):
+            cards = self._cards_of[seat.id] = Cards(self._id, self._game, seat, words)
+        return cards.drawn(known.state, [(key, it) for key, _, it in prompts if it])
 
-    def _first_cards(self, state: State, seat: Seat, words: str = "") -> list[Card]:
-        cards = (each for each in self._game.cards(state, seat) if words in folded(each.title))
-        return list(islice(cards, MOST_CARDS + 1))
+    def _prompt_cache(self, menu: bool, cards: bool, form: str) -> PromptCache[tuple[Sent, ...]]:
+        def finish(prompts: list[Prompt]) -> tuple[Sent, ...]:
+            return tuple([_sent(each, each.move == form, cards) for each in prompts])
 
-    def _needed_builds(self, menu: bool, cards: bool) -> list[Build[Any]]:
         # A game with no cards has their prompts in its menu.
-        wanted = {"always": True, "menu": menu, "cards": cards if self._game.has_cards else menu}
-        return [build for build, source in self._prompts.builds.items() if wanted[source.needed]]
+        wanted: dict[Needed, bool] = {
+            "menu": menu,
+            "cards": cards if self._game.has_cards else menu,
+        }
+        needed = [each for each in get_args(Needed) if wanted.get(each, True)]
+        return PromptCache(self._presenter.table, needed, finish)
 
-    @cached_property
-    def _prompts(self) -> PromptCache:
-        return self._presenter.prompt_cache(_sent)
 
-
-def _sent(prompt: Prompt) -> Sent:
+def _sent(prompt: Prompt, is_open: bool, keep: bool) -> Sent:
     """With very many options, only enough to draw its buttons until its form is opened."""
     given = encode(prompt.given).decode() if prompt.given else ""
     names = ",".join([field.name for field in prompt.fields]) if prompt.place == "card" else ""
     # The same for as long as it is the same question, so that its form keeps what was typed.
     key = f"{prompt.move} {given} {prompt.label} {names}"
-    if prompt.place == "now" or sum([len(f.options) for f in prompt.fields]) <= _MOST_OPTIONS:
-        return Sent(key, _whole(prompt), False)
-    leading = (each for each in prompt.fields if each.name == prompt.lead)
-    fields = tuple(replace(each, options=each.options[:_MOST_LEADS]) for each in leading)
-    cut = msgspec.to_builtins(replace(prompt, fields=fields)) | {"cut": True}
-    return Sent(key, msgspec.Raw(encode(cut)), True)
-
-
-def _whole(prompt: Prompt) -> msgspec.Raw:
-    return msgspec.Raw(encode(prompt))
-
-
-def _buttons(
-    card: Card, openings: dict[str, list[tuple[str, Prompt]]]
-) -> Iterator[tuple[Shortcut, str]]:
-    """Each shortcut that some prompt admits, with that prompt's key."""
-    for shortcut in card.shortcuts:
-        for key, prompt in openings.get(shortcut.move, ()):
-            if prompt.admits(shortcut.values):
-                yield shortcut, key
-                break
+    sent: object = prompt
+    options = sum(map(len, map(_OPTIONS, prompt.fields)))
+    if options > _MOST_OPTIONS and not is_open and prompt.place != "now":
+        leading = (each for each in prompt.fields if each.name == prompt.lead)
+        fields = tuple(replace(each, options=each.options[:_MOST_LEADS]) for each in leading)
+        sent = msgspec.to_builtins(replace(prompt, fields=fields)) | {"cut": True}
+    return Sent(key, msgspec.Raw(encode(sent)), prompt if keep else None)
 
 
 def _clocks(outline: Outline) -> Iterable[tuple[object, list[str]]]:

@@ -17,6 +17,7 @@ from stakes.games.personae.cast.sheet import (
     Sheet,
     Skill,
     Sphere,
+    by_sheet,
     rated,
     trait,
 )
@@ -154,9 +155,8 @@ class Advance(Move[State], tag="advance"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for it in ADVANCING.all(state, seat):
-            for prompt in cls._purchases(it, state.rules):
-                yield replace(prompt, about=f"Develop {it.name}").giving(identity=it.name)
+        for it in () if seat.is_gm else ADVANCING.all(state, seat):
+            yield from cls._shop(it.sheet, state.rules, it.development)
 
     def events(self, state: State, seat: Seat) -> Events:
         was = ADVANCING.named(state, seat, self.identity).sheet
@@ -166,13 +166,20 @@ class Advance(Move[State], tag="advance"):
         return [Advanced(was, rated(within_limits, state.rules))]
 
     @classmethod
-    def _purchases(cls, it: Identity, rules: Rules) -> Iterator[Prompt]:
+    @by_sheet
+    def _shop(cls, sheet: Sheet, rules: Rules, points: int) -> list[Prompt]:
+        return [
+            replace(prompt, about=f"Develop {sheet.name}").giving(identity=sheet.name)
+            for prompt in cls._purchases(sheet, rules, points)
+        ]
+
+    @classmethod
+    def _purchases(cls, sheet: Sheet, rules: Rules, points: int) -> Iterator[Prompt]:
         """Each choice is tried out, so that the form offers just what would be sold."""
-        sheet = it.sheet
 
         def sold(**purchase: Any) -> bool:
             with suppress(Refusal):
-                return bool(cls(it.name, **purchase)._bought(sheet, rules))
+                return bool(cls(sheet.name, **purchase)._bought(sheet, rules))
             return False
 
         raisable = (a for a in ATTRIBUTES if sold(attribute=a))
@@ -196,7 +203,7 @@ class Advance(Move[State], tag="advance"):
             plain = (each for each in new.fields if each.name not in _BOUGHT_LATER)
             parts = tuple(replace(each, **narrower.get(each.name, {})) for each in plain)
             yield cls.ask(new.label, "play", replace(new, label="", fields=parts))
-        caution = f"This spends a development point, of which {it.name} has {it.development}."
+        caution = f"This spends a development point, of which {sheet.name} has {points}."
         yield cls.ask("Gain 1 vitality", fields=(), given={"vitality": True}, caution=caution)
 
     def _bought(self, sheet: Sheet, rules: Rules) -> Sheet:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from stakes.games.personae.cast.sheet import ATTRIBUTES, Sheet
+from stakes.games.personae.cast.sheet import ATTRIBUTES, Sheet, by_sheet
 from stakes.games.personae.harm.shock import MOST_SHOCK
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.state import Identity, State
@@ -65,23 +65,31 @@ def _sections(sheet: Sheet, rules: Rules, remarks: dict[str, str]) -> Iterator[S
     def remarked(name: str, words: str) -> tuple[str, str]:
         return name, f"{words} ({remarks[name]})" if name in remarks else words
 
-    scores = tuple((name.title(), str(sheet.attributes[name])) for name in ATTRIBUTES)
-    skills = tuple(
-        (name, f"{rating}d{signed(sheet.attributes[attribute])}")
-        for name, (rating, attribute) in sheet.ratings(rules).items()
-    )
     standing = (
         ("Vitality", f"{sheet.vitality(rules)}, {sheet.toughness}"),
         ("Threshold", str(sheet.threshold)),
         *((("Development", remarks[""]),) if "" in remarks else ()),
     )
     sections = (
-        Section("", ((("", sheet.notes),) if sheet.notes else ()), "prose"),
-        Section("", scores, "scores"),
-        Section("Skills", skills, "columns"),
-        Section("Enhancements", tuple((e.name, str(e)) for e in sheet.enhancements)),
+        *_written(sheet, rules),
         Section("Preternae", tuple(remarked(p.name, str(p)) for p in sheet.preternae)),
         Section("Spheres", tuple(remarked(each.name, each.kind) for each in sheet.spheres)),
         Section("Standing", standing),
     )
     return (section for section in sections if section.rows)
+
+
+@by_sheet
+def _written(sheet: Sheet, rules: Rules) -> tuple[Section, ...]:
+    """The sections that play leaves as they are."""
+    scores = tuple((name.title(), str(sheet.attributes[name])) for name in ATTRIBUTES)
+    skills = tuple(
+        (name, f"{rating}d{signed(sheet.attributes[attribute])}")
+        for name, (rating, attribute) in sheet.ratings(rules).items()
+    )
+    return (
+        Section("", ((("", sheet.notes),) if sheet.notes else ()), "prose"),
+        Section("", scores, "scores"),
+        Section("Skills", skills, "columns"),
+        Section("Enhancements", tuple((e.name, str(e)) for e in sheet.enhancements)),
+    )

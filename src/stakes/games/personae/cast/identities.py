@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from stakes.games.personae.cast import cards, creation, ready_made, sheet_files
-from stakes.games.personae.cast.sheet import Sheet, Skill, faults, rated, tidied
+from stakes.games.personae.cast.sheet import Sheet, Skill, by_sheet, faults, rated, tidied
 from stakes.games.personae.challenges.closing import Closed
 from stakes.games.personae.encounters.order import Left
 from stakes.games.personae.harm.wounds import restated
@@ -69,15 +69,16 @@ class Company(Cast[State, Sheet]):
     def has_begun(self, state: State) -> bool:
         return bool(state.hidden or state.challenges_made) or _plays_anyone(state, state.gm)
 
+    @by_sheet
+    def edit_values(self, sheet: Sheet) -> dict[str, Any]:
+        return super().edit_values(sheet)
+
     def blurb(self, sheet: Sheet) -> str:
         return sheet.notes
 
     def rank(self, state: State, seat: Seat, character: Identity) -> tuple[bool, ...]:
-        return (
-            character.negated,
-            character.seat != seat.id or seat.is_gm,
-            state.is_chorus(character),
-        )
+        chorus = state.is_chorus(character)
+        return character.negated, chorus or character.seat != seat.id, chorus
 
     def card(self, state: State, seat: Seat, character: Identity, usual: Card) -> Card:
         return cards.card(state, character, replace(usual, mine=usual.mine and not seat.is_gm))

@@ -1,6 +1,7 @@
 """An identity's sheet, and what can be read from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Annotated, Literal, Protocol, TypeVar, get_args
 
 from msgspec import Meta
@@ -26,6 +27,8 @@ from stakes.rules import (
 from stakes.rules.cast import Fault, Unreadable
 
 MOST_DICE = 100
+by_sheet = lru_cache(maxsize=4096)
+"""Decorates what is worked out from a sheet, which changes far less often than its identity."""
 LEAST_THRESHOLD = 3
 
 AttributeName = Literal["competence", "prowess", "cunning", "resolve", "knowledge", "stature"]
@@ -152,7 +155,7 @@ class Sphere(Data):
     kind: SphereKind = "expertise"
 
 
-class Sheet(cast.Sheet):
+class Sheet(cast.Sheet, cache_hash=True):
     secret, gm_title = True, "chorus"
 
     toughness: Toughness = "major"
@@ -221,7 +224,8 @@ class Sheet(cast.Sheet):
     def vitality(self, rules: Rules) -> int:
         return max(1, rules.base_vitality + self.attributes.stature + self.extra_vitality)
 
-    def ratings(self, rules: Rules) -> dict[str, tuple[int, AttributeName]]:
+    @by_sheet
+    def ratings(self, rules: Rules) -> Mapping[str, tuple[int, AttributeName]]:
         """Every skill that it can roll, unlocked ones first, with its rating and attribute."""
         base = rules.base_rating
         ratings = {

@@ -1,6 +1,7 @@
 """What a seat may expect of a roll that it is still choosing, from what that seat knows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from stakes.games.personae.challenges import pools
 from stakes.games.personae.challenges.pools import DIFFICULTIES, Choice, Pool
@@ -24,7 +25,8 @@ from stakes.rules import (
 from stakes.rules.lab import percent
 
 _STRANGERS = (Pool(2, 0), Pool(2, 2), Pool(3, 3), Pool(4, 5))
-_MOST_WORK = 60_000  # microseconds: this runs beside everyone's moves
+_MOST_WORK = 60_000  # microseconds, for which the table's next move may have to wait
+Chance = Callable[[Pool, Pool], str]
 
 
 class OddsShown(Event[State], tag="odds_shown/1"):
@@ -82,15 +84,25 @@ def _other_skill(state: State, side: Side) -> Iterator[str]:
 class _Outlook:
     def __init__(self, state: State, challenge: Challenge) -> None:
         self.state, self.challenge = state, challenge
-        self.allowance = _MOST_WORK
 
     def of(self, place: int) -> list[str]:
-        try:
-            return list(self._acting() if place == ACTOR else self._answering(place))
-        except OverflowError:
-            return ["There are too many dice to count the odds here. The lab can."]
+        rules, needed = self.state.rules, set[tuple[Pool, Pool]]()
 
-    def _acting(self) -> Iterator[str]:
+        def noted(actor: Pool, reactor: Pool) -> str:
+            needed.add((actor, reactor))
+            return ""
+
+        def counted(actor: Pool, reactor: Pool) -> str:
+            return percent(success(actor, reactor, rules, self.challenge.opposed), places=0)
+
+        # A dry run first, so that no work is begun that could not be finished.
+        lines = self._acting if place == ACTOR else partial(self._answering, place)
+        list(lines(noted))
+        if sum(work(*each, rules) for each in needed) > _MOST_WORK:
+            return ["There are too many dice to count the odds here. The lab can."]
+        return list(lines(counted))
+
+    def _acting(self, chance_of: Chance) -> Iterator[str]:
         state, challenge = self.state, self.challenge
         actor, *reactors = challenge.sides
         mine, usual = pool_of(state, challenge, actor), challenge.usual_answer
@@ -98,40 +110,34 @@ class _Outlook:
             chances = []
             for number, name in DIFFICULTIES.items():
                 chorus = replace(reactors[0], choice=Choice(difficulty=number))
-                chances.append(f"{name}\xa0{self._chance(mine, pool_of(state, challenge, chorus))}")
+                chances.append(f"{name}\xa0{chance_of(mine, pool_of(state, challenge, chorus))}")
             yield f"By difficulty: {' · '.join(chances)}"
             return
         facing: dict[str, list[str]] = {}
         for side in filter(self._known, reactors):
             theirs = pool_of(state, challenge, replace(side, choice=Choice(usual)))
-            facing.setdefault(self._chance(mine, theirs), []).append(side.name)
+            facing.setdefault(chance_of(mine, theirs), []).append(side.name)
         if facing:
             each_one = (f"{chance} against {listed(names)}" for chance, names in facing.items())
             yield f"{'; '.join(each_one)}, if they answer with {usual}."
         if unknown := [side for side in reactors if not self._known(side)]:
             names = unknown[0].name if len(unknown) == 1 else "each"
-            chances = [f"{self._chance(mine, each)} against {_short(each)}" for each in _STRANGERS]
+            chances = [f"{chance_of(mine, each)} against {_short(each)}" for each in _STRANGERS]
             yield f"If {names} answers with {usual}, which you cannot see: {', '.join(chances)}."
 
-    def _answering(self, place: int) -> Iterator[str]:
+    def _answering(self, place: int, chance_of: Chance) -> Iterator[str]:
         state, challenge = self.state, self.challenge
         actor, side = challenge.sides[ACTOR], challenge.sides[place]
         mine = pool_of(state, challenge, side)
         if self._known(actor):
-            chance = self._chance(pool_of(state, challenge, actor), mine)
+            chance = chance_of(pool_of(state, challenge, actor), mine)
             yield f"{actor.name} succeeds {chance} of the time."
         else:
-            chances = (f"{self._chance(each, mine)} with {_short(each)}" for each in _STRANGERS)
+            chances = (f"{chance_of(each, mine)} with {_short(each)}" for each in _STRANGERS)
             yield f"You cannot see {actor.name}’s sheet. They succeed {', '.join(chances)}."
 
     def _known(self, side: Side) -> bool:
         return self.state.identities[side.name].known is not None
-
-    def _chance(self, actor: Pool, reactor: Pool) -> str:
-        self.allowance -= work(actor, reactor, self.state.rules)
-        if self.allowance < 0:
-            raise OverflowError
-        return percent(success(actor, reactor, self.state.rules, self.challenge.opposed), places=0)
 
 
 def _short(pool: Pool) -> str:

@@ -79,9 +79,12 @@ class Assist(Move[State], tag="assist"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        able = ABLE.all(state, seat) if state.challenges else []
         for challenge in state.challenges.values():
+            taken_up = _taken_up(state, challenge)
+            free = [each for each in able if each.name not in taken_up]
             for side in ("actor", "reactor"):
-                yield from cls._in(state, challenge, side, ABLE.all(state, seat))
+                yield from cls._in(state, challenge, side, free)
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
@@ -103,7 +106,8 @@ class Assist(Move[State], tag="assist"):
             Assisted(challenge.id, place, helper.name, name)
             for challenge in state.challenges.values()
             if self.challenge in (None, challenge.number)
-            for name, place in _helpable(state, challenge, self.side, helper).items()
+            if helper.name not in _taken_up(state, challenge)
+            for name, place in _helpable(state, challenge, self.side).items()
             if self.identity is None or match(self.identity, [name])
         ]
         if not fitting:
@@ -118,14 +122,12 @@ class Assist(Move[State], tag="assist"):
 
     @classmethod
     def _in(
-        cls, state: State, challenge: Challenge, side: str, able: list[Identity]
+        cls, state: State, challenge: Challenge, side: str, helpers: list[Identity]
     ) -> Iterator[Prompt]:
-        if helpers := [each for each in able if _helpable(state, challenge, side, each)]:
-            first, *others = _helpable(state, challenge, side, helpers[0])
-            who, given = (
-                which("helper", "Who helps?", helpers),
-                {"challenge": challenge.number, "side": side},
-            )
+        if helpers and (helpable := _helpable(state, challenge, side)):
+            first, *others = helpable
+            who = which("helper", "Who helps?", helpers)
+            given = {"challenge": challenge.number, "side": side}
             prompt = cls.ask(f"Help {first}", "thread", who, given=given, thread=challenge.id)
             if others:
                 whom = choice("identity", "Whom?", [first, *others])
@@ -172,11 +174,15 @@ def _can_offer(state: State, helper: Identity, helped: Identity) -> bool:
     return not any(helper.name in side.helpers for each in theirs for side in each.sides)
 
 
-def _helpable(state: State, challenge: Challenge, side: str, helper: Identity) -> dict[str, int]:
-    """Those on this side whom the helper could still help, each with its place."""
-    offered = helper.name in state.identities[challenge.actor].helpers
-    helping = offered or any(helper.name in each.helpers for each in challenge.sides)
-    if challenge.rolls or helping or helper.name in challenge.parties:
+def _taken_up(state: State, challenge: Challenge) -> set[str]:
+    """Those who are in this challenge, or are helping in it already."""
+    helping = (name for each in challenge.sides for name in each.helpers)
+    return {*challenge.parties, *state.identities[challenge.actor].helpers, *helping}
+
+
+def _helpable(state: State, challenge: Challenge, side: str) -> dict[str, int]:
+    """Those on this side who could still be helped, each with its place."""
+    if challenge.rolls:
         return {}
     if side == "actor":
         return {} if challenge.answered else {challenge.actor: ACTOR}

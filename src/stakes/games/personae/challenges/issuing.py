@@ -42,11 +42,11 @@ from stakes.rules import (
     Text,
     about,
     choice,
-    choices,
     count,
     distinct,
     find,
     match,
+    remembered,
     replace,
 )
 from stakes.rules.cast import ANYONE, KEPT, VISIBLE, entrances, which
@@ -185,7 +185,6 @@ class Issue(Rolling, tag="challenge", kw_only=True):
 
     @classmethod
     def _form(cls, state: State, seat: Seat, actors: list[Identity]) -> Prompt:
-        hint = "Leave it empty if nobody opposes you."
         powers = (
             Option(
                 p.name,
@@ -200,9 +199,7 @@ class Issue(Rolling, tag="challenge", kw_only=True):
         skill, *roll = cls.roll_fields(state, actors, issuing=True)
         fields: list[Field | str] = [
             which("actor", "Who acts?", actors),
-            choices(
-                "against", "Against", _targets(state, seat, actors), hint=hint, most=MOST_REACTORS
-            ),
+            _against(state, seat, actors),
             "what",
             choice(
                 "kind",
@@ -215,7 +212,9 @@ class Issue(Rolling, tag="challenge", kw_only=True):
             *roll,
             *("why", "goal", "stakes"),
         ]
-        if most := max(state.free_criticals(each) for each in actors):
+        if most := max(
+            (state.free_criticals(each) for each in actors if each.criticals), default=0
+        ):
             fields.append(cls.field("extra_hits", most=most, value=None))
         if state.encounter is None:
             fields.append("one_off")
@@ -313,14 +312,27 @@ def _reactor(state: State, actor: Identity, name: str) -> Identity:
     return REACTORS.named(state, state.seats[actor.seat], name)
 
 
-def _targets(state: State, seat: Seat, actors: list[Identity]) -> Iterator[Option]:
-    """Foes first. The chorus's own are folded away, and none is offered to itself."""
-    reactors = REACTORS.all(state, seat)
-    for it in sorted(reactors, key=lambda it: (it.seat == seat.id, not state.is_chorus(it))):
-        own, when = it.seat == seat.id, dict[str, tuple[Any, ...]]()
-        if own and len(actors) <= DETAILED:
-            when["actor"] = tuple(actor.name for actor in actors if actor.name != it.name)
-        yield Option(it.name, it.name, "hidden" if it.hidden else "", when, extra=own)
+@remembered
+def _targets(state: State, seat: Seat) -> tuple[list[Option], list[Option]]:
+    """Other seats' identities with foes first, and the chorus's own, which are folded away."""
+    chorus = state.gm.id
+    foes, friends, own = list[Option](), list[Option](), list[Option]()
+    for it in REACTORS.all(state, seat):
+        option = Option(it.name, it.name, "hidden" if it.hidden else "", extra=it.seat == seat.id)
+        (own if option.extra else foes if it.seat == chorus else friends).append(option)
+    return foes + friends, own
+
+
+def _against(state: State, seat: Seat, actors: list[Identity]) -> Field:
+    """None is offered to itself."""
+    others, own = _targets(state, seat)
+    if len(actors) <= DETAILED:
+        names = [each.name for each in actors]
+        own = [replace(it, when={"actor": tuple(n for n in names if n != it.value)}) for it in own]
+    hint = "Leave it empty if nobody opposes you."
+    return Field(
+        "against", "Against", "choices", hint=hint, most=MOST_REACTORS, options=(*others, *own)
+    )
 
 
 def _called_on(state: State, seat: Seat) -> list[Identity]:

@@ -1,10 +1,12 @@
 """The fields that say how one side rolls, for issuing and answering alike."""
 
+from itertools import chain
 from typing import Annotated, Any
 
-from stakes.games.personae.cast.sheet import AUTOMATIC, TITLES, Attribute
+from stakes.games.personae.cast.sheet import AUTOMATIC, TITLES, Attribute, Sheet, by_sheet
 from stakes.games.personae.challenges import pools
 from stakes.games.personae.challenges.pools import Choice
+from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.state import Identity, State
 from stakes.rules import Field, Meta, Move, Name, Option, Refusal, about, choice, count, signed
 
@@ -28,21 +30,18 @@ class Rolling(Move[State], kw_only=True):
     @classmethod
     def roll_fields(cls, state: State, rollers: list[Identity], issuing: bool) -> list[Field]:
         """The skill comes first. When issuing, each option is tied to its actor and its kinds."""
-        skills, enhancements, spheres = [], [], []
-        for each in rollers:
-            when: dict[str, tuple[Any, ...]] = {"actor": (each.name,)} if issuing else {}
-            for name, (rating, attribute) in each.sheet.ratings(state.rules).items():
-                if name not in AUTOMATIC or len(rollers) <= DETAILED:
-                    note = f"{rating}d{signed(each.sheet.attributes[attribute])}"
-                    skills.append(Option(name, name, note, when and when | only_for(name)))
-            for one in (one for one in each.sheet.enhancements if not one.superior):
-                # With no skill picked, preternae may supply the one that it needs.
-                fits = {"skill": (one.skill, None)} if one.skill else {}
-                enhancements.append(Option(one.name, one.name, str(one), when | fits))
-            spheres += [Option(name, name, "+1 die", when) for name in state.free_expertise(each)]
-        if len(rollers) > DETAILED:
-            skills += [Option(name, name, when=only_for(name)) for name in AUTOMATIC]
-        has_critical = any(state.free_criticals(each) for each in rollers)
+        rules, detailed = state.rules, len(rollers) <= DETAILED
+        options = [_options(each.sheet, rules, issuing, detailed) for each in rollers]
+        skills, enhancements = (tuple(chain(*(each[part] for each in options))) for part in (0, 1))
+        if not detailed:
+            skills += tuple(Option(name, name, when=only_for(name)) for name in AUTOMATIC)
+        spheres = (
+            Option(name, name, "+1 die", {"actor": (each.name,)} if issuing else {})
+            for each in rollers
+            if each.sheet.spheres
+            for name in state.free_expertise(each)
+        )
+        has_critical = any(state.free_criticals(each) for each in rollers if each.criticals)
         return [
             choice("skill", "Skill", skills, required=False),
             choice("enhancement", "Enhancement", enhancements, required=False),
@@ -72,6 +71,24 @@ class Rolling(Move[State], kw_only=True):
                 raise Refusal("house_rule", "This table plays without criticals.")
             raise Refusal("no_critical", f"{identity.name} has {count(free, 'critical')} to spend.")
         return roll
+
+
+@by_sheet
+def _options(
+    sheet: Sheet, rules: Rules, issuing: bool, detailed: bool
+) -> tuple[list[Option], list[Option]]:
+    """Its skills and its enhancements."""
+    skills, enhancements = [], []
+    when: dict[str, tuple[Any, ...]] = {"actor": (sheet.name,)} if issuing else {}
+    for name, (rating, attribute) in sheet.ratings(rules).items():
+        if detailed or name not in AUTOMATIC:
+            note = f"{rating}d{signed(sheet.attributes[attribute])}"
+            skills.append(Option(name, name, note, when and when | only_for(name)))
+    for one in (one for one in sheet.enhancements if not one.superior):
+        # With no skill picked, preternae may supply the one that it needs.
+        fits = {"skill": (one.skill, None)} if one.skill else {}
+        enhancements.append(Option(one.name, one.name, str(one), when | fits))
+    return skills, enhancements
 
 
 def only_for(skill: str | None = None, hits: int = 0) -> dict[str, tuple[Any, ...]]:

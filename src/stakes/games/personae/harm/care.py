@@ -111,7 +111,7 @@ class Stabilise(Move[State], tag="stabilise"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if patients := DYING.all(state, seat):
+        if patients := [each for each in state.identities.values() if each.dying]:
             who = which("helper", "Who helps?", ABLE.all(state, seat))
             yield cls.ask("Stabilise", "play", who, which("identity", "Whom?", patients))
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from stakes.games.personae.challenges import read_dice
 from stakes.games.personae.challenges.pools import Pool
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.odds.best_two import ties_won
 from stakes.games.personae.odds.matchups import Matchup, matchups
 from stakes.games.personae.odds.sweep import Hand, Result, sweep
 from stakes.rules.lab import contest, kept_sum
@@ -52,16 +53,25 @@ def work(actor: Pool, reactor: Pool, rules: Rules) -> int:
     mine, theirs = hands(actor, reactor)
     if _plain(mine, theirs, rules):
         return rules.die * (20 + max(mine.dice, theirs.dice) ** 2 // 2)
-    spread = [hand.states // (hand.dice - hand.rerolls + 1) for hand in (mine, theirs)]
-    reading: int = rules.die**rules.summed * (mine.states * spread[0] + theirs.states * spread[1])
-    pairs = mine.states * theirs.states // max(mine.dice, theirs.dice)
-    return 2 * reading + rules.die * pairs * (40 + mine.states + theirs.states) // 4
+    if _rerolls(mine, theirs):
+        return _sweeping(mine, theirs, rules)
+    most, die = max(mine.dice, theirs.dice), int(rules.die)
+    return die * (15 + most * (die + most // 2))
 
 
 def countable(actor: Pool, reactor: Pool, rules: Rules) -> bool:
-    return (
-        max(actor.dice, reactor.dice) <= ALWAYS_EXACT or work(actor, reactor, rules) <= _MOST_WORK
-    )
+    mine, theirs = hands(actor, reactor)
+    few = max(actor.dice, reactor.dice) <= ALWAYS_EXACT
+    return few or _plain(mine, theirs, rules) or _sweeping(mine, theirs, rules) <= _MOST_WORK
+
+
+def _sweeping(mine: Hand, theirs: Hand, rules: Rules) -> int:
+    """Roughly, the microseconds that `sweep` takes."""
+    spread = [hand.states // (hand.dice - hand.rerolls + 1) for hand in (mine, theirs)]
+    reading = rules.die**2 * (mine.states * spread[0] + theirs.states * spread[1])
+    pairs = mine.states * theirs.states // (most := max(mine.dice, theirs.dice))
+    in_step = rules.die * pairs * (40 + mine.states + theirs.states)
+    return int(reading * (4 + most) // 4 + in_step // 4)
 
 
 @lru_cache(maxsize=4096)
@@ -70,7 +80,7 @@ def success(actor: Pool, reactor: Pool, rules: Rules, opposed: bool = True) -> F
     if _plain(mine, theirs, rules):
         pools = actor.dice, reactor.dice
         return successes([pools], actor.bonus - reactor.bonus, rules, opposed)[pools]
-    if rules.ties != "next_die" and not _rerolls(mine, theirs):
+    if not _rerolls(mine, theirs):
         return _by_first_totals(actor, reactor, rules, opposed)
     return chances(actor, reactor, rules, opposed).success
 
@@ -113,6 +123,12 @@ def _by_first_totals(actor: Pool, reactor: Pool, rules: Rules, opposed: bool) ->
 
     wins, ties, losses = contest(totals(actor), totals(reactor))
     standoff = read_dice.standoff(rules, opposed)
+    spare = [max(0, each.dice - rules.summed) for each in (actor, reactor)]
+    if rules.ties == "next_die" and all(spare):
+        pools = actor.dice, reactor.dice, actor.bonus - reactor.bonus
+        return Fraction(wins + ties_won(*pools, rules.die, bool(standoff)), wins + ties + losses)
+    if rules.ties == "next_die" and any(spare):
+        standoff = spare[0] > spare[1]
     if standoff is None:
         return Fraction(wins, wins + losses)
     return Fraction(wins + ties * standoff, wins + ties + losses)

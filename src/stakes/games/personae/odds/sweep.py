@@ -6,7 +6,8 @@ stand. No throw is ever listed.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from math import comb
 from typing import Any, NamedTuple
 
@@ -34,7 +35,11 @@ class Result(NamedTuple):
 
 Up = tuple[int, int, int]
 Tagged = tuple[Up, int]
-Weights = Counter[int]
+Weights = dict[int, int]
+"""By how many dice show the top face."""
+States = dict[Tagged, int]
+Results = dict[tuple[int, bool, int, int], int]
+_tally: Callable[[], Any] = partial(defaultdict, int)  # several times as quick to make as a Counter
 _OUT = -(10**6)  # below any face, for a side that has no more dice
 
 
@@ -44,8 +49,8 @@ class _Side:
         self.kept = hand.dice - hand.rerolls
         self._steps: dict[tuple[Up, int], list[tuple[int, Up, int, int]]] = {}
         # By first total, then by the total and number of the dice that would break a tie.
-        self.heads: dict[int, dict[tuple[int, int], Counter[Tagged]]] = defaultdict(
-            lambda: defaultdict(Counter)
+        self.heads: dict[int, dict[tuple[int, int], States]] = defaultdict(
+            lambda: defaultdict(_tally)
         )
         self._read(summed)
 
@@ -83,9 +88,9 @@ class _Side:
 
     def _read(self, summed: int) -> None:
         bonus = self.hand.bonus
-        reading = Counter({((0, 0, 0), 0, bonus): 1})
+        reading: dict[tuple[Up, int, int], int] = {((0, 0, 0), 0, bonus): 1}
         for face in range(self.die, 0, -1):
-            after: Counter[tuple[Any, int, int]] = Counter()
+            after: dict[tuple[Up, int, int], int] = _tally()
             for (up, tops, total), weight in reading.items():
                 room = summed - self.standing(up)
                 for more, now, ways, _ in self.steps(up, face):
@@ -103,7 +108,7 @@ class _Side:
         """The weight of each head's throws, by their top faces."""
         found: dict[int, dict[tuple[int, int], Weights]] = {}
         for total, heads in self.heads.items():
-            found[total] = {key: Counter() for key in heads}
+            found[total] = {key: _tally() for key in heads}
             for key, states in heads.items():
                 faces = key[0] - self.hand.bonus - 1
                 for (up, tops), weight in states.items():
@@ -117,10 +122,10 @@ def sweep(
     """The weight of each result, and of each side's first totals."""
     sides = _Side(actor, die, summed), _Side(reactor, die, summed)
     mine, theirs = (side.masses() for side in sides)
-    firsts = [{t: sum(m.values(), Counter()) for t, m in side.items()} for side in (mine, theirs)]
-    results: Counter[Result] = Counter()
+    firsts = [{t: _summed(m.values()) for t, m in side.items()} for side in (mine, theirs)]
+    results: Results = _tally()
     _unequal(results, firsts[0], firsts[1], tied=False)
-    level: dict[int, list[tuple[Counter[Tagged], Counter[Tagged]]]] = defaultdict(list)
+    level: dict[int, list[tuple[States, States]]] = defaultdict(list)
     for total in mine.keys() & theirs.keys():
         if not break_ties:
             _add(results, 0, True, firsts[0][total], firsts[1][total])
@@ -132,51 +137,62 @@ def sweep(
             else:
                 level[key[0]].append((sides[0].heads[total][key], sides[1].heads[total][key]))
     _in_step(results, sides[0], sides[1], level)
-    return results, [{total: tops.total() for total, tops in side.items()} for side in firsts]
+    totals = [{total: sum(tops.values()) for total, tops in side.items()} for side in firsts]
+    return Counter({Result(*key): weight for key, weight in results.items()}), totals
 
 
-def _add(results: Counter[Result], sign: int, tied: bool, mine: Weights, theirs: Weights) -> None:
+def _add(results: Results, sign: int, tied: bool, mine: Weights, theirs: Weights) -> None:
     for my_tops, weight in mine.items():
         for their_tops, other in theirs.items():
-            results[Result(sign, tied, my_tops, their_tops)] += weight * other
+            results[sign, tied, my_tops, their_tops] += weight * other
 
 
 def _unequal(
-    results: Counter[Result], mine: Mapping[Any, Weights], theirs: Mapping[Any, Weights], tied: bool
+    results: Results, mine: Mapping[Any, Weights], theirs: Mapping[Any, Weights], tied: bool
 ) -> None:
     """Count every pair whose keys differ as a win for the greater."""
-    my_lower: Weights = Counter()
-    their_lower: Weights = Counter()
-    nothing: Weights = Counter()
+    my_lower: Weights = _tally()
+    their_lower: Weights = _tally()
+    nothing: Weights = {}
     for key in sorted(mine.keys() | theirs.keys()):
         my_own, their_own = mine.get(key, nothing), theirs.get(key, nothing)
         _add(results, 1, tied, my_own, their_lower)
         _add(results, -1, tied, my_lower, their_own)
-        my_lower.update(my_own)
-        their_lower.update(their_own)
+        for tops, weight in my_own.items():
+            my_lower[tops] += weight
+        for tops, weight in their_own.items():
+            their_lower[tops] += weight
+
+
+def _summed(each_one: Iterable[Weights]) -> Weights:
+    whole: Weights = _tally()
+    for weights in each_one:
+        for tops, weight in weights.items():
+            whole[tops] += weight
+    return whole
 
 
 def _in_step(
-    results: Counter[Result],
+    results: Results,
     actor: _Side,
     reactor: _Side,
-    level: Mapping[int, list[tuple[Counter[Tagged], Counter[Tagged]]]],
+    level: Mapping[int, list[tuple[States, States]]],
 ) -> None:
     """Follow the pairs that are still level, total by total, until one side has more dice there."""
-    pairs: dict[Tagged, Counter[Tagged]] = {}
+    pairs: dict[Tagged, States] = {}
     lowest = min(actor.hand.bonus, reactor.hand.bonus)
     for total in range(max(level, default=lowest), lowest, -1):
-        after: dict[Tagged, Counter[Tagged]] = defaultdict(Counter)
+        after: dict[Tagged, States] = defaultdict(_tally)
         for (up, tops), row in pairs.items():
-            their_states: dict[int, Counter[Tagged]] = defaultdict(Counter)
-            their_masses: dict[int, Weights] = defaultdict(Counter)
+            their_states: dict[int, States] = defaultdict(_tally)
+            their_masses: dict[int, Weights] = defaultdict(_tally)
             for (other, other_tops), weight in row.items():
                 for more, now, ways, completions in reactor.steps(
                     other, total - reactor.hand.bonus
                 ):
                     their_states[more][now, other_tops] += weight * ways
                     their_masses[more][other_tops] += weight * ways * completions
-            my_masses: dict[int, Weights] = defaultdict(Counter)
+            my_masses: dict[int, Weights] = defaultdict(_tally)
             for more, now, ways, completions in actor.steps(up, total - actor.hand.bonus):
                 my_masses[more][tops] += ways * completions
                 for state, weight in their_states[more].items():
@@ -184,8 +200,9 @@ def _in_step(
             _unequal(results, my_masses, their_masses, tied=True)
         for mine, theirs in level.get(total, ()):
             for state, weight in mine.items():
-                after[state].update({other: weight * each for other, each in theirs.items()})
+                for facing, each in theirs.items():
+                    after[state][facing] += weight * each
         pairs = after
     for (_, tops), row in pairs.items():
         for (_, other_tops), weight in row.items():
-            results[Result(0, True, tops, other_tops)] += weight
+            results[0, True, tops, other_tops] += weight

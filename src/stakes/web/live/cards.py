@@ -1,0 +1,78 @@
+"""The cards beside the story, as HTML. Only what has changed in one is drawn again."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from stakes.core.display import Card, Shortcut
+from stakes.core.forms.prompts import Prompt
+from stakes.core.game import Game
+from stakes.core.memory import Memory
+from stakes.core.seats import Seat
+from stakes.core.state import State
+from stakes.core.text.names import folded
+from stakes.web.live.presenter import encode
+from stakes.web.templating import part
+
+MOST_CARDS = 24
+_MOST_OPEN_ROWS = 8
+_PIECES_A_CARD = 12
+
+
+class Cards:
+    """One seat's, with these words in their names."""
+
+    def __init__(self, table_id: str, game: Game[Any], seat: Seat, words: str) -> None:
+        self.seat, self.words, self._id = seat, words, table_id
+        self._memory = Memory([partial(_first, game, folded(words))], seat, [False])
+        self._drawn: dict[str, tuple[object, str]] = {}
+        self._pieces: dict[bytes, str] = {}
+        """The most recently used come last."""
+
+    def drawn(
+        self, state: State, prompts: Iterable[tuple[str, Prompt]]
+    ) -> tuple[dict[str, str], bool]:
+        """The first few by key, and whether there are more."""
+        (found,) = self._memory.results(state, outside_changed=False)
+        openings: dict[str, list[tuple[str, Prompt]]] = {}
+        for key, prompt in prompts:
+            openings.setdefault(prompt.move, []).append((key, prompt))
+        was, drawn = self._drawn, {}
+        for card in found[:MOST_CARDS]:
+            key, shown = f"{card.title} {card.secret}", (card, [*_buttons(card, openings)])
+            drawn[key] = (
+                was[key] if key in was and was[key][0] == shown else (shown, self._draw(*shown))
+            )
+        self._drawn = drawn
+        return {key: html for key, (_, html) in drawn.items()}, len(found) > MOST_CARDS
+
+    def _draw(self, card: Card, buttons: list[tuple[Shortcut, str]]) -> str:
+        sections = "".join([self._piece("section", each) for each in card.sections])
+        whose = self._id, self.seat.id, card.title, card.secret, bool(card.sheet)
+        short = sum([len(each.rows) for each in card.sections]) <= _MOST_OPEN_ROWS
+        return part("card_of", card, sections, self._piece("shortcuts", *whose, buttons), short)
+
+    def _piece(self, macro: str, *values: object) -> str:
+        key, pieces = encode((macro, values)), self._pieces
+        html = pieces[key] = pieces.pop(key, "") or part(macro, *values)
+        if len(pieces) > _PIECES_A_CARD * len(self._drawn) > 0:
+            del pieces[next(iter(pieces))]
+        return html
+
+
+def _first(game: Game[Any], words: str, state: State, seat: Seat) -> list[Card]:
+    cards = game.cards(state, seat)
+    fitting = (each for each in cards if words in folded(each.title)) if words else cards
+    return list(islice(fitting, MOST_CARDS + 1))
+
+
+def _buttons(
+    card: Card, openings: dict[str, list[tuple[str, Prompt]]]
+) -> Iterator[tuple[Shortcut, str]]:
+    """Each shortcut that some prompt admits, with that prompt's key."""
+    for shortcut in card.shortcuts:
+        for key, prompt in openings.get(shortcut.move, ()):
+            if prompt.admits(shortcut.values):
+                yield shortcut, key
+                break
