@@ -192,3 +192,21 @@ def test_two_questions_are_numbered_and_a_reason_is_not_covered(server, person):
     expect(blue.page.locator(".awaited h2").first).to_have_attribute("data-place", "1 of 2: ")
     expect(blue.page.get_by_text("Name more Qualities").first).to_be_in_viewport(ratio=1)
     blue.look("two-questions")
+
+
+def test_a_large_cast_is_searched_and_its_forms_are_whole(server, person):
+    table = court(server)
+    extras = [{"name": f"Extra {n}", "qualities": ["Sly"]} for n in range(300)]
+    table.move("GM", "import", sheets=extras)
+    for size in (PHONE, LAPTOP):
+        red = person(size).sits(table, "Red", "Extra")
+        if size is PHONE:
+            red.tap("Cast")
+        red.type("Find in the cast", "extra 299")
+        expect(red.page.locator(".card")).to_have_count(1)
+        red.look("large-cast")
+        red.card("Extra 299", "Compel")
+        red.type("What does it drive them to do?", "Slip away.")
+        red.look("large-cast-form")
+        red.send()
+        assert table.move("GM", "accept")["state"]["last"]["outcome"] == "accepted"

@@ -90,6 +90,25 @@ def test_the_odds_are_those_of_the_tables_own_resolution(seed):
     assert odds.success(actor, reactor, state.rules, opposed) == found.success
 
 
+def test_the_best_two_are_counted_as_the_general_method_counts_them():
+    random = Random(1)
+    for _ in range(300):
+        rules, opposed = Rules(die=random.randint(2, 7), read="best_two"), random.random() < 0.5
+        pools = [Pool(random.randint(1, 7), random.randint(0, 8)) for _ in range(2)]
+        assert odds.success(*pools, rules, opposed) == odds.chances(*pools, rules, opposed).success
+
+
+@pytest.mark.parametrize(("die", "counted"), [(10, 8), (20, 0), (100, 0)])
+def test_a_forecast_that_cannot_be_finished_is_not_begun(die, counted):
+    lucky = {"name": "Lucky", "effect": "reroll", "superior": True}
+    play = Bridge({"enhancements": [lucky]}, {}, die=die)
+    odds.success.cache_clear()
+    asked = {"actor": "Warden", "kind": "attack", "skill": "Strike", "what": "Swings."}
+    line = play.preview("Red", "challenge", **asked)["lines"][-1]
+    assert odds.success.cache_info().misses == counted
+    assert line.startswith("By difficulty" if counted else "There are too many dice")
+
+
 @pytest.mark.parametrize("lead", [-10, -3, 0, 1, 9, 12])
 @pytest.mark.parametrize("opposed", [True, False])
 def test_the_grid_agrees_with_the_general_method(lead, opposed):

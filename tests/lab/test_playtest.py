@@ -213,3 +213,11 @@ def test_bad_input_is_named_before_any_work(run, line, why):
     status, out, err = run(f"playtest {line}")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert why in err
+
+
+def test_a_measure_of_a_misspelt_count_is_pointed_out(playtest, monkeypatch):
+    misspelt = [Measure("conflcts", "scenes", "Conflicts a scene")]
+    kind = find_game("sealed").playtest
+    monkeypatch.setattr(kind, "measures", lambda *_: misspelt)
+    monkeypatch.setattr(kind, "findings", lambda *_: ())
+    assert "Does a measure mean “conflicts”?" in playtest("sealed --sessions 2")["notes"][0]

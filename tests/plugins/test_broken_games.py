@@ -13,6 +13,12 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "pearls"
 SURFACE = "        return [Surfaced(state.conflicts, state.diver, state.diver.haul)]"
 SHOWING = "what_it_shows_is_well_formed_and_its_bot_plays_by_the_rules"
 BANK = "state.pearls.get(seat, 0) + self.haul"
+PROBLEMS = "    def problems("
+
+
+def with_shortcut(arguments):
+    card = f"return r.replace(usual, shortcuts=(*usual.shortcuts, r.Shortcut({arguments})))"
+    return f"    def card(self, state, seat, character, usual): {card}\n{PROBLEMS}"
 
 
 @pytest.fixture
@@ -59,7 +65,21 @@ def suite_for(pearls):
             "    haul: str\n",
             "cannot be read back",
         ),
+        (
+            "offered_prompts_can_be_carried_out",
+            '"play", who, "wish"',
+            '"play", "wish"',
+            "“Dive” needs “who”",
+        ),
         (SHOWING, '"coins"', '"hearts"', "board gives .* 'hearts'"),
+        (SHOWING, 'on average.",))', 'on average."))', "foresee gives"),
+        (SHOWING, PROBLEMS, with_shortcut('"Dive", "div"'), "“div”, which is no move"),
+        (
+            SHOWING,
+            PROBLEMS,
+            with_shortcut('"Dive", "dive", {"hoo": 1}'),
+            "“hoo”, which is no field",
+        ),
         (SHOWING, '"Dive", "play"', '"Dive", "card"', "no card has a Shortcut to it"),
         (
             SHOWING,
@@ -165,3 +185,33 @@ def test_bots_play_as_many_whole_conflicts_as_the_real_table(suite_for):
     game = suite_for().game
     tally = AtRandom().tally(game, game.start.rules, range(1), most=3)
     assert (tally["dived/1"], tally["surfaced/1"]) == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "why"),
+    [
+        ('who, "wish", "dice"', 'who, "wsh", "dice"', "Dive has no field “wsh”"),
+        ("partial(landed, state, diver)", "lambda faces: []", "must return one event"),
+        ('            yield f"{sheet.name}’s', '            return f"{sheet.name}’s', "yield"),
+    ],
+)
+def test_a_slip_in_a_game_is_named(suite_for, old, new, why):
+    with pytest.raises(TypeError, match=why):
+        table = stakes.Table(suite_for((old, new)).game, "GM", "Ann")
+        table.move("Ann", "pick", name="Isa")
+        table.move("Ann", "dive", who="Isa", wish="Supper")
+
+
+def test_a_card_that_adds_a_button_keeps_its_sheet(suite_for):
+    table = stakes.Table(suite_for((PROBLEMS, with_shortcut('"Dive", "dive"'))).game, "GM")
+    table.move("GM", "pick", name="Isa")
+    state = table._table.log.knowledge.truth
+    (card,) = table._table.game.cards(state, state.gm)
+    assert card.sections[0].rows == (("Eyes", "3"), ("Grip", "1"))
+
+
+def test_a_bot_picks_a_character_though_its_game_has_no_bot(suite_for):
+    table = stakes.Table(suite_for().game, "GM")
+    assert [
+        each["seat"] for each in table.move("GM", "add_bot")["state"]["characters"].values()
+    ] == [2]

@@ -94,6 +94,7 @@ def test_it_is_played_in_a_browser_and_waits_if_it_is_taken_away(serve, installe
         (('tag="dive"', 'tag="say"'), "every table has “say”"),
         ((', tag="swam/1"', ""), "Swam needs a tag of its own"),
         (("swam/1", "dived/1"), "Swam needs a tag of its own"),
+        (("(Divers(),)", "(Divers,)"), "must be instances"),
         (("r.Meta(ge=1, le=3), ", ""), "No form can ask for danger"),
         (("    audience = r.EVERYONE\n", ""), "does not name its audience"),
     ],

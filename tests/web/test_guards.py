@@ -5,7 +5,6 @@ import socket
 import sys
 
 import pytest
-from fastapi.routing import APIWebSocketRoute
 from serving import BLOCK, court, until
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
@@ -15,7 +14,6 @@ ROUTES = [
     (method, route.path)
     for router in ROUTERS
     for route in router.routes
-    if not isinstance(route, APIWebSocketRoute)
     for method in route.methods
 ]
 AT_A_TABLE = [(method, path) for method, path in ROUTES if "{table}" in path]

@@ -3,9 +3,10 @@
 import asyncio
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing
+from contextlib import closing, suppress
 from xml.etree import ElementTree
 
+import httpx
 import pytest
 
 from stakes.core.refusal import TooLarge
@@ -91,3 +92,17 @@ def test_a_fight_too_long_to_draw_is_still_certain_to_last_its_first_rounds():
     found = answer(Question("personae-duel", {"first": wall, "second": wall}, view="at_least"))
     assert found.pictures[0].table[1][1] in ("100%", ">99.99%")
     assert "outlast the 300 rounds" in found.notes[-1]
+
+
+def test_abandoned_questions_stop_and_a_short_one_passes_long_ones(own_server):
+    def ask(question, seconds):
+        with suppress(httpx.ReadTimeout):
+            return own_server.http.post("/lab/answer", json=question, timeout=seconds).status_code
+
+    # There is room for six, so the last of these would be refused if the others went on.
+    assert [ask(ENDLESS, 0.2) for _ in range(8)] == [None] * 8
+    with ThreadPoolExecutor(2) as pool:
+        long = [pool.submit(ask, ENDLESS, 20) for _ in range(2)]
+        assert ask({"study": "dice", "values": {"expressions": ["3d6"]}}, 20) == 200
+        assert not any(each.done() for each in long)
+        own_server.process.terminate()

@@ -14,6 +14,8 @@ _MOST_EVENTS = 50_000
 
 def land(throw: Throw[S], faces: tuple[int, ...], typed: bool) -> Events:
     landed = throw.landed(tuple(sorted(faces, reverse=True)))
+    if not isinstance(landed, Event):
+        raise TypeError(f"The landed of the throw “{throw.about}” must return one event.")
     return landed, DiceLanded(throw.seat, throw.sides, faces, typed, landed.audience)
 
 

@@ -90,7 +90,9 @@ class Move(Data, Generic[S], tag_field="move"):
     @classmethod
     def field(cls, name: str, **changes: Any) -> Field:
         """The form's field for one of the move's that is annotated with `about`."""
-        return replace(forms.asked(cls)[name], **changes) if changes else forms.asked(cls)[name]
+        if (field := forms.asked(cls).get(name)) is None:
+            raise TypeError(f"{cls.__name__} has no field “{name}” that is annotated with about.")
+        return replace(field, **changes) if changes else field
 
 
 class Offered(Move[S], kw_only=True):

@@ -23,6 +23,13 @@ class SheetFormat(Generic[T]):
         """Why a table under these house rules would refuse it."""
         return ()
 
+    def objections(self, sheet: T, rules: Any, player: bool) -> list[str]:
+        """The same as a list, once it is sure that the game gave sentences and not one string."""
+        found: Any = self.problems(sheet, rules, player)
+        if found is None or isinstance(found, str):
+            raise TypeError(f"{type(self).__name__}.problems must yield sentences, or list them.")
+        return list(found)
+
 
 def pieces(cell: str) -> list[str]:
     """The things in a cell, which are parted by semicolons or line breaks.

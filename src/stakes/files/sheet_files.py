@@ -82,7 +82,7 @@ class _Reader:
             )
             self.problems.append(record.locate(twice))
         self.problems += (
-            f"{record.place}: {each}" for each in self.form.problems(sheet, rules, player)
+            f"{record.place}: {each}" for each in self.form.objections(sheet, rules, player)
         )
         self.sheets.append(sheet)
 

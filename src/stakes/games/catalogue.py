@@ -40,6 +40,10 @@ def _require_sound(game: Game[Any], name: str) -> None:
     """Fail now, and not later on a page that every game shares."""
     if missing := [each for each in ("name", "title", "blurb", "start") if not hasattr(game, each)]:
         raise TypeError(f"it has no {listed(missing, 'or')}")
+    if any(isinstance(each, type) for each in (game.start, *game.kits)):
+        raise TypeError("its start and its kits must be instances, as in State()")
+    if not isinstance(game.playtest, type | None):
+        raise TypeError("its playtest must be the class itself, with no brackets")
     if game.name != name:
         raise TypeError(f"it calls itself {quoted(game.name)}, unlike its entry point")
     taken = (game.moves.keys() & tagged(Move, MODULES)) | (

@@ -1,13 +1,14 @@
 """What a simulation found, in words, tables and charts."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
 import msgspec
 
 from stakes.core.forms.house_rules import changed
-from stakes.core.text.words import count, listed
+from stakes.core.text.words import count, listed, quoted
 from stakes.lab.batches import Simulation
 from stakes.lab.estimates import Estimate, estimate
 from stakes.lab.variants import Variant
@@ -28,6 +29,14 @@ class Outcome:
         self.measures = {measure.key: measure for measure in self.variant.measures()}
         found = {key: estimate(measure, batches) for key, measure in self.measures.items()}
         self.estimates = {key: each for key, each in found.items() if each}
+        self._counted = {key for batch in batches for key in batch}
+
+    def misspellings(self) -> Iterator[str]:
+        """Of keys that a measure reads and nothing counts, where one much like it goes unread."""
+        read = {key for each in self.measures.values() for key in (each.key, each.per)}
+        for key in sorted(read - self._counted):
+            for meant in get_close_matches(key, self._counted - read, n=1, cutoff=0.8):
+                yield f"Nothing was counted as {quoted(key)}. Does a measure mean {quoted(meant)}?"
 
     def findings(self) -> list[str]:
         figures = {key: each.value for key, each in self.estimates.items()}
@@ -55,7 +64,7 @@ def report(simulation: Simulation) -> Report:
         findings.append("Which game comes out ahead depends on the bots, so try another mix too.")
     if simulation.played < _FEW_SESSIONS:
         findings.append(f"With only {count(simulation.played, 'session')}, much of this is luck.")
-    notes = list(_notes(simulation, outcomes))
+    notes = [*first.misspellings(), *_notes(simulation, outcomes)]
     exhibits = (
         *(_exhibit(name, group, outcomes) for name, group in groups.items() if not group[0].at),
         *first.variant.playtest.exhibits(first.variant.rules),

@@ -64,6 +64,11 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
         f"{count(most, one)} each under this table’s present house rules, from "
         f"seed {variant.playtest.seed}. So about one figure in ten falls outside it by chance. "
         "Moves that were undone are left out, though their dice are counted.",
+        *(
+            f"{each.label} is left out: real {each.per} are of no set length."
+            for each in variant.measures()
+            if each.observable and each.per in ("scenes", "sessions")
+        ),
         *variant.playtest.assumptions(variant.rules),
     )
     exhibit = Exhibit("People and bots", ("", "This table", "Bots"), tuple(rows))

@@ -3,10 +3,20 @@
 from stakes.dice.keeping import kept_sum
 from stakes.dice.sums import contest
 from stakes.simulation.playtests import Scenes, Sessions
-from stakes.simulation.reports import Axis, Exhibit, Heat, Plot, Report, Series, percent, series
+from stakes.simulation.reports import (
+    Axis,
+    Exhibit,
+    Heat,
+    Plot,
+    Report,
+    Series,
+    Trend,
+    percent,
+    series,
+)
 from stakes.simulation.studies import Study, sheet_field
 
 __all__ = [
-    "Axis", "Exhibit", "Heat", "Plot", "Report", "Scenes", "Series", "Sessions", "Study",
+    "Axis", "Exhibit", "Heat", "Plot", "Report", "Scenes", "Series", "Sessions", "Study", "Trend",
     "contest", "kept_sum", "percent", "series", "sheet_field",
 ]  # fmt: skip

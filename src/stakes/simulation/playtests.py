@@ -9,6 +9,7 @@ from stakes.core.data import MOST_SEATS, Data
 from stakes.core.events import Events
 from stakes.core.forms.fields import about
 from stakes.core.game import Game
+from stakes.core.refusal import Refusal
 from stakes.core.state import S
 from stakes.simulation.evening import Evening, Tally
 from stakes.simulation.reports import Exhibit, figure_of
@@ -122,6 +123,15 @@ class Playtest(Data, Generic[S], kw_only=True):
 
         observe = self.observe if most is None else until_enough
         evening = Evening(game, rules, self.players, f"{self.seed} {sessions.start}", observe)
+        try:
+            self._play_sessions(evening, sessions)
+        except Refusal as refusal:
+            detail = f"A move that {type(self).__name__} made for a bot was refused: {refusal}"
+            raise Refusal(refusal.code, detail) from refusal
+        played = {"sessions": len(sessions), "scenes": len(sessions) * self.scenes}
+        return evening.tally | played
+
+    def _play_sessions(self, evening: Evening[S], sessions: range) -> None:
         self.prepare(evening)
         evening.tally.clear()
         start = evening.knowledge
@@ -131,5 +141,3 @@ class Playtest(Data, Generic[S], kw_only=True):
             else:
                 evening.knowledge = start
             self.play(evening, session)
-        played = {"sessions": len(sessions), "scenes": len(sessions) * self.scenes}
-        return evening.tally | played

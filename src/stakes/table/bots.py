@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from stakes.core.data import replace
+from stakes.core.data import replace, tag_of
 from stakes.core.forms.filling import at_random, usual
+from stakes.core.moves import Source
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat
+from stakes.kits.cast.entering import Pick
 from stakes.table import questions
 from stakes.table.entry import Entry
 from stakes.table.moves.bot_seats import Cued
@@ -33,6 +35,9 @@ def _entries(table: Table[Any], seat: Seat) -> Iterator[Entry[Any] | None]:
     asked = [each for each in questions.answers(game, state, seat) if not each.blocked]
     bodies = [at_random(table.random.choice(asked), table.random) for _ in range(_TRIES) if asked]
     bodies += [usual(each) for each in asked if each.default]
+    if not seat.is_gm and (pick := game.moves.get(tag_of(Pick))) and game.sheets:
+        offers = Source(pick, pick.offers).prompts(state, seat)
+        bodies += [at_random(each, table.random) for each in offers if each.place == "start"]
     if seat.is_gm:
         bodies += [usual(p) for p in Undo.offers_at(table.sitting, state, seat) if p.waiting]
     for body in bodies:

@@ -13,11 +13,12 @@ import msgspec
 
 from stakes.core.display import Board, Card, Line
 from stakes.core.forms.filling import usual
-from stakes.core.forms.prompts import Prompt
+from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.games.catalogue import find_game
 from stakes.table.entry import Entry
+from stakes.table.prompting import moves_of
 from stakes.table.story import passages
 from stakes.table.table import Table, entry_decoder
 from stakes.testing import recording
@@ -116,6 +117,8 @@ class _Trial:
         for step, attempt in enumerate(play.steps(moves), 1):
             before = repr(known := play.log.knowledge)
             self._check("prompts", _usual_answer_works, play, attempt)
+            self._check("prompts", _asks_for_all_it_needs, play, attempt)
+            self._check("showing", _foresees_well, play, attempt)
             self._check("secrets", self._twins_look_the_same, play, attempt)
             result = play.attempt(attempt)
             if repr(known) != before:
@@ -173,6 +176,21 @@ def _usual_answer_works(play: RandomPlay, attempt: Attempt) -> None:
         assert not refusal, f"“{prompt.label}” is offered, and then refused: {refusal}"
 
 
+def _asks_for_all_it_needs(play: RandomPlay, attempt: Attempt) -> None:
+    if (prompt := attempt.prompt) and _of_the_game(play, prompt):
+        sent = {*prompt.given, *(each.name for each in prompt.fields)}
+        for field in msgspec.structs.fields(play.game.moves[prompt.move]):
+            asked = field.name in sent or not field.required
+            assert asked, (
+                f"“{prompt.label}” needs “{field.name}”, and neither asks for nor gives it."
+            )
+
+
+def _foresees_well(play: RandomPlay, attempt: Attempt) -> None:
+    if attempt.prompt and attempt.prompt.foreseen:
+        _require(play.table.foresee(attempt.seat, attempt.body), Preview, "foresee")
+
+
 def _shows_well(play: RandomPlay, attempt: Attempt, result: object) -> None:
     game, seat = play.game, play.table.seats[attempt.seat]
     state = play.log.knowledge.of(seat.id)
@@ -185,7 +203,15 @@ def _shows_well(play: RandomPlay, attempt: Attempt, result: object) -> None:
     _require(game.board(state), Board, "board")
     _require(cards, list[Card], "cards")
     _require(prompts, list[Prompt], "A prompt")
-    opened = {shortcut.move for card in cards for shortcut in card.shortcuts}
+    opened = set[str]()
+    for shortcut in (each for card in cards for each in card.shortcuts):
+        kind = moves_of(game).get(shortcut.move)
+        assert kind, f"The Shortcut “{shortcut.label}” is to “{shortcut.move}”, which is no move."
+        for name in shortcut.values.keys() - kind.__struct_fields__:
+            raise AssertionError(
+                f"The Shortcut “{shortcut.label}” gives “{name}”, which is no field."
+            )
+        opened.add(shortcut.move)
     for each in prompts:
         reachable = each.place != "card" or each.move in opened
         assert reachable, f"“{each.label}” is placed on a card, and no card has a Shortcut to it."

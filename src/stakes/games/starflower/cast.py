@@ -82,13 +82,13 @@ class Court(Cast[State, Sheet]):
         parts = ("qualities", *NPC_PLACES)
         return {"rename": sheet.name} | {part: getattr(sheet, part) for part in parts}
 
-    def card(self, state: State, seat: Seat, character: Character, usual: Card) -> Card:
+    def sections(self, state: State, character: Character) -> list[Section]:
         unusable = {} if character.hidden else state.unusable(character)
-        rows = tuple((quality, unusable.get(quality, "")) for quality in character.qualities)
-        compel = (
-            () if character.hidden else (Shortcut("Compel", "compel", {"against": usual.title}),)
-        )
-        return replace(usual, sections=(Section("", rows),), shortcuts=compel + usual.shortcuts)
+        return [Section("", tuple((each, unusable.get(each, "")) for each in character.qualities))]
+
+    def card(self, state: State, seat: Seat, character: Character, usual: Card) -> Card:
+        compel = Shortcut("Compel", "compel", {"against": character.name})
+        return usual if character.hidden else replace(usual, shortcuts=(compel, *usual.shortcuts))
 
 
 COURT = Court()

@@ -62,7 +62,10 @@ class Character(Data, Generic[T]):
 
     @property
     def sheet(self) -> T:
-        assert self.known, "only its own seat, the GM and the truth may ask"
+        if self.known is None:
+            raise LookupError(
+                f"{self.name}’s sheet is a secret from this seat. Check `known` first."
+            )
         return self.known
 
     def with_sheet(self, sheet: T) -> Self:

@@ -27,6 +27,14 @@ from stakes.kits.cast.characters import AnyCast, T, hidden_ones
 from stakes.kits.cast.keeping import Reassigned
 
 S = TypeVar("S", bound=AnyCast)
+_BUTTONS = {
+    "reveal": "Reveal",
+    "edit": "Edit",
+    "copy": "Copy",
+    "retire": "Retire",
+    "show": "Show sheet",
+    "reassign": "Hand over",
+}
 _FOR_SECRET_SHEETS = ("show", "sheet_shown/1", "sheet_kept/1")
 
 
@@ -52,6 +60,7 @@ class Cast(Kit[S], SheetFormat[T]):
         generic = tagged(Data, (entering, keeping)).items()
         self._parts = {tag: self._bound(each) for tag, each in generic if tag not in omitted}
         self.parts = list(self._parts.values())
+        self._buttons = [each for each in _BUTTONS.items() if each[0] not in omitted]
 
     def move(self, tag: str, /, **fields: Any) -> Move[Any]:
         """One of the kit's moves, for a bot or a lesson to make."""
@@ -102,10 +111,13 @@ class Cast(Kit[S], SheetFormat[T]):
         """What the cards are sorted by."""
         return character.seat != seat.id, character.npc
 
+    def sections(self, state: S, character: Any) -> Iterable[Section]:
+        """Of the card of a character whose sheet is known."""
+        return [Section("", character.sheet.rows())]
+
     def card(self, state: S, seat: Seat, character: Any, usual: Card) -> Card:
-        """A character's card, given one that has its title and the kit's buttons."""
-        sections = (Section("", character.known.rows()),) if character.known else ()
-        return replace(usual, sections=sections)
+        """A character's card, given one that has its title, its sections and the kit's buttons."""
+        return usual
 
     @cached_property
     def columns(self) -> Mapping[str, str]:
@@ -131,17 +143,15 @@ class Cast(Kit[S], SheetFormat[T]):
         for each in (*visible, *hidden_ones(state)):
             which = {"name": each.name, "hidden": each.hidden}
             editing = self.edit_values(each.known) if each.known else {}
+            shortcuts = (
+                Shortcut(label, tag, which | editing if tag == "edit" else which)
+                for tag, label in self._buttons
+            )
             usual = Card(
                 each.name,
                 "Hidden" if each.hidden else "NPC" if each.npc else state.seats[each.seat].name,
-                shortcuts=(
-                    Shortcut("Reveal", "reveal", which),
-                    Shortcut("Edit", "edit", which | editing),
-                    Shortcut("Copy", "copy", which),
-                    Shortcut("Retire", "retire", which),
-                    Shortcut("Show sheet", "show", which),
-                    Shortcut("Hand over", "reassign", which),
-                ),
+                sections=tuple(self.sections(state, each)) if each.known else (),
+                shortcuts=tuple(shortcuts),
                 mine=each.seat == seat.id and not each.hidden,
                 secret=each.hidden or (each.known is not None and not each.shown),
                 sheet=each.known,
@@ -154,7 +164,7 @@ class Cast(Kit[S], SheetFormat[T]):
         return [e for e in self._allowed(state.rules, not seat.is_gm) if fold(e.name) not in taken]
 
     def require_sound(self, sheet: T, rules: Any, player: bool) -> None:
-        if reasons := " ".join(self.problems(sheet, rules, player)):
+        if reasons := " ".join(self.objections(sheet, rules, player)):
             raise Refusal(self.refusal_code, reasons)
 
     def example(self, random: Random) -> Any:
@@ -164,7 +174,7 @@ class Cast(Kit[S], SheetFormat[T]):
 
     @lru_cache(maxsize=64)  # noqa: B019 - a cast lasts as long as its game
     def _allowed(self, rules: Any, player: bool) -> list[T]:
-        return [each for each in self.ready_made if not any(self.problems(each, rules, player))]
+        return [each for each in self.ready_made if not self.objections(each, rules, player)]
 
     def _bound(self, part: Any) -> type:
         """A subclass that reads this game's sheets, and knows this cast."""

@@ -12,7 +12,7 @@ _ROW = 38
 def trend(drawn: Trend, width: int) -> str:
     height = min(340, max(220, width // 2))
     svg = canvas(drawn.title, width, height + LINE * len(drawn.lines))
-    last = max(x for line in drawn.lines.values() for x in line)
+    last = max(1, *(x for line in drawn.lines.values() for x in line))
     ticks = _ticks([0, *(y for line in drawn.lines.values() for y in line.values())], 5)
 
     def across(x: float) -> float:

@@ -11,7 +11,7 @@ from stakes.rules import Card, Gauge, Section, Shortcut, count, replace, signed
 
 def card(state: State, it: Identity, usual: Card) -> Card:
     if it.hidden:
-        return replace(usual, sections=tuple(_sections(it.sheet, state.rules, {})))
+        return usual
     player = "Chorus" if state.is_chorus(it) else state.seats[it.seat].name
     tallies = {
         "identity": it.name,
@@ -26,7 +26,6 @@ def card(state: State, it: Identity, usual: Card) -> Card:
         usual,
         subtitle=" · ".join(filter(None, (player, condition(it)))),
         gauges=(*gauges(state, it), *stars),
-        sections=tuple(_sections(it.known, state.rules, _in_play(state, it))) if it.known else (),
         shortcuts=(*usual.shortcuts, Shortcut("Correct", "correct", tallies)),
     )
 
@@ -61,7 +60,9 @@ def _in_play(state: State, identity: Identity) -> dict[str, str]:
     return remarks
 
 
-def _sections(sheet: Sheet, rules: Rules, remarks: dict[str, str]) -> Iterator[Section]:
+def sections(state: State, identity: Identity) -> Iterator[Section]:
+    sheet, rules, remarks = identity.sheet, state.rules, _in_play(state, identity)
+
     def remarked(name: str, words: str) -> tuple[str, str]:
         return name, f"{words} ({remarks[name]})" if name in remarks else words
 
@@ -70,13 +71,13 @@ def _sections(sheet: Sheet, rules: Rules, remarks: dict[str, str]) -> Iterator[S
         ("Threshold", str(sheet.threshold)),
         *((("Development", remarks[""]),) if "" in remarks else ()),
     )
-    sections = (
+    each_one = (
         *_written(sheet, rules),
         Section("Preternae", tuple(remarked(p.name, str(p)) for p in sheet.preternae)),
         Section("Spheres", tuple(remarked(each.name, each.kind) for each in sheet.spheres)),
         Section("Standing", standing),
     )
-    return (section for section in sections if section.rows)
+    return (section for section in each_one if section.rows)
 
 
 @by_sheet

@@ -22,6 +22,7 @@ from stakes.rules import (
     Prompt,
     Refusal,
     Seat,
+    Section,
     form,
     replace,
 )
@@ -79,6 +80,9 @@ class Company(Cast[State, Sheet]):
     def rank(self, state: State, seat: Seat, character: Identity) -> tuple[bool, ...]:
         chorus = state.is_chorus(character)
         return character.negated, chorus or character.seat != seat.id, chorus
+
+    def sections(self, state: State, character: Identity) -> Iterator[Section]:
+        return cards.sections(state, character)
 
     def card(self, state: State, seat: Seat, character: Identity, usual: Card) -> Card:
         return cards.card(state, character, replace(usual, mine=usual.mine and not seat.is_gm))

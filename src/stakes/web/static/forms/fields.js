@@ -170,8 +170,9 @@ export class Fields {
     }
   }
 
-  missing() {
+  /** The first required part that is blank, of this kind or of any. */
+  missing(kind) {
     const asked = ({ field, control }) => field.required && !(field.unless && control.element.hidden);
-    return [...this].find((part) => asked(part) && blank(part.control.get()));
+    return [...this].find((part) => asked(part) && (!kind || part.field.kind === kind) && blank(part.control.get()));
   }
 }

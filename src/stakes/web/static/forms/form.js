@@ -170,7 +170,7 @@ export class Form {
   preview() {
     if (!this.prompt.foreseen || this.prompt.blocked) return;
     const mine = ++this.#previews;
-    if (this.#fields.missing()?.field.kind === "sheets") return this.#show({});
+    if (this.#fields.missing("sheets")) return this.#show({});
     clearTimeout(this.#timer);
     this.#timer = setTimeout(async () => {
       const preview = await this.foresee(this.body(true)).catch(() => ({}));
@@ -179,11 +179,13 @@ export class Form {
   }
 
   #show({ lines = [], note, notes = {}, faults = {}, most = {}, refusal, cautions = [] }) {
-    this.#warn(this.#fields.missing()?.field.kind === "choice" ? [] : cautions);
+    // While a choice is still to be made, the preview is of a made-up one.
+    const unchosen = Boolean(this.#fields.missing("choice"));
+    this.#warn(unchosen ? [] : cautions);
     const paragraph = (className) => (text) => el("p", { className }, text);
-    // A refusal about a choice that is not made yet would be about a made-up one.
-    const explained = Object.keys(faults).length > 0 || this.error.textContent || this.#fields.missing()?.field.kind === "choice";
-    this.#outlook.replaceChildren(...lines.map(paragraph("")), ...(refusal && !explained ? [refusal] : []).map(paragraph("warning")));
+    const explained = Object.keys(faults).length > 0 || this.error.textContent;
+    const said = [...lines.map(paragraph("")), ...(refusal && !explained ? [refusal] : []).map(paragraph("warning"))];
+    this.#outlook.replaceChildren(...(unchosen ? [] : said));
     this.#note.textContent = note ?? this.prompt.note ?? "";
     for (const { name, control } of this.#fields) {
       if (name in most) control.limit(most[name]);

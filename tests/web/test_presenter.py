@@ -1,0 +1,94 @@
+"""What is kept from one move to the next must be just what would be built afresh."""
+
+import json
+from collections import Counter
+
+import msgspec
+import pytest
+from fuzzing import Fuzzed
+
+from stakes.core.memory import Memory, remembered
+from stakes.core.moves import Source
+from stakes.core.seats import Seat
+from stakes.games.starflower.state import State
+from stakes.rules import replace
+from stakes.web.live.parts import Parts, Wants
+from stakes.web.live.presenter import Presenter
+
+SEAT = Seat(1, "GM", "gm")
+
+
+def on_the_page(parts, presenter, seat, wants):
+    known = presenter.known(seat)
+    top = parts.top(known.state, presenter.outline(known.state), frozenset())
+    return msgspec.json.encode([top, parts.frame(known, wants)])
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("game", ["personae", "sealed", "starflower"])
+def test_kept_views_and_pages_are_the_same_as_fresh_ones(game, seed):
+    play = Fuzzed(game, seed)
+    kept = Presenter(play.table)
+    parts = Parts("t", kept)
+    for _ in range(250):
+        play.step()
+        seat = play.random.choice(play.state.present).id  # so each misses some moves
+        assert json.loads(kept.view(seat)) == json.loads(msgspec.json.encode(play.table.view(seat)))
+        wants = play.random.choice([Wants(), Wants(menu=True, cast=""), Wants(cast="a")])
+        fresh = Presenter(play.table)
+        expected = on_the_page(Parts("t", fresh), fresh, seat, wants)
+        assert on_the_page(parts, kept, seat, wants) == expected
+
+
+def test_talk_rebuilds_no_prompt_and_a_move_only_some(monkeypatch):
+    play, built, building = Fuzzed("starflower", 0), Counter(), Source.prompts
+
+    def counting(source, *given):
+        built[source.move.__name__] += 1
+        return building(source, *given)
+
+    def rebuilt_by(**move):
+        play.log.append(play.table.move(2, move))
+        built.clear()
+        presenter.view(2)
+        return set(built)
+
+    monkeypatch.setattr(Source, "prompts", counting)
+    presenter = Presenter(play.table)
+    assert {"Act", "Challenge", "Say"} <= rebuilt_by(move="character", name="Spy")
+    assert rebuilt_by(move="say", text="Hello.") == set()
+    acting = rebuilt_by(move="act", character="Spy", text="Hides.")
+    assert ("Challenge" in acting, "Act" in acting) == (True, False)
+
+
+def test_a_part_is_remembered_while_the_rest_changes():
+    calls = Counter()
+
+    @remembered
+    def part(state, seat):
+        calls["part"] += 1
+        return state.session
+
+    memory = Memory([lambda state, seat: (part(state, seat), state.scene)], SEAT, [False])
+    state = State()
+    for changes, result, worked_out in [
+        ({}, (1, 1), 1),
+        ({"scene": 2}, (1, 2), 1),
+        ({"session": 2}, (2, 2), 2),
+    ]:
+        state = replace(state, **changes)
+        assert (memory.results(state, False), calls["part"]) == ([result], worked_out)
+
+
+def test_a_rule_that_copies_the_whole_state_depends_on_all_of_it():
+    memory = Memory([lambda state, seat: replace(state, paused=True).scene], SEAT, [False])
+    assert [memory.results(State(scene=scene), False)[0] for scene in (1, 2)] == [1, 2]
+
+
+def test_nothing_stale_is_kept_after_a_fault_in_a_game():
+    builds = [lambda state, seat: state.scene, lambda state, seat: 1 / (state.scene - 2)]
+    memory, first = Memory(builds, SEAT, [False, False]), State()
+    assert memory.results(first, False) == [1, -1]
+    with pytest.raises(ZeroDivisionError):
+        memory.results(replace(first, scene=2), False)
+    assert memory.results(first, False) == [1, -1]
