@@ -87,7 +87,7 @@ async def long_logs():
 
 
 async def large_files():
-    file = long_file(100_000, "Slips past the guard. " * 10)
+    file = long_file(100_000, "Slips past the guard. " * 18)
     with stakes() as server:
         async with neighbour(server) as row:
             operator = Client(server.port)
