@@ -87,7 +87,9 @@ def serve(settings: Settings, data: Path) -> None:
             logger.warning("%s", failure)
         _announce(site, here, browser=not settings.no_browser)
         gc.freeze()  # all that is loaded by now stays, so collections need not look at it
-        gc.set_threshold(20_000)  # a move makes hundreds of objects, and hardly any is in a cycle
+        # Hardly any object is in a cycle. So the young are collected often, which keeps each pause
+        # short, and the old seldom.
+        gc.set_threshold(500, 0, 2_000)
         # A move needs the interpreter many times, and waits this long for it behind a busy thread.
         sys.setswitchinterval(0.0005)
         _Server(config, worker).run([listener])
