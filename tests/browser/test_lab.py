@@ -114,3 +114,15 @@ def test_a_rule_is_varied_and_the_games_are_compared(server, person):
     designer.sees("A coin: “won by who cares more” falls", "#findings")
     designer.tap("See the answer ↓")
     designer.look("lab-all-games")
+
+
+def test_a_long_question_gives_way_to_the_next(server, person):
+    designer = person(LAPTOP)
+    designer.page.goto(f"{server.url}/lab")
+    designer.sees("12.24", "#figures")
+    designer.tap("The Starflower Throne: Playtest")
+    with designer.page.expect_request(lambda it: "1000000" in (it.post_data or "")):
+        designer.type("Sessions", 1_000_000)
+    with designer.page.expect_event("requestfailed", lambda it: "1000000" in it.post_data):
+        designer.tap("One challenge")
+    designer.sees("succeeds 48.26% of the time", "#findings")

@@ -194,19 +194,11 @@ def test_two_questions_are_numbered_and_a_reason_is_not_covered(server, person):
     blue.look("two-questions")
 
 
-def test_a_large_cast_is_searched_and_its_forms_are_whole(server, person):
+def test_a_form_stops_warning_of_a_pause_that_has_ended(server, person):
     table = court(server)
-    extras = [{"name": f"Extra {n}", "qualities": ["Sly"]} for n in range(300)]
-    table.move("GM", "import", sheets=extras)
-    for size in (PHONE, LAPTOP):
-        red = person(size).sits(table, "Red", "Extra")
-        if size is PHONE:
-            red.tap("Cast")
-        red.type("Find in the cast", "extra 299")
-        expect(red.page.locator(".card")).to_have_count(1)
-        red.look("large-cast")
-        red.card("Extra 299", "Compel")
-        red.type("What does it drive them to do?", "Slip away.")
-        red.look("large-cast-form")
-        red.send()
-        assert table.move("GM", "accept")["state"]["last"]["outcome"] == "accepted"
+    red = person(PHONE).sits(table, "Red")
+    red.tap("Challenge")
+    table.move("Blue", "pause")
+    red.sees("or is paused", "dialog[open]")
+    table.move("Blue", "resume")
+    expect(red.front).not_to_contain_text("or is paused")

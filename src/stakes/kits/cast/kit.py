@@ -109,7 +109,7 @@ class Cast(Kit[S], SheetFormat[T]):
 
     def rank(self, state: S, seat: Seat, character: Any) -> Any:
         """What the cards are sorted by."""
-        return character.seat != seat.id, character.npc
+        return character.npc, character.seat != seat.id
 
     def sections(self, state: S, character: Any) -> Iterable[Section]:
         """Of the card of a character whose sheet is known."""

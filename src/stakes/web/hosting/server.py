@@ -79,7 +79,7 @@ def serve(settings: Settings, data: Path) -> None:
             log_level="warning",
             access_log=False,  # an invitation is part of its address, and a pause is anonymous
             ws_per_message_deflate=False,  # it doubles the memory of an idle connection
-            ws_max_size=1024,
+            ws_max_size=4096,
             timeout_graceful_shutdown=5,
             server_header=False,
         )

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
+from stakes.core.data import Data, Phrase
 from stakes.core.display import Card, Shortcut
 from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game
@@ -15,17 +16,27 @@ from stakes.core.text.names import folded
 from stakes.web.live.presenter import encode
 from stakes.web.templating import part
 
-MOST_CARDS = 24
+CARDS_A_LOT = 24
 _MOST_OPEN_ROWS = 8
 _PIECES_A_CARD = 12
 
 
-class Cards:
-    """One seat's, with these words in their names."""
+class Selection(Data):
+    """Which cards a page shows."""
 
-    def __init__(self, table_id: str, game: Game[Any], seat: Seat, words: str) -> None:
-        self.seat, self.words, self._id = seat, words, table_id
-        self._memory = Memory([partial(_first, game, folded(words))], seat, [False])
+    words: Phrase = ""
+    """Only those with this in their title."""
+    lots: int = 1
+    held: Phrase = ""
+    """The title of one that is sent wherever it comes, since its form is open and follows it."""
+
+
+class Cards:
+    """Those that one seat has selected."""
+
+    def __init__(self, table_id: str, game: Game[Any], seat: Seat, selection: Selection) -> None:
+        self.seat, self.selection, self._id = seat, selection, table_id
+        self._memory = Memory([partial(_selected, game, selection)], seat, [False])
         self._drawn: dict[str, tuple[object, str]] = {}
         self._pieces: dict[bytes, str] = {}
         """The most recently used come last."""
@@ -33,19 +44,19 @@ class Cards:
     def drawn(
         self, state: State, prompts: Iterable[tuple[str, Prompt]]
     ) -> tuple[dict[str, str], bool]:
-        """The first few by key, and whether there are more."""
-        (found,) = self._memory.results(state, outside_changed=False)
+        """By key, and whether there are more."""
+        ((found, more),) = self._memory.results(state, outside_changed=False)
         openings: dict[str, list[tuple[str, Prompt]]] = {}
         for key, prompt in prompts:
             openings.setdefault(prompt.move, []).append((key, prompt))
         was, drawn = self._drawn, {}
-        for card in found[:MOST_CARDS]:
+        for card in found:
             key, shown = f"{card.title} {card.secret}", (card, [*_buttons(card, openings)])
             drawn[key] = (
                 was[key] if key in was and was[key][0] == shown else (shown, self._draw(*shown))
             )
         self._drawn = drawn
-        return {key: html for key, (_, html) in drawn.items()}, len(found) > MOST_CARDS
+        return {key: html for key, (_, html) in drawn.items()}, more
 
     def _draw(self, card: Card, buttons: list[tuple[Shortcut, str]]) -> str:
         sections = "".join([self._piece("section", each) for each in card.sections])
@@ -61,10 +72,17 @@ class Cards:
         return html
 
 
-def _first(game: Game[Any], words: str, state: State, seat: Seat) -> list[Card]:
-    cards = game.cards(state, seat)
-    fitting = (each for each in cards if words in folded(each.title)) if words else cards
-    return list(islice(fitting, MOST_CARDS + 1))
+def _selected(
+    game: Game[Any], selection: Selection, state: State, seat: Seat
+) -> tuple[list[Card], bool]:
+    cards = iter(game.cards(state, seat))
+    if words := folded(selection.words):
+        fitting = (each for each in cards if words in folded(each.title))
+        cards = iter(sorted(fitting, key=lambda each: folded(each.title) != words))
+    found, following = [*islice(cards, selection.lots * CARDS_A_LOT)], [*islice(cards, 1)]
+    if selection.held:
+        found += [each for each in chain(following, cards) if each.title == selection.held]
+    return found, bool(following)
 
 
 def _buttons(

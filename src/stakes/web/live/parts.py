@@ -14,7 +14,7 @@ from stakes.core.moves import Needed
 from stakes.core.seats import SeatId
 from stakes.core.state import State
 from stakes.table.view import Outline
-from stakes.web.live.cards import Cards
+from stakes.web.live.cards import Cards, Selection
 from stakes.web.live.presenter import Known, Presenter, PromptCache, encode
 from stakes.web.templating import part
 
@@ -28,15 +28,17 @@ class Wants(Data):
     """What a page has open. It is sent nothing of the rest."""
 
     menu: bool = False
-    cast: Phrase | None = None
-    """Words to find in the cards' names. If there are none, the first cards."""
+    cast: Selection | None = None
     form: Phrase = ""
     """The move whose form is open, and so needs all of its options."""
 
 
 def wants_in(query: Mapping[str, str]) -> Wants:
-    cast, form = query.get("cast"), query.get("form", "")
-    return Wants("menu" in query, cast and cast[:NAME_LETTERS], form[:NAME_LETTERS])
+    words, lots, card, form = (
+        query.get(name, "")[:NAME_LETTERS] for name in ("cast", "lots", "card", "form")
+    )
+    selection = Selection(words, int(lots[:3]) if lots.isdecimal() else 1, card)
+    return Wants("menu" in query, selection if "cast" in query else None, form)
 
 
 class Sent(NamedTuple):
@@ -83,10 +85,12 @@ class Parts:
             latest = self._latest_top = shown, html
         return latest[1]
 
-    def _cards(self, known: Known, words: str, prompts: list[Sent]) -> tuple[dict[str, str], bool]:
+    def _cards(
+        self, known: Known, selection: Selection, prompts: list[Sent]
+    ) -> tuple[dict[str, str], bool]:
         seat, cards = known.seat, self._cards_of.get(known.seat.id)
-        if cards is None or (cards.seat, cards.words) != (seat, words):
-            cards = self._cards_of[seat.id] = Cards(self._id, self._game, seat, words)
+        if cards is None or (cards.seat, cards.selection) != (seat, selection):
+            cards = self._cards_of[seat.id] = Cards(self._id, self._game, seat, selection)
         return cards.drawn(known.state, [(key, it) for key, _, it in prompts if it])
 
     def _prompt_cache(self, menu: bool, cards: bool, form: str) -> PromptCache[tuple[Sent, ...]]:

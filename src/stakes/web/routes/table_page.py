@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from stakes.web.access import remember, seated, seats_held
+from stakes.web.live.cards import Selection
 from stakes.web.live.parts import Wants, wants_in
 from stakes.web.live.screen import Screen
 from stakes.web.requests import json_response
@@ -18,7 +19,7 @@ async def table_page(request: Request, table: str) -> Response:
     room, token = await seated(request, table)
     seat, mine = room.seat_of(token), [room.table.seats[each] for each in seats_held(request, room)]
     others = sum(holder.seated for holder in room.tokens.others(token).values())
-    screen = Screen(room, seat.id, Wants(cast=""))
+    screen = Screen(room, seat.id, Wants(cast=Selection()))
     update = await screen.update() | {"last_own": await room.apart(screen.last_own)}
     return remember(
         page("table.html", room=room, seat=seat, mine=mine, others=others, update=update),

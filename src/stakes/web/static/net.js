@@ -32,11 +32,11 @@ export async function request(url, options = {}) {
 }
 
 /** With a key the server does it once however often it is asked, so then it is safe to retry. */
-export async function post(url, body, key, more) {
+export async function post(url, body, key, { headers: more, ...options } = {}) {
   const headers = { "Content-Type": "application/json", ...(key && { "Idempotency-Key": key }), ...more };
   for (const wait of [...(key ? RETRY_AFTER : []), null]) {
     try {
-      return await request(url, { method: "POST", headers, body: JSON.stringify(body) });
+      return await request(url, { method: "POST", headers, body: JSON.stringify(body), ...options });
     } catch (error) {
       if (error instanceof Refused) throw error;
       if (wait) await sleep(wait);
@@ -55,6 +55,7 @@ export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
   const refreshing = [];
   const echo = () => `?${new URLSearchParams(wanted())}`;
   const ping = () => socket.send(`ping${echo()}`);
+  const refreshed = () => refreshing.splice(0).forEach((done) => done());
 
   async function catchUp() {
     if (socket?.readyState === WebSocket.OPEN) return;
@@ -64,13 +65,14 @@ export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
       if (after === position() && socket?.readyState !== WebSocket.OPEN) {
         onUpdate(update);
         onCurrent();
-        if (asked === echo()) refreshing.splice(0).forEach((done) => done());
+        if (asked === echo()) refreshed();
       }
       onOnline(true);
     } catch ({ code }) {
       // The server's own page says what has become of the seat or the table.
       if (code === "no_seat" || code === "no_table") location.replace(document.getElementById("table").dataset.gone ?? location.pathname + location.search);
       onOnline(socket?.readyState === WebSocket.OPEN);
+      if (socket?.readyState !== WebSocket.OPEN) refreshed();
     }
   }
 
@@ -86,7 +88,7 @@ export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
     socket.onmessage = ({ data }) => {
       [failures, heard] = [0, true];
       onOnline(true);
-      if (data === `pong${echo()}`) refreshing.splice(0).forEach((done) => done());
+      if (data === `pong${echo()}`) refreshed();
       if (data.startsWith("pong")) onCurrent();
       else onUpdate(JSON.parse(data));
     };
@@ -106,7 +108,7 @@ export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
     setTimeout(() => heard || connect(), 4000);
   }
 
-  /** Ends when the page has all that it now wants, or has waited long enough. */
+  /** Ends when the page has all that it now wants, or the server is down or too slow. */
   function refresh() {
     if (socket.readyState === WebSocket.OPEN) probe();
     else catchUp();

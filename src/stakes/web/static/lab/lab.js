@@ -20,6 +20,8 @@ const view = new Fields([{
   value: "exactly",
   options: Object.entries(VIEWS).map(([value, label]) => ({ value, label })),
 }]);
+// Stopping a question costs the server a fresh process, so a quick one is left to finish.
+const GRACE = 500;
 const left = {};
 let study, values, comparing, asking, again, timer;
 
@@ -56,11 +58,12 @@ async function ask() {
   const question = { ...left[study], ...left[studies[study].game] };
   history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(question))}`);
   byId("share").textContent = "Copy a link to this";
-  if ((again = asking)) return;
-  asking = true;
+  if ((again = asking)) return void setTimeout((overtaken) => overtaken.abort(), GRACE, asking);
+  const { signal } = (asking = new AbortController());
   byId("answer").ariaBusy = "true";
-  const answer = await post("/lab/answer", { ...question, width: room() }).catch(({ message }) => ({ problems: [message] }));
-  asking = false;
+  const answer = await post("/lab/answer", { ...question, width: room() }, null, { signal })
+    .catch(({ message }) => ({ problems: [message] }));
+  asking = null;
   if (again) return ask();
   byId("answer").ariaBusy = "false";
   show(answer);

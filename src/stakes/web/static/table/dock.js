@@ -8,6 +8,7 @@ import * as wanted from "./wanted.js";
 
 // The menu keeps one order, so that hands learn it.
 const MENU = ["corrections", "game", "running", "safety", "you", "cast", "seats"];
+const MOVED_ON = "Play has moved on, or is paused, so this cannot be sent just now.";
 const sheet = byId("sheet");
 const forms = new Map();
 const kept = new Map();
@@ -78,8 +79,9 @@ export async function open(key, values = {}) {
 }
 
 /** Opens the form of a button on a card, filled in from the card. */
-export async function openShortcut({ prompt, title, values }) {
+export async function openShortcut({ prompt, card, title, values }) {
   if (!await isWhole(prompt)) return;
+  wanted.also({ card });
   const form = formOf(prompt, title);
   form.follow(JSON.parse(values));
   showDialog(sheet, title, ...form.whole());
@@ -205,9 +207,11 @@ export function show(offered) {
   for (const [id, form] of forms) {
     const sending = form.button.ariaBusy === "true";
     const inDialog = sheet.open && sheet.contains(form.element);
-    if (prompts[form.key]?.cut) continue;
-    if (form.key in prompts) form.update(prompts[form.key]);
-    else if (inDialog) form.error.textContent = sending ? "" : "Play has moved on, or is paused, so this cannot be sent just now.";
+    if (form.error.textContent === MOVED_ON) form.error.textContent = "";
+    if (prompts[form.key]?.cut) {
+      if (inDialog) isWhole(form.key);
+    } else if (form.key in prompts) form.update(prompts[form.key]);
+    else if (inDialog) form.error.textContent = sending ? "" : MOVED_ON;
     else if (form.typed && form.prompt.place === "now" && !sending) leftovers.push(leftover(id, form));
     else if (!form.typed && !sending) forms.delete(id);
   }

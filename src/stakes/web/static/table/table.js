@@ -122,7 +122,7 @@ setInterval(() => {
 
 dock.connect({
   async send(body, key, cautions) {
-    await post(at("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, { Prefer: "return=minimal" });
+    await post(at("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, { headers: { Prefer: "return=minimal" } });
     if (!Object.values(prompts).some(({ move, place }) => move === body.move && place === "card")) showCast(false);
     if (body.move === "say" && !byId("filtered").hidden) byId("filtered").click();
     connection.catchUp();

@@ -5,16 +5,22 @@ import { byId } from "../dom.js";
 const KEPT_SECONDS = 10;
 let opened = {};
 let unused = 0;
+let lots = 1;
 let refresh, asked, answered;
 
-export const query = () => ({ ...opened, ...(byId("cast")?.offsetParent && { cast: byId("find").value.trim() }) });
+export const query = () => ({ ...opened, ...(byId("cast")?.offsetParent && { cast: byId("find").value.trim(), lots }) });
 
 /** `ask()` tells the server of `query()`, and ends when the page has all of it. */
 export function connect(ask) {
   [refresh, asked] = [ask, JSON.stringify(query())];
   if (!byId("cast")) return;
   new ResizeObserver(() => also()).observe(byId("cast"));
-  byId("find").addEventListener("input", () => also());
+  const show = (howMany) => {
+    lots = howMany;
+    also();
+  };
+  byId("find").addEventListener("input", () => show(1));
+  byId("more-cards").addEventListener("click", () => show(lots + 1));
 }
 
 /** Ends when the page has these too, such as `{ menu: "" }`. */
