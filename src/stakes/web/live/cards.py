@@ -80,8 +80,8 @@ def _selected(
         fitting = (each for each in cards if words in folded(each.title))
         cards = iter(sorted(fitting, key=lambda each: folded(each.title) != words))
     found, following = [*islice(cards, selection.lots * CARDS_A_LOT)], [*islice(cards, 1)]
-    if selection.held:
-        found += [each for each in chain(following, cards) if each.title == selection.held]
+    if selection.held and selection.held not in [each.title for each in found]:
+        found += islice((it for it in chain(following, cards) if it.title == selection.held), 1)
     return found, bool(following)
 
 
