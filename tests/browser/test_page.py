@@ -202,3 +202,14 @@ def test_a_form_stops_warning_of_a_pause_that_has_ended(server, person):
     red.sees("or is paused", "dialog[open]")
     table.move("Blue", "resume")
     expect(red.front).not_to_contain_text("or is paused")
+
+
+def test_the_menu_does_not_wait_for_a_server_that_is_down(own_server, person):
+    red = person(PHONE)
+    red.page.clock.install(time=0)
+    red.sits(court(own_server), "Red")
+    own_server.kill()
+    expect(red.page.locator("#offline")).to_be_visible()
+    red.page.clock.pause_at(3600)  # so that no wait can run out
+    red.tap("Menu")
+    expect(red.page.locator("#menu")).to_be_visible()

@@ -53,16 +53,17 @@ export async function post(url, body, key, { headers: more, ...options } = {}) {
 export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
   let socket, timer, failures = 0, heard = true;
   const refreshing = [];
+  const isOpen = () => socket?.readyState === WebSocket.OPEN;
   const echo = () => `?${new URLSearchParams(wanted())}`;
   const ping = () => socket.send(`ping${echo()}`);
   const refreshed = () => refreshing.splice(0).forEach((done) => done());
 
   async function catchUp() {
-    if (socket?.readyState === WebSocket.OPEN) return;
+    if (isOpen()) return;
     const [after, asked] = [position(), echo()];
     try {
       const update = await request(at("/t", "/update", { after, ...wanted() }));
-      if (after === position() && socket?.readyState !== WebSocket.OPEN) {
+      if (after === position() && !isOpen()) {
         onUpdate(update);
         onCurrent();
         if (asked === echo()) refreshed();
@@ -71,8 +72,8 @@ export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
     } catch ({ code }) {
       // The server's own page says what has become of the seat or the table.
       if (code === "no_seat" || code === "no_table") location.replace(document.getElementById("table").dataset.gone ?? location.pathname + location.search);
-      onOnline(socket?.readyState === WebSocket.OPEN);
-      if (socket?.readyState !== WebSocket.OPEN) refreshed();
+      onOnline(isOpen());
+      if (!isOpen()) refreshed();
     }
   }
 
@@ -99,7 +100,7 @@ export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
   }
 
   function probe() {
-    if (socket.readyState !== WebSocket.OPEN) {
+    if (!isOpen()) {
       catchUp();
       return connect();
     }
@@ -110,7 +111,7 @@ export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
 
   /** Ends when the page has all that it now wants, or the server is down or too slow. */
   function refresh() {
-    if (socket.readyState === WebSocket.OPEN) probe();
+    if (isOpen()) probe();
     else catchUp();
     return Promise.race([new Promise((done) => refreshing.push(done)), sleep(PATIENCE)]);
   }
