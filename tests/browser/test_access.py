@@ -3,26 +3,26 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from browsing import LAPTOP, PHONE
-from serving import BLOCK, court
+from serving import BLOCK, ambush, court, fight
 
 
-def fight(server):
-    table = server.table("personae", "GM", "Red")
-    table.move("GM", "quick_start")
-    table.move("Red", "pick", name="Pike")
+def mid_fight(server):
+    """With a settled attack, an open one, one that was taken back, a free roll and a whisper."""
+    table = fight(server, rules={"base_vitality": 6})
     attack = {"kind": "attack", "what": "Lunges.", "skill": "Knives", "against": "Bridge guard"}
-    table.move("Red", "challenge", actor="Pike", **attack)
-    table.move("GM", "answer")
-    table.move("GM", "undo")
-    table.move("GM", "roll", dice="4d6kh3")
-    table.move("GM", "say", text="psst", to="Red")
+    for _ in range(2):
+        table.move("Red", "challenge", actor="Pike", **attack)
+        table.move("Mara", "answer")
+    table.move("Mara", "undo")
+    table.move("Mara", "roll", dice="4d6kh3")
+    table.move("Mara", "say", text="psst", to="Red")
     return table
 
 
 @pytest.mark.parametrize(("scheme", "device"), [("light", LAPTOP), ("dark", PHONE)])
 def test_axe_finds_no_serious_fault_on_any_page(server, person, run, tmp_path, scheme, device):
     visitor, axe, faults = person(device, color_scheme=scheme, bypass_csp=True), Axe(), []
-    page, table, intrigue = visitor.page, fight(server), court(server)
+    page, table, intrigue = visitor.page, mid_fight(server), court(server)
 
     def check(address=None, ready="body"):
         if address:
@@ -40,18 +40,28 @@ def test_axe_finds_no_serious_fault_on_any_page(server, person, run, tmp_path, s
     visitor.type("What should the others call you?", "Red")
     visitor.tap("Take a seat")
     check(ready="#code")
-    visitor.sits(table, "GM")
+    visitor.sits(table, "Mara")
     check()
-    for taps in (["Challenge"], ["Menu"], ["Invite"], ["Menu", "Notices"], ["Menu", "Next scene"]):
-        for each in taps:
-            visitor.tap(each)
-        check(ready="dialog[open]")
+    for opening in (".settled", "#glance"):
+        page.locator(opening).click()
+    check()
+    for form in ("Challenge", "Attack together", "Set the order", "Invite", "Notices", None):
+        visitor.tap("Menu")
+        if form:
+            visitor.tap(form, "#menu")
+        check(ready="#sheet[open]" if form else "#menu[open]")
         page.keyboard.press("Escape")
     visitor.card("Tollkeeper Grue", "Edit")
     check()
     check(f"/t/{table.id}/sheet?name=Pike")
     check(f"/t/{table.id}/figures", "#findings p")
     check(f"/t/{table.id}/search?q=pike")
+    table.move("Mara", "spectators", open=True)
+    check(f"/join/{table.id}/{table.get('Mara', '/invitations').json()['spectators']}")
+    page.get_by_text("Show it on this TV").click()
+    visitor.sees("The TV joins")
+    table.move("Mara", "show_invitation")
+    check(ready="#joining img")
     intrigue.move("GM", "deadline", seconds=600)
     intrigue.move("Red", "challenge", **BLOCK)
     visitor.sits(intrigue, "Blue")
@@ -62,7 +72,7 @@ def test_axe_finds_no_serious_fault_on_any_page(server, person, run, tmp_path, s
     visitor.tap("Sealed bids: Playtest")
     visitor.type("Sessions", 5)
     check(ready="#answer[aria-busy=false] #exhibits table")
-    (tmp_path / "story.html").write_bytes(table.get("GM", "/transcript?format=html").content)
+    (tmp_path / "story.html").write_bytes(table.get("Mara", "/transcript?format=html").content)
     run(f"playtest sealed --sessions 4 --report {tmp_path / 'report.html'}")
     for name in ("story.html", "report.html"):
         check((tmp_path / name).as_uri())
@@ -73,21 +83,32 @@ def test_a_whole_conflict_by_keyboard_is_announced(server, person):
     table = court(server)
     red, blue = (person(LAPTOP).sits(table, seat) for seat in ("Red", "Blue"))
 
-    def tab_to(who, words):
-        name = "(it => it.labels?.[0]?.textContent ?? it.ariaLabel ?? it.textContent)"
-        for _ in range(25):
-            if who.page.evaluate(f"{name}(document.activeElement)").startswith(words):
-                return who.page.keyboard
-            who.page.keyboard.press("Tab")
-        raise AssertionError(f"the Tab key never reaches {words}")
-
-    tab_to(red, "Skip to your moves").press("Enter")
-    tab_to(red, "Challenge Spy").press("Enter")
-    tab_to(red, "What are they doing").type("Slips past the door")
-    tab_to(red, "Strength").press("ArrowUp")
-    tab_to(red, "Challenge").press("Enter")
+    red.tab_to("Skip to your moves").press("Enter")
+    red.tab_to("Challenge Spy").press("Enter")
+    red.tab_to("What are they doing").type("Slips past the door")
+    red.tab_to("Strength").press("ArrowUp")
+    red.tab_to("Challenge").press("Enter")
     blue.sees("Duelist challenges, at strength 3", "#announcer")
     blue.sees("Your move. Duelist challenges Spy", "#announcer")
-    tab_to(blue, "Skip to your moves").press("Enter")
-    tab_to(blue, "Reject").press("Enter")
+    blue.tab_to("Skip to your moves").press("Enter")
+    blue.tab_to("Reject").press("Enter")
     red.sees("Blue rejects. The action goes ahead", "#announcer")
+
+
+def test_a_fight_is_started_played_and_read_by_keyboard(server, person):
+    table = ambush(server, rules={"base_vitality": 6})
+    gm, red = (person(LAPTOP).sits(table, seat) for seat in ("Mara", "Red"))
+    for words in ("Skip to your moves", "Start a fight", "All hidden", "The players"):
+        gm.tab_to(words).press("Enter")
+    gm.sees("This reveals", "#sheet")
+    gm.tab_to("Start a fight").press("Enter")
+    gm.sees("Your turn: Bridge guard", "#glance")
+    for words in ("Attack together", "Attack together"):
+        gm.tab_to(words).press("Enter")
+    red.sees("Your move. ", "#announcer")
+    for words in ("Skip to your moves", "Answer both"):
+        red.tab_to(words).press("Enter")
+    red.sees("against Pike", "#announcer")
+    red.page.locator("#scroller").focus()
+    red.tab_to("How it was settled").press("Enter")
+    assert red.page.locator(".open .sum").first.is_visible()

@@ -5,7 +5,12 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+def phone(width, height):
+    return {"viewport": {"width": width, "height": height}, "has_touch": True, "is_mobile": True}
+
+
+PHONE, ON_ITS_SIDE = phone(360, 740), phone(740, 360)
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 
 
@@ -79,7 +84,8 @@ class Person:
         return self.invitation()
 
     def invitation(self, which="link"):
-        self.page.get_by_role("button", name="Invite", exact=True).click()
+        self.tap("Menu")
+        self.tap("Invite", "#menu")
         link = self.page.locator(f"#{which}").input_value()
         self.page.keyboard.press("Escape")
         return link
@@ -104,6 +110,27 @@ class Person:
         self.page.goto(f"{table.server.url}/t/{table.id}")
         self.sees(sign)
         return self
+
+    def height(self, selector):
+        return self.page.locator(selector).last.bounding_box()["height"]
+
+    def can_reach(self, locator):
+        """Whether each of these can be scrolled to, and then has nothing over it."""
+        uncovered = """(all) => all.length > 0 && all.every((it) => {
+            it.scrollIntoView({ block: "nearest" });
+            const { left, top, width, height } = it.getBoundingClientRect();
+            const ys = [top + 3, top + height - 3];
+            return ys.every((y) => it.contains(document.elementFromPoint(left + width / 2, y)));
+        })"""
+        return locator.evaluate_all(uncovered)
+
+    def tab_to(self, words):
+        name = "(it => it.labels?.[0]?.textContent ?? it.ariaLabel ?? it.textContent)"
+        for _ in range(40):
+            if self.page.evaluate(f"{name}(document.activeElement)").startswith(words):
+                return self.page.keyboard
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"the Tab key never reaches {words}")
 
     def look(self, name):
         """Nothing may stick out sideways."""

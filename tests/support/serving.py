@@ -6,7 +6,10 @@ import sys
 import time
 
 import httpx
+import msgspec
 from websockets.sync.client import connect
+
+from stakes.games.personae.cast.ready_made import BY_NAME
 
 
 class Server:
@@ -119,4 +122,28 @@ def court(server):
     table = server.table("starflower", "GM", "Red", "Blue")
     table.move("Red", "character", name="Duelist")
     table.move("Blue", "character", name="Spy")
+    return table
+
+
+PARTY = {"Red": "Pike", "Blue": "Brannoch", "Green": "Isaude", "Violet": "Mother Quill"}
+GUARDS = ["Bridge guard", "Bridge guard 2", "Bridge guard 3", "Bridge guard 4"]
+FOES = [*GUARDS, "Tollkeeper Grue", "The Drowned Ferryman"]
+
+
+def ambush(server, **more):
+    """A Personae table with four players, and six foes who are still hidden."""
+    table = server.table("personae", "Mara", *PARTY, name="The toll at Harrow Bridge", **more)
+    for seat, name in PARTY.items():
+        table.move(seat, "pick", name=name)
+    sheets = [msgspec.to_builtins(BY_NAME[name]) for name in (GUARDS[0], *FOES[4:])]
+    table.move("Mara", "import", sheets=sheets, hidden=True)
+    table.move("Mara", "copy", name=GUARDS[0], hidden=True, copies=3)
+    table.move("Mara", "scene", title="On the bridge", text="The river is in flood.")
+    return table
+
+
+def fight(server, **more):
+    """The same once the fight has begun, with the players first."""
+    table = ambush(server, **more)
+    table.move("Mara", "fight", order=[*PARTY.values(), *FOES])
     return table

@@ -6,8 +6,11 @@ from stakes.core.data import Data
 from stakes.core.seats import SeatId
 
 Tone = Literal[
-    "plain", "note", "talk", "aside", "heading", "opening", "win", "loss", "roll", "lesson"
-]
+    "plain", "note", "business", "talk", "aside", "heading", "opening", "win", "loss", "roll",
+    "lesson",
+]  # fmt: skip
+"""A "win" or a "loss" is a result, which settles its thread. A "note" is small print, and
+"business" is news of the table that is no part of the story. A transcript leaves both out."""
 
 
 class Dice(Data, omit_defaults=True):
@@ -31,6 +34,17 @@ class Line(Data, omit_defaults=True):
     tone: Tone = "plain"
     facts: tuple[tuple[str, str], ...] = ()
     dice: tuple[Dice, ...] = ()
+    good_for: tuple[SeatId, ...] = ()
+    bad_for: tuple[SeatId, ...] = ()
+    """A result's colour follows its reader. If it names no seat, a win is good for all."""
+    gist: str = ""
+    """Fewer words for it. A settled thread folds to its opening, its results and what follows."""
+    interim: bool = False
+    """The result says it again, so it is shown only until then."""
+
+    @property
+    def is_result(self) -> bool:
+        return self.tone in ("win", "loss")
 
 
 class Gauge(Data):

@@ -49,6 +49,10 @@ def _nothing(state: Any, learner: Seat) -> None:
     return None
 
 
+def _always(state: Any, learner: Seat) -> bool:
+    return True
+
+
 class Cue(NamedTuple, Generic[S]):
     """One step of a lesson, which waits for the learner to be ready."""
 
@@ -57,6 +61,8 @@ class Cue(NamedTuple, Generic[S]):
     words: str
     move: Callable[[S, Seat], Move[S] | None] = _nothing
     """What the GM then does."""
+    needed: Callable[[S, Seat], bool] = _always
+    """Asked once the learner is ready. If not, the lesson passes over this step."""
 
 
 class Kit(Generic[S]):

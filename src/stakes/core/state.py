@@ -38,6 +38,9 @@ class Arrangements(Data):
     standing: dict[SeatId, dict[str, Any]] = {}
     cue: int | None = None
     """At a practice table, how far the lesson has got."""
+    scene_title: str = ""
+    invitation_shown: bool = False
+    """The shared screen shows the players' invitation."""
 
 
 class State(Data, kw_only=True):
@@ -80,6 +83,10 @@ def everyone(state: State) -> Seats:
 
 def arranged(state: State, **changes: Any) -> State:
     return replace(state, arrangements=replace(state.arrangements, **changes))
+
+
+def titled(state: State, title: str) -> State:
+    return state if title == state.arrangements.scene_title else arranged(state, scene_title=title)
 
 
 def with_seat(state: State, seat: Seat) -> State:

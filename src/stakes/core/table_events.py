@@ -5,9 +5,9 @@ from typing import Any
 from stakes.core.data import replace
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
-from stakes.core.forms.house_rules import spell
+from stakes.core.forms.house_rules import worded
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats
-from stakes.core.state import State
+from stakes.core.state import State, titled
 
 
 class TableEvent(Event[State]):
@@ -79,10 +79,10 @@ class SceneStarted(TableEvent, tag="scene_started/1"):
     text: str = ""
 
     def apply(self, state: State) -> State:
-        return replace(state, scene=self.scene)
+        return titled(replace(state, scene=self.scene), self.title)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(_titled(f"Scene {self.scene}", self.title), self.text, "heading")
+        return Line(_heading(f"Scene {self.scene}", self.title), self.text, "heading")
 
 
 class SessionStarted(TableEvent, tag="session_started/1"):
@@ -93,18 +93,20 @@ class SessionStarted(TableEvent, tag="session_started/1"):
         return replace(state, session=self.session)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(_titled(f"Session {self.session}", self.title), tone="heading")
+        return Line(_heading(f"Session {self.session}", self.title), tone="heading")
 
 
-class RulesChanged(TableEvent, tag="rules_changed/1"):
+class RulesChanged(TableEvent, tag="rules_changed/1", omit_defaults=True):
     rules: dict[str, Any]
+    in_words: tuple[tuple[str, str], ...] = ()
+    """As their form shows them. The first release stored none."""
 
     def apply(self, state: State) -> State:
         return replace(state, rules=replace(state.rules, **self.rules))
 
     def tell(self, seats: Seats) -> Line:
-        facts = tuple((name.replace("_", " "), spell(now)) for name, now in self.rules.items())
-        return Line("The house rules change.", facts=facts)
+        facts = self.in_words or unlabelled(self.rules)
+        return Line("The house rules change.", tone="business", facts=facts)
 
 
 class DiceLanded(Event[State], tag="dice_landed/1"):
@@ -131,5 +133,10 @@ def next_session(state: State, title: str = "") -> Events:
     return SceneEnded(state.scene), session, SceneStarted(state.scene + 1)
 
 
-def _titled(what: str, title: str) -> str:
+def unlabelled(rules: dict[str, Any]) -> tuple[tuple[str, str], ...]:
+    """House rules in words, from their names alone."""
+    return tuple((name.replace("_", " ").capitalize(), worded(now)) for name, now in rules.items())
+
+
+def _heading(what: str, title: str) -> str:
     return f"{what}: {title}" if title else what

@@ -70,8 +70,8 @@ class PurseCorrected(Event[Purses], tag="purse_corrected/1"):
         return replace(state, purses=state.purses | {self.seat: self.points})
 
     def tell(self, seats: Seats) -> Line:
-        name = seats[self.seat].name
-        return Line(f"The GM corrects {name}’s purse from {self.was} to {self.points}.")
+        text = f"The GM corrects {seats[self.seat].name}’s purse from {self.was} to {self.points}."
+        return Line(text, tone="business")
 
 
 class CorrectPurse(Move[Purses], tag="purse"):

@@ -10,6 +10,8 @@ from stakes.kits.cast.characters import (
     CastState,
     Character,
     Sheet,
+    original,
+    several,
     which,
 )
 from stakes.kits.cast.entering import CastMove, Hidden, entrances
@@ -19,5 +21,5 @@ from stakes.kits.cast.kit import Cast
 __all__ = [
     "ANYONE", "KEPT", "OWN", "VISIBLE", "Cast", "CastMove", "CastState", "Character", "Edit",
     "Editing", "Fault", "Hidden", "Reassigned", "Sheet", "Unreadable", "copy_names", "entrances",
-    "pieces", "read", "which",
+    "original", "pieces", "read", "several", "which",
 ]  # fmt: skip

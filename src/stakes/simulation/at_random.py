@@ -52,7 +52,7 @@ class AtRandom(Playtest[State]):
             if event.audience is None:
                 tally[tag_of(event)] += 1
                 tally["conflicts"] += event.opens_thread
-                if (line := event.tell(state.seats)) and line.tone in ("win", "loss"):
+                if (line := event.tell(state.seats)) and line.is_result:
                     tally["results"] += 1
                     tally["wins"] += line.tone == "win"
 

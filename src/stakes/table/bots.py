@@ -49,11 +49,16 @@ def _cue(table: Table[Any]) -> Entry[Any] | None:
     gm, lesson = table.log.knowledge.public.gm, table.game.lesson
     state = table.log.knowledge.of(gm.id)
     learner = next((seat for seat in state.seats.values() if not seat.bot), None)
-    step = state.arrangements.cue
-    if step is None or step >= len(lesson) or not (learner and lesson[step].ready(state, learner)):
+    if (reached := state.arrangements.cue) is None or learner is None:
         return None
-    cued = Cued(step + 1, lesson[step].words)
-    with suppress(Refusal):  # the learner has taken another way, so the words must do
-        if move := lesson[step].move(state, learner):
-            return table.entry([*table.game.decide(state, gm, move), cued], gm.id)
-    return table.entry([cued], gm.id)
+    for step, cue in enumerate(lesson[reached:], reached):
+        if not cue.ready(state, learner):
+            break
+        if not cue.needed(state, learner):
+            continue
+        cued = Cued(step + 1, cue.words)
+        with suppress(Refusal):  # the learner has taken another way, so the words must do
+            if move := cue.move(state, learner):
+                return table.entry([*table.game.decide(state, gm, move), cued], gm.id)
+        return table.entry([cued], gm.id)
+    return None

@@ -6,7 +6,7 @@ from stakes.core.data import replace
 from stakes.core.display import Line
 from stakes.core.seats import DiceSource, Seats
 from stakes.core.state import Arrangements, State, arranged
-from stakes.core.table_events import Announced
+from stakes.core.table_events import Announced, unlabelled
 
 
 class Opened(Announced, tag="opened/1"):
@@ -17,6 +17,9 @@ class Opened(Announced, tag="opened/1"):
     dice: DiceSource
     practice: bool = False
     unusual: tuple[str, ...] = ()
+    """Those that are not as usual, each as NAME=VALUE."""
+    in_words: tuple[tuple[str, str], ...] = ()
+    """The same, as their form shows them. The first release stored none."""
 
     def apply(self, state: State) -> State:
         rules = replace(state.rules, **self.rules)
@@ -24,8 +27,10 @@ class Opened(Announced, tag="opened/1"):
         return replace(state, rules=rules, dice=self.dice, arrangements=arrangements)
 
     def tell(self, seats: Seats) -> Line | None:
-        rules = ", ".join(self.unusual).replace("_", " ").replace("=", ": ")
-        return Line(f"House rules in play. {rules.capitalize()}.", tone="note") if rules else None
+        names = [each.partition("=")[0] for each in self.unusual]
+        facts = self.in_words or unlabelled({name: self.rules.get(name) for name in names})
+        rules = " ".join(f"{label}: {value}." for label, value in facts)
+        return Line(f"House rules in play. {rules}", tone="note") if rules else None
 
 
 class Imported(Announced, tag="imported/1"):
@@ -47,4 +52,4 @@ class Imported(Announced, tag="imported/1"):
             )
         if self.clocks_held:
             text += " The clocks are held until the GM restarts them."
-        return Line(text, tone="note" if self.whole else "plain")
+        return Line(text, tone="note" if self.whole else "business")

@@ -15,9 +15,9 @@ import msgspec
 from msgspec.structs import asdict
 
 from stakes.core.consequences import follow
-from stakes.core.data import Data, Name, replace
+from stakes.core.data import Data, Name, replace, unusual
 from stakes.core.events import Event, Events
-from stakes.core.forms.house_rules import amend, changed
+from stakes.core.forms.house_rules import amend, changed, in_words
 from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.forms.validation import key_name, read
 from stakes.core.game import Game, tagged
@@ -96,7 +96,8 @@ class Table(Generic[S]):
 
     def open(self, opening: Opening) -> Entry[Any]:
         rules = amend(self.game.start.rules, opening.rules)
-        opened = Opened(opening.name, asdict(rules), opening.dice, unusual=tuple(changed(rules)))
+        told = tuple(changed(rules)), in_words(rules, unusual(rules))
+        opened = Opened(opening.name, asdict(rules), opening.dice, False, *told)
         host = Seat(1, opening.host, "gm", opening.dice)
         return self.entry([opened, Joined(host)], host.id)
 

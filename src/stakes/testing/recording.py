@@ -1,11 +1,12 @@
 """A recorded playthrough: a line of JSON for each move, with what was stored and how it read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 
 from stakes.core.data import Data, tag_of
+from stakes.core.events import Event
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.table.entry import Entry
@@ -47,7 +48,7 @@ def differences(game: Game[Any], recording: bytes) -> Iterator[str]:
             yield f"Line {number} no longer opens, so nor would a stored table: {error}."
             return
         stored.log.append(entry)
-        if (story := _story(stored, entry)) != step.story:
+        if (story := _story(stored, entry, step.story)) != step.story:
             yield f"Line {number} read {step.story}, and what was stored now reads {story}."
         try:
             again = played.move(step.seat, step.move)
@@ -56,13 +57,27 @@ def differences(game: Game[Any], recording: bytes) -> Iterator[str]:
             return
         if again:
             played.log.append(again)
-        # The table's own words may change with Stakes, and that is no fault of the game's.
-        if not again or _story(played, again, game) != _story(stored, entry, game):
+        if not again or _of_the_game(played, again) != _of_the_game(stored, entry):
             story = _story(played, again) if again else []
             yield f"Line {number} read {step.story}, and its move now gives {story}."
 
 
-def _story(table: Table[Any], entry: Entry[Any], only: Game[Any] | None = None) -> list[str]:
-    events = (each for each in entry.events if only is None or tag_of(each) in only.events)
-    lines = filter(None, (event.tell(table.seats) for event in events))
-    return [" / ".join(filter(None, (x.text, x.quote, *map(": ".join, x.facts)))) for x in lines]
+def _story(table: Table[Any], entry: Entry[Any], recorded: Sequence[str] = ()) -> list[str]:
+    """The words of the table and of its kits may change with Stakes, so those are as `recorded`."""
+    kits = {part for kit in table.game.kits for part in kit.parts}
+    own = {kind for kind in table.game.events.values() if kind not in kits}
+    return [
+        words if type(event) in own or place >= len(recorded) else recorded[place]
+        for place, (event, words) in enumerate(_told(table, entry))
+    ]
+
+
+def _of_the_game(table: Table[Any], entry: Entry[Any]) -> list[str]:
+    return [words for event, words in _told(table, entry) if tag_of(event) in table.game.events]
+
+
+def _told(table: Table[Any], entry: Entry[Any]) -> Iterator[tuple[Event[Any], str]]:
+    for event in entry.events:
+        if line := event.tell(table.seats):
+            parts = line.text, line.quote, *map(": ".join, line.facts)
+            yield event, " / ".join(filter(None, parts))

@@ -1,6 +1,6 @@
 """House rules: a record whose annotations are all that forms, docs and checks need."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
@@ -33,6 +33,24 @@ def form(rules: HouseRules) -> tuple[Field, ...]:
 def changed(rules: HouseRules) -> list[str]:
     """Those that are not as usual, each as NAME=VALUE."""
     return [f"{name}={spell(value)}" for name, value in unusual(rules).items()]
+
+
+def in_words(rules: HouseRules, names: Container[str]) -> tuple[tuple[str, str], ...]:
+    """These rules as their form shows them: each one's label and its value."""
+    return tuple(
+        (each.label, worded(each.value, each)) for each in form(rules) if each.name in names
+    )
+
+
+def worded(value: object, field: Field | None = None) -> str:
+    """
+    >>> worded(True), worded("next_die"), worded(None)
+    ('on', 'next die', 'none')
+    """
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    labels = {str(each.value): each.label for each in field.options} if field else {}
+    return labels.get(str(value), spell(value).replace("_", " "))
 
 
 def label(rules: HouseRules) -> str:

@@ -44,6 +44,8 @@ class Option(Data, omit_defaults=True):
     """Seldom wanted, so folded away."""
     sets: dict[str, Any] = {}
     """Choosing it gives other fields these values, which can then be changed."""
+    preset: dict[str, tuple[Any, ...]] | None = None
+    """A form starts with it chosen while each of these fields has one of the values given."""
 
 
 class Field(Data, omit_defaults=True):
@@ -82,6 +84,11 @@ class Field(Data, omit_defaults=True):
     """The order of the choices matters."""
     unless: str = ""
     """It is left out while this other field has a value."""
+    otherwise: tuple[str, ...] = ()
+    """What a page writes where nothing is typed: the first of these whose every `{field}` has a
+    value."""
+    bundles: dict[str, tuple[str, ...]] = {}
+    """By a button's label, several options that it chooses at once."""
 
 
 class Prompt(Data, omit_defaults=True):

@@ -3,7 +3,7 @@
 from stakes.games.personae.cast.cards import condition, gauges
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.state import Identity, State
-from stakes.rules import Board, Figure, Track
+from stakes.rules import Board, Figure, Gauge, Track
 
 _STEPS = {"none": "Scene", "nonviolent": "Nonviolent", "violent": "Violent"}
 
@@ -11,8 +11,8 @@ _STEPS = {"none": "Scene", "nonviolent": "Nonviolent", "violent": "Violent"}
 def board(state: State) -> Board:
     turn, first = turns.current(state), dict[int, Identity]()
     for each in state.identities.values():
-        if not state.is_chorus(each) and not each.negated:
-            first.setdefault(each.seat, each)
+        if not state.is_chorus(each) and (each.seat not in first or first[each.seat].negated):
+            first[each.seat] = each
     figures = (
         Figure(
             name,
@@ -25,10 +25,14 @@ def board(state: State) -> Board:
     )
     effects = (f"{n}: {power}" for n, e in state.identities.items() for power in e.in_effect)
     return Board(
-        {seat: tuple(gauges(state, each)) for seat, each in first.items()},
+        {seat: _at_a_glance(state, each) for seat, each in first.items()},
         Track(
             tuple(_STEPS.values()), [*_STEPS].index(state.level), f"Round {turn[1]}" if turn else ""
         ),
         tuple(figures),
         tuple(effects),
     )
+
+
+def _at_a_glance(state: State, it: Identity) -> tuple[Gauge, ...]:
+    return (Gauge("badge", 1, words),) if (words := condition(it)) else tuple(gauges(state, it))

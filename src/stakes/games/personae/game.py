@@ -13,6 +13,7 @@ from stakes.games.personae.cast import advancement, identities
 from stakes.games.personae.cast.identities import COMPANY
 from stakes.games.personae.challenges import (
     answering,
+    calls,
     closing,
     forecast,
     helping,
@@ -21,7 +22,7 @@ from stakes.games.personae.challenges import (
     resolution,
     results,
 )
-from stakes.games.personae.encounters import order, steps, turns
+from stakes.games.personae.encounters import attacks, order, steps, turns
 from stakes.games.personae.encounters.steps import Refreshed
 from stakes.games.personae.harm import care, wounds
 from stakes.games.personae.odds import studies
@@ -52,8 +53,8 @@ class Personae(Game[State]):
     gm_title = COMPANY.sheet.gm_title
     uses_dice = True
     modules = (
-        *(issuing, answering, helping, closing, results, order, turns, steps, preternae),
-        *(care, wounds, advancement, identities, forecast, studies),
+        *(issuing, calls, answering, helping, closing, results, attacks, order, turns, steps),
+        *(preternae, care, wounds, advancement, identities, forecast, studies),
     )
     kits = (COMPANY,)
     standing = Answers

@@ -8,7 +8,7 @@ from stakes.games.personae.challenges.pools import Choice, Kind, Pool, usual_ans
 from stakes.games.personae.challenges.read_dice import Faces
 from stakes.games.personae.harm.shock import MOST_SHOCK, Harm
 from stakes.games.personae.house_rules import Rules
-from stakes.rules import Candidates, Data, Refusal, Seat, SeatId, match, replace
+from stakes.rules import Candidates, Data, Refusal, Seat, SeatId, match, replace, without
 from stakes.rules.cast import OWN, CastState, Character
 
 Level = Literal["nonviolent", "violent"]
@@ -121,9 +121,13 @@ class Challenge(Data, omit_defaults=True):
         return bool(self.rolls) or any(side.choice for side in self.sides[1:])
 
     @property
+    def declared(self) -> Choice:
+        """How the actor rolls."""
+        return self.sides[ACTOR].choice or Choice()
+
+    @property
     def usual_answer(self) -> str:
-        roll = self.sides[ACTOR].choice
-        return usual_answer(self.kind, bool(roll and roll.preternae))
+        return usual_answer(self.kind, bool(self.declared.preternae))
 
     @property
     def parties(self) -> list[str]:
@@ -144,6 +148,22 @@ class Encounter(Data):
     calm_asked_by: SeatId | None = None
 
 
+class Habit(Data):
+    """What an identity did last, which its forms start from."""
+
+    rolls: dict[str, Choice] = {}
+    """By the kind of challenge that it issued."""
+    answers: dict[str, Choice] = {}
+    """By the answer that was the usual one."""
+    number: int = 0
+    """This and the next two are of its latest challenge."""
+    kind: Kind | None = None
+    against: tuple[str, ...] = ()
+
+
+_NO_HABIT = Habit()
+
+
 class Last(Data):
     success: bool
     totals: tuple[int, int] | None
@@ -161,6 +181,8 @@ class State(CastState[Sheet, Identity]):
     """The latest scene that had a violent encounter."""
     last: Last | None = None
     odds_shown: bool = True
+    habits: dict[str, Habit] = {}
+    """Apart from the identities, so that their cards need not be drawn again for it."""
 
     @property
     def identities(self) -> dict[str, Identity]:
@@ -169,6 +191,17 @@ class State(CastState[Sheet, Identity]):
     @property
     def level(self) -> Literal[Level, "none"]:
         return self.encounter.level if self.encounter else "none"
+
+    @property
+    def in_encounter(self) -> list[Identity]:
+        """In the order of turns."""
+        return [self.characters[name] for name in self.encounter.order] if self.encounter else []
+
+    def habit(self, name: str) -> Habit:
+        return self.habits.get(name, _NO_HABIT)
+
+    def with_habit(self, name: str, **changes: Any) -> "State":
+        return replace(self, habits=self.habits | {name: replace(self.habit(name), **changes)})
 
     def ongoing(self) -> Encounter:
         if self.encounter is None:
@@ -186,13 +219,24 @@ class State(CastState[Sheet, Identity]):
         if encounter := self.encounter:
             order, turn = tuple(map(now, encounter.order)), encounter.turn and now(encounter.turn)
             encounter = replace(encounter, order=order, turn=turn)
-        return replace(self, characters=identities, encounter=encounter)
+        habits = {
+            now(name): replace(it, against=tuple(map(now, it.against)))
+            for name, it in self.habits.items()
+        }
+        return replace(self, characters=identities, encounter=encounter, habits=habits)
+
+    def retired(self, name: str) -> Self:
+        return replace(super().retired(name), habits=without(self.habits, name))
 
     def holding(self, challenge: Challenge) -> "State":
         return replace(self, challenges=self.challenges | {challenge.id: challenge})
 
     def is_chorus(self, identity: Identity) -> bool:
         return self.seats[identity.seat].is_gm
+
+    def opposed(self, one: Identity, other: Identity) -> bool:
+        """Whether one is the chorus's, and the other a player's."""
+        return self.is_chorus(one) != self.is_chorus(other)
 
     def involving(self, name: str) -> list[Challenge]:
         return [each for each in self.challenges.values() if name in each.parties]

@@ -104,7 +104,7 @@ class Answered(InConflict[State], tag="answered/1"):
         return replace(state, conflict=replace(conflict, answered=conflict.answered | {self.seat}))
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"{seats[self.seat].name} has answered.", tone="note")
+        return Line(f"{seats[self.seat].name} has answered.", tone="note", interim=True)
 
 
 class BidSealed(InConflict[State], tag="bid_sealed/1"):
@@ -126,7 +126,8 @@ class BidSealed(InConflict[State], tag="bid_sealed/1"):
         return changes_one and (self.amount or 0) <= state.purses[self.seat]
 
     def tell(self, seats: Seats) -> Line:
-        return Line("You pass." if self.amount is None else f"You bid {self.amount}.", tone="note")
+        text = "You pass." if self.amount is None else f"You bid {self.amount}."
+        return Line(text, tone="note", interim=True)
 
 
 class AskedAgain(InConflict[State], tag="asked_again/1"):
@@ -144,7 +145,8 @@ class AskedAgain(InConflict[State], tag="asked_again/1"):
 
     def tell(self, seats: Seats) -> Line:
         names = listed(seats[each].name for each in sorted(self.seats))
-        return Line(f"{names} must answer again, since sealed answers were not in the file.")
+        text = f"{names} must answer again, since sealed answers were not in the file."
+        return Line(text, tone="business")
 
 
 class Revealed(InConflict[State], tag="revealed/1"):
@@ -174,7 +176,8 @@ class Revealed(InConflict[State], tag="revealed/1"):
             f"{seats[self.winner].name} wins, and says what happens. "
             f"They {pays if self.paid else 'pay nothing'}."
         )
-        return Line(text, tone="win", facts=facts)
+        losers = tuple(s for s, bid in self.bids.items() if bid is not None and s != self.winner)
+        return Line(text, tone="win", facts=facts, good_for=(self.winner,), bad_for=losers)
 
 
 class Cancelled(InConflict[State], tag="cancelled/1"):
@@ -190,7 +193,7 @@ class Cancelled(InConflict[State], tag="cancelled/1"):
 class OpenConflict(Offered[State], tag="conflict"):
     """Say what is in question."""
 
-    text: Annotated[Text, about("What is in question?")]
+    text: Annotated[Text, about("What is in question?", otherwise=("What was just said aloud.",))]
 
     @classmethod
     def offer(cls, state: State, seat: Seat) -> Prompt:

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from stakes.games.sealed import conflict
 from stakes.games.sealed.conflict import AskedAgain, Bid, State, reveal
+from stakes.games.sealed.lesson import LESSON
 from stakes.games.sealed.playtest import Auctions
 from stakes.rules import Board, Events, Game, Seat, SeatId, Standing, about
 from stakes.rules.purses import PurseKit
@@ -35,6 +36,7 @@ class Sealed(Game[State]):
     kits = (PurseKit(),)
     standing = Answers
     playtest = Auctions
+    lesson = LESSON
     start = State()
 
     def due(self, state: State) -> Events:

@@ -23,8 +23,9 @@ from stakes.rules import (
     form,
     replace,
 )
-from stakes.rules.cast import Cast, CastMove, Editing, Fault, Hidden, Unreadable
+from stakes.rules.cast import OWN, Cast, CastMove, Editing, Fault, Hidden, Unreadable
 
+CLAIMANTS = "The claimants"
 _NAME, _QUALITIES, *_PLACES = form(Sheet)
 
 
@@ -119,7 +120,10 @@ class MakeNpc(CastMove, tag="npc"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         places = _PLACES[: state.rules.npc_qualities]
-        yield cls.placed("Make an NPC", False, seat, _NAME, *places, cls.field("hidden"))
+        prompt = cls.placed("Make an NPC", False, seat, _NAME, *places, cls.field("hidden"))
+        if state.setup == "claims" and not OWN.all(state, seat):
+            prompt = replace(prompt, place="start", about=CLAIMANTS, note="For you to act with.")
+        yield prompt
 
     def events(self, state: State, seat: Seat) -> Events:
         sheet = Sheet(self.name, (), self.profession, self.distinction, self.other)

@@ -1,6 +1,7 @@
 """How an offer ends, and what moves about one have in common."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 from stakes.games.starflower.actions import after_closing
@@ -67,24 +68,27 @@ class Settled(OfferEvent, tag="settled/1"):
         proposer, answerer = seats[offer.proposer].name, seats[offer.answerer].name
         if self.outcome == "withdrawn":
             return Line(f"{proposer} withdraws.")
-        if self.outcome == "void":
-            return Line(
-                "Too few find it reasonable, so the compel is void. Nobody pays.", tone="loss"
-            )
         accepted = self.outcome == "accepted"
+        # It is good for whoever gets their way, though they pay for it.
+        sides = [(offer.proposer,), (offer.answerer,)]
+        good_for, bad_for = sides if accepted else sides[::-1]
+        result = partial(Line, good_for=good_for, bad_for=bad_for)
+        if self.outcome == "void":
+            text = "Too few find it reasonable, so the compel is void. Nobody pays."
+            return result(text, tone="loss")
         payer, payee = (proposer, answerer) if accepted else (answerer, proposer)
         pays = f"{payer} pays {payee} {count(self.paid, 'point') if self.paid else 'nothing'}."
         if offer.kind == "compel":
-            result = f"{offer.against} {'does it' if accepted else 'does not do it'}."
+            does = f"{offer.against} {'does it' if accepted else 'does not do it'}."
             answer = "The group agrees." if offer.vote else f"{answerer} accepts."
-            return Line(f"{answer} {result} {pays}", tone="win" if accepted else "loss")
+            return result(f"{answer} {does} {pays}", tone="win" if accepted else "loss")
         verb = "must accept" if self.forced else "accepts" if accepted else "rejects"
         facts = () if accepted else helped_by(self.qualities)
         if self.contested:
             return Line(f"{answerer} {verb}. {pays} The action is still challenged.", facts=facts)
-        result = "The action is stopped." if self.stops else "The action goes ahead."
-        return Line(
-            f"{answerer} {verb}. {result} {pays}", "", "loss" if self.stops else "win", facts
+        fate = "The action is stopped." if self.stops else "The action goes ahead."
+        return result(
+            f"{answerer} {verb}. {fate} {pays}", "", "loss" if self.stops else "win", facts
         )
 
 

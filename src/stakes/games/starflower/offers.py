@@ -38,6 +38,7 @@ from stakes.rules.cast import ANYONE, entrances, which
 
 Strength = Annotated[int, Meta(ge=0), about("Strength", kind="slider", most=0)]
 _USUAL_STRENGTH = 2
+_ALOUD = ("What was just said aloud.",)
 
 
 def _own(state: State, seat: Seat, it: Character) -> Refusal | None:
@@ -123,7 +124,13 @@ class Challenge(Bid, tag="challenge"):
     action: int | None = None
     against: Name | None = None
     text: Annotated[
-        Text, about("What are they doing, that you would stop?", required=True, unless="action")
+        Text,
+        about(
+            "What are they doing, that you would stop?",
+            required=True,
+            unless="action",
+            otherwise=_ALOUD,
+        ),
     ] = ""
 
     @classmethod
@@ -165,7 +172,7 @@ class Insist(Bid, tag="insist", kw_only=True):
     """Act and name the price first. It needs the `insist` house rule."""
 
     against: Name
-    text: Annotated[Text, about("What do you do?")]
+    text: Annotated[Text, about("What do you do?", otherwise=_ALOUD)]
 
     @classmethod
     def require(cls, state: State, seat: Seat) -> None:
@@ -195,7 +202,7 @@ class Compel(Move[State], tag="compel"):
 
     against: Name
     quality: Name
-    text: Annotated[Text, about("What does it drive them to do?")]
+    text: Annotated[Text, about("What does it drive them to do?", otherwise=_ALOUD)]
     strength: Strength
 
     @classmethod
@@ -247,9 +254,9 @@ def _targets(state: State, seat: Seat) -> dict[str, Option]:
 
 
 def _what_to_stop(rivals: dict[str, Option], actions: list[Action]) -> tuple[Field, ...]:
-    """Choosing a rival chooses the action that they posted, if it is still open."""
+    """Those who have posted an action come first, the latest leading. Choosing one chooses it."""
     posted = {each.character: each.id for each in actions if not each.told_by}
-    acting = {name: Option(name, name, sets={"action": action}) for name, action in posted.items()}
+    acting = {name: Option(name, name, sets={"action": posted[name]}) for name in reversed(posted)}
     among = (
         Option(each.id, quoted(each.text, 200), when={"against": (each.character,)})
         for each in actions
@@ -257,7 +264,9 @@ def _what_to_stop(rivals: dict[str, Option], actions: list[Action]) -> tuple[Fie
     alone = posted.get(next(iter(rivals))) if len(rivals) == 1 else None
     hint = "Untick it to stop something that was said aloud."
     return (
-        Field("against", "Against", "choice", True, options=tuple((rivals | acting).values())),
+        Field(
+            "against", "Against", "choice", True, options=tuple((acting | rivals | acting).values())
+        ),
         choice("action", "Stop this", among, required=False, value=alone, hint=hint),
     )
 

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Annotated
 
 from stakes.games.starflower.actions import MINE
-from stakes.games.starflower.cast import COURT
+from stakes.games.starflower.cast import CLAIMANTS, COURT
 from stakes.games.starflower.offers import RIVALS
 from stakes.games.starflower.sheet import MOST_QUALITIES, Sheet
 from stakes.games.starflower.state import Character, State, Step
@@ -13,6 +13,7 @@ from stakes.rules import (
     EVERYONE,
     Event,
     Events,
+    Field,
     Line,
     Meta,
     Move,
@@ -25,6 +26,8 @@ from stakes.rules import (
     Text,
     TooLarge,
     about,
+    find,
+    match,
     replace,
 )
 from stakes.rules.cast import CastMove
@@ -41,7 +44,10 @@ class SetupMoved(Event[State], tag="setup_moved/1"):
     step: Step
 
     def apply(self, state: State) -> State:
-        return replace(state, setup=self.step, dividers=frozenset())
+        early = (
+            name for name, it in state.characters.items() if self.step == "claims" and not it.npc
+        )
+        return replace(state, setup=self.step, dividers=frozenset(), unclaimed=frozenset(early))
 
     def tell(self, seats: Seats) -> Line:
         title, text = {
@@ -49,7 +55,7 @@ class SetupMoved(Event[State], tag="setup_moved/1"):
                 "The realm",
                 "Three questions. Talk them over, and anyone may write it down.",
             ),
-            "claims": ("The claimants", "Who wants the throne, and what sets them apart?"),
+            "claims": (CLAIMANTS, "Who wants the throne, and what sets them apart?"),
             "done": ("Play begins", ""),
         }[self.step]
         return Line(title, text, "heading")
@@ -58,7 +64,7 @@ class SetupMoved(Event[State], tag="setup_moved/1"):
 class Setup(CastMove, tag="setup"):
     """The GM starts the guided setup, moves it on, or ends it."""
 
-    gm_only = True
+    cast, gm_only = COURT, True
     step: Step = "realm"
 
     @classmethod
@@ -77,7 +83,11 @@ class Setup(CastMove, tag="setup"):
     def events(self, state: State, seat: Seat) -> Events:
         if self.step not in _next_steps(state):
             raise Refusal("wrong_step", f"The guided setup cannot go to “{self.step}” from here.")
-        return [SetupMoved(self.step)]
+        if self.step != "done" or MINE.all(state, seat):
+            return [SetupMoved(self.step)]
+        # The GM can neither act nor challenge without a character.
+        spare = [it for it in COURT.starting_npcs(state) if not match(it.name, state.characters)]
+        return [SetupMoved(self.step), *self.enter(state, seat, spare[:1], npc=True)]
 
 
 class RealmDescribed(Event[State], tag="realm_described/1"):
@@ -117,29 +127,56 @@ class Realm(Move[State], tag="realm"):
         return [described, SetupMoved("claims")] if number == len(QUESTIONS) else [described]
 
 
+class Claimed(Event[State], tag="claimed/1"):
+    audience = EVERYONE
+    sheet: Sheet
+    fit: str
+    unfit: str
+
+    def apply(self, state: State) -> State:
+        state = state.including(state.characters[self.sheet.name].with_sheet(self.sheet))
+        return replace(state, unclaimed=state.unclaimed - {self.sheet.name})
+
+    def tell(self, seats: Seats) -> Line:
+        facts = ("Fit", self.fit), ("Unfit", self.unfit)
+        return Line(f"{self.sheet.name} claims the throne.", facts=facts)
+
+
 class Claim(CastMove, tag="claim"):
-    """Make a character from why some think them fit for the throne, and others do not."""
+    """Say why some think a character fit for the throne, and others do not. It may be a new one."""
 
     cast = COURT
     name: Annotated[Name, about("Your character’s name")]
     fit: Annotated[Name, about("Some think them fit for the throne. Why?")]
-    unfit: Annotated[Name, about("Others do not. Why?")]
+    unfit: Annotated[
+        Name, about("Others do not. Why?", "Short phrases, such as “Rash”. Each becomes a Quality.")
+    ]
 
     @classmethod
     def require(cls, state: State, seat: Seat) -> None:
         _require_step(state, "claims")
-        if state.claimants(seat):
+        if state.claimants(seat) and not _unclaimed(state, seat):
             raise Refusal("claimed", "You have made your claim already.")
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        fields: list[Field | str] = ["name", "fit", "unfit"]
+        given = {"name": early[0]} if (early := _unclaimed(state, seat)) else {}
+        if given:
+            label = f"Some think {given['name']} fit for the throne. Why?"
+            fields[:2] = [cls.field("fit", label=label)]
         if seat.is_gm:
-            yield cls.ask("Make a claim", "menu", section="cast")
+            yield cls.ask("Make a claim", "menu", *fields, given=given, section="cast")
         else:
-            yield cls.ask("Make a claim", "now", about=_heading(state))
+            yield cls.ask("Make a claim", "now", *fields, given=given, about=_heading(state))
 
     def events(self, state: State, seat: Seat) -> Events:
-        return self.enter(state, seat, [Sheet(self.name, (self.fit, self.unfit))], npc=False)
+        if not (early := _unclaimed(state, seat)):
+            return self.enter(state, seat, [Sheet(self.name, (self.fit, self.unfit))], npc=False)
+        mine = state.characters[
+            find(self.name, early, "a character of yours that has yet to claim")
+        ]
+        return [Claimed(_gaining(mine, self.fit, self.unfit), self.fit, self.unfit)]
 
 
 class Divided(Event[State], tag="divided/1"):
@@ -169,7 +206,7 @@ class Divider(Move[State], tag="divider"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for mine, other in islice(_undivided(state, seat), 1):
+        for mine, other in () if _unclaimed(state, seat) else islice(_undivided(state, seat), 1):
             quality = cls.field("quality", label=f"How does {mine.name} differ from {other.name}?")
             prompt = cls.ask("Add the divider", "now", quality, about=_heading(state))
             yield prompt.giving(character=mine.name, other=other.name)
@@ -179,10 +216,17 @@ class Divider(Move[State], tag="divider"):
         if (mine, other) not in _undivided(state, seat):
             detail = f"The guide is not asking how {mine.name} differs from {other.name}."
             raise Refusal("answered", detail)
-        if len(mine.qualities) >= MOST_QUALITIES:
-            raise TooLarge(f"A character has at most {MOST_QUALITIES} Qualities.")
-        sheet = Sheet(mine.name, (*mine.qualities, self.quality)).as_character()
-        return [Divided(sheet, other.name, self.quality)]
+        return [Divided(_gaining(mine, self.quality), other.name, self.quality)]
+
+
+def _gaining(character: Character, *qualities: str) -> Sheet:
+    if len(character.qualities) + len(qualities) > MOST_QUALITIES:
+        raise TooLarge(f"A character has at most {MOST_QUALITIES} Qualities.")
+    return Sheet(character.name, (*character.qualities, *qualities)).as_character()
+
+
+def _unclaimed(state: State, seat: Seat) -> list[str]:
+    return [each.name for each in state.claimants(seat) if each.name in state.unclaimed]
 
 
 def _next_steps(state: State) -> tuple[Step, ...]:
@@ -203,12 +247,16 @@ def _undivided(state: State, seat: Seat) -> Iterator[tuple[Character, Character]
 
 def _heading(state: State) -> str:
     realm = f"The realm, question {_next_question(state)} of {len(QUESTIONS)}"
-    return realm if state.setup == "realm" else "The claimants"
+    return realm if state.setup == "realm" else CLAIMANTS
 
 
 def _pending(state: State) -> str:
     players = (seat for seat in state.present if not seat.is_gm)
-    busy = [s.name for s in players if not state.claimants(s) or any(_undivided(state, s))]
+    busy = [
+        seat.name
+        for seat in players
+        if not state.claimants(seat) or _unclaimed(state, seat) or any(_undivided(state, seat))
+    ]
     return f"Still writing: {', '.join(busy)}" if busy else "Everyone has answered."
 
 

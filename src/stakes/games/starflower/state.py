@@ -93,6 +93,8 @@ class State(cast.CastState[Sheet, Character], Purses):
     setup: Step | None = None
     realm: dict[int, str] = {}
     dividers: frozenset[tuple[str, str]] = frozenset()
+    unclaimed: frozenset[str] = frozenset()
+    """Characters that were made before the guide asked for claims, and have yet to make theirs."""
 
     def renamed(self, old: str, new: str) -> Self:
         def now(name: str) -> str:
@@ -100,12 +102,14 @@ class State(cast.CastState[Sheet, Character], Purses):
 
         actions = {n: replace(it, character=now(it.character)) for n, it in self.actions.items()}
         dividers = frozenset((now(one), now(other)) for one, other in self.dividers)
-        return replace(super().renamed(old, new), actions=actions, dividers=dividers)
+        state = replace(super().renamed(old, new), unclaimed=frozenset(map(now, self.unclaimed)))
+        return replace(state, actions=actions, dividers=dividers)
 
     def retired(self, name: str) -> Self:
         actions = {n: action for n, action in self.actions.items() if action.character != name}
         dividers = frozenset(pair for pair in self.dividers if name not in pair)
-        return replace(super().retired(name), actions=actions, dividers=dividers)
+        state = replace(super().retired(name), unclaimed=self.unclaimed - {name})
+        return replace(state, actions=actions, dividers=dividers)
 
     def starting_points(self, seat: Seat) -> int:
         return self.rules.purse_for(seat.is_gm)

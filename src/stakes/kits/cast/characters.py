@@ -1,13 +1,14 @@
 """Sheets, the characters who have them, and finding the one that a move names."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec.structs import asdict
 
 from stakes.core.data import Data, Name, replace, without
 from stakes.core.forms.fields import form
-from stakes.core.forms.prompts import Field, Option, choice
+from stakes.core.forms.prompts import Field, Option, choice, choices
 from stakes.core.memory import remembered
 from stakes.core.moves import Candidates
 from stakes.core.refusal import Forbidden, Refusal
@@ -17,6 +18,7 @@ from stakes.core.text.names import find, match
 from stakes.core.text.words import quoted
 
 Facts = tuple[tuple[str, str], ...]
+_MOST_BUNDLES = 10
 
 
 class Sheet(Data, omit_defaults=True):
@@ -127,6 +129,33 @@ def which(name: str, label: str, among: Sequence[Character[Any]], preset: bool =
     return choice(name, label, options, value=among[0].name if among and preset else None)
 
 
+def several(name: str, label: str, among: Sequence[Character[Any]], **more: Any) -> Field:
+    """A choice of any number of characters, with a button for each group of them."""
+    groups: dict[str, list[str]] = {"The players": [], "All hidden": [], "All NPCs in view": []}
+    copies: dict[str, list[Character[Any]]] = {}
+    for it in among:
+        copies.setdefault(original(it.name), []).append(it)
+    for it in chain(*copies.values()):
+        group = "All hidden" if it.hidden else "All NPCs in view" if it.npc else "The players"
+        groups[group].append(it.name)
+    for stem, alike in copies.items():
+        names = [each.name for each in alike]
+        if len(names) > 1 and names not in groups.values() and len(groups) < _MOST_BUNDLES:
+            groups[f"{stem} ×{len(names)}"] = names
+    bundles = {group: tuple(names) for group, names in groups.items() if len(names) > 1}
+    return choices(name, label, which(name, label, among).options, bundles=bundles, **more)
+
+
+def original(name: str) -> str:
+    """The name that a copy's is numbered from.
+
+    >>> original("Guard 2"), original("Guard")
+    ('Guard', 'Guard')
+    """
+    stem, _, last = name.rpartition(" ")
+    return stem if stem and last.isdecimal() else name
+
+
 def require_revealable(state: AnyCast, name: str) -> None:
     if clash := match(name, state.characters):
         raise Refusal(
@@ -175,6 +204,8 @@ def _own(state: AnyCast, seat: Seat, name: str) -> Any:
 def _in_words(value: object) -> str:
     if isinstance(value, Data):
         return " ".join(_in_words(each) for each in asdict(value).values())
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     return ", ".join(map(_in_words, value)) if isinstance(value, tuple) else str(value)
 
 

@@ -12,10 +12,19 @@ from stakes.core.forms.prompts import Field, Option, Prompt, choice
 from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden, Refusal, TooLarge
 from stakes.core.seats import EVERYONE, THE_GM, Seat, SeatId, Seats
-from stakes.core.state import State
-from stakes.core.text.names import find, fold
+from stakes.core.state import State, titled
+from stakes.core.text.names import distinct, find, fold
 from stakes.core.text.words import quoted
-from stakes.kits.cast.characters import AnyCast, Character, Sheet, T, require_revealable
+from stakes.kits.cast.characters import (
+    AnyCast,
+    Character,
+    Sheet,
+    T,
+    hidden_ones,
+    locate,
+    require_revealable,
+    several,
+)
 
 
 class Entered(Event[AnyCast], Generic[T], tag="entered/1", kw_only=True):
@@ -88,6 +97,9 @@ class Narrated(Event[State], tag="narrated/1"):
     audience = EVERYONE
     title: str
     text: str
+
+    def apply(self, state: State) -> State:
+        return titled(state, self.title)
 
     def tell(self, seats: Seats) -> Line:
         return Line(self.title, self.text, "heading")
@@ -205,6 +217,27 @@ class QuickStart(CastMove, tag="quick_start"):
     def _absent(cls, state: AnyCast) -> list[Sheet]:
         taken = names_taken(state)
         return [each for each in cls.cast.starting_npcs(state) if fold(each.name) not in taken]
+
+
+class Stage(CastMove, tag="stage"):
+    """The GM brings several hidden characters into the story."""
+
+    gm_only = meant_to_reveal = True
+    names: tuple[Name, ...]
+
+    @classmethod
+    def menu_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
+        if len(state.hidden) > 1:
+            who = several("names", "Who comes in?", hidden_ones(state))
+            note = "Everyone will see that they are here."
+            yield cls.ask("Bring in several", "menu", who, section="cast", note=note)
+
+    def events(self, state: AnyCast, seat: Seat) -> Events:
+        if not self.names:
+            raise Refusal("nobody", "Choose who comes in.")
+        return entrances(
+            state, *(locate(state, name, hidden=True) for name in distinct(self.names))
+        )
 
 
 class Make(CastMove, Generic[T], tag="character"):

@@ -26,6 +26,7 @@ from stakes.kits.cast.characters import (
     is_hidden,
     locate,
     not_kept,
+    original,
 )
 from stakes.kits.cast.entering import (
     CastMove,
@@ -309,7 +310,6 @@ def copy_names(name: str, taken: Iterable[str]) -> Iterator[str]:
     >>> next(copy_names("Guard 2", ["Guard", "Guard 2"]))
     'Guard 3'
     """
-    stem, _, last = name.rpartition(" ")
-    stem, used = (stem if stem and last.isdecimal() else name)[:190], set(map(fold, taken))
+    stem, used = original(name)[:190], set(map(fold, taken))
     numbered = (f"{stem} {number}" for number in itertools.count(2))
     return (each for each in numbered if fold(each) not in used)

@@ -137,7 +137,8 @@ class InvitationSet(Announced, tag="door_set/1", rename={"invitation": "door"}):
     by: SeatId
 
     def apply(self, state: State) -> State:
-        return arranged(state, **{self.guests: self.invitation})
+        shown = state.arrangements.invitation_shown and self.guests != "players"
+        return arranged(state, invitation_shown=shown, **{self.guests: self.invitation})
 
     def tell(self, seats: Seats) -> Line:
         whom = "new players" if self.guests == "players" else "spectators"
@@ -175,4 +176,42 @@ class Invitations(Inviting, tag="invitations"):
 class Spectators(Inviting, tag="spectators"):
     """The same for spectators, who have a link of their own."""
 
-    guests, labels = "watchers", ("Admit spectators", "Admit no more spectators")
+    guests, labels = "watchers", ("Admit spectators, or a TV", "Admit no more spectators")
+
+
+class InvitationShown(Announced, tag="invitation_shown/1"):
+    shown: bool
+
+    def apply(self, state: State) -> State:
+        return arranged(state, invitation_shown=self.shown)
+
+    def tell(self, seats: Seats) -> Line:
+        where = "on" if self.shown else "off"
+        return Line(f"The invitation is {where} the shared screen.", tone="note")
+
+
+class ShowInvitation(TableMove, tag="show_invitation"):
+    """The GM puts the players' invitation on the shared screen, or takes it off."""
+
+    gm_only = while_paused = True
+    shown: bool = True
+
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
+        if not state.arrangements.players.open:
+            raise Refusal("closed", "Invitations are closed. Open them first.")
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if state.arrangements.invitation_shown:
+            yield cls.ask("Take the invitation off the TV", "menu", section="seats").giving(
+                shown=False
+            )
+        elif state.arrangements.spectators:
+            note = "Any spectator could then take a seat."
+            yield cls.ask("Show the invitation on the TV", "menu", section="seats", note=note)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        self.require(state, seat)
+        changes = self.shown != state.arrangements.invitation_shown
+        return [InvitationShown(self.shown)] if changes else []

@@ -59,11 +59,11 @@ class ChangeRules(TableMove, tag="rules"):
         yield replace(prompt, blocked=table.conflict_open(state))
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        was, now = asdict(state.rules), asdict(house_rules.amend(state.rules, self.rules))
+        was, now = asdict(state.rules), house_rules.amend(state.rules, self.rules)
         if busy := table.conflict_open(state):
             raise Refusal("conflict_open", f"House rules change between conflicts. {busy}")
-        changes = {name: value for name, value in now.items() if value != was[name]}
-        return [RulesChanged(changes)] if changes else []
+        changes = {name: value for name, value in asdict(now).items() if value != was[name]}
+        return [RulesChanged(changes, house_rules.in_words(now, changes))] if changes else []
 
 
 def _unanswered(state: State) -> str:

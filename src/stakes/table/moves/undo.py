@@ -95,7 +95,7 @@ class SecretUndone(Event[State], tag="secret_undone/1"):
         return only(self.seat)
 
     def tell(self, seats: Seats) -> Line:
-        return Line("What you did in secret since then is taken back with it.")
+        return Line("What you did in secret since then is taken back with it.", tone="business")
 
 
 class Undo(TableMove, tag="undo"):

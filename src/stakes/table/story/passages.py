@@ -69,7 +69,7 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
             if behalf
             else _CAUSES[entry.by].format(author)
         )
-        lines.insert(0, Told(Line(how, tone="note"), events[0].thread))
+        lines.insert(0, Told(Line(how, tone="note", gist=how), events[0].thread))
     public = log.position(ANYONE, number)
     return Passage(
         position,

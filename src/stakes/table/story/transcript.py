@@ -11,6 +11,7 @@ from stakes.table.story.emphasis import emphasised
 from stakes.table.story.passages import Told
 from stakes.table.table import Table
 
+_LEFT_OUT = ("note", "business", "aside")
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$^{}]|(?<=\w):(?=//)|(?<=www)\.")
 _LIST_START = re.compile(r"^([^\S\n]*+\d*+)([-+=.)])", re.MULTILINE)
 
@@ -20,7 +21,7 @@ def paragraphs(table: Table[Any], seat: Seat) -> list[list[Told]]:
     found: dict[object, list[Told]] = {}
     for passage in passages.passages(table.log, seat, 0, len(table.log.entries)):
         for told in passage.lines:
-            if told.line.tone not in ("note", "aside") and (told.lasting or not passage.undone):
+            if told.line.tone not in _LEFT_OUT and (told.lasting or not passage.undone):
                 found.setdefault(told.thread or len(found), []).append(told)
     return list(found.values())
 

@@ -76,10 +76,9 @@ class Parts:
         return self._presenter.shared(self._top, state, outline, here)
 
     def _top(self, state: State, outline: Outline, here: frozenset[SeatId]) -> str:
-        shown, latest = (
-            (outline, here, self._presenter.shared(self._game.board, state)),
-            self._latest_top,
-        )
+        scene = state.arrangements.scene_title or f"Scene {state.scene}"
+        shown = outline, here, self._presenter.shared(self._game.board, state), scene
+        latest = self._latest_top
         if shown != latest[0]:
             html = part("top", *shown, self._game.gm_title, _clocks(outline))
             latest = self._latest_top = shown, html

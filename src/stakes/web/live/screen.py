@@ -55,6 +55,7 @@ class Screen:
             "your_move": outline.waits_on(seat),
             "paused": outline.paused,
             "notices_stopped": self._notices_stopped(seat),
+            "invitation_shown": known.state.arrangements.invitation_shown,
         }
         if status != self._status:
             update["status"] = self._status = status

@@ -1,9 +1,12 @@
 """A table's story, as lines of HTML for its pages."""
 
+from collections.abc import Sequence
+from itertools import groupby, takewhile
 from typing import Any
 
 import msgspec
 
+from stakes.core.data import replace
 from stakes.core.display import Line
 from stakes.core.seats import Seat
 from stakes.table.log import Log
@@ -68,16 +71,43 @@ class Story:
         }
 
     def _lines(self, seat: Seat, passage: Passage) -> list[dict[str, Any]]:
-        first, lines = passage.events[0], passage.lines
+        first, lines = passage.events[0], list(passage.lines)
         wrote = isinstance(first, Said) and first.seat == seat.id
         if len(lines) > _MOST_LINES:
             rest = f"And {len(lines) - _MOST_LINES // 2:,} more, which a search can show."
-            lines = (*lines[: _MOST_LINES // 2], Told(Line(rest, tone="note")))
+            lines[_MOST_LINES // 2 :] = [Told(Line(rest, tone="note"))]
+        lines = _run_together(lines)
         return [
             {
                 "position": passage.position,
                 "thread": told.thread,
-                "html": part("line", self._id, passage, told, not place, wrote),
+                "html": part(
+                    "line", self._id, passage, told, not place, wrote, _gist(lines, place)
+                ),
             }
             for place, told in enumerate(lines)
         ]
+
+
+def _run_together(lines: Sequence[Told]) -> list[Told]:
+    """Bare sentences that follow each other, such as six foes' entrances, make one paragraph."""
+
+    def kind(told: Told) -> object:
+        bare = not told.thread and told.line == Line(told.line.text)
+        return (told.secret, told.lasting) if bare else object()
+
+    runs = ([*run] for _, run in groupby(lines, kind))
+    return [
+        replace(run[0], line=replace(run[0].line, text=" ".join(it.line.text for it in run)))
+        for run in runs
+    ]
+
+
+def _gist(lines: Sequence[Told], place: int) -> str:
+    """What is left of a line when its thread is folded. A result takes in what came of it."""
+    told = lines[place]
+    if not told.line.is_result:
+        return "" if told.line.tone == "plain" else told.line.gist
+    after = (each.line for each in lines[place + 1 :] if each.thread == told.thread)
+    outcome = (it for it in takewhile(lambda it: not it.is_result, after) if it.tone == "plain")
+    return " ".join(line.gist or line.text for line in (told.line, *outcome))

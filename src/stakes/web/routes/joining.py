@@ -1,5 +1,7 @@
 """A browser's ways into a seat: an invitation, asking for an old seat back, or a private link."""
 
+from itertools import chain, count
+
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
@@ -7,6 +9,7 @@ from stakes.core.data import Data, Name
 from stakes.core.forms import prompts
 from stakes.core.forms.prompts import Prompt
 from stakes.core.forms.validation import read
+from stakes.core.refusal import Forbidden
 from stakes.core.seats import Seat
 from stakes.table.moves.invitations import Guests, namesake
 from stakes.web.access import as_gm, held, remember, require_own_page, seated, seats_held
@@ -46,7 +49,9 @@ async def invitation(request: Request, table: str, invite: str) -> Response:
     watching = room.invited(invite) == "watchers"
     prompt = Prompt("", "Watch" if watching else "Take a seat", "now", (_NAME,), {"invite": invite})
     mine = [room.table.seats[seat] for seat in seats_held(request, room)]
-    return page("join.html", room=room, prompt=prompt, mine=mine, watching=watching)
+    names = chain(["The TV"], (f"TV {number}" for number in count(2)))
+    tv = next(name for name in names if not namesake(room.table.log.knowledge.public, name))
+    return page("join.html", room=room, prompt=prompt, mine=mine, tv=watching and tv)
 
 
 @router.post("/t/{table}/seats")
@@ -74,14 +79,21 @@ async def wait_at_the_door(request: Request, table: str, seat: int) -> Response:
 async def show_invitation(request: Request, table: str) -> Response:
     room = await as_gm(request, table)
     reach, arranged = site_of(request).reach, room.table.log.knowledge.public.arrangements
+    players = _invitation(request, room, "players")
+    watchers = arranged.watchers.open and _invitation(request, room, "watchers")
+    return json_response(part("invitation", players, arranged.players.open, watchers, reach))
 
-    def link(guests: Guests) -> str:
-        return f"{reach.url}/join/{room.id}/{room.invite(guests)}"
 
-    watchers = arranged.watchers.open and link("watchers")
-    return json_response(
-        part("invitation", link("players"), arranged.players.open, watchers, reach)
-    )
+@router.get("/t/{table}/shown-invitation")
+async def invitation_for_the_tv(request: Request, table: str) -> Response:
+    room, _ = await seated(request, table)
+    if not room.table.log.knowledge.public.arrangements.invitation_shown:
+        raise Forbidden("The GM is not showing the invitation.")
+    return json_response(part("code", _invitation(request, room, "players"), "The invitation"))
+
+
+def _invitation(request: Request, room: Room, guests: Guests) -> str:
+    return f"{site_of(request).reach.url}/join/{room.id}/{room.invite(guests)}"
 
 
 @router.post("/t/{table}/link")

@@ -54,8 +54,10 @@ async def home(request: Request) -> Response:
         except StoreError as error:
             troubles.append(error.detail)
     seats.sort(key=lambda each: (not each.your_move, -each.last_seen))
-    # Games with a lesson come first: they are the ones that a newcomer wants.
-    games = sorted(all_games(), key=lambda game: (not game.lesson, game.uses_dice))
+    # Games with a lesson and characters come first: they are the ones that a newcomer wants.
+    games = sorted(
+        all_games(), key=lambda game: (not game.lesson, not game.has_cards, game.uses_dice)
+    )
     openings = [(game, _opening(game)) for game in games]
     return page("home.html", games=openings, seats=seats, troubles=troubles, may_host=hosting)
 

@@ -37,16 +37,42 @@ export async function once(button, work) {
   }
 }
 
+/** Whether a list of seats' numbers, as an attribute holds it, has this one. */
+export const names = (list, seat) => list.split(" ").includes(seat);
+
 let ids = 0;
 export const newId = () => `id-${++ids}`;
 
 /** Tells the form around an element that its value has changed. */
 export const changed = (element) => element.dispatchEvent(new Event("input", { bubbles: true }));
 
+let stoppedAt = null;
+
+/** Adds a step to the history, so that Back closes what is open and does not leave the page. */
+export function backCloses() {
+  if (stoppedAt === null) history.pushState(null, "");
+  stoppedAt = location.href;
+}
+
+addEventListener("popstate", () => {
+  const wentBack = stoppedAt === location.href;
+  stoppedAt = null;
+  if (!wentBack) return;
+  const open = [...document.querySelectorAll("dialog[open]")];
+  const [top, ...under] = [...open.reverse(), ...document.querySelectorAll("[data-back][aria-expanded=true]")];
+  // With nothing open, the step was left over from something closed by hand.
+  if (!top) return history.back();
+  if (top.open) top.close();
+  else top.click();
+  if (under.length) backCloses();
+});
+
 export function showDialog(dialog, title, ...content) {
   if (title) dialog.querySelector("h2").textContent = title;
   if (content.length) dialog.querySelector(".inside").replaceChildren(...content.filter(Boolean));
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) return;
+  dialog.showModal();
+  backCloses();
 }
 
 /** Only for markup that our server rendered. */

@@ -22,9 +22,10 @@ function span(seconds) {
 
 export function showTimes(within) {
   for (const time of within.querySelectorAll("time")) {
-    const { at, due, left } = time.dataset;
+    const { at, due, until, left } = time.dataset;
     if (at) time.textContent = moment(at);
     if (left) time.textContent = `with ${span(Number(left))} left once the clock runs`;
+    if (until) time.textContent = `· ${span(until - ahead - Date.now() / 1000)}`;
     if (due) time.textContent = `in ${span(due - ahead - Date.now() / 1000)} (${moment(due)})`;
   }
 }

@@ -2,8 +2,10 @@
 
 from stakes.games.personae.bots import tactics
 from stakes.games.personae.cast.identities import COMPANY
-from stakes.games.personae.challenges.issuing import CallOn, Issue
+from stakes.games.personae.challenges.calls import CallOn
+from stakes.games.personae.challenges.issuing import Issue
 from stakes.games.personae.encounters.steps import EndEncounter
+from stakes.games.personae.harm.care import Correct
 from stakes.games.personae.state import Identity, State
 from stakes.rules import Cue, Seat
 
@@ -11,7 +13,8 @@ _GRUE, _GUARD = "Tollkeeper Grue", "Bridge guard"
 
 
 def _played(state: State, learner: Seat) -> list[Identity]:
-    return [each for each in state.identities.values() if each.seat == learner.id]
+    """The latest first: a learner whose character has fallen may have picked another."""
+    return [each for each in reversed(state.identities.values()) if each.seat == learner.id]
 
 
 def _quiet(state: State, learner: Seat) -> bool:
@@ -19,10 +22,18 @@ def _quiet(state: State, learner: Seat) -> bool:
     return bool(played) and not (played[0].call or state.challenges)
 
 
+def _all_up(state: State, learner: Seat) -> bool:
+    up = state.identities[_GUARD], state.identities[_GRUE], _played(state, learner)[0]
+    return all(each.active for each in up)
+
+
+def _fighting(state: State, learner: Seat) -> bool:
+    engaged = _played(state, learner)[0] in state.in_encounter
+    return state.level == "violent" and engaged and _all_up(state, learner)
+
+
 def _peace(state: State, learner: Seat) -> bool:
-    violent = state.encounter is not None and state.encounter.level == "violent"
-    fighting = all(each.active for each in (state.identities[_GUARD], *_played(state, learner)))
-    return _quiet(state, learner) and not (violent and fighting)
+    return _quiet(state, learner) and not _fighting(state, learner)
 
 
 def _call(state: State, learner: Seat) -> CallOn:
@@ -32,6 +43,10 @@ def _call(state: State, learner: Seat) -> CallOn:
 
 def _attack(state: State, learner: Seat) -> Issue:
     return tactics.attack(state, state.identities[_GUARD], _played(state, learner)[0])
+
+
+def _mend(state: State, learner: Seat) -> Correct:
+    return Correct(_played(state, learner)[0].name, hits=0, shock=0, negated=False)
 
 
 LESSON: tuple[Cue[State], ...] = (
@@ -44,25 +59,37 @@ LESSON: tuple[Cue[State], ...] = (
     Cue(
         _quiet,
         "Words first. Tap Take it up, and send the challenge. You each throw a die for every rank "
-        "of your skill, keep the highest, and add an attribute. The higher total wins.",
+        "of your skill, keep the highest, and add an attribute. The higher total wins. Tap a "
+        "result to see its dice.",
         _call,
+        needed=_all_up,
     ),
     Cue(
         _quiet,
-        "A guard loses patience. An attack turns the encounter violent: see the steps at the top. "
-        "Answer it, and you defend with the same kind of roll.",
+        "A guard loses patience. An attack turns the encounter violent. Answer it, and you defend "
+        "with the same kind of roll.",
         _attack,
+        needed=_all_up,
     ),
     Cue(
         _quiet,
-        "Your turn. To hit back, tap Challenge, pick Bridge guard and a weapon’s skill, and say "
-        "what you do: two hits will fell him. Or tap De-escalate. Any fight can step back down.",
+        "Your turn. To hit back, tap Bridge guard, beside Challenge, and send it with a weapon’s "
+        "skill: two hits will fell him. Or tap De-escalate. Any fight can step back down.",
+        needed=_fighting,
+    ),
+    Cue(_peace, "", lambda state, _: EndEncounter() if state.encounter else None),
+    Cue(
+        _quiet,
+        "That went badly. Once your hits reach your vitality you are in shock, and each further "
+        "hit deepens it, until you are inoperative and cannot act, or even negated. In a real "
+        "game you would roll to recover, once a scene. Here I will simply patch you up.",
+        _mend,
+        needed=lambda state, learner: _played(state, learner)[0].harm.shock > 0,
     ),
     Cue(
-        _peace,
+        _quiet,
         "That is the heart of it: say what you do, roll against whoever resists, and choose how "
         "far to take it. Stay and challenge any of us, or go to the home page and start a table "
         "of your own.",
-        lambda state, _: EndEncounter() if state.encounter else None,
     ),
 )

@@ -9,7 +9,7 @@ from stakes.games.personae.bots import tactics
 from stakes.games.personae.cast import ready_made
 from stakes.games.personae.cast.identities import COMPANY
 from stakes.games.personae.cast.sheet import MOST_DICE, Sheet, rated
-from stakes.games.personae.challenges import pools
+from stakes.games.personae.challenges import habits, pools
 from stakes.games.personae.challenges.closing import Closed
 from stakes.games.personae.challenges.results import Banked, Committed, Compared
 from stakes.games.personae.challenges.wording import means
@@ -71,9 +71,9 @@ class Fights(Playtest[State], kw_only=True):
 
     def check(self, rules: Rules) -> None:
         for sheet in (sheet for side in self._sides(rules) for sheet in side):
-            pools.checked(sheet, rules, tactics.best_attack(sheet, rules))
+            pools.checked(sheet, rules, habits.best_attack(sheet, rules))
             for skill in ("Defend", "Steel"):
-                pools.checked(sheet, rules, tactics.best_answer(sheet, rules, skill))
+                pools.checked(sheet, rules, habits.best_answer(sheet, rules, skill))
 
     def prepare(self, evening: Evening[State]) -> None:
         party, foes = self._sides(evening.public.rules)
@@ -111,7 +111,7 @@ class Fights(Playtest[State], kw_only=True):
             seat = evening.public.seats[evening.public.identities[turn[0]].seat]
             state = evening.known_to(seat)
             actor = state.identities[turn[0]]
-            if not (targets := tactics.enemies(state, actor)):
+            if not (targets := habits.enemies(state, actor)):
                 break
             # Each one's nth attack gets the same dice under every variant, however the fight goes.
             attacks[actor.name] += 1
@@ -145,7 +145,7 @@ class Fights(Playtest[State], kw_only=True):
         return [self._bought(sheet, rules) for sheet in party], foes
 
     def _bought(self, sheet: Sheet, rules: Rules) -> Sheet:
-        choice = tactics.best_attack(sheet, rules)
+        choice = habits.best_attack(sheet, rules)
         if self.buy == "die":
             skills = (
                 replace(each, rating=min(MOST_DICE, (each.rating or 0) + 1))
@@ -217,7 +217,7 @@ class Fights(Playtest[State], kw_only=True):
 
     def assumptions(self, rules: Rules) -> Iterator[str]:
         for title, side in zip(("party", "foes"), self._sides(rules), strict=True):
-            armed = (f"{s.name} ({means(tactics.best_attack(s, rules))})" for s in side)
+            armed = (f"{s.name} ({means(habits.best_attack(s, rules))})" for s in side)
             yield f"The {title}, and how each attacks: {listed(armed)}."
         whom = "a random enemy" if self.targets == "random" else "the most harmed enemy"
         yield (

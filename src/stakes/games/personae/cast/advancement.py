@@ -96,7 +96,8 @@ class Developed(ToIdentity, tag="developed/1", kw_only=True):
             "negation": "for negating a foe",
             "award": "from the chorus",
         }[self.why]
-        return Line(f"{self.identity} earns {count(self.points, 'development point')}, {source}.")
+        text = f"{self.identity} earns {count(self.points, 'development point')}, {source}."
+        return Line(text, gist=f"+{self.points} development.")
 
 
 class Award(Move[State], tag="award"):
@@ -246,7 +247,7 @@ def _step(name: str, now: int | None, label: str = "") -> Option:
 
 def _raised(sheet: Sheet, attribute: AttributeName) -> Sheet:
     """Priorities must keep their order: an attribute cannot pass one that ranks above it."""
-    tiers = creation.tiers(sheet)
+    tiers = sheet.tiers
     place = next(place for place, tier in enumerate(tiers) if attribute in tier)
     score = sheet.attributes[attribute] + 1
     if passed := [

@@ -71,8 +71,9 @@ def sections(state: State, identity: Identity) -> Iterator[Section]:
         ("Threshold", str(sheet.threshold)),
         *((("Development", remarks[""]),) if "" in remarks else ()),
     )
+    ranked = sheet.priorities or not state.is_chorus(identity)
     each_one = (
-        *_written(sheet, rules),
+        *_written(sheet, rules, bool(ranked)),
         Section("Preternae", tuple(remarked(p.name, str(p)) for p in sheet.preternae)),
         Section("Spheres", tuple(remarked(each.name, each.kind) for each in sheet.spheres)),
         Section("Standing", standing),
@@ -81,7 +82,7 @@ def sections(state: State, identity: Identity) -> Iterator[Section]:
 
 
 @by_sheet
-def _written(sheet: Sheet, rules: Rules) -> tuple[Section, ...]:
+def _written(sheet: Sheet, rules: Rules, ranked: bool) -> tuple[Section, ...]:
     """The sections that play leaves as they are."""
     scores = tuple((name.title(), str(sheet.attributes[name])) for name in ATTRIBUTES)
     skills = tuple(
@@ -91,6 +92,7 @@ def _written(sheet: Sheet, rules: Rules) -> tuple[Section, ...]:
     return (
         Section("", ((("", sheet.notes),) if sheet.notes else ()), "prose"),
         Section("", scores, "scores"),
+        Section("Priorities", sheet.priorities_in_words() if ranked else ()),
         Section("Skills", skills, "columns"),
         Section("Enhancements", tuple((e.name, str(e)) for e in sheet.enhancements)),
     )

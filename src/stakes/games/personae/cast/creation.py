@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from stakes.games.personae.cast.sheet import AUTOMATIC, AttributeName, Enhancement, Preternae, Sheet
+from stakes.games.personae.cast.sheet import AUTOMATIC, Enhancement, Preternae, Sheet
 from stakes.games.personae.house_rules import Rules
 from stakes.rules import Data, count, listed, match
 
@@ -29,6 +29,7 @@ def review(sheet: Sheet, rules: Rules) -> list[Budget]:
     derived = f"Vitality {sheet.vitality(rules)}, threshold {sheet.threshold}."
     return [
         Budget("attributes", f"{points}. {derived}", tuple(_attributes(sheet, rules))),
+        Budget("priorities", _priorities(sheet), ()),
         Budget(
             "skills",
             f"{skills}, from Competence. {dice}, from Prowess.",
@@ -47,15 +48,10 @@ def problems(sheet: Sheet, rules: Rules) -> list[str]:
     return [problem for budget in review(sheet, rules) for problem in budget.problems]
 
 
-def tiers(sheet: Sheet) -> list[list[AttributeName]]:
-    order = list(sheet.ranking)
-    return [order[:2], order[2:4], order[4:5], order[5:]]
-
-
 def out_of_order(sheet: Sheet) -> Iterator[str]:
     score = sheet.attributes.__getitem__
     for (upper, lower), (above, below) in zip(
-        pairwise(tiers(sheet)), pairwise(PRIORITIES), strict=True
+        pairwise(sheet.tiers), pairwise(PRIORITIES), strict=True
     ):
         least, most = min(upper, key=score), max(lower, key=score)
         if score(most) > score(least):
@@ -77,6 +73,15 @@ def highest_rating(sheet: Sheet, rules: Rules) -> int:
     return max(sheet.threshold, rules.base_rating)
 
 
+def _priorities(sheet: Sheet) -> str:
+    """What they come to, and whether equal scores have left a choice that is not yet made."""
+    score = sheet.attributes.__getitem__
+    tied = any(score(upper[-1]) == score(lower[0]) for upper, lower in pairwise(sheet.tiers))
+    tiers = " ".join(f"{tier}: {names}." for tier, names in sheet.priorities_in_words())
+    unmade = tied and sheet.priorities != sheet.ranking
+    return f"Equal scores leave you a choice. Until you make it: {tiers}" if unmade else tiers
+
+
 def _attributes(sheet: Sheet, rules: Rules) -> Iterator[str]:
     score, total = sheet.attributes.__getitem__, sheet.attributes.total
     if total != rules.creation_points:
@@ -85,7 +90,7 @@ def _attributes(sheet: Sheet, rules: Rules) -> Iterator[str]:
         hindrance = sheet.ranking[-1].title()
         yield f"Only the hindrance ({hindrance}) may be 0, so raise {listed(empty)}."
     yield from out_of_order(sheet)
-    for upper, lower in pairwise(tiers(sheet)):
+    for upper, lower in pairwise(sheet.tiers):
         most, least = max(upper, key=score), min(lower, key=score)
         if score(most) - score(least) > sheet.potential:
             yield (

@@ -150,13 +150,14 @@ def _plays_anyone(state: State, seat: Seat) -> bool:
 
 @cache
 def _builder(base_rating: int, chorus: bool) -> tuple[Field, ...]:
-    name, toughness, attributes, skills, *rest, notes = form(Sheet)
+    name, toughness, attributes, skills, *traits, priorities, vitality, notes = form(Sheet)
     hint = (
         f"Everyone has the twelve skills above at {base_rating} dice, and none of those can "
         "attack. Name one to raise it, or unlock your own."
     )
     skills = replace(skills, hint=hint, fields=form(Skill, {"rating": base_rating}))
-    return name, notes, replace(toughness, extra=not chorus), attributes, skills, *rest
+    toughness, priorities = replace(toughness, extra=not chorus), replace(priorities, extra=chorus)
+    return name, notes, toughness, attributes, priorities, skills, *traits, vitality
 
 
 def _require_rebuildable(state: State, identity: Identity) -> None:

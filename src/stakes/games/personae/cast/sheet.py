@@ -18,6 +18,7 @@ from stakes.rules import (
     count,
     distinct,
     find,
+    listed,
     match,
     quoted,
     replace,
@@ -184,10 +185,10 @@ class Sheet(cast.Sheet, cache_hash=True):
         tuple[Attribute, ...],
         about(
             "Priorities",
-            "To settle equal attributes yourself, tap all six, highest first.",
+            "No attribute can ever grow past one of a higher priority. To choose among equal "
+            "scores, tap all six, highest first.",
             labels=TITLES,
             ordered=True,
-            extra=True,
         ),
     ] = ()
     extra_vitality: Annotated[Score, about("Extra vitality", extra=True, required=False)] = 0
@@ -195,6 +196,8 @@ class Sheet(cast.Sheet, cache_hash=True):
 
     def changes_from(self, was: "Sheet") -> tuple[tuple[str, str], ...]:
         before, after = _in_words(was), _in_words(self)
+        if self.priorities:
+            before["", "Priorities"], after["", "Priorities"] = _ranked(was), _ranked(self)
         changes = ((key[1], before.get(key), after.get(key)) for key in before | after)
         return tuple(
             (name, "removed" if new is None else new if old is None else f"from {old} to {new}")
@@ -220,6 +223,15 @@ class Sheet(cast.Sheet, cache_hash=True):
         if sorted(self.priorities) == sorted(ATTRIBUTES):
             return self.priorities
         return sorted(ATTRIBUTES, key=lambda each: -self.attributes[each])
+
+    @property
+    def tiers(self) -> list[list[AttributeName]]:
+        order = list(self.ranking)
+        return [order[:2], order[2:4], order[4:5], order[5:]]
+
+    def priorities_in_words(self) -> tuple[tuple[str, str], ...]:
+        names = (listed(map(str.title, tier)) for tier in self.tiers)
+        return tuple(zip(("First", "Second", "Third", "Hindrance"), names, strict=True))
 
     def vitality(self, rules: Rules) -> int:
         return max(1, rules.base_vitality + self.attributes.stature + self.extra_vitality)
@@ -311,6 +323,10 @@ def faults(sheet: Sheet) -> Iterator[Fault]:
             yield Fault(("skills",), cause)
     if sheet.priorities and sheet.priorities != sheet.ranking:
         yield Fault(("priorities",), "must list all six attributes, each once.")
+
+
+def _ranked(sheet: Sheet) -> str:
+    return ", ".join(map(str.title, sheet.ranking))
 
 
 def _in_words(sheet: Sheet) -> dict[tuple[str, str], str]:

@@ -1,10 +1,11 @@
 """Answering a challenge, or setting its difficulty."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Annotated, Any
 
 from stakes.games.personae.cast.sheet import Score
 from stakes.games.personae.challenges import forecast
+from stakes.games.personae.challenges.habits import likely_answer
 from stakes.games.personae.challenges.pools import DIFFICULTIES, NORMAL, Choice
 from stakes.games.personae.challenges.rolling import Rolling
 from stakes.games.personae.challenges.wording import headline, means
@@ -13,6 +14,7 @@ from stakes.games.personae.state import Challenge, Side, State
 from stakes.rules import (
     Forbidden,
     Line,
+    Move,
     Name,
     Option,
     Preview,
@@ -20,7 +22,8 @@ from stakes.rules import (
     Refusal,
     Seat,
     Seats,
-    choice,
+    about,
+    distinct,
     listed,
     match,
     replace,
@@ -28,12 +31,24 @@ from stakes.rules import (
 )
 
 Awaited = tuple[Challenge, int, Side]
+_NAMED = tuple(Option(value, name, signed(value)) for value, name in DIFFICULTIES.items())
 
 
 class Answered(InChallenge, tag="answered/1"):
     side: int
     identity: str | None
     choice: Choice
+
+    def apply(self, state: State) -> State:
+        if self.identity and self.choice.skill:
+            usual, answers = (
+                state.challenges[self.challenge].usual_answer,
+                state.habit(self.identity).answers,
+            )
+            answer = Choice(self.choice.skill, enhancement=self.choice.enhancement)
+            if answer != answers.get(usual, Choice(usual)):
+                state = state.with_habit(self.identity, answers=answers | {usual: answer})
+        return super().apply(state)
 
     def change(self, challenge: Challenge) -> Challenge:
         return challenge.with_side(self.side, choice=self.choice)
@@ -51,13 +66,15 @@ class Answer(Rolling, tag="answer", kw_only=True):
 
     challenge: int | None = None
     reactor: Name | None = None
-    difficulty: Score | None = None
+    difficulty: Annotated[
+        Score | None, about("Difficulty", options=_NAMED, value=NORMAL, required=True)
+    ] = None
     all: bool = False
     """Give this answer for every reactor of this seat that it fits."""
 
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        asked: dict[str, list[Side]] = {}
+        asked, together = dict[str, list[Side]](), _answerable_together(state, seat)
         for challenge, _, side in _owed_by(seat, state.unanswered()):
             asked.setdefault(challenge.id, []).append(side)
         for thread, sides in asked.items():
@@ -66,9 +83,11 @@ class Answer(Rolling, tag="answer", kw_only=True):
             if len(sides) > 1:
                 label = f"Answer for all {len(sides)} with {challenge.usual_answer}"
                 given = {"challenge": challenge.number, "all": True}
-                yield replace(each_one[0], label=label, fields=(), given=given, foreseen=False)
+                for_all = replace(each_one[0], label=label, fields=(), given=given, foreseen=False)
                 each_one = [replace(each, place="thread", default=False) for each in each_one]
-            yield from each_one
+                each_one.insert(0, replace(for_all, fallback=challenge.usual_answer))
+            for each in each_one:
+                yield replace(each, place="thread") if challenge in together else each
 
     def events(self, state: State, seat: Seat) -> list[Answered]:
         events = []
@@ -86,17 +105,13 @@ class Answer(Rolling, tag="answer", kw_only=True):
         shared: dict[str, Any] = {"about": headline(challenge), "quote": challenge.what}
         shared |= {"thread": challenge.id, "foreseen": True, "default": True}
         if side.identity is None:
-            among = (Option(value, name, signed(value)) for value, name in DIFFICULTIES.items())
-            difficulty = choice("difficulty", "Difficulty", among, value=NORMAL)
             label, fallback = "Set the difficulty", "normal difficulty"
-            prompt = cls.ask(label, "now", difficulty, fallback=fallback, **shared)
+            prompt = cls.ask(label, "now", "difficulty", fallback=fallback, **shared)
             return prompt.giving(challenge=challenge.number)
-        skill, *rest = cls.roll_fields(state, [state.identities[side.identity]], issuing=False)
-        usual = challenge.usual_answer
-        skill = replace(skill, label=f"Skill, if not {usual}", value=usual, extra=True)
-        prompt = cls.ask(
-            f"Answer as {side.identity}", "now", skill, *rest, fallback=usual, **shared
-        )
+        likely = likely_answer(state, reactor := state.identities[side.identity], challenge)
+        fields = cls.answering_fields(state, reactor, likely)
+        label = f"Answer as {side.identity}"
+        prompt = cls.ask(label, "now", *fields, fallback=likely.skill, **shared)
         return prompt.giving(challenge=challenge.number, reactor=side.identity)
 
     def _answer(self, state: State, challenge: Challenge, place: int, side: Side) -> Answered:
@@ -128,6 +143,44 @@ class Answer(Rolling, tag="answer", kw_only=True):
             which = (f"{side.name} in challenge {each.number}" for each, _, side in mine)
             raise Refusal("ambiguous", f"Say which answer this is: {listed(which, 'or')}.")
         return mine
+
+
+class AnswerAll(Move[State], tag="answer_all"):
+    """Answer several opposed challenges, each reactor as it did last time or else as is usual."""
+
+    challenges: tuple[int, ...]
+
+    @classmethod
+    def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if together := _answerable_together(state, seat):
+            numbers = [each.number for each in together]
+            answers = cls(tuple(numbers)).events(state, seat)
+            rolls = listed(distinct(means(each.choice) for each in answers))
+            prompt = cls.ask(
+                f"Answer all {len(together)}" if together[2:] else "Answer both",
+                "now",
+                about=f"{len(together)} challenges wait on you",
+                quote="\n".join(map(headline, together)),
+                note=f"With {rolls}. Or answer each on its card.",
+                fallback=rolls,
+            )
+            yield prompt.giving(challenges=numbers)
+
+    def events(self, state: State, seat: Seat) -> list[Answered]:
+        events = [
+            Answered(it.id, place, name, likely_answer(state, state.identities[name], it))
+            for it, place, side in _owed_by(seat, state.unanswered())
+            if it.number in self.challenges and (name := side.identity)
+        ]
+        if not events:
+            raise Refusal("no_challenge", "No such challenge is waiting for your answer.")
+        return events
+
+
+def _answerable_together(state: State, seat: Seat) -> list[Challenge]:
+    """The opposed challenges that wait on this seat, if there are several."""
+    owed = {it.id: it for it, _, _ in _owed_by(seat, state.unanswered()) if it.opposed}
+    return list(owed.values()) if len(owed) > 1 else []
 
 
 def _owed_by(seat: Seat, answers: Iterable[Awaited]) -> list[Awaited]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from stakes.games.personae.challenges import pools
-from stakes.games.personae.challenges.pools import DIFFICULTIES, Choice, Pool
+from stakes.games.personae.challenges.pools import DIFFICULTIES, NORMAL, ORDINARY, Choice, Pool
 from stakes.games.personae.challenges.resolution import pool_of
 from stakes.games.personae.odds.chances import success, work
 from stakes.games.personae.state import ACTOR, Challenge, Side, State
@@ -20,11 +20,11 @@ from stakes.rules import (
     Seats,
     listed,
     replace,
-    signed,
 )
 from stakes.rules.lab import percent
 
-_STRANGERS = (Pool(2, 0), Pool(2, 2), Pool(3, 3), Pool(4, 5))
+_LANDMARKS = (0, NORMAL, 5)
+"""The difficulties for which an unopposed challenge's odds are given."""
 _MOST_WORK = 60_000  # microseconds, for which the table's next move may have to wait
 Chance = Callable[[Pool, Pool], str]
 
@@ -61,16 +61,17 @@ def after(state: State, events: Events, thread: str, place: int) -> Preview:
         state = event.apply(state)
     challenge = state.challenges[thread]
     side = challenge.sides[place]
-    choice, opposing = side.choice or Choice(), challenge.sides[ACTOR].choice or Choice()
-    if choice.critical != (opposing.critical and place != ACTOR):
+    choice = side.choice or Choice()
+    if choice.critical != (challenge.declared.critical and place != ACTOR):
         spender = side.name if choice.critical else challenge.actor
         return Preview((f"{spender} succeeds with no roll, unless both spend a critical.",))
     helping = pools.applying(state.identities[side.name].sheet, choice) if side.identity else []
     using = listed(filter(None, (choice.skill, *(each.name for each in helping))))
-    using = f" with {using}" if using else ""
-    rolls = f"{side.name} rolls {pool_of(state, challenge, side)}{using}."
+    roll = f"{pool_of(state, challenge, side)}{f' with {using}' if using else ''}"
     odds = _Outlook(state, challenge).of(place) if state.odds_shown else ()
-    return Preview((rolls, *_other_skill(state, side), *odds))
+    if odds and place != ACTOR:  # an answer is given beside the story, where room is short
+        return Preview(tuple(odds), note=roll)
+    return Preview((f"{side.name} rolls {roll}.", *_other_skill(state, side), *odds))
 
 
 def _other_skill(state: State, side: Side) -> Iterator[str]:
@@ -108,10 +109,11 @@ class _Outlook:
         mine, usual = pool_of(state, challenge, actor), challenge.usual_answer
         if not challenge.opposed:
             chances = []
-            for number, name in DIFFICULTIES.items():
+            for number in _LANDMARKS:
                 chorus = replace(reactors[0], choice=Choice(difficulty=number))
-                chances.append(f"{name}\xa0{chance_of(mine, pool_of(state, challenge, chorus))}")
-            yield f"By difficulty: {' · '.join(chances)}"
+                chance = chance_of(mine, pool_of(state, challenge, chorus))
+                chances.append(f"{chance} if it is {DIFFICULTIES[number]}")
+            yield f"Your chance is {listed(chances)}."
             return
         facing: dict[str, list[str]] = {}
         for side in filter(self._known, reactors):
@@ -119,11 +121,9 @@ class _Outlook:
             facing.setdefault(chance_of(mine, theirs), []).append(side.name)
         if facing:
             each_one = (f"{chance} against {listed(names)}" for chance, names in facing.items())
-            yield f"{'; '.join(each_one)}, if they answer with {usual}."
-        if unknown := [side for side in reactors if not self._known(side)]:
-            names = unknown[0].name if len(unknown) == 1 else "each"
-            chances = [f"{chance_of(mine, each)} against {_short(each)}" for each in _STRANGERS]
-            yield f"If {names} answers with {usual}, which you cannot see: {', '.join(chances)}."
+            yield f"Your chance is {'; '.join(each_one)}, if they answer with {usual}."
+        if not all(map(self._known, reactors)):
+            yield f"You would beat an ordinary foe {chance_of(mine, ORDINARY)} of the time."
 
     def _answering(self, place: int, chance_of: Chance) -> Iterator[str]:
         state, challenge = self.state, self.challenge
@@ -133,12 +133,7 @@ class _Outlook:
             chance = chance_of(pool_of(state, challenge, actor), mine)
             yield f"{actor.name} succeeds {chance} of the time."
         else:
-            chances = (f"{chance_of(each, mine)} with {_short(each)}" for each in _STRANGERS)
-            yield f"You cannot see {actor.name}’s sheet. They succeed {', '.join(chances)}."
+            yield f"An ordinary foe beats you {chance_of(ORDINARY, mine)} of the time."
 
     def _known(self, side: Side) -> bool:
         return self.state.identities[side.name].known is not None
-
-
-def _short(pool: Pool) -> str:
-    return f"{pool.dice}d{signed(pool.bonus)}"

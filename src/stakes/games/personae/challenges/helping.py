@@ -129,6 +129,8 @@ class Assist(Move[State], tag="assist"):
             who = which("helper", "Who helps?", helpers)
             given = {"challenge": challenge.number, "side": side}
             prompt = cls.ask(f"Help {first}", "thread", who, given=given, thread=challenge.id)
+            if state.level == "violent" and state.opposed(helpers[0], state.identities[first]):
+                prompt = replace(prompt, place="menu", about="Help the other side")
             if others:
                 whom = choice("identity", "Whom?", [first, *others])
                 yield replace(prompt, label="Help a reactor", fields=(who, whom))

@@ -41,6 +41,11 @@ class Choice(Data, omit_defaults=True):
     critical: bool = False
     difficulty: int = 0
 
+    @property
+    def lasting(self) -> "Choice":
+        """Without what was for that one roll."""
+        return Choice(self.skill, self.attribute, self.preternae, enhancement=self.enhancement)
+
 
 class Pool(Data, omit_defaults=True):
     dice: int
@@ -57,6 +62,10 @@ class Pool(Data, omit_defaults=True):
             again.append(f"forcing {count(self.forces, 'reroll')}")
         pool = f"{count(self.dice, 'die', 'dice')} {signed(self.bonus)}"
         return f"{pool} ({', '.join(again)})" if again else pool
+
+
+ORDINARY = Pool(2, 2)
+"""What is assumed of a foe whose sheet is not known."""
 
 
 def usual_answer(kind: str, by_preternae: bool) -> str:

@@ -1,9 +1,8 @@
 """The events of a challenge's resolution, and how the story tells its dice."""
 
-from typing import Literal
-
 from stakes.games.personae.challenges.pools import Pool
 from stakes.games.personae.challenges.read_dice import Comparison, Faces
+from stakes.games.personae.challenges.wording import sympathies
 from stakes.games.personae.events import InChallenge
 from stakes.games.personae.state import ACTOR, Challenge, Last, Side, State, Step
 from stakes.rules import Dice, Line, Seats, count, listed, replace, signed
@@ -65,9 +64,8 @@ class Thrown(InChallenge, tag="thrown/1"):
     def tell(self, seats: Seats) -> Line:
         dice = count(self.step.count, "die", "dice")
         does = {"throw": "throws", "reroll": f"rerolls {dice}:", "forced": f"must reroll {dice}:"}
-        return Line(
-            f"{self.who} {does[self.step.how]} {listed(map(str, self.thrown))}.", tone="note"
-        )
+        text = f"{self.who} {does[self.step.how]} {listed(map(str, self.thrown))}."
+        return Line(text, tone="note", interim=self.step.how == "throw")
 
 
 class Compared(InChallenge, tag="compared/1"):
@@ -91,14 +89,16 @@ class Compared(InChallenge, tag="compared/1"):
     def tell(self, seats: Seats) -> Line:
         against = f" against {self.reactor.identity}" if self.reactor.identity else ""
         result = f"{self.actor.name} {'succeeds' if self.success else 'fails'}{against}"
-        tone: Literal["win", "loss"] = "win" if self.success else "loss"
+        won, lost = (self.actor, self.reactor) if self.success else (self.reactor, self.actor)
+        shown = sympathies(seats, won.seat, lost.seat)
+        shown |= {"tone": "win" if self.success else "loss", "gist": self._gist(won)}
         if self.comparison is None:
-            return Line(f"{result}, with no roll.", tone=tone)
+            return Line(f"{result}, with no roll.", **shown)
         first = self.comparison.totals[0]
         dice = (self._dice(self.actor, self.comparison), self._dice(self.reactor, self.comparison))
         if self.success is None:
             return Line(f"A tie at {first}, so both throw again.", dice=dice)
-        loser = (self.reactor if self.success else self.actor).identity or "the chorus"
+        loser = lost.identity or "the chorus"
         winner = "actor" if self.success else "reactor"
         how = {
             "totals": f", {first} to {self.comparison.totals[1]}.",
@@ -106,7 +106,20 @@ class Compared(InChallenge, tag="compared/1"):
             "dice_left": f": a tie at {first}, and {loser} runs out of dice.",
             "ruling": f": a tie at {first}, which goes to the {winner}.",
         }[self.comparison.by]
-        return Line(result + how, tone=tone, dice=dice)
+        return Line(result + how, dice=dice, **shown)
+
+    def _gist(self, won: Side) -> str:
+        if not self.reactor.identity:
+            who = f"{self.actor.name} {'succeeds' if self.success else 'fails'}"
+        elif self.success and self.side > 1:
+            who = f"{won.name} beats {self.reactor.name}"
+        else:
+            who = f"{won.name} wins"
+        if self.comparison is None:
+            return f"{who}, by a critical."
+        totals = self.comparison.totals
+        first, second = sorted(totals, reverse=True) if self.reactor.identity else totals
+        return f"{who} on a tie." if first == second else f"{who}, {first} to {second}."
 
     def _dice(self, side: Side, comparison: Comparison) -> Dice:
         assert side.pool
@@ -136,7 +149,8 @@ class Banked(InChallenge, tag="banked/1"):
         return state.amend(self.identity, criticals=criticals)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"{self.identity} banks {count(self.criticals, 'critical')}.")
+        banked = count(self.criticals, "critical")
+        return Line(f"{self.identity} banks {banked}.", gist=f"+{banked}.")
 
 
 class HitsBought(InChallenge, tag="hits_bought/1"):
@@ -149,4 +163,5 @@ class HitsBought(InChallenge, tag="hits_bought/1"):
         return state.amend(self.identity, criticals=criticals)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"{self.identity} spends {count(self.criticals, 'critical')} to hit harder.")
+        spent = count(self.criticals, "critical")
+        return Line(f"{self.identity} spends {spent} to hit harder.", gist=f"−{spent}.")

@@ -1,17 +1,36 @@
 """The fields that say how one side rolls, for issuing and answering alike."""
 
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from typing import Annotated, Any
 
 from stakes.games.personae.cast.sheet import AUTOMATIC, TITLES, Attribute, Sheet, by_sheet
 from stakes.games.personae.challenges import pools
-from stakes.games.personae.challenges.pools import Choice
+from stakes.games.personae.challenges.habits import likely_roll
+from stakes.games.personae.challenges.pools import Choice, Kind
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.state import Identity, State
-from stakes.rules import Field, Meta, Move, Name, Option, Refusal, about, choice, count, signed
+from stakes.rules import (
+    Field,
+    Meta,
+    Move,
+    Name,
+    Option,
+    Refusal,
+    about,
+    choice,
+    count,
+    replace,
+    signed,
+)
+
+Likely = tuple[tuple[Kind, Choice], ...]
+"""How an identity is likely to roll, for those kinds of challenge where that can be told."""
+Options = tuple[list[Option], list[Option], list[Option]]
+"""A sheet's skills, preternae and enhancements."""
 
 DETAILED = 12
-"""Beyond this many identities, automatic skills are listed once and without their dice."""
+"""Beyond this many identities, automatic skills are listed once, and no more rolls are preset."""
 _UNSKILLED = "Alone, it is an unskilled roll of one die. With a skill, it replaces the usual one."
 
 
@@ -25,16 +44,43 @@ class Rolling(Move[State], kw_only=True):
     ] = 0
     enhancement: Name | None = None
     expertise: Name | None = None
-    critical: Annotated[bool, about("Spend a critical to succeed without rolling")] = False
+    critical: Annotated[bool, about("Spend a critical, and need no roll")] = False
 
     @classmethod
-    def roll_fields(cls, state: State, rollers: list[Identity], issuing: bool) -> list[Field]:
-        """The skill comes first. When issuing, each option is tied to its actor and its kinds."""
-        rules, detailed = state.rules, len(rollers) <= DETAILED
-        options = [_options(each.sheet, rules, issuing, detailed) for each in rollers]
-        skills, enhancements = (tuple(chain(*(each[part] for each in options))) for part in (0, 1))
+    def issuing_fields(cls, state: State, actors: list[Identity]) -> list[Field]:
+        """Each option is tied to its actor and its kinds, and is preset where it is likely."""
+        rules, detailed = state.rules, len(actors) <= DETAILED
+        likely = [_likely(state, each) for each in actors[:DETAILED]]
+        options = [
+            _issuing_options(each.sheet, rules, detailed, rolls)
+            for each, rolls in zip(actors, chain(likely, repeat(())), strict=False)
+        ]
+        skills, powers, enhancements = (tuple(chain(*part)) for part in zip(*options, strict=True))
         if not detailed:
             skills += tuple(Option(name, name, when=only_for(name)) for name in AUTOMATIC)
+        attribute = cls.field("attribute")
+        added = _preset(attribute.options, actors[0].name, likely[0], "attribute")
+        return [
+            choice("skill", "Skill", skills, required=False),
+            choice("preternae", "Preternae", powers, required=False),
+            choice("enhancement", "Enhancement", enhancements, required=False),
+            replace(attribute, options=tuple(added)),
+            *cls._extras(state, actors, issuing=True),
+        ]
+
+    @classmethod
+    def answering_fields(cls, state: State, reactor: Identity, likely: Choice) -> list[Field]:
+        skills, _, enhancements = _options(reactor.sheet, state.rules, True)
+        label = f"Skill, if not {likely.skill}"
+        return [
+            choice("skill", label, skills, required=False, value=likely.skill, extra=True),
+            choice("enhancement", "Enhancement", enhancements, False, value=likely.enhancement),
+            cls.field("attribute"),
+            *cls._extras(state, [reactor], issuing=False),
+        ]
+
+    @classmethod
+    def _extras(cls, state: State, rollers: list[Identity], issuing: bool) -> list[Field]:
         spheres = (
             Option(name, name, "+1 die", {"actor": (each.name,)} if issuing else {})
             for each in rollers
@@ -43,10 +89,7 @@ class Rolling(Move[State], kw_only=True):
         )
         has_critical = any(state.free_criticals(each) for each in rollers if each.criticals)
         return [
-            choice("skill", "Skill", skills, required=False),
-            choice("enhancement", "Enhancement", enhancements, required=False),
             choice("expertise", "Expertise", spheres, required=False, extra=True),
-            cls.field("attribute"),
             cls.field("modifier"),
             *([cls.field("critical")] if has_critical else []),
         ]
@@ -73,22 +116,49 @@ class Rolling(Move[State], kw_only=True):
         return roll
 
 
+def _likely(state: State, actor: Identity) -> Likely:
+    rolls = ((kind, likely_roll(state, actor, kind)) for kind in pools.KINDS)
+    return tuple([(kind, roll) for kind, roll in rolls if roll])
+
+
 @by_sheet
-def _options(
-    sheet: Sheet, rules: Rules, issuing: bool, detailed: bool
-) -> tuple[list[Option], list[Option]]:
-    """Its skills and its enhancements."""
-    skills, enhancements = [], []
-    when: dict[str, tuple[Any, ...]] = {"actor": (sheet.name,)} if issuing else {}
-    for name, (rating, attribute) in sheet.ratings(rules).items():
-        if detailed or name not in AUTOMATIC:
-            note = f"{rating}d{signed(sheet.attributes[attribute])}"
-            skills.append(Option(name, name, note, when and when | only_for(name)))
-    for one in (one for one in sheet.enhancements if not one.superior):
-        # With no skill picked, preternae may supply the one that it needs.
-        fits = {"skill": (one.skill, None)} if one.skill else {}
-        enhancements.append(Option(one.name, one.name, str(one), when | fits))
-    return skills, enhancements
+def _options(sheet: Sheet, rules: Rules, detailed: bool) -> Options:
+    skills = [
+        Option(name, name, f"{rating}d{signed(sheet.attributes[attribute])}")
+        for name, (rating, attribute) in sheet.ratings(rules).items()
+        if detailed or name not in AUTOMATIC
+    ]
+    powers = [
+        Option(it.name, it.name, str(it), only_for(hits=it.hits), sets={"skill": it.skill})
+        for it in sheet.preternae
+    ]
+    enhancements = [
+        Option(it.name, it.name, str(it), {"skill": (it.skill,)} if it.skill else {})
+        for it in sheet.enhancements
+        if not it.superior
+    ]
+    return skills, powers, enhancements
+
+
+@by_sheet
+def _issuing_options(sheet: Sheet, rules: Rules, detailed: bool, likely: Likely) -> Options:
+    def tied(options: list[Option], part: str) -> list[Option]:
+        preset = _preset(options, sheet.name, likely, part)
+        return [replace(each, when={"actor": (sheet.name,)} | each.when) for each in preset]
+
+    skills, powers, enhancements = _options(sheet, rules, detailed)
+    skills = [replace(each, when=only_for(each.label)) for each in skills]
+    return tied(skills, "skill"), tied(powers, "preternae"), tied(enhancements, "enhancement")
+
+
+def _preset(options: Iterable[Option], actor: str, likely: Likely, part: str) -> Iterator[Option]:
+    """Each is preset for the kinds whose likely roll has it, for as long as the skill is kept."""
+    for option in options:
+        rolls = {kind: roll for kind, roll in likely if getattr(roll, part) == option.value}
+        preset: dict[str, tuple[Any, ...]] = {"actor": (actor,), "kind": tuple(rolls)}
+        if part != "skill":
+            preset["skill"] = tuple(roll.skill for roll in rolls.values())
+        yield replace(option, preset=preset) if rolls else option
 
 
 def only_for(skill: str | None = None, hits: int = 0) -> dict[str, tuple[Any, ...]]:

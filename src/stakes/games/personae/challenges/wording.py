@@ -1,8 +1,13 @@
 """A challenge in words."""
 
+from typing import Any
+
 from stakes.games.personae.challenges.pools import Choice
 from stakes.games.personae.state import Challenge
-from stakes.rules import listed, signed
+from stakes.rules import SeatId, Seats, listed, signed
+
+PLAIN_DECLARATIONS = ("Uses {preternae}.", "Uses {skill}.", "Relies on {attribute}.", "Acts.")
+"""The page writes the first that fits, where nothing is typed."""
 
 
 def headline(challenge: Challenge) -> str:
@@ -28,6 +33,26 @@ def means(choice: Choice) -> str:
         "a critical" if choice.critical else "",
     )
     return ", ".join(filter(None, parts))
+
+
+def used(choice: Choice) -> str:
+    return choice.preternae or choice.skill or (choice.attribute or "").title()
+
+
+def plain_declaration(choice: Choice) -> str:
+    words = PLAIN_DECLARATIONS[0 if choice.preternae else 1 if choice.skill else 2]
+    return words.format(preternae=choice.preternae, skill=choice.skill, attribute=choice.attribute)
+
+
+def sympathies(seats: Seats, winner: SeatId, loser: SeatId) -> dict[str, Any]:
+    """Whom a line is good and bad for. Against the chorus, the players stand together."""
+    if winner == loser:
+        return {"good_for": (winner,), "bad_for": (loser,)}
+    players = tuple(each.id for each in seats.values() if each.role == "player")
+    return {
+        "good_for": players if seats[loser].is_gm else (winner,),
+        "bad_for": players if seats[winner].is_gm else (loser,),
+    }
 
 
 def a_kind(kind: str) -> str:

@@ -15,25 +15,33 @@ from stakes.rules import (
     Refusal,
     Seat,
     Seats,
-    choices,
     distinct,
     match,
     replace,
 )
-from stakes.rules.cast import ANYONE, KEPT, entrances, which
+from stakes.rules.cast import ANYONE, KEPT, entrances, several, which
 
 THE_ENCOUNTER = "The encounter"
 
 
+def outside(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if it.name in state.ongoing().order:
+        return None
+    return Refusal("not_in_encounter", f"{it.name} is not in the encounter.")
+
+
+def _negated(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    return Refusal("negated", f"{it.name} is negated.") if it.negated else None
+
+
 def _cannot_leave(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if it.name not in state.ongoing().order:
-        return Refusal("not_in_encounter", f"{it.name} is not in the encounter.")
     # A player leaves in turn, or leaving and entering again would jump the order.
     early = None if seat.is_gm else turns.out_of_turn(state, seat, it)
     return in_a_challenge(state, seat, it) or early
 
 
-LEAVERS: Identities = KEPT.unless(_cannot_leave)
+JOINERS: Identities = ANYONE.unless(_negated)
+LEAVERS: Identities = KEPT.unless(outside, _cannot_leave)
 
 
 class InAnEncounter(Move[State]):
@@ -119,9 +127,11 @@ class Reorder(InAnEncounter, tag="reorder"):
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        among = which("order", "", _in_order(state, ANYONE.all(state, seat))).options
-        hint = "Tap them in order. Those you leave out go last."
-        order = choices("order", "The order", among, hint=hint, ordered=True)
+        among = _in_order(state, ANYONE.all(state, seat))
+        hint = "Tap them in order. Newcomers join, and those in it whom you leave out go last."
+        order = several("order", "The order", among, hint=hint, ordered=True)
+        if now := state.ongoing().order:
+            order = replace(order, bundles={"As it is now": now} | order.bundles)
         yield cls.ask("Set the order", "menu", order, about=THE_ENCOUNTER, foreseen=True)
 
     def events(self, state: State, seat: Seat) -> Events:

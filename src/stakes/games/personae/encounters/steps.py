@@ -6,7 +6,7 @@ from typing import Any, Literal
 from stakes.games.personae.cast.advancement import credit
 from stakes.games.personae.challenges.closing import Closed
 from stakes.games.personae.challenges.preternae import Released
-from stakes.games.personae.encounters.order import THE_ENCOUNTER
+from stakes.games.personae.encounters.order import JOINERS, THE_ENCOUNTER, Reordered
 from stakes.games.personae.events import InEncounter
 from stakes.games.personae.harm.shock import MOST_SHOCK, Harm
 from stakes.games.personae.harm.wounds import HarmChanged
@@ -15,17 +15,22 @@ from stakes.rules import (
     EVERYONE,
     Event,
     Events,
+    Field,
     Forbidden,
     Line,
     Move,
+    Name,
     Offered,
     Prompt,
     Refusal,
     Seat,
     SeatId,
     Seats,
+    distinct,
+    remembered,
     replace,
 )
+from stakes.rules.cast import entrances, several
 
 
 class Stepped(Event[State], tag="stepped/1"):
@@ -106,6 +111,37 @@ class Escalate(Stepping, tag="escalate"):
         return [
             Stepped("nonviolent", "violent") if state.encounter else Stepped(None, "nonviolent")
         ]
+
+
+class StartFight(Move[State], tag="fight"):
+    """The chorus makes the encounter violent, with these identities first and in this order."""
+
+    gm_only = True
+    order: tuple[Name, ...]
+
+    @classmethod
+    def require(cls, state: State, seat: Seat) -> None:
+        Escalate.require(state, seat)
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if len((order := _line_up(state, seat)).options) > 1:
+            yield cls.ask("Start a fight", "play", order, foreseen=True)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        fighters = [JOINERS.named(state, seat, name) for name in distinct(self.order)]
+        if not fighters:
+            raise Refusal("nobody", "Choose who is in the fight.")
+        was = state.encounter
+        order = distinct([*(each.name for each in fighters), *(was.order if was else ())])
+        stepped = Stepped(was.level if was else None, "violent", order[0])
+        return [*entrances(state, *fighters), stepped, Reordered(order)]
+
+
+@remembered
+def _line_up(state: State, seat: Seat) -> Field:
+    hint = "Tap them in the order in which they act."
+    return several("order", "Who is in it?", JOINERS.all(state, seat), hint=hint, ordered=True)
 
 
 class CalmAsked(InEncounter, tag="calm_asked/1"):
@@ -227,7 +263,7 @@ def calm(state: State, scene_ends: bool = False) -> Iterator[Event[Any]]:
             yield HarmChanged(identity=name, harm=Harm(), why="rested")
         if each.harm.shock == MOST_SHOCK and not each.stabilised:
             negated = replace(each.harm, status="negated")
-            yield HarmChanged(identity=name, harm=negated, why="succumbed")
+            yield HarmChanged(identity=name, harm=negated, why="succumbed", seat=each.seat)
             yield from credit(state, each.struck_by, each)
     if scene_ends:
         yield Refreshed("scene")

@@ -32,6 +32,13 @@ def whose(state: State) -> str | None:
     return turn[0] if turn else None
 
 
+def coming(state: State) -> tuple[str, ...]:
+    """The order, starting from whoever is to act."""
+    order = state.encounter.order if state.encounter else ()
+    place = order.index(turn) if (turn := whose(state)) else 0
+    return order[place:] + order[:place]
+
+
 def out_of_turn(state: State, seat: Seat, it: Identity) -> Refusal | None:
     """Only under strict turns. Entering an encounter is never out of turn."""
     bound = state.rules.turns == "strict" and state.encounter and it.name in state.encounter.order

@@ -141,7 +141,7 @@ class Corrected(ToIdentity, tag="corrected/1", kw_only=True):
         )
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"The chorus corrects {self.identity} by hand.", facts=self.changes)
+        return Line(f"The chorus corrects {self.identity} by hand.", "", "business", self.changes)
 
 
 class Correct(Move[State], tag="correct"):

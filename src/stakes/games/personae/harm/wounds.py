@@ -8,7 +8,7 @@ from stakes.games.personae.challenges.preternae import Released
 from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.harm.shock import MOST_SHOCK, Harm, harm_of
 from stakes.games.personae.state import Identity, State
-from stakes.rules import Event, Line, Seats
+from stakes.rules import Event, Line, SeatId, Seats
 
 
 class Struck(ToIdentity, tag="struck/1", kw_only=True):
@@ -32,14 +32,18 @@ class Struck(ToIdentity, tag="struck/1", kw_only=True):
             return Line(f"{name} is negated.")
         text = f"{name} is hit, and now has {harm}."
         if harm.shock == MOST_SHOCK:
-            text += " They need stabilising before the encounter ends."
-        return Line(text)
+            dying = f"{text} They need stabilising before the encounter ends."
+            return Line(dying, gist=f"{name} is dying.")
+        now = f"is at shock {harm.shock}" if harm.shock else f"has {harm}"
+        return Line(text, gist=f"{name} {now if harm.status == 'active' else 'is inoperative'}.")
 
 
 class HarmChanged(ToIdentity, tag="harm_changed/1", kw_only=True):
     harm: Harm
     why: Literal["recovered", "rested", "succumbed", "restated"]
     mends_after: int = 0
+    seat: SeatId | None = None
+    """Of one who succumbed."""
 
     def apply(self, state: State) -> State:
         stabilised = state.identities[self.identity].stabilised and self.harm.shock == MOST_SHOCK
@@ -56,6 +60,8 @@ class HarmChanged(ToIdentity, tag="harm_changed/1", kw_only=True):
             "succumbed": f"Nobody stabilised {name}, who is negated.",
             "restated": f"{name} now has {self.harm}.",
         }[self.why]
+        if self.seat and seats[self.seat].role == "player":
+            return Line(text, tone="loss")
         return Line(text, tone="note" if self.why == "rested" else "plain")
 
 

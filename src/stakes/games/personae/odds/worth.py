@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from stakes.games.personae.bots.tactics import best_answer, best_attack
 from stakes.games.personae.cast.sheet import Sheet
 from stakes.games.personae.challenges import pools
+from stakes.games.personae.challenges.habits import best_answer, best_attack
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import success, work
 from stakes.rules import replace

@@ -1,7 +1,7 @@
 """A first scene of The Starflower Throne, with a bot for a GM."""
 
 from stakes.games.starflower.actions import Act
-from stakes.games.starflower.cast import COURT
+from stakes.games.starflower.cast import COURT, EditSheet
 from stakes.games.starflower.offers import Challenge, Compel
 from stakes.games.starflower.state import State
 from stakes.rules import Cue, Seat
@@ -15,8 +15,12 @@ def _has_bid(state: State, learner: Seat) -> bool:
     return _quiet(state, learner) and state.offers_made > 0
 
 
-def _has_qualities(state: State, learner: Seat) -> bool:
-    return _quiet(state, learner) and bool(state.claimants(learner)[0].qualities)
+def _has_no_quality(state: State, learner: Seat) -> bool:
+    return not state.claimants(learner)[0].qualities
+
+
+def _give_a_quality(state: State, learner: Seat) -> EditSheet:
+    return EditSheet(name=state.claimants(learner)[0].name, qualities=("Cannot resist a dare",))
 
 
 def _challenge(state: State, learner: Seat) -> Challenge:
@@ -30,16 +34,25 @@ def _compel(state: State, learner: Seat) -> Compel:
     return Compel(character.name, character.qualities[-1], text, strength)
 
 
+_A_QUALITY: Cue[State] = Cue(
+    _quiet,
+    "Your character needs a Quality: a short phrase that can help them, or get them into trouble. "
+    "I have lent them one. Change it on their sheet, in the Cast.",
+    _give_a_quality,
+    needed=_has_no_quality,
+)
+
+
 LESSON: tuple[Cue[State], ...] = (
     Cue(
         lambda *_: True,
-        "Welcome. I am a bot, and will run one short scene. The coins at the top are everyone’s "
-        "points. "
-        "First pick a ready-made character below, or make one with a Quality or two.",
+        "Welcome. I am a bot, and will run one short scene. The coins at the top are your "
+        "points: tap them to see everyone’s. First pick a ready-made character below, or make one.",
         lambda *_: COURT.move("quick_start"),
     ),
+    _A_QUALITY,
     Cue(
-        _has_qualities,
+        _quiet,
         "You would not like that. Tap Challenge on its card, and name a strength. I must then "
         "either take that many points from you and stop, or pay you that many and go on. So name "
         "what it is really worth to you.",
@@ -51,11 +64,13 @@ LESSON: tuple[Cue[State], ...] = (
         "way but pay. Each of your Qualities that helps takes a point off.",
         _challenge,
     ),
+    _A_QUALITY,
     Cue(
-        _has_qualities,
+        _quiet,
         "Qualities cut both ways. A compel offers you points to give in to one. Refusing costs "
         "you the same, unless the group finds it far-fetched. This is how flaws refill a purse.",
         _compel,
+        needed=lambda state, learner: not _has_no_quality(state, learner),
     ),
     Cue(
         _quiet,

@@ -1,14 +1,14 @@
-// One control for each kind of single field. Each has an element, get() and set(value).
+// The controls for text, numbers, dice and flags. Each has an element, get() and set(value).
 
 import { changed, el, newId } from "../dom.js";
 
-const MOST_CHIPS = 40;
+const NAMED = /\{(\w+)\}/g;
 
 export function hint(field) {
   return field.hint && el("p", { className: "hint" }, field.hint);
 }
 
-function labelled(field, input, ...parts) {
+export function labelled(field, input, ...parts) {
   input.id = newId();
   const label = el("label", { htmlFor: input.id }, field.label);
   const body = parts.length ? parts : [input];
@@ -29,7 +29,7 @@ function suggestions(field, input) {
 function writing(field) {
   const input = field.kind === "text" ? el("textarea", { rows: 1 }) : el("input", { type: "text" });
   Object.assign(input, { name: field.name, autocomplete: "off", dir: "auto" });
-  if (field.required) input.setAttribute("aria-required", "true");
+  if (field.required && !field.otherwise) input.setAttribute("aria-required", "true");
   else if (field.kind === "text") input.placeholder = "Optional";
   const fit = () => {
     if (field.kind !== "text" || CSS.supports("field-sizing", "content")) return;
@@ -43,6 +43,12 @@ function writing(field) {
       input.value = value ?? "";
       fit();
     },
+    sample: () => (field.otherwise ? input.placeholder : null),
+    /** Shows what will be written if nothing is typed. */
+    suggest(values) {
+      const fits = (words) => [...words.matchAll(NAMED)].every(([, name]) => values[name]);
+      if (field.otherwise) input.placeholder = field.otherwise.find(fits)?.replace(NAMED, (_, name) => values[name]) ?? "";
+    },
   };
 }
 
@@ -55,7 +61,12 @@ function number(field) {
   const set = (value) => {
     input.value = value ?? "";
     if (range) range.value = value;
+    markNamed();
   };
+  const named = (field.options ?? []).map(({ value, label }) =>
+    el("button", { type: "button", value, onclick: () => (set(value), changed(input)) }, el("b", {}, String(value)), el("small", {}, label)));
+  const markNamed = () => named.forEach((button) => (button.ariaPressed = String(button.value === input.value)));
+  input.addEventListener("input", markNamed);
   const nudge = (label, name, by) =>
     el("button", {
       type: "button",
@@ -73,7 +84,7 @@ function number(field) {
   }
   const stepper = el("div", { className: "stepper" }, nudge("−", "Lower", -1), input, nudge("+", "Raise", 1));
   return {
-    element: labelled(field, input, el("div", { className: "row" }, range, stepper)),
+    element: labelled(field, input, el("div", { className: "row" }, range, stepper), named.length > 0 && el("div", { className: "named" }, named)),
     get,
     set,
     /** A number that is now too high stays as it was typed, and the preview says why it will not do. */
@@ -107,77 +118,6 @@ function flag(field) {
   };
 }
 
-function choosing(field, compact) {
-  const options = [...(field.options ?? [])];
-  const many = field.kind === "choices";
-  let chosen = [];
-  let offered = options;
-  let drawn;
-  const group = newId();
-  const body = el("div", { className: "chips" });
-  const select = !many && (compact || new Set(options.map((each) => each.value)).size > MOST_CHIPS) &&
-    el("select", { name: field.name, oninput: () => (chosen = select.value ? [offered[select.value].value] : []) });
-  const element = select
-    ? labelled(field, select)
-    : el("fieldset", { className: "field choice" }, el("legend", {}, field.label), body, hint(field));
-  body.classList.toggle("long", options.some((each) => each.note?.length > 36));
-
-  function toggle(value) {
-    if (many) chosen = chosen.includes(value) ? chosen.filter((each) => each !== value) : [...chosen, value];
-    else chosen = chosen[0] === value && !field.required ? [] : [value];
-    mark();
-  }
-
-  function mark() {
-    if (select) select.value = chosen.length ? offered.findIndex((each) => each.value === chosen[0]) : "";
-    body.querySelectorAll("input").forEach((input, place) => {
-      const rank = chosen.indexOf(offered[place].value) + 1;
-      input.checked = rank > 0;
-      if (field.ordered) input.parentElement.dataset.rank = rank || "";
-    });
-  }
-
-  function draw() {
-    if (select) {
-      const entries = offered.map((each, place) => el("option", { value: place }, each.label));
-      select.replaceChildren(el("option", { value: "" }, "—"), ...entries);
-      return;
-    }
-    const type = field.required && !many ? "radio" : "checkbox";
-    body.replaceChildren(...offered.map((each) =>
-      el("label", { className: each.extra ? "chip extra" : "chip" },
-        el("input", { type, name: group, oninput: () => toggle(each.value) }),
-        el("span", {}, each.label), each.note && el("small", {}, each.note))));
-    const unfold = el("button", { type: "button", className: "small unfold", onclick: () => body.classList.add("unfolded") }, "Others…");
-    if (offered.some((each) => each.extra)) body.append(unfold);
-  }
-
-  return {
-    element,
-    get: () => (many ? chosen : chosen[0] ?? null),
-    set(value, former = []) {
-      chosen = [value ?? []].flat();
-      // Quietly dropping it could turn a whisper into a public post. This way the server refuses it.
-      const gone = !many && !field.required && chosen.length && !options.some((each) => each.value === value);
-      const label = former.find((each) => each.value === value)?.label ?? value;
-      if (gone) options.push({ value, label, note: "no longer on offer" });
-    },
-    sample: () => offered[0]?.value,
-    /** What the chosen option gives other fields. */
-    sets: () => (many ? null : offered.find((each) => each.value === chosen[0])?.sets),
-    /** Offers only what goes with the other fields' values. */
-    refresh(values) {
-      offered = options.filter(({ when = {} }) =>
-        Object.entries(when).every(([name, allowed]) => allowed.includes(values[name] ?? null)));
-      chosen = chosen.filter((value) => offered.some((each) => each.value === value));
-      if (field.required && offered.length === 1) chosen = [offered[0].value];
-      element.hidden = !offered.length || (field.required && options.length === 1 && "value" in field);
-      if (drawn !== (drawn = JSON.stringify(offered))) draw();
-      mark();
-    },
-  };
-}
-
 export const controls = {
   line: writing,
   text: writing,
@@ -185,6 +125,4 @@ export const controls = {
   slider: number,
   faces,
   flag,
-  choice: choosing,
-  choices: choosing,
 };

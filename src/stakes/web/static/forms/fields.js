@@ -1,5 +1,6 @@
 // A set of fields as one value, including groups and lists of further fields.
 
+import { choosing } from "./choosing.js";
 import { controls, hint } from "./controls.js";
 import { arrange, changed, el } from "../dom.js";
 import { sheets } from "./upload.js";
@@ -95,9 +96,9 @@ export class Fields {
       old.control.inner.update(field.fields);
       return Object.assign(old, { field, json });
     }
-    const control = ({ group, list, sheets, ...controls })[field.kind](field, this.#compact, this.#setting);
+    const control = ({ group, list, sheets, choice: choosing, choices: choosing, ...controls })[field.kind](field, this.#compact, this.#setting);
     const part = { ...old, field, json, control };
-    const follows = this.#setting && !old?.touched;
+    const follows = !old?.touched && (this.#setting || field.options?.some((each) => each.preset));
     control.set(old && !follows ? old.control.get() : field.value, old?.field.options);
     control.element.addEventListener("input", () => {
       part.touched = true;
@@ -118,6 +119,7 @@ export class Fields {
       if (field.unless) control.element.hidden = !blank(values[field.unless]);
       values[name] = control.get();
     }
+    for (const { control } of this.#parts.values()) control.suggest?.(values);
   }
 
   /** While drafting, what is still missing is made up, so that the rest can be previewed. */
@@ -127,6 +129,12 @@ export class Fields {
       const value = control.get(drafting);
       return [name, drafting && field.required && blank(value) ? control.sample?.() ?? "…" : value];
     }));
+  }
+
+  /** The words that stand in for each text that is left blank. */
+  plainWords() {
+    const left = [...this.#parts].filter(([, { field, control }]) => field.otherwise && !control.element.hidden && blank(control.get()));
+    return Object.fromEntries(left.map(([name, { control }]) => [name, control.sample()]));
   }
 
   /** An option that is chosen can set other fields too. With `sparing`, none that has been touched. */
@@ -172,7 +180,7 @@ export class Fields {
 
   /** The first required part that is blank, of this kind or of any. */
   missing(kind) {
-    const asked = ({ field, control }) => field.required && !(field.unless && control.element.hidden);
+    const asked = ({ field, control }) => field.required && !field.otherwise && !(field.unless && control.element.hidden);
     return [...this].find((part) => asked(part) && (!kind || part.field.kind === kind) && blank(part.control.get()));
   }
 }

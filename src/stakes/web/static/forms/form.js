@@ -6,6 +6,21 @@ import { newKey } from "../net.js";
 
 const TYPES_WITH_KEYS = matchMedia("(hover: hover)");
 
+const within = (fields, name) => fields.flatMap((each) => (each.name === name ? each : within(each.fields ?? [], name)));
+
+/** The server names a field as a program would send it. Here it goes by its label. */
+function labelled(message, fields) {
+  return message.replace(/(^|[.?] )“([^”]+)”/g, (whole, before, path) => {
+    let scope = fields;
+    const labels = path.split(", ").map((step) => {
+      const [field] = within(scope, step);
+      scope = field?.fields ?? scope;
+      return field?.label ?? (/^item \d+$/.test(step) ? step : null);
+    });
+    return labels.includes(null) ? whole : `${before}“${labels.filter(Boolean).join(", ")}”`;
+  });
+}
+
 export class Form {
   #fields;
   #cautions = [];
@@ -80,6 +95,7 @@ export class Form {
   /** Fills it in from the button that opened it, keeping to what has been chosen in it already. */
   open(values) {
     this.#fields.set(values, { sparing: true });
+    for (const { name, control } of this.#fields) if (name in values) control.fold?.();
   }
 
   restore(values) {
@@ -123,8 +139,14 @@ export class Form {
     return { ...(this.prompt.move && { move: this.prompt.move }), ...this.#fields.get(drafting), ...this.prompt.given, ...this.given };
   }
 
+  #inFull() {
+    return { ...this.body(), ...this.#fields.plainWords() };
+  }
+
+  /** Text that need not be typed is not worth bringing up a phone's keyboard for. */
   focus() {
-    const first = this.#fields.missing();
+    const invited = TYPES_WITH_KEYS.matches && [...this.#fields].find(({ field, control }) => field.otherwise && !control.element.hidden);
+    const first = this.#fields.missing() ?? (invited || null);
     if (["line", "text"].includes(first?.field.kind)) first.control.element.querySelector("input, textarea").focus();
   }
 
@@ -141,7 +163,7 @@ export class Form {
     const slow = el("p", { className: "warning", role: "status" }, "Not through yet. Still trying…");
     const telling = setTimeout(() => this.#outlook.append(slow), 1500);
     try {
-      const body = this.body();
+      const body = this.#inFull();
       const answer = await this.send(body, this.#key, this.#cautions);
       this.#key = newKey();
       clearTimeout(telling);
@@ -151,7 +173,7 @@ export class Form {
       if (refusal.code === "key_reused") this.#key = newKey();
       this.#outlook.querySelector(".warning")?.remove();
       if (refusal.code === "caution") await this.#confirm(refusal);
-      else this.error.textContent = refusal.message;
+      else this.error.textContent = labelled(refusal.message, this.prompt.fields);
       this.element.querySelector(".remarks .warning")?.scrollIntoView({ block: "center" });
     } finally {
       clearTimeout(telling);
@@ -162,7 +184,7 @@ export class Form {
 
   /** Shows what the server held the move back for. Sending it again then goes ahead. */
   async #confirm(refusal) {
-    const { cautions = [] } = await this.foresee(this.body()).catch(() => ({}));
+    const { cautions = [] } = await this.foresee(this.#inFull()).catch(() => ({}));
     this.#warn(cautions);
     this.error.textContent = cautions.length ? `Nothing is sent yet. Tap ${this.prompt.label} again to go ahead.` : refusal.message;
   }
@@ -184,7 +206,7 @@ export class Form {
     this.#warn(unchosen ? [] : cautions);
     const paragraph = (className) => (text) => el("p", { className }, text);
     const explained = Object.keys(faults).length > 0 || this.error.textContent;
-    const said = [...lines.map(paragraph("")), ...(refusal && !explained ? [refusal] : []).map(paragraph("warning"))];
+    const said = [...lines.map(paragraph("")), ...(refusal && !explained ? [labelled(refusal, this.prompt.fields)] : []).map(paragraph("warning"))];
     this.#outlook.replaceChildren(...(unchosen ? [] : said));
     this.#note.textContent = note ?? this.prompt.note ?? "";
     for (const { name, control } of this.#fields) {

@@ -34,9 +34,13 @@ for (const each of document.querySelectorAll("[data-unread]")) {
 
 const joining = byId("joining");
 if (joining) {
-  const form = formFor(joining.dataset.prompt, `/t/${joining.dataset.table}/seats`);
+  const seats = `/t/${joining.dataset.table}/seats`;
+  const form = formFor(joining.dataset.prompt, seats);
   joining.append(...form.whole().filter(Boolean));
   form.focus();
+  const tv = byId("as-tv");
+  const watch = () => post(seats, { ...form.prompt.given, name: tv.dataset.name });
+  tv?.addEventListener("click", () => once(tv, () => watch().then((answer) => go({ go: answer.go.replace("#arrived", "#tv") }), fail)));
 }
 
 byId("sit")?.addEventListener("click", () =>

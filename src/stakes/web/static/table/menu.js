@@ -1,10 +1,10 @@
 // The table page's fixed buttons.
 
-import * as dock from "./dock.js";
 import { byId, copy, el, once, showDialog, showHtml } from "../dom.js";
+import { resume } from "./story/following.js";
+import { editPost, openShortcut } from "./dock/forms.js";
 import { at, post, request } from "../net.js";
 import * as notices from "./notices.js";
-import { jumpToEnd } from "./story.js";
 import * as wanted from "./wanted.js";
 
 const fail = ({ message }) => {
@@ -36,7 +36,7 @@ const ACTIONS = {
     showDialog(byId("sheet"), "Other devices", el("p", {}, news));
   },
   notices: notices.open,
-  skip: async () => [...byId("dock").querySelectorAll("button, input, textarea")].find((each) => each.offsetParent)?.focus(),
+  skip: async () => [...document.querySelectorAll(":is(#dock, #talk) :is(button:not(.asking *), input, textarea)")].find((each) => each.offsetParent)?.focus(),
 };
 
 function filter(button) {
@@ -44,7 +44,7 @@ function filter(button) {
   byId("filtered").hidden = !button.dataset.only;
   byId("filtered").textContent = `${button.textContent}. Show everything`;
   byId("menu").close();
-  jumpToEnd();
+  resume();
 }
 
 document.addEventListener("click", (event) => {
@@ -57,8 +57,8 @@ document.addEventListener("click", (event) => {
   const { show, does, prompt, edit, text, only } = button?.dataset ?? {};
   if (show) showDialog(byId(show));
   if (does) once(button, () => ACTIONS[does]().catch(fail));
-  if (prompt && event.detail < 2) dock.openShortcut(button.dataset);
-  if (edit) dock.editPost(edit, text);
+  if (prompt && event.detail < 2) openShortcut(button.dataset);
+  if (edit) editPost(edit, text);
   if (only !== undefined) filter(button);
 });
 

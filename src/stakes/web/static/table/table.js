@@ -1,14 +1,19 @@
 // The table page: applies the server's updates.
 
-import * as dock from "./dock.js";
-import { arrange, byId, el, parse } from "../dom.js";
+import * as cast from "./cast.js";
+import * as dock from "./dock/dock.js";
+import { byId, el } from "../dom.js";
+import { moveOn } from "./story/following.js";
+import { followShortcuts } from "./dock/forms.js";
 import "./menu.js";
 import { at, follow, post, request } from "../net.js";
 import { notify } from "./notices.js";
-import * as returning from "./returning.js";
-import * as steady from "./steady.js";
-import * as story from "./story.js";
+import * as returning from "./story/returning.js";
+import * as steady from "./dock/steady.js";
+import * as story from "./story/story.js";
 import { setServerTime, showTimes } from "../times.js";
+import * as top from "./top.js";
+import * as tv from "./tv.js";
 import * as wanted from "./wanted.js";
 
 const MOST_PAGES = 5;
@@ -17,7 +22,6 @@ const title = document.title;
 let position = 0;
 let start = 0;
 let prompts = {};
-let cards = new Map();
 let status, told;
 
 function apply(update) {
@@ -36,16 +40,17 @@ function apply(update) {
     position = update.position;
   }
   if ("now" in update) setServerTime(update.now);
-  if ("top" in update) showTop(update.top);
-  if ("cards" in update && byId("cards")) showCards(update);
-  // The server sends a prompt or a card again only when it has changed.
+  if ("top" in update) top.show(update.top);
+  if ("cards" in update && byId("cards")) cast.update(update);
+  // The server sends a prompt again only when it has changed.
   if ("prompts" in update) prompts = Object.fromEntries(update.prompts.map(([key, prompt]) => [key, prompt ?? prompts[key]]));
   dock.show(prompts);
-  if ("cards" in update) dock.followShortcuts(table.querySelectorAll("[data-prompt]"));
+  if ("cards" in update) followShortcuts(table.querySelectorAll("[data-prompt]"));
   byId("earlier").hidden = start === 0;
   status = update.status ?? status;
   table.classList.toggle("paused", status.paused);
   byId("notices-stopped").hidden = !status.notices_stopped;
+  tv.show(status);
   returning.noteRead(position);
   showWhoseMove(Object.values(prompts).find((prompt) => prompt.waiting));
 }
@@ -58,43 +63,6 @@ function showWhoseMove(asked) {
   notify(`Your move: ${title}`, "Something waits on you at the table.");
 }
 
-function showTop(html) {
-  const top = byId("top");
-  const scrolled = top.querySelector(".seats")?.scrollLeft;
-  top.innerHTML = html;
-  showTimes(top);
-  const me = top.querySelector(`[data-seat="${table.dataset.seat}"]`);
-  me?.classList.add("me");
-  for (const name of top.querySelectorAll("[data-name]")) {
-    if (name.textContent === me?.querySelector("bdi").textContent) name.textContent = "you";
-  }
-  for (const link of table.querySelectorAll("#mine a")) {
-    link.classList.toggle("awaited", Boolean(top.querySelector(`.awaited[data-seat="${link.dataset.seat}"]`)));
-  }
-  top.querySelector(".seats").scrollLeft = scrolled;
-  const current = top.querySelector(".figures [aria-current]");
-  if (current) current.parentElement.scrollTop = current.offsetTop - 30;
-  if (byId("alone")) byId("alone").hidden = top.querySelectorAll(".seat").length > 1;
-}
-
-function showCards({ cards: news, more_cards: more }) {
-  byId("more-cards").hidden = !more;
-  byId("find").hidden &&= !more;
-  cards = new Map(news.map(([key, html]) => {
-    const was = cards.get(key);
-    if (!html) return [key, was];
-    const card = Object.assign(parse(html), was && { open: was.open });
-    return [key, was?.isEqualNode(card) ? was : card];
-  }));
-  arrange(byId("cards"), [...cards.values()]);
-}
-
-function showCast(shown) {
-  table.classList.toggle("cast", shown);
-  if (byId("show-cast")) byId("show-cast").ariaExpanded = String(shown);
-}
-
-byId("show-cast")?.addEventListener("click", () => showCast(!table.classList.contains("cast")));
 async function showEarlier() {
   const before = start;
   const earlier = await request(at("/t", "/earlier", { before }));
@@ -122,8 +90,9 @@ setInterval(() => {
 
 dock.connect({
   async send(body, key, cautions) {
+    moveOn();
     await post(at("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, { headers: { Prefer: "return=minimal" } });
-    if (!Object.values(prompts).some(({ move, place }) => move === body.move && place === "card")) showCast(false);
+    if (!Object.values(prompts).some(({ move, place }) => move === body.move && place === "card")) cast.show(false);
     if (body.move === "say" && !byId("filtered").hidden) byId("filtered").click();
     connection.catchUp();
   },

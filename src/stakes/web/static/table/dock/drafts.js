@@ -1,6 +1,6 @@
 // What is typed in a form survives a reload, with whom it was for.
 
-import { mine, recall, remember } from "../memory.js";
+import { mine, recall, remember } from "../../memory.js";
 
 const MOST = 20;
 

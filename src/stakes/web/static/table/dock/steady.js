@@ -1,7 +1,7 @@
 // A push can put another button under a finger that is already on its way down.
 // So a button that has just taken another's place ignores taps for a moment. A new meaning is a new button.
 
-import { el } from "../dom.js";
+import { el } from "../../dom.js";
 
 const WHERE = "#dock button, #story button, #choices button, #cards button";
 const unsteady = new WeakMap();

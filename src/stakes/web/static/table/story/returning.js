@@ -1,9 +1,9 @@
 // Coming back: marks what is new since this seat last looked, and starts reading there.
 // How far a seat has read stays in its browser, since it could help to tell who paused.
 
-import { byId, el } from "../dom.js";
-import { mine, recall, remember } from "../memory.js";
-import { showFrom } from "./story.js";
+import { byId, el } from "../../dom.js";
+import { mine, recall, remember } from "../../memory.js";
+import { reveal } from "./story.js";
 
 const ASLEEP_AFTER = 15000;
 const divider = el("p", { id: "since" }, "Since you left");
@@ -41,8 +41,8 @@ export function comeBack(read, linked) {
     // A new line can be on an old card, and then the card's start says what it is about.
     (first.closest(".thread") ?? first).before(divider);
   }
-  if (linked && linked.dataset.position <= read) return showFrom(linked);
+  if (linked && linked.dataset.position <= read) return reveal(linked);
   // Or the browser would scroll on to the link, past what was missed.
   if (linked) history.replaceState(null, "", location.pathname + location.search);
-  if (first) showFrom(divider);
+  if (first) reveal(divider);
 }

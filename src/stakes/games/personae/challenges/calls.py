@@ -1,0 +1,136 @@
+"""The chorus's call for a challenge, which a player takes up by issuing one, or lets pass."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from stakes.games.personae.challenges import pools
+from stakes.games.personae.challenges.issuing import (
+    KIND_OPTIONS,
+    REACTORS,
+    called_on,
+    on_call,
+    reactor_named,
+)
+from stakes.games.personae.challenges.pools import Choice, Kind
+from stakes.games.personae.challenges.rolling import only_for
+from stakes.games.personae.challenges.wording import a_kind
+from stakes.games.personae.state import Call, Identities, Identity, State, unable
+from stakes.rules import (
+    EVERYONE,
+    Event,
+    Events,
+    Line,
+    Move,
+    Name,
+    Option,
+    Prompt,
+    Refusal,
+    Seat,
+    SeatId,
+    Seats,
+    Text,
+    about,
+    choice,
+    find,
+    replace,
+)
+from stakes.rules.cast import KEPT, VISIBLE, entrances, which
+
+
+def _not_a_players(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if state.is_chorus(it):
+        return Refusal("own_identity", f"You play {it.name}, so issue the challenge yourself.")
+    return None
+
+
+def _not_called(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    return None if it.call else Refusal("no_call", f"The chorus is not calling on {it.name}.")
+
+
+CALLABLE: Identities = VISIBLE.unless(unable, _not_a_players)
+CALLED: Identities = KEPT.unless(_not_called)
+
+
+class Called(Event[State], tag="called/1"):
+    audience = EVERYONE
+    identity: str
+    call: Call
+
+    def apply(self, state: State) -> State:
+        return state.amend(self.identity, call=self.call)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(
+            f"The chorus calls on {self.identity} for {a_kind(self.call.kind)}.", self.call.what
+        )
+
+
+class CallOn(Move[State], tag="call"):
+    """The chorus calls on a player for a challenge, which fills in their form."""
+
+    gm_only = True
+    identity: Name
+    kind: Kind
+    what: Annotated[Text, about("To do what?")] = ""
+    against: Name | None = None
+    skill: Name | None = None
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        called = CALLABLE.all(state, seat)
+        skills = (
+            Option(name, name, when={"identity": (each.name,)} | only_for(name))
+            for each in called
+            for name in each.sheet.ratings(state.rules)
+        )
+        against = which("against", "Against", REACTORS.all(state, seat), preset=False)
+        fields = (
+            which("identity", "Call on", called),
+            cls.field("what"),
+            choice("kind", "Kind", KIND_OPTIONS, value="interaction"),
+            replace(against, required=False),
+            choice("skill", "Suggest a skill", skills, required=False),
+        )
+        yield cls.ask("Call for a challenge", "menu", *fields, section="running", foreseen=True)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        actor = CALLABLE.named(state, seat, self.identity)
+        reactors = [reactor_named(state, actor, self.against)] if self.against else []
+        skills = actor.sheet.ratings(state.rules)
+        skill = self.skill and find(self.skill, skills, f"one of {actor.name}’s skills")
+        pools.require_fitting(actor.sheet, Choice(skill), self.kind)
+        call = Call(self.kind, self.what, reactors[0].name if reactors else None, skill)
+        return [*entrances(state, *reactors), Called(actor.name, call)]
+
+
+class CallDropped(Event[State], tag="call_dropped/1"):
+    audience = EVERYONE
+    identity: str
+    by: SeatId
+
+    def apply(self, state: State) -> State:
+        return state.amend(self.identity, call=None)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{seats[self.by].name} lets the call on {self.identity} pass.", tone="note")
+
+
+class Decline(Move[State], tag="decline"):
+    """Let the chorus's call pass."""
+
+    while_paused = True
+    identity: Name
+
+    @classmethod
+    def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for it in called_on(state, seat):
+            yield cls.ask("Let it pass", default=True, **on_call(it)).giving(identity=it.name)
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for it in CALLED.all(state, seat) if seat.is_gm else ():
+            drop = cls.ask(f"Drop the call on {it.name}", "menu", section="running")
+            yield drop.giving(identity=it.name)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [CallDropped(CALLED.named(state, seat, self.identity).name, seat.id)]
