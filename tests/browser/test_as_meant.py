@@ -12,11 +12,11 @@ def test_two_requests_for_one_seat_each_have_their_own_code(server, person):
     gm, stranger, blue = person(PHONE).sits(table, "GM"), person(PHONE), person(PHONE)
     link = f"{server.url}/join/{table.id}/{table.invite}"
     codes = [each.asks_for(link, "Blue") for each in (stranger, blue)]
-    for code in codes:
-        panel = gm.page.locator(".panel", has_text=code)
-        expect(panel.get_by_role("button", name="It is Blue")).to_have_count(1)
+    gm.sees(codes[0], "#now")
     gm.look("two-at-the-door")
-    panel.get_by_role("button", name="It is Blue").click()
+    gm.tap("Question 1 of 2. Show the next")
+    gm.sees(codes[1], "#now")
+    gm.tap("It is Blue")
     blue.sees("Blue", ".seat.me")
     stranger.sees("has not let you into that seat", "main")
 

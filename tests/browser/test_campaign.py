@@ -22,6 +22,11 @@ def test_build_import_fight_and_advance(server, person, tmp_path):
     red.look("builder-attributes")
     for attribute in ("Stature", "Competence", "Prowess", "Cunning"):
         red.type(attribute, 2)
+    red.sees("Equal scores leave you a choice", "#sheet")
+    for attribute in ("Stature", "Cunning", "Prowess", "Competence", "Knowledge", "Resolve"):
+        red.front.get_by_role("checkbox", name=attribute).check()
+    red.sees("First: Stature and Cunning.", "#sheet")
+    red.look("builder-priorities")
     red.tap("Add to Skills")
     red.page.keyboard.type("Strike\n")
     red.sees("1 of 2 skills left", ".skills .remarks")
@@ -57,10 +62,11 @@ def test_build_import_fight_and_advance(server, person, tmp_path):
 
     red.tap("Challenge Deckhand 2")
     red.type("What do you do?", "Sweeps the deck")
+    red.tap("Others…")
     for name in ("Lookout", "Ship’s dog", "Hobb, the mate", "Storm-caller", "Captain Désirée"):
         red.tap(name)
-    for choice in ("Attack", "Strike", "Brutal"):
-        red.tap(choice)
+    red.tap("Attack")
+    red.sees("with Strike and Brutal", "#sheet")
     red.send()
     gm.sees("Answer as Lookout")
     gm.look("six-foes")
@@ -99,6 +105,7 @@ def test_build_import_fight_and_advance(server, person, tmp_path):
         2,
     )
 
+    gm.sees("First Stature and Cunning", "#cards")
     with red.page.expect_download() as download:
         red.card("Warden", "Save")
     assert json.loads(download.value.path().read_text()) == warden["sheet"]
@@ -125,6 +132,7 @@ def test_a_veterans_sheet_prints_on_one_page(server, person):
         name="Veteran",
         notes="She has been everywhere, and will tell you so. " * 12,
         attributes={"stature": 5},
+        priorities=["sta", "com", "pro", "cng", "res", "kno"],
         skills=eight("skill", rating=4, attribute="stature"),
         enhancements=eight("enhancement", effect="force_reroll", superior=True, skill="Defend"),
         preternae=eight("preternae", hits=2, duration="independent"),
@@ -136,6 +144,7 @@ def test_a_veterans_sheet_prints_on_one_page(server, person):
             gm.card("Veteran", "Print")
         gm.page = popup.value
         gm.sees("A rather long sphere 7", "main")
+        gm.sees("Hindrance Knowledge", "main")
         gm.look("sheet")
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", gm.page.pdf(format=paper))) == 1

@@ -20,6 +20,9 @@ def purse(person, seat):
 def test_starflower_from_the_guided_setup_to_a_compel(own_server, person):
     gm, red, blue = gather(own_server, person, "The Starflower Throne")
     blue.look("starflower-start")
+    red.tap("Make a character")
+    red.type("Name", "Duelist")
+    red.send()
     gm.tap("Guided setup")
     for writer, question, answer in (
         (gm, "What is the realm known for, beyond its borders?", "Glass, and long grudges."),
@@ -30,12 +33,13 @@ def test_starflower_from_the_guided_setup_to_a_compel(own_server, person):
         writer.look("starflower-realm")
         writer.tap("Write it down")
         gm.sees(answer)
+    blue.type("Your character’s name", "Spy")
     for player, name, fit, unfit in (
         (red, "Duelist", "Expert swordsman", "Hot-headed"),
-        (blue, "Spy", "Light-footed", "Vain"),
+        (blue, "them", "Light-footed", "Vain"),
     ):
-        player.type("Your character’s name", name)
-        player.type("Some think them fit for the throne. Why?", fit)
+        player.sees("Each becomes a Quality.", "#now")
+        player.type(f"Some think {name} fit for the throne. Why?", fit)
         player.type("Others do not. Why?", unfit)
         player.look("starflower-claim")
         player.tap("Make a claim")
@@ -45,7 +49,7 @@ def test_starflower_from_the_guided_setup_to_a_compel(own_server, person):
     blue.tap("Add the divider")
     gm.sees("Everyone has answered", "#now")
     gm.tap("Begin play")
-    red.sees("Play begins")
+    red.sees("Enter The Regent.")
 
     red.taps = blue.taps = 0
     red.tap("Challenge Spy")
@@ -74,6 +78,7 @@ def test_starflower_from_the_guided_setup_to_a_compel(own_server, person):
     expect(blue.page.get_by_label("Say something")).to_have_value("You would not da")
 
     blue.tap("Compel")
+    blue.tap("Duelist")
     blue.tap("Hot-headed")
     blue.type("What does it drive them to do?", "draws steel in front of the whole court")
     blue.look("starflower-compel")
@@ -112,7 +117,7 @@ def test_personae_from_the_quick_start_to_a_fight(own_server, person):
     red.tap("Argue")
     red.tap("The last word")
     red.sees("Odile rolls 3 dice +3 (rerolling 1) with Argue and The last word", "#sheet")
-    red.sees("answers with Counter, which you cannot see: 95% against 2d+0", "#sheet")
+    red.sees("You would beat an ordinary foe 83% of the time.", "#sheet")
     red.look("personae-declare")
     red.send()
     assert red.taps == 4
@@ -144,7 +149,7 @@ def test_personae_from_the_quick_start_to_a_fight(own_server, person):
     blue.tap("These are my dice")
     throw(gm, "Throw 2 dice (d10)", "8, 2")
     for each in (gm, red, blue):
-        each.sees("Brannoch succeeds against Bridge guard, 13 to 9.")
+        each.sees("Brannoch wins, 13 to 9.")
         each.sees("10 + 3 Stature = 13")
     expect(blue.page.locator(".thread").last.locator(".deciding")).to_contain_text(["10", "8"])
     blue.look("personae-result")

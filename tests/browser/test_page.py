@@ -33,7 +33,7 @@ def test_what_users_type_is_shown_as_text(server, person):
 def test_a_refused_move_says_why_and_keeps_what_was_typed(server, person):
     red = person(PHONE).sits(court(server), "Red")
     red.tap("Challenge Spy")
-    red.page.keyboard.type("slips past")
+    red.type("What are they doing, that you would stop?", "slips past")
     red.type("Strength", 30)
     red.page.keyboard.press("Enter")
     red.sees(
@@ -50,7 +50,7 @@ def test_a_double_click_and_a_lost_answer_each_take_effect_once(server, person):
         table.move("Red", "challenge", character="Duelist", against="Spy", text="runs", strength=1)
     blue = person(LAPTOP).sits(table, "Blue")
     blue.page.get_by_role("button", name="Accept").first.dblclick(delay=120)
-    expect(blue.page.locator(".panel")).to_have_count(2)
+    blue.sees("1 of 2", "#now")
 
     def lose_the_answer(route):
         route.fetch()
@@ -189,7 +189,7 @@ def test_two_questions_are_numbered_and_a_reason_is_not_covered(server, person):
     for text in ("runs", "hides"):
         table.move("Red", "challenge", character="Duelist", against="Spy", text=text, strength=2)
     blue = person(PHONE).sits(table, "Blue")
-    expect(blue.page.locator(".awaited h2").first).to_have_attribute("data-place", "1 of 2: ")
+    blue.sees("1 of 2", "#now")
     expect(blue.page.get_by_text("Name more Qualities").first).to_be_in_viewport(ratio=1)
     blue.look("two-questions")
 

@@ -31,6 +31,21 @@ def test_the_starflower_lesson(server, person):
     newcomer.look("figures")
 
 
+def test_the_lesson_of_sealed_bids(server, person):
+    newcomer = person(PHONE)
+    newcomer.page.goto(server.url)
+    newcomer.tap("Try it alone: Sealed bids")
+    for words in ("Bid what this is worth", "Try a bid of 0"):
+        newcomer.sees(words)
+        newcomer.tap("Bid")
+    newcomer.sees("Tap Open a conflict")
+    newcomer.look("practice-sealed")
+    newcomer.tap("Open a conflict")
+    newcomer.send()
+    newcomer.tap("Pass")
+    newcomer.sees("That is the whole game")
+
+
 def test_the_personae_lesson(server, person):
     newcomer = person(LAPTOP)
     newcomer.page.goto(server.url)
@@ -44,7 +59,7 @@ def test_the_personae_lesson(server, person):
     newcomer.send()
     newcomer.sees("A guard loses patience")
     newcomer.tap("Answer as Brannoch")
-    newcomer.sees("Your turn")
+    newcomer.sees("Your turn. To hit back")
     newcomer.look("practice-personae")
     newcomer.tap("De-escalate")
     newcomer.sees("That is the heart of it")

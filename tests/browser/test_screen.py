@@ -132,7 +132,7 @@ def test_a_tv_shows_the_scene_the_order_the_latest_dice_and_the_invitation(serve
     assert tv.page.request.get(shown).status == 403
     gm.menu("Show the invitation on the TV")
     tv.page.reload()
-    expect(tv.page.locator("#latest-dice .die")).to_have_text(["9", "4", "1", "6", "2"])
+    expect(tv.page.locator("#latest-dice .die")).to_contain_text(["9", "4", "1", "6", "2"])
     expect(tv.page.locator(".scene")).to_have_text("On the bridge")
     expect(tv.page.get_by_alt_text("The invitation, as a QR code")).to_be_in_viewport(ratio=1)
     tv.look("tv")

@@ -15,7 +15,6 @@ from stakes.core.knowledge import Knowledge
 from stakes.games.personae import Personae
 from stakes.games.personae.cast import ready_made
 from stakes.games.personae.cast.sheet import Attributes, Enhancement, Sheet, Skill
-from stakes.games.personae.challenges import pools
 from stakes.games.personae.challenges.pools import Pool
 from stakes.games.personae.challenges.resolution import pool_of
 from stakes.games.personae.house_rules import Rules
@@ -98,7 +97,7 @@ def test_the_best_two_are_counted_as_the_general_method_counts_them():
         assert odds.success(*pools, rules, opposed) == odds.chances(*pools, rules, opposed).success
 
 
-@pytest.mark.parametrize(("die", "counted"), [(10, 8), (20, 0), (100, 0)])
+@pytest.mark.parametrize(("die", "counted"), [(10, 3), (30, 0), (100, 0)])
 def test_a_forecast_that_cannot_be_finished_is_not_begun(die, counted):
     lucky = {"name": "Lucky", "effect": "reroll", "superior": True}
     play = Bridge({"enhancements": [lucky]}, {}, die=die)
@@ -106,7 +105,7 @@ def test_a_forecast_that_cannot_be_finished_is_not_begun(die, counted):
     asked = {"actor": "Warden", "kind": "attack", "skill": "Strike", "what": "Swings."}
     line = play.preview("Red", "challenge", **asked)["lines"][-1]
     assert odds.success.cache_info().misses == counted
-    assert line.startswith("By difficulty" if counted else "There are too many dice")
+    assert line.startswith("Your chance is" if counted else "There are too many dice")
 
 
 @pytest.mark.parametrize("lead", [-10, -3, 0, 1, 9, 12])
@@ -204,14 +203,15 @@ def outlook(play, seat="Red", **declared):
 def test_the_table_shows_the_chance_from_what_the_seat_may_know():
     weak, strong = Bridge(), Bridge(ogre={"attributes": {"stature": 9}})
     assert outlook(weak) == outlook(strong)
-    chance = odds.success(Pool(3, 1), Pool(2, 0), Rules())
-    assert (
-        f"with Defend, which you cannot see: {float(chance):.0%} against 2d+0, " in outlook(weak)[0]
-    )
+    chance = odds.success(Pool(3, 1), Pool(2, 2), Rules())
+    assert outlook(weak) == [f"You would beat an ordinary foe {float(chance):.0%} of the time."]
     weak("GM", "show", name="Ogre")
     chance = odds.success(Pool(3, 1), Pool(2, 1), Rules())
-    assert outlook(weak) == [f"{float(chance):.0%} against Ogre, if they answer with Defend."]
-    assert all(name in outlook(weak, against=[])[0] for name in pools.DIFFICULTIES.values())
+    assert outlook(weak) == [
+        f"Your chance is {float(chance):.0%} against Ogre, if they answer with Defend."
+    ]
+    chance = odds.success(Pool(3, 1), Pool(2, 5), Rules(), False)
+    assert f"{float(chance):.0%} if it is difficult" in outlook(weak, against=[])[0]
     weak("GM", "odds", shown=False)
     assert outlook(weak) == []
 

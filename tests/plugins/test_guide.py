@@ -118,7 +118,16 @@ def test_a_game_that_fails_to_load_is_named_and_the_others_go_on(
 def test_the_guide_lists_the_tags_that_are_taken():
     page = (ROOT / "docs" / "add-a-game.md").read_text(encoding="utf-8")
     listed = re.findall(r"`(\w+)`", re.search(r"cannot use their tags:(.*?)\.", page, re.S)[1])
-    assert listed == sorted(tagged(Move, MODULES))
+    assert listed == sorted(tag for tag, it in tagged(Move, MODULES).items() if not it.gives_way)
+
+
+def test_a_move_that_the_table_gained_later_gives_way_to_a_games_own(pearls):
+    game = pearls(('tag="surface"', 'tag="show_invitation"')).Pearls()
+    table = stakes.Table(game, "GM")
+    table.move("GM", "spectators", open=True)
+    assert "show_invitation" not in [each["move"] for each in table.view("GM")["prompts"]]
+    with pytest.raises(stakes.Refusal, match="cannot do that just now"):
+        table.move("GM", "show_invitation")
 
 
 def test_the_example_of_the_first_release_still_passes_with_its_recording(pearls):

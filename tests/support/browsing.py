@@ -54,7 +54,8 @@ class Person:
         expect(self.page.locator("dialog[open]")).to_have_count(0)
 
     def type(self, label, text):
-        self.front.get_by_label(label, exact=True).filter(visible=True).last.fill(str(text))
+        typed_in = self.page.locator(":not([type=checkbox]):visible")
+        self.front.get_by_label(label, exact=True).and_(typed_in).last.fill(str(text))
 
     def menu(self, name):
         self.tap("Menu")

@@ -15,10 +15,11 @@ RARE = {
     "edit": 0.2, "end_encounter": 0.2, "deescalate": 0.8, "dice": 0.2, "roll": 0.1, "import": 0.2,
     "add_bot": 0.03, "bot": 0.1, "remove": 0.05, "hand_over": 0.05, "keep_out": 0.05,
     "edit_post": 0.1, "standing": 0.1, "deadline": 0.1,
-    "allow": 0.1, "invitations": 0.02, "spectators": 0.02,
+    "allow": 0.1, "invitations": 0.02, "spectators": 0.05, "show_invitation": 0.1,
 }  # fmt: skip
 OFTEN = {
     "reveal": 5,
+    "stage": 20,
     "carry_on": 40,
     "npc": 2,
     "challenge": 6,
@@ -28,6 +29,8 @@ OFTEN = {
     "stabilise": 20,
     "conflict": 4,
 }
+# These are offered where they are likeliest to be wanted, and allowed in more places.
+SELDOM_OFFERED = ("divider", "again", "answer_all", "attack_together", "fight", "stage")
 
 
 class Fuzzed(RandomPlay):
@@ -46,6 +49,8 @@ class Fuzzed(RandomPlay):
             seen = enumerate(self.log.seen_by(self.table.seats[seat]), 1)
             posts = [position for position, number in seen if talk.post(self.log, number)]
             body["position"] = self.random.choice(posts or [1])
+        if prompt.move == "npc":
+            body["hidden"] = self.random.random() < 0.7
         if prompt.move == "roll":
             body["dice"] = "4d6!kh3"
         if any(f.name == "extra_hits" for f in prompt.fields) and self.random.random() < 0.7:
@@ -70,10 +75,8 @@ class Fuzzed(RandomPlay):
             self.refused[body["move"]] += 1
             return None
         assert not foreseen.refusal
-        # The guide asks for dividers one at a time, and takes them in any order.
-        if result and body["move"] in self.game.moves and body["move"] != "divider":
-            # The form offers only the difficulties that have names.
-            values = body | {"difficulty": None}
+        if result and body["move"] in self.game.moves and body["move"] not in SELDOM_OFFERED:
+            values = dict(body)
             if "actor" in body and isinstance(body.get("against"), str):
                 values["against"] = [body["against"]]
             fitting = (each for each in prompts if each.move == body["move"])

@@ -5,6 +5,7 @@ from personae_table import Bridge
 from playing import Play
 
 from stakes import Refusal
+from stakes.table.story import transcript
 
 BLOCK = {"character": "Duelist", "against": "Spy", "text": "slips past", "strength": 3}
 
@@ -142,3 +143,16 @@ def test_a_pause_is_anonymous_and_stops_all_but_talk_undo_and_cancelling(play):
     play("GM", "undo")
     play("Red", "resume")
     assert play("Blue", "accept")["last"]["paid"] == 3
+
+
+def test_a_transcript_leaves_out_corrections_and_rule_changes():
+    play = Play("starflower", "GM", "Red", rules={"min_strength": 1})
+    play("GM", "purse", seat="Red", points=3)
+    play("GM", "rules", rules={"insist": True})
+    play("Red", "say", text="So be it.")
+    assert "House rules in play. Least strength: 1." in play.story()
+    table = play._table
+    assert transcript.markdown(table, table.seats[1]).split("\n\n")[2:] == [
+        "**Red**",
+        "> So be it.\n",
+    ]

@@ -10,12 +10,12 @@ from typing import Any
 from stakes.core.events import Event
 from stakes.core.forms import fields
 from stakes.core.game import Game, tagged
-from stakes.core.moves import Move
 from stakes.core.refusal import Malformed
 from stakes.core.text.names import match, suggest
 from stakes.core.text.words import listed, quoted
 from stakes.simulation.studies import studies_of
 from stakes.table.moves import MODULES
+from stakes.table.moves.base import TableMove
 from stakes.table.table import entry_decoder
 
 
@@ -46,9 +46,8 @@ def _require_sound(game: Game[Any], name: str) -> None:
         raise TypeError("its playtest must be the class itself, with no brackets")
     if game.name != name:
         raise TypeError(f"it calls itself {quoted(game.name)}, unlike its entry point")
-    taken = (game.moves.keys() & tagged(Move, MODULES)) | (
-        game.events.keys() & tagged(Event, MODULES)
-    )
+    reserved = {tag for tag, move in tagged(TableMove, MODULES).items() if not move.gives_way}
+    taken = (game.moves.keys() & reserved) | (game.events.keys() & tagged(Event, MODULES))
     if taken:
         raise TypeError(f"every table has {listed(map(quoted, sorted(taken)))} already")
     if type(game).throws is not Game.throws and not game.uses_dice:

@@ -13,6 +13,8 @@ from stakes.table.table import Table
 
 _THINKING = 0.8
 """Seconds, so that people can follow what a bot does."""
+_TO_TAKE_IN = 3
+"""In a lesson, they think this many times as long after a result."""
 _AFTER_UNDO = 20
 _MOST_IN_A_ROW = 100
 
@@ -76,6 +78,9 @@ def _bots_at(table: Table[Any], thinking: float) -> float | None:
     log = table.log
     if not any(seat.bot for seat in log.knowledge.public.seats.values()) or _running_away(table):
         return None
+    lines = (event.tell(table.seats) for event in log.entries[-1].events)
+    if table.is_practice and any(line and line.is_result for line in lines):
+        thinking *= _TO_TAKE_IN
     undone_at = log.entries[log.index.reopened_by].at + _AFTER_UNDO if log.index.reopened_by else 0
     return max(log.entries[-1].at + thinking, undone_at)
 

@@ -59,6 +59,9 @@ def _cue(table: Table[Any]) -> Entry[Any] | None:
         cued = Cued(step + 1, cue.words)
         with suppress(Refusal):  # the learner has taken another way, so the words must do
             if move := cue.move(state, learner):
-                return table.entry([*table.game.decide(state, gm, move), cued], gm.id)
+                events = table.game.decide(state, gm, move)
+                # A card's result must come after the words that led to it.
+                leads = any(each.opens_thread for each in events)
+                return table.entry([cued, *events] if leads else [*events, cued], gm.id)
         return table.entry([cued], gm.id)
     return None

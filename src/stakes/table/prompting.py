@@ -26,7 +26,7 @@ def sources_at(table: Sitting) -> list[Source]:
     """In the order that their prompts are shown."""
     game = table.game
     found = [Source(Move, partial(questions.for_seat, game))]
-    for move in _TABLE_MOVES.values():
+    for move in (move for tag, move in _TABLE_MOVES.items() if tag not in game.moves):
         found.append(Source(move, partial(move.offers_at, table)))
         found.append(Source(move, partial(move.menu_offers_at, table), "menu"))
     gathered = type(game).prompts is Game.prompts

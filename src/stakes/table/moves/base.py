@@ -33,6 +33,8 @@ class TableMove(Move[State]):
 
     anonymous: ClassVar[bool] = False
     """Nothing that is stored says who made it."""
+    gives_way: ClassVar[bool] = False
+    """It came after the first release, so a game that has a move of its tag keeps its own."""
     reads_log: ClassVar[bool] = False
     """Its prompts can change when a move is made or taken back, whatever becomes of the state."""
 

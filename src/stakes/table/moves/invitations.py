@@ -193,7 +193,7 @@ class InvitationShown(Announced, tag="invitation_shown/1"):
 class ShowInvitation(TableMove, tag="show_invitation"):
     """The GM puts the players' invitation on the shared screen, or takes it off."""
 
-    gm_only = while_paused = True
+    gm_only = while_paused = gives_way = True
     shown: bool = True
 
     @classmethod
@@ -207,7 +207,7 @@ class ShowInvitation(TableMove, tag="show_invitation"):
             yield cls.ask("Take the invitation off the TV", "menu", section="seats").giving(
                 shown=False
             )
-        elif state.arrangements.spectators:
+        elif state.arrangements.watchers.open or state.arrangements.spectators:
             note = "Any spectator could then take a seat."
             yield cls.ask("Show the invitation on the TV", "menu", section="seats", note=note)
 
