@@ -12,7 +12,7 @@ def test_the_starflower_lesson(server, person):
     newcomer.tap("Pick a ready-made")
     newcomer.tap("Lady Senna")
     newcomer.send()
-    newcomer.sees("Tap Challenge on its card")
+    newcomer.sees("Tap Challenge on his card")
     newcomer.look("practice-starflower")
     newcomer.tap("Challenge", "#story")
     newcomer.send()

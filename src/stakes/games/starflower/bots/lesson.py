@@ -53,7 +53,7 @@ LESSON: tuple[Cue[State], ...] = (
     _A_QUALITY,
     Cue(
         _quiet,
-        "Captain Brack is up to something. Tap Challenge on its card, and name a strength. I must then "
+        "Watch Captain Brack. Tap Challenge on his card, and name a strength. I must then "
         "either take that many points from you and stop, or pay you that many and go on. So name "
         "what it is really worth to you.",
         lambda *_: Act("Captain Brack", "Picks up the casket, to carry it to the Regent."),
