@@ -31,6 +31,7 @@ def test_starflower_from_the_guided_setup_to_a_compel(own_server, person):
     ):
         writer.type(question, answer)
         writer.look("starflower-realm")
+        expect(writer.page.locator(".answers button").first).to_have_text("Write it down")
         writer.tap("Write it down")
         gm.sees(answer)
     blue.type("Your character’s name", "Spy")
@@ -155,7 +156,8 @@ def test_personae_from_the_quick_start_to_a_fight(own_server, person):
     blue.look("personae-result")
     gm.look("personae-result")
 
-    blue.tap("De-escalate")
+    blue.menu("De-escalate")
+    gm.sees("Blue de-escalates.")
     blue.tap("Ask to end it")
     gm.tap("End it")
     expect(red.page.locator(".track [aria-current]")).to_have_text("Scene")

@@ -58,7 +58,7 @@ def test_a_settled_attack_is_short_opens_to_its_dice_and_is_coloured_for_its_rea
     table.move("Mara", "answer")
     throw(table, ("Red", 10, 10, 2), ("Mara", 8, 1))
     card = red.page.locator(".settled")
-    gist = "Pike wins, 13 to 9. Bridge guard 2 is negated. +1 development. +1 critical."
+    gist = "Pike wins, 13 to 9. Bridge guard 2 is negated. Pike earns 1 point. +1 critical."
     expect(card.locator(".good .gist")).to_have_text(gist)
     red.look("settled")
     assert red.height(".settled") <= 110
@@ -102,6 +102,12 @@ def test_a_repeated_attack_takes_one_tap_or_two_with_a_new_target(server, person
     roll = "Uses Knives.", [["With", "Knives, Between the ribs"]]
     assert declared() == ("Pike attacks Bridge guard 3", *roll)
     expect(red.page.locator(".targets button").first).to_have_text("Bridge guard 3")
+    red.tap("Same again")
+    red.sees("It is Brannoch’s turn.", "#sheet")
+    red.tap("Close")
+    for _ in range(9):
+        table.move("Mara", "end_turn")
+    red.sees("Your turn", "#glance")
     red.taps = 0
     red.tap("Same again")
     assert (declared(), red.taps) == (("Pike attacks Bridge guard 3", *roll), 1)
@@ -162,6 +168,24 @@ def test_a_round_fits_other_phones_and_the_top_opens_to_everyone(server, person,
     everyone = violet.page.locator("#everyone li bdi")
     assert everyone.all_inner_texts() == ["Mara", *PARTY, *PARTY.values(), *FOES]
     assert violet.can_reach(everyone)
+
+
+def test_a_lost_target_holds_an_attack_back_and_a_won_fight_says_so(server, person):
+    table = fight(server)
+    red, gm = (person(PHONE).sits(table, seat) for seat in ("Red", "Mara"))
+    red.look("my-turn")
+    red.tap("Challenge Bridge guard 2")
+    red.tap("Knives")
+    for foe in FOES:
+        table.move("Mara", "correct", identity=foe, hits=9, shock=3)
+    red.sees("No longer on offer: Bridge guard 2", "#sheet")
+    red.tap("Challenge")
+    red.sees("Choose again", "#sheet .error")
+    assert state(table)["challenges"] == []
+    gm.sees("No foe can act", "#play")
+    gm.look("won")
+    gm.tap("End the fight")
+    gm.sees("The encounter ends.")
 
 
 def test_any_difficulty_and_a_standing_answer_are_set_from_the_question(server, person):

@@ -42,9 +42,10 @@ def test_back_closes_a_form_and_the_cast_and_only_then_leaves(server, person):
     table, red = court(server), person(PHONE)
     red.page.goto(f"{server.url}/rules/sealed")
     red.sits(table, "Red")
+    red.page.locator("#glance").click()
     red.card("Duelist", "Edit")
     expect(red.page.locator("#sheet")).to_be_visible()
-    for closing in ("#sheet", "#cast"):
+    for closing in ("#sheet", "#cast", "#everyone"):
         red.page.evaluate("history.back()")
         expect(red.page.locator(closing)).to_be_hidden()
     red.tap("Menu")

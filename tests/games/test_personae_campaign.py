@@ -1,7 +1,7 @@
 """Help, criticals, harm, recovery, creation and advancement."""
 
 import pytest
-from personae_table import STATS, STRIKE, Bridge
+from personae_table import STATS, STRIKE, Bridge, result
 from playing import Play
 
 from stakes import Refusal
@@ -85,7 +85,7 @@ def test_a_critical_succeeds_without_a_roll_unless_both_spend_one(mine, theirs, 
         play("GM", "correct", identity=name, criticals=1)
     play.strike(critical=bool(mine))
     last = play("GM", "answer", critical=bool(theirs))["last"]
-    assert last == (None if success is None else {"success": success, "totals": None})
+    assert last == (None if success is None else result(success, None))
     assert play.of("Warden", "criticals") + play.of("Ogre", "criticals") == (1 - mine, 1 - theirs)
     assert (play.asked() is None) == (success is not None)
 
@@ -178,7 +178,7 @@ def test_recovery_from_the_first_level_of_shock():
     play = Bridge(BIG)
     play("GM", "correct", identity="Warden", hits=5)
     play("Red", "recover", identity="Warden")
-    assert play.throw([5], [4])["last"] == {"success": False, "totals": [9, 9]}
+    assert play.throw([5], [4])["last"] == result(False, [9, 9])
     play.refuses("in this scene already", "Red", "recover", identity="Warden")
     play("GM", "scene")
     play("Red", "recover", identity="Warden")
@@ -235,7 +235,16 @@ def several(part, number, **each):
         (several("enhancements", 2, superior=True), None),
         (several("enhancements", 2, superior=True) | several("preternae", 1), "these count as 3"),
         (several("enhancements", 1, exceptional=True) | several("preternae", 1), None),
-        (several("enhancements", 1, amount=3), "these count as 3"),
+        (several("enhancements", 1, amount=4), None),
+        (several("enhancements", 1, amount=5), "these count as 3"),
+        (several("enhancements", 2, amount=2, limit="scene") | several("preternae", 2), None),
+        (several("enhancements", 1, effect="companion"), "takes Potential 3"),
+        (several("preternae", 1, targets=2), "must start with one target"),
+        (several("preternae", 1, targets=1, duration="independent"), "instant or maintained"),
+        (several("preternae", 1, duration="independent"), None),
+        (several("spheres", 2, kind="language"), None),
+        (several("spheres", 3, kind="language"), "Knowledge 1 pays for 1 sphere"),
+        ({"obstacle": True}, "Only the chorus makes obstacles"),
         (several("preternae", 1, hits=3), "Resolve 2 pays for 2 preternae"),
         (several("spheres", 2), "Knowledge 1 pays for 1 sphere"),
         ({"extra_vitality": 1}, "bought later"),
@@ -293,8 +302,14 @@ def test_development_comes_with_each_thresholds_worth_of_challenges():
     ],
 )
 def test_what_a_development_point_buys(purchase, part, now):
+    nothing_spare = {"attributes": STATS | {"prowess": 0, "knowledge": 0}}
+    free = "sphere" in purchase or part == "skills"
     play = Bridge({"enhancements": [{"name": "Keen"}]}, creation="checked")
-    play.refuses("no development point", "Red", "advance", identity="Warden", **purchase)
+    if free:
+        play("GM", "edit", name="Warden", sheet=play.of("Warden", "sheet")[0] | nothing_spare)
+    play.refuses(
+        "no development point" if part else now, "Red", "advance", identity="Warden", **purchase
+    )
     play("GM", "award", identity="Warden")
     if part is None:
         play.refuses(now, "Red", "advance", identity="Warden", **purchase)

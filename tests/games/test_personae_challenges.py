@@ -1,5 +1,5 @@
 import pytest
-from personae_table import STRIKE, Bridge
+from personae_table import STRIKE, Bridge, result
 from playing import Play
 
 from stakes import Refusal
@@ -34,7 +34,7 @@ def test_reading_the_dice(rules, actor, reactor, success, totals):
     play = Bridge(**rules)
     play.strike()
     play("GM", "answer")
-    assert play.throw(actor, reactor)["last"] == {"success": success, "totals": totals}
+    assert play.throw(actor, reactor)["last"] == result(success, totals)
 
 
 @pytest.mark.parametrize(("against", "success"), [("Ogre", False), ([], True)])
@@ -42,7 +42,7 @@ def test_when_both_run_out_the_reactor_wins_unless_it_is_only_a_difficulty(again
     play = Bridge()
     play.strike(against=against, skill=None, attribute="stature")
     play("GM", "answer", **({"attribute": "STA"} if against else {"difficulty": 1}))
-    assert play.throw([5], [5])["last"] == {"success": success, "totals": [6, 6]}
+    assert play.throw([5], [5])["last"] == result(success, [6, 6])
 
 
 def test_a_tie_can_be_thrown_again_but_not_for_ever():
@@ -62,7 +62,7 @@ def test_the_chorus_rolls_one_die_fewer_than_the_rating_whatever_dice_are_added(
     play.strike(against=[], enhancement="Drilled")
     play.refuses("answer with a difficulty", "GM", "answer")
     play("GM", "answer", difficulty=7)
-    assert play.throw([9] * 5, [3, 1])["last"] == {"success": True, "totals": [10, 10]}
+    assert play.throw([9] * 5, [3, 1])["last"] == result(True, [10, 10])
 
 
 @pytest.mark.parametrize(
@@ -205,14 +205,14 @@ def test_the_actor_withdraws_until_the_answer_and_the_chorus_until_the_end():
 def test_preternae_last_as_long_as_they_should():
     play = Bridge(POWERS)
     play.refuses("takes an attack", "Red", "invoke", identity="Warden", preternae="Ember dart")
+    play.hit(kind="interaction", skill=None, preternae="Honeyed voice")
     for name in ("Ward", "Curse"):
         play("Red", "invoke", identity="Warden", preternae=name)
-    play.hit(kind="interaction", skill=None, preternae="Honeyed voice")
     lasting = [list(*play.of("Warden", "in_effect"))]
     for move in ("end_encounter", "scene"):
         play("GM", move)
         lasting.append(list(*play.of("Warden", "in_effect")))
-    assert lasting == [["Ward", "Curse", "Honeyed voice"], ["Ward", "Curse"], ["Curse"]]
+    assert lasting == [["Honeyed voice", "Ward", "Curse"], ["Ward", "Curse"], ["Curse"]]
 
 
 def test_a_call_fills_in_the_players_form():

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from math import factorial, prod
 from random import Random
 
@@ -14,21 +14,30 @@ from stakes.core.data import replace, tag_of
 from stakes.core.knowledge import Knowledge
 from stakes.games.personae import Personae
 from stakes.games.personae.cast import ready_made
-from stakes.games.personae.cast.sheet import Attributes, Enhancement, Sheet, Skill
-from stakes.games.personae.challenges.pools import Pool
+from stakes.games.personae.cast.sheet import Sheet
 from stakes.games.personae.challenges.resolution import pool_of
+from stakes.games.personae.dice.read_dice import Pool, Reroll, read
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds import chances as odds
 from stakes.games.personae.odds.duel import duel
+from stakes.games.personae.traits.attributes import Attributes
+from stakes.games.personae.traits.kinds import Enhancement, Skill
 
 GAME = Personae()
+
+
+def throws(dice, sides):
+    """Each sorted throw, with the ways that it can fall."""
+    return {
+        faces: factorial(dice) // prod(map(factorial, Counter(faces).values()))
+        for faces in combinations_with_replacement(range(sides, 0, -1), dice)
+    }
 
 
 def every_throw(state, chance=Fraction(1)):
     """Yield the chance and the events of each way that the open challenge's first roll can go."""
     throw = next(iter(GAME.throws(state)))
-    for faces in combinations_with_replacement(range(throw.sides, 0, -1), throw.count):
-        orders = factorial(throw.count) // prod(map(factorial, Counter(faces).values()))
+    for faces, orders in throws(throw.count, throw.sides).items():
         now = chance * orders / throw.sides**throw.count
         events, known = follow(GAME, Knowledge(state, state), [throw.landed(faces)], None)
         if any(tag_of(event) == "compared/1" for event in events):
@@ -42,6 +51,8 @@ def tally(state):
     for chance, events, after in every_throw(state):
         (compared,) = (event for event in events if tag_of(event) == "compared/1")
         found[compared.success] += chance
+        follow_ups = sum(each.success for each in events if tag_of(each) == "followed_up/1")
+        found[compared.degree, follow_ups] += chance * (compared.success is not None)
         found["tie"] += chance * (compared.comparison.by != "totals")
         for event in events:
             found[getattr(event, "identity", "")] += chance * (tag_of(event) == "banked/1")
@@ -49,28 +60,37 @@ def tally(state):
     return found, again
 
 
-def enhancements(random):
+def enhancements(random, likely):
     effects = random.sample(["bonus", "dice", "reroll", "force_reroll"], random.randint(0, 2))
-    return [
-        {"name": e, "effect": e, "amount": random.randint(1, 2), "superior": True} for e in effects
-    ]
+    traits = []
+    for effect in [*effects, *([likely] if random.random() < 0.6 else [])]:
+        better = {
+            it: "reroll" in effect and random.random() < 0.4 for it in ("keep_better", "any_die")
+        }
+        amount = random.randint(1, 2)
+        traits.append(
+            {"name": effect, "effect": effect, "amount": amount, "superior": True, **better}
+        )
+    return traits
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(120))
 def test_the_odds_are_those_of_the_tables_own_resolution(seed):
     random = Random(seed)
     rules = {
         "die": random.choice([2, 3, 3]),
         "read": random.choice(["highest", "best_two"]),
         "ties": random.choice(["next_die", "next_die", "next_die", "reactor", "actor", "reroll"]),
-        "criticals": random.choice(["extra_tens", "every_ten"]),
+        "criticals": random.choice(["extra_tens", "every_ten", "v4"]),
+        "degrees": random.choice(["off", "next_die"]),
+        "base_vitality": 9,
         "base_rating": random.randint(1, 2),
     }
     warden = {
         "skills": [STRIKE | {"rating": random.randint(1, 3)}],
-        "enhancements": enhancements(random),
+        "enhancements": enhancements(random, "follow_up"),
     }
-    play = Bridge(warden, {"enhancements": enhancements(random)}, **rules)
+    play = Bridge(warden, {"enhancements": enhancements(random, "armour")}, **rules)
     play("GM", "correct", identity="Warden", shock=random.choice([0, 0, 1]))
     opposed = random.random() < 0.8
     play.strike(against="Ogre" if opposed else [], modifier=random.choice([-1, 0, 0, 1]))
@@ -83,10 +103,51 @@ def test_the_odds_are_those_of_the_tables_own_resolution(seed):
     def in_the_end(key):
         return first[key] + first[None] * later[key] / (1 - later[None])
 
-    actor, reactor = (pool_of(state, challenge, side) for side in challenge.sides)
+    actor, reactor = (pool_of(state, challenge, place) for place in (0, 1))
     found = odds.chances(actor, reactor, state.rules, opposed)
     assert found[:4] == (in_the_end(True), first["tie"], in_the_end("Warden"), in_the_end("Ogre"))
     assert odds.success(actor, reactor, state.rules, opposed) == found.success
+    outcomes = {key: in_the_end(key) for key in {*first, *later} if isinstance(key, tuple)}
+    assert found.outcomes == {key: chance for key, chance in outcomes.items() if chance}
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_larger_pools_with_several_rerolls_are_counted_as_every_throw_is_read(seed):
+    random = Random(seed)
+    rules = Rules(
+        die=random.choice([3, 4]),
+        read=random.choice(["highest", "best_two"]),
+        criticals=random.choice(["extra_tens", "v4"]),
+        degrees=random.choice(["off", "next_die"]),
+    )
+    actor = Pool(random.randint(2, 6), random.randint(0, 1), follow_ups=random.randint(0, 3))
+    reactor = Pool(random.randint(1, 5), random.randint(0, 1), armour=random.randint(0, 2))
+    for _ in range(2):
+        actor, reactor = (
+            it.with_reroll(Reroll(random.randint(0, 2), *(random.random() < 0.5 for _ in range(3))))
+            for it in (actor, reactor)
+        )
+
+    def lying(hand):
+        found = Counter(throws(hand.dice, rules.die))
+        for reroll in hand.rerolls:
+            before, found = found, Counter()
+            for (faces, ways), (new, more) in product(
+                before.items(), throws(reroll.count, rules.die).items()
+            ):
+                found[reroll.after(faces, new)] += ways * more
+        return found.items()
+
+    readings = Counter()
+    for (mine, ways), (theirs, more) in product(*map(lying, odds.hands(actor, reactor))):
+        reading = read((mine, theirs), actor, reactor, rules, True).reading
+        readings[reading.degree(rules), sum(reading.follow_ups(actor.follow_ups, rules))] += (
+            ways * more
+        )
+    whole = readings.total()
+    assert odds.chances(actor, reactor, rules).outcomes == {
+        k: Fraction(n, whole) for k, n in readings.items()
+    }
 
 
 def test_the_best_two_are_counted_as_the_general_method_counts_them():
@@ -119,6 +180,8 @@ def test_the_grid_agrees_with_the_general_method(lead, opposed):
 def test_past_what_can_be_counted_an_estimate_is_labelled_and_within_its_error(monkeypatch):
     both = Pool(9, 0, rerolls=1), Pool(9, 0, forces=1)
     exact = odds.chances(*both, Rules())
+    odds.chances.cache_clear()
+    monkeypatch.setattr(odds, "ALWAYS_EXACT", 8)
     monkeypatch.setattr(odds, "_MOST_WORK", 0)
     monkeypatch.setattr(odds, "_ESTIMATE_DICE", 200_000)
     estimate = odds.chances(*both, Rules())
@@ -184,7 +247,7 @@ def test_a_duellist_picks_the_skill_that_fells_soonest_though_it_lands_less_ofte
 
 
 def test_a_fight_that_nobody_can_win():
-    wall = Sheet("Wall", attributes=Attributes(stature=20), skills=(Skill("Loom", 2, "resolve"),))
+    wall = Sheet("Wall", enhancements=(Enhancement("Thick", "bonus", 20, "Defend", superior=True),))
     assert duel(wall, wall, Rules()).endless == 1
     assert duel(ready_made.CHARACTERS[0], wall, Rules()).endless == 0
 
@@ -211,7 +274,7 @@ def test_the_table_shows_the_chance_from_what_the_seat_may_know():
         f"Your chance is {float(chance):.0%} against Ogre, if they answer with Defend."
     ]
     chance = odds.success(Pool(3, 1), Pool(2, 5), Rules(), False)
-    assert f"{float(chance):.0%} if it is difficult" in outlook(weak, against=[])[0]
+    assert f"{float(chance):.0%} if it is difficult" in outlook(weak, against=[])[-1]
     weak("GM", "odds", shown=False)
     assert outlook(weak) == []
 
@@ -219,6 +282,6 @@ def test_the_table_shows_the_chance_from_what_the_seat_may_know():
 def test_the_table_does_not_count_what_would_keep_it_waiting():
     lucky = [{"name": "Lucky", "effect": "reroll", "amount": 30, "superior": True}]
     play = Bridge({"skills": [STRIKE | {"rating": 60}], "enhancements": lucky})
-    assert outlook(play, against=[]) == [
+    assert outlook(play, against=[])[1:] == [
         "There are too many dice to count the odds here. The lab can."
     ]

@@ -20,6 +20,8 @@ RARE = {
 OFTEN = {
     "reveal": 5,
     "stage": 20,
+    "heal": 20,
+    "salvage": 20,
     "carry_on": 40,
     "npc": 2,
     "challenge": 6,
@@ -30,7 +32,7 @@ OFTEN = {
     "conflict": 4,
 }
 # These are offered where they are likeliest to be wanted, and allowed in more places.
-SELDOM_OFFERED = ("divider", "again", "answer_all", "attack_together", "fight", "stage")
+SELDOM_OFFERED = ("divider", "again", "answer_all", "attack_together", "fight", "stage", "invoke")
 
 
 class Fuzzed(RandomPlay):

@@ -7,6 +7,11 @@ STRIKE = {"name": "Strike", "rating": 3, "attribute": "stature"}
 CLUB = {"name": "Club", "rating": 4, "attribute": "stature"}
 
 
+def result(success, totals):
+    """The state's `last`, where success is not graded."""
+    return {"success": success, "totals": totals, "degree": "success" if success else "failure"}
+
+
 class Bridge(Play):
     def __init__(self, warden=None, ogre=None, **rules):
         super().__init__(

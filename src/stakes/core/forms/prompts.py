@@ -200,6 +200,8 @@ class Preview(Data, omit_defaults=True):
     refusal: str = ""
     cautions: tuple[str, ...] = ()
     """What it would give away, or something grave that it would bring about."""
+    options: dict[str, tuple[Option, ...]] = {}
+    """For each of these lists or groups, things to start from. Each `sets` all of its parts."""
 
 
 @lru_cache(maxsize=4096)

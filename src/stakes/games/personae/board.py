@@ -1,6 +1,6 @@
 """The top of the page: each seat's harm, the steps of escalation, and the order of turns."""
 
-from stakes.games.personae.cast.cards import condition, gauges
+from stakes.games.personae.cast.cards import condition, conditions, gauges
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.state import Identity, State
 from stakes.rules import Board, Figure, Gauge, Track
@@ -17,7 +17,7 @@ def board(state: State) -> Board:
         Figure(
             name,
             () if (each := state.identities[name]).negated else tuple(gauges(state, each))[-1:],
-            "" if each.negated else condition(each),
+            "" if each.negated else ", ".join(filter(None, (condition(each), *each.conditions))),
             active=turn is not None and turn[0] == name,
             out=each.negated,
         )
@@ -35,4 +35,7 @@ def board(state: State) -> Board:
 
 
 def _at_a_glance(state: State, it: Identity) -> tuple[Gauge, ...]:
-    return (Gauge("badge", 1, words),) if (words := condition(it)) else tuple(gauges(state, it))
+    harm = (Gauge("badge", 1, words),) if (words := condition(it)) else gauges(state, it)
+    if len(badges := [*conditions(it)]) > 1:
+        badges = [Gauge("badge", len(badges), f"{len(badges)} conditions")]
+    return (*harm, *badges)

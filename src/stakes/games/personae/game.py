@@ -9,7 +9,7 @@ from stakes.games.personae.bots import tactics
 from stakes.games.personae.bots.lesson import LESSON
 from stakes.games.personae.bots.playtest import Fights
 from stakes.games.personae.bots.standing import Answers
-from stakes.games.personae.cast import advancement, identities
+from stakes.games.personae.cast import builder
 from stakes.games.personae.cast.identities import COMPANY
 from stakes.games.personae.challenges import (
     answering,
@@ -18,15 +18,17 @@ from stakes.games.personae.challenges import (
     forecast,
     helping,
     issuing,
-    preternae,
     resolution,
     results,
+    salvaging,
 )
 from stakes.games.personae.encounters import attacks, order, steps, turns
 from stakes.games.personae.encounters.steps import Refreshed
-from stakes.games.personae.harm import care, wounds
-from stakes.games.personae.odds import studies
+from stakes.games.personae.growth import buying, earning
+from stakes.games.personae.harm import care, conditions, healing, wounds
 from stakes.games.personae.state import Challenge, Identity, State
+from stakes.games.personae.studies import challenge, fight, grid
+from stakes.games.personae.traits import in_use, invoking
 from stakes.rules import (
     Board,
     Event,
@@ -54,7 +56,8 @@ class Personae(Game[State]):
     uses_dice = True
     modules = (
         *(issuing, calls, answering, helping, closing, results, attacks, order, turns, steps),
-        *(preternae, care, wounds, advancement, identities, forecast, studies),
+        *(salvaging, invoking, in_use, healing, care, conditions, wounds, earning, buying),
+        *(builder, forecast, challenge, grid, fight),
     )
     kits = (COMPANY,)
     standing = Answers
@@ -64,6 +67,8 @@ class Personae(Game[State]):
 
     def react(self, state: State, event: Event[Any]) -> Events:
         match event:
+            case steps.Engaged() | healing.Healed() | salvaging.Salvaged():
+                return list(event.aftermath(state))
             case SceneEnded():
                 return list(steps.calm(state, scene_ends=True))
             case SessionStarted():
@@ -132,17 +137,17 @@ def _identity(state: State, identity: Identity) -> dict[str, Any]:
         "development": identity.development,
         "in_effect": identity.in_effect,
         "helpers": identity.helpers,
+        "conditions": identity.conditions,
+        "spent": [key.partition(" ")[2] for key in identity.spent],
         "sheet": identity.known,
     }
 
 
-def _challenge(challenge: Challenge) -> dict[str, Any]:
-    declared = {
-        part: getattr(challenge, part) for part in ("kind", "what", "why", "goal", "stakes")
-    }
+def _challenge(it: Challenge) -> dict[str, Any]:
+    declared = {part: getattr(it, part) for part in ("kind", "what", "why", "goal", "stakes")}
     return {
-        "id": challenge.number,
-        "actor": challenge.actor,
-        "against": challenge.parties[1:],
+        "id": it.number,
+        "actor": it.actor,
+        "against": it.parties[1:],
         **declared,
     }

@@ -32,11 +32,12 @@ class Rules(HouseRules):
         about("Turns", "Guided shows whose turn it is. Strict also refuses anyone else."),
     ] = "guided"
     criticals: Annotated[
-        Literal["extra_tens", "every_ten", "off"],
+        Literal["extra_tens", "every_ten", "v4", "off"],
         about(
             "Criticals",
-            "Every ten follows the author’s version 4: only the actor banks, one for each natural "
-            "10, on winning with no tie-break.",
+            "Every ten: only the actor banks, one for each natural 10, on winning with no "
+            "tie-break. Version 4 adds partial successes to that.",
+            labels={"v4": "version 4"},
         ),
     ] = "extra_tens"
     inoperative_at: Annotated[
@@ -53,6 +54,15 @@ class Rules(HouseRules):
         Literal["checked", "free"],
         about("Creation", "Free checks no sheet against the creation rules."),
     ] = "checked"
+    degrees: Annotated[
+        Literal["off", "next_die"],
+        about("Degrees of success", "Next die: the next dice make a success superior or partial."),
+    ] = "off"
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether a success can be partial."""
+        return self.degrees != "off" or self.criticals == "v4"
 
     @property
     def summed(self) -> int:

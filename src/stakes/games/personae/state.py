@@ -1,17 +1,21 @@
 """What is on the table in Personae."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Self
 
-from stakes.games.personae.cast.sheet import Duration, Sheet
-from stakes.games.personae.challenges.pools import Choice, Kind, Pool, usual_answer
-from stakes.games.personae.challenges.read_dice import Faces
+from stakes.games.personae.cast.sheet import Sheet
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import Additions, Choice, Kind, usual_answer
+from stakes.games.personae.dice.read_dice import Degree, Faces, Pool, Reroll
 from stakes.games.personae.harm.shock import MOST_SHOCK, Harm
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.traits.effects import Role
+from stakes.games.personae.traits.kinds import LIMITS, Duration, Limit, Usable
 from stakes.rules import Candidates, Data, Refusal, Seat, SeatId, match, replace, without
 from stakes.rules.cast import OWN, CastState, Character
 
 Level = Literal["nonviolent", "violent"]
+Until = Literal["lifted", "encounter", "scene"]
 ACTOR = 0
 
 
@@ -22,6 +26,16 @@ class Call(Data):
     what: str = ""
     against: str | None = None
     skill: str | None = None
+
+
+class Condition(Data):
+    modifier: int
+    until: Until
+
+
+def key_of(trait: Usable) -> str:
+    """An enhancement and preternae may share a name."""
+    return f"{type(trait).__name__} {trait.name}"
 
 
 class Identity(Character[Sheet]):
@@ -39,12 +53,25 @@ class Identity(Character[Sheet]):
     struck_by: str = ""
     stabilised: bool = False
     harmed_in: int = 0
-    """This and the next two are scenes, by number."""
+    """This and the next three are scenes, by number."""
     tried_recovery_in: int = 0
     mends_after: int = 0
+    healed_in: int = 0
+    spent: dict[str, Limit] = {}
+    """Its limited traits that are used up, as `key_of` gives them."""
+    conditions: dict[str, Condition] = {}
+    spare: dict[str, int] | None = None
+    """The dice and trait slots that its making left over. None while its sheet still shows them."""
 
     def handed_to(self, seat: SeatId, npc: bool) -> Self:
         return replace(self, seat=seat, npc=npc, call=None)
+
+    def refreshed(self, *limits: Limit) -> Self:
+        return replace(self, spent={key: it for key, it in self.spent.items() if it not in limits})
+
+    @property
+    def modifiers(self) -> Additions:
+        return tuple([(name, it.modifier) for name, it in self.conditions.items() if it.modifier])
 
     @property
     def active(self) -> bool:
@@ -75,12 +102,18 @@ class Side(Data, omit_defaults=True):
         return self.identity or "The chorus"
 
 
-class Step(Data):
+class Step(Data, omit_defaults=True):
     """Dice still to be thrown."""
 
     side: int
     count: int
     how: Literal["throw", "reroll", "forced"]
+    keep_better: bool = False
+    any_die: bool = False
+
+    def after(self, faces: Faces, new: Faces) -> Faces:
+        reroll = Reroll(self.count, self.how == "forced", self.keep_better, self.any_die)
+        return new if self.how == "throw" else reroll.after(faces, new)
 
 
 class Challenge(Data, omit_defaults=True):
@@ -133,9 +166,21 @@ class Challenge(Data, omit_defaults=True):
     def parties(self) -> list[str]:
         return [side.identity for side in self.sides if side.identity]
 
+    def role_at(self, place: int) -> Role:
+        return pools.role_in(self.kind, issuing=place == ACTOR)
+
     def with_side(self, place: int, **changes: Any) -> "Challenge":
         side = replace(self.sides[place], **changes)
         return replace(self, sides=(*self.sides[:place], side, *self.sides[place + 1 :]))
+
+
+class Actions(Data):
+    """How far one who has several actions a turn has got with them."""
+
+    turn: tuple[str, int]
+    """Whose turn, and in which round."""
+    taken: int
+    allowed: int
 
 
 class Encounter(Data):
@@ -146,6 +191,7 @@ class Encounter(Data):
     round: int = 1
     was_violent: bool = False
     calm_asked_by: SeatId | None = None
+    actions: Actions | None = None
 
 
 class Habit(Data):
@@ -167,6 +213,7 @@ _NO_HABIT = Habit()
 class Last(Data):
     success: bool
     totals: tuple[int, int] | None
+    degree: Degree
 
 
 class State(CastState[Sheet, Identity]):
@@ -183,6 +230,8 @@ class State(CastState[Sheet, Identity]):
     odds_shown: bool = True
     habits: dict[str, Habit] = {}
     """Apart from the identities, so that their cards need not be drawn again for it."""
+    failures: dict[str, Challenge] = {}
+    """By actor: what a critical could still salvage, with only the sides that it failed against."""
 
     @property
     def identities(self) -> dict[str, Identity]:
@@ -212,9 +261,13 @@ class State(CastState[Sheet, Identity]):
         def now(name: str) -> str:
             return new if name == old else name
 
+        def followed(it: Identity) -> Identity:
+            if it.known and match(it.known.companion_of, [old]):
+                it = it.with_sheet(replace(it.known, companion_of=new))
+            return replace(it, struck_by=now(it.struck_by), helpers=tuple(map(now, it.helpers)))
+
         identities = {
-            name: replace(it, struck_by=now(it.struck_by), helpers=tuple(map(now, it.helpers)))
-            for name, it in super().renamed(old, new).identities.items()
+            name: followed(it) for name, it in super().renamed(old, new).identities.items()
         }
         if encounter := self.encounter:
             order, turn = tuple(map(now, encounter.order)), encounter.turn and now(encounter.turn)
@@ -223,16 +276,23 @@ class State(CastState[Sheet, Identity]):
             now(name): replace(it, against=tuple(map(now, it.against)))
             for name, it in self.habits.items()
         }
-        return replace(self, characters=identities, encounter=encounter, habits=habits)
+        state = replace(self, characters=identities, encounter=encounter, habits=habits)
+        return replace(state, failures=without(self.failures, old))
 
     def retired(self, name: str) -> Self:
-        return replace(super().retired(name), habits=without(self.habits, name))
+        state = replace(super().retired(name), habits=without(self.habits, name))
+        return replace(state, failures=without(self.failures, name))
 
     def holding(self, challenge: Challenge) -> "State":
         return replace(self, challenges=self.challenges | {challenge.id: challenge})
 
     def is_chorus(self, identity: Identity) -> bool:
         return self.seats[identity.seat].is_gm
+
+    def owner_of(self, it: Identity) -> Identity:
+        """The one whose companion it is, or else itself."""
+        name = it.known and it.known.companion_of and match(it.known.companion_of, self.characters)
+        return self.characters[name] if name and self.characters[name].seat == it.seat else it
 
     def opposed(self, one: Identity, other: Identity) -> bool:
         """Whether one is the chorus's, and the other a player's."""
@@ -269,6 +329,20 @@ class State(CastState[Sheet, Identity]):
         if self.rules.criticals == "off":
             return 0
         return identity.criticals - self.pledged_criticals(identity.name)
+
+    def is_unspent(self, it: Identity, trait: Usable) -> bool:
+        if trait.limit in (None, "story"):
+            return True
+        named = (
+            name for each in self.pledges(it.name) for name in (each.enhancement, each.preternae)
+        )
+        return key_of(trait) not in it.spent and trait.name not in named
+
+    def require_unspent(self, it: Identity, traits: Iterable[Usable]) -> None:
+        for each in traits:
+            if each.limit and not self.is_unspent(it, each):
+                often = LIMITS[each.limit].lower()
+                raise Refusal("limit", f"{it.name} can use {each.name} {often}, and has done.")
 
     def free_expertise(self, identity: Identity) -> list[str]:
         pledged = (each.expertise for each in self.pledges(identity.name) if each.expertise)

@@ -177,7 +177,15 @@ class Revealed(InConflict[State], tag="revealed/1"):
             f"They {pays if self.paid else 'pay nothing'}."
         )
         losers = tuple(s for s, bid in self.bids.items() if bid is not None and s != self.winner)
-        return Line(text, tone="win", facts=facts, good_for=(self.winner,), bad_for=losers)
+        bids = ", ".join(f"{seats[s].name} {n}" for s, n in self.bids.items() if n is not None)
+        return Line(
+            text,
+            tone="win",
+            facts=facts,
+            gist=f"Bids: {bids}. {text}",
+            good_for=(self.winner,),
+            bad_for=losers,
+        )
 
 
 class Cancelled(InConflict[State], tag="cancelled/1"):

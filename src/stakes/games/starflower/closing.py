@@ -87,9 +87,11 @@ class Settled(OfferEvent, tag="settled/1"):
         if self.contested:
             return Line(f"{answerer} {verb}. {pays} The action is still challenged.", facts=facts)
         fate = "The action is stopped." if self.stops else "The action goes ahead."
-        return result(
-            f"{answerer} {verb}. {fate} {pays}", "", "loss" if self.stops else "win", facts
+        text, bids = (
+            f"{answerer} {verb}. {fate} {pays}",
+            f"{offer.character} bids {offer.strength}.",
         )
+        return result(text, "", "loss" if self.stops else "win", facts, gist=f"{bids} {text}")
 
 
 class Lapsed(OfferEvent, tag="lapsed/1"):

@@ -95,7 +95,7 @@ class Bid(Move[State]):
         """A prompt with the fields that every bid has."""
         whose, helpers, best = _bidders(state, seat)
         strength, blocked = _slider(cls.field("strength"), state, seat, best)
-        return cls.ask(label, "play", whose, helpers, strength, blocked=blocked, foreseen=True)
+        return cls.ask(label, "play", whose, strength, helpers, blocked=blocked, foreseen=True)
 
     def offer(
         self, state: State, kind: Kind, mine: Character, theirs: Character, action: Action

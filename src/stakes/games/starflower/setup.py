@@ -61,35 +61,6 @@ class SetupMoved(Event[State], tag="setup_moved/1"):
         return Line(title, text, "heading")
 
 
-class Setup(CastMove, tag="setup"):
-    """The GM starts the guided setup, moves it on, or ends it."""
-
-    cast, gm_only = COURT, True
-    step: Step = "realm"
-
-    @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for step in _next_steps(state):
-            if state.setup == "realm":
-                label = "End the guide" if step == "done" else "Skip to characters"
-                prompt = cls.ask(label, "now", about=_heading(state))
-            elif state.setup == "claims":
-                prompt = cls.ask("Begin play", "now", about=_heading(state), note=_pending(state))
-            else:
-                note = "Build the realm and its claimants together."
-                prompt = cls.placed("Guided setup", not COURT.has_begun(state), seat, note=note)
-            yield prompt.giving(step=step)
-
-    def events(self, state: State, seat: Seat) -> Events:
-        if self.step not in _next_steps(state):
-            raise Refusal("wrong_step", f"The guided setup cannot go to “{self.step}” from here.")
-        if self.step != "done" or MINE.all(state, seat):
-            return [SetupMoved(self.step)]
-        # The GM can neither act nor challenge without a character.
-        spare = [it for it in COURT.starting_npcs(state) if not match(it.name, state.characters)]
-        return [SetupMoved(self.step), *self.enter(state, seat, spare[:1], npc=True)]
-
-
 class RealmDescribed(Event[State], tag="realm_described/1"):
     audience = EVERYONE
     number: int
@@ -217,6 +188,35 @@ class Divider(Move[State], tag="divider"):
             detail = f"The guide is not asking how {mine.name} differs from {other.name}."
             raise Refusal("answered", detail)
         return [Divided(_gaining(mine, self.quality), other.name, self.quality)]
+
+
+class Setup(CastMove, tag="setup"):
+    """The GM starts the guided setup, moves it on, or ends it. It comes last, as do its buttons."""
+
+    cast, gm_only = COURT, True
+    step: Step = "realm"
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for step in _next_steps(state):
+            if state.setup == "realm":
+                label = "End the guide" if step == "done" else "Skip to characters"
+                prompt = cls.ask(label, "now", about=_heading(state))
+            elif state.setup == "claims":
+                prompt = cls.ask("Begin play", "now", about=_heading(state), note=_pending(state))
+            else:
+                note = "Build the realm and its claimants together."
+                prompt = cls.placed("Guided setup", not COURT.has_begun(state), seat, note=note)
+            yield prompt.giving(step=step)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        if self.step not in _next_steps(state):
+            raise Refusal("wrong_step", f"The guided setup cannot go to “{self.step}” from here.")
+        if self.step != "done" or MINE.all(state, seat):
+            return [SetupMoved(self.step)]
+        # The GM can neither act nor challenge without a character.
+        spare = [it for it in COURT.starting_npcs(state) if not match(it.name, state.characters)]
+        return [SetupMoved(self.step), *self.enter(state, seat, spare[:1], npc=True)]
 
 
 def _gaining(character: Character, *qualities: str) -> Sheet:

@@ -152,7 +152,8 @@ class CastMove(Move[Any]):
         """
         if hidden and not seat.is_gm:
             raise Forbidden(f"Only the {cls.cast.sheet.gm_title} can keep a character hidden.")
-        taken, events = names_taken(state), list[Event[Any]]()
+        taken, sheets = names_taken(state), list(sheets)
+        events = list[Event[Any]](cls.cast.before_entering(state, seat, sheets))
         for place, sheet in enumerate(sheets, len(state.characters) + len(state.hidden)):
             if place >= MOST_SHEETS:
                 raise TooLarge(f"A table holds at most {MOST_SHEETS:,} sheets. Retire some first.")

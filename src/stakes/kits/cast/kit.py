@@ -93,6 +93,10 @@ class Cast(Kit[S], SheetFormat[T]):
         """The events that close what it has open, as it leaves its seat or the story."""
         return ()
 
+    def before_entering(self, state: S, seat: Seat, sheets: Sequence[T]) -> Iterable[Event[Any]]:
+        """The events that pay for bringing in these sheets, or a `Refusal`."""
+        return ()
+
     def after_editing(self, state: S, character: Any, sheet: T) -> Iterable[Event[Any]]:
         return ()
 

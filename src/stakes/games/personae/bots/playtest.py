@@ -8,18 +8,20 @@ from msgspec import Meta
 from stakes.games.personae.bots import tactics
 from stakes.games.personae.cast import ready_made
 from stakes.games.personae.cast.identities import COMPANY
-from stakes.games.personae.cast.sheet import MOST_DICE, Sheet, rated
-from stakes.games.personae.challenges import habits, pools
+from stakes.games.personae.cast.sheet import Sheet, rated
 from stakes.games.personae.challenges.closing import Closed
 from stakes.games.personae.challenges.results import Banked, Committed, Compared
 from stakes.games.personae.challenges.wording import means
+from stakes.games.personae.dice import pools
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.encounters.order import Reorder
 from stakes.games.personae.encounters.steps import Escalate
 from stakes.games.personae.harm.wounds import Struck
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.games.personae.odds.worth import enhancements
 from stakes.games.personae.state import State
+from stakes.games.personae.traits.kinds import MOST_DICE
 from stakes.rules import (
     Evening,
     Events,
@@ -71,9 +73,10 @@ class Fights(Playtest[State], kw_only=True):
 
     def check(self, rules: Rules) -> None:
         for sheet in (sheet for side in self._sides(rules) for sheet in side):
-            pools.checked(sheet, rules, habits.best_attack(sheet, rules))
+            pools.checked(sheet, rules, best_attack(sheet, rules, sheet.limited), "attacking")
             for skill in ("Defend", "Steel"):
-                pools.checked(sheet, rules, habits.best_answer(sheet, rules, skill))
+                answer = best_answer(sheet, rules, skill, "defending", sheet.limited)
+                pools.checked(sheet, rules, answer, "defending")
 
     def prepare(self, evening: Evening[State]) -> None:
         party, foes = self._sides(evening.public.rules)
@@ -105,14 +108,20 @@ class Fights(Playtest[State], kw_only=True):
     def _fight(self, evening: Evening[State]) -> int:
         """Play until one side is down, and return the number of rounds."""
         names = list(evening.public.identities)
-        evening.move(evening.gm, Reorder(tuple(evening.scene_random.sample(names, len(names)))))
+        order = evening.scene_random.sample(names, len(names))
+        sheets = evening.known_to(evening.gm).identities
+        evening.move(evening.gm, Reorder(tuple(n for n in order if not sheets[n].sheet.obstacle)))
         luck, rounds, attacks = evening.scene_random.getrandbits(40), 0, dict.fromkeys(names, 0)
         while (turn := turns.current(evening.public)) and turn[1] <= MOST_ROUNDS:
             seat = evening.public.seats[evening.public.identities[turn[0]].seat]
             state = evening.known_to(seat)
             actor = state.identities[turn[0]]
-            if not (targets := habits.enemies(state, actor)):
+            everyone = map(state.identities.__getitem__, order)
+            if not (targets := [it for it in everyone if it.active and state.opposed(actor, it)]):
                 break
+            if heal := tactics.healing(state, seat, actor):
+                evening.move(seat, heal)
+                continue
             # Each one's nth attack gets the same dice under every variant, however the fight goes.
             attacks[actor.name] += 1
             evening.dice.seed(luck << 16 | names.index(actor.name) << 8 | attacks[actor.name])
@@ -145,7 +154,7 @@ class Fights(Playtest[State], kw_only=True):
         return [self._bought(sheet, rules) for sheet in party], foes
 
     def _bought(self, sheet: Sheet, rules: Rules) -> Sheet:
-        choice = habits.best_attack(sheet, rules)
+        choice = best_attack(sheet, rules)
         if self.buy == "die":
             skills = (
                 replace(each, rating=min(MOST_DICE, (each.rating or 0) + 1))
@@ -217,14 +226,15 @@ class Fights(Playtest[State], kw_only=True):
 
     def assumptions(self, rules: Rules) -> Iterator[str]:
         for title, side in zip(("party", "foes"), self._sides(rules), strict=True):
-            armed = (f"{s.name} ({means(habits.best_attack(s, rules))})" for s in side)
+            armed = (f"{s.name} ({means(best_attack(s, rules))})" for s in side)
             yield f"The {title}, and how each attacks: {listed(armed)}."
         whom = "a random enemy" if self.targets == "random" else "the most harmed enemy"
         yield (
             f"Each scene is a fresh fight, in a random order. Every turn a bot attacks {whom}, "
             "spending a critical if it has one, and gives the usual answer with its best "
-            "enhancement. Any unlocked skill may attack. Nobody helps, flees or recovers. It ends "
-            "when a side has nobody active."
+            "enhancement. Any unlocked skill may attack. A limited trait is used as soon as it is "
+            "the best, and a healer first tends any friend in shock. Nobody helps, flees or "
+            "recovers. It ends when a side has nobody active."
         )
 
     @classmethod

@@ -13,7 +13,7 @@ class Answers(Standing[State]):
         bool,
         about(
             "Always Defend against an attack",
-            "Or Steel, against preternae. Your best enhancement is used, and no critical.",
+            "Or Steel, against preternae. Your best enhancement is used, but no critical or limit.",
         ),
     ] = False
 
@@ -25,5 +25,5 @@ class Answers(Standing[State]):
                 and side.identity
                 and challenge.kind == "attack"
             ):
-                return tactics.answer(state, challenge, side)
+                return tactics.answer(state, challenge, side, sparing=True)
         return None

@@ -3,21 +3,25 @@
 from random import Random
 
 from stakes.games.personae.cast.identities import COMPANY
-from stakes.games.personae.challenges import pools
 from stakes.games.personae.challenges.answering import Answer
 from stakes.games.personae.challenges.calls import Decline
-from stakes.games.personae.challenges.habits import best_answer, best_attack, enemies
+from stakes.games.personae.challenges.habits import enemies
 from stakes.games.personae.challenges.issuing import Issue
 from stakes.games.personae.challenges.wording import plain_declaration
+from stakes.games.personae.dice import pools
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.encounters.order import EndTurn
 from stakes.games.personae.encounters.steps import Deescalate
+from stakes.games.personae.harm.care import Stabilise
+from stakes.games.personae.harm.healing import PATIENTS, Heal, remedies
+from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.games.personae.state import Challenge, Identity, Side, State, issuing_one
+from stakes.games.personae.traits.kinds import Usable
 from stakes.rules import Move, Seat
 
 
 def attack(state: State, actor: Identity, target: Identity) -> Issue:
-    roll = best_attack(actor.sheet, state.rules)
+    roll = best_attack(actor.sheet, state.rules, _unspent(state, actor))
     return Issue.rolling(
         roll,
         actor=actor.name,
@@ -28,14 +32,27 @@ def attack(state: State, actor: Identity, target: Identity) -> Issue:
     )
 
 
-def answer(state: State, challenge: Challenge, side: Side) -> Answer:
+def answer(state: State, challenge: Challenge, side: Side, sparing: bool = False) -> Answer:
+    """With `sparing`, it uses no trait that has a limit."""
     if side.identity is None:
         return Answer(challenge=challenge.number, difficulty=pools.NORMAL)
-    sheet, skill = state.identities[side.identity].sheet, challenge.usual_answer
-    enhancement = best_answer(sheet, state.rules, skill).enhancement
+    it, skill, role = state.identities[side.identity], challenge.usual_answer, challenge.role_at(1)
+    limited = () if sparing else _unspent(state, it)
+    enhancement = best_answer(it.sheet, state.rules, skill, role, limited).enhancement
     return Answer(
         challenge=challenge.number, reactor=side.identity, skill=skill, enhancement=enhancement
     )
+
+
+def healing(state: State, seat: Seat, healer: Identity) -> Heal | None:
+    """For whoever on its own side is deepest in shock."""
+    if not (traits := remedies(state, healer)):
+        return None
+    friends = (
+        it for it in PATIENTS.all(state, seat) if it.harm.shock and not state.opposed(healer, it)
+    )
+    patient = max(friends, key=lambda each: each.harm.shock, default=None)
+    return Heal(healer.name, patient.name, traits[0].name) if patient else None
 
 
 def at_the_table(state: State, seat: Seat, random: Random) -> Move[State] | None:
@@ -60,7 +77,16 @@ def _take_turn(state: State, seat: Seat, random: Random) -> Move[State] | None:
     people = [state.seats[each.seat] for each in state.in_encounter if each.active]
     if all(each.bot or each.away for each in people):  # or bots would play on by themselves
         return None
+    if dying := [it for it in state.in_encounter if it.dying and not state.opposed(actor, it)]:
+        return Stabilise(actor.name, dying[0].name)
+    if heal := healing(state, seat, actor):
+        return heal
     targets = enemies(state, actor)
     if state.encounter.level == "violent" and targets and actor.sheet.unlocked:
         return attack(state, actor, random.choice(targets))
     return EndTurn(actor.name)
+
+
+def _unspent(state: State, it: Identity) -> tuple[Usable, ...]:
+    """A bot cannot judge a limit of the story, so it leaves those traits alone."""
+    return tuple([each for each in it.sheet.limited if state.is_unspent(it, each)])

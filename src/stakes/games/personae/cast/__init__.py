@@ -1,1 +1,1 @@
-"""Identities: their sheets, the limits on a new one, how one grows, and their cards."""
+"""Identities: their sheets, the limits on a new one, the builder, and their cards."""

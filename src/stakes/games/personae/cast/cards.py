@@ -1,12 +1,23 @@
 """An identity's card beside the story, and its harm at a glance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from stakes.games.personae.cast.sheet import ATTRIBUTES, Sheet, by_sheet
+from stakes.games.personae.cast.sheet import Sheet, by_sheet, described
+from stakes.games.personae.growth.buying import to_spare
 from stakes.games.personae.harm.shock import MOST_SHOCK
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.state import Identity, State
+from stakes.games.personae.state import Identity, State, key_of
+from stakes.games.personae.traits.attributes import ATTRIBUTES
+from stakes.games.personae.traits.kinds import Preternae, Sphere, Usable
 from stakes.rules import Card, Gauge, Section, Shortcut, count, replace, signed
+
+_SPARE = {
+    "skills": ("skill",),
+    "dice": ("die for skills", "dice for skills"),
+    "enhancements": ("enhancement",),
+    "preternae": ("preternae", "preternae"),
+    "spheres": ("sphere",),
+}
 
 
 def card(state: State, it: Identity, usual: Card) -> Card:
@@ -25,8 +36,16 @@ def card(state: State, it: Identity, usual: Card) -> Card:
     return replace(
         usual,
         subtitle=" · ".join(filter(None, (player, condition(it)))),
-        gauges=(*gauges(state, it), *stars),
-        shortcuts=(*usual.shortcuts, Shortcut("Correct", "correct", tallies)),
+        gauges=(*gauges(state, it), *stars, *conditions(it)),
+        shortcuts=(
+            *usual.shortcuts,
+            Shortcut("Correct", "correct", tallies),
+            Shortcut("Condition", "condition", {"identity": it.name}),
+            *(
+                Shortcut(f"Lift {name}", "lift", {"identity": it.name, "name": name})
+                for name in it.conditions
+            ),
+        ),
     )
 
 
@@ -50,49 +69,67 @@ def gauges(state: State, identity: Identity) -> Iterator[Gauge]:
         yield Gauge("badge", shock, f"shock {shock}")
 
 
-def _in_play(state: State, identity: Identity) -> dict[str, str]:
-    """Remarks on its traits, by name, and under "" on its development."""
-    remarks = dict.fromkeys(identity.expertise_used, "used this session")
-    remarks |= dict.fromkeys(identity.in_effect, "in effect")
-    if not state.is_chorus(identity):
-        left = max(1, identity.sheet.threshold - identity.issued)
-        remarks[""] = f"{count(identity.development, 'point')}, next in {count(left, 'challenge')}"
-    return remarks
+def conditions(identity: Identity) -> Iterator[Gauge]:
+    for name, it in identity.conditions.items():
+        yield Gauge("badge", 1, f"{name} {signed(it.modifier)}" if it.modifier else name)
 
 
 def sections(state: State, identity: Identity) -> Iterator[Section]:
-    sheet, rules, remarks = identity.sheet, state.rules, _in_play(state, identity)
+    sheet, rules = identity.sheet, state.rules
 
-    def remarked(name: str, words: str) -> tuple[str, str]:
-        return name, f"{words} ({remarks[name]})" if name in remarks else words
+    def rows(traits: Iterable[Usable | Sphere]) -> tuple[tuple[str, str], ...]:
+        return tuple((it.name, described(it, f"{it}{_remark(identity, it)}")) for it in traits)
 
-    standing = (
-        ("Vitality", f"{sheet.vitality(rules)}, {sheet.toughness}"),
-        ("Threshold", str(sheet.threshold)),
-        *((("Development", remarks[""]),) if "" in remarks else ()),
-    )
     ranked = sheet.priorities or not state.is_chorus(identity)
     each_one = (
         *_written(sheet, rules, bool(ranked)),
-        Section("Preternae", tuple(remarked(p.name, str(p)) for p in sheet.preternae)),
-        Section("Spheres", tuple(remarked(each.name, each.kind) for each in sheet.spheres)),
-        Section("Standing", standing),
+        Section("Enhancements", rows(sheet.enhancements)),
+        Section("Preternae", rows(sheet.preternae)),
+        Section("Spheres", rows(sheet.spheres)),
+        Section("Gear", (("", ", ".join(sheet.gear)),) if sheet.gear else ()),
+        Section("Standing", tuple(_standing(state, identity))),
     )
     return (section for section in each_one if section.rows)
+
+
+def _remark(identity: Identity, it: Usable | Sphere) -> str:
+    if isinstance(it, Sphere):
+        return " (used this session)" if it.name in identity.expertise_used else ""
+    if isinstance(it, Preternae) and it.name in identity.in_effect:
+        return " (in effect)"
+    return " (used)" if identity.spent and key_of(it) in identity.spent else ""
+
+
+def _standing(state: State, it: Identity) -> Iterator[tuple[str, str]]:
+    sheet = it.sheet
+    yield "Vitality", f"{sheet.vitality(state.rules)}, {sheet.toughness}"
+    yield ("An obstacle", "") if sheet.obstacle else ("Threshold", str(sheet.threshold))
+    if sheet.companion_of:
+        yield "Companion of", sheet.companion_of
+    if state.is_chorus(it):
+        return
+    yield "Resource cap", f"{sheet.resource_cap}, for {sheet.within_means} things"
+    if state.owner_of(it) is it:
+        left = max(1, sheet.threshold - it.issued)
+        yield "Development", f"{count(it.development, 'point')}, next in {count(left, 'challenge')}"
+    if spare := [count(n, *_SPARE[part]) for part, n in to_spare(state, it).items() if n]:
+        yield "To spare", ", ".join(spare)
 
 
 @by_sheet
 def _written(sheet: Sheet, rules: Rules, ranked: bool) -> tuple[Section, ...]:
     """The sections that play leaves as they are."""
     scores = tuple((name.title(), str(sheet.attributes[name])) for name in ATTRIBUTES)
+    listed = {each.name for each in sheet.skills}
     skills = tuple(
         (name, f"{rating}d{signed(sheet.attributes[attribute])}")
         for name, (rating, attribute) in sheet.ratings(rules).items()
+        if name in listed or not sheet.obstacle
     )
     return (
         Section("", ((("", sheet.notes),) if sheet.notes else ()), "prose"),
         Section("", scores, "scores"),
         Section("Priorities", sheet.priorities_in_words() if ranked else ()),
         Section("Skills", skills, "columns"),
-        Section("Enhancements", tuple((e.name, str(e)) for e in sheet.enhancements)),
+        Section("", tuple((each.name, f"“{each.text}”") for each in sheet.skills if each.text)),
     )

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from stakes.games.personae.cast.sheet import AUTOMATIC, Enhancement, Preternae, Sheet
+from stakes.games.personae.cast.sheet import Sheet, by_sheet
 from stakes.games.personae.house_rules import Rules
-from stakes.rules import Data, count, listed, match
+from stakes.rules import Data, Field, count, listed, replace
 
 PRIORITIES = ("first priority", "second priority", "third priority", "the hindrance")
+DICE_A_POINT = 3
+"""What each point of Prowess adds to the pool that raises skills."""
+COMPANION_POINTS, COMPANION_POTENTIAL = 10, 3
 
 
 class Budget(Data):
@@ -19,13 +22,17 @@ class Budget(Data):
 
 
 def review(sheet: Sheet, rules: Rules) -> list[Budget]:
-    scores = sheet.attributes
-    points = _left(rules.creation_points, scores.total, "point")
-    skills = _left(scores.competence, len(sheet.unlocked), "skill")
-    dice = _left(3 * scores.prowess, _dice_spent(sheet, rules), "extra die", "extra dice")
-    enhancements = _left(scores.cunning, _cunning_spent(sheet), "point")
-    preternae = _left(scores.resolve, _preternae_cost(sheet) + _resolve_lent(sheet), "point")
-    spheres = _left(scores.knowledge, len(sheet.spheres), "sphere")
+    rules = replace(rules, creation_points=COMPANION_POINTS) if sheet.companion_of else rules
+    spending = _spending(sheet, rules)
+    points = _left(rules.creation_points, sheet.attributes.total, "point")
+    skills, dice = (
+        _left(*spending["skills"], "skill"),
+        _left(*spending["dice"], "extra die", "extra dice"),
+    )
+    enhancements, preternae = (
+        _left(*spending[it], "point") for it in ("enhancements", "preternae")
+    )
+    spheres = _left(*spending["spheres"], "sphere")
     derived = f"Vitality {sheet.vitality(rules)}, threshold {sheet.threshold}."
     return [
         Budget("attributes", f"{points}. {derived}", tuple(_attributes(sheet, rules))),
@@ -35,9 +42,11 @@ def review(sheet: Sheet, rules: Rules) -> list[Budget]:
             f"{skills}, from Competence. {dice}, from Prowess.",
             tuple(_skills(sheet, rules)),
         ),
-        Budget("enhancements", f"{enhancements}, from Cunning.", tuple(_enhancements(sheet))),
-        Budget("preternae", f"{preternae}, from Resolve.", tuple(_preternae(sheet))),
-        Budget("spheres", f"{spheres}, from Knowledge.", tuple(_spheres(sheet))),
+        Budget(
+            "enhancements", f"{enhancements}, from Cunning.", tuple(_enhancements(sheet, rules))
+        ),
+        Budget("preternae", f"{preternae}, from Resolve.", tuple(_preternae(sheet, rules))),
+        Budget("spheres", f"{spheres}, from Knowledge.", tuple(_spheres(sheet, rules))),
     ]
 
 
@@ -61,12 +70,32 @@ def out_of_order(sheet: Sheet) -> Iterator[str]:
             )
 
 
-def idle_hits(trait: Enhancement | Preternae) -> list[str]:
-    """Why this trait's hits could never be inflicted, if that is so."""
-    harms = trait.hits if isinstance(trait, Preternae) else trait.effect == "hits"
-    skill = match(trait.skill or "", AUTOMATIC)
-    cause = f"{trait.name} cannot have hits: it goes with {skill}, which cannot attack."
-    return [f"{cause} Pair it with an unlocked skill, or with none."] if harms and skill else []
+@by_sheet
+def spare(sheet: Sheet, rules: Rules) -> dict[str, int]:
+    """The dice, and the slots for each list of traits, that a new character keeps for later."""
+    return {part: max(0, has - spent) for part, (has, spent) in _spending(sheet, rules).items()}
+
+
+def has_a_language(sheet: Sheet) -> bool:
+    return any(each.kind == "language" for each in sheet.spheres)
+
+
+def companions_too_soon(sheet: Sheet) -> Iterator[str]:
+    if sheet.potential < COMPANION_POTENTIAL and any(
+        it.effect == "companion" for it in sheet.enhancements
+    ):
+        yield f"A companion takes Potential {COMPANION_POTENTIAL}, and this has {sheet.potential}."
+
+
+def as_new(part: Field) -> Field:
+    """A part of a trait's form, without what only development buys."""
+    if part.name == "duration":
+        return replace(part, options=part.options[:2])
+    return (
+        replace(part, required=True, most=1, hint="Development buys more.")
+        if part.name == "targets"
+        else part
+    )
 
 
 def highest_rating(sheet: Sheet, rules: Rules) -> int:
@@ -99,48 +128,55 @@ def _attributes(sheet: Sheet, rules: Rules) -> Iterator[str]:
             )
     if sheet.extra_vitality:
         yield "Extra vitality is bought later, with development points."
+    if sheet.obstacle:
+        yield "Only the chorus makes obstacles."
+    if sheet.companion_of and sheet.toughness != "minor":
+        yield "A companion starts as minor. Its owner’s points make it tougher."
 
 
 def _skills(sheet: Sheet, rules: Rules) -> Iterator[str]:
-    competence, prowess = sheet.attributes.competence, sheet.attributes.prowess
-    if len(sheet.unlocked) > competence:
-        yield (
-            f"Competence {competence} unlocks {count(competence, 'skill')}, "
-            f"and this has {len(sheet.unlocked)}."
-        )
-    if (spent := _dice_spent(sheet, rules)) > 3 * prowess:
-        yield f"Prowess {prowess} gives {3 * prowess} dice to raise skills, and this uses {spent}."
+    spending = _spending(sheet, rules)
+    competence, unlocked = spending["skills"]
+    if unlocked > competence:
+        most_skills = count(competence, "skill")
+        yield f"Competence {competence} unlocks {most_skills}, and this has {unlocked}."
+    dice, spent = spending["dice"]
+    if spent > dice:
+        prowess = sheet.attributes.prowess
+        yield f"Prowess {prowess} gives {dice} dice to raise skills, and this uses {spent}."
     most = highest_rating(sheet, rules)
     for skill in sheet.skills:
         if (skill.rating or 0) > most:
             yield f"{skill.name} is rated {skill.rating}, above your threshold of {most}."
 
 
-def _enhancements(sheet: Sheet) -> Iterator[str]:
-    yield from (problem for each in sheet.enhancements for problem in idle_hits(each))
-    if (spent := _cunning_spent(sheet)) > (cunning := sheet.attributes.cunning):
+def _enhancements(sheet: Sheet, rules: Rules) -> Iterator[str]:
+    yield from companions_too_soon(sheet)
+    cunning, spent = _spending(sheet, rules)["enhancements"]
+    if spent > cunning:
         yield (
             f"Cunning {cunning} pays for {count(cunning, 'enhancement')}, and these count as "
-            f"{spent}. A superior one counts twice, an exceptional one three times, and each "
-            "point of amount above 1 once more. Spare Resolve can pay for the first two."
+            f"{spent}. Each upgrade counts as one more: superior, exceptional, a better reroll, "
+            "or a point of amount above 1. Spare Resolve can pay for those."
         )
 
 
-def _preternae(sheet: Sheet) -> Iterator[str]:
-    yield from (problem for each in sheet.preternae for problem in idle_hits(each))
-    if (spent := _preternae_cost(sheet)) > (resolve := sheet.attributes.resolve):
+def _preternae(sheet: Sheet, rules: Rules) -> Iterator[str]:
+    for each in (each for each in sheet.preternae if each.is_grown):
+        yield f"{each.name} must start with one target, and as instant or maintained."
+    resolve, spent = _spending(sheet, rules)["preternae"]
+    if spent > resolve:
         yield (
             f"Resolve {resolve} pays for {resolve} preternae, and these count as {spent}. "
             "Each hit above 1 counts as one more."
         )
 
 
-def _spheres(sheet: Sheet) -> Iterator[str]:
-    if len(sheet.spheres) > (knowledge := sheet.attributes.knowledge):
-        yield (
-            f"Knowledge {knowledge} pays for {count(knowledge, 'sphere')}, "
-            f"and this has {len(sheet.spheres)}."
-        )
+def _spheres(sheet: Sheet, rules: Rules) -> Iterator[str]:
+    knowledge, spent = _spending(sheet, rules)["spheres"]
+    if spent > knowledge:
+        spheres = count(knowledge, "sphere")
+        yield f"Knowledge {knowledge} pays for {spheres}, and these count as {spent}."
 
 
 def _left(has: int, spent: int, one: str, many: str = "") -> str:
@@ -149,29 +185,21 @@ def _left(has: int, spent: int, one: str, many: str = "") -> str:
     return f"{has - spent} of {count(has, one, many)} left"
 
 
-def _dice_spent(sheet: Sheet, rules: Rules) -> int:
-    return sum(max(0, (skill.rating or 0) - rules.base_rating) for skill in sheet.skills)
-
-
-def _preternae_cost(sheet: Sheet) -> int:
-    return sum(max(1, each.hits) for each in sheet.preternae)
-
-
-def _upgrades(enhancement: Enhancement) -> int:
-    return 2 if enhancement.exceptional else int(enhancement.superior)
-
-
-def _enhancement_cost(sheet: Sheet) -> int:
+@by_sheet
+def _spending(sheet: Sheet, rules: Rules) -> dict[str, tuple[int, int]]:
+    """What the attributes give for each part of the sheet, and what that part takes."""
+    scores = sheet.attributes
+    dice = sum(max(0, (skill.rating or 0) - rules.base_rating) for skill in sheet.skills)
     free = any(each.background for each in sheet.enhancements)
-    return sum(each.amount + _upgrades(each) for each in sheet.enhancements) - free
-
-
-def _resolve_lent(sheet: Sheet) -> int:
-    """Spare Resolve pays for those upgrades that Cunning cannot."""
-    spare = sheet.attributes.resolve - _preternae_cost(sheet)
-    short = _enhancement_cost(sheet) - sheet.attributes.cunning
-    return max(0, min(spare, short, sum(map(_upgrades, sheet.enhancements))))
-
-
-def _cunning_spent(sheet: Sheet) -> int:
-    return _enhancement_cost(sheet) - _resolve_lent(sheet)
+    enhancements = sum(each.cost for each in sheet.enhancements) - free
+    preternae = sum(each.cost for each in sheet.preternae)
+    # Spare Resolve pays for those upgrades that Cunning cannot.
+    upgrades = sum(each.cost - 1 for each in sheet.enhancements)
+    lent = max(0, min(scores.resolve - preternae, enhancements - scores.cunning, upgrades))
+    return {
+        "skills": (scores.competence, len(sheet.unlocked)),
+        "dice": (DICE_A_POINT * scores.prowess, dice),
+        "enhancements": (scores.cunning, enhancements - lent),
+        "preternae": (scores.resolve, preternae + lent),
+        "spheres": (scores.knowledge, sum(it.cost for it in sheet.spheres) - has_a_language(sheet)),
+    }

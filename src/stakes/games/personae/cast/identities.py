@@ -1,32 +1,31 @@
 """Personae's identities, for the cast kit."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from stakes.games.personae.cast import cards, creation, ready_made, sheet_files
-from stakes.games.personae.cast.sheet import Sheet, Skill, by_sheet, faults, rated, tidied
+from stakes.games.personae.cast.sheet import Sheet, by_sheet, rated, tidied, useless
 from stakes.games.personae.challenges.closing import Closed
-from stakes.games.personae.encounters.order import Left
+from stakes.games.personae.encounters.order import Left, obstacles_out
+from stakes.games.personae.growth import companions
 from stakes.games.personae.harm.wounds import restated
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.state import Identity, State, in_a_challenge
+from stakes.games.personae.traits.kinds import Skill
 from stakes.rules import (
     Card,
     Event,
     Events,
     Field,
-    Forbidden,
     HandedOver,
-    Preview,
-    Prompt,
     Refusal,
     Seat,
     Section,
     form,
     replace,
 )
-from stakes.rules.cast import Cast, CastMove, Edit, Hidden, Reassigned
+from stakes.rules.cast import Cast, Reassigned
 
 
 class Company(Cast[State, Sheet]):
@@ -36,17 +35,25 @@ class Company(Cast[State, Sheet]):
     omits, refusal_code = ("character",), "creation"
     columns, listing = sheet_files.COLUMNS, "skills"
     columns_in_words = (
-        "name, the six attributes, toughness, and skills like “Strike 3 STA; Channel 2 RES”"
+        "name, the six attributes, toughness, gear, and skills like “Strike 3 STA; Channel 2 RES”"
     )
 
     def read(self, fields: Mapping[str, Any]) -> Sheet:
         return sheet_files.read_sheet(fields)
 
     def problems(self, sheet: Sheet, rules: Rules, player: bool) -> list[str]:
-        return creation.problems(tidied(sheet), rules) if player else []
+        sheet = tidied(sheet)
+        limits = creation.problems(sheet, rules) if player else []
+        return [*useless((*sheet.usable, *sheet.spheres)), *limits]
 
     def form(self, state: State, seat: Seat, npc: bool) -> tuple[Field, ...]:
-        return _builder(state.rules.base_rating, seat.is_gm)
+        return sheet_form(state.rules.base_rating, seat.is_gm)
+
+    def before_entering(
+        self, state: State, seat: Seat, sheets: Sequence[Sheet]
+    ) -> Iterable[Event[Any]]:
+        free = seat.is_gm or state.rules.creation == "free"
+        return () if free else companions.paying_for(state, seat, sheets)
 
     def as_kept(self, state: State, sheet: Sheet, npc: bool) -> Sheet:
         return rated(sheet, state.rules)
@@ -62,7 +69,8 @@ class Company(Cast[State, Sheet]):
     def after_editing(
         self, state: State, character: Identity, sheet: Sheet
     ) -> Iterable[Event[Any]]:
-        return restated(state, character, sheet)
+        edited = state.including(character.with_sheet(sheet))
+        return [*restated(state, character, sheet), *obstacles_out(edited, [character.name])]
 
     def must_choose(self, state: State, seat: Seat) -> bool:
         return not (seat.is_gm or _plays_anyone(state, seat))
@@ -101,81 +109,19 @@ class Company(Cast[State, Sheet]):
 COMPANY = Company()
 
 
-class MakeIdentity(CastMove, Sheet, tag="identity"):
-    """Make an identity. A player's must keep to the creation rules."""
-
-    cast = COMPANY
-    hidden: Hidden = False
-
-    @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        fields = COMPANY.form(state, seat, seat.is_gm)
-        if seat.is_gm:
-            fresh = not COMPANY.has_begun(state)
-            note = "A foe, a friend or a locked door." if fresh else ""
-            yield cls.placed(
-                "Make an identity", fresh, seat, *fields, cls.field("hidden"), note=note
-            )
-        else:
-            lacking = COMPANY.must_choose(state, seat)
-            yield cls.placed("Make a character", lacking, seat, *fields, foreseen=True)
-
-    def events(self, state: State, seat: Seat) -> Events:
-        return self.enter(state, seat, [self], [self.name] if self.hidden else ())
-
-    def foresee(self, state: State, seat: Seat) -> Preview:
-        return _budgets(state, seat, self)
-
-
-class EditSheet(Edit[Sheet], tag="edit"):
-    """Replace a whole sheet. A player's rebuilding must keep to the creation rules."""
-
-    cast = COMPANY
-
-    def edited(self, state: State, seat: Seat, character: Identity) -> Sheet:
-        sheet, was = rated(self.sheet, state.rules), character.sheet
-        if not seat.is_gm and replace(sheet, name=was.name, notes=was.notes) != was:
-            _require_rebuildable(state, character)
-            COMPANY.require_sound(sheet, state.rules, player=True)
-        return sheet
-
-    def foresee(self, state: State, seat: Seat) -> Preview:
-        identity = state.identities.get(self.name)
-        return Preview() if identity and identity.advanced else _budgets(state, seat, self.sheet)
-
-
 def _plays_anyone(state: State, seat: Seat) -> bool:
     return any(each.seat == seat.id and not each.negated for each in state.identities.values())
 
 
 @cache
-def _builder(base_rating: int, chorus: bool) -> tuple[Field, ...]:
-    name, toughness, attributes, skills, *traits, priorities, vitality, notes = form(Sheet)
+def sheet_form(base_rating: int, chorus: bool) -> tuple[Field, ...]:
+    name, toughness, attributes, skills, *rest = form(Sheet)
+    *traits, priorities, vitality, notes, gear, obstacle, companion_of = rest
     hint = (
         f"Everyone has the twelve skills above at {base_rating} dice, and none of those can "
         "attack. Name one to raise it, or unlock your own."
     )
     skills = replace(skills, hint=hint, fields=form(Skill, {"rating": base_rating}))
     toughness, priorities = replace(toughness, extra=not chorus), replace(priorities, extra=chorus)
-    return name, notes, toughness, attributes, priorities, skills, *traits, vitality
-
-
-def _require_rebuildable(state: State, identity: Identity) -> None:
-    engaged = state.encounter is not None and identity.name in state.encounter.order
-    if (identity.advanced or engaged or identity.harm.hits) and state.rules.creation == "checked":
-        why = "has spent development points" if identity.advanced else "is hurt or in an encounter"
-        detail = f"{identity.name} {why}, so only the chorus can change more than name and notes."
-        raise Forbidden(detail)
-
-
-def _budgets(state: State, seat: Seat, sheet: Sheet) -> Preview:
-    if seat.is_gm or state.rules.creation == "free":
-        return Preview()
-    sheet = tidied(sheet)
-    budgets = creation.review(sheet, state.rules)
-    found = {each.part: each.problems for each in budgets}
-    for fault in faults(sheet):
-        part = str(fault.path[0])
-        found[part] = (*found.get(part, ()), f"This {fault.cause}")
-    notes = {each.part: each.summary for each in budgets}
-    return Preview(notes=notes, faults={part: found[part] for part in notes if found[part]})
+    for_all = name, notes, toughness, attributes, priorities, skills, *traits, gear, vitality
+    return (*for_all[:3], obstacle, *for_all[3:], companion_of) if chorus else for_all

@@ -1,14 +1,8 @@
 """A quick start: six travellers, four foes, and a situation."""
 
-from stakes.games.personae.cast.sheet import (
-    Attributes,
-    Enhancement,
-    Preternae,
-    Sheet,
-    Skill,
-    Sphere,
-    settled,
-)
+from stakes.games.personae.cast.sheet import Sheet, settled
+from stakes.games.personae.traits.attributes import Attributes
+from stakes.games.personae.traits.kinds import Enhancement, Preternae, Skill, Sphere
 from stakes.rules import find
 
 CHARACTERS = (
@@ -19,7 +13,15 @@ CHARACTERS = (
         enhancements=(
             Enhancement("Drilled", "dice", skill="Halberd"),
             Enhancement("Old shield", "bonus", skill="Defend", superior=True),
+            Enhancement(
+                "Army mail",
+                "armour",
+                background=True,
+                limit="encounter",
+                text="It turns one good blow, and then wants mending.",
+            ),
         ),
+        gear=("Halberd", "Bedroll", "Discharge papers"),
         notes="A discharged soldier who still stands watch every night.",
     ),
     Sheet(
@@ -31,10 +33,18 @@ CHARACTERS = (
             Enhancement("Burning stare", "bonus", skill="Impose"),
         ),
         preternae=(
-            Preternae("Cinder lash", "Kindle", hits=2),
-            Preternae("Lantern ward", "Kindle", duration="maintain"),
+            Preternae("Cinder lash", "Kindle", 2, targets=1, text="A whip of embers."),
+            Preternae(
+                "Lantern ward",
+                "Kindle",
+                0,
+                "maintain",
+                targets=1,
+                text="Nothing drowned can bear its light.",
+            ),
         ),
         spheres=(Sphere("Old treaties"), Sphere("River cant", "language")),
+        gear=("Lamplighter’s pole", "Flask of oil"),
         notes="A lamplighter who learned what else will burn.",
     ),
     Sheet(
@@ -45,7 +55,15 @@ CHARACTERS = (
             Enhancement("Feint", "force_reroll", skill="Knives"),
             Enhancement("Between the ribs", "hits", skill="Knives"),
             Enhancement("Soft boots", "dice", skill="Sneak"),
+            Enhancement(
+                "Off hand",
+                "follow_up",
+                skill="Knives",
+                background=True,
+                text="They watch the wrong knife.",
+            ),
         ),
+        gear=("Two knives", "Lockpicks"),
         spheres=(Sphere("Locks"),),
         notes="A thief, retired twice.",
     ),
@@ -56,7 +74,17 @@ CHARACTERS = (
         enhancements=(
             Enhancement("Silver tongue", "dice", skill="Charm"),
             Enhancement("The last word", "reroll", skill="Argue"),
+            Enhancement(
+                "A precedent",
+                "bonus",
+                2,
+                "Argue",
+                background=True,
+                limit="scene",
+                text="She knows a case just like this one.",
+            ),
         ),
+        gear=("Rapier", "The bridge charter"),
         spheres=(Sphere("Law and tolls"),),
         notes="An advocate who has never paid a fine.",
     ),
@@ -67,8 +95,16 @@ CHARACTERS = (
         enhancements=(
             Enhancement("Patient aim", "bonus", skill="Bow"),
             Enhancement("Reads the ground", "dice", skill="Explore"),
+            Enhancement(
+                "Two arrows",
+                "follow_up",
+                skill="Bow",
+                background=True,
+                text="The second is away before the first lands.",
+            ),
         ),
-        preternae=(Preternae("Speak with birds", duration="independent"),),
+        preternae=(Preternae("Speak with birds", duration="maintain", targets=1),),
+        gear=("Bow", "Eel line"),
         spheres=(Sphere("Rivers"), Sphere("Beasts")),
         notes="A marsh guide, more at ease with herons.",
     ),
@@ -76,8 +112,12 @@ CHARACTERS = (
         "Mother Quill",
         attributes=Attributes(2, 2, 1, 2, 3, 0),
         skills=(Skill("Staff", 2, "stature"), Skill("Physic", 3, "knowledge"), Skill("Deduce", 3)),
-        enhancements=(Enhancement("Seen it all", "reroll", superior=True),),
-        preternae=(Preternae("Hush", "Impose", duration="independent"),),
+        enhancements=(
+            Enhancement("Seen it all", "reroll", superior=True),
+            Enhancement("Poultice", "heal", background=True, text="It stings, so it is working."),
+        ),
+        preternae=(Preternae("Hush", "Impose", duration="maintain", targets=1),),
+        gear=("Staff", "The fever medicine"),
         spheres=(Sphere("Herbs"), Sphere("Ghost lore"), Sphere("Grateful patients", "resource")),
         notes="A travelling physician with a long memory.",
     ),
@@ -91,6 +131,11 @@ FOES = (
         "medium",
         Attributes(3, 1, 2, 2, 1, 1),
         (Skill("Crossbow", 2, "cunning"), Skill("Argue", 3)),
+        (
+            Enhancement(
+                "Toll ledger", "armour", limit="encounter", text="He keeps it over his heart."
+            ),
+        ),
         notes="Wants the toll, and dares not say what it buys.",
     ),
     Sheet(
@@ -100,14 +145,25 @@ FOES = (
         (Skill("Cudgel", 2, "stature"),),
         notes="Copy as many as you need.",
     ),
-    Sheet("The iron gate", "minor", Attributes(stature=4), notes="Rusted at the lower hinge."),
+    Sheet(
+        "The iron gate",
+        "minor",
+        Attributes(stature=4),
+        notes="Rusted at the lower hinge.",
+        obstacle=True,
+    ),
     Sheet(
         LURKING,
         "major",
         Attributes(1, 2, 1, 3, 2, 3),
         (Skill("Boathook", 3, "stature"), Skill("Undertow", 3, "resolve")),
-        (Enhancement("Cold grip", "hits", skill="Boathook"),),
-        (Preternae("Black water", "Undertow", hits=1),),
+        (
+            Enhancement("Cold grip", "hits", skill="Boathook"),
+            Enhancement(
+                "Dragged under", "follow_up", skill="Undertow", text="The river does not let go."
+            ),
+        ),
+        (Preternae("Black water", "Undertow", hits=1, targets=3),),
         notes="Rises if anyone crosses unpaid. The bridge took his living.",
     ),
 )

@@ -1,159 +1,46 @@
 """An identity's sheet, and what can be read from it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Annotated, Literal, Protocol, TypeVar, get_args
-
-from msgspec import Meta
+from typing import Annotated, Literal
 
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.traits.attributes import (
+    ATTRIBUTES,
+    AUTOMATIC,
+    SHORT,
+    TITLES,
+    Attribute,
+    AttributeName,
+    Attributes,
+    Score,
+)
+from stakes.games.personae.traits.kinds import Enhancement, Preternae, Skill, Sphere, Trait, Usable
 from stakes.rules import (
-    Data,
+    Meta,
     Name,
-    Option,
     Phrase,
     Text,
     about,
     cast,
-    count,
     distinct,
-    find,
     listed,
     match,
     quoted,
     replace,
-    signed,
     suggest,
 )
 from stakes.rules.cast import Fault, Unreadable
 
-MOST_DICE = 100
 by_sheet = lru_cache(maxsize=4096)
 """Decorates what is worked out from a sheet, which changes far less often than its identity."""
 LEAST_THRESHOLD = 3
-
-AttributeName = Literal["competence", "prowess", "cunning", "resolve", "knowledge", "stature"]
-ATTRIBUTES: tuple[AttributeName, ...] = get_args(AttributeName)
-SHORT = dict(zip(("com", "pro", "cng", "res", "kno", "sta"), ATTRIBUTES, strict=True))
-AUTOMATIC: dict[str, AttributeName] = {
-    "Argue": "competence",
-    "Counter": "competence",
-    "Prepare": "prowess",
-    "Assess": "prowess",
-    "Explore": "cunning",
-    "Discern": "cunning",
-    "Impose": "resolve",
-    "Steel": "resolve",
-    "Study": "knowledge",
-    "Deduce": "knowledge",
-    "Repel": "stature",
-    "Defend": "stature",
-}
-
-Attribute = Annotated[AttributeName, Meta(extra={"aliases": SHORT})]
-Effect = Literal["bonus", "dice", "reroll", "force_reroll", "hits", "story"]
-Duration = Literal["instant", "maintain", "independent", "special"]
-SphereKind = Literal["language", "expertise", "resource"]
-Toughness = Literal["minor", "medium", "major"]
-Score = Annotated[int, Meta(ge=0, le=100)]
-Amount = Annotated[int, Meta(ge=1, le=MOST_DICE)]
 MOST_TRAITS = 100
+Toughness = Literal["minor", "medium", "major"]
+TRAIT_LISTS = ("skills", "enhancements", "preternae", "spheres")
+
 _FEW = Meta(max_length=MOST_TRAITS)
-
-
-TITLES = {name: name.title() for name in ATTRIBUTES}
-_EFFECTS = {
-    "bonus": "Adds to the total",
-    "dice": "Adds dice",
-    "reroll": "Rerolls my lowest dice",
-    "force_reroll": "Makes them reroll",
-    "hits": "Adds hits",
-    "story": "Story only",
-}
-_DURATIONS = {
-    "instant": "An instant",
-    "maintain": "While I maintain it",
-    "independent": "To the encounter’s end",
-    "special": "As described",
-}
-_ANY_SKILL = {"options": tuple(Option(name, name) for name in AUTOMATIC), "among": "skills"}
-
-
-def _score(name: str) -> Meta:
-    skills = ", ".join(skill for skill, attribute in AUTOMATIC.items() if attribute == name)
-    return about(name.title(), skills, value=1, required=False)
-
-
-class Attributes(Data):
-    competence: Annotated[Score, _score("competence")] = 0
-    prowess: Annotated[Score, _score("prowess")] = 0
-    cunning: Annotated[Score, _score("cunning")] = 0
-    resolve: Annotated[Score, _score("resolve")] = 0
-    knowledge: Annotated[Score, _score("knowledge")] = 0
-    stature: Annotated[Score, _score("stature")] = 0
-
-    def __getitem__(self, attribute: str) -> int:
-        score: int = getattr(self, attribute)
-        return score
-
-    @property
-    def total(self) -> int:
-        return sum(self[attribute] for attribute in ATTRIBUTES)
-
-    @property
-    def strongest(self) -> AttributeName:
-        return max(ATTRIBUTES, key=self.__getitem__)
-
-
-class Skill(Data, omit_defaults=True):
-    name: Name
-    rating: Annotated[Amount | None, about("Dice")] = None
-    """The base rating, if none is given."""
-    attribute: Annotated[Attribute | None, about("Attribute", labels=TITLES)] = None
-    """Only an automatic skill may leave it out."""
-
-
-class Enhancement(Data, omit_defaults=True):
-    name: Name
-    effect: Annotated[Effect, about("Effect", labels=_EFFECTS, value="bonus")] = "story"
-    amount: Amount = 1
-    skill: Annotated[Phrase | None, about("Only with the skill", **_ANY_SKILL)] = None
-    superior: bool = False
-    exceptional: bool = False
-    background: bool = False
-
-    def __str__(self) -> str:
-        dice = count(self.amount, "die", "dice")
-        effect = {
-            "bonus": f"{signed(self.amount)} to the total",
-            "dice": f"+{dice}",
-            "reroll": f"reroll {dice}",
-            "force_reroll": f"they reroll {dice}",
-            "hits": f"+{count(self.amount, 'hit')}",
-            "story": "story",
-        }[self.effect]
-        rank = "exceptional" if self.exceptional else "superior" if self.superior else ""
-        effect += f" with {self.skill}" if self.skill else ""
-        return ", ".join(filter(None, (effect, rank, "background" if self.background else "")))
-
-    def serves(self, skill: str | None) -> bool:
-        return self.skill in (None, skill)
-
-
-class Preternae(Data, omit_defaults=True):
-    name: Name
-    skill: Annotated[Phrase | None, about("Rolled with the skill", **_ANY_SKILL)] = None
-    hits: Score = 0
-    duration: Annotated[Duration, about("Lasts", labels=_DURATIONS)] = "instant"
-
-    def __str__(self) -> str:
-        parts = self.skill, count(self.hits, "hit") if self.hits else "", self.duration
-        return ", ".join(filter(None, parts))
-
-
-class Sphere(Data):
-    name: Name
-    kind: SphereKind = "expertise"
+_WITHIN_MEANS = {1: "uncommon", 4: "rare", 7: "very rare", 10: "unique"}
 
 
 class Sheet(cast.Sheet, cache_hash=True):
@@ -167,8 +54,8 @@ class Sheet(cast.Sheet, cache_hash=True):
         _FEW,
         about(
             "Enhancements",
-            "Use one on a roll. A superior one always applies, and nothing can take away an "
-            "exceptional one. One from your background is free.",
+            "Use one on a roll, and all that are superior. One from your background is free, and "
+            "a limit pays for one upgrade.",
         ),
     ] = ()
     preternae: Annotated[
@@ -179,7 +66,7 @@ class Sheet(cast.Sheet, cache_hash=True):
     spheres: Annotated[
         tuple[Sphere, ...],
         _FEW,
-        about("Spheres", "An expertise adds a die, once in a game session."),
+        about("Spheres", "An expertise adds a die, once in a game session. One language is free."),
     ] = ()
     priorities: Annotated[
         tuple[Attribute, ...],
@@ -193,6 +80,16 @@ class Sheet(cast.Sheet, cache_hash=True):
     ] = ()
     extra_vitality: Annotated[Score, about("Extra vitality", extra=True, required=False)] = 0
     notes: Annotated[Text, about("Who are they?")] = ""
+    gear: Annotated[
+        tuple[Name, ...],
+        _FEW,
+        about("Gear", "Everyday things. Special gear is bought as a trait.", item="Thing"),
+    ] = ()
+    obstacle: Annotated[
+        bool,
+        about("An obstacle", "Such as a lock. It has no turn, and any success is a hit on it."),
+    ] = False
+    companion_of: Annotated[Phrase, about("Companion of", extra=True)] = ""
 
     def changes_from(self, was: "Sheet") -> tuple[tuple[str, str], ...]:
         before, after = _in_words(was), _in_words(self)
@@ -216,6 +113,25 @@ class Sheet(cast.Sheet, cache_hash=True):
     @property
     def unlocked(self) -> list[Skill]:
         return [skill for skill in self.skills if skill.name not in AUTOMATIC]
+
+    @property
+    def usable(self) -> tuple[Usable, ...]:
+        return (*self.enhancements, *self.preternae)
+
+    @property
+    @by_sheet
+    def limited(self) -> tuple[Usable, ...]:
+        """Its traits with a limit that the table counts."""
+        return tuple(each for each in self.usable if each.limit not in (None, "story"))
+
+    @property
+    def resource_cap(self) -> int:
+        return max(1, sum(each.amount for each in self.spheres if each.kind == "resource"))
+
+    @property
+    def within_means(self) -> str:
+        """The rarest things that it can buy."""
+        return _WITHIN_MEANS[max(least for least in _WITHIN_MEANS if least <= self.resource_cap)]
 
     @property
     def ranking(self) -> Sequence[AttributeName]:
@@ -251,19 +167,6 @@ class Sheet(cast.Sheet, cache_hash=True):
         return ratings
 
 
-class _Named(Protocol):
-    @property
-    def name(self) -> str: ...
-
-
-T = TypeVar("T", bound=_Named)
-
-
-def trait(traits: Sequence[T], name: str, what: str) -> T:
-    by_name = {each.name: each for each in traits}
-    return by_name[find(name, by_name, what)]
-
-
 def settled(sheet: Sheet) -> Sheet:
     """The tidied sheet, if it makes sense on any table."""
     sheet = tidied(sheet)
@@ -286,26 +189,21 @@ def tidied(sheet: Sheet) -> Sheet:
     def proper(skill: str | None) -> str | None:
         return match(skill, names) or skill if skill else None
 
-    return Sheet(
-        sheet.name,
-        sheet.toughness,
-        sheet.attributes,
-        skills,
-        tuple(
+    # A move that makes an identity is a sheet with more besides.
+    return replace(
+        Sheet(*(getattr(sheet, part) for part in Sheet.__struct_fields__)),
+        skills=skills,
+        enhancements=tuple(
             replace(each, skill=proper(each.skill), superior=each.superior or each.exceptional)
             for each in sheet.enhancements
         ),
-        tuple(replace(each, skill=proper(each.skill)) for each in sheet.preternae),
-        sheet.spheres,
-        sheet.priorities,
-        sheet.extra_vitality,
-        sheet.notes,
+        preternae=tuple(replace(each, skill=proper(each.skill)) for each in sheet.preternae),
     )
 
 
 def faults(sheet: Sheet) -> Iterator[Fault]:
     skills = distinct([*(skill.name for skill in sheet.skills), *AUTOMATIC])
-    for part in ("skills", "enhancements", "preternae", "spheres"):
+    for part in TRAIT_LISTS:
         seen: list[str] = []
         for each in getattr(sheet, part):
             if match(each.name, seen):
@@ -325,19 +223,33 @@ def faults(sheet: Sheet) -> Iterator[Fault]:
         yield Fault(("priorities",), "must list all six attributes, each once.")
 
 
+def useless(traits: Iterable[Trait]) -> list[str]:
+    """Why each of these that could never be used cannot be."""
+    return [each.why_useless for each in traits if not isinstance(each, Skill) and each.why_useless]
+
+
+def described(it: Trait, words: str) -> str:
+    """Our words for a trait, and then its player's."""
+    return f"{words}. “{it.text}”" if it.text else words
+
+
 def _ranked(sheet: Sheet) -> str:
     return ", ".join(map(str.title, sheet.ranking))
 
 
 def _in_words(sheet: Sheet) -> dict[tuple[str, str], str]:
     """By the kind of trait and its name."""
-    rolls = ((s.name, s.rating or "base rating", (s.attribute or "").title()) for s in sheet.skills)
+    rolls = (
+        (s, f"{s.rating or 'base rating'} {(s.attribute or '').title()}") for s in sheet.skills
+    )
+    traits = (*sheet.usable, *sheet.spheres)
     return {
         ("", "Toughness"): sheet.toughness,
         ("", "Extra vitality"): str(sheet.extra_vitality),
         **{("", name.title()): str(sheet.attributes[name]) for name in ATTRIBUTES},
-        **{("skill", name): f"{dice} {added}".strip() for name, dice, added in rolls},
-        **{("enhancement", each.name): str(each) for each in sheet.enhancements},
-        **{("preternae", each.name): str(each) for each in sheet.preternae},
-        **{("sphere", each.name): each.kind for each in sheet.spheres},
+        **{("Skill", each.name): described(each, roll.strip()) for each, roll in rolls},
+        **{(type(each).__name__, each.name): described(each, str(each)) for each in traits},
+        ("", "Gear"): ", ".join(sheet.gear) or "none",
+        ("", "An obstacle"): "yes" if sheet.obstacle else "no",
+        ("", "Companion of"): sheet.companion_of or "nobody",
     }

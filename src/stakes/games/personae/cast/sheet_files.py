@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from stakes.games.personae.cast.sheet import ATTRIBUTES, SHORT, Sheet, settled
+from stakes.games.personae.cast.sheet import Sheet, settled
+from stakes.games.personae.traits.attributes import ATTRIBUTES, SHORT
 from stakes.rules import quoted
 from stakes.rules.cast import Fault, Unreadable, pieces, read
 
@@ -20,7 +21,8 @@ _SKILLS = (
 )
 
 
-COLUMNS = {each: each for each in ("name", "toughness", "skills", "notes")} | _SCORES
+_PLAIN = "name", "toughness", "skills", "notes", "gear", "obstacle", "companion_of"
+COLUMNS = {each: each for each in _PLAIN} | _SCORES
 
 
 def read_sheet(fields: Mapping[str, Any]) -> Sheet:
@@ -30,6 +32,8 @@ def read_sheet(fields: Mapping[str, Any]) -> Sheet:
         if "attributes" in record:
             faults.append(Fault((next(iter(scores)),), "belongs inside “attributes”."))
         record.setdefault("attributes", scores)
+    if isinstance(gear := record.get("gear"), str):
+        record["gear"] = pieces(gear)
     if isinstance(skills := record.get("skills"), str):
         skills = pieces(skills)
     if isinstance(skills, list):

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
-from stakes.games.personae.cast.sheet import Score
 from stakes.games.personae.challenges import forecast
 from stakes.games.personae.challenges.habits import likely_answer
-from stakes.games.personae.challenges.pools import DIFFICULTIES, NORMAL, Choice
 from stakes.games.personae.challenges.rolling import Rolling
-from stakes.games.personae.challenges.wording import headline, means
+from stakes.games.personae.challenges.wording import headline, means, own_words
+from stakes.games.personae.dice.pools import DIFFICULTIES, NORMAL, Choice
 from stakes.games.personae.events import InChallenge
-from stakes.games.personae.state import Challenge, Side, State
+from stakes.games.personae.state import Challenge, Identity, Side, State
+from stakes.games.personae.traits.attributes import Score
 from stakes.rules import (
     Forbidden,
     Line,
@@ -34,10 +34,12 @@ Awaited = tuple[Challenge, int, Side]
 _NAMED = tuple(Option(value, name, signed(value)) for value, name in DIFFICULTIES.items())
 
 
-class Answered(InChallenge, tag="answered/1"):
+class Answered(InChallenge, tag="answered/1", omit_defaults=True):
     side: int
     identity: str | None
     choice: Choice
+    words: tuple[tuple[str, str], ...] = ()
+    """The player's own, for each trait that is used."""
 
     def apply(self, state: State) -> State:
         if self.identity and self.choice.skill:
@@ -46,7 +48,7 @@ class Answered(InChallenge, tag="answered/1"):
                 state.habit(self.identity).answers,
             )
             answer = Choice(self.choice.skill, enhancement=self.choice.enhancement)
-            if answer != answers.get(usual, Choice(usual)):
+            if answer != answers.get(usual):
                 state = state.with_habit(self.identity, answers=answers | {usual: answer})
         return super().apply(state)
 
@@ -55,7 +57,7 @@ class Answered(InChallenge, tag="answered/1"):
 
     def tell(self, seats: Seats) -> Line:
         if self.identity:
-            return Line(f"{self.identity} answers with {means(self.choice)}.")
+            return Line(f"{self.identity} answers with {means(self.choice)}.", facts=self.words)
         difficulty = self.choice.difficulty
         name = DIFFICULTIES.get(min(difficulty, max(DIFFICULTIES)))
         return Line(f"The chorus sets the difficulty at {difficulty}{f': {name}' if name else ''}.")
@@ -109,7 +111,7 @@ class Answer(Rolling, tag="answer", kw_only=True):
             prompt = cls.ask(label, "now", "difficulty", fallback=fallback, **shared)
             return prompt.giving(challenge=challenge.number)
         likely = likely_answer(state, reactor := state.identities[side.identity], challenge)
-        fields = cls.answering_fields(state, reactor, likely)
+        fields = cls.answering_fields(state, reactor, likely, challenge.role_at(1))
         label = f"Answer as {side.identity}"
         prompt = cls.ask(label, "now", *fields, fallback=likely.skill, **shared)
         return prompt.giving(challenge=challenge.number, reactor=side.identity)
@@ -124,8 +126,10 @@ class Answer(Rolling, tag="answer", kw_only=True):
             detail = f"{side.identity} opposes this, and answers with a skill, not a difficulty."
             raise Refusal("opposed", detail)
         skill = self.skill if self.skill or self.attribute else challenge.usual_answer
-        roll = self.chosen(state, state.identities[side.identity], skill)
-        return Answered(challenge.id, place, side.identity, roll)
+        reactor = state.identities[side.identity]
+        return _answered(
+            challenge, place, reactor, self.chosen(state, reactor, challenge.role_at(place), skill)
+        )
 
     def _meant(self, state: State, seat: Seat) -> list[Awaited]:
         fitting = [
@@ -168,13 +172,19 @@ class AnswerAll(Move[State], tag="answer_all"):
 
     def events(self, state: State, seat: Seat) -> list[Answered]:
         events = [
-            Answered(it.id, place, name, likely_answer(state, state.identities[name], it))
+            _answered(it, place, reactor, likely_answer(state, reactor, it))
             for it, place, side in _owed_by(seat, state.unanswered())
-            if it.number in self.challenges and (name := side.identity)
+            if it.number in self.challenges
+            and (reactor := state.identities.get(side.identity or ""))
         ]
         if not events:
             raise Refusal("no_challenge", "No such challenge is waiting for your answer.")
         return events
+
+
+def _answered(challenge: Challenge, place: int, reactor: Identity, roll: Choice) -> Answered:
+    words = own_words(reactor, roll, challenge.role_at(place))
+    return Answered(challenge.id, place, reactor.name, roll, words)
 
 
 def _answerable_together(state: State, seat: Seat) -> list[Challenge]:

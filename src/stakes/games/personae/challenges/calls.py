@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from stakes.games.personae.challenges import pools
 from stakes.games.personae.challenges.issuing import (
     KIND_OPTIONS,
     REACTORS,
@@ -11,9 +10,10 @@ from stakes.games.personae.challenges.issuing import (
     on_call,
     reactor_named,
 )
-from stakes.games.personae.challenges.pools import Choice, Kind
 from stakes.games.personae.challenges.rolling import only_for
 from stakes.games.personae.challenges.wording import a_kind
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import Choice, Kind
 from stakes.games.personae.state import Call, Identities, Identity, State, unable
 from stakes.rules import (
     EVERYONE,

@@ -1,13 +1,14 @@
 """What a seat may expect of a roll that it is still choosing, from what that seat knows."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
-from stakes.games.personae.challenges import pools
-from stakes.games.personae.challenges.pools import DIFFICULTIES, NORMAL, ORDINARY, Choice, Pool
 from stakes.games.personae.challenges.resolution import pool_of
-from stakes.games.personae.odds.chances import success, work
-from stakes.games.personae.state import ACTOR, Challenge, Side, State
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import DIFFICULTIES, NORMAL, ORDINARY, Choice
+from stakes.games.personae.dice.read_dice import Pool
+from stakes.games.personae.encounters import turns
+from stakes.games.personae.odds.chances import Chances, chances, success, work, work_in_full
+from stakes.games.personae.state import ACTOR, Challenge, State
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -23,10 +24,12 @@ from stakes.rules import (
 )
 from stakes.rules.lab import percent
 
-_LANDMARKS = (0, NORMAL, 5)
+_LANDMARKS = (NORMAL, 0, 5)
 """The difficulties for which an unopposed challenge's odds are given."""
 _MOST_WORK = 60_000  # microseconds, for which the table's next move may have to wait
-Chance = Callable[[Pool, Pool], str]
+_STRANGER = ""
+"""Stands for the name of anyone whose sheet is not known."""
+_GRADES = {"partial": "at a cost", "superior": "superior"}
 
 
 class OddsShown(Event[State], tag="odds_shown/1"):
@@ -65,75 +68,102 @@ def after(state: State, events: Events, thread: str, place: int) -> Preview:
     if choice.critical != (challenge.declared.critical and place != ACTOR):
         spender = side.name if choice.critical else challenge.actor
         return Preview((f"{spender} succeeds with no roll, unless both spend a critical.",))
-    helping = pools.applying(state.identities[side.name].sheet, choice) if side.identity else []
+    sheet = state.identities[side.name].sheet if side.identity else None
+    helping = pools.applying(sheet, choice, challenge.role_at(place)) if sheet else []
     using = listed(filter(None, (choice.skill, *(each.name for each in helping))))
-    roll = f"{pool_of(state, challenge, side)}{f' with {using}' if using else ''}"
-    odds = _Outlook(state, challenge).of(place) if state.odds_shown else ()
+    roll = f"{pool_of(state, challenge, place)}{f' with {using}' if using else ''}"
+    odds = _odds(state, challenge, place) if state.odds_shown else []
     if odds and place != ACTOR:  # an answer is given beside the story, where room is short
         return Preview(tuple(odds), note=roll)
-    return Preview((f"{side.name} rolls {roll}.", *_other_skill(state, side), *odds))
+    remarks = _remarks(state, challenge) if place == ACTOR else ()
+    return Preview((f"{side.name} rolls {roll}.", *remarks, *odds))
 
 
-def _other_skill(state: State, side: Side) -> Iterator[str]:
-    choice = side.choice or Choice()
-    for power in state.identities[side.name].sheet.preternae if choice.preternae else ():
-        if power.name == choice.preternae and power.skill != choice.skill:
-            own = power.skill or "one die and Resolve"
-            yield f"You have changed {power.name}’s own roll, {own}, to {choice.skill}."
+def _remarks(state: State, challenge: Challenge) -> Iterator[str]:
+    actor, choice = state.identities[challenge.actor], challenge.declared
+    if (power := pools.power_of(actor.sheet, choice)) and power.skill != choice.skill:
+        own = power.skill or "one die and Resolve"
+        yield f"You have changed {power.name}’s own roll, {own}, to {choice.skill}."
+    if challenge.kind == "attack" and not challenge.opposed:
+        yield "Careful: no target is chosen, so this can hurt nobody."
+    if ending := turns.would_end(state, actor.name, choice):
+        yield f"Acting ends {listed(ending)}. To keep it up, end your turn."
 
 
-class _Outlook:
-    def __init__(self, state: State, challenge: Challenge) -> None:
-        self.state, self.challenge = state, challenge
+def _odds(state: State, challenge: Challenge, place: int) -> list[str]:
+    rules, opposed = state.rules, challenge.opposed
+    matches = _matches(state, challenge, place)
+    choice = challenge.sides[place].choice or Choice()
+    bare = challenge.with_side(place, choice=replace(choice, enhancement=None))
+    plainer = _matches(state, bare, place) if choice.enhancement else {}
+    first = next(iter(matches.values()))
+    in_full = bool(rules.is_graded or first[0].follow_ups)
+    # It is all costed first, so that no work is begun that could not be finished.
+    needed = sum(work(*each, rules) for each in {*matches.values(), *plainer.values()})
+    if needed + (work_in_full(*first, rules) if in_full else 0) > _MOST_WORK:
+        return ["There are too many dice to count the odds here. The lab can."]
+    found = {whom: success(*each, rules, opposed) for whom, each in matches.items()}
+    lines = list(_in_words(challenge, place, {whom: percent(it, 0) for whom, it in found.items()}))
+    if in_full:
+        which = next(iter(matches)) or "an ordinary foe"
+        lines += _degrees(chances(*first, rules, opposed), which if len(found) > 1 else "")
+    for whom, each in plainer.items():
+        was, now = (
+            it if place == ACTOR else 1 - it for it in (success(*each, rules, opposed), found[whom])
+        )
+        if now < was and percent(now, 0) != percent(was, 0):
+            fall = f"from {percent(was, 0)} to {percent(now, 0)}"
+            return [*lines, f"Careful: {choice.enhancement} lowers your chance, {fall}."]
+    return lines
 
-    def of(self, place: int) -> list[str]:
-        rules, needed = self.state.rules, set[tuple[Pool, Pool]]()
 
-        def noted(actor: Pool, reactor: Pool) -> str:
-            needed.add((actor, reactor))
-            return ""
-
-        def counted(actor: Pool, reactor: Pool) -> str:
-            return percent(success(actor, reactor, rules, self.challenge.opposed), places=0)
-
-        # A dry run first, so that no work is begun that could not be finished.
-        lines = self._acting if place == ACTOR else partial(self._answering, place)
-        list(lines(noted))
-        if sum(work(*each, rules) for each in needed) > _MOST_WORK:
-            return ["There are too many dice to count the odds here. The lab can."]
-        return list(lines(counted))
-
-    def _acting(self, chance_of: Chance) -> Iterator[str]:
-        state, challenge = self.state, self.challenge
-        actor, *reactors = challenge.sides
-        mine, usual = pool_of(state, challenge, actor), challenge.usual_answer
-        if not challenge.opposed:
-            chances = []
-            for number in _LANDMARKS:
-                chorus = replace(reactors[0], choice=Choice(difficulty=number))
-                chance = chance_of(mine, pool_of(state, challenge, chorus))
-                chances.append(f"{chance} if it is {DIFFICULTIES[number]}")
-            yield f"Your chance is {listed(chances)}."
-            return
-        facing: dict[str, list[str]] = {}
-        for side in filter(self._known, reactors):
-            theirs = pool_of(state, challenge, replace(side, choice=Choice(usual)))
-            facing.setdefault(chance_of(mine, theirs), []).append(side.name)
-        if facing:
-            each_one = (f"{chance} against {listed(names)}" for chance, names in facing.items())
-            yield f"Your chance is {'; '.join(each_one)}, if they answer with {usual}."
-        if not all(map(self._known, reactors)):
-            yield f"You would beat an ordinary foe {chance_of(mine, ORDINARY)} of the time."
-
-    def _answering(self, place: int, chance_of: Chance) -> Iterator[str]:
-        state, challenge = self.state, self.challenge
-        actor, side = challenge.sides[ACTOR], challenge.sides[place]
-        mine = pool_of(state, challenge, side)
-        if self._known(actor):
-            chance = chance_of(pool_of(state, challenge, actor), mine)
-            yield f"{actor.name} succeeds {chance} of the time."
+def _matches(state: State, challenge: Challenge, place: int) -> dict[str, tuple[Pool, Pool]]:
+    """The actor's pool and a reactor's, by the name of each opponent or difficulty."""
+    mine = pool_of(state, challenge, place)
+    if place != ACTOR:
+        if state.identities[challenge.actor].known is None:
+            return {_STRANGER: (ORDINARY, mine)}
+        return {challenge.actor: (pool_of(state, challenge, ACTOR), mine)}
+    if not challenge.opposed:
+        answered = {
+            DIFFICULTIES[n]: challenge.with_side(1, choice=Choice(difficulty=n)) for n in _LANDMARKS
+        }
+        return {name: (mine, pool_of(state, each, 1)) for name, each in answered.items()}
+    found = {}
+    for other, side in enumerate(challenge.sides[1:], 1):
+        if state.identities[side.name].known is None:
+            found[_STRANGER] = mine, ORDINARY
         else:
-            yield f"An ordinary foe beats you {chance_of(ORDINARY, mine)} of the time."
+            answered_as_usual = challenge.with_side(other, choice=Choice(challenge.usual_answer))
+            found[side.name] = mine, pool_of(state, answered_as_usual, other)
+    return found
 
-    def _known(self, side: Side) -> bool:
-        return self.state.identities[side.name].known is not None
+
+def _in_words(challenge: Challenge, place: int, found: dict[str, str]) -> Iterator[str]:
+    stranger = found.pop(_STRANGER, "")
+    if place != ACTOR:
+        who = "An ordinary foe beats you" if stranger else f"{challenge.actor} succeeds"
+        yield f"{who} {stranger or found[challenge.actor]} of the time."
+        return
+    if not challenge.opposed:
+        yield f"Your chance is {listed(f'{it} if it is {name}' for name, it in found.items())}."
+    elif found:
+        alike = {
+            chance: [name for name in found if found[name] == chance] for chance in found.values()
+        }
+        each_one = "; ".join(f"{chance} against {listed(names)}" for chance, names in alike.items())
+        yield f"Your chance is {each_one}, if they answer with {challenge.usual_answer}."
+    if stranger:
+        yield f"You would beat an ordinary foe {stranger} of the time."
+
+
+def _degrees(found: Chances, against: str) -> list[str]:
+    """For the first of several opponents or difficulties, `against` names it."""
+    parts = [
+        f"{percent(it, 0)} {_GRADES[name]}"
+        for name, it in found.degrees.items()
+        if it and name in _GRADES
+    ]
+    if following := sum(chance for (_, follow_ups), chance in found.outcomes.items() if follow_ups):
+        parts.append(f"{percent(following, 0)} with a follow-up")
+    return [f"That includes {listed(parts)}{f' ({against})' if against else ''}."] if parts else []

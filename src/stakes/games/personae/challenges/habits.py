@@ -1,39 +1,43 @@
 """What an identity is likely to do: as it did last time, or else what its sheet does best."""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 
-from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.challenges import pools
-from stakes.games.personae.challenges.pools import ORDINARY, Choice, Kind, Pool
+from stakes.games.personae.cast.sheet import Sheet, by_sheet
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import Choice, Kind
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.games.personae.state import Challenge, Identity, State
-from stakes.rules import Refusal
+from stakes.rules import Refusal, replace
 
 
 def likely_roll(state: State, it: Identity, kind: Kind) -> Choice | None:
     """For issuing a challenge. Nothing is presumed of a player who has several ways to attack."""
-    if last := _still_possible(it.sheet, state.rules, state.habit(it.name).rolls.get(kind), kind):
+    last = state.habit(it.name).rolls.get(kind)
+    if last := last and _still_possible(it.sheet, state.rules, last, kind, True):
         return last
-    obvious = state.is_chorus(it) or len(it.sheet.unlocked) < 2
-    return best_attack(it.sheet, state.rules) if kind == "attack" and obvious else None
+    obvious = kind == "attack" and (state.is_chorus(it) or len(it.sheet.unlocked) < 2)
+    return best_attack(it.sheet, state.rules) if obvious else None
 
 
 def likely_answer(state: State, it: Identity, challenge: Challenge) -> Choice:
-    last = state.habit(it.name).answers.get(challenge.usual_answer)
-    return _still_possible(it.sheet, state.rules, last) or Choice(challenge.usual_answer)
+    usual, rules = challenge.usual_answer, state.rules
+    last = state.habit(it.name).answers.get(usual)
+    last = last and _still_possible(it.sheet, rules, last, challenge.kind, False)
+    return last or best_answer(it.sheet, rules, usual, challenge.role_at(1))
 
 
 def likely_targets(state: State, it: Identity) -> list[Identity]:
-    """Its opponents in the encounter: whom it went for, who went for it, and then the most hurt."""
+    """Its opponents in the encounter, with any obstacle that it is working on. Those who can act
+    come first: whom it went for in the same spirit, who went for it, and then the most hurt."""
+    habit = state.habit(it.name)
+    chosen = habit.against if state.level != "violent" or habit.kind == "attack" else ()
 
     def ties(other: Identity) -> tuple[bool, bool]:
-        return other.name in state.habit(it.name).against, it.name in state.habit(
-            other.name
-        ).against
+        return other.name in chosen, it.name in state.habit(other.name).against
 
-    present = [each for each in state.in_encounter if not each.negated]
+    names = dict.fromkeys([*state.encounter.order, *chosen]) if state.encounter else ()
+    present = (each for name in names if (each := state.identities.get(name)) and not each.negated)
     opponents = (each for each in present if state.opposed(it, each) or any(ties(each)))
     return sorted(opponents, key=lambda e: (e.active, ties(e), e.harm.hits), reverse=True)
 
@@ -43,50 +47,16 @@ def enemies(state: State, it: Identity) -> list[Identity]:
     return [each for each in state.in_encounter if each.active and state.opposed(it, each)]
 
 
-@lru_cache(maxsize=1024)
-def best_attack(sheet: Sheet, rules: Rules) -> Choice:
-    """The skill, enhancement and preternae that promise most hits against an ordinary defence."""
-    unskilled = Choice(attribute=sheet.attributes.strongest)
-    plain = [*(Choice(skill.name) for skill in sheet.unlocked), unskilled]
-    powers = [
-        Choice(power.skill, pools.power_attribute(power.skill), power.name)
-        for power in sheet.preternae
-        if power.hits and power.skill in (None, *(skill.name for skill in sheet.unlocked))
-    ]
-
-    def promise(choice: Choice) -> float:
-        lead = _might(pools.pool(sheet, rules, choice), rules) - _might(ORDINARY, rules)
-        return min(1, max(0.02, 0.45 + 1.2 * lead / rules.die)) * pools.hits(sheet, choice)
-
-    return max((c for each in plain + powers for c in _enhanced(sheet, each)), key=promise)
-
-
-@lru_cache(maxsize=1024)
-def best_answer(sheet: Sheet, rules: Rules, skill: str) -> Choice:
-    choices = _enhanced(sheet, Choice(skill))
-    return max(choices, key=lambda choice: _might(pools.pool(sheet, rules, choice), rules))
-
-
-@lru_cache(maxsize=1024)
+@by_sheet
 def _still_possible(
-    sheet: Sheet, rules: Rules, last: Choice | None, kind: Kind = "interaction"
+    sheet: Sheet, rules: Rules, last: Choice, kind: str, issuing: bool
 ) -> Choice | None:
-    """The sheet may have changed since."""
+    """The sheet may have changed since. What has a limit is never used unasked."""
+    role = pools.role_in(kind, issuing)
     with suppress(Refusal):
-        if last:
-            pools.require_fitting(sheet, last := pools.checked(sheet, rules, last), kind)
-        return last
+        last = pools.checked(sheet, rules, last, role)
+        pools.require_fitting(sheet, last, kind if issuing else "interaction")
+        limited = pools.limited(sheet, last, role)
+        if pools.power_of(sheet, last) not in limited:
+            return replace(last, enhancement=None) if limited else last
     return None
-
-
-def _enhanced(sheet: Sheet, choice: Choice) -> Iterator[Choice]:
-    yield choice
-    for each in sheet.enhancements:
-        if not each.superior and each.serves(choice.skill):
-            yield Choice(choice.skill, choice.attribute, choice.preternae, enhancement=each.name)
-
-
-def _might(pool: Pool, rules: Rules) -> float:
-    """A rule of thumb for the first total, since a bot at the table must not keep it waiting."""
-    dice = pool.dice + pool.rerolls + pool.forces / 4
-    return rules.summed * rules.die * dice / (dice + rules.summed) + pool.bonus

@@ -5,18 +5,19 @@ from typing import Annotated, Any
 
 from msgspec.structs import asdict
 
-from stakes.games.personae.cast.sheet import Score
-from stakes.games.personae.challenges import forecast, pools
+from stakes.games.personae.challenges import forecast
 from stakes.games.personae.challenges.habits import likely_targets
-from stakes.games.personae.challenges.pools import Choice, Kind
 from stakes.games.personae.challenges.rolling import DETAILED, Rolling
 from stakes.games.personae.challenges.wording import (
     PLAIN_DECLARATIONS,
     headline,
     means,
+    own_words,
     plain_declaration,
     used,
 )
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import Choice, Kind
 from stakes.games.personae.encounters import steps, turns
 from stakes.games.personae.state import (
     ABLE,
@@ -28,6 +29,7 @@ from stakes.games.personae.state import (
     State,
     issuing_one,
 )
+from stakes.games.personae.traits.attributes import Score
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -50,6 +52,7 @@ from stakes.rules import (
     match,
     remembered,
     replace,
+    without,
 )
 from stakes.rules.cast import ANYONE, entrances, which
 
@@ -74,10 +77,12 @@ ACTORS = ABLE.unless(issuing_one, turns.out_of_turn)
 REACTORS: Identities = ANYONE.unless(_cannot_be_challenged)
 
 
-class Issued(Event[State], tag="issued/1"):
+class Issued(Event[State], tag="issued/1", omit_defaults=True):
     audience = EVERYONE
     opens_thread = True
     challenge: Challenge
+    words: tuple[tuple[str, str], ...] = ()
+    """The player's own, for each trait that is used."""
 
     @property
     def thread(self) -> str:
@@ -88,6 +93,8 @@ class Issued(Event[State], tag="issued/1"):
         it = self.challenge
         if it.kind == "recovery":
             return state.amend(it.actor, tried_recovery_in=state.scene)
+        if it.actor in state.failures:
+            state = replace(state, failures=without(state.failures, it.actor))
         rolls = state.habit(it.actor).rolls | {it.kind: it.declared.lasting}
         latest = {"number": it.number, "kind": it.kind, "against": tuple(it.parties[1:])}
         return state.amend(it.actor, call=None).with_habit(it.actor, rolls=rolls, **latest)
@@ -109,7 +116,7 @@ class Issued(Event[State], tag="issued/1"):
             ("With", "" if plain and roll == used(it.declared) else roll),
             ("If it lands", count(it.extra_hits, "extra hit") if it.extra_hits else ""),
         )
-        told = tuple(fact for fact in facts if fact[1])
+        told = (*(fact for fact in facts if fact[1]), *self.words)
         return Line(headline(it), it.what, "opening", told, gist=headline(it) if plain else "")
 
 
@@ -158,11 +165,12 @@ class Issue(Rolling, tag="challenge", kw_only=True):
 
     def events(self, state: State, seat: Seat) -> Events:
         actor = ACTORS.named(state, seat, self.actor)
-        roll = self.chosen(state, actor, self.skill, self.preternae, self.extra_hits)
-        pools.require_fitting(actor.sheet, roll, self.kind)
+        role = pools.role_in(self.kind, issuing=True)
+        roll = self.chosen(state, actor, role, self.skill, self.preternae, self.extra_hits)
+        names = (self.against,) if isinstance(self.against, str) else distinct(self.against)
+        pools.require_fitting(actor.sheet, roll, self.kind, len(names))
         if self.extra_hits and self.kind != "attack":
             raise Refusal("not_attack", "Only an attack can spend criticals for extra hits.")
-        names = (self.against,) if isinstance(self.against, str) else distinct(self.against)
         reactors = [reactor_named(state, actor, name) for name in names]
         sides = [Side(each.name, each.seat) for each in reactors] or [Side(None, state.gm.id)]
         challenge = Challenge(
@@ -177,7 +185,11 @@ class Issue(Rolling, tag="challenge", kw_only=True):
             extra_hits=self.extra_hits,
         )
         entering = steps.entering(state, challenge)
-        return [*entrances(state, actor, *reactors), Issued(challenge), *entering]
+        return [
+            *entrances(state, actor, *reactors),
+            Issued(challenge, own_words(actor, roll, role)),
+            *entering,
+        ]
 
     def foresee(self, state: State, seat: Seat) -> Preview:
         events = self.decide(state, seat)
@@ -237,9 +249,12 @@ def _targets(state: State, seat: Seat) -> tuple[list[Option], list[Option], list
 def _against(state: State, seat: Seat, actors: list[Identity]) -> Field:
     """The likeliest come first, and in a fight the rest are folded away. None is its own target."""
     others, folded, own = _targets(state, seat)
-    if likely := [it.name for it in likely_targets(state, actors[0]) if it.seat != seat.id]:
-        rest, taken = folded if state.level == "violent" else others, set(likely)
-        others = [Option(name, name) for name in likely]
+    if likely := [it for it in likely_targets(state, actors[0]) if it.seat != seat.id]:
+        rest, taken = folded if state.level == "violent" else others, {it.name for it in likely}
+        others = [
+            Option(it.name, it.name, "" if it.active else "down", extra=not it.active)
+            for it in likely
+        ]
         others += [each for each in rest if each.value not in taken]
     if len(actors) <= DETAILED:
         names = [each.name for each in actors]

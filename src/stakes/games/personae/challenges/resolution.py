@@ -2,27 +2,30 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from itertools import zip_longest
+from typing import Any, Literal
 
-from stakes.games.personae.cast.advancement import Developed, Practised, credit
-from stakes.games.personae.challenges import pools, read_dice
+from stakes.games.personae.challenges import aftermath
 from stakes.games.personae.challenges.closing import Closed
-from stakes.games.personae.challenges.pools import Choice, Pool
-from stakes.games.personae.challenges.preternae import Invoked
-from stakes.games.personae.challenges.read_dice import Comparison, Faces
 from stakes.games.personae.challenges.results import (
     Banked,
     Committed,
     Compared,
     DiceCalled,
+    FollowedUp,
     HitsBought,
     Thrown,
 )
+from stakes.games.personae.dice import pools, read_dice
+from stakes.games.personae.dice.pools import Choice
+from stakes.games.personae.dice.read_dice import Degree, Faces, Pool
 from stakes.games.personae.encounters import turns
+from stakes.games.personae.growth.earning import practice
 from stakes.games.personae.harm import shock
-from stakes.games.personae.harm.wounds import HarmChanged, Struck, fading
+from stakes.games.personae.harm.wounds import HarmChanged
 from stakes.games.personae.state import ACTOR, Challenge, Side, State, Step
-from stakes.rules import Event, Events, Throw
+from stakes.games.personae.traits.in_use import spending
+from stakes.rules import Event, Events, Throw, replace
 
 # Under `ties=reroll`, huge pools of tiny dice would otherwise tie for ever.
 MOST_ROLLS = 50
@@ -35,7 +38,7 @@ def throws(state: State) -> Iterator[Throw[State]]:
             does = {
                 "throw": "rolls",
                 "reroll": "rerolls their lowest",
-                "forced": "must reroll, from the second-highest down",
+                "forced": f"must reroll, from the {'' if step.any_die else 'second-'}highest down",
             }[step.how]
             yield Throw(
                 f"{challenge.id}/{challenge.throws + 1}",
@@ -50,8 +53,7 @@ def throws(state: State) -> Iterator[Throw[State]]:
 
 def _thrown(challenge: Challenge, step: Step, sides: int, faces: Faces) -> Thrown:
     side = challenge.sides[step.side]
-    lying = faces if step.how == "throw" else read_dice.rerolled(side.faces, faces, step.how)
-    return Thrown(challenge.id, side.name, step, sides, faces, lying)
+    return Thrown(challenge.id, side.name, step, sides, faces, step.after(side.faces, faces))
 
 
 def due(state: State) -> Events:
@@ -61,16 +63,17 @@ def due(state: State) -> Events:
     return ()
 
 
-def pool_of(state: State, challenge: Challenge, side: Side) -> Pool:
+def pool_of(state: State, challenge: Challenge, place: int) -> Pool:
     """What a side that has chosen would roll, as things stand."""
-    choice = _chosen(side)
+    side = challenge.sides[place]
     if side.identity is None:
-        sheet = state.identities[challenge.actor].sheet
-        rating = pools.rating(sheet, state.rules, _chosen(challenge.sides[ACTOR]))
-        return pools.unopposed(rating, choice.difficulty)
-    identity = state.identities[side.identity]
-    helpers = len(_helping(state, challenge, side))
-    return pools.pool(identity.sheet, state.rules, choice, identity.harm.shock, helpers)
+        rating = pools.rating(
+            state.identities[challenge.actor].sheet, state.rules, challenge.declared
+        )
+        return pools.unopposed(rating, _chosen(side).difficulty)
+    it, helpers = state.identities[side.identity], len(_helping(state, challenge, side))
+    roll = it.sheet, state.rules, _chosen(side), challenge.role_at(place)
+    return pools.pool(*roll, it.harm.shock, helpers, it.modifiers)
 
 
 def _helping(state: State, challenge: Challenge, side: Side) -> set[str]:
@@ -83,13 +86,14 @@ def _helping(state: State, challenge: Challenge, side: Side) -> set[str]:
 def call_dice(challenge: Challenge, rolled: dict[int, Pool], against: list[int]) -> DiceCalled:
     """The actor throws, then the reactors. Then come own rerolls, and last the forced ones."""
     steps = [Step(place, pool.dice, "throw") for place, pool in rolled.items()]
-    rerolls = [Step(place, pool.rerolls, "reroll") for place, pool in rolled.items()]
     reactors = [place for place in rolled if place != ACTOR]
-    rerolls += [Step(ACTOR, rolled[place].forces, "forced") for place in reactors]
-    rerolls += [Step(place, rolled[ACTOR].forces, "forced") for place in reactors]
-    for step in rerolls:
-        if count := read_dice.rerollable(rolled[step.side].dice, step.count):
-            steps.append(Step(step.side, count, step.how))
+    rerolls = [(place, each) for place, pool in rolled.items() for each in pool.rerolling(False)]
+    rerolls += [(ACTOR, each) for place in reactors for each in rolled[place].rerolling(True)]
+    rerolls += [(place, each) for place in reactors for each in rolled[ACTOR].rerolling(True)]
+    for place, wanted in rerolls:
+        if (it := wanted.of(rolled[place].dice)).count:
+            how: Literal["forced", "reroll"] = "forced" if it.forced else "reroll"
+            steps.append(Step(place, it.count, how, it.keep_better, it.any_die))
     return DiceCalled(challenge.id, rolled, tuple(steps), tuple(against))
 
 
@@ -120,66 +124,68 @@ def _begin(state: State, challenge: Challenge, reactors: dict[int, Side]) -> Eve
         n for n, side in reactors.items() if _chosen(side).critical == _chosen(actor).critical
     ]
     places = [ACTOR, *rolling] if rolling else []
-    rolled = {place: pool_of(state, challenge, challenge.sides[place]) for place in places}
+    # What it would have inflicted is no part of a roll, and may be a secret.
+    rolled = {n: replace(pool_of(state, challenge, n), hits=0, actions=0) for n in places}
     used = _helping(state, challenge, actor) if rolling else set()
     events: list[Event[Any]] = []
-    for side in (actor, *reactors.values()):
+    for place, side in {ACTOR: actor, **reactors}.items():
         if side.identity:
-            choice, offered = _chosen(side), state.identities[side.identity].helpers
-            left = tuple(name for name in offered if side is not actor or name not in used)
-            events.append(
-                Committed(challenge.id, side.identity, choice.critical, choice.expertise, left)
-            )
+            it, choice = state.identities[side.identity], _chosen(side)
+            left = tuple(name for name in it.helpers if side is not actor or name not in used)
+            events.append(Committed(challenge.id, it.name, choice.critical, choice.expertise, left))
+            events += spending(it, pools.limited(it.sheet, choice, challenge.role_at(place)))
     return [*events, call_dice(challenge, rolled, list(reactors))]
 
 
 def _settle(state: State, challenge: Challenge, place: int) -> Events:
     rules, actor, reactor = state.rules, challenge.sides[ACTOR], challenge.sides[place]
-    comparison = None
+    degree: Degree | None = "success" if challenge.declared.critical else "failure"
+    read, follow_ups = None, []
     if actor.pool and reactor.pool:
-        comparison = read_dice.compare(
-            read_dice.totals(actor.faces, actor.pool.bonus, rules),
-            read_dice.totals(reactor.faces, reactor.pool.bonus, rules),
-            rules,
-            opposed=challenge.opposed or challenge.kind == "recovery",
+        opposed = challenge.opposed or challenge.kind == "recovery"
+        read = read_dice.read(
+            (actor.faces, reactor.faces), actor.pool, reactor.pool, rules, opposed
         )
-    success = comparison.success if comparison else _chosen(actor).critical
+        degree = read.reading.degree(rules)
+        tried = read.reading.follow_ups(actor.pool.follow_ups, rules)
+        follow_ups = [
+            FollowedUp(challenge.id, actor.name, mine, theirs, success)
+            for success, (mine, theirs) in zip(tried, zip_longest(*read.following), strict=False)
+        ]
+    success = None if degree is None else degree != "failure"
+    graded = None if degree in ("failure", "success") else degree
+    comparison = read.comparison if read else None
     events: list[Event[Any]] = [
-        Compared(challenge.id, place, actor, reactor, success, comparison, rules.die, rules.summed)
+        Compared(
+            challenge.id,
+            place,
+            actor,
+            reactor,
+            success,
+            comparison,
+            rules.die,
+            rules.summed,
+            graded,
+        )
     ]
     if challenge.kind == "recovery":
         return [*events, *(_recover(state, challenge) if success else ())]
-    if success and challenge.kind == "attack" and reactor.identity:
-        events += _strike(state, challenge, reactor.identity)
-    if comparison and success is not None:
+    if degree and success:
+        events += aftermath.landing(state, challenge, reactor.identity, degree, follow_ups)
+    if read and success is not None:
         spent = sum(event.criticals for event in events if isinstance(event, HitsBought))
-        events += _bank(state, challenge, ACTOR if success else place, comparison, spent)
+        earned = read.reading.banked(rules, thrown_again=challenge.rolls > 1)
+        events += _bank(state, challenge, ACTOR if success else place, earned, spent)
     return events
 
 
-def _strike(state: State, challenge: Challenge, name: str) -> Iterator[Event[Any]]:
-    rules, actor, target = state.rules, state.identities[challenge.actor], state.identities[name]
-    hits = pools.hits(actor.sheet, _chosen(challenge.sides[ACTOR]))
-    room = 0 if target.harm.shock else target.sheet.vitality(rules) - target.harm.hits - hits
-    if bought := max(0, min(challenge.extra_hits, room)):
-        yield HitsBought(challenge.id, actor.name, bought)
-    after = shock.struck(target.harm, hits + bought, target.sheet, rules)
-    yield Struck(identity=name, challenge=challenge.id, by=actor.name, was=target.harm, harm=after)
-    yield from fading(target, after)
-    if after.status == "negated":
-        yield from credit(state, actor.name, target, challenge.id)
-
-
 def _bank(
-    state: State, challenge: Challenge, place: int, comparison: Comparison, spent: int
+    state: State, challenge: Challenge, place: int, earned: int, spent: int
 ) -> Iterator[Banked]:
-    winner, is_actor = challenge.sides[place], place == ACTOR
-    if winner.identity is None or (is_actor and challenge.banked):
+    winner = challenge.sides[place]
+    if not earned or winner.identity is None or (place == ACTOR and challenge.banked):
         return
     identity = state.identities[winner.identity]
-    tie_broken = comparison.by != "totals" or challenge.rolls > 1
-    tops = winner.faces.count(state.rules.die)
-    earned = read_dice.criticals(tops, is_actor, tie_broken, state.rules)
     if (kept := min(earned, identity.sheet.threshold - identity.criticals + spent)) > 0:
         yield Banked(challenge.id, identity.name, kept)
 
@@ -201,16 +207,10 @@ def _conclude(state: State, challenge: Challenge) -> Events:
     events: list[Event[Any]] = [Closed(challenge.id, "settled")]
     if challenge.kind == "recovery":
         return events
-    actor, used = state.identities[challenge.actor], _chosen(challenge.sides[ACTOR]).preternae
-    about: dict[str, Any] = {"identity": actor.name, "challenge": challenge.id}
-    for power in actor.sheet.preternae:
-        if power.name == used and challenge.succeeded and power.duration != "instant":
-            events.append(Invoked(**about, preternae=power.name, duration=power.duration))
-    if not state.is_chorus(actor):
-        earns = actor.issued + 1 >= actor.sheet.threshold
-        events.append(Practised(**about, issued=0 if earns else actor.issued + 1))
-        events += [Developed(**about, points=1, why="challenges")] if earns else []
-    return [*events, *turns.after_acting(state, actor.name)]
+    actor = state.identities[challenge.actor]
+    events += aftermath.taking_effect(state, challenge) if challenge.succeeded else ()
+    events += practice(state, actor, challenge.id)
+    return [*events, *turns.after_acting(state, actor.name, challenge.declared)]
 
 
 def _chosen(side: Side) -> Choice:

@@ -1,11 +1,18 @@
 """The events of a challenge's resolution, and how the story tells its dice."""
 
-from stakes.games.personae.challenges.pools import Pool
-from stakes.games.personae.challenges.read_dice import Comparison, Faces
 from stakes.games.personae.challenges.wording import sympathies
+from stakes.games.personae.dice import read_dice
+from stakes.games.personae.dice.read_dice import Comparison, Degree, Faces, Pool
 from stakes.games.personae.events import InChallenge
 from stakes.games.personae.state import ACTOR, Challenge, Last, Side, State, Step
 from stakes.rules import Dice, Line, Seats, count, listed, replace, signed
+
+_DOES: dict[Degree, str] = {
+    "failure": "fails",
+    "partial": "partly succeeds",
+    "success": "succeeds",
+    "superior": "succeeds superbly",
+}
 
 
 class Committed(InChallenge, tag="committed/1"):
@@ -68,7 +75,7 @@ class Thrown(InChallenge, tag="thrown/1"):
         return Line(text, tone="note", interim=self.step.how == "throw")
 
 
-class Compared(InChallenge, tag="compared/1"):
+class Compared(InChallenge, tag="compared/1", omit_defaults=True):
     side: int
     actor: Side
     reactor: Side
@@ -77,25 +84,45 @@ class Compared(InChallenge, tag="compared/1"):
     """None where a critical settled it."""
     die: int
     summed: int
+    graded: Degree | None = None
+    """If it is neither a plain success nor a failure."""
+
+    @property
+    def degree(self) -> Degree:
+        return self.graded or ("success" if self.success else "failure")
 
     def apply(self, state: State) -> State:
         challenge = state.challenges[self.challenge]
         if self.success is None:
             return state.holding(challenge.with_side(self.side, standing="tied"))
         challenge = replace(challenge, succeeded=challenge.succeeded or self.success)
-        last = Last(self.success, self.comparison.totals if self.comparison else None)
+        last = Last(self.success, self.comparison.totals if self.comparison else None, self.degree)
+        if state.rules.criticals == "v4" and challenge.kind != "recovery":
+            state = self._noting_failure(state, challenge)
         return replace(state.holding(challenge.with_side(self.side, standing="done")), last=last)
+
+    def _noting_failure(self, state: State, challenge: Challenge) -> State:
+        so_far = state.failures.get(challenge.actor)
+        sides = (so_far.sides if so_far else (self.actor,)) + (
+            () if self.success else (self.reactor,)
+        )
+        failed = {challenge.actor: replace(challenge, sides=sides)} if sides[1:] else {}
+        return replace(state, failures=state.failures | failed)
 
     def tell(self, seats: Seats) -> Line:
         against = f" against {self.reactor.identity}" if self.reactor.identity else ""
-        result = f"{self.actor.name} {'succeeds' if self.success else 'fails'}{against}"
+        result = f"{self.actor.name} {_DOES[self.degree]}{against}"
         won, lost = (self.actor, self.reactor) if self.success else (self.reactor, self.actor)
         shown = sympathies(seats, won.seat, lost.seat)
         shown |= {"tone": "win" if self.success else "loss", "gist": self._gist(won)}
         if self.comparison is None:
             return Line(f"{result}, with no roll.", **shown)
         first = self.comparison.totals[0]
-        dice = (self._dice(self.actor, self.comparison), self._dice(self.reactor, self.comparison))
+        armour = self.reactor.pool.armour if self.reactor.pool else 0
+        dice = (
+            self._dice(self.actor, self.comparison, armour),
+            self._dice(self.reactor, self.comparison),
+        )
         if self.success is None:
             return Line(f"A tie at {first}, so both throw again.", dice=dice)
         loser = lost.identity or "the chorus"
@@ -106,11 +133,16 @@ class Compared(InChallenge, tag="compared/1"):
             "dice_left": f": a tie at {first}, and {loser} runs out of dice.",
             "ruling": f": a tie at {first}, which goes to the {winner}.",
         }[self.comparison.by]
-        return Line(result + how, dice=dice, **shown)
+        if self.comparison.success != self.success:
+            how = f": a tie at {first}, and {won.name} has a natural {self.die}."
+        cost = " The chorus names the cost." if self.graded == "partial" else ""
+        return Line(result + how + cost, dice=dice, **shown)
 
     def _gist(self, won: Side) -> str:
-        if not self.reactor.identity:
-            who = f"{self.actor.name} {'succeeds' if self.success else 'fails'}"
+        if self.graded == "partial":
+            return f"{won.name} partly succeeds, at a cost."
+        if self.graded or not self.reactor.identity:
+            who = f"{self.actor.name} {_DOES[self.degree]}"
         elif self.success and self.side > 1:
             who = f"{won.name} beats {self.reactor.name}"
         else:
@@ -121,20 +153,38 @@ class Compared(InChallenge, tag="compared/1"):
         first, second = sorted(totals, reverse=True) if self.reactor.identity else totals
         return f"{who} on a tie." if first == second else f"{who}, {first} to {second}."
 
-    def _dice(self, side: Side, comparison: Comparison) -> Dice:
+    def _dice(self, side: Side, comparison: Comparison, armour: int = 0) -> Dice:
         assert side.pool
-        first = side.faces[: self.summed]
+        ignored = read_dice.ignored(len(side.faces), armour)
+        first = side.faces[ignored : ignored + self.summed]
         added = "".join(
             f" {signed(amount)[0]} {abs(amount)} {name}" for name, amount in side.pool.additions
         )
         spelt = f"{' + '.join(map(str, first))}{added} = {sum(first) + side.pool.bonus}"
-        deciding = tuple(range(len(first))) if comparison.by in ("totals", "ruling") else ()
-        place = self.summed + comparison.depth - 1
+        if ignored:
+            spelt = f"Armour ignores {listed(map(str, side.faces[:ignored]))}\n{spelt}"
+        by_the_first = comparison.by in ("totals", "ruling")
+        deciding = tuple(range(ignored, ignored + len(first))) if by_the_first else ()
+        place = ignored + self.summed + comparison.depth - 1
         if not deciding and place < len(side.faces):
             deciding = (place,)
             face, bonus = side.faces[place], side.pool.bonus
             spelt += f"\nthen {face} {signed(bonus)[0]} {abs(bonus)} = {face + bonus}"
-        return Dice(side.name, self.die, side.faces, deciding, spelt)
+        return Dice(side.name, self.die, side.faces, deciding, spelt, tuple(range(ignored)))
+
+
+class FollowedUp(InChallenge, tag="followed_up/1"):
+    actor: str
+    total: int
+    against: int | None
+    """None if the reactor had no die left."""
+    success: bool
+
+    def tell(self, seats: Seats) -> Line:
+        totals = f"{self.total} to {'nothing' if self.against is None else self.against}"
+        if self.success:
+            return Line(f"{self.actor} follows up, {totals}.", gist="And again!")
+        return Line(f"{self.actor}’s follow-up fails, {totals}.", tone="note")
 
 
 class Banked(InChallenge, tag="banked/1"):

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from typing import Annotated, Any
 
-from stakes.games.personae.cast.sheet import AUTOMATIC, TITLES, Attribute, Sheet, by_sheet
-from stakes.games.personae.challenges import pools
+from stakes.games.personae.cast.sheet import Sheet, by_sheet
 from stakes.games.personae.challenges.habits import likely_roll
-from stakes.games.personae.challenges.pools import Choice, Kind
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import Choice, Kind
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.state import Identity, State
+from stakes.games.personae.traits.attributes import AUTOMATIC, TITLES, Attribute
+from stakes.games.personae.traits.effects import Role
+from stakes.games.personae.traits.kinds import Enhancement
 from stakes.rules import (
     Field,
     Meta,
@@ -52,7 +55,7 @@ class Rolling(Move[State], kw_only=True):
         rules, detailed = state.rules, len(actors) <= DETAILED
         likely = [_likely(state, each) for each in actors[:DETAILED]]
         options = [
-            _issuing_options(each.sheet, rules, detailed, rolls)
+            _issuing_options(_unspent(state, each), rules, detailed, rolls)
             for each, rolls in zip(actors, chain(likely, repeat(())), strict=False)
         ]
         skills, powers, enhancements = (tuple(chain(*part)) for part in zip(*options, strict=True))
@@ -69,8 +72,14 @@ class Rolling(Move[State], kw_only=True):
         ]
 
     @classmethod
-    def answering_fields(cls, state: State, reactor: Identity, likely: Choice) -> list[Field]:
-        skills, _, enhancements = _options(reactor.sheet, state.rules, True)
+    def answering_fields(
+        cls, state: State, reactor: Identity, likely: Choice, role: Role
+    ) -> list[Field]:
+        sheet = _unspent(state, reactor)
+        skills = _skills(sheet, state.rules, True)
+        enhancements = [
+            _option(it) for it in sheet.enhancements if not it.unasked and role in it.does.roles
+        ]
         label = f"Skill, if not {likely.skill}"
         return [
             choice("skill", label, skills, required=False, value=likely.skill, extra=True),
@@ -82,10 +91,10 @@ class Rolling(Move[State], kw_only=True):
     @classmethod
     def _extras(cls, state: State, rollers: list[Identity], issuing: bool) -> list[Field]:
         spheres = (
-            Option(name, name, "+1 die", {"actor": (each.name,)} if issuing else {})
+            Option(it.name, it.name, str(it), {"actor": (each.name,)} if issuing else {})
             for each in rollers
-            if each.sheet.spheres
-            for name in state.free_expertise(each)
+            for it in each.sheet.spheres
+            if it.name in state.free_expertise(each)
         )
         has_critical = any(state.free_criticals(each) for each in rollers if each.criticals)
         return [
@@ -98,6 +107,7 @@ class Rolling(Move[State], kw_only=True):
         self,
         state: State,
         identity: Identity,
+        role: Role,
         skill: str | None,
         preternae: str | None = None,
         extra_hits: int = 0,
@@ -105,7 +115,8 @@ class Rolling(Move[State], kw_only=True):
         """The roll that these fields ask for, if the identity has all that it takes."""
         extras = self.modifier, self.enhancement, self.expertise, self.critical
         asked = Choice(skill, self.attribute, preternae, *extras)
-        roll = pools.checked(identity.sheet, state.rules, asked)
+        roll = pools.checked(identity.sheet, state.rules, asked, role)
+        state.require_unspent(identity, pools.limited(identity.sheet, roll, role))
         if roll.expertise and roll.expertise not in state.free_expertise(identity):
             detail = f"{identity.name} has drawn on {roll.expertise} already this game session."
             raise Refusal("expertise_used", detail)
@@ -121,23 +132,27 @@ def _likely(state: State, actor: Identity) -> Likely:
     return tuple([(kind, roll) for kind, roll in rolls if roll])
 
 
+def _unspent(state: State, it: Identity) -> Sheet:
+    """Its sheet, without the limited traits that it cannot use now."""
+    if not (sheet := it.sheet).limited:
+        return sheet
+    enhancements = tuple(each for each in sheet.enhancements if state.is_unspent(it, each))
+    powers = tuple(each for each in sheet.preternae if state.is_unspent(it, each))
+    return replace(sheet, enhancements=enhancements, preternae=powers)
+
+
+def _option(it: Enhancement, **when: tuple[Any, ...]) -> Option:
+    words = str(replace(it, skill=None, background=False))
+    return Option(it.name, it.name, words, when | ({"skill": (it.skill,)} if it.skill else {}))
+
+
 @by_sheet
-def _options(sheet: Sheet, rules: Rules, detailed: bool) -> Options:
-    skills = [
+def _skills(sheet: Sheet, rules: Rules, detailed: bool) -> list[Option]:
+    return [
         Option(name, name, f"{rating}d{signed(sheet.attributes[attribute])}")
         for name, (rating, attribute) in sheet.ratings(rules).items()
         if detailed or name not in AUTOMATIC
     ]
-    powers = [
-        Option(it.name, it.name, str(it), only_for(hits=it.hits), sets={"skill": it.skill})
-        for it in sheet.preternae
-    ]
-    enhancements = [
-        Option(it.name, it.name, str(it), {"skill": (it.skill,)} if it.skill else {})
-        for it in sheet.enhancements
-        if not it.superior
-    ]
-    return skills, powers, enhancements
 
 
 @by_sheet
@@ -146,8 +161,17 @@ def _issuing_options(sheet: Sheet, rules: Rules, detailed: bool, likely: Likely)
         preset = _preset(options, sheet.name, likely, part)
         return [replace(each, when={"actor": (sheet.name,)} | each.when) for each in preset]
 
-    skills, powers, enhancements = _options(sheet, rules, detailed)
-    skills = [replace(each, when=only_for(each.label)) for each in skills]
+    skills = [replace(each, when=only_for(each.label)) for each in _skills(sheet, rules, detailed)]
+    powers = [
+        Option(it.name, it.name, str(it), only_for(hits=it.hits), sets={"skill": it.skill})
+        for it in sheet.preternae
+    ]
+    enhancements = []
+    for it in (each for each in sheet.enhancements if not each.unasked):
+        if kinds := tuple(
+            k for k in pools.KINDS if pools.role_in(k, issuing=True) in it.does.roles
+        ):
+            enhancements.append(_option(it) if kinds == pools.KINDS else _option(it, kind=kinds))
     return tied(skills, "skill"), tied(powers, "preternae"), tied(enhancements, "enhancement")
 
 

@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from stakes.games.personae.challenges.pools import Choice
-from stakes.games.personae.state import Challenge
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import Choice
+from stakes.games.personae.state import Challenge, Identity
+from stakes.games.personae.traits.effects import Role
 from stakes.rules import SeatId, Seats, listed, signed
 
 PLAIN_DECLARATIONS = ("Uses {preternae}.", "Uses {skill}.", "Relies on {attribute}.", "Acts.")
@@ -42,6 +44,13 @@ def used(choice: Choice) -> str:
 def plain_declaration(choice: Choice) -> str:
     words = PLAIN_DECLARATIONS[0 if choice.preternae else 1 if choice.skill else 2]
     return words.format(preternae=choice.preternae, skill=choice.skill, attribute=choice.attribute)
+
+
+def own_words(it: Identity, choice: Choice, role: Role) -> tuple[tuple[str, str], ...]:
+    """Of each trait that a roll draws on. A sheet that is not shown gives only those it names."""
+    named = choice.skill, choice.preternae, choice.enhancement, choice.expertise
+    worded = (each for each in pools.drawn_on(it.sheet, choice, role) if each.text)
+    return tuple((each.name, each.text) for each in worded if it.shown or each.name in named)
 
 
 def sympathies(seats: Seats, winner: SeatId, loser: SeatId) -> dict[str, Any]:

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 from stakes.games.personae.challenges import habits
 from stakes.games.personae.challenges.issuing import ACTORS, MOST_REACTORS, REACTORS, Issue
-from stakes.games.personae.challenges.pools import Choice, Kind
 from stakes.games.personae.challenges.wording import plain_declaration, used
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import Choice, Kind
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.encounters.order import THE_ENCOUNTER, Reordered, outside
 from stakes.games.personae.state import ABLE, Identities, Identity, State, issuing_one
@@ -26,6 +27,7 @@ from stakes.rules import (
     choices,
     distinct,
     listed,
+    replace,
 )
 from stakes.rules.cast import original, several
 
@@ -54,6 +56,9 @@ class Again(Move[State], tag="again"):
             roll, targets = habits.likely_roll(state, it, habit.kind), _next_targets(state, it)
             if roll and targets:
                 prompt = cls.ask("Same again", note=f"{used(roll)} on {listed(targets)}")
+                prompt = (
+                    replace(prompt, caution=f"It is {turn}’s turn.") if it.name != turn else prompt
+                )
                 yield prompt.giving(actor=it.name, against=targets, challenge=habit.number)
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -107,7 +112,9 @@ class AttackTogether(Move[State], tag="attack_together"):
         happen(_closing_ranks(state, [actor.name for actor, _ in pairs]))
         for place, (actor, target) in enumerate(pairs):
             # The last one's turn passes as any other does, when its challenge is settled.
-            happen(turns.after_acting(state, pairs[place - 1][0].name) if place else ())
+            for before, _ in pairs[:place][-1:]:
+                happen(turns.after_acting(state, before.name))
+                happen(turns.passed_on(state, before.name))  # if it had more actions
             roll = habits.likely_roll(state, actor, "attack") or Choice()
             attack = _issue(actor, "attack", roll, (target.name,), "" if place else self.what)
             happen(attack.events(state, seat))
@@ -166,7 +173,7 @@ def _next_targets(state: State, it: Identity) -> list[str]:
     up = [each for each in habits.likely_targets(state, it) if each.active]
     same = [each.name for each in up if each.name in habit.against]
     if habit.kind != "attack":
-        return same
+        return [] if state.level == "violent" and {*same} & {*state.ongoing().order} else same
     enemies = [each.name for each in up if state.opposed(it, each)]
     return (same or enemies[:1]) if state.level == "violent" else []
 
@@ -185,9 +192,13 @@ def _band(state: State, seat: Seat) -> list[str]:
     for it in state.in_encounter[state.ongoing().order.index(turn) :]:
         unbroken = unbroken and (it.seat == seat.id or not it.active)
         alike = original(it.name) in map(original, band)
-        if it.name in ready and (alike or it.name == turn or (unbroken and it.sheet.unlocked)):
+        if (
+            it.name in ready
+            and pools.actions(it.sheet, Choice()) == 1
+            and (alike or it.name == turn or (unbroken and it.sheet.unlocked))
+        ):
             band.append(it.name)
-    return band[:MOST_REACTORS]
+    return band[:MOST_REACTORS] if turn in band else []
 
 
 def _closing_ranks(state: State, names: list[str]) -> Events:

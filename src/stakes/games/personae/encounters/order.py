@@ -1,6 +1,6 @@
 """Ending a turn, leaving an encounter, and setting its order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.events import InEncounter
@@ -16,6 +16,7 @@ from stakes.rules import (
     Seat,
     Seats,
     distinct,
+    listed,
     match,
     replace,
 )
@@ -30,6 +31,12 @@ def outside(state: State, seat: Seat, it: Identity) -> Refusal | None:
     return Refusal("not_in_encounter", f"{it.name} is not in the encounter.")
 
 
+def _has_no_turn(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if it.known and it.known.obstacle:
+        return Refusal("obstacle", f"{it.name} is an obstacle, and has no turn.")
+    return None
+
+
 def _negated(state: State, seat: Seat, it: Identity) -> Refusal | None:
     return Refusal("negated", f"{it.name} is negated.") if it.negated else None
 
@@ -40,7 +47,8 @@ def _cannot_leave(state: State, seat: Seat, it: Identity) -> Refusal | None:
     return in_a_challenge(state, seat, it) or early
 
 
-JOINERS: Identities = ANYONE.unless(_negated)
+ORDERABLE: Identities = ANYONE.unless(_has_no_turn)
+JOINERS = ORDERABLE.unless(_negated)
 LEAVERS: Identities = KEPT.unless(outside, _cannot_leave)
 
 
@@ -51,7 +59,7 @@ class InAnEncounter(Move[State]):
 
 
 class EndTurn(InAnEncounter, tag="end_turn"):
-    """Pass the turn on. With `identity` and `round`, only if it is still that turn."""
+    """Pass the turn on, keeping up any preternae. With `identity` and `round`, only that turn."""
 
     identity: Name | None = None
     round: int | None = None
@@ -59,13 +67,16 @@ class EndTurn(InAnEncounter, tag="end_turn"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         name, round_ = cls._turn(state, seat)
-        yield cls.ask("End turn").giving(identity=name, round=round_)
+        in_effect = state.identities[name].in_effect
+        kept = listed(power for power, lasts in in_effect.items() if lasts == "maintain")
+        prompt = cls.ask("End turn", note=f"Keeps up {kept}" if kept else "")
+        yield prompt.giving(identity=name, round=round_)
 
     def events(self, state: State, seat: Seat) -> Events:
         name, round_ = self._turn(state, seat, self.identity)
         if self.round not in (None, round_):
             raise Refusal("out_of_turn", f"That turn is over, and this is round {round_}.")
-        return turns.after_acting(state, name, ended=True)
+        return turns.passed_on(state, name, ended=True)
 
     @staticmethod
     def _turn(state: State, seat: Seat, meant: str | None = None) -> tuple[str, int]:
@@ -80,8 +91,10 @@ class EndTurn(InAnEncounter, tag="end_turn"):
         return turn
 
 
-class Left(InEncounter, tag="left/1"):
+class Left(InEncounter, tag="left/1", omit_defaults=True):
     identity: str
+    obstacle: bool = False
+    """It is still there, but has no turn."""
 
     def change(self, encounter: Encounter) -> Encounter:
         place = encounter.order.index(self.identity)
@@ -93,8 +106,17 @@ class Left(InEncounter, tag="left/1"):
         laps, place = divmod(place, len(order))
         return replace(encounter, order=order, turn=order[place], round=encounter.round + laps)
 
-    def tell(self, seats: Seats) -> Line:
-        return Line(f"{self.identity} leaves the encounter.", tone="note")
+    def tell(self, seats: Seats) -> Line | None:
+        return (
+            None if self.obstacle else Line(f"{self.identity} leaves the encounter.", tone="note")
+        )
+
+
+def obstacles_out(state: State, names: Iterable[str]) -> list[Left]:
+    """An obstacle has no place in the order."""
+    order = state.encounter.order if state.encounter else ()
+    known = (state.identities[name] for name in names if name in order)
+    return [Left(each.name, obstacle=True) for each in known if each.known and each.known.obstacle]
 
 
 class Leave(InAnEncounter, tag="leave"):
@@ -127,15 +149,15 @@ class Reorder(InAnEncounter, tag="reorder"):
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        among = _in_order(state, ANYONE.all(state, seat))
-        hint = "Tap them in order. Newcomers join, and those in it whom you leave out go last."
+        among = _in_order(state, JOINERS.all(state, seat))
+        hint = "Tap any more to add them. To start afresh, untick them all. Any left out go last."
         order = several("order", "The order", among, hint=hint, ordered=True)
-        if now := state.ongoing().order:
-            order = replace(order, bundles={"As it is now": now} | order.bundles)
+        if now := tuple(each.name for each in state.in_encounter if not each.negated):
+            order = replace(order, value=now, bundles={"As it is now": now} | order.bundles)
         yield cls.ask("Set the order", "menu", order, about=THE_ENCOUNTER, foreseen=True)
 
     def events(self, state: State, seat: Seat) -> Events:
-        first = [ANYONE.named(state, seat, name) for name in distinct(self.order)]
+        first = [ORDERABLE.named(state, seat, name) for name in distinct(self.order)]
         was = state.ongoing().order
         order = distinct([*(each.name for each in first), *was])
         return [*entrances(state, *first), Reordered(order)] if order != was else []

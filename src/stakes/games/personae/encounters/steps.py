@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from stakes.games.personae.cast.advancement import credit
 from stakes.games.personae.challenges.closing import Closed
-from stakes.games.personae.challenges.preternae import Released
-from stakes.games.personae.encounters.order import JOINERS, THE_ENCOUNTER, Reordered
+from stakes.games.personae.encounters import turns
+from stakes.games.personae.encounters.order import JOINERS, THE_ENCOUNTER, Reordered, obstacles_out
 from stakes.games.personae.events import InEncounter
+from stakes.games.personae.growth.earning import credit
+from stakes.games.personae.harm import conditions
 from stakes.games.personae.harm.shock import MOST_SHOCK, Harm
 from stakes.games.personae.harm.wounds import HarmChanged
 from stakes.games.personae.state import Challenge, Encounter, Level, State
+from stakes.games.personae.traits.in_use import Released
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -40,6 +42,8 @@ class Stepped(Event[State], tag="stepped/1"):
     first: str | None = None
     """Whoever started or escalated it, and so acts first."""
     challenge: str = ""
+    by: SeatId | None = None
+    """Who stepped it down."""
 
     @property
     def thread(self) -> str:
@@ -51,20 +55,24 @@ class Stepped(Event[State], tag="stepped/1"):
         now = replace(before, level=self.level, was_violent=violent, calm_asked_by=None)
         if self.first:
             others = (name for name in now.order if name != self.first)
-            now = replace(now, order=(self.first, *others), turn=self.first, round=1)
+            now = replace(now, order=(self.first, *others), turn=self.first, round=1, actions=None)
         return replace(state, encounter=now, fought_in=state.scene if violent else state.fought_in)
 
     def tell(self, seats: Seats) -> Line:
         if self.was is None:
             return Line(f"A {self.level} encounter begins.", tone="note")
-        violent = self.level == "violent"
-        return Line(
-            f"The encounter {'turns violent' if violent else 'is no longer violent'}.", tone="note"
-        )
+        if self.level == "violent":
+            return Line("The encounter turns violent.", tone="note")
+        who = f"{seats[self.by].name} de-escalates. " if self.by else ""
+        return Line(f"{who}The encounter is no longer violent.", tone="note")
 
 
 class Engaged(InEncounter, tag="engaged/1"):
+    from_table = True  # whether one is an obstacle may be on a sheet that the actor cannot see
     identities: tuple[str, ...]
+
+    def aftermath(self, state: State) -> Events:
+        return obstacles_out(state, self.identities)
 
     def change(self, encounter: Encounter) -> Encounter:
         order = (*encounter.order, *(n for n in self.identities if n not in encounter.order))
@@ -170,15 +178,22 @@ class Deescalate(Stepping, tag="deescalate"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        label = "End encounter" if seat.is_gm else "Ask to end it"
-        if seat.is_gm or state.ongoing().calm_asked_by != seat.id:
-            yield cls.ask(
-                "De-escalate" if state.level == "violent" else label, given={"from": state.level}
-            )
+        label, won = "End encounter" if seat.is_gm else "Ask to end it", _decided(state)
+        prompt = cls.ask(
+            "De-escalate" if state.level == "violent" else label, given={"from": state.level}
+        )
+        turn = state.identities.get(turns.whose(state) or "")
+        idle = state.level == "violent" and not (
+            seat.is_gm or won or (turn and turn.seat == seat.id)
+        )
+        if idle or (won and seat.is_gm):  # it is not to be tapped by mistake
+            yield replace(prompt, place="menu", about=THE_ENCOUNTER)
+        elif seat.is_gm or state.ongoing().calm_asked_by != seat.id:
+            yield replace(prompt, note=won)
 
     def events(self, state: State, seat: Seat) -> Events:
         if state.level == "violent":
-            return [Stepped("violent", "nonviolent")]
+            return [Stepped("violent", "nonviolent", by=seat.id)]
         if seat.is_gm:
             return list(calm(state))
         return [] if state.ongoing().calm_asked_by == seat.id else [CalmAsked(seat.id)]
@@ -214,7 +229,10 @@ class EncounterEnded(Event[State], tag="encounter_ended/1"):
     audience = EVERYONE
 
     def apply(self, state: State) -> State:
-        return replace(state, encounter=None)
+        spent = {
+            name: it.refreshed("encounter") for name, it in state.identities.items() if it.spent
+        }
+        return replace(state, encounter=None, characters=state.characters | spent)
 
     def tell(self, seats: Seats) -> Line:
         return Line("The encounter ends.", tone="note")
@@ -225,7 +243,8 @@ class EndEncounter(Offered[State], tag="end_encounter"):
 
     @classmethod
     def offer(cls, state: State, seat: Seat) -> Prompt:
-        state.ongoing()
+        if won := _decided(state):
+            return cls.ask("End the fight", note=won)
         return cls.ask("End it outright", "menu", about=THE_ENCOUNTER)
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -233,15 +252,21 @@ class EndEncounter(Offered[State], tag="end_encounter"):
 
 
 class Refreshed(Event[State], tag="refreshed/1"):
-    """A scene's end drops calls and offers of help. A new game session restores expertise."""
+    """A scene's end drops calls, offers of help and failures. A game session restores expertise.
+
+    Each restores the traits that are limited to it.
+    """
 
     audience = EVERYONE
     by: Literal["scene", "session"]
 
     def apply(self, state: State) -> State:
         fresh = {"call": None, "helpers": ()} if self.by == "scene" else {"expertise_used": ()}
-        identities = {name: replace(each, **fresh) for name, each in state.identities.items()}
-        return replace(state, characters=identities)
+        identities = {
+            name: replace(each.refreshed("encounter", self.by), **fresh)
+            for name, each in state.identities.items()
+        }
+        return replace(state, characters=identities, failures={})
 
 
 def calm(state: State, scene_ends: bool = False) -> Iterator[Event[Any]]:
@@ -256,7 +281,8 @@ def calm(state: State, scene_ends: bool = False) -> Iterator[Event[Any]]:
         for preternae, duration in each.in_effect.items():
             if duration == "independent" or (scene_ends and duration == "maintain"):
                 yield Released(identity=name, preternae=preternae)
-        if each.negated:
+        yield from conditions.passing(each, scene_ends)
+        if each.negated or (each.known and each.known.obstacle):
             continue
         mended = scene_ends and each.mends_after <= state.scene
         if each.harm.hits and not each.harm.shock and (after_violence or mended):
@@ -267,6 +293,16 @@ def calm(state: State, scene_ends: bool = False) -> Iterator[Event[Any]]:
             yield from credit(state, each.struck_by, each)
     if scene_ends:
         yield Refreshed("scene")
+
+
+def _decided(state: State) -> str:
+    """Why a fight is as good as over, if it is."""
+    violent, present = state.ongoing().level == "violent", state.in_encounter
+    for chorus, words in ((True, "No foe can act"), (False, "None of the party can act")):
+        side = [each for each in present if state.is_chorus(each) == chorus]
+        if violent and side and not any(each.active for each in side):
+            return words
+    return ""
 
 
 def _request(state: State) -> str:

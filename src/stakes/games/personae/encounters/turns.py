@@ -1,8 +1,13 @@
-"""Whose turn it is."""
+"""Whose turn it is, and what an action takes from it."""
 
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import Choice
 from stakes.games.personae.events import InEncounter
-from stakes.games.personae.state import Encounter, Identity, State
-from stakes.rules import Line, Refusal, Seat, Seats, replace
+from stakes.games.personae.state import Actions, Encounter, Identity, State
+from stakes.games.personae.traits.in_use import Released, letting_go
+from stakes.rules import Events, Line, Refusal, Seat, Seats, count, replace
+
+_NO_ROLL = Choice()
 
 
 class TurnPassed(InEncounter, tag="turn_passed/1"):
@@ -12,11 +17,22 @@ class TurnPassed(InEncounter, tag="turn_passed/1"):
     """Who gave up their turn, if it did not pass by itself."""
 
     def change(self, encounter: Encounter) -> Encounter:
-        return replace(encounter, turn=self.turn, round=self.round)
+        return replace(encounter, turn=self.turn, round=self.round, actions=None)
 
     def tell(self, seats: Seats) -> Line | None:
         text = f"{self.ended_by}’s turn ends. {self.turn} is next."
         return Line(text, tone="note") if self.ended_by else None
+
+
+class ActionTaken(InEncounter, tag="action_taken/1"):
+    actions: Actions
+
+    def change(self, encounter: Encounter) -> Encounter:
+        return replace(encounter, actions=self.actions)
+
+    def tell(self, seats: Seats) -> Line:
+        left = count(self.actions.allowed - self.actions.taken, "more action")
+        return Line(f"{self.actions.turn[0]} has {left}.", tone="note")
 
 
 def current(state: State) -> tuple[str, int] | None:
@@ -48,13 +64,38 @@ def out_of_turn(state: State, seat: Seat, it: Identity) -> Refusal | None:
     return Refusal("out_of_turn", detail)
 
 
-def after_acting(state: State, name: str, ended: bool = False) -> list[TurnPassed]:
-    """One action a turn. Acting out of turn moves nothing on."""
-    turn = current(state)
-    if turn is None or turn[0] != name or state.encounter is None:
+def after_acting(state: State, name: str, roll: Choice = _NO_ROLL) -> Events:
+    """Acting out of turn moves nothing on. A turn's last action ends what else is maintained."""
+    if (actions := _with_one_more(state, name, roll)) is None:
         return []
-    following = _first_able(state, state.encounter.order.index(name) + 1, turn[1])
+    if actions.taken < actions.allowed:
+        return [ActionTaken(actions)]
+    return [*letting_go(state.identities[name], but=roll.preternae), *passed_on(state, name)]
+
+
+def would_end(state: State, name: str, roll: Choice) -> list[str]:
+    """The preternae that it maintains, and would let go by acting now."""
+    return [
+        each.preternae for each in after_acting(state, name, roll) if isinstance(each, Released)
+    ]
+
+
+def passed_on(state: State, name: str, ended: bool = False) -> list[TurnPassed]:
+    turn = current(state)
+    if turn is None or turn[0] != name:
+        return []
+    following = _first_able(state, state.ongoing().order.index(name) + 1, turn[1])
     return [TurnPassed(*following, name if ended else "")] if following else []
+
+
+def _with_one_more(state: State, name: str, roll: Choice) -> Actions | None:
+    if (turn := current(state)) is None or turn[0] != name:
+        return None
+    so_far = state.ongoing().actions
+    if so_far is None or so_far.turn != turn:
+        so_far = Actions(turn, 0, 1)
+    allowed = pools.actions(state.identities[name].sheet, roll)
+    return Actions(turn, so_far.taken + 1, max(so_far.allowed, allowed))
 
 
 def _first_able(state: State, start: int, round_: int) -> tuple[str, int] | None:

@@ -5,13 +5,14 @@ from typing import Annotated
 
 from stakes.games.personae.challenges.helping import OTHER_DEEDS
 from stakes.games.personae.challenges.issuing import Issued
-from stakes.games.personae.challenges.pools import Choice
 from stakes.games.personae.challenges.resolution import call_dice
+from stakes.games.personae.dice.pools import Choice, hindered
+from stakes.games.personae.encounters import turns
 from stakes.games.personae.events import ToIdentity
+from stakes.games.personae.harm.healing import HEALERS
 from stakes.games.personae.harm.shock import MOST_SHOCK, Harm, harm_of, recovery_pools
 from stakes.games.personae.harm.wounds import fading
 from stakes.games.personae.state import (
-    ABLE,
     Challenge,
     Identities,
     Identity,
@@ -89,7 +90,8 @@ class Recover(Move[State], tag="recover"):
         patient = RECOVERING.named(state, seat, self.identity)
         sides = Side(patient.name, patient.seat, Choice()), Side(None, state.gm.id, Choice())
         recovery = Challenge(state.recoveries_made + 1, "recovery", sides)
-        rolled = dict(enumerate(recovery_pools(patient.harm, patient.sheet)))
+        own, against = recovery_pools(patient.harm, patient.sheet)
+        rolled = dict(enumerate((hindered(own, patient.modifiers), against)))
         return [Issued(recovery), call_dice(recovery, rolled, [1])]
 
 
@@ -112,15 +114,16 @@ class Stabilise(Move[State], tag="stabilise"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if patients := [each for each in state.identities.values() if each.dying]:
-            who = which("helper", "Who helps?", ABLE.all(state, seat))
+            who = which("helper", "Who helps?", HEALERS.all(state, seat))
             yield cls.ask("Stabilise", "play", who, which("identity", "Whom?", patients))
 
     def events(self, state: State, seat: Seat) -> Events:
         helper, patient = (
-            ABLE.named(state, seat, self.helper),
+            HEALERS.named(state, seat, self.helper),
             DYING.named(state, seat, self.identity),
         )
-        return [*entrances(state, helper), Stabilised(identity=patient.name, helper=helper.name)]
+        stabilised = Stabilised(identity=patient.name, helper=helper.name)
+        return [*entrances(state, helper), stabilised, *turns.after_acting(state, helper.name)]
 
 
 class Corrected(ToIdentity, tag="corrected/1", kw_only=True):

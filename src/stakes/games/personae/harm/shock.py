@@ -3,7 +3,7 @@
 from typing import Literal
 
 from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.challenges.pools import Pool
+from stakes.games.personae.dice.read_dice import Pool
 from stakes.games.personae.house_rules import Rules
 from stakes.rules import Data, count
 
@@ -48,10 +48,14 @@ def recovered(harm: Harm, sheet: Sheet, rules: Rules) -> Harm:
     return harm_of(max(0, harm.hits - healed), harm.shock - 1, sheet, rules)
 
 
+def healed(harm: Harm, hits: int, sheet: Sheet, rules: Rules) -> Harm:
+    """By a trait that takes so many hits. In shock it takes one level and one hit."""
+    hits = 1 if harm.shock else hits
+    return harm_of(max(0, harm.hits - hits), max(0, harm.shock - 1), sheet, rules)
+
+
 def recovery_pools(harm: Harm, sheet: Sheet) -> tuple[Pool, Pool]:
     """The identity's, and the chorus's."""
-    stature = sheet.attributes.stature
-    return (
-        Pool(1, stature, additions=(("Stature", stature),)),
-        Pool(harm.shock, harm.hits, additions=(("hits", harm.hits),)),
+    return Pool(1).adding("Stature", sheet.attributes.stature), Pool(harm.shock).adding(
+        "hits", harm.hits
     )

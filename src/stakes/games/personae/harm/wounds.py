@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.challenges.preternae import Released
 from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.harm.shock import MOST_SHOCK, Harm, harm_of
 from stakes.games.personae.state import Identity, State
+from stakes.games.personae.traits.in_use import Released, letting_go
 from stakes.rules import Event, Line, SeatId, Seats
 
 
@@ -40,7 +40,7 @@ class Struck(ToIdentity, tag="struck/1", kw_only=True):
 
 class HarmChanged(ToIdentity, tag="harm_changed/1", kw_only=True):
     harm: Harm
-    why: Literal["recovered", "rested", "succumbed", "restated"]
+    why: Literal["recovered", "rested", "succumbed", "restated", "healed"]
     mends_after: int = 0
     seat: SeatId | None = None
     """Of one who succumbed."""
@@ -59,6 +59,7 @@ class HarmChanged(ToIdentity, tag="harm_changed/1", kw_only=True):
             "rested": f"{name} shakes off their hits.",
             "succumbed": f"Nobody stabilised {name}, who is negated.",
             "restated": f"{name} now has {self.harm}.",
+            "healed": f"{name} now has {self.harm}.",
         }[self.why]
         if self.seat and seats[self.seat].role == "player":
             return Line(text, tone="loss")
@@ -67,9 +68,8 @@ class HarmChanged(ToIdentity, tag="harm_changed/1", kw_only=True):
 
 def fading(identity: Identity, harm: Harm) -> Iterator[Released]:
     """One who cannot act cannot maintain anything."""
-    for preternae, duration in identity.in_effect.items():
-        if duration == "maintain" and harm.status != "active":
-            yield Released(identity=identity.name, preternae=preternae)
+    if harm.status != "active":
+        yield from letting_go(identity)
 
 
 def restated(state: State, identity: Identity, sheet: Sheet) -> Iterator[Event[Any]]:

@@ -1,26 +1,71 @@
-"""A whole fight between two sheets, solved as a Markov chain."""
+"""A whole fight between two sheets that fight as the bots do, solved as a Markov chain."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache, reduce
 from typing import NamedTuple
 
 from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.challenges import pools
-from stakes.games.personae.challenges.pools import Choice
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import Choice
 from stakes.games.personae.harm.shock import Harm, struck
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.odds.chances import countable, success
+from stakes.games.personae.odds.chances import Outcome, chances, countable, strikes, success
+from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.rules import TooLarge
 
 MOST_STATES = 1_600
-_ANSWER = Choice(pools.usual_answer("attack", by_preternae=False))
+MOST_ACTIONS = 10
 MOST_ROUNDS_DRAWN = 300
 
 
-class Attack(NamedTuple):
-    choice: Choice
-    course: list[Harm]
-    """The target's harm after each attack that lands, for as long as it stays active."""
+class Attack:
+    """One fighter's way of attacking the other, and the other's way of answering it."""
+
+    def __init__(self, actor: Sheet, target: Sheet, rules: Rules) -> None:
+        self.actor, self.target, self._rules = actor, target, rules
+        self.choice = best_attack(actor, rules)
+        usual = pools.usual_answer("attack", bool(self.choice.preternae))
+        self.answer: Choice = best_answer(target, rules, usual, "defending")
+        self._pool = pools.pool(actor, rules, self.choice, "attacking")
+        self.actions = 0 if actor.obstacle else 1 + self._pool.actions
+        self.outcomes = cache(self._outcomes)
+
+    def course(self) -> list[Harm]:
+        """Each harm that it can leave the target active with, the least first."""
+        blows = {self._pool.hits, *([1] if self._rules.is_graded else [])}
+        found, fresh = {Harm()}, [Harm()]
+        while fresh:
+            after = {
+                struck(harm, hits, self.target, self._rules) for harm in fresh for hits in blows
+            }
+            fresh = [each for each in after - found if each.status == "active"]
+            found.update(fresh)
+        return sorted(found, key=lambda harm: (harm.shock, harm.hits))
+
+    def landing(self, own: Harm, theirs: Harm) -> dict[Harm, Fraction]:
+        """The chance of each new harm to the target, from one attack."""
+
+        def strike(harm: Harm, hits: int) -> Harm:
+            return struck(harm, hits, self.target, self._rules)
+
+        found: dict[Harm, Fraction] = defaultdict(Fraction)
+        for outcome, chance in self.outcomes(own.shock, theirs.shock).items():
+            if chance and (blows := strikes(outcome, self._pool)):
+                found[reduce(strike, blows, theirs)] += chance
+        return found
+
+    def _outcomes(self, own_shock: int, their_shock: int) -> dict[Outcome, Fraction]:
+        rules = self._rules
+        mine = pools.pool(self.actor, rules, self.choice, "attacking", own_shock)
+        theirs = pools.pool(self.target, rules, self.answer, "defending", their_shock)
+        if not countable(mine, theirs, rules):
+            names = f"{self.actor.name} and {self.target.name}"
+            raise TooLarge(f"{names} reroll or follow up too many dice to solve a duel exactly.")
+        if mine.follow_ups or rules.is_graded:
+            return chances(mine, theirs, rules).outcomes
+        return {("success", 0): success(mine, theirs, rules)}
 
 
 class Prospect(NamedTuple):
@@ -42,7 +87,9 @@ class Duel(NamedTuple):
         return 1 - self.prospect.first_wins - self.prospect.second_wins
 
 
-Landed = tuple[int, int]
+Harms = tuple[Harm, Harm]
+Landings = dict[Harms, tuple[dict[Harms, Fraction], dict[Harms, Fraction]]]
+"""For each state in which both are active: where each one's attack can take it."""
 _WON, _LOST, _STUCK = (
     Prospect(Fraction(first), Fraction(second), Fraction(0))
     for first, second in ((1, 0), (0, 1), (0, 0))
@@ -50,86 +97,95 @@ _WON, _LOST, _STUCK = (
 
 
 def duel(first: Sheet, second: Sheet, rules: Rules) -> Duel:
-    mine, theirs = _best_attack(first, second, rules), _best_attack(second, first, rules)
-    if len(mine.course) * len(theirs.course) > MOST_STATES:
+    mine, theirs = Attack(first, second, rules), Attack(second, first, rules)
+    dealt, taken = mine.course(), theirs.course()
+    if len(dealt) * len(taken) > MOST_STATES:
         raise TooLarge(
-            f"These two need {len(mine.course)} and {len(theirs.course)} attacks to fell each "
+            f"These two need {len(dealt)} and {len(taken)} attacks to fell each "
             f"other. The limit is {MOST_STATES:,} for the two multiplied."
         )
-    landing = {
-        (dealt, taken): (
-            _chance(first, mine.choice, my_harm, second, their_harm, rules),
-            _chance(second, theirs.choice, their_harm, first, my_harm, rules),
+    if max(mine.actions, theirs.actions) > MOST_ACTIONS:
+        raise TooLarge(f"A duel can be solved for at most {MOST_ACTIONS} actions a turn.")
+    landings: Landings = {
+        (own, other): (
+            {(own, harm): chance for harm, chance in mine.landing(own, other).items()},
+            {(harm, other): chance for harm, chance in theirs.landing(other, own).items()},
         )
-        for dealt, their_harm in enumerate(mine.course)
-        for taken, my_harm in enumerate(theirs.course)
+        for own in taken
+        for other in dealt
     }
-    return Duel(_solve(landing), (mine, theirs), landing[0, 0], _rounds(landing))
+    turns = [0] * mine.actions + [1] * theirs.actions
+    hit, hurt = (sum(each.values(), Fraction(0)) for each in landings[Harm(), Harm()])
+    return Duel(_solve(landings, turns), (mine, theirs), (hit, hurt), _rounds(landings, turns))
 
 
-def _solve(landing: dict[Landed, tuple[Fraction, Fraction]]) -> Prospect:
-    """Harm only grows, so each state needs only later ones, and its own loop of two misses."""
-    my_move: dict[Landed, Prospect] = {}
-    their_move: dict[Landed, Prospect] = {}
-    for (dealt, taken), (hit, hurt) in reversed(landing.items()):
-        if not (hit or hurt):
-            my_move[dealt, taken] = their_move[dealt, taken] = _STUCK
-            continue
-        after_hit = their_move.get((dealt + 1, taken), _WON)
-        after_hurt = my_move.get((dealt, taken + 1), _LOST)
-        leaves = 1 - (1 - hit) * (1 - hurt)
-        now, then = [], []
-        for won, lost, cost in zip(after_hit, after_hurt, (0, 0, 1), strict=True):
-            now.append((cost + hit * won + (1 - hit) * (cost + hurt * lost)) / leaves)
-            then.append(cost + hurt * lost + (1 - hurt) * now[-1])
-        my_move[dealt, taken], their_move[dealt, taken] = Prospect(*now), Prospect(*then)
-    return my_move[0, 0]
+def left_out(attack: Attack, facing: Attack) -> Iterator[str]:
+    """What is on the attacker's sheet that could matter in a fight, and is not used in this one."""
+    sheet = attack.actor
+    used = [
+        *pools.drawn_on(sheet, attack.choice, "attacking"),
+        *pools.drawn_on(sheet, facing.answer, "defending"),
+    ]
+    for it in (each for each in sheet.usable if each not in used):
+        why = (
+            "it has a limit"
+            if it.limit
+            else "nobody heals"
+            if it.heals
+            else "not used in this fight"
+        )
+        yield f"{it.name} ({why})"
+    yield from (
+        f"{it.name} (once a game session)" for it in sheet.spheres if it.kind == "expertise"
+    )
 
 
-def _rounds(landing: dict[Landed, tuple[Fraction, Fraction]]) -> dict[int, float]:
-    """The chance that it ends in each round of two attacks, as far as is worth drawing."""
-    roughly = {state: (float(hit), float(hurt)) for state, (hit, hurt) in landing.items()}
-    going = {(0, 0): 1.0}
-    rounds: dict[int, float] = {}
-    for attack in range(2 * MOST_ROUNDS_DRAWN):
-        after: dict[Landed, float] = defaultdict(float)
-        side = attack % 2
-        for state, chance in going.items():
-            lands = roughly[state][side]
-            after[state] += chance * (1 - lands)
-            after[state[0] + 1 - side, state[1] + side] += chance * lands
-        going = {state: chance for state, chance in after.items() if state in roughly and chance}
-        if ended := sum(chance for state, chance in after.items() if state not in roughly):
-            rounds[attack // 2 + 1] = rounds.get(attack // 2 + 1, 0) + ended
-        if side and sum(going.values()) < 0.00005:
+def _solve(landings: Landings, turns: list[int]) -> Prospect:
+    """Harm only grows, so each state needs only later ones, and its own round of misses."""
+    known: dict[tuple[Harms, int], Prospect] = {}
+    for harms, moves in reversed(landings.items()):
+        # Each attack either adds so much to the prospect, or misses and leaves it to the next.
+        steps = []
+        for place, side in enumerate(turns):
+            following, ended = (place + 1) % len(turns), _LOST if side else _WON
+            ways = [
+                (chance, known.get((to, following), ended)) for to, chance in moves[side].items()
+            ]
+            adds = [
+                cost + sum(chance * then[n] for chance, then in ways)
+                for n, cost in enumerate((0, 0, 1))
+            ]
+            steps.append((adds, 1 - sum(moves[side].values(), Fraction(0))))
+        whole, all_miss = [Fraction(0)] * 3, Fraction(1)
+        for adds, misses in steps:
+            whole = [so_far + all_miss * more for so_far, more in zip(whole, adds, strict=True)]
+            all_miss *= misses
+        now = _STUCK if all_miss == 1 else Prospect(*(each / (1 - all_miss) for each in whole))
+        known[harms, 0] = now
+        for place, (adds, misses) in [*enumerate(steps)][:0:-1]:
+            now = Prospect(*(more + misses * later for more, later in zip(adds, now, strict=True)))
+            known[harms, place] = now
+    return known[(Harm(), Harm()), 0]
+
+
+def _rounds(landings: Landings, turns: list[int]) -> dict[int, float]:
+    """The chance that it ends in each round, as far as is worth drawing."""
+    numbers = {harms: number for number, harms in enumerate(landings)}
+    roughly = [
+        [[(numbers.get(to, -1), float(chance)) for to, chance in each.items()] for each in moves]
+        for moves in landings.values()
+    ]
+    going, rounds = {0: 1.0}, dict[int, float]()
+    for number in range(1, MOST_ROUNDS_DRAWN + 1):
+        for side in turns:
+            after: dict[int, float] = defaultdict(float, going)
+            for state, chance in going.items():
+                for to, lands in roughly[state][side]:
+                    after[to] += chance * lands
+                    after[state] -= chance * lands
+            if ended := after.pop(-1, 0):
+                rounds[number] = rounds.get(number, 0) + ended
+            going = {state: chance for state, chance in after.items() if chance > 0}
+        if sum(going.values()) < 0.00005:
             break
     return rounds
-
-
-def _chance(
-    actor: Sheet, choice: Choice, harm: Harm, target: Sheet, hurt: Harm, rules: Rules
-) -> Fraction:
-    mine = pools.pool(actor, rules, choice, harm.shock)
-    theirs = pools.pool(target, rules, _ANSWER, hurt.shock)
-    if not countable(mine, theirs, rules):
-        raise TooLarge(
-            f"{actor.name} and {target.name} reroll too many dice to solve a duel exactly."
-        )
-    return success(mine, theirs, rules)
-
-
-def _best_attack(actor: Sheet, target: Sheet, rules: Rules) -> Attack:
-    """The unlocked skill that would fell the target soonest, or without one, the best attribute."""
-
-    def attack(choice: Choice) -> Attack:
-        course, hits = [Harm()], pools.hits(actor, choice)
-        while (harm := struck(course[-1], hits, target, rules)).status == "active":
-            course.append(harm)
-        return Attack(choice, course)
-
-    def pace(each: Attack) -> Fraction:
-        return _chance(actor, each.choice, Harm(), target, Harm(), rules) / len(each.course)
-
-    unskilled = Choice(attribute=actor.attributes.strongest)
-    choices = [Choice(skill.name) for skill in actor.unlocked] or [unskilled]
-    return max(map(attack, choices), key=pace)

@@ -1,208 +1,142 @@
-"""Any two pools, with rerolls and either way of reading the dice.
+"""Any two hands against each other, with either way of reading the dice.
 
-Dice are revealed face by face, from the top. A side's state is how many of its first throw, its
-rerolls and its forced rerolls have come up so far, which is all that decides how many of them
-stand. No throw is ever listed.
+First totals are compared at once. Pairs that tie are then followed down, total by total, until one
+side has more dice there.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
-from math import comb
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from stakes.games.personae.dice import read_dice
+from stakes.games.personae.dice.read_dice import Lead, Reading
+from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.odds.hands import OUT, Hand, Side, States, Tagged, Weights, tally
+
+Piles = Mapping[int, States]
+"""By how many dice a side has at one total."""
+_leads = lru_cache(maxsize=100_000)(read_dice.leads)
 
 
-class Hand(NamedTuple):
-    dice: int
-    bonus: int
-    rerolls: int = 0
-    forced: int = 0
+class Sweep:
+    """`look` is how many dice after the deciding one matter."""
 
-    @property
-    def states(self) -> int:
-        return (self.dice - self.rerolls + 1) * (self.rerolls + 1) * (self.forced + 1)
-
-
-class Result(NamedTuple):
-    sign: int
-    """1 if the actor's dice are the better, -1 if the reactor's, 0 if they never part."""
-    tied: bool
-    """The first totals were equal."""
-    actor_tops: int
-    reactor_tops: int
-    """How many dice show the top face. 2 stands for more as well."""
-
-
-Up = tuple[int, int, int]
-Tagged = tuple[Up, int]
-Weights = dict[int, int]
-"""By how many dice show the top face."""
-States = dict[Tagged, int]
-Results = dict[tuple[int, bool, int, int], int]
-_tally: Callable[[], Any] = partial(defaultdict, int)  # several times as quick to make as a Counter
-_OUT = -(10**6)  # below any face, for a side that has no more dice
-
-
-class _Side:
-    def __init__(self, hand: Hand, die: int, summed: int) -> None:
-        self.hand, self.die = hand, die
-        self.kept = hand.dice - hand.rerolls
-        self._steps: dict[tuple[Up, int], list[tuple[int, Up, int, int]]] = {}
-        # By first total, then by the total and number of the dice that would break a tie.
-        self.heads: dict[int, dict[tuple[int, int], States]] = defaultdict(
-            lambda: defaultdict(_tally)
-        )
-        self._read(summed)
-
-    def standing(self, up: Up) -> int:
-        own = up[0] + up[1]
-        return min(own, max(1, own - self.hand.forced)) + up[2]
-
-    def completions(self, up: Up, faces: int) -> int:
-        """The ways for the dice not yet up to fall, on so many faces."""
-        hand = self.hand
-        first = hand.dice - up[0] if up[0] < self.kept else 0
-        return int(max(0, faces) ** (first + hand.rerolls - up[1] + hand.forced - up[2]))
-
-    def steps(self, up: Up, face: int) -> list[tuple[int, Up, int, int]]:
-        """How many more dice stand after this face, the new state, its ways and completions."""
-        if (up, face) not in self._steps:
-            self._steps[up, face] = list(self._stepping(up, face)) if face > 0 else [(0, up, 1, 1)]
-        return self._steps[up, face]
-
-    def _stepping(self, up: Up, face: int) -> Iterator[tuple[int, Up, int, int]]:
-        hand, before = self.hand, self.standing(up)
-        left, wanted = hand.dice - up[0], self.kept - up[0]
-        firsts = [comb(left, n) for n in range(wanted)]
-        # Once enough have come up, the rest are the lowest, and it does not matter what they show.
-        rest = (comb(left, n) * (face - 1) ** (left - n) for n in range(wanted, left + 1))
-        firsts.append(sum(rest) if wanted else 1)
-        rerolls, forced = hand.rerolls - up[1], hand.forced - up[2]
-        for first, ways in enumerate(firsts, up[0]):
-            for own in range(rerolls + 1):
-                for theirs in range(forced + 1):
-                    now = first, up[1] + own, up[2] + theirs
-                    if completions := self.completions(now, face - 1):
-                        all_ways = ways * comb(rerolls, own) * comb(forced, theirs)
-                        yield self.standing(now) - before, now, all_ways, completions
-
-    def _read(self, summed: int) -> None:
-        bonus = self.hand.bonus
-        reading: dict[tuple[Up, int, int], int] = {((0, 0, 0), 0, bonus): 1}
-        for face in range(self.die, 0, -1):
-            after: dict[tuple[Up, int, int], int] = _tally()
-            for (up, tops, total), weight in reading.items():
-                room = summed - self.standing(up)
-                for more, now, ways, _ in self.steps(up, face):
-                    tag = min(more, 2) if face == self.die else tops
-                    if more > room:
-                        head = self.heads[total + room * face][face + bonus, more - room]
-                        head[now, tag] += weight * ways
-                    else:
-                        after[now, tag, total + more * face] += weight * ways
-            reading = after
-        for (up, tops, total), weight in reading.items():
-            self.heads[total][_OUT, 0][up, tops] += weight
-
-    def masses(self) -> dict[int, dict[tuple[int, int], Weights]]:
-        """The weight of each head's throws, by their top faces."""
-        found: dict[int, dict[tuple[int, int], Weights]] = {}
-        for total, heads in self.heads.items():
-            found[total] = {key: _tally() for key in heads}
-            for key, states in heads.items():
-                faces = key[0] - self.hand.bonus - 1
-                for (up, tops), weight in states.items():
-                    found[total][key][tops] += weight * self.completions(up, faces)
-        return found
-
-
-def sweep(
-    actor: Hand, reactor: Hand, die: int, summed: int, break_ties: bool
-) -> tuple[Counter[Result], list[dict[int, int]]]:
-    """The weight of each result, and of each side's first totals."""
-    sides = _Side(actor, die, summed), _Side(reactor, die, summed)
-    mine, theirs = (side.masses() for side in sides)
-    firsts = [{t: _summed(m.values()) for t, m in side.items()} for side in (mine, theirs)]
-    results: Results = _tally()
-    _unequal(results, firsts[0], firsts[1], tied=False)
-    level: dict[int, list[tuple[States, States]]] = defaultdict(list)
-    for total in mine.keys() & theirs.keys():
-        if not break_ties:
-            _add(results, 0, True, firsts[0][total], firsts[1][total])
-            continue
-        _unequal(results, mine[total], theirs[total], tied=True)
-        for key in mine[total].keys() & theirs[total].keys():
-            if key[0] == _OUT:
-                _add(results, 0, True, mine[total][key], theirs[total][key])
+    def __init__(self, actor: Hand, reactor: Hand, rules: Rules, opposed: bool, look: int) -> None:
+        self._sides = Side(actor, rules.die, rules.summed), Side(reactor, rules.die, rules.summed)
+        self._look, self._standoff = look, read_dice.standoff(rules, opposed)
+        self._found: dict[tuple[bool | None, bool, int, int, tuple[Lead, ...]], int] = tally()
+        self._level: dict[int, list[tuple[States, States]]] = defaultdict(list)
+        firsts = [
+            {
+                first: _summed(self._by_total(side, head, 0).values())
+                for first, head in side.heads.items()
+            }
+            for side in self._sides
+        ]
+        self._unequal(firsts[0], firsts[1], tied=False)
+        for first in firsts[0].keys() & firsts[1].keys():
+            if rules.ties == "next_die":
+                self._break_tie(first)
             else:
-                level[key[0]].append((sides[0].heads[total][key], sides[1].heads[total][key]))
-    _in_step(results, sides[0], sides[1], level)
-    totals = [{total: sum(tops.values()) for total, tops in side.items()} for side in firsts]
-    return Counter({Result(*key): weight for key, weight in results.items()}), totals
+                self._add(self._standoff, True, firsts[0][first], firsts[1][first])
+        self._in_step()
+        self.readings = {Reading(*key): weight for key, weight in self._found.items() if weight}
+        self.totals = [{first: sum(it.values()) for first, it in side.items()} for side in firsts]
+
+    def _by_total(self, side: Side, head: Mapping[int, Piles], skip: int) -> dict[int, Weights]:
+        return {
+            total: _summed(side.weights(total, *pile, skip, self._look) for pile in piles.items())
+            for total, piles in head.items()
+        }
+
+    def _add(self, won: bool | None, tied: bool, mine: Weights, theirs: Weights) -> None:
+        if self._look and not won:
+            mine, theirs = _blind(mine), _blind(theirs)
+        for (my_tops, my_next), weight in mine.items():
+            for (their_tops, their_next), other in theirs.items():
+                following = _leads(my_next, their_next) if my_next else ()
+                self._found[won, tied, my_tops, their_tops, following] += weight * other
+
+    def _unequal(
+        self, mine: Mapping[int, Weights], theirs: Mapping[int, Weights], tied: bool
+    ) -> None:
+        """Count every pair whose keys differ as a win for the greater."""
+        my_lower: Weights = {}
+        their_lower: Weights = {}
+        for key in sorted(mine.keys() | theirs.keys()):
+            my_own, their_own = mine.get(key, {}), theirs.get(key, {})
+            self._add(True, tied, my_own, their_lower)
+            self._add(False, tied, my_lower, their_own)
+            my_lower, their_lower = _summed((my_lower, my_own)), _summed((their_lower, their_own))
+
+    def _break_tie(self, first: int) -> None:
+        (actor, reactor), (mine, theirs) = self._sides, (side.heads[first] for side in self._sides)
+        nexts = self._by_total(actor, mine, 1), self._by_total(reactor, theirs, 1)
+        self._unequal(*nexts, tied=True)
+        for total in mine.keys() & theirs.keys():
+            if total == OUT:
+                self._add(self._standoff, True, nexts[0][OUT], nexts[1][OUT])
+                continue
+            self._part(total, mine[total], theirs[total])
+            for dice in mine[total].keys() & theirs[total].keys():
+                self._level[total].append((mine[total][dice], theirs[total][dice]))
+
+    def _part(self, total: int, mine: Piles, theirs: Piles) -> None:
+        """Both are level so far, and whoever has more dice at this total wins."""
+        (actor, reactor), look = self._sides, self._look
+        own = {dice: actor.weights(total, dice, states, 0, 0) for dice, states in mine.items()}
+        facing = {n: reactor.weights(total, n, states, n + 1, look) for n, states in theirs.items()}
+        if not look:
+            return self._unequal(own, facing, tied=True)
+        for dice, weights in facing.items():
+            self._add(False, True, _summed(it for n, it in own.items() if n < dice), weights)
+            more = (
+                actor.weights(total, n, it, dice + 1, look) for n, it in mine.items() if n > dice
+            )
+            self._add(True, True, _summed(more), weights)
+        return None
+
+    def _in_step(self) -> None:
+        actor, reactor = self._sides
+        pairs: dict[Tagged, States] = {}
+        lowest = min(actor.hand.bonus, reactor.hand.bonus)
+        for total in range(max(self._level, default=lowest), lowest, -1):
+            after: dict[Tagged, States] = defaultdict(tally)
+            for state, row in pairs.items():
+                mine, theirs = _piles(actor, {state: 1}, total), _piles(reactor, row, total)
+                self._part(total, mine, theirs)
+                for dice in mine.keys() & theirs.keys():
+                    _pair_up(after, mine[dice], theirs[dice])
+            for joining in self._level.get(total, ()):
+                _pair_up(after, *joining)
+            pairs = after
+        for (_, tops), row in pairs.items():
+            self._add(self._standoff, True, {(tops, ()): 1}, reactor.weights(OUT, 0, row, 0, 0))
 
 
-def _add(results: Results, sign: int, tied: bool, mine: Weights, theirs: Weights) -> None:
-    for my_tops, weight in mine.items():
-        for their_tops, other in theirs.items():
-            results[sign, tied, my_tops, their_tops] += weight * other
+def _piles(side: Side, states: States, total: int) -> Piles:
+    piles: dict[int, States] = defaultdict(tally)
+    for (up, tops), weight in states.items():
+        for more, now, ways in side.steps(up, total - side.hand.bonus):
+            piles[more][now, tops] += weight * ways
+    return piles
 
 
-def _unequal(
-    results: Results, mine: Mapping[Any, Weights], theirs: Mapping[Any, Weights], tied: bool
-) -> None:
-    """Count every pair whose keys differ as a win for the greater."""
-    my_lower: Weights = _tally()
-    their_lower: Weights = _tally()
-    nothing: Weights = {}
-    for key in sorted(mine.keys() | theirs.keys()):
-        my_own, their_own = mine.get(key, nothing), theirs.get(key, nothing)
-        _add(results, 1, tied, my_own, their_lower)
-        _add(results, -1, tied, my_lower, their_own)
-        for tops, weight in my_own.items():
-            my_lower[tops] += weight
-        for tops, weight in their_own.items():
-            their_lower[tops] += weight
+def _pair_up(pairs: dict[Tagged, States], mine: States, theirs: States) -> None:
+    for state, weight in mine.items():
+        row = pairs[state]
+        for facing, other in theirs.items():
+            row[facing] += weight * other
 
 
 def _summed(each_one: Iterable[Weights]) -> Weights:
-    whole: Weights = _tally()
+    whole: Weights = tally()
     for weights in each_one:
-        for tops, weight in weights.items():
-            whole[tops] += weight
+        for key, weight in weights.items():
+            whole[key] += weight
     return whole
 
 
-def _in_step(
-    results: Results,
-    actor: _Side,
-    reactor: _Side,
-    level: Mapping[int, list[tuple[States, States]]],
-) -> None:
-    """Follow the pairs that are still level, total by total, until one side has more dice there."""
-    pairs: dict[Tagged, States] = {}
-    lowest = min(actor.hand.bonus, reactor.hand.bonus)
-    for total in range(max(level, default=lowest), lowest, -1):
-        after: dict[Tagged, States] = defaultdict(_tally)
-        for (up, tops), row in pairs.items():
-            their_states: dict[int, States] = defaultdict(_tally)
-            their_masses: dict[int, Weights] = defaultdict(_tally)
-            for (other, other_tops), weight in row.items():
-                for more, now, ways, completions in reactor.steps(
-                    other, total - reactor.hand.bonus
-                ):
-                    their_states[more][now, other_tops] += weight * ways
-                    their_masses[more][other_tops] += weight * ways * completions
-            my_masses: dict[int, Weights] = defaultdict(_tally)
-            for more, now, ways, completions in actor.steps(up, total - actor.hand.bonus):
-                my_masses[more][tops] += ways * completions
-                for state, weight in their_states[more].items():
-                    after[now, tops][state] += weight * ways
-            _unequal(results, my_masses, their_masses, tied=True)
-        for mine, theirs in level.get(total, ()):
-            for state, weight in mine.items():
-                for facing, each in theirs.items():
-                    after[state][facing] += weight * each
-        pairs = after
-    for (_, tops), row in pairs.items():
-        for (_, other_tops), weight in row.items():
-            results[0, True, tops, other_tops] += weight
+def _blind(weights: Weights) -> Weights:
+    """Without the dice to come, which matter only after a win."""
+    return _summed({(tops, ()): weight} for (tops, _), weight in weights.items())

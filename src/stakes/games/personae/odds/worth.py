@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.challenges import pools
-from stakes.games.personae.challenges.habits import best_answer, best_attack
+from stakes.games.personae.dice import pools
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.odds.chances import success, work
+from stakes.games.personae.odds.chances import mean_hits, work_in_full
+from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.rules import replace
 from stakes.rules.lab import Exhibit
 
@@ -30,6 +30,8 @@ def enhancements(party: Sequence[Sheet], foes: Sequence[Sheet], rules: Rules) ->
 
 
 def _worth(sheet: Sheet, place: int, foes: Sequence[Sheet], rules: Rules) -> str:
+    if (it := sheet.enhancements[place]).limit or it.heals:
+        return "not for every roll"
     bare = replace(sheet, enhancements=sheet.enhancements[:place] + sheet.enhancements[place + 1 :])
     try:
         dealt, taken = (
@@ -39,19 +41,24 @@ def _worth(sheet: Sheet, place: int, foes: Sequence[Sheet], rules: Rules) -> str
     except _TooSlow:
         return "too many rerolls to count"
     changes = (
-        f"{what} {having:.2f} hits an attack, or {without:.2f} without it"
+        f"{what} {having:.2f} hits a turn, or {without:.2f} without it"
         for what, (having, without) in (("deals", dealt), ("takes", taken))
         if having != without
     )
     rolled = (best_attack(sheet, rules).skill, "Defend")
-    fights = any(map(sheet.enhancements[place].serves, rolled))
+    fights = any(map(it.serves, rolled))
     return "; ".join(changes) or ("passed over for a better one" if fights else "not for fighting")
 
 
 def _hits(actor: Sheet, target: Sheet, rules: Rules) -> float:
     attack = best_attack(actor, rules)
-    answer = best_answer(target, rules, pools.usual_answer("attack", bool(attack.preternae)))
-    mine, theirs = pools.pool(actor, rules, attack), pools.pool(target, rules, answer)
-    if work(mine, theirs, rules) > _MOST_WORK:
+    answer = best_answer(
+        target, rules, pools.usual_answer("attack", bool(attack.preternae)), "defending"
+    )
+    mine, theirs = (
+        pools.pool(actor, rules, attack, "attacking"),
+        pools.pool(target, rules, answer, "defending"),
+    )
+    if work_in_full(mine, theirs, rules) > _MOST_WORK:
         raise _TooSlow
-    return float(success(mine, theirs, rules)) * pools.hits(actor, attack)
+    return float(mean_hits(mine, theirs, rules)) * (1 + mine.actions)

@@ -3,6 +3,7 @@
 import { choosing } from "./choosing.js";
 import { controls, hint } from "./controls.js";
 import { arrange, changed, el } from "../dom.js";
+import { shelfFor } from "./shelf.js";
 import { sheets } from "./upload.js";
 
 const blank = (value) => value === null || (typeof value === "string" && !value.trim());
@@ -10,8 +11,9 @@ const blank = (value) => value === null || (typeof value === "string" && !value.
 function group(field, _, setting) {
   const inner = new Fields(field.fields, false, setting);
   const legend = field.label && !field.extra && el("legend", {}, field.label);
-  const element = el("fieldset", { className: `field group ${field.name}` }, legend, inner.element);
-  return { element, get: (drafting) => inner.get(drafting), set: (value) => inner.set(value ?? {}), inner };
+  const shelf = shelfFor(field, (values) => inner.set(values));
+  const element = el("fieldset", { className: `field group ${field.name}` }, legend, shelf.button, shelf.element, inner.element);
+  return { element, shelf, get: (drafting) => inner.get(drafting), set: (value) => inner.set(value ?? {}), inner };
 }
 
 function list(field) {
@@ -46,8 +48,11 @@ function list(field) {
     "aria-label": `Add to ${field.label}`,
     onclick: () => add().querySelector("input").focus(),
   }, "+ Add");
+  const shelf = shelfFor(field, (values) => add(values).scrollIntoView({ block: "nearest" }));
   return {
-    element: el("fieldset", { className: `field list ${field.name}` }, el("legend", {}, field.label), hint(field), body, more),
+    element: el("fieldset", { className: `field list ${field.name}` },
+      el("legend", {}, field.label), hint(field), body, el("div", { className: "chips" }, shelf.button, more), shelf.element),
+    shelf,
     // A row with no name is left out, unless something else in it is filled in.
     get: (drafting) => rows
       .filter((row) => !blank(row.get()[first.name]) || [...row].slice(1).some((part) => part.touched))

@@ -25,6 +25,7 @@ export class Form {
   #fields;
   #cautions = [];
   #key = newKey();
+  #lost = false;
   #previews = 0;
   #timer;
   #label = el("span");
@@ -45,6 +46,7 @@ export class Form {
     this.element.append(this.#fields.element);
     this.element.addEventListener("input", () => {
       this.error.textContent = "";
+      this.#lost = false;
       this.#warn([]);
       this.preview();
     });
@@ -78,6 +80,7 @@ export class Form {
       const before = this.#chosen();
       this.#fields.update(this.prompt.fields);
       const lost = before.filter((value) => !this.#chosen().includes(value));
+      this.#lost ||= lost.length > 0;
       if (lost.length) this.error.textContent = `No longer on offer: ${lost.join(", ")}. Look again before you send.`;
       this.#label.textContent = prompt.label;
       this.#note.textContent = prompt.blocked ?? prompt.note ?? "";
@@ -94,7 +97,8 @@ export class Form {
 
   /** Fills it in from the button that opened it, keeping to what has been chosen in it already. */
   open(values) {
-    this.#fields.set(values, { sparing: true });
+    const chosen = Object.entries(values).filter(([, value]) => !(this.typed && value.length === 0));
+    this.#fields.set(Object.fromEntries(chosen), { sparing: true });
     for (const { name, control } of this.#fields) if (name in values) control.fold?.();
   }
 
@@ -158,6 +162,11 @@ export class Form {
       missing.control.element.querySelector("input, textarea, select")?.focus();
       return;
     }
+    if (this.#lost) {
+      this.#lost = false;
+      this.error.textContent = "Something that you chose is no longer on offer. Choose again, or tap again to send it as it is.";
+      return;
+    }
     this.button.ariaBusy = "true";
     this.error.textContent = "";
     const slow = el("p", { className: "warning", role: "status" }, "Not through yet. Still trying…");
@@ -200,22 +209,23 @@ export class Form {
     }, 60);
   }
 
-  #show({ lines = [], note, notes = {}, faults = {}, most = {}, refusal, cautions = [] }) {
+  #show({ lines = [], note, notes = {}, faults = {}, most = {}, options = {}, refusal, cautions = [] }) {
     // While a choice is still to be made, the preview is of a made-up one.
     const unchosen = Boolean(this.#fields.missing("choice"));
     this.#warn(unchosen ? [] : cautions);
-    const paragraph = (className) => (text) => el("p", { className }, text);
+    const paragraph = (className) => (text) => el("p", { className: text.startsWith("Careful") ? "warning" : className }, text);
     const explained = Object.keys(faults).length > 0 || this.error.textContent;
     const said = [...lines.map(paragraph("")), ...(refusal && !explained ? [labelled(refusal, this.prompt.fields)] : []).map(paragraph("warning"))];
     this.#outlook.replaceChildren(...(unchosen ? [] : said));
     this.#note.textContent = note ?? this.prompt.note ?? "";
     for (const { name, control } of this.#fields) {
       if (name in most) control.limit(most[name]);
+      if (name in options) control.shelf?.stock(options[name]);
       if (!(name in notes)) continue;
       if (!this.#remarks.get(name)?.isConnected) {
         this.#remarks.set(name, control.element.appendChild(el("div", { className: "remarks" })));
       }
-      this.#remarks.get(name).replaceChildren(paragraph("budget")(notes[name]), ...(faults[name] ?? []).map(paragraph("warning")));
+      this.#remarks.get(name).replaceChildren(...notes[name].split("\n").filter(Boolean).map(paragraph("budget")), ...(faults[name] ?? []).map(paragraph("warning")));
     }
   }
 

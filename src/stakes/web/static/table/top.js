@@ -1,11 +1,14 @@
 // The top of the page: one line of whose turn it is and how I stand, which opens to everyone.
 
-import { byId, el, names } from "../dom.js";
+import { backCloses, byId, el, names } from "../dom.js";
 import { showTimes } from "../times.js";
 
 const table = byId("table");
 const everyone = byId("everyone");
-byId("top").open = matchMedia("(min-width: 60rem) and (min-height: 40rem)").matches;
+const roomy = matchMedia("(min-width: 60rem) and (min-height: 40rem)").matches;
+byId("top").open = roomy;
+byId("glance").toggleAttribute("data-back", !roomy);
+byId("top").addEventListener("toggle", () => byId("top").open && !roomy && backCloses());
 
 export function show(html) {
   everyone.innerHTML = html;

@@ -149,7 +149,7 @@ function menu(main) {
   const rank = ([, [key]]) => MENU.indexOf(prompts[key].section ?? "game");
   sections.sort((one, other) => rank(one) - rank(other) || one[0].localeCompare(other[0]));
   // On a phone, a question takes the place of the main moves.
-  if (asking && main.length) sections.unshift(["Your other moves", main]);
+  if (at("now").length && main.length) sections.unshift(["Your other moves", main]);
   return sections.map(([about, keys]) => holder(`menu ${about}`, "section", "choices", [
     words("menu", "h3", about),
     ...keys.map((key) => opener(key, "", { detailed: true, where: "menu" })),

@@ -47,7 +47,7 @@ function showNews() {
   const line = [...unseen.keys()].findLast(side) ?? newest;
   news.hidden = !line;
   if (!line) return;
-  news.textContent = `${side(line) < 0 ? "↑" : "↓"} ${line.querySelector(".gist, .text").textContent}`;
+  news.textContent = `${side(line) < 0 ? "↑" : "↓"} ${[line.querySelector(".gist, .text"), line.querySelector("blockquote")].filter(Boolean).map((part) => part.textContent).join(": ")}`;
   news.onclick = () => {
     for (const each of unseen.keys()) if (each !== line && side(each) <= 0) unseen.delete(each);
     scrollTo(scroller.scrollTop + span(line)[1] - scroller.clientHeight + 16);
@@ -62,6 +62,8 @@ export function hold(line) {
 
 export function arrived(lines) {
   const shown = lines.filter((line) => line.offsetParent);
+  // A lesson has paused already for what is in view to be read.
+  if (shown.some((line) => line.matches(".lesson"))) moveOn();
   shown.filter((line) => line.matches(".win, .loss, .roll, .lesson")).forEach(hold);
   newest = shown.findLast((line) => !line.matches(".note")) ?? shown.at(-1) ?? newest;
 }

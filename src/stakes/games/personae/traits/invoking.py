@@ -2,49 +2,27 @@
 
 from collections.abc import Iterator
 
-from stakes.games.personae.cast.sheet import Duration, trait
 from stakes.games.personae.challenges.helping import OTHER_DEEDS
+from stakes.games.personae.dice.pools import Choice
 from stakes.games.personae.encounters import turns
-from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.state import ABLE, Identity, State
+from stakes.games.personae.traits.in_use import Invoked, Released, spending
+from stakes.games.personae.traits.kinds import trait
 from stakes.rules import (
     Events,
     Field,
-    Line,
     Move,
     Name,
     Option,
     Prompt,
     Refusal,
     Seat,
-    Seats,
     choice,
     find,
-    without,
 )
 from stakes.rules.cast import KEPT, entrances, which
 
 INVOKERS = ABLE.unless(turns.out_of_turn)
-
-
-class Invoked(ToIdentity, tag="invoked/1", kw_only=True):
-    preternae: str
-    duration: Duration
-
-    def apply(self, state: State) -> State:
-        if self.duration == "instant":
-            return state
-        in_effect = state.identities[self.identity].in_effect | {self.preternae: self.duration}
-        return state.amend(self.identity, in_effect=in_effect)
-
-    def tell(self, seats: Seats) -> Line:
-        lasts = {
-            "instant": "",
-            "maintain": " It lasts while they maintain it.",
-            "independent": " It lasts until the encounter ends.",
-            "special": " It lasts as described.",
-        }[self.duration]
-        return Line(f"{self.identity} puts {self.preternae} into effect.{lasts}")
 
 
 class Invoke(Move[State], tag="invoke"):
@@ -56,7 +34,12 @@ class Invoke(Move[State], tag="invoke"):
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         users = INVOKERS.all(state, seat)
-        powers = [(it, p.name, str(p)) for it in users for p in it.sheet.preternae if not p.hits]
+        powers = [
+            (it, p.name, str(p))
+            for it in users
+            for p in it.sheet.preternae
+            if not (p.hits or p.heals) and state.is_unspent(it, p)
+        ]
         yield cls.ask("Invoke preternae", "menu", *_whose_and_which(powers), about=OTHER_DEEDS)
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -64,19 +47,12 @@ class Invoke(Move[State], tag="invoke"):
         power = trait(user.sheet.preternae, self.preternae, f"one of {user.name}’s preternae")
         if power.hits:
             raise Refusal("is_attack", f"{power.name} inflicts hits, so it takes an attack.")
-        invoked = Invoked(identity=user.name, preternae=power.name, duration=power.duration)
-        return [*entrances(state, user), invoked, *turns.after_acting(state, user.name)]
-
-
-class Released(ToIdentity, tag="released/1", kw_only=True):
-    preternae: str
-
-    def apply(self, state: State) -> State:
-        in_effect = without(state.identities[self.identity].in_effect, self.preternae)
-        return state.amend(self.identity, in_effect=in_effect)
-
-    def tell(self, seats: Seats) -> Line:
-        return Line(f"{self.identity}’s {self.preternae} ends.", tone="note")
+        state.require_unspent(user, [power])
+        invoked = Invoked(
+            identity=user.name, preternae=power.name, duration=power.duration, text=power.text
+        )
+        acted = turns.after_acting(state, user.name, Choice(preternae=power.name))
+        return [*entrances(state, user), invoked, *spending(user, [power]), *acted]
 
 
 class Release(Move[State], tag="release"):

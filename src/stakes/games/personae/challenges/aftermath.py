@@ -1,0 +1,68 @@
+"""What a success brings about: hits, follow-ups, and preternae going into effect."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from stakes.games.personae.challenges.results import FollowedUp, HitsBought
+from stakes.games.personae.dice import pools, read_dice
+from stakes.games.personae.dice.read_dice import Degree, Pool
+from stakes.games.personae.growth.earning import credit
+from stakes.games.personae.harm import shock
+from stakes.games.personae.harm.wounds import Struck, fading
+from stakes.games.personae.state import ACTOR, Challenge, State
+from stakes.games.personae.traits.in_use import Invoked
+from stakes.rules import Event, replace
+
+
+def landing(
+    state: State,
+    challenge: Challenge,
+    name: str | None,
+    degree: Degree,
+    follow_ups: Sequence[FollowedUp] = (),
+) -> Iterator[Event[Any]]:
+    """A success against one reactor. An attack does harm, and so does anything on an obstacle."""
+    rules, actor, target = (
+        state.rules,
+        state.identities[challenge.actor],
+        state.identities.get(name or ""),
+    )
+    if target is None or (challenge.kind != "attack" and not target.sheet.obstacle):
+        yield from follow_ups
+        return
+    role = challenge.role_at(ACTOR)
+    # A salvaged attack may name a skill that has since left the sheet.
+    pool = (
+        Pool(1) if degree == "partial" else pools.pool(actor.sheet, rules, challenge.declared, role)
+    )
+    hits = read_dice.hits(degree, pool)
+    room = 0 if target.harm.shock else target.sheet.vitality(rules) - target.harm.hits - hits
+    if bought := 0 if degree == "partial" else max(0, min(challenge.extra_hits, room)):
+        yield HitsBought(challenge.id, actor.name, bought)
+    for follow_up in (None, *follow_ups):
+        if follow_up:
+            yield follow_up
+            if not follow_up.success:
+                return
+        after = shock.struck(target.harm, hits + (0 if follow_up else bought), target.sheet, rules)
+        yield Struck(
+            identity=target.name, challenge=challenge.id, by=actor.name, was=target.harm, harm=after
+        )
+        if after.status != "active" and target.in_effect:
+            yield from fading(target, after)
+            target = replace(target, in_effect={})
+        if after.status == "negated":
+            yield from credit(state, actor.name, target, challenge.id)
+            return
+        target = replace(target, harm=after)
+
+
+def taking_effect(state: State, challenge: Challenge) -> Iterator[Invoked]:
+    actor = state.identities[challenge.actor]
+    if (power := pools.power_of(actor.sheet, challenge.declared)) and power.duration != "instant":
+        yield Invoked(
+            identity=actor.name,
+            challenge=challenge.id,
+            preternae=power.name,
+            duration=power.duration,
+        )

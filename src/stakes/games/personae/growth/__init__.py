@@ -1,0 +1,1 @@
+"""How a character grows: earning development points, spending them, and companions."""

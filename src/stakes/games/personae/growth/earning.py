@@ -1,0 +1,89 @@
+"""Earning development points."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from stakes.games.personae.events import ToIdentity
+from stakes.games.personae.state import Identities, Identity, State
+from stakes.rules import Events, Line, Meta, Move, Name, Prompt, Refusal, Seat, Seats, about, count
+from stakes.rules.cast import VISIBLE, which
+
+
+def of_the_chorus(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if state.is_chorus(it):
+        return Refusal("own_identity", f"You play {it.name}: edit the sheet instead.")
+    return None
+
+
+def _a_companion(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if (owner := state.owner_of(it)) is not it:
+        return Refusal("companion", f"{it.name} grows by {owner.name}’s points.")
+    return None
+
+
+PLAYERS: Identities = VISIBLE.unless(of_the_chorus, _a_companion)
+
+
+class Practised(ToIdentity, tag="practised/1", kw_only=True):
+    issued: int
+
+    def apply(self, state: State) -> State:
+        return state.amend(self.identity, issued=self.issued)
+
+
+class Developed(ToIdentity, tag="developed/1", kw_only=True):
+    points: int
+    why: Literal["challenges", "negation", "award"]
+
+    def apply(self, state: State) -> State:
+        development = state.identities[self.identity].development + self.points
+        return state.amend(self.identity, development=development)
+
+    def tell(self, seats: Seats) -> Line:
+        source = {
+            "challenges": "for the challenges they have issued",
+            "negation": "for negating a foe",
+            "award": "from the chorus",
+        }[self.why]
+        text = f"{self.identity} earns {count(self.points, 'development point')}, {source}."
+        return Line(text, gist=f"{self.identity} earns {count(self.points, 'point')}.")
+
+
+class Award(Move[State], tag="award"):
+    """The chorus gives a player's character development points."""
+
+    gm_only = True
+    identity: Name
+    points: Annotated[int, Meta(ge=1, le=100), about("Points")] = 1
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        whom = which("identity", "To whom?", PLAYERS.all(state, seat))
+        yield cls.ask("Award development points", "menu", whom, "points", section="running")
+
+    def events(self, state: State, seat: Seat) -> Events:
+        name = PLAYERS.named(state, seat, self.identity).name
+        return [Developed(identity=name, points=self.points, why="award")]
+
+
+def practice(state: State, actor: Identity, challenge: str) -> Events:
+    """A player's character earns a point for each threshold's worth of challenges."""
+    if not _earns(state, actor):
+        return []
+    if actor.issued + 1 < actor.sheet.threshold:
+        return [Practised(identity=actor.name, challenge=challenge, issued=actor.issued + 1)]
+    return [
+        Practised(identity=actor.name, challenge=challenge, issued=0),
+        Developed(identity=actor.name, challenge=challenge, points=1, why="challenges"),
+    ]
+
+
+def credit(state: State, name: str, fallen: Identity, challenge: str = "") -> Iterator[Developed]:
+    """And one for negating an identity of the chorus."""
+    victor = state.identities.get(name)
+    if victor and state.is_chorus(fallen) and _earns(state, victor):
+        yield Developed(identity=name, challenge=challenge, points=1, why="negation")
+
+
+def _earns(state: State, it: Identity) -> bool:
+    return not state.is_chorus(it) and state.owner_of(it) is it

@@ -1,0 +1,127 @@
+"""Healing someone with a trait."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from stakes.games.personae.cast.sheet import Sheet, by_sheet
+from stakes.games.personae.challenges.helping import OTHER_DEEDS
+from stakes.games.personae.encounters import turns
+from stakes.games.personae.events import ToIdentity
+from stakes.games.personae.harm import shock
+from stakes.games.personae.harm.wounds import HarmChanged
+from stakes.games.personae.state import ABLE, Identities, Identity, State
+from stakes.games.personae.traits.in_use import spending
+from stakes.games.personae.traits.kinds import Usable, trait
+from stakes.rules import (
+    Event,
+    Events,
+    Line,
+    Move,
+    Name,
+    Option,
+    Prompt,
+    Refusal,
+    Seat,
+    Seats,
+    choice,
+    remembered,
+)
+from stakes.rules.cast import OWN, VISIBLE, entrances, which
+
+
+def _cannot_be_healed(state: State, seat: Seat, it: Identity) -> Refusal | None:
+    if it.negated or not (it.harm.hits or it.harm.shock):
+        why = f"{it.name} is {'negated, and past healing' if it.negated else 'unhurt'}."
+    elif it.healed_in == state.scene:
+        why = f"{it.name} has been healed in this scene already."
+    else:
+        return None
+    return Refusal("cannot_heal", why)
+
+
+HEALERS = ABLE.unless(turns.out_of_turn)
+PATIENTS: Identities = VISIBLE.unless(_cannot_be_healed)
+
+
+class Healed(ToIdentity, tag="healed/1", kw_only=True):
+    from_table = True  # what it comes to may depend on a sheet that the healer cannot see
+    helper: str
+    trait: str
+    amount: int
+    text: str = ""
+
+    def apply(self, state: State) -> State:
+        return state.amend(self.identity, healed_in=state.scene)
+
+    def tell(self, seats: Seats) -> Line:
+        whom = "themselves" if self.helper == self.identity else self.identity
+        return Line(f"{self.helper} heals {whom} with {self.trait}.", self.text)
+
+    def aftermath(self, state: State) -> Iterator[Event[Any]]:
+        it = state.identities[self.identity]
+        harm = shock.healed(it.harm, self.amount, it.sheet, state.rules)
+        yield HarmChanged(identity=it.name, harm=harm, why="healed")
+
+
+class Heal(Move[State], tag="heal", rename={"trait": "with"}):
+    """Take hits, or a level of shock, from someone. Each patient once a scene."""
+
+    helper: Name
+    identity: Name
+    trait: Name
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        able = (it for it in _with_remedies(state, seat) if not HEALERS.hindrance(state, seat, it))
+        if not (healers := [it for it in able if remedies(state, it)]):
+            return
+        patients = sorted(
+            PATIENTS.all(state, seat),
+            key=lambda it: (state.opposed(healers[0], it), -it.harm.shock),
+        )
+        traits = (
+            Option(each.name, each.name, str(each), {"helper": (it.name,)})
+            for it in healers
+            for each in remedies(state, it)
+        )
+        fields = (
+            which("helper", "Who heals?", healers),
+            which("identity", "Whom?", patients),
+            choice("with", "With", traits),
+        )
+        if patients and not (seat.is_gm or state.opposed(healers[0], patients[0])):
+            yield cls.ask("Heal", "play", *fields)
+        else:
+            yield cls.ask("Heal", "menu", *fields, about=OTHER_DEEDS)
+
+    def events(self, state: State, seat: Seat) -> Events:
+        helper, patient = (
+            HEALERS.named(state, seat, self.helper),
+            PATIENTS.named(state, seat, self.identity),
+        )
+        used = trait(_healing(helper.sheet), self.trait, f"one of {helper.name}’s healing traits")
+        state.require_unspent(helper, [used])
+        healed = Healed(
+            identity=patient.name,
+            helper=helper.name,
+            trait=used.name,
+            amount=used.heals,
+            text=used.text,
+        )
+        acted = turns.after_acting(state, helper.name)
+        return [*entrances(state, helper), healed, *spending(helper, [used]), *acted]
+
+
+def remedies(state: State, it: Identity) -> list[Usable]:
+    """The traits that it could heal with now."""
+    return [each for each in _healing(it.sheet) if state.is_unspent(it, each)]
+
+
+@by_sheet
+def _healing(sheet: Sheet) -> list[Usable]:
+    return [each for each in sheet.usable if each.heals]
+
+
+@remembered
+def _with_remedies(state: State, seat: Seat) -> list[Identity]:
+    return [each for each in OWN.all(state, seat) if _healing(each.sheet)]

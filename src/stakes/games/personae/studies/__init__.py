@@ -1,0 +1,1 @@
+"""The questions that a designer can ask of Personae."""

@@ -1,0 +1,164 @@
+"""The chances in one challenge, as a designer asks for them."""
+
+import re
+from typing import Annotated
+from unicodedata import normalize
+
+from msgspec import Meta
+
+from stakes.games.personae.cast.sheet import Sheet
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import DIFFICULTIES, Choice
+from stakes.games.personae.dice.read_dice import Degree, Pool
+from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.odds.chances import chances
+from stakes.games.personae.traits.effects import EFFECTS
+from stakes.games.personae.traits.kinds import MOST_DICE, Enhancement, Skill
+from stakes.rules import (
+    Malformed,
+    Name,
+    Phrase,
+    TooLarge,
+    about,
+    find,
+    quoted,
+)
+from stakes.rules.lab import Plot, Report, Study, percent, series
+
+_POOL = re.compile(r"(\d{1,6})(?:d(\d{1,6})?)?([+-]\d{1,3})?")
+DICE_RULES = ("die", "read", "ties", "criticals", "degrees")
+DEGREE_LABELS: dict[Degree, str] = {
+    "partial": "A partial success",
+    "success": "A plain success",
+    "superior": "A superior success",
+}
+_BETTER = "A forced one keeps the worse."
+_ANY = "A forced one starts from the highest."
+_Dice = Annotated[int, Meta(ge=0, le=MOST_DICE)]
+_Shock = Annotated[int, Meta(ge=0, le=4)]
+_ADDED = "From helpers, expertise and enhancements."
+
+
+class Odds(Study[Rules], tag="odds"):
+    """The chances in one challenge."""
+
+    title = "One challenge"
+    positional = ("actor", "reactor")
+    rules_used = (*DICE_RULES, "base_rating")
+
+    actor: Annotated[Name, about("Actor", "A rating and what is added: 3+2 is three dice, plus 2.")]
+    reactor: Annotated[
+        Phrase, about("Reactor", "The same. If unopposed, a difficulty by name, such as normal.")
+    ] = ""
+    difficulty: Annotated[_Dice, about("Difficulty", "If unopposed, as a number.")] | None = None
+    actor_dice: Annotated[_Dice, about("Actor’s extra dice", _ADDED)] = 0
+    actor_reroll: Annotated[_Dice, about("Actor rerolls", "So many of its lowest dice.")] = 0
+    actor_force_reroll: Annotated[_Dice, about("Actor forces rerolls", "So many of theirs.")] = 0
+    actor_shock: Annotated[_Shock, about("Actor’s shock", "From 0 to 4.")] = 0
+    reactor_dice: Annotated[_Dice, about("Reactor’s extra dice", _ADDED)] = 0
+    reactor_reroll: Annotated[_Dice, about("Reactor rerolls", "So many of its lowest dice.")] = 0
+    reactor_force_reroll: Annotated[
+        _Dice, about("Reactor forces rerolls", "So many of theirs.")
+    ] = 0
+    reactor_shock: Annotated[_Shock, about("Reactor’s shock", "From 0 to 4.")] = 0
+    actor_keep_better: Annotated[bool, about("Actor’s rerolls keep the better", _BETTER)] = False
+    actor_any_die: Annotated[bool, about("Actor’s rerolls reach any die", _ANY)] = False
+    actor_follow_up: Annotated[_Dice, about("Actor’s follow-ups", "At most so many.")] = 0
+    reactor_keep_better: Annotated[bool, about("Reactor’s rerolls keep the better", _BETTER)] = (
+        False
+    )
+    reactor_any_die: Annotated[bool, about("Reactor’s rerolls reach any die", _ANY)] = False
+    reactor_armour: Annotated[_Dice, about("Reactor’s armour", "It ignores so many dice.")] = 0
+
+    example = {"actor": "3+2", "reactor": "2+3"}
+
+    def run(self, rules: Rules) -> Report:
+        actor, difficulty = self._pool("actor", rules), self._difficulty()
+        if difficulty is None:
+            reactor = self._pool("reactor", rules)
+        else:
+            reactor = pools.unopposed(_rating(self.actor, rules)[0], difficulty)
+        found = chances(actor, reactor, rules, opposed=difficulty is None)
+        against = reactor if difficulty is None else f"difficulty {difficulty} ({reactor})"
+        exact = {
+            "success": ("The actor succeeds", found.success),
+            "tie": ("The first totals tie", found.tie),
+            "actor_banks": ("The actor banks a critical", found.actor_banks),
+            "reactor_banks": ("The reactor banks a critical", found.reactor_banks),
+        }
+        shown = [*exact.values()]
+        if rules.is_graded:
+            shown[1:1] = [(label, found.degrees[it]) for it, label in DEGREE_LABELS.items()]
+        roughly = "about " if found.trials else ""
+        note = (
+            f"This is an estimate from {found.trials:,} throws, since there are too many rerolls "
+            f"to count. Each figure is within {percent(found.error)} of the truth, 19 times in 20."
+        )
+        totals = tuple(map(series, ("Actor", "Reactor"), found.totals))
+        return Report(
+            (f"{actor} against {against} succeeds {roughly}{percent(found.success)} of the time.",),
+            (
+                *((label, roughly + percent(chance)) for label, chance in shown),
+                *(
+                    [("Follow-ups, on average", f"{roughly}{float(found.follow_ups):.2f}")]
+                    if actor.follow_ups
+                    else []
+                ),
+            ),
+            (note,) if found.trials else (),
+            (Plot("First totals", "total", totals),),
+            data=lambda: (
+                {key: chance for key, (_, chance) in exact.items()}
+                | {"degrees": found.degrees, "follow_ups": found.follow_ups}
+                | {"exact": not found.trials, "error": found.error}
+            ),
+        )
+
+    def _difficulty(self) -> int | None:
+        named = {name: number for number, name in DIFFICULTIES.items()}
+        if not self.reactor[:1].isalpha() and bool(self.reactor) == (self.difficulty is not None):
+            raise Malformed("Give either a reactor, such as 2+3, or a difficulty.")
+        if self.reactor and not self.reactor[0].isalpha():
+            return None
+        if any(getattr(self, name) for name in self.__struct_fields__ if "reactor_" in name):
+            raise Malformed("A difficulty has no extra dice, rerolls, armour or shock.")
+        if self.difficulty is not None and self.reactor:
+            raise Malformed("Give the difficulty either by name or as a number.")
+        return (
+            named[find(self.reactor.replace("-", " "), named, "a difficulty")]
+            if self.reactor
+            else self.difficulty
+        )
+
+    def _pool(self, side: str, rules: Rules) -> Pool:
+        """By way of a sheet, so that the table's own rules make the pool."""
+        rating, bonus = _rating(getattr(self, side), rules)
+        better = {name: getattr(self, f"{side}_{name}") for name in ("keep_better", "any_die")}
+        enhancements = tuple(
+            Enhancement(effect, effect, amount, superior=True, **better)
+            for effect in EFFECTS
+            if (amount := getattr(self, f"{side}_{effect}", 0))
+        )
+        require_a_reroll(any(better.values()), any("reroll" in it.effect for it in enhancements))
+        sheet = Sheet(side, skills=(Skill("Skill", rating, "stature"),), enhancements=enhancements)
+        role = pools.role_in("attack", issuing=side == "actor")
+        choice = pools.checked(sheet, rules, Choice("Skill", modifier=bonus), role)
+        return pools.pool(sheet, rules, choice, role, getattr(self, f"{side}_shock"))
+
+
+def require_a_reroll(upgraded: bool, rerolls: bool) -> None:
+    if upgraded and not rerolls:
+        raise Malformed("Keeping the better and reaching any die are for rerolls. Give some.")
+
+
+def _rating(written: str, rules: Rules) -> tuple[int, int]:
+    found = _POOL.fullmatch(normalize("NFKC", written).lower().replace("−", "-").replace(" ", ""))
+    if found is None or re.search(r"\d \d", written):
+        raise Malformed(f"Write a pool like 3+2, for three dice plus 2, not {quoted(written)}.")
+    if found[2] and int(found[2]) != rules.die:
+        raise Malformed(
+            f"These rules use a d{rules.die}. For a d{found[2]}, set the house rule “die”."
+        )
+    if not 1 <= int(found[1]) <= MOST_DICE:
+        raise TooLarge(f"A pool has from 1 to {MOST_DICE} dice, not {found[1]}.")
+    return int(found[1]), int(found[3] or 0)

@@ -1,0 +1,109 @@
+"""Traits to start from, and what one would do for a character's odds."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import asdict
+
+from stakes.games.personae.cast.sheet import Sheet, by_sheet
+from stakes.games.personae.dice import pools
+from stakes.games.personae.dice.pools import ORDINARY, Choice
+from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.odds.chances import mean_hits, success, work_in_full
+from stakes.games.personae.odds.promise import best_attack
+from stakes.games.personae.traits.kinds import Enhancement, Preternae, Usable
+from stakes.rules import Option, replace
+from stakes.rules.lab import percent
+
+_MOST_WORK = 30_000
+_WEAPON = "your weapon"
+"""Stands for the skill that the character would attack with."""
+
+
+def _enhancement(name: str, effect: str, skill: str | None, text: str, **more: Any) -> Enhancement:
+    return Enhancement(name, effect, skill=skill, text=text, **more)
+
+
+def _preternae(name: str, text: str, **more: Any) -> Preternae:
+    return Preternae(name, text=text, targets=1, **more)
+
+
+SHELF: tuple[Usable, ...] = (
+    _enhancement("Training", "bonus", _WEAPON, "Years of drill have made it second nature."),
+    _enhancement("A fine weapon", "dice", _WEAPON, "It was made for my hand."),
+    _enhancement("Heavy blows", "hits", _WEAPON, "What I hit stays hit."),
+    _enhancement("A flurry", "follow_up", _WEAPON, "One blow opens the way for the next."),
+    _enhancement("Second wind", "reroll", _WEAPON, "A bad start never rattles me."),
+    _enhancement(
+        "Dirty tricks",
+        "force_reroll",
+        _WEAPON,
+        "Sand in the eyes, and a foot behind the heel.",
+        any_die=True,
+        limit="scene",
+    ),
+    _enhancement("Fury", "bonus", _WEAPON, "I stop holding back.", amount=2, limit="encounter"),
+    _enhancement("Quick as a cat", "actions", None, "I move twice to your once.", superior=True),
+    _enhancement("Mail", "armour", None, "The best blow slides off the rings."),
+    _enhancement("A shield", "bonus", "Defend", "I know how to stay behind it."),
+    _enhancement("Light feet", "dice", "Defend", "I am seldom where the blow lands."),
+    _enhancement("Iron will", "bonus", "Steel", "I have been shouted at by experts."),
+    _enhancement("A silver tongue", "bonus", "Argue", "People find that they agreed all along."),
+    _enhancement("A hard stare", "dice", "Impose", "Few can hold it for long."),
+    _enhancement("Nimble fingers", "follow_up", "Explore", "One tumbler falls, and then the next."),
+    _enhancement("Luck", "reroll", None, "It just works out.", keep_better=True, limit="scene"),
+    _enhancement("Field dressing", "heal", None, "Bandages, and a steady hand."),
+    _preternae("A healing touch", "Wounds close under my palm.", heals=1),
+    _preternae("A bolt of fire", "I point, and it burns.", hits=1),
+    _preternae("A ward", "Nothing uncanny crosses while I hold it.", duration="maintain"),
+    _preternae("Glamour", "They see what I tell them to see.", skill="Impose", duration="maintain"),
+    _preternae("Second sight", "I glimpse what a place remembers.", skill="Discern"),
+)
+
+
+@by_sheet
+def shelves(sheet: Sheet, rules: Rules) -> dict[str, tuple[Option, ...]]:
+    """By the list of the sheet that they go in. Choosing one gives all of its parts."""
+
+    def options(kind: type) -> Iterator[Option]:
+        for it in (each for each in SHELF if isinstance(each, kind)):
+            it = replace(it, skill=weapon) if it.skill == _WEAPON else it
+            price = f", {it.cost} points" if it.cost > 1 else ""
+            odds = worth(sheet, rules, it) if isinstance(it, Enhancement) else ""
+            words = f"{it}{price}. {odds}".strip()
+            yield Option(it.name, it.name, words[0].upper() + words[1:], sets=asdict(it))
+
+    weapon = best_attack(replace(sheet, enhancements=(), preternae=()), rules).skill
+    return {"enhancements": tuple(options(Enhancement)), "preternae": tuple(options(Preternae))}
+
+
+def worth(sheet: Sheet, rules: Rules, it: Enhancement, name: str = "This") -> str:
+    """What it changes against an ordinary foe, in a sentence. Nothing if that cannot be counted."""
+    others = tuple(each for each in sheet.enhancements if each.unasked and each.name != it.name)
+    bare = replace(sheet, enhancements=others)
+    having = replace(sheet, enhancements=(*others, replace(it, superior=True, limit=None)))
+    if it.skill and it.skill not in sheet.ratings(rules):
+        return ""
+    answers = it.skill in ("Defend", "Steel", "Counter") or "attacking" not in it.does.roles
+    roll = (
+        Choice(it.skill or "Defend")
+        if it.skill or answers
+        else best_attack(replace(bare, preternae=()), rules)
+    )
+    attacks = "attack" in pools.kinds_for(roll.skill)
+    role = "defending" if answers else "attacking" if attacks else "challenging"
+    mine = [pools.pool(each, rules, roll, role) for each in (bare, having)]
+    pairs = [(ORDINARY, pool) if answers else (pool, ORDINARY) for pool in mine]
+    if any(work_in_full(*pair, rules) > _MOST_WORK for pair in pairs):
+        return ""
+    before, after = (
+        1 - success(*pair, rules) if answers else success(*pair, rules) for pair in pairs
+    )
+    if percent(before, 0) != percent(after, 0):
+        change = f"your chance from {percent(before, 0)} to {percent(after, 0)}."
+        return f"{name} raises {change}" if after > before else f"Careful: {name} lowers {change}"
+    was, now = (float(mean_hits(*pair, rules)) for pair in pairs)
+    if answers or round(was, 2) == round(now, 2):
+        return ""
+    what = "hits an attack" if attacks else "successes a try"
+    return f"{name} raises your {what} from {was:.2f} to {now:.2f}."
