@@ -2,6 +2,7 @@
 
 import pytest
 from personae_table import STATS, Bridge
+from playing import Play
 
 GREAT = {"attributes": dict.fromkeys(STATS, 5)}
 HOUND = {"name": "Hound", "attributes": STATS, "toughness": "minor", "companion_of": "Warden"}
@@ -75,18 +76,25 @@ def test_the_sheet_says_what_resources_can_buy(amounts, reach):
     spheres = [
         {"name": f"Mine {n}", "kind": "resource", "amount": a} for n, a in enumerate(amounts)
     ]
-    (card, *_) = Bridge({"spheres": spheres}).view("Red")["board"]["cards"]
-    assert f"{max(1, sum(amounts))}: up to {reach}" in str(card)
+    card = Bridge({"spheres": spheres}).card("Red", "Warden")
+    assert f"{max(1, sum(amounts))}, for {reach} things" in card
 
 
 def test_a_companion_takes_potential_3():
-    Bridge().refuses("Potential 3", "Red", "identity", **HOUND)
+    Bridge(creation="checked").refuses("Potential 3", "Red", "identity", **HOUND)
+
+
+def test_rebuilding_cannot_drop_the_enhancement_that_paid_for_a_companion():
+    play = Play("personae", "GM", "Red", rules={"creation_points": 30})
+    play("Red", "identity", name="Warden", **GREAT)
+    play("Red", "identity", **HOUND)
+    play.refuses("each companion", "Red", "edit", name="Warden", sheet={"name": "Warden"} | GREAT)
 
 
 def test_a_companion_is_bought_with_an_enhancement_and_raised_with_its_owners_points():
     play = Bridge(creation="checked")
     play("GM", "edit", name="Warden", sheet={"name": "Warden"} | GREAT)
-    play.refuses("not yours", "Blue", "identity", **HOUND)
+    play.refuses("Warden", "Blue", "identity", **HOUND)
     play.refuses("starts as minor", "Red", "identity", **HOUND | {"toughness": "major"})
     play("Red", "identity", **HOUND)
     assert play.of("Warden", "sheet")[0]["enhancements"] == [

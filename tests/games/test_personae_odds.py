@@ -20,8 +20,10 @@ from stakes.games.personae.dice.read_dice import Pool, Reroll, read
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds import chances as odds
 from stakes.games.personae.odds.duel import duel
+from stakes.games.personae.studies.fight import Fight
 from stakes.games.personae.traits.attributes import Attributes
-from stakes.games.personae.traits.kinds import Enhancement, Skill
+from stakes.games.personae.traits.effects import EFFECTS
+from stakes.games.personae.traits.kinds import LIMITS, Enhancement, Preternae, Skill
 
 GAME = Personae()
 
@@ -285,3 +287,68 @@ def test_the_table_does_not_count_what_would_keep_it_waiting():
     assert outlook(play, against=[])[1:] == [
         "There are too many dice to count the odds here. The lab can."
     ]
+
+
+def test_a_duel_uses_ordinary_enhancements_and_names_what_it_leaves_out():
+    plain = Sheet("Plain", attributes=Attributes(stature=1), skills=(Skill("Axe", 3, "stature"),))
+    traits = (
+        Enhancement("Keen", "bonus", 2, "Axe"),
+        Enhancement("Rage", "hits", limit="scene"),
+        Enhancement("Salve", "heal"),
+    )
+    keen = replace(plain, name="Keen", enhancements=traits)
+    first, second = Fight(keen, plain).run(Rules()).data(), duel(plain, keen, Rules()).prospect
+    assert first["first_wins"] > second.second_wins > 0.7
+    assert first["left_out"] == {
+        "Keen": ["Rage (it has a limit)", "Salve (nobody heals)"],
+        "Plain": [],
+    }
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_bots_fight_to_the_end_with_random_traits_as_often_as_the_duel_says(seed):
+    random = Random(seed)
+    effects = ["bonus", "dice", "reroll", "force_reroll", "hits", "follow_up", "actions", "armour"]
+
+    def fighter(name):
+        traits = tuple(
+            Enhancement(effect, effect, superior=effect == "actions" or random.random() < 0.5)
+            for effect in random.sample(effects, 3)
+        )
+        return Sheet(name, "medium", Attributes(stature=1), (Skill("Axe", 3, "stature"),), traits)
+
+    one, other = fighter("One"), fighter("Other")
+    rules = Rules(criticals="off", degrees=random.choice(["off", "next_die"]))
+    leading, following = duel(one, other, rules).prospect, duel(other, one, rules).prospect
+    expected = float(leading.first_wins + following.second_wins) / 2
+    tally = GAME.playtest(party=(one,), foes=(other,)).tally(GAME, rules, range(160))
+    assert tally["wins"] / 160 == pytest.approx(expected, abs=0.1)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_whole_fights_with_any_traits_end_with_one_side_down(seed):
+    random = Random(seed)
+
+    def fighter(name):
+        traits = tuple(
+            Enhancement(
+                effect,
+                effect,
+                random.randint(1, 2),
+                superior=effect == "actions" or random.random() < 0.3,
+                limit=random.choice([None, None, *LIMITS]),
+                any_die="reroll" in effect and random.random() < 0.5,
+            )
+            for effect in random.sample([each for each in EFFECTS if each != "companion"], 4)
+        )
+        powers = (Preternae("Power", **{random.choice(["hits", "heals"]): 1}, targets=1),)
+        skills = (Skill("Axe", random.randint(1, 4), "stature"),)
+        return Sheet(name, "major", Attributes(stature=1), skills, traits, powers)
+
+    rules = Rules(
+        criticals=random.choice(["v4", "extra_tens"]), degrees=random.choice(["off", "next_die"])
+    )
+    fights = GAME.playtest(party=(*map(fighter, "AB"),), foes=(*map(fighter, "XY"),))
+    tally = fights.tally(GAME, rules, range(5))
+    assert (tally["undecided"], tally["fighters"]) == (0, 10)
+    assert tally["down"] >= 2 * (5 - tally["wins"])

@@ -7,6 +7,7 @@ from playing import Play
 from stakes import Refusal
 
 BIG = {"attributes": {"stature": 1}, "extra_vitality": 7}
+SWING = {"actor": "Warden", "against": "Ogre", "kind": "attack", "skill": "Strike", "what": "x"}
 
 
 def having(effect, **more):
@@ -26,7 +27,7 @@ def test_a_trait_is_shown_in_its_players_words_and_they_can_be_changed_in_a_figh
     (sheet,) = play.of("Warden", "sheet")
     sheet["enhancements"][0]["text"], sheet["gear"] = "I taught myself.", ["Rope"]
     play("Red", "edit", name="Warden", sheet=sheet)
-    assert all(words in str(play.view("Blue")["board"]) for words in ("I taught myself.", "Rope"))
+    assert all(words in play.card("Blue", "Warden") for words in ("I taught myself.", "Rope"))
     sheet["enhancements"][0]["amount"] = 2
     play.refuses("only the chorus", "Red", "edit", name="Warden", sheet=sheet)
 
@@ -140,8 +141,7 @@ def test_acting_ends_what_is_maintained_and_ending_the_turn_keeps_it_up():
     for seat in ("Red", "GM"):
         play(seat, "end_turn")
     assert list(*play.of("Warden", "in_effect")) == ["Ward"]
-    attack = {"actor": "Warden", "against": "Ogre", "kind": "attack", "skill": "Strike"}
-    assert "Ward" in str(play.preview("Red", "challenge", **attack)["lines"])
+    assert "Ward" in str(play.preview("Red", "challenge", **SWING)["lines"])
     play.hit()
     assert list(*play.of("Warden", "in_effect")) == []
 
@@ -172,8 +172,49 @@ def test_an_obstacle_takes_hits_from_any_challenge_keeps_them_and_has_no_turn():
     assert (state["encounter"], state["turn"]) == ("nonviolent", "Warden")
     play("GM", "scene")
     assert play.of("Ogre", "hits") == (1,)
-    cards = {each["name"]: str(each) for each in play.view("GM")["board"]["cards"]}
-    assert ("Deduce" in cards["Warden"], "Deduce" in cards["Ogre"]) == (True, False)
+    assert ["Deduce" in play.card("GM", each) for each in ("Warden", "Ogre")] == [True, False]
+
+
+def test_an_obstacle_is_overcome_without_dying_and_earns_no_point():
+    play = Bridge(having("follow_up", superior=True), {"obstacle": True, "skills": []})
+    for _ in range(2):
+        play.hit(kind="interaction", skill="Explore")
+    assert (play.of("Ogre"), play.of("Warden", "development")) == ((4, 3, "negated"), (0,))
+    assert "Ogre is overcome." in play.story()
+
+
+def test_healing_preternae_reach_their_targets_and_are_used_only_to_heal():
+    play = Bridge({"preternae": [{"name": "Mend", "heals": 1, "targets": 2}]})
+    everyone, heal = ["Ogre", "Squire", "Warden"], {"helper": "Warden", "with": "Mend"}
+    for name in everyone:
+        play("GM", "correct", identity=name, hits=1)
+    play.refuses("Use Heal", "Red", "invoke", identity="Warden", preternae="Mend")
+    play.refuses("Use Heal", "Red", "challenge", **SWING, preternae="Mend")
+    play.refuses("reaches 2 patients", "Red", "heal", identity=everyone, **heal)
+    play("Red", "heal", identity=everyone[:2], **heal)
+    assert [play.of(name, "hits") for name in everyone] == [(0,), (0,), (1,)]
+
+
+def test_what_was_used_outside_an_encounter_is_back_in_the_next_and_renaming_restores_nothing():
+    play = Bridge(having("bonus", limit="encounter"), BIG)
+    play.hit(enhancement="Trait", one_off=True)
+    (sheet,) = play.of("Warden", "sheet")
+    sheet["enhancements"][0]["name"] = "Other"
+    play.refuses("Trait is used up", "Red", "edit", name="Warden", sheet=sheet)
+    play("GM", "escalate")
+    assert play.hit(enhancement="Trait")["last"]["totals"][0] == 11
+
+
+def test_a_failure_to_salvage_follows_a_new_name_and_lapses_with_a_retirement():
+    play = Bridge(criticals="v4")
+    play("GM", "correct", identity="Warden", criticals=2)
+    roll(play, [1, 1, 1], [9, 9])
+    play("GM", "edit", name="Ogre", sheet=play.of("Ogre", "sheet")[0] | {"name": "Troll"})
+    play("Red", "salvage", identity="Warden")
+    assert play.of("Troll", "hits") == (1,)
+    roll(play, [1, 1, 1], [9, 9], against="Troll")
+    play("GM", "retire", name="Troll")
+    play.refuses("no failure", "Red", "salvage", identity="Warden")
 
 
 def test_conditions_change_every_total_until_they_end():
@@ -259,11 +300,10 @@ def test_a_trait_that_could_never_be_used_is_refused_with_the_reason(seat, trait
 
 def test_the_form_warns_of_an_enhancement_that_lowers_the_chance():
     play = Bridge(having("force_reroll"))
-    attack = {"actor": "Warden", "against": "Ogre", "kind": "attack", "skill": "Strike"}
     assert "Careful: Trait lowers" in str(
-        play.preview("Red", "challenge", **attack, enhancement="Trait")
+        play.preview("Red", "challenge", **SWING, enhancement="Trait")
     )
-    assert "Careful" not in str(play.preview("Red", "challenge", **attack))
+    assert "Careful" not in str(play.preview("Red", "challenge", **SWING))
     notes = play.preview("Red", "identity", name="B", attributes=STATS, **having("force_reroll"))
     assert "Careful: Trait lowers your chance" in notes["notes"]["enhancements"]
 
@@ -273,7 +313,7 @@ def test_everything_on_the_shelf_can_be_taken_as_it_is():
     sheet = {"name": "A", "attributes": STATS, "skills": [{"name": "Axe", "attribute": "sta"}]}
     shelves = play.preview("Red", "identity", **sheet)["options"]
     assert sum(map(len, shelves.values())) >= 20
-    assert "raises your chance from" in shelves["enhancements"][0]["note"]
+    assert "raises your chance to hit from" in shelves["enhancements"][0]["note"]
     for part, options in shelves.items():
         for option in options:
             assert not play.preview("Red", "identity", **sheet, **{part: [option["sets"]]}).get(

@@ -50,6 +50,7 @@ def check_identities(before, after, entry):
         assert each.harm.hits >= 0
         assert 0 <= each.harm.shock <= 4
         ladder = STATUS_BY_SHOCK[each.sheet.toughness, after.rules.inoperative_at].split()
+        assert each.negated or not each.sheet.obstacle or each.active
         assert each.negated or each.harm.status == ladder[each.harm.shock]
         assert sum(challenge.actor == name for challenge in after.challenges.values()) <= 1
     for event in entry.events:

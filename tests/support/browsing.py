@@ -59,7 +59,7 @@ class Person:
 
     def menu(self, name):
         self.tap("Menu")
-        self.tap(name)
+        self.tap(name, "#menu")
 
     def card(self, title, shortcut):
         if self.page.locator("#show-cast[aria-expanded=false]").is_visible():

@@ -53,6 +53,8 @@ class Fuzzed(RandomPlay):
             body["position"] = self.random.choice(posts or [1])
         if prompt.move == "npc":
             body["hidden"] = self.random.random() < 0.7
+        if prompt.move == "correct" and self.random.random() < 0.5:
+            body["criticals"] = 2
         if prompt.move == "roll":
             body["dice"] = "4d6!kh3"
         if any(f.name == "extra_hits" for f in prompt.fields) and self.random.random() < 0.7:

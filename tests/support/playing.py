@@ -23,5 +23,12 @@ class Play(Table):
     def prompts(self, seat, move):
         return [prompt for prompt in self.view(seat)["prompts"] if prompt["move"] == move]
 
+    def card(self, seat, title):
+        """All that a character's card shows this seat, as text."""
+        table = self._table
+        sitter = next(each for each in table.seats.values() if each.name == seat)
+        cards = table.game.cards(table.log.knowledge.of(sitter.id), sitter)
+        return next(str(each) for each in cards if each.title == title)
+
     def story(self, seat="GM"):
         return [told["line"]["text"] for entry in self.log(seat) for told in entry["lines"]]

@@ -44,7 +44,7 @@ def learn(game, opening, seed):
 
 
 def guidance(table):
-    return " ".join(getattr(e, "words", "") for entry in table.log.entries for e in entry.events)
+    return str([getattr(e, "words", "") for entry in table.log.entries for e in entry.events])
 
 
 @pytest.mark.parametrize(("game", "opening"), OPENINGS)

@@ -86,8 +86,9 @@ def test_a_chart_never_slopes_through_results_that_cannot_happen(view):
 def test_a_fight_too_long_to_draw_is_still_certain_to_last_its_first_rounds():
     wall = {
         "name": "Wall",
-        "attributes": {"sta": 7},
+        "extra_vitality": 7,
         "skills": [{"name": "Tap", "attribute": "cng"}],
+        "enhancements": [{"name": "Thick", "effect": "bonus", "amount": 7, "skill": "Defend"}],
     }
     found = answer(Question("personae-duel", {"first": wall, "second": wall}, view="at_least"))
     assert found.pictures[0].table[1][1] in ("100%", ">99.99%")

@@ -180,7 +180,7 @@ def _asks_for_all_it_needs(play: RandomPlay, attempt: Attempt) -> None:
     if (prompt := attempt.prompt) and _of_the_game(play, prompt):
         sent = {*prompt.given, *(each.name for each in prompt.fields)}
         for field in msgspec.structs.fields(play.game.moves[prompt.move]):
-            asked = field.name in sent or not field.required
+            asked = field.encode_name in sent or not field.required
             assert asked, (
                 f"“{prompt.label}” needs “{field.name}”, and neither asks for nor gives it."
             )

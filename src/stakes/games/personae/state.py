@@ -169,6 +169,10 @@ class Challenge(Data, omit_defaults=True):
     def role_at(self, place: int) -> Role:
         return pools.role_in(self.kind, issuing=place == ACTOR)
 
+    def renamed(self, old: str, new: str) -> "Challenge":
+        sides = (replace(it, identity=new) if it.identity == old else it for it in self.sides)
+        return replace(self, sides=tuple(sides))
+
     def with_side(self, place: int, **changes: Any) -> "Challenge":
         side = replace(self.sides[place], **changes)
         return replace(self, sides=(*self.sides[:place], side, *self.sides[place + 1 :]))
@@ -276,12 +280,18 @@ class State(CastState[Sheet, Identity]):
             now(name): replace(it, against=tuple(map(now, it.against)))
             for name, it in self.habits.items()
         }
+        failures = {now(name): it.renamed(old, new) for name, it in self.failures.items()}
         state = replace(self, characters=identities, encounter=encounter, habits=habits)
-        return replace(state, failures=without(self.failures, old))
+        return replace(state, failures=failures)
 
     def retired(self, name: str) -> Self:
         state = replace(super().retired(name), habits=without(self.habits, name))
-        return replace(state, failures=without(self.failures, name))
+        failures = {actor: it for actor, it in self.failures.items() if name not in it.parties}
+        return replace(state, failures=failures)
+
+    def refreshed(self, limit: Limit) -> Self:
+        fresh = {name: it.refreshed(limit) for name, it in self.characters.items() if it.spent}
+        return replace(self, characters=self.characters | fresh) if fresh else self
 
     def holding(self, challenge: Challenge) -> "State":
         return replace(self, challenges=self.challenges | {challenge.id: challenge})

@@ -7,9 +7,9 @@ from typing import Any
 from stakes.games.personae.cast import creation
 from stakes.games.personae.cast.identities import COMPANY, sheet_form
 from stakes.games.personae.cast.sheet import TRAIT_LISTS, Sheet, faults, rated, tidied, useless
-from stakes.games.personae.growth.companions import could_take_one
+from stakes.games.personae.growth.companions import could_take_one, unfilled
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.state import Identity, State
+from stakes.games.personae.state import Identity, State, key_of
 from stakes.games.personae.traits import shelf
 from stakes.rules import Events, Field, Forbidden, Preview, Prompt, Refusal, Seat, replace
 from stakes.rules.cast import CastMove, CastState, Edit, Hidden
@@ -75,6 +75,7 @@ class EditSheet(Edit[Sheet], tag="edit"):
             raise Refusal(COMPANY.refusal_code, " ".join(why))
         if not seat.is_gm and _unworded(sheet) != _unworded(was):
             _require_rebuildable(state, character)
+            _require_kept(state, character, sheet)
             COMPANY.require_sound(sheet, state.rules, player=True)
         return sheet
 
@@ -112,8 +113,18 @@ def _require_rebuildable(state: State, identity: Identity) -> None:
     if (identity.advanced or engaged or identity.harm.hits) and state.rules.creation == "checked":
         why = "has spent development points" if identity.advanced else "is hurt or in an encounter"
         raise Forbidden(
-            f"{identity.name} {why}, so only the chorus can change more than the wording."
+            f"{identity.name} {why}, so only the chorus can change or rename its traits."
         )
+
+
+def _require_kept(state: State, identity: Identity, sheet: Sheet) -> None:
+    """What has been drawn on must stay, or rebuilding would give it back."""
+    for key in sorted(identity.spent.keys() - set(map(key_of, sheet.usable))):
+        raise Forbidden(f"{key.partition(' ')[2]} is used up, so it must stay until it comes back.")
+    if state.rules.creation == "checked" and unfilled(state, identity.with_sheet(sheet)) < min(
+        0, unfilled(state, identity)
+    ):
+        raise Forbidden(f"{identity.name} needs an enhancement for each companion.")
 
 
 def _reviewed(state: State, sheet: Sheet, checked: bool) -> Preview:

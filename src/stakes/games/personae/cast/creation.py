@@ -89,6 +89,8 @@ def companions_too_soon(sheet: Sheet) -> Iterator[str]:
 
 def as_new(part: Field) -> Field:
     """A part of a trait's form, without what only development buys."""
+    if part.name == "effect":  # a companion is gained with a move of its own
+        return replace(part, options=tuple(it for it in part.options if it.value != "companion"))
     if part.name == "duration":
         return replace(part, options=part.options[:2])
     return (

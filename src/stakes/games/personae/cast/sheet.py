@@ -55,7 +55,7 @@ class Sheet(cast.Sheet, cache_hash=True):
         about(
             "Enhancements",
             "Use one on a roll, and all that are superior. One from your background is free, and "
-            "a limit pays for one upgrade.",
+            "a limit pays for one upgrade. The odds shown are against an ordinary foe.",
         ),
     ] = ()
     preternae: Annotated[
@@ -87,7 +87,10 @@ class Sheet(cast.Sheet, cache_hash=True):
     ] = ()
     obstacle: Annotated[
         bool,
-        about("An obstacle", "Such as a lock. It has no turn, and any success is a hit on it."),
+        about(
+            "An obstacle",
+            "Such as a lock. Any success is a hit, and a minor one gives way soonest.",
+        ),
     ] = False
     companion_of: Annotated[Phrase, about("Companion of", extra=True)] = ""
 
@@ -96,11 +99,8 @@ class Sheet(cast.Sheet, cache_hash=True):
         if self.priorities:
             before["", "Priorities"], after["", "Priorities"] = _ranked(was), _ranked(self)
         changes = ((key[1], before.get(key), after.get(key)) for key in before | after)
-        return tuple(
-            (name, "removed" if new is None else new if old is None else f"from {old} to {new}")
-            for name, old, new in changes
-            if old != new
-        ) + ((("Notes", "rewritten"),) if was.notes != self.notes else ())
+        told = tuple((name, _change(old, new)) for name, old, new in changes if old != new)
+        return (*told, ("Notes", "rewritten")) if was.notes != self.notes else told
 
     @property
     def potential(self) -> int:
@@ -231,6 +231,13 @@ def useless(traits: Iterable[Trait]) -> list[str]:
 def described(it: Trait, words: str) -> str:
     """Our words for a trait, and then its player's."""
     return f"{words}. “{it.text}”" if it.text else words
+
+
+def _change(old: str | None, new: str | None) -> str:
+    if old is None or new is None:
+        return new or "removed"
+    was, (now, *wording) = old.partition(". “")[0], new.partition(". “")
+    return f"from {was} to {new}" if was != now else "".join(wording)[2:] or "reworded"
 
 
 def _ranked(sheet: Sheet) -> str:

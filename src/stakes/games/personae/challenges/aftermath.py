@@ -46,7 +46,12 @@ def landing(
                 return
         after = shock.struck(target.harm, hits + (0 if follow_up else bought), target.sheet, rules)
         yield Struck(
-            identity=target.name, challenge=challenge.id, by=actor.name, was=target.harm, harm=after
+            identity=target.name,
+            challenge=challenge.id,
+            by=actor.name,
+            was=target.harm,
+            harm=after,
+            obstacle=target.sheet.obstacle and after.status == "negated",
         )
         if after.status != "active" and target.in_effect:
             yield from fading(target, after)

@@ -165,6 +165,7 @@ def _issuing_options(sheet: Sheet, rules: Rules, detailed: bool, likely: Likely)
     powers = [
         Option(it.name, it.name, str(it), only_for(hits=it.hits), sets={"skill": it.skill})
         for it in sheet.preternae
+        if not it.only_heals
     ]
     enhancements = []
     for it in (each for each in sheet.enhancements if not each.unasked):

@@ -49,7 +49,7 @@ class Salvaged(ToIdentity, tag="salvaged/1", kw_only=True):
     against: SeatId
 
     def apply(self, state: State) -> State:
-        last = Last(True, state.last.totals if state.last else None, "partial")
+        last = Last(True, None, "partial")
         state = replace(state, failures=without(state.failures, self.identity), last=last)
         return state.amend(self.identity, criticals=state.identities[self.identity].criticals - 1)
 
@@ -60,7 +60,7 @@ class Salvaged(ToIdentity, tag="salvaged/1", kw_only=True):
 
     def aftermath(self, state: State) -> Iterator[Event[Any]]:
         for name in self.failed.parties[1:]:
-            if name in state.identities and not state.identities[name].negated:
+            if not state.identities[name].negated:
                 yield from aftermath.landing(state, self.failed, name, "partial")
         if not self.failed.succeeded:
             yield from aftermath.taking_effect(state, self.failed)

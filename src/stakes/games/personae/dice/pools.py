@@ -113,6 +113,8 @@ def require_fitting(sheet: Sheet, choice: Choice, kind: str, targets: int = 1) -
         )
     if not (power := power_of(sheet, choice)):
         return
+    if power.only_heals:
+        raise Refusal("is_healing", f"{power.name} heals, which takes no roll. Use Heal.")
     if kind not in kinds_for(hits=power.hits):
         raise Refusal("is_attack", f"{power.name} inflicts hits, so using it is an attack.")
     if power.targets and targets > power.targets:

@@ -50,6 +50,8 @@ class Stepped(Event[State], tag="stepped/1"):
         return self.challenge
 
     def apply(self, state: State) -> State:
+        if not state.encounter:
+            state = state.refreshed("encounter")
         before = state.encounter or Encounter(self.level)
         violent = before.was_violent or self.level == "violent"
         now = replace(before, level=self.level, was_violent=violent, calm_asked_by=None)
@@ -229,10 +231,7 @@ class EncounterEnded(Event[State], tag="encounter_ended/1"):
     audience = EVERYONE
 
     def apply(self, state: State) -> State:
-        spent = {
-            name: it.refreshed("encounter") for name, it in state.identities.items() if it.spent
-        }
-        return replace(state, encounter=None, characters=state.characters | spent)
+        return replace(state.refreshed("encounter"), encounter=None)
 
     def tell(self, seats: Seats) -> Line:
         return Line("The encounter ends.", tone="note")

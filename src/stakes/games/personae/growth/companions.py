@@ -16,7 +16,7 @@ def could_take_one(state: State, seat: Seat) -> list[Identity]:
         it
         for it in ADVANCING.all(state, seat)
         if it.sheet.potential >= COMPANION_POTENTIAL and not it.sheet.companion_of
-        if it.development or to_spare(state, it)["enhancements"] or _unfilled(state, it) > 0
+        if it.development or to_spare(state, it)["enhancements"] or unfilled(state, it) > 0
     ]
 
 
@@ -27,7 +27,7 @@ def paying_for(state: State, seat: Seat, sheets: Sequence[Sheet]) -> Iterator[Ev
         owner = ADVANCING.named(state, seat, sheet.companion_of)
         if owner.sheet.companion_of:
             raise Refusal("companion", f"{owner.name} is a companion, and cannot have one.")
-        if _unfilled(state, owner) <= taken.count(owner.name):
+        if unfilled(state, owner) <= taken.count(owner.name):
             bond = Advance(owner.name, enhancement=Enhancement(sheet.name, "companion"))
             for event in bond.events(state, seat):
                 state = event.apply(state)
@@ -35,8 +35,8 @@ def paying_for(state: State, seat: Seat, sheets: Sequence[Sheet]) -> Iterator[Ev
         taken.append(owner.name)
 
 
-def _unfilled(state: State, owner: Identity) -> int:
+def unfilled(state: State, owner: Identity) -> int:
     """Its enhancements for companions, less the companions that it has had."""
     bought = sum(each.effect == "companion" for each in owner.sheet.enhancements)
-    others = (each for each in state.identities.values() if each is not owner)
-    return bought - sum(state.owner_of(each) is owner for each in others)
+    others = (each for each in state.identities.values() if each.name != owner.name)
+    return bought - sum(state.owner_of(each).name == owner.name for each in others)

@@ -79,9 +79,10 @@ def practice(state: State, actor: Identity, challenge: str) -> Events:
 
 
 def credit(state: State, name: str, fallen: Identity, challenge: str = "") -> Iterator[Developed]:
-    """And one for negating an identity of the chorus."""
+    """And one for negating an identity of the chorus that is no obstacle."""
     victor = state.identities.get(name)
-    if victor and state.is_chorus(fallen) and _earns(state, victor):
+    is_foe = state.is_chorus(fallen) and not (fallen.known and fallen.known.obstacle)
+    if victor and is_foe and _earns(state, victor):
         yield Developed(identity=name, challenge=challenge, points=1, why="negation")
 
 

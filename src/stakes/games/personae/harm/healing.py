@@ -11,7 +11,7 @@ from stakes.games.personae.harm import shock
 from stakes.games.personae.harm.wounds import HarmChanged
 from stakes.games.personae.state import ABLE, Identities, Identity, State
 from stakes.games.personae.traits.in_use import spending
-from stakes.games.personae.traits.kinds import Usable, trait
+from stakes.games.personae.traits.kinds import Preternae, Usable, trait
 from stakes.rules import (
     Event,
     Events,
@@ -24,7 +24,10 @@ from stakes.rules import (
     Seat,
     Seats,
     choice,
+    count,
+    distinct,
     remembered,
+    replace,
 )
 from stakes.rules.cast import OWN, VISIBLE, entrances, which
 
@@ -67,7 +70,8 @@ class Heal(Move[State], tag="heal", rename={"trait": "with"}):
     """Take hits, or a level of shock, from someone. Each patient once a scene."""
 
     helper: Name
-    identity: Name
+    identity: Name | tuple[Name, ...]
+    """Preternae heal as many as their targets."""
     trait: Name
 
     @classmethod
@@ -84,37 +88,41 @@ class Heal(Move[State], tag="heal", rename={"trait": "with"}):
             for it in healers
             for each in remedies(state, it)
         )
-        fields = (
-            which("helper", "Who heals?", healers),
-            which("identity", "Whom?", patients),
-            choice("with", "With", traits),
-        )
+        whom = which("identity", "Whom?", patients)
+        if patients and any(_reach(each) > 1 for it in healers for each in remedies(state, it)):
+            whom = replace(whom, kind="choices", required=False, value=[whom.value])
+        fields = which("helper", "Who heals?", healers), whom, choice("with", "With", traits)
         if patients and not (seat.is_gm or state.opposed(healers[0], patients[0])):
             yield cls.ask("Heal", "play", *fields)
         else:
             yield cls.ask("Heal", "menu", *fields, about=OTHER_DEEDS)
 
     def events(self, state: State, seat: Seat) -> Events:
-        helper, patient = (
-            HEALERS.named(state, seat, self.helper),
-            PATIENTS.named(state, seat, self.identity),
-        )
+        helper = HEALERS.named(state, seat, self.helper)
+        names = (self.identity,) if isinstance(self.identity, str) else distinct(self.identity)
+        patients = [PATIENTS.named(state, seat, name).name for name in names]
         used = trait(_healing(helper.sheet), self.trait, f"one of {helper.name}’s healing traits")
         state.require_unspent(helper, [used])
-        healed = Healed(
-            identity=patient.name,
-            helper=helper.name,
-            trait=used.name,
-            amount=used.heals,
-            text=used.text,
+        if not 0 < len(patients) <= _reach(used):
+            most = count(_reach(used), "patient")
+            raise Refusal("too_many_targets", f"Choose whom to heal. {used.name} reaches {most}.")
+        healed = (
+            Healed(
+                identity=it, helper=helper.name, trait=used.name, amount=used.heals, text=used.text
+            )
+            for it in patients
         )
         acted = turns.after_acting(state, helper.name)
-        return [*entrances(state, helper), healed, *spending(helper, [used]), *acted]
+        return [*entrances(state, helper), *healed, *spending(helper, [used]), *acted]
 
 
 def remedies(state: State, it: Identity) -> list[Usable]:
     """The traits that it could heal with now."""
     return [each for each in _healing(it.sheet) if state.is_unspent(it, each)]
+
+
+def _reach(it: Usable) -> int:
+    return (it.targets or 1) if isinstance(it, Preternae) else 1
 
 
 @by_sheet

@@ -28,7 +28,7 @@ def harm_of(hits: int, shock: int, sheet: Sheet, rules: Rules) -> Harm:
         "medium": (2, 3),
         "major": (rules.inoperative_at, MOST_SHOCK + 1),
     }[sheet.toughness]
-    if shock >= negated_at:
+    if shock >= (inoperative_at if sheet.obstacle else negated_at):
         return Harm(hits, shock, "negated")
     return Harm(hits, shock, "inoperative" if shock >= inoperative_at else "active")
 

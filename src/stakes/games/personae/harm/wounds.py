@@ -11,10 +11,11 @@ from stakes.games.personae.traits.in_use import Released, letting_go
 from stakes.rules import Event, Line, SeatId, Seats
 
 
-class Struck(ToIdentity, tag="struck/1", kw_only=True):
+class Struck(ToIdentity, tag="struck/1", kw_only=True, omit_defaults=True):
     by: str
     was: Harm
     harm: Harm
+    obstacle: bool = False
 
     def apply(self, state: State) -> State:
         return state.amend(
@@ -29,7 +30,7 @@ class Struck(ToIdentity, tag="struck/1", kw_only=True):
     def tell(self, seats: Seats) -> Line:
         name, harm = self.identity, self.harm
         if harm.status == "negated":
-            return Line(f"{name} is negated.")
+            return Line(f"{name} is {'overcome' if self.obstacle else 'negated'}.")
         text = f"{name} is hit, and now has {harm}."
         if harm.shock == MOST_SHOCK:
             dying = f"{text} They need stabilising before the encounter ends."

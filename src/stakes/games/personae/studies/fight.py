@@ -48,7 +48,7 @@ class Fight(Study[Rules], tag="duel"):
         ]
         mine, theirs = fought.attacks
         note = (
-            f"They fight as the bots do. {first.name} attacks first, with {means(mine.choice)}, "
+            f"They choose as the bots do. {first.name} attacks first, with {means(mine.choice)}, "
             f"against {means(mine.answer)}. Then {second.name} attacks with "
             f"{means(theirs.choice)}, against {means(theirs.answer)}. Superior enhancements apply, "
             "no criticals are spent, and it ends when one is no longer active."

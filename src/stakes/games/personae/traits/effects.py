@@ -50,7 +50,7 @@ class Effect:
 
 
 class Bonus(Effect, name="bonus"):
-    label = "Adds to the total"
+    label = "Bonus"
 
     def words(self, it: "Enhancement") -> str:
         return f"{signed(it.amount)} to the total"
@@ -70,7 +70,7 @@ class MoreDice(Effect, name="dice"):
 
 
 class OwnReroll(Effect, name="reroll"):
-    label = "Rerolls my lowest dice"
+    label = "I reroll"
     upgrades = (*Effect.upgrades, "keep_better", "any_die")
     forced = False
 
@@ -84,7 +84,7 @@ class OwnReroll(Effect, name="reroll"):
 
 
 class ForcedReroll(OwnReroll, name="force_reroll"):
-    label, forced = "Makes them reroll", True
+    label, forced = "They reroll", True
 
 
 class MoreHits(Effect, name="hits"):
@@ -101,7 +101,7 @@ class MoreHits(Effect, name="hits"):
 
 
 class FollowUp(Effect, name="follow_up"):
-    label, roles = "Follows up a success", ISSUING
+    label, roles = "Follow-up", ISSUING
 
     def words(self, it: "Enhancement") -> str:
         return f"{count(it.amount, 'follow-up')} on the next {'die' if it.amount == 1 else 'dice'}"
@@ -111,7 +111,7 @@ class FollowUp(Effect, name="follow_up"):
 
 
 class MoreActions(Effect, name="actions"):
-    label, roles = "Gives more actions", ISSUING
+    label, roles = "More actions", ISSUING
     starts_with = {"superior": True}
 
     def words(self, it: "Enhancement") -> str:

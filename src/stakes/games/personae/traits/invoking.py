@@ -47,6 +47,8 @@ class Invoke(Move[State], tag="invoke"):
         power = trait(user.sheet.preternae, self.preternae, f"one of {user.name}’s preternae")
         if power.hits:
             raise Refusal("is_attack", f"{power.name} inflicts hits, so it takes an attack.")
+        if power.heals:
+            raise Refusal("is_healing", f"{power.name} heals, so it needs a patient. Use Heal.")
         state.require_unspent(user, [power])
         invoked = Invoked(
             identity=user.name, preternae=power.name, duration=power.duration, text=power.text

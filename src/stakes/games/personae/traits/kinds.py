@@ -51,7 +51,7 @@ class Enhancement(Data, omit_defaults=True):
     name: Name
     effect: Annotated[EffectName, about("Effect", labels=_EFFECTS, value="bonus")] = "story"
     amount: Amount = 1
-    skill: Annotated[Phrase | None, about("Only with the skill", **_ANY_SKILL)] = None
+    skill: Annotated[Phrase | None, about("Skill, if only one", **_ANY_SKILL)] = None
     superior: Annotated[bool, about("Superior: always applies", extra=True)] = False
     exceptional: Annotated[bool, about("Exceptional: cannot be lost", extra=True)] = False
     background: Annotated[bool, about("From my background", extra=True)] = False
@@ -93,7 +93,7 @@ class Enhancement(Data, omit_defaults=True):
 
 class Preternae(Data, omit_defaults=True):
     name: Name
-    skill: Annotated[Phrase | None, about("Rolled with the skill", **_ANY_SKILL)] = None
+    skill: Annotated[Phrase | None, about("Rolled with", **_ANY_SKILL)] = None
     hits: Score = 0
     duration: Annotated[Duration, about("Lasts", labels=DURATIONS)] = "instant"
     heals: Score = 0
@@ -120,6 +120,10 @@ class Preternae(Data, omit_defaults=True):
     @property
     def why_useless(self) -> str:
         return idle_hits(self.name, self.skill) if self.hits else ""
+
+    @property
+    def only_heals(self) -> bool:
+        return bool(self.heals) and not self.hits
 
     @property
     def is_grown(self) -> bool:

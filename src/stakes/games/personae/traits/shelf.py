@@ -67,10 +67,16 @@ def shelves(sheet: Sheet, rules: Rules) -> dict[str, tuple[Option, ...]]:
 
     def options(kind: type) -> Iterator[Option]:
         for it in (each for each in SHELF if isinstance(each, kind)):
-            it = replace(it, skill=weapon) if it.skill == _WEAPON else it
+            if it.skill == _WEAPON and weapon is None:
+                it, advice = (
+                    replace(it, skill=None),
+                    "With any skill, until you add one to attack with.",
+                )
+            else:
+                it, advice = replace(it, skill=weapon) if it.skill == _WEAPON else it, ""
             price = f", {it.cost} points" if it.cost > 1 else ""
             odds = worth(sheet, rules, it) if isinstance(it, Enhancement) else ""
-            words = f"{it}{price}. {odds}".strip()
+            words = f"{it}{price}. {advice or odds}".strip()
             yield Option(it.name, it.name, words[0].upper() + words[1:], sets=asdict(it))
 
     weapon = best_attack(replace(sheet, enhancements=(), preternae=()), rules).skill
@@ -100,10 +106,11 @@ def worth(sheet: Sheet, rules: Rules, it: Enhancement, name: str = "This") -> st
         1 - success(*pair, rules) if answers else success(*pair, rules) for pair in pairs
     )
     if percent(before, 0) != percent(after, 0):
-        change = f"your chance from {percent(before, 0)} to {percent(after, 0)}."
+        chance = "chance to hit" if role == "attacking" else f"chance to {roll.skill}"
+        change = f"your {chance} from {percent(before, 0)} to {percent(after, 0)}."
         return f"{name} raises {change}" if after > before else f"Careful: {name} lowers {change}"
-    was, now = (float(mean_hits(*pair, rules)) for pair in pairs)
+    was, now = (float(mean_hits(*pair, rules)) * (1 + pair[0].actions) for pair in pairs)
     if answers or round(was, 2) == round(now, 2):
         return ""
-    what = "hits an attack" if attacks else "successes a try"
+    what = "hits per turn" if attacks else "successes per turn"
     return f"{name} raises your {what} from {was:.2f} to {now:.2f}."

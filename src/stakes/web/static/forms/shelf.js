@@ -12,6 +12,7 @@ export function shelfFor(field, take) {
   function show(shown) {
     element.hidden = !shown;
     button.ariaExpanded = String(shown);
+    if (shown) element.children[1]?.scrollIntoView({ block: "center" });
   }
 
   function choose(values) {
