@@ -61,8 +61,8 @@ def test_build_from_the_shelf_pick_a_lock_heal_and_partly_succeed(server, person
     red.sees("Nonviolent", "#top")
 
     red.tap("Challenge Ogre")
-    for each in ("Attack", "Axe", "Backswing"):
-        red.tap(each)
+    red.tap("Attack")
+    expect(red.front.get_by_label("Backswing")).to_be_checked()
     red.look("follow-up-form")
     red.send()
     throw([9, 7, 2], [5, 4])
@@ -79,7 +79,7 @@ def test_build_from_the_shelf_pick_a_lock_heal_and_partly_succeed(server, person
         attribute="stature",
         modifier=-3,
     )
-    red.tap("Mail", "#now")
+    expect(red.page.locator("#now").get_by_label("Mail")).to_be_checked()
     red.look("armour")
     red.tap("Answer as Ash", "#now")
     table.move("Mara", "faces", faces=[1])

@@ -63,12 +63,25 @@ def check_identities(before, after, entry):
         )
 
 
+def with_quick_foes(play):
+    """Chance alone would take too long to make such sheets."""
+    quick = [{"name": "Quick", "effect": "actions", "superior": True}]
+    for names, hidden in ((("Imp", "Imp 2"), False), (("Shade", "Shade 2"), True)):
+        sheets = [{"name": name, "enhancements": quick} for name in names]
+        play.send(1, {"move": "import", "sheets": sheets, "hidden": hidden})
+    play.send(1, {"move": "rules", "rules": {"criticals": "v4"}})
+    play.send(1, {"move": "correct", "identity": "Imp", "criticals": 3})
+    play.send(1, {"move": "correct", "identity": "Imp 2", "criticals": 3})
+    play.send(2, {"move": "pick", "name": "Mother Quill"})
+    play.send(1, {"move": "fight", "order": ["Imp", "Imp 2", "Mother Quill"]})
+
+
 @pytest.mark.parametrize(
     ("game", "tables", "steps", "check"),
     [
         ("sealed", 6, 150, check_purses),
         ("starflower", 10, 250, check_purses),
-        ("personae", 8, 500, check_identities),
+        ("personae", 8, 300, check_identities),
     ],
 )
 def test_random_play_keeps_every_invariant(game, tables, steps, check):
@@ -82,6 +95,8 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
     for seed in range(12 * tables * MORE):
         print("seed", seed, "still to reach", len(unreached) < 9 and unreached)
         play = Fuzzed(game, seed)
+        if game == "personae" and seed % 2:
+            with_quick_foes(play)
         for step in range(1, steps + 1):
             if entry := play.step():
                 check(play.before, play.state, entry)

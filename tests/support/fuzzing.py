@@ -10,8 +10,8 @@ from stakes.testing.random_play import Attempt, RandomPlay
 
 # Left alone, these would crowd out the play that they interrupt.
 RARE = {
-    "retire": 0.1, "reassign": 0.15, "pause": 0.05, "away": 0.15, "scene": 0.25, "session": 0.1,
-    "cancel": 0.2, "withdraw": 0.3, "say": 0.1, "rules": 0.2, "undo": 0.4, "copy": 0.1,
+    "retire": 0.1, "reassign": 0.3, "pause": 0.05, "away": 0.15, "scene": 0.25, "session": 0.1,
+    "cancel": 0.2, "withdraw": 0.3, "say": 0.1, "rules": 0.2, "undo": 0.4, "copy": 0.6,
     "edit": 0.2, "end_encounter": 0.2, "deescalate": 0.8, "dice": 0.2, "roll": 0.1, "import": 0.2,
     "add_bot": 0.03, "bot": 0.1, "remove": 0.05, "hand_over": 0.05, "keep_out": 0.05,
     "edit_post": 0.1, "standing": 0.1, "deadline": 0.1,
@@ -23,6 +23,9 @@ OFTEN = {
     "heal": 20,
     "salvage": 20,
     "carry_on": 40,
+    "attack_together": 20,
+    "fight": 3,
+    "reorder": 2,
     "npc": 2,
     "challenge": 6,
     "compel": 3,
@@ -54,7 +57,7 @@ class Fuzzed(RandomPlay):
         if prompt.move == "npc":
             body["hidden"] = self.random.random() < 0.7
         if prompt.move == "correct" and self.random.random() < 0.5:
-            body["criticals"] = 2
+            body |= {"criticals": 2, "shock": self.random.choice([0, 0, 4]), "negated": None}
         if prompt.move == "roll":
             body["dice"] = "4d6!kh3"
         if any(f.name == "extra_hits" for f in prompt.fields) and self.random.random() < 0.7:
@@ -80,7 +83,7 @@ class Fuzzed(RandomPlay):
             return None
         assert not foreseen.refusal
         if result and body["move"] in self.game.moves and body["move"] not in SELDOM_OFFERED:
-            values = dict(body)
+            values = body | {"enhancement": None}
             if "actor" in body and isinstance(body.get("against"), str):
                 values["against"] = [body["against"]]
             fitting = (each for each in prompts if each.move == body["move"])
