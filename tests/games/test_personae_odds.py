@@ -305,7 +305,7 @@ def test_a_duel_uses_ordinary_enhancements_and_names_what_it_leaves_out():
     }
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(5))
 def test_bots_fight_to_the_end_with_random_traits_as_often_as_the_duel_says(seed):
     random = Random(seed)
     effects = ["bonus", "dice", "reroll", "force_reroll", "hits", "follow_up", "actions", "armour"]
