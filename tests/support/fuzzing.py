@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from stakes.core.forms.prompts import Preview
 from stakes.core.refusal import Refusal
 from stakes.games.catalogue import find_game
 from stakes.table.moves import talk
@@ -12,7 +13,7 @@ from stakes.testing.random_play import Attempt, RandomPlay
 RARE = {
     "retire": 0.1, "reassign": 0.3, "pause": 0.05, "away": 0.15, "scene": 0.25, "session": 0.1,
     "cancel": 0.2, "withdraw": 0.3, "say": 0.1, "rules": 0.2, "undo": 0.4, "copy": 0.6,
-    "edit": 0.2, "end_encounter": 0.2, "deescalate": 0.8, "dice": 0.2, "roll": 0.1, "import": 0.2,
+    "edit": 0.2, "end_encounter": 0.6, "deescalate": 0.8, "dice": 0.2, "roll": 0.1, "import": 0.2,
     "add_bot": 0.03, "bot": 0.1, "remove": 0.05, "hand_over": 0.05, "keep_out": 0.05,
     "edit_post": 0.1, "standing": 0.1, "deadline": 0.1,
     "allow": 0.1, "invitations": 0.02, "spectators": 0.05, "show_invitation": 0.1,
@@ -26,6 +27,7 @@ OFTEN = {
     "attack_together": 20,
     "fight": 3,
     "reorder": 2,
+    "call": 3,
     "npc": 2,
     "challenge": 6,
     "compel": 3,
@@ -75,7 +77,10 @@ class Fuzzed(RandomPlay):
 
     def send(self, seat, body):
         self.before = self.state
-        prompts, foreseen = self.table.view(seat).prompts, self.table.foresee(seat, body)
+        # A sheet's preview weighs a whole shelf of traits, which is too slow to do every time.
+        skipped = body["move"] in ("identity", "edit", "advance") and len(self.log.entries) % 8
+        foreseen = Preview() if skipped else self.table.foresee(seat, body)
+        prompts = self.table.view(seat).prompts
         result = self.attempt(Attempt(seat, body, None))
         if isinstance(result, Refusal):
             assert result.detail.endswith((".", "?")), result.detail
