@@ -57,7 +57,7 @@ def test_drafts_edits_links_and_search(server, person):
     red = person(PHONE, permissions=["clipboard-read", "clipboard-write"]).sits(table, "Red")
     blue = person(LAPTOP).sits(table, "Blue")
     table.move("GM", "say", text="Désirée knows.", to="Red")
-    red.tap("Whisper, or speak out of character")
+    red.tap("Whisper, or speak as someone or out of character")
     red.tap("Blue", "#talk")
     red.type("Say something", "Half a thought")
     red.tap("Act")
@@ -145,7 +145,7 @@ def test_on_plain_http_the_page_says_that_it_cannot_notify(serve, person):
 def test_a_whisper_to_someone_who_has_gone_is_not_said_aloud(server, person):
     table = court(server)
     red = person(PHONE).sits(table, "Red")
-    red.tap("Whisper, or speak out of character")
+    red.tap("Whisper, or speak as someone or out of character")
     red.tap("Blue", "#talk")
     red.type("Say something", "I did it.")
     table.move("GM", "remove", seat="Blue")

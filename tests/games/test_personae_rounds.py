@@ -130,7 +130,7 @@ def test_several_hidden_characters_come_in_at_once():
     play = Fight()
     play("GM", "copy", name="The Drowned Ferryman", hidden=True, copies=2)
     hidden = play.field("GM", "stage", "names")["bundles"]["All hidden"]
-    play.refuses("not a hidden character", "GM", "stage", names=[*hidden, "Pike"])
+    play.refuses("not a character", "GM", "stage", names=[*hidden, "Nobody"])
     assert play("GM", "stage", names=hidden)["hidden"] == {}
     assert len(hidden) == 3
     assert set(hidden) < set(play.state("Red")["identities"])

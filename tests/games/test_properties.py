@@ -91,10 +91,15 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
     if game == "sealed":  # the quickest game also reaches the table's own
         unreached |= {*tagged(Event, MODULES), *moves_of(rules)} - {*dice, "cued/1", "watching/1"}
     unreached -= {"imported/1", "asked_again/1"}  # only an import makes these
+    unreached -= {"picture_added/1"}  # and only an upload this
     refused = set()
     for seed in range(12 * tables * MORE):
         print("seed", seed, "still to reach", len(unreached) < 9 and unreached)
         play = Fuzzed(game, seed)
+        play.uploads = True
+        if game == "sealed" and seed == 0:
+            play.send(1, {"move": "prepare_scene", "title": "First"})
+            play.send(1, {"move": "scene", "prepared": "First"})
         if game == "personae" and seed % 2:
             with_quick_foes(play)
         for step in range(1, steps + 1):

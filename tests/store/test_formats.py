@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from stakes.files import table_files
+from stakes.files import pictures, table_files
 from stakes.store import schema, tables, transfer
 from stakes.store.database import FILE, Database, StoreError
 from stakes.store.tokens import Tokens
@@ -47,12 +47,17 @@ def test_a_stored_table_and_its_file_open_whole_and_play_on(tmp_path, version, g
     stored_from(FORMATS / f"store-{version}.sql", tmp_path)
     then = json.loads((FORMATS / f"store-{version}.json").read_bytes())[game]
     with closing(Database(tmp_path)) as database:
-        imported = transfer.restore(database, (FORMATS / f"{game}-1.json").read_bytes()).record
+        imported = transfer.restore(
+            database, (FORMATS / f"{game}-{version}.json").read_bytes()
+        ).record
         assert tables.load(database, imported).game.name == game
         table = tables.load(database, tables.record(database, then["table"]))
         gm = Tokens.load(database, then["table"]).holder(then["token"]).seat
     assert holds(summary(table), then["summary"])
-    assert transcript.markdown(table, table.seats[gm]).count("\n\n") > 40
+    assert (
+        transcript.markdown(table, transcript.paragraphs(table.log, table.seats[gm])).count("\n\n")
+        > 40
+    )
     assert table.move(gm, {"move": "say", "text": "Where were we?"})
 
 
@@ -83,8 +88,9 @@ def test_an_old_store_is_backed_up_and_then_migrated_a_step_at_a_time(tmp_path, 
 
 
 if __name__ == "__main__":
-    sys.path.insert(0, str(Path(__file__).parents[1]))
+    sys.path.insert(0, str(Path(__file__).parents[1] / "support"))
     from fuzzing import Fuzzed
+    from serving import photo
 
     version, made = len(schema.STEPS), {}
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder))) as database:
@@ -92,11 +98,16 @@ if __name__ == "__main__":
             play = Fuzzed(game, 4)
             for _ in range(400):
                 play.step()
-            file = table_files.write(game, "whole", map(msgspec.json.encode, play.log.entries))
+            picture = pictures.prepared(photo(), "")
+            add = play.log.index.album.adding(play.state.gm, pictures.id_of(picture), 1, "")
+            play.log.append(play.table.entry(add, play.state.gm.id))
+            entries = map(msgspec.json.encode, play.log.entries)
+            file = table_files.write(game, "whole", entries, [(pictures.id_of(picture), picture)])
             if not (kept_file := FORMATS / f"{game}-{table_files.VERSION}.json").exists():
                 kept_file.write_bytes(file)
             kept, token, _ = transfer.restore(database, file)
-            made[game] = {"table": kept.id, "token": token, "summary": summary(play.table)}
+            restored = summary(tables.load(database, kept))
+            made[game] = {"table": kept.id, "token": token, "summary": restored}
         database.commit([("DELETE FROM snapshots", ())])
         with closing(sqlite3.connect(Path(folder) / FILE)) as store:
             dump = "\n".join([*store.iterdump(), f"PRAGMA user_version = {version};\n"])

@@ -17,10 +17,11 @@ RARE = {
     "add_bot": 0.03, "bot": 0.1, "remove": 0.05, "hand_over": 0.05, "keep_out": 0.05,
     "edit_post": 0.1, "standing": 0.1, "deadline": 0.1,
     "allow": 0.1, "invitations": 0.02, "spectators": 0.05, "show_invitation": 0.1,
+    "page": 0.3, "show_page": 0.1, "remove_page": 0.1, "take_down": 0.1, "rename": 0.03,
+    "prepare_scene": 0.3, "remove_scene": 1, "portrait": 0.2,
 }  # fmt: skip
 OFTEN = {
     "reveal": 5,
-    "stage": 20,
     "heal": 20,
     "salvage": 20,
     "carry_on": 40,
@@ -41,6 +42,9 @@ SELDOM_OFFERED = ("divider", "again", "answer_all", "attack_together", "fight", 
 
 
 class Fuzzed(RandomPlay):
+    uploads = False
+    """Whether it names pictures, which have no bytes and so cannot be stored."""
+
     def __init__(self, game, seed, rules=None):
         super().__init__(find_game(game), seed, rules)
         self.never, self.accepted, self.refused = set(), Counter(), Counter()
@@ -52,7 +56,20 @@ class Fuzzed(RandomPlay):
 
     def filled(self, seat, prompt):
         body = super().filled(seat, prompt)
-        if prompt.move == "edit_post":
+        if prompt.move in ("show_page", "remove_page", "remove_scene", "page", "prepare_scene"):
+            body["title"] = self.random.choice([*self.state.arrangements.prepared, "Ash", "Elm"])
+        if prompt.move == "page" and self.random.random() < 0.3:
+            return {"move": "import_pages", "notes": [{"title": "Elm", "text": "A tree."}]}
+        if prompt.move in ("npc", "character") and self.random.random() < 0.5:
+            body |= {"secret_qualities": ["Venom"]} if self.game.name == "starflower" else {}
+        if prompt.move == "identity":
+            body["secret_notes"] = "Ash"
+        if prompt.move == "portrait" and self.uploads:
+            seat_ = self.table.seats[seat]
+            if added := self.log.index.album.adding(seat_, "face", 1, "It"):
+                self.log.append(self.table.entry(added, seat))
+            body["picture"] = "face"
+        if prompt.move in ("edit_post", "take_down"):
             seen = enumerate(self.log.seen_by(self.table.seats[seat]), 1)
             posts = [position for position, number in seen if talk.post(self.log, number)]
             body["position"] = self.random.choice(posts or [1])

@@ -1,5 +1,6 @@
 """A real `stakes serve`, on a loopback port of its own."""
 
+import io
 import os
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import time
 
 import httpx
 import msgspec
+from PIL import Image
 from websockets.sync.client import connect
 
 from stakes.games.personae.cast.ready_made import BY_NAME
@@ -92,6 +94,10 @@ class Remote:
         headers = self.auth(seat) | ({"Idempotency-Key": key} if key else {})
         return self.server.http.post(self.path + tail, json=body, headers=headers)
 
+    def upload(self, seat, data, filename="photo.jpg"):
+        address = f"{self.path}/pictures?filename={filename}"
+        return self.server.http.post(address, content=data, headers=self.auth(seat))
+
     def notify(self, seat, address, scope="seat"):
         body = {"scope": scope, "address": address}
         return self.server.http.put(f"{self.path}/notices", json=body, headers=self.auth(seat))
@@ -103,6 +109,14 @@ class Remote:
         answer = self.send(seat, move, **fields)
         assert answer.status_code == 200, answer.text
         return answer.json()
+
+
+def photo(size=(300, 200), colour="teal", kind="JPEG"):
+    """Taken on its side, somewhere that it names."""
+    exif = Image.Exif()
+    exif[0x0112], exif.get_ifd(0x8825)[0x1C] = 6, b"Harrow Bridge"
+    Image.new("RGB", size, colour).save(file := io.BytesIO(), kind, exif=exif)
+    return file.getvalue()
 
 
 def until(found):

@@ -269,4 +269,5 @@ def test_hidden_names_are_marked_wherever_they_are_offered():
         for option in field.get("options", ())
         if option["value"] == "Lurker"
     }
-    assert notes == {(move, "hidden") for move in ("challenge", "assist", "reorder", "call")}
+    moves = ("challenge", "assist", "reorder", "call", "prepare_scene")
+    assert notes == {(move, "hidden") for move in moves}

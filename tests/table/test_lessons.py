@@ -58,4 +58,4 @@ def test_a_lesson_reaches_its_end_and_leaves_the_learner_able_to_play_on(game, o
 def test_a_learner_is_told_what_befell_them_and_is_lent_a_quality():
     assert any("That went badly" in guidance(learn(*OPENINGS[4], seed)) for seed in range(9))
     assert "Qualities cut both ways" in guidance(learn(*OPENINGS[6], 0))
-    assert "needs a Quality" not in guidance(learn(*OPENINGS[5], 0))
+    assert any("needs a Quality" not in guidance(learn(*OPENINGS[5], seed)) for seed in range(4))

@@ -152,7 +152,9 @@ def test_a_transcript_leaves_out_corrections_and_rule_changes():
     play("Red", "say", text="So be it.")
     assert "House rules in play. Least strength: 1." in play.story()
     table = play._table
-    assert transcript.markdown(table, table.seats[1]).split("\n\n")[2:] == [
+    assert transcript.markdown(table, transcript.paragraphs(table.log, table.seats[1])).split(
+        "\n\n"
+    )[2:] == [
         "**Red**",
         "> So be it.\n",
     ]

@@ -9,9 +9,12 @@ from random import Random
 
 import msgspec
 import pytest
+from personae_table import STATS
+from serving import photo
 
 from stakes.core.forms.filling import at_random
 from stakes.core.forms.prompts import Prompt
+from stakes.files.pictures import id_of, prepared
 
 SEATS = ("GM", "Red", "Blue", "Slow")
 # Chance would make the twins differ, and the rest would rightly give the secret away.
@@ -27,6 +30,7 @@ LEFT_OUT = {
     "deadline",
     "standing",
     "edit_post",
+    "rename",
 }
 API = (
     "",
@@ -38,8 +42,15 @@ API = (
     "/search?q=a",
     "/search?q=poison",
     "/notices",
+    "/notebook",
+    "/contents",
+    "/recap?session=1",
+    "/transcript?short=true",
 )
-PAGES = ("", "/update", "/earlier?before=40", "/read", "/search?q=e")
+PAGES = (
+    *("", "/update", "/earlier?before=40", "/read", "/search?q=e", "/search?q=poison"),
+    *("/notebook", "/page?title=Poison", "/page?title=Spy", "/recap?session=1", "/contents"),
+)
 PROBES = (
     {"move": "reveal", "name": "Poisoner"},
     {"move": "retire", "name": "Poisoner", "hidden": True},
@@ -47,6 +58,10 @@ PROBES = (
     {"move": "compel", "against": "Poisoner", "quality": "Venom", "text": "x", "strength": 1},
     {"move": "bid", "amount": 1, "for": "Red"},
     {"move": "undo", "position": 999},
+    {"move": "show_page", "title": "Poisons"},
+    {"move": "remove_page", "title": "Poison"},
+    {"move": "page", "title": "Mine", "picture": id_of(prepared(photo(), ""))},
+    {"move": "compel", "against": "Spy", "quality": "Poisons wells", "text": "x", "strength": 1},
 )
 
 
@@ -60,6 +75,23 @@ def posting(serve, webhook):
 def hide_a_character(table, random):
     move = "npc" if table.game == "starflower" else "identity"
     table.send("GM", move, name=random.choice(["Poisoner", "Lurker"]), hidden=True)
+
+
+def write_a_page_with_a_picture(table, random):
+    picture = table.upload("Slow", photo()).json()["picture"]
+    table.move("Slow", "page", title="Poison", text=f"Ash {random.random()}", picture=picture)
+
+
+def roll_in_secret(table, random):
+    table.move("Slow", "roll", dice="2d6", to="Slow")
+
+
+def keep_a_secret_on_a_sheet(table, random):
+    secrets = {"secret_notes": f"Poison {random.random()}"}
+    if table.game == "starflower":
+        table.send("Slow", "edit", name="Spy", secret_qualities=["Poisons wells"], **secrets)
+    elif spy := table.get("Slow").json()["state"]["identities"].get("Spy"):
+        table.send("Slow", "edit", name="Spy", sheet=spy["sheet"] | secrets)
 
 
 def whisper(table, random):
@@ -98,6 +130,10 @@ def ways_out(table, seat):
         ("personae", hide_a_character, {"GM"}),
         ("starflower", whisper, {"Red", "Blue"}),
         ("starflower", set_standing_answers, {"Slow"}),
+        ("sealed", write_a_page_with_a_picture, {"Slow"}),
+        ("sealed", roll_in_secret, {"Slow"}),
+        ("starflower", keep_a_secret_on_a_sheet, {"Slow", "GM"}),
+        ("personae", keep_a_secret_on_a_sheet, {"Slow", "GM"}),
         ("sealed", change_a_bid, {"Red"}),
     ],
 )
@@ -110,6 +146,9 @@ def test_a_secret_changes_nothing_for_anyone_else(posting, game, secret, knowing
         for seat, scope in (*((each, "seat") for each in others), ("GM", "table")):
             assert table.notify(seat, f"{webhook.url}/topic", scope).is_success
     with one.socket(listener) as views, other.socket(listener) as twin_views:
+        for table in twins if secret is keep_a_secret_on_a_sheet else ():
+            spy = {"attributes": STATS} if game == "personae" else {}
+            table.move("Slow", "identity" if spy else "character", name="Spy", **spy)
         if game == "sealed":  # Slow never answers, so no bid is ever shown
             for table in twins:
                 table.move("GM", "conflict", text="Who?")

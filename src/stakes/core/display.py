@@ -13,6 +13,10 @@ Tone = Literal[
 "business" is news of the table that is no part of the story. A transcript leaves both out."""
 
 
+Recall = Literal["", "entrance", "fall", "blow", "handout"]
+"""What a recap makes of a line. The threads that open with a "blow" are told as one fight."""
+
+
 class Dice(Data, omit_defaults=True):
     """One side's throw, with its sum spelled out."""
 
@@ -41,6 +45,16 @@ class Line(Data, omit_defaults=True):
     """Fewer words for it. A settled thread folds to its opening, its results and what follows."""
     interim: bool = False
     """The result says it again, so it is shown only until then."""
+    who: str = ""
+    """The character that it is about. Their portrait goes beside what they say and do."""
+    recall: Recall = ""
+    stake: str = ""
+    """What hangs on the thread that it opens."""
+    picture: str = ""
+    page: str = ""
+    """The title of a page of the notebook, whose Markdown the quote then is."""
+    session: int = 0
+    """The game session that it opens, with a recap of the one before."""
 
     @property
     def is_result(self) -> bool:
@@ -104,6 +118,11 @@ class Card(Data):
     secret: bool = False
     sheet: Any = None
     """What it is saved as in a file, if it is a sheet that this seat may read."""
+    group: str = ""
+    """The heading that it stands under, with the cards beside it that share it."""
+    portrait: str = ""
+    folded: bool = False
+    """It starts closed, however short it is."""
 
 
 class Track(Data):

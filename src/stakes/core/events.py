@@ -19,6 +19,8 @@ class Event(Data, Generic[S], tag_field="event"):
     opens_thread: ClassVar[bool] = False
     reopens_thread: ClassVar[bool] = False
     """Taking it back also takes back all of its thread but the opening."""
+    is_landmark: ClassVar[bool] = False
+    """It heads a scene or a game session."""
 
     @property
     def audience(self) -> Audience:
@@ -48,6 +50,11 @@ class Event(Data, Generic[S], tag_field="event"):
     def gives_away(self) -> str:
         """The secret that it gives away, if any. The page warns of it before the move is made."""
         return ""
+
+    @property
+    def picture_ids(self) -> tuple[str, ...]:
+        """The pictures that it lets its audience see."""
+        return ()
 
     def tell(self, seats: Seats) -> Line | None:
         return None

@@ -7,6 +7,7 @@ from random import Random
 from types import ModuleType
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
 
+from stakes.core.casting import Casting
 from stakes.core.data import Data, tag_of
 from stakes.core.display import Board, Card
 from stakes.core.events import Event, Events
@@ -70,6 +71,7 @@ class Kit(Generic[S]):
 
     parts: Sequence[type] = ()
     sheets: SheetFormat[Any] | None = None
+    casting: Casting | None = None
 
     def react(self, state: S, event: Event[Any]) -> Events:
         return ()
@@ -167,6 +169,10 @@ class Game(Generic[S]):
     @cached_property
     def sheets(self) -> SheetFormat[Any] | None:
         return next((kit.sheets for kit in self.kits if kit.sheets), None)
+
+    @cached_property
+    def casting(self) -> Casting:
+        return next((kit.casting for kit in self.kits if kit.casting), Casting())
 
     @cached_property
     def moves(self) -> dict[str, type[Move[Any]]]:

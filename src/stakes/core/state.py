@@ -20,6 +20,15 @@ class UndoRequest(Data):
     """The move, in words that show whose it was."""
 
 
+class Prepared(Data):
+    """A scene that the GM has ready."""
+
+    title: str
+    text: str = ""
+    picture: str = ""
+    cast: tuple[str, ...] = ()
+
+
 class Arrangements(Data):
     """What a group has settled about its table, apart from any game."""
 
@@ -41,6 +50,10 @@ class Arrangements(Data):
     scene_title: str = ""
     invitation_shown: bool = False
     """The shared screen shows the players' invitation."""
+    scene_picture: str = ""
+    prepared: dict[str, Prepared] = {}
+    """By title, in the order to be played. Only the GM knows of any."""
+    first_session_titled: bool = False
 
 
 class State(Data, kw_only=True):
@@ -85,8 +98,9 @@ def arranged(state: State, **changes: Any) -> State:
     return replace(state, arrangements=replace(state.arrangements, **changes))
 
 
-def titled(state: State, title: str) -> State:
-    return state if title == state.arrangements.scene_title else arranged(state, scene_title=title)
+def titled(state: State, title: str, picture: str = "") -> State:
+    same = (title, picture) == (state.arrangements.scene_title, state.arrangements.scene_picture)
+    return state if same else arranged(state, scene_title=title, scene_picture=picture)
 
 
 def with_seat(state: State, seat: Seat) -> State:

@@ -74,26 +74,36 @@ class SceneEnded(TableEvent, tag="scene_ended/1"):
 
 
 class SceneStarted(TableEvent, tag="scene_started/1"):
+    is_landmark = True
     scene: int
     title: str = ""
     text: str = ""
+    picture: str = ""
+
+    @property
+    def picture_ids(self) -> tuple[str, ...]:
+        return (self.picture,) if self.picture else ()
 
     def apply(self, state: State) -> State:
-        return titled(replace(state, scene=self.scene), self.title)
+        return titled(replace(state, scene=self.scene), self.title, self.picture)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(_heading(f"Scene {self.scene}", self.title), self.text, "heading")
+        text = heading(f"Scene {self.scene}", self.title)
+        return Line(text, self.text, "heading", picture=self.picture)
 
 
 class SessionStarted(TableEvent, tag="session_started/1"):
+    is_landmark = True
     session: int
     title: str = ""
+    text: str = ""
 
     def apply(self, state: State) -> State:
         return replace(state, session=self.session)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(_heading(f"Session {self.session}", self.title), tone="heading")
+        text = heading(f"Session {self.session}", self.title)
+        return Line(text, self.text, "heading", session=self.session)
 
 
 class RulesChanged(TableEvent, tag="rules_changed/1", omit_defaults=True):
@@ -124,12 +134,12 @@ class DiceLanded(Event[State], tag="dice_landed/1"):
         return self.seen_by
 
 
-def next_scene(state: State, title: str = "", text: str = "") -> Events:
-    return SceneEnded(state.scene), SceneStarted(state.scene + 1, title, text)
+def next_scene(state: State, title: str = "", text: str = "", picture: str = "") -> Events:
+    return SceneEnded(state.scene), SceneStarted(state.scene + 1, title, text, picture)
 
 
-def next_session(state: State, title: str = "") -> Events:
-    session = SessionStarted(state.session + 1, title)
+def next_session(state: State, title: str = "", text: str = "") -> Events:
+    session = SessionStarted(state.session + 1, title, text)
     return SceneEnded(state.scene), session, SceneStarted(state.scene + 1)
 
 
@@ -138,5 +148,5 @@ def unlabelled(rules: dict[str, Any]) -> tuple[tuple[str, str], ...]:
     return tuple((name.replace("_", " ").capitalize(), worded(now)) for name, now in rules.items())
 
 
-def _heading(what: str, title: str) -> str:
+def heading(what: str, title: str) -> str:
     return f"{what}: {title}" if title else what

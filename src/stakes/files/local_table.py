@@ -17,7 +17,7 @@ from stakes.files import table_files
 from stakes.games.catalogue import find_game
 from stakes.table import automatic, table
 from stakes.table.entry import Entry
-from stakes.table.story import passages
+from stakes.table.story import passages, recap
 
 File = str | PathLike[str]
 
@@ -74,11 +74,12 @@ class Table:
 
     def move(self, seat: str, move: str, /, **fields: object) -> dict[str, Any]:
         """Make a move and return the seat's new view, or raise a `Refusal`."""
-        if entry := self._table.move(self._seat(seat).id, {"move": move, **fields}):
+        sender = self._seat(seat).id
+        if entry := self._table.move(sender, {"move": move, **fields}):
             self._add(entry)
         while entry := automatic.next_entry(self._table, hurry=True):
             self._add(entry)
-        return self.view(seat)
+        return dict(_plain(self._table.view(sender)))
 
     def preview(self, seat: str, move: str, /, **fields: object) -> dict[str, Any]:
         """What would come of a move. Nothing changes."""
@@ -92,11 +93,19 @@ class Table:
         log = self._table.log
         return list(_plain(passages.passages(log, self._seat(seat), after, len(log.entries))))
 
+    def notebook(self, seat: str) -> list[dict[str, Any]]:
+        """The pages that this seat may read."""
+        return list(_plain(self._table.log.index.notebook.read_by(self._seat(seat))))
+
+    def recap(self, seat: str, session: int) -> list[dict[str, Any]]:
+        """A game session in brief, as lines, from what this seat saw."""
+        return list(_plain(recap.recap(self._table.log, self._seat(seat), session)))
+
     def _sit(self, kept: table_files.TableFile, seed: int | None, file: Path | None) -> None:
         random = SystemRandom() if seed is None else Random(seed)
         self._table = table.Table(kept.game, [*kept.entries], time.time, random)
         self._stored = list(map(msgspec.json.encode, kept.entries))
-        self._copy, self._file = kept.copy, file
+        self._copy, self._pictures, self._file = kept.copy, kept.pictures.items(), file
 
     def _add(self, entry: Entry[Any]) -> None:
         stored = msgspec.json.encode(entry)
@@ -111,7 +120,9 @@ class Table:
         if self._file:
             part = self._file.with_name(f"{self._file.name}.part")
             with part.open("wb") as file:
-                file.write(table_files.write(self._table.game.name, self._copy, entries))
+                file.write(
+                    table_files.write(self._table.game.name, self._copy, entries, self._pictures)
+                )
                 file.flush()
                 fsync(file.fileno())
             part.replace(self._file)

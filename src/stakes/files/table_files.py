@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
+from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,13 +11,15 @@ from stakes.core.data import Data
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.seats import Seat
+from stakes.files.pictures import id_of
 from stakes.games.catalogue import find_game
 from stakes.table.entry import Entry
 from stakes.table.story import passages
 from stakes.table.table import Table, entry_decoder
 
 KIND = "stakes table"
-VERSION = 1
+VERSION = 2
+"""It added pictures. A file with none is still written as version 1."""
 FILE_BYTES = 200_000_000
 _DAMAGED = "This table file is damaged"
 _PIECE = 200  # lines
@@ -32,6 +35,7 @@ class _Written(_Label):
     copy: str
     entries: list[msgspec.Raw]
     sha256: str
+    pictures: dict[str, bytes] = {}
 
 
 class TableFile(NamedTuple):
@@ -39,24 +43,35 @@ class TableFile(NamedTuple):
     copy: str
     """Whose view it holds: "whole", "gm" or "seat"."""
     entries: Sequence[Entry[Any]]
+    pictures: dict[str, bytes] = {}
 
 
-def write(game: str, copy: str, entries: Iterable[bytes]) -> bytes:
-    return b"".join(pieces(game, copy, list(entries)))
+Pictures = Iterable[tuple[str, bytes]]
 
 
-def pieces(game: str, copy: str, lines: Sequence[bytes]) -> Iterator[bytes]:
-    """A file, from entries as JSON, which go one to a line."""
-    head = msgspec.json.encode({"format": KIND, "version": VERSION, "game": game, "copy": copy})
+def write(game: str, copy: str, entries: Iterable[bytes], pictures: Pictures = ()) -> bytes:
+    return b"".join(pieces(game, copy, list(entries), pictures))
+
+
+def pieces(
+    game: str, copy: str, lines: Sequence[bytes], pictures: Pictures = ()
+) -> Iterator[bytes]:
+    """A file, from entries as JSON. Those and the pictures go one to a line."""
+    album = (b"%b:%b" % tuple(map(msgspec.json.encode, each)) for each in pictures)
+    version = VERSION if (picture := next(album, None)) else 1
+    head = msgspec.json.encode({"format": KIND, "version": version, "game": game, "copy": copy})
     yield head[:-1] + b',"entries":[\n'
     for first in range(0, len(lines), _PIECE):
         yield (b",\n" if first else b"") + b",\n".join(lines[first : first + _PIECE])
-    yield f'\n],"sha256":"{_checksum(game, copy, lines)}"}}\n'.encode()
+    yield b"\n],"
+    if picture:
+        yield from chain([b'"pictures":{\n' + picture], (b",\n" + it for it in album), [b"\n},"])
+    yield f'"sha256":"{_checksum(game, copy, lines)}"}}\n'.encode()
 
 
-def as_seen(table: Table[Any], seat: Seat) -> Iterator[bytes]:
+def as_seen(table: Table[Any], seat: Seat, pictures: Pictures = ()) -> Iterator[bytes]:
     entries = map(msgspec.json.encode, passages.heard(table.log, seat))
-    return pieces(table.game.name, "gm" if seat.is_gm else "seat", list(entries))
+    return pieces(table.game.name, "gm" if seat.is_gm else "seat", list(entries), pictures)
 
 
 def read(data: bytes) -> TableFile:
@@ -67,13 +82,14 @@ def read(data: bytes) -> TableFile:
     try:
         # Spaces and escapes that a JSON tool has changed do no harm.
         lines = [msgspec.json.encode(msgspec.json.decode(each)) for each in written.entries]
-        if _checksum(written.game, written.copy, lines) != written.sha256:
+        whole = all(id_of(data) == picture for picture, data in written.pictures.items())
+        if not whole or _checksum(written.game, written.copy, lines) != written.sha256:
             raise Malformed(f"{_DAMAGED}: it has been changed since it was saved.", "damaged_file")
         entries = list(map(entry_decoder(game).decode, lines))
     except (ValueError, RecursionError) as error:
         detail = f"This table file holds something that this version of {game.title} does not know"
         raise Malformed(f"{detail} ({error}). Upgrade, and try again.", "newer_file") from error
-    return TableFile(game, written.copy, entries)
+    return TableFile(game, written.copy, entries, written.pictures)
 
 
 def _written(data: bytes) -> _Written:

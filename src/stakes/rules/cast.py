@@ -1,11 +1,13 @@
 """For a game with characters: sheets, NPCs, cards and file import."""
 
+from stakes.core.forms.fields import UNASKED
 from stakes.core.forms.validation import Fault, Unreadable, read
 from stakes.core.sheets import pieces
 from stakes.kits.cast.characters import (
     ANYONE,
     KEPT,
     OWN,
+    SECRET_NOTES,
     VISIBLE,
     CastState,
     Character,
@@ -19,7 +21,7 @@ from stakes.kits.cast.keeping import Edit, Editing, Reassigned, copy_names
 from stakes.kits.cast.kit import Cast
 
 __all__ = [
-    "ANYONE", "KEPT", "OWN", "VISIBLE", "Cast", "CastMove", "CastState", "Character", "Edit",
-    "Editing", "Fault", "Hidden", "Reassigned", "Sheet", "Unreadable", "copy_names", "entrances",
-    "original", "pieces", "read", "several", "which",
+    "ANYONE", "KEPT", "OWN", "SECRET_NOTES", "UNASKED", "VISIBLE", "Cast", "CastMove", "CastState",
+    "Character", "Edit", "Editing", "Fault", "Hidden", "Reassigned", "Sheet", "Unreadable",
+    "copy_names", "entrances", "original", "pieces", "read", "several", "which",
 ]  # fmt: skip

@@ -54,5 +54,13 @@ STEPS = (
         PRIMARY KEY (game, name)
     ) WITHOUT ROWID;
     """,
+    """
+    CREATE TABLE pictures (
+        table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
+        id TEXT NOT NULL, -- a hash of its data
+        data BLOB NOT NULL,
+        PRIMARY KEY (table_id, id)
+    );
+    """,
 )
 """Step n makes format n from the one before. A released step never changes: add another."""

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from stakes.core.refusal import Malformed
 from stakes.files import table_files
-from stakes.store import snapshots
+from stakes.store import pictures, snapshots
 from stakes.store.database import Database, Statement, StoreError
 from stakes.store.tables import Record, live
 from stakes.store.tokens import Holder, Tokens
@@ -36,7 +36,9 @@ class Restored(NamedTuple):
 def export(database: Database, kept: Record) -> Iterator[bytes]:
     """Everything, as it is stored, so that it works even where the table will not open."""
     sql = "SELECT CAST(entry AS BLOB) FROM entries WHERE table_id = ? ORDER BY number"
-    return table_files.pieces(kept.game, "whole", [row for (row,) in database.rows(sql, kept.id)])
+    lines = [row for (row,) in database.rows(sql, kept.id)]
+    album = pictures.load(database, kept.id, pictures.ids(database, kept.id))
+    return table_files.pieces(kept.game, "whole", lines, album)
 
 
 def restore(database: Database, data: bytes) -> Restored:
@@ -60,6 +62,9 @@ def restore(database: Database, data: bytes) -> Restored:
             if (size := size + len(str(statement[1][-1]))) > _PIECE_BYTES:
                 _commit_and_give_way(database, piece)
                 piece, size = [], 0
+        for picture in file.pictures.items():
+            _commit_and_give_way(database, [*piece, pictures.adding(kept.id, *picture)])
+            piece = []
         database.commit([*piece, *tokens.statements(changes), *snapshot, kept.shown()])
     except StoreError:
         with suppress(StoreError):
@@ -81,6 +86,8 @@ def erase(database: Database, table: str) -> None:
     for first in range(last - _PIECE_ENTRIES, 0, -_PIECE_ENTRIES):
         piece = "DELETE FROM entries WHERE table_id = ? AND number >= ?", (table, first)
         _commit_and_give_way(database, [piece])
+    for picture in pictures.ids(database, table):
+        _commit_and_give_way(database, [pictures.removing(table, picture)])
     database.commit([("DELETE FROM tables WHERE id = ?", (table,))])
     database.scrub()
 
@@ -108,6 +115,8 @@ def _proved(file: table_files.TableFile) -> Table[Any]:
         table = live(file.game, [*file.entries])
         if not isinstance(file.entries[0].events[0], Opened):
             raise ValueError("it does not start with the opening of a table")
+        if table.log.index.album.audiences.keys() - file.pictures.keys():
+            raise ValueError("a picture is missing")
         for seat in table.seats:
             table.view(seat)
         passages.passages(table.log, table.log.knowledge.public.gm, 0, len(file.entries))

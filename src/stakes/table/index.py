@@ -6,11 +6,13 @@ from itertools import chain
 from typing import Any, overload
 from zlib import crc32
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from stakes.core.seats import Seat, SeatId
 from stakes.core.table_events import HandedOver
 from stakes.table.entry import Entry
+from stakes.table.notebook.pages import Notebook, PageEvent
+from stakes.table.pictures import Album
 
 _MARK_BYTES = 4
 
@@ -33,6 +35,10 @@ class Index(Struct, dict=True):
     """By audience, written as its members with spaces."""
     key_marks: bytearray = bytearray()
     """A checksum of each one's request key."""
+    landmarks: list[int] = []
+    """Those that head a scene or a game session."""
+    notebook: Notebook = Notebook()
+    album: Album = field(default_factory=Album)
 
     def __post_init__(self) -> None:
         self._visible: dict[tuple[SeatId, bool], Visible] = {}
@@ -41,6 +47,13 @@ class Index(Struct, dict=True):
         number, first, audience = self.count, entry.events[0], entry.audience
         self.count += 1
         self.key_marks += _mark(entry.key)
+        for event in entry.events:
+            if event.picture_ids:
+                self.album.note(event)
+            if event.is_landmark and self.landmarks[-1:] != [number]:
+                self.landmarks.append(number)
+            if isinstance(event, PageEvent):
+                self.notebook = event.change(self.notebook)
         if audience is not None:
             self.secrets.setdefault(hearers := " ".join(map(str, audience)), []).append(number)
             for (seat, is_gm), visible in self._visible.items():
@@ -83,6 +96,7 @@ class Index(Struct, dict=True):
         return Index(
             *(self.count, self.gm, [*self.moves], {*self.undone}, {**self.amended}),
             *(self.reopened_by, self.last_change, secrets, self.key_marks[:]),
+            *([*self.landmarks], self.notebook, self.album.copy()),
         )
 
 

@@ -47,8 +47,8 @@ class Imported(Announced, tag="imported/1"):
         if not self.whole:
             text = (
                 "The table is restored from its GM’s download, which leaves out the others’ "
-                "whispers, secret answers and standing answers. If you had standing answers, "
-                "set them again."
+                "private pages, whispers, secret answers and standing answers. If you had "
+                "standing answers, set them again."
             )
         if self.clocks_held:
             text += " The clocks are held until the GM restarts them."

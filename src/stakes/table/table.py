@@ -131,6 +131,7 @@ class Table(Generic[S]):
         decided = self._decide(state, seat, move)
         if not decided:
             return None
+        self.log.index.album.require_seen(self.seats[sender], decided)
         fields = {name: value for name, value in body.items() if name != "move"}
         seen.require_current(self.log, self.seats[sender], move, fields)
         if seen.cautions is not None:

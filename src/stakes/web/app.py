@@ -14,6 +14,7 @@ from stakes.web.gate import Gate
 from stakes.web.requests import json_response
 from stakes.web.routes import (
     api,
+    campaign,
     downloads,
     joining,
     lab,
@@ -21,6 +22,7 @@ from stakes.web.routes import (
     openapi,
     operator,
     pages,
+    pictures,
     search,
     sheets,
     table_page,
@@ -32,6 +34,8 @@ ROUTERS = [
     for each in (
         api,
         sheets,
+        campaign,
+        pictures,
         downloads,
         notices,
         table_page,

@@ -18,6 +18,8 @@ class Rate(NamedTuple):
 MOVES = Rate("moves", 120, 10)
 LOOKS = Rate("requests", 600, 50)
 DOWNLOADS = Rate("downloads and searches", 30, 0.5)
+RECAPS = Rate("recaps", 60, 1)
+UPLOADS = Rate("pictures", 200, 0.5)
 TRIALS = Rate("trial notices", 5, 1 / 60)
 ARRIVALS = Rate("people arriving at this table", 64, 0.5)
 OPENINGS = Rate("new tables", 200, 1)

@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from stakes.core.display import Dice
 from stakes.table.story.emphasis import emphasised
+from stakes.table.story.markdown import as_html
 
 environment = jinja2.Environment(
     loader=jinja2.PackageLoader("stakes.web"),
@@ -27,11 +28,15 @@ environment.filters["qr"] = lambda link: segno.make(link, error="m").svg_data_ur
 )
 environment.filters["path"] = lambda link: urlsplit(link).path
 environment.filters["emphasis"] = lambda text: Markup(emphasised(text, escape, as_html=True))
+environment.filters["markdown"] = lambda text: Markup(as_html(text))
 
 
 def page(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    html = environment.get_template(template).render(values)
-    return HTMLResponse(html, status)
+    return HTMLResponse(fragment(template, **values), status)
+
+
+def fragment(template: str, /, **values: Any) -> str:
+    return environment.get_template(template).render(values)
 
 
 def part(macro: str, *values: Any) -> str:

@@ -10,6 +10,8 @@ from stakes.core.data import NAME_LETTERS, Data, replace
 from stakes.core.forms.prompts import Field, Option, line
 from stakes.core.forms.validation import bare, describe
 
+UNASKED = Meta(extra={"unasked": True})
+"""Marks a field that `form` leaves out."""
 _LONGEST_SLIDER = 20
 
 
@@ -25,7 +27,8 @@ def about(title: str, description: str = "", **shown: Any) -> Meta:
 def form(record: Any, values: Mapping[str, Any] | None = None) -> tuple[Field, ...]:
     """A field for each of the record type's, holding its value from `values` or its default."""
     given = values or {}
-    return tuple(_field(record, f, given.get(f.name, f.default)) for f in _fields_of(record))
+    fields = (each for each in _fields_of(record) if "unasked" not in _unwrapped(each.type)[2])
+    return tuple(_field(record, f, given.get(f.name, f.default)) for f in fields)
 
 
 @cache

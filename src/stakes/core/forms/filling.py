@@ -51,6 +51,8 @@ def _value(field: Field, values: dict[str, Any], random: Random) -> Any:
             return random.randint(low, min(most, low + _SPREAD))
         case "faces":
             return [random.randint(1, most) for _ in range(field.count or 0)]
+        case "picture":
+            return None
         case "flag":
             return random.random() < 0.3
         case "choice":

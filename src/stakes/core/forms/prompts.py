@@ -13,10 +13,10 @@ from stakes.core.refusal import Refusal
 from stakes.core.text.names import match
 from stakes.core.text.words import listed
 
-Place = Literal["now", "start", "play", "thread", "menu", "card"]
+Place = Literal["now", "start", "play", "thread", "menu", "card", "aside"]
 """Where a prompt is shown: open at the foot of the page; there too, but as a large button that
 opens its form; as a main button, which those with one `about` share; on its thread's card in the
-story; in the menu; or only where a card's shortcut opens it."""
+story; in the menu; only where a card's shortcut opens it; or on a post or in the notebook."""
 
 
 MenuSection = Literal["corrections", "game", "running", "safety", "you", "cast", "seats"]
@@ -65,6 +65,7 @@ class Field(Data, omit_defaults=True):
         "sheets",
         "sheet",
         "cast",
+        "picture",
     ]
     required: bool = False
     value: Any = None

@@ -139,7 +139,9 @@ def _identity(state: State, identity: Identity) -> dict[str, Any]:
         "helpers": identity.helpers,
         "conditions": identity.conditions,
         "spent": [key.partition(" ")[2] for key in identity.spent],
-        "sheet": identity.known,
+        "off_stage": identity.off_stage,
+        "portrait": identity.portrait_id,
+        "sheet": identity.known and identity.whole_sheet,
     }
 
 

@@ -44,7 +44,9 @@ class Acted(Event[State], tag="acted/1"):
         return replace(state, actions_made=self.action.id)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(headline(self.action, seats), self.action.text, "opening")
+        return Line(
+            headline(self.action, seats), self.action.text, "opening", who=self.action.character
+        )
 
 
 class Act(Move[State], tag="act"):

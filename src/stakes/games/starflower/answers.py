@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from stakes.games.starflower.closing import AboutOffer, Lapsed, Settled
 from stakes.games.starflower.offers import OfferEvent
-from stakes.games.starflower.qualities import helping, helping_field
+from stakes.games.starflower.qualities import coming_out, helping, helping_field, nameable
 from stakes.games.starflower.sheet import Qualities
 from stakes.games.starflower.state import Ballot, Offer, Outcome, State
 from stakes.rules import (
@@ -49,7 +49,8 @@ class Accept(Answer, tag="accept"):
         if offer.kind == "compel":
             return [Settled(offer, "accepted", offer.price)]
         free = state.free(seat.id)
-        forced = offer.strength > free and _least_payment(state, offer) > free
+        # Everyone is told of it, so it must not depend on a secret Quality.
+        forced = offer.strength > free and _least_payment(state, offer, secretly=False) > free
         return _settle(state, offer, "accepted", offer.price, offer.qualities, forced)
 
 
@@ -102,7 +103,8 @@ class Reject(Answer, tag="reject"):
             way_out = "Name more Qualities that help, or accept" if hope else "You must accept"
             has = count(free, "free point")
             raise Refusal("cannot_pay", f"Rejecting costs {price}, and you have {has}. {way_out}.")
-        return _settle(state, offer, "rejected", price, named)
+        secrets = coming_out(state.characters[offer.against], named)
+        return [*secrets, *_settle(state, offer, "rejected", price, named)]
 
     def foresee(self, state: State, seat: Seat) -> Preview:
         offer = self.meant(state, seat)
@@ -200,9 +202,10 @@ def _settle(
     return [settled, *(Lapsed(other, "stopped") for other in others if stops)]
 
 
-def _least_payment(state: State, offer: Offer) -> int:
+def _least_payment(state: State, offer: Offer, secretly: bool = True) -> int:
     """What rejecting would cost if every Quality that may be named did help."""
-    usable = len(state.usable(state.characters[offer.against]))
+    it = state.characters[offer.against]
+    usable = len(nameable(state, it) if secretly else state.usable(it))
     return state.rules.payment(offer.strength, state.rules.countable(usable))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from stakes.games.starflower import ready_made
 from stakes.games.starflower.closing import Lapsed
 from stakes.games.starflower.house_rules import Rules
-from stakes.games.starflower.sheet import NPC_PLACES, Qualities, Sheet
+from stakes.games.starflower.sheet import MOST_QUALITIES, NPC_PLACES, Qualities, Sheet
 from stakes.games.starflower.state import Character, State
 from stakes.rules import (
     Card,
@@ -19,14 +19,17 @@ from stakes.rules import (
     Seat,
     Section,
     Shortcut,
+    Text,
     count,
     form,
     replace,
 )
-from stakes.rules.cast import OWN, Cast, CastMove, Editing, Fault, Hidden, Unreadable
+from stakes.rules.cast import OWN, SECRET_NOTES, Cast, CastMove, Editing, Fault, Hidden, Unreadable
 
 CLAIMANTS = "The claimants"
-_NAME, _QUALITIES, *_PLACES = form(Sheet)
+_NAME, _QUALITIES, *_PLACES, _SECRET_QUALITIES = form(Sheet)
+_SECRETS = replace(_SECRET_QUALITIES, extra=True), replace(SECRET_NOTES, extra=True)
+_EDITED = ("qualities", *NPC_PLACES, *Sheet.secret_parts)
 
 
 class Court(Cast[State, Sheet]):
@@ -49,10 +52,13 @@ class Court(Cast[State, Sheet]):
         places = [each for each in (sheet.profession, sheet.distinction, sheet.other) if each]
         if places and player:
             yield f"{sheet.name} is written as an NPC, and only the GM makes those. List qualities."
-        elif len(places) > rules.npc_qualities:
+        elif len(sheet.qualities) + len(sheet.secret_qualities) > MOST_QUALITIES:
+            yield f"A character has at most {MOST_QUALITIES} Qualities, secret or not."
+        elif places and len(places) + len(sheet.secret_qualities) > rules.npc_qualities:
             yield f"{sheet.name} has more Qualities than the {rules.npc_qualities} that an NPC may."
 
     def is_npc(self, state: State, seat: Seat, sheet: Sheet) -> bool:
+        # Everyone sees which are NPCs, so secret Qualities do not count here.
         return seat.is_gm and len(sheet.all_qualities()) <= state.rules.npc_qualities
 
     def as_kept(self, state: State, sheet: Sheet, npc: bool) -> Sheet:
@@ -80,12 +86,13 @@ class Court(Cast[State, Sheet]):
         return " · ".join(sheet.qualities)
 
     def edit_values(self, sheet: Sheet) -> dict[str, Any]:
-        parts = ("qualities", *NPC_PLACES)
-        return {"rename": sheet.name} | {part: getattr(sheet, part) for part in parts}
+        return {"rename": sheet.name} | {part: getattr(sheet, part) for part in _EDITED}
 
     def sections(self, state: State, character: Character) -> list[Section]:
-        unusable = {} if character.hidden else state.unusable(character)
-        return [Section("", tuple((each, unusable.get(each, "")) for each in character.qualities))]
+        remarks = {each.quality: each.source for each in character.sheet.origins}
+        remarks |= {} if character.hidden else state.unusable(character)
+        known = ((each, remarks.get(each, "")) for each in character.qualities)
+        return [Section("", (*known, *((each, "secret") for each in character.secret_qualities)))]
 
     def card(self, state: State, seat: Seat, character: Character, usual: Card) -> Card:
         compel = Shortcut("Compel", "compel", {"against": character.name})
@@ -99,14 +106,17 @@ class MakeCharacter(CastMove, tag="character"):
     cast = COURT
     name: Name
     qualities: Qualities = ()
+    secret_qualities: Qualities = ()
+    secret_notes: Text = ""
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        fields = _NAME, replace(_QUALITIES, value=["", "", ""])
+        fields = _NAME, replace(_QUALITIES, value=["", "", ""]), *_SECRETS
         yield cls.placed("Make a character", COURT.must_choose(state, seat), seat, *fields)
 
     def events(self, state: State, seat: Seat) -> Events:
-        return self.enter(state, seat, [Sheet(self.name, self.qualities)], npc=False)
+        sheet = Sheet(self.name, self.qualities, **_secrets_of(self))
+        return self.enter(state, seat, [sheet], npc=False)
 
 
 class MakeNpc(CastMove, tag="npc"):
@@ -116,17 +126,21 @@ class MakeNpc(CastMove, tag="npc"):
     distinction: Phrase = ""
     other: Phrase = ""
     hidden: Hidden = False
+    secret_qualities: Qualities = ()
+    secret_notes: Text = ""
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         places = _PLACES[: state.rules.npc_qualities]
-        prompt = cls.placed("Make an NPC", False, seat, _NAME, *places, cls.field("hidden"))
+        fields = _NAME, *places, cls.field("hidden"), *_SECRETS
+        prompt = cls.placed("Make an NPC", False, seat, *fields)
         if state.setup == "claims" and not OWN.all(state, seat):
             prompt = replace(prompt, place="start", about=CLAIMANTS, note="For you to act with.")
         yield prompt
 
     def events(self, state: State, seat: Seat) -> Events:
-        sheet = Sheet(self.name, (), self.profession, self.distinction, self.other)
+        places = self.profession, self.distinction, self.other
+        sheet = Sheet(self.name, (), *places, **_secrets_of(self))
         return self.enter(state, seat, [sheet], [self.name] if self.hidden else (), npc=True)
 
 
@@ -139,24 +153,30 @@ class EditSheet(Editing, tag="edit", kw_only=True):
     profession: Phrase | None = None
     distinction: Phrase | None = None
     other: Phrase | None = None
+    secret_qualities: Qualities | None = None
+    secret_notes: Text | None = None
 
     @classmethod
     def form(cls, state: State, seat: Seat, npc: bool) -> tuple[Field, ...]:
-        return replace(_NAME, name="rename"), *(_PLACES if npc else [_QUALITIES])
+        return replace(_NAME, name="rename"), *(_PLACES if npc else [_QUALITIES]), *_SECRETS
 
     def edited(self, state: State, seat: Seat, character: Character) -> Sheet:
-        parts = ("qualities", *NPC_PLACES)
-        changes = {part: value for part in parts if (value := getattr(self, part)) is not None}
+        changes = {part: value for part in _EDITED if (value := getattr(self, part)) is not None}
         sheet = replace(character.sheet, name=self.rename or character.name, **changes)
         if not character.npc:
             return sheet.as_character()
         # Giving `qualities` to an NPC fills its three places afresh.
-        sheet = Sheet(sheet.name, self.qualities) if self.qualities else sheet
-        return _as_npc(sheet, max(state.rules.npc_qualities, len(character.qualities)))
+        sheet = replace(sheet, **dict.fromkeys(NPC_PLACES, "")) if self.qualities else sheet
+        had = len(character.qualities) + len(character.secret_qualities)
+        return _as_npc(sheet, max(state.rules.npc_qualities, had))
+
+
+def _secrets_of(move: MakeCharacter | MakeNpc) -> dict[str, Any]:
+    return {part: getattr(move, part) for part in Sheet.secret_parts}
 
 
 def _as_npc(sheet: Sheet, most: int) -> Sheet:
-    if (has := len(sheet.all_qualities())) > most:
+    if (has := len(sheet.all_qualities()) + len(sheet.as_character().secret_qualities)) > most:
         limit = count(most, "Quality", "Qualities")
         detail = f"An NPC has at most {limit} at this table, and {sheet.name} has {has}."
         raise Refusal("too_many_qualities", detail)

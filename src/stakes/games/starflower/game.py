@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from stakes.games.starflower import actions, answers, cast, closing, offers, setup
+from stakes.games.starflower import actions, answers, cast, closing, offers, qualities, setup
 from stakes.games.starflower.actions import SceneCleared
 from stakes.games.starflower.bots import at_the_table, studies
 from stakes.games.starflower.bots.lesson import LESSON
@@ -40,7 +40,7 @@ class Starflower(Game[State]):
         "Rival heirs scheme for an empty throne, with no dice. "
         "To stop someone, name a price: they either take it or pay it."
     )
-    modules = (actions, offers, answers, closing, setup, cast, studies)
+    modules = (actions, offers, answers, qualities, closing, setup, cast, studies)
     kits = (COURT, PurseKit())
     standing = Answers
     playtest = Intrigues
@@ -82,10 +82,17 @@ class Starflower(Game[State]):
                     "npc": each.npc,
                     "qualities": each.qualities,
                     "spent": each.spent,
+                    "origins": {it.quality: it.source for it in each.sheet.origins},
+                    "off_stage": each.off_stage,
+                    "portrait": each.portrait_id,
+                    **each.whole_sheet.secrets,
                 }
                 for name, each in state.characters.items()
             },
-            "hidden": {name: {"qualities": s.all_qualities()} for name, s in state.hidden.items()},
+            "hidden": {
+                name: {"qualities": s.all_qualities(), **s.secrets}
+                for name, s in state.hidden.items()
+            },
             "actions": [
                 {"id": each.id, "character": each.character, "text": each.text}
                 for each in state.actions.values()

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from stakes.games.starflower.actions import MINE, Acted, headline
-from stakes.games.starflower.qualities import helped_by, helping, helping_field
+from stakes.games.starflower.qualities import (
+    coming_out,
+    helped_by,
+    helping,
+    helping_field,
+    nameable,
+)
 from stakes.games.starflower.sheet import Qualities
 from stakes.games.starflower.state import Action, Character, Kind, Offer, State
 from stakes.rules import (
@@ -150,7 +156,7 @@ class Challenge(Bid, tag="challenge"):
         if self.action is None and self.against and self.text:
             actor = RIVALS.named(state, seat, self.against)
             action = Action(state.actions_made + 1, actor.name, self.text, told_by=seat.id)
-            events.append(Acted(action))
+            events += [*entrances(state, actor), Acted(action)]
         elif self.action is not None and not self.text:
             action = _open_action(state, seat, self.action)
             actor = state.characters[action.character]
@@ -161,8 +167,8 @@ class Challenge(Bid, tag="challenge"):
                 "Say what you challenge: either a posted “action” by its number, "
                 "or who it is “against” and the “text” of what they do."
             )
-        events.append(self.offer(state, "challenge", challenger, actor, action))
-        return events
+        made = self.offer(state, "challenge", challenger, actor, action)
+        return [*events, *coming_out(challenger, made.offer.qualities), made]
 
     def foresee(self, state: State, seat: Seat) -> Preview:
         return self.futures(state, seat, "it is stopped", "it happens")
@@ -190,8 +196,9 @@ class Insist(Bid, tag="insist", kw_only=True):
         actor = MINE.named(state, seat, self.character)
         opponent = RIVALS.named(state, seat, self.against)
         action = Action(state.actions_made + 1, actor.name, self.text)
-        offer = self.offer(state, "insist", actor, opponent, action)
-        return [*entrances(state, actor), Acted(action), offer]
+        made = self.offer(state, "insist", actor, opponent, action)
+        secrets = coming_out(actor, made.offer.qualities)
+        return [*entrances(state, actor, opponent), *secrets, Acted(action), made]
 
     def foresee(self, state: State, seat: Seat) -> Preview:
         return self.futures(state, seat, "it happens", "it is stopped")
@@ -217,7 +224,8 @@ class Compel(Move[State], tag="compel"):
         price = _price(state, seat.id, self.strength, 0, "compel")
         parties = seat.id, target.seat, None, target.name
         terms = self.text, self.strength, price, (quality,)
-        return [OfferMade(Offer(state.offers_made + 1, "compel", *parties, *terms))]
+        made = OfferMade(Offer(state.offers_made + 1, "compel", *parties, *terms))
+        return [*entrances(state, target), made]
 
     def foresee(self, state: State, seat: Seat) -> Preview:
         lines = (
@@ -236,7 +244,7 @@ def _rivals(state: State, seat: Seat) -> list[Character]:
 def _bidders(state: State, seat: Seat) -> tuple[Field, Field, int]:
     """The fields for a seat's character and Qualities, and the most Qualities that could help."""
     mine = MINE.all(state, seat)
-    best = state.rules.countable(max((len(state.usable(each)) for each in mine), default=0))
+    best = state.rules.countable(max((len(nameable(state, each)) for each in mine), default=0))
     return which("character", "Your character", mine), helping_field(state, mine), best
 
 
@@ -250,7 +258,8 @@ def _compellable(state: State, seat: Seat) -> tuple[Field, Field]:
 
 @remembered
 def _targets(state: State, seat: Seat) -> dict[str, Option]:
-    return {each.name: Option(each.name, each.name) for each in _rivals(state, seat)}
+    options = which("against", "Against", _rivals(state, seat)).options
+    return {each.label: each for each in options}
 
 
 def _what_to_stop(rivals: dict[str, Option], actions: list[Action]) -> tuple[Field, ...]:

@@ -7,7 +7,7 @@ from typing import Annotated
 from stakes.games.starflower.actions import MINE
 from stakes.games.starflower.cast import CLAIMANTS, COURT
 from stakes.games.starflower.offers import RIVALS
-from stakes.games.starflower.sheet import MOST_QUALITIES, Sheet
+from stakes.games.starflower.sheet import MOST_QUALITIES, Origin, Sheet
 from stakes.games.starflower.state import Character, State, Step
 from stakes.rules import (
     EVERYONE,
@@ -142,12 +142,13 @@ class Claim(CastMove, tag="claim"):
             yield cls.ask("Make a claim", "now", *fields, given=given, about=_heading(state))
 
     def events(self, state: State, seat: Seat) -> Events:
+        claims = Origin(self.fit, "fit"), Origin(self.unfit, "unfit")
         if not (early := _unclaimed(state, seat)):
-            return self.enter(state, seat, [Sheet(self.name, (self.fit, self.unfit))], npc=False)
+            return self.enter(state, seat, [Sheet(self.name).gaining(*claims)], npc=False)
         mine = state.characters[
             find(self.name, early, "a character of yours that has yet to claim")
         ]
-        return [Claimed(_gaining(mine, self.fit, self.unfit), self.fit, self.unfit)]
+        return [Claimed(_gaining(mine, *claims), self.fit, self.unfit)]
 
 
 class Divided(Event[State], tag="divided/1"):
@@ -187,7 +188,8 @@ class Divider(Move[State], tag="divider"):
         if (mine, other) not in _undivided(state, seat):
             detail = f"The guide is not asking how {mine.name} differs from {other.name}."
             raise Refusal("answered", detail)
-        return [Divided(_gaining(mine, self.quality), other.name, self.quality)]
+        divider = Origin(self.quality, f"unlike {other.name}"[:200])
+        return [Divided(_gaining(mine, divider), other.name, self.quality)]
 
 
 class Setup(CastMove, tag="setup"):
@@ -219,10 +221,10 @@ class Setup(CastMove, tag="setup"):
         return [SetupMoved(self.step), *self.enter(state, seat, spare[:1], npc=True)]
 
 
-def _gaining(character: Character, *qualities: str) -> Sheet:
+def _gaining(character: Character, *qualities: Origin) -> Sheet:
     if len(character.qualities) + len(qualities) > MOST_QUALITIES:
         raise TooLarge(f"A character has at most {MOST_QUALITIES} Qualities.")
-    return Sheet(character.name, (*character.qualities, *qualities)).as_character()
+    return character.sheet.gaining(*qualities)
 
 
 def _unclaimed(state: State, seat: Seat) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from stakes.rules import Meta, Name, Phrase, about, cast, distinct
+from stakes.rules import Data, Meta, Name, Phrase, about, cast, distinct, match, replace
 
 MOST_QUALITIES = 100
 NPC_PLACES = ("profession", "distinction", "other")
@@ -12,26 +12,61 @@ Facts = tuple[tuple[str, str], ...]
 _HINT = "Short phrases, such as “Expert swordsman”. Flaws earn points when others compel them."
 
 
+class Origin(Data):
+    quality: Name
+    source: Name
+    """Such as "fit", "unfit" or "unlike Wren"."""
+
+
 class Sheet(cast.Sheet):
     """A player's character lists `qualities`. An NPC has the other three."""
+
+    secret_parts = cast.Sheet.secret_parts | {"secret_qualities": ()}
 
     qualities: Annotated[Qualities, about("Qualities", _HINT, item="Quality")] = ()
     profession: Annotated[Phrase, about("Profession")] = ""
     distinction: Annotated[Phrase, about("What sets them apart in it")] = ""
     other: Annotated[Phrase, about("One more Quality")] = ""
+    secret_qualities: Annotated[
+        Qualities,
+        about(
+            "Secret Qualities",
+            "Only its own seat and the GM know of one, until it is named in a bid or a rejection.",
+            item="Secret Quality",
+        ),
+    ] = ()
+    origins: Annotated[tuple[Origin, ...], cast.UNASKED] = ()
 
     def all_qualities(self) -> tuple[str, ...]:
         written = self.profession, self.distinction, self.other, *self.qualities
         return distinct(filter(None, written))
 
     def as_character(self) -> "Sheet":
-        return Sheet(self.name, self.all_qualities())
+        return self._holding(self.all_qualities(), ())
 
     def as_npc(self, most: int = len(NPC_PLACES)) -> "Sheet":
         """Its first Qualities in an NPC's three places."""
         if not self.qualities and len(self.all_qualities()) <= most:
-            return self
-        return Sheet(self.name, (), *self.all_qualities()[:most])
+            return self._holding((), (self.profession, self.distinction, self.other))
+        return self._holding((), self.all_qualities()[:most])
+
+    def gaining(self, *origins: Origin) -> "Sheet":
+        qualities = (*self.qualities, *(each.quality for each in origins))
+        return replace(self, qualities=qualities, origins=(*self.origins, *origins)).as_character()
+
+    def _holding(self, qualities: tuple[str, ...], places: tuple[str, ...]) -> "Sheet":
+        """Without the secrets that are now known, or the origins of what it no longer has."""
+        public = (*qualities, *places)
+        origins = {match(each.quality, public): each.source for each in self.origins}
+        return replace(
+            self,
+            qualities=qualities,
+            **dict(zip(NPC_PLACES, (*places, "", "", ""), strict=False)),
+            secret_qualities=distinct(it for it in self.secret_qualities if not match(it, public)),
+            origins=tuple(
+                Origin(quality, source) for quality, source in origins.items() if quality
+            ),
+        )
 
     def facts(self) -> Facts:
         return _fact("Qualities", self.all_qualities())

@@ -17,6 +17,10 @@ class Character(cast.Character[Sheet]):
     spent: tuple[str, ...] = ()
     """Qualities that cannot be named until the next scene."""
 
+    @property
+    def secret_qualities(self) -> tuple[str, ...]:
+        return self.secret_sheet.secret_qualities if self.secret_sheet else ()
+
     def with_sheet(self, sheet: Sheet) -> Self:
         qualities = sheet.all_qualities()
         spent = tuple(each for each in qualities if match(each, self.spent))

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec.structs import asdict
 
-from stakes.core.data import Data, Name, replace, without
-from stakes.core.forms.fields import form
+from stakes.core.data import TEXT_LETTERS, Data, Name, Text, replace, without
+from stakes.core.forms.fields import UNASKED, form
 from stakes.core.forms.prompts import Field, Option, choice, choices
 from stakes.core.memory import remembered
 from stakes.core.moves import Candidates
@@ -20,15 +20,37 @@ from stakes.core.text.words import quoted
 Facts = tuple[tuple[str, str], ...]
 _MOST_BUNDLES = 10
 
+SECRET_NOTES = Field(
+    "secret_notes",
+    "Secret notes",
+    "text",
+    hint="Only its own seat and the GM ever see these.",
+    most=TEXT_LETTERS,
+)
 
-class Sheet(Data, omit_defaults=True):
+
+# Fields that are given by keyword come last, so that a game's own keep their places.
+class _WithSecretNotes(Data, kw_only=True, omit_defaults=True):
+    secret_notes: Annotated[Text, UNASKED] = ""
+
+
+class Sheet(_WithSecretNotes):
     """Subclass it, with a field for each part of the game's sheet. Those make its form."""
 
     secret: ClassVar[bool] = False
     """Whether players see an NPC's sheet only once it is shown."""
     gm_title: ClassVar[str] = "GM"
+    secret_parts: ClassVar[dict[str, Any]] = {"secret_notes": ""}
+    """Each field that only its seat and the GM see, with what the others see in its place."""
 
     name: Name
+
+    @property
+    def secrets(self) -> dict[str, Any]:
+        return {part: it for part in self.secret_parts if (it := getattr(self, part))}
+
+    def in_public(self) -> Self:
+        return replace(self, **self.secret_parts) if self.secrets else self
 
     def facts(self) -> Facts:
         """What the story says of it when its character enters."""
@@ -49,7 +71,14 @@ class Sheet(Data, omit_defaults=True):
 T = TypeVar("T", bound=Sheet)
 
 
-class Character(Data, Generic[T]):
+class _WithTrappings(Data, Generic[T], kw_only=True):
+    secret_sheet: T | None = None
+    """The sheet as it was when its secrets were last written, for those who may know them."""
+    portrait_id: str = ""
+    off_stage: bool = False
+
+
+class Character(_WithTrappings[T]):
     """Someone at the table. Subclass it to keep what befalls them in play."""
 
     name: str
@@ -70,6 +99,11 @@ class Character(Data, Generic[T]):
             )
         return self.known
 
+    @property
+    def whole_sheet(self) -> T:
+        """With whatever secrets this seat knows. No public event may carry it."""
+        return replace(self.sheet, **self.secret_sheet.secrets) if self.secret_sheet else self.sheet
+
     def with_sheet(self, sheet: T) -> Self:
         return replace(self, known=sheet)
 
@@ -86,6 +120,7 @@ class CastState(State, Generic[T, C], kw_only=True):
     characters: dict[str, C] = {}
     hidden: dict[str, T] = {}
     """The sheets of NPCs that only the GM knows of."""
+    hidden_portraits: dict[str, str] = {}
 
     def amend(self, name: str, /, **changes: Any) -> Self:
         """With some of one character's fields changed."""
@@ -124,16 +159,20 @@ def hidden_ones(state: AnyCast) -> list[Any]:
 
 
 def which(name: str, label: str, among: Sequence[Character[Any]], preset: bool = True) -> Field:
-    """A choice of characters, with the hidden ones marked. With `preset`, the first is chosen."""
-    options = [Option(it.name, it.name, "hidden") if it.hidden else it.name for it in among]
-    return choice(name, label, options, value=among[0].name if among and preset else None)
+    """A choice of characters, with those off stage folded away. With `preset`, one is chosen."""
+    here = [
+        Option(e.name, e.name, "hidden") if e.hidden else e.name for e in among if not e.off_stage
+    ]
+    away = [Option(e.name, e.name, "off stage", extra=bool(here)) for e in among if e.off_stage]
+    first = next((it.name for it in among if not it.off_stage), among[0].name if among else None)
+    return choice(name, label, here + away, value=first if preset else None)
 
 
 def several(name: str, label: str, among: Sequence[Character[Any]], **more: Any) -> Field:
     """A choice of any number of characters, with a button for each group of them."""
     groups: dict[str, list[str]] = {"The players": [], "All hidden": [], "All NPCs in view": []}
     copies: dict[str, list[Character[Any]]] = {}
-    for it in among:
+    for it in (each for each in among if not each.off_stage):
         copies.setdefault(original(it.name), []).append(it)
     for it in chain(*copies.values()):
         group = "All hidden" if it.hidden else "All NPCs in view" if it.npc else "The players"
@@ -178,7 +217,10 @@ def is_hidden(state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
 def _stand_in(state: AnyCast, name: str) -> Any:
     sheet = state.hidden[name]
     stand_in = state.character_type(name, state.gm.id, True, shown=not sheet.secret, hidden=True)
-    return stand_in.with_sheet(sheet)
+    if sheet.secrets or name in state.hidden_portraits:
+        portrait = state.hidden_portraits.get(name, "")
+        stand_in = replace(stand_in, secret_sheet=sheet, portrait_id=portrait)
+    return stand_in.with_sheet(sheet.in_public())
 
 
 @remembered

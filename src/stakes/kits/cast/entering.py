@@ -13,18 +13,10 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden, Refusal, TooLarge
 from stakes.core.seats import EVERYONE, THE_GM, Seat, SeatId, Seats
 from stakes.core.state import State, titled
-from stakes.core.text.names import distinct, find, fold
+from stakes.core.text.names import find, fold
 from stakes.core.text.words import quoted
-from stakes.kits.cast.characters import (
-    AnyCast,
-    Character,
-    Sheet,
-    T,
-    hidden_ones,
-    locate,
-    require_revealable,
-    several,
-)
+from stakes.kits.cast.characters import AnyCast, Character, Sheet, T, require_revealable
+from stakes.kits.cast.trappings import Portrayed, confided, staged
 
 
 class Entered(Event[AnyCast], Generic[T], tag="entered/1", kw_only=True):
@@ -43,10 +35,10 @@ class Entered(Event[AnyCast], Generic[T], tag="entered/1", kw_only=True):
 
     def tell(self, seats: Seats) -> Line:
         if self.sheet is None:
-            return Line(f"Enter {self.name}.")
+            return Line(f"Enter {self.name}.", who=self.name, recall="entrance")
         name, player = self.sheet.name, seats[self.seat].name
         text = f"Enter {name}." if self.npc else f"{player} plays {name}."
-        return Line(text, facts=self.sheet.facts())
+        return Line(text, facts=self.sheet.facts(), who=name, recall="entrance")
 
 
 class SheetKept(Event[AnyCast], Generic[T], tag="sheet_kept/1"):
@@ -71,7 +63,12 @@ class HiddenWritten(Event[AnyCast], Generic[T], tag="hidden_written/1"):
 
     def apply(self, state: AnyCast) -> AnyCast:
         hidden = without(state.hidden, self.replaces) | {self.sheet.name: self.sheet}
-        return replace(state, hidden=hidden)
+        portraits = state.hidden_portraits
+        if self.replaces in portraits:
+            portraits = without(portraits, self.replaces) | {
+                self.sheet.name: portraits[self.replaces]
+            }
+        return replace(state, hidden=hidden, hidden_portraits=portraits)
 
     def tell(self, seats: Seats) -> Line:
         return Line(f"{self.sheet.name} waits in the wings.", facts=self.sheet.facts())
@@ -83,7 +80,8 @@ class HiddenRemoved(Event[AnyCast], tag="hidden_removed/1"):
     retired: bool = False
 
     def apply(self, state: AnyCast) -> AnyCast:
-        return replace(state, hidden=without(state.hidden, self.name))
+        portraits = without(state.hidden_portraits, self.name)
+        return replace(state, hidden=without(state.hidden, self.name), hidden_portraits=portraits)
 
     @property
     def gives_away(self) -> str:
@@ -95,6 +93,7 @@ class HiddenRemoved(Event[AnyCast], tag="hidden_removed/1"):
 
 class Narrated(Event[State], tag="narrated/1"):
     audience = EVERYONE
+    is_landmark = True
     title: str
     text: str
 
@@ -106,19 +105,24 @@ class Narrated(Event[State], tag="narrated/1"):
 
 
 def entrances(state: AnyCast, *used: Character[Any]) -> list[Event[Any]]:
-    """The events that bring in those of these characters that are hidden."""
+    """The events that bring in those of these characters that are hidden or off stage."""
     events: list[Event[Any]] = []
     for each in used:
         if each.hidden:
             require_revealable(state, each.name)
-            events += [HiddenRemoved(each.name), *_entrance(each.sheet, each.seat, npc=True)]
+            events += [HiddenRemoved(each.name), *_entrance(each.whole_sheet, each.seat, npc=True)]
+            events += [Portrayed(each.name, each.portrait_id)] if each.portrait_id else []
+        elif each.off_stage:
+            events += staged([each.name], on=True)
     return events
 
 
-def _entrance(sheet: Sheet, seat: SeatId, npc: bool) -> Events:
+def _entrance(whole: Sheet, seat: SeatId, npc: bool) -> Events:
+    sheet, secrets = whole.in_public(), [confided(whole, seat, npc)] if whole.secrets else []
     if npc and sheet.secret:
-        return [Entered(name=sheet.name, seat=seat, sheet=None, npc=True), SheetKept(sheet)]
-    return [Entered(name=sheet.name, seat=seat, sheet=sheet, npc=npc)]
+        unseen: Entered[Any] = Entered(name=sheet.name, seat=seat, sheet=None, npc=True)
+        return [unseen, SheetKept(sheet), *secrets]
+    return [Entered(name=sheet.name, seat=seat, sheet=sheet, npc=npc), *secrets]
 
 
 def require_unused(name: str, taken: Mapping[str, str]) -> None:
@@ -220,27 +224,6 @@ class QuickStart(CastMove, tag="quick_start"):
         return [each for each in cls.cast.starting_npcs(state) if fold(each.name) not in taken]
 
 
-class Stage(CastMove, tag="stage"):
-    """The GM brings several hidden characters into the story."""
-
-    gm_only = meant_to_reveal = True
-    names: tuple[Name, ...]
-
-    @classmethod
-    def menu_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
-        if len(state.hidden) > 1:
-            who = several("names", "Who comes in?", hidden_ones(state))
-            note = "Everyone will see that they are here."
-            yield cls.ask("Bring in several", "menu", who, section="cast", note=note)
-
-    def events(self, state: AnyCast, seat: Seat) -> Events:
-        if not self.names:
-            raise Refusal("nobody", "Choose who comes in.")
-        return entrances(
-            state, *(locate(state, name, hidden=True) for name in distinct(self.names))
-        )
-
-
 class Make(CastMove, Generic[T], tag="character"):
     """Make a character. The GM's is an NPC."""
 
@@ -249,7 +232,7 @@ class Make(CastMove, Generic[T], tag="character"):
 
     @classmethod
     def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
-        sheet = Field("sheet", "", "group", fields=cls.cast.form(state, seat, seat.is_gm))
+        sheet = Field("sheet", "", "group", fields=cls.cast.whole_form(state, seat, seat.is_gm))
         if seat.is_gm:
             at_start = not cls.cast.has_begun(state)
             yield cls.placed("Make an NPC", at_start, seat, sheet, cls.field("hidden"))

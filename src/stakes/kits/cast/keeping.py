@@ -37,6 +37,7 @@ from stakes.kits.cast.entering import (
     names_taken,
     require_unused,
 )
+from stakes.kits.cast.trappings import Portrayed, confided
 
 MOST_COPIES = 20
 
@@ -129,18 +130,22 @@ class Editing(OnCard):
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         it = self.character(state, seat)
-        was, sheet = it.sheet, self.edited(state, seat, it)
+        whole = self.edited(state, seat, it.with_sheet(it.whole_sheet))
+        was, sheet = it.sheet, whole.in_public()
         if fold(sheet.name) != fold(it.name):
             require_unused(sheet.name, names_taken(state))
-        if sheet == was:
-            return []
         if it.hidden:
-            return [HiddenWritten(sheet, replaces=it.name)]
+            return [HiddenWritten(whole, replaces=it.name)] if whole != it.whole_sheet else []
+        same = whole.secrets == it.whole_sheet.secrets
+        secrets = [] if same else [confided(whole, it.seat, it.npc)]
+        if sheet == was:
+            return secrets
         edited: Edited[Any] = Edited(name=it.name, rename=sheet.name, by=seat.id)
         events: Events = [replace(edited, was=was, sheet=sheet)]
         if not it.shown:
             events = [edited, SheetKept(sheet, was)]
-        return [*events, *self.cast.after_editing(state, replace(it, name=sheet.name), sheet)]
+        following = self.cast.after_editing(state, replace(it, name=sheet.name), sheet)
+        return [*events, *secrets, *following]
 
 
 class Edit(Editing, Generic[T], tag="edit", kw_only=True):
@@ -150,7 +155,7 @@ class Edit(Editing, Generic[T], tag="edit", kw_only=True):
 
     @classmethod
     def form(cls, state: AnyCast, seat: Seat, npc: bool) -> tuple[Field, ...]:
-        return (Field("sheet", "", "group", fields=cls.cast.form(state, seat, npc)),)
+        return (Field("sheet", "", "group", fields=cls.cast.whole_form(state, seat, npc)),)
 
     @classmethod
     def card_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
@@ -179,8 +184,9 @@ class Copy(OnCard, tag="copy", kw_only=True):
     def events(self, state: AnyCast, seat: Seat) -> Events:
         it, taken = self.character(state, seat), [*state.characters, *state.hidden]
         names = list(islice(copy_names(it.name, taken), self.copies))
-        sheets = [replace(it.sheet, name=name) for name in names]
-        return self.enter(state, seat, sheets, names if it.hidden else ())
+        sheets = [replace(it.whole_sheet, name=name) for name in names]
+        portraits = (Portrayed(name, it.portrait_id, it.hidden) for name in names if it.portrait_id)
+        return [*self.enter(state, seat, sheets, names if it.hidden else ()), *portraits]
 
 
 class Reveal(OnCard, tag="reveal", kw_only=True):
@@ -217,7 +223,7 @@ class SheetShown(Event[AnyCast], Generic[T], tag="sheet_shown/1"):
 class Show(OnCard, tag="show"):
     """The GM shows everyone a secret sheet."""
 
-    label, note = "Show the sheet", "Everyone will be able to read it, notes and all."
+    label, note = "Show the sheet", "Everyone will be able to read all but its secret notes."
     gm_only = meant_to_reveal = True
 
     @classmethod
@@ -232,6 +238,7 @@ class Show(OnCard, tag="show"):
 
 class Reassigned(Event[AnyCast], Generic[T], tag="reassigned/1", kw_only=True):
     audience = EVERYONE
+    from_table = True  # so that its new seat is told its secrets
     name: str = ""
     seat: SeatId
     npc: bool = False
@@ -284,7 +291,7 @@ class Retired(Event[AnyCast], tag="retired/1"):
         return state.retired(self.name)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"{seats[self.by].name} retires {self.name}.")
+        return Line(f"{seats[self.by].name} retires {self.name}.", who=self.name, recall="fall")
 
 
 class Retire(OnCard, tag="retire"):

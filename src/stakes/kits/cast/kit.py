@@ -22,8 +22,8 @@ from stakes.core.sheets import SheetFormat, pieces
 from stakes.core.table_events import HandedOver
 from stakes.core.text.names import fold
 from stakes.core.text.words import listed
-from stakes.kits.cast import entering, keeping
-from stakes.kits.cast.characters import AnyCast, T, hidden_ones
+from stakes.kits.cast import entering, keeping, staging, trappings
+from stakes.kits.cast.characters import SECRET_NOTES, AnyCast, T, hidden_ones
 from stakes.kits.cast.keeping import Reassigned
 
 S = TypeVar("S", bound=AnyCast)
@@ -35,6 +35,7 @@ _BUTTONS = {
     "show": "Show sheet",
     "reassign": "Hand over",
 }
+_GROUPS = ("The players", "On stage", "Off stage", "Hidden", "The fallen")
 _FOR_SECRET_SHEETS = ("show", "sheet_shown/1", "sheet_kept/1")
 
 
@@ -55,9 +56,9 @@ class Cast(Kit[S], SheetFormat[T]):
     refusal_code = "sheet"
 
     def __init__(self) -> None:
-        self.sheets = self
+        self.sheets, self.casting = self, staging.CastCasting(self)
         omitted = {*self.omits, *(() if self.sheet.secret else _FOR_SECRET_SHEETS)}
-        generic = tagged(Data, (entering, keeping)).items()
+        generic = tagged(Data, (entering, keeping, staging, trappings)).items()
         self._parts = {tag: self._bound(each) for tag, each in generic if tag not in omitted}
         self.parts = list(self._parts.values())
         self._buttons = [each for each in _BUTTONS.items() if each[0] not in omitted]
@@ -69,6 +70,11 @@ class Cast(Kit[S], SheetFormat[T]):
 
     def form(self, state: S, seat: Seat, npc: bool) -> tuple[Field, ...]:
         return form(self.sheet)
+
+    def whole_form(self, state: S, seat: Seat, npc: bool) -> tuple[Field, ...]:
+        fields = self.form(state, seat, npc)
+        asked = any(each.name == SECRET_NOTES.name for each in fields)
+        return fields if asked else (*fields, replace(SECRET_NOTES, extra=not seat.is_gm))
 
     def edit_values(self, sheet: T) -> dict[str, Any]:
         """What the form of the `edit` move opens with."""
@@ -111,8 +117,12 @@ class Cast(Kit[S], SheetFormat[T]):
     def starting_npcs(self, state: S) -> Sequence[T]:
         return self.npcs
 
+    def has_fallen(self, character: Any) -> bool:
+        """Whether it is out of the story for good, so that its card goes last."""
+        return False
+
     def rank(self, state: S, seat: Seat, character: Any) -> Any:
-        """What the cards are sorted by."""
+        """What the cards of one group are sorted by."""
         return character.npc, character.seat != seat.id
 
     def sections(self, state: S, character: Any) -> Iterable[Section]:
@@ -125,7 +135,8 @@ class Cast(Kit[S], SheetFormat[T]):
 
     @cached_property
     def columns(self) -> Mapping[str, str]:
-        return {each.name: each.name for each in form(self.sheet) if each.kind != "group"}
+        plain = (each.name for each in form(self.sheet) if each.kind != "group")
+        return {name: name for name in (*plain, *self.sheet.secret_parts)}
 
     @property
     def columns_in_words(self) -> str:
@@ -137,6 +148,9 @@ class Cast(Kit[S], SheetFormat[T]):
         return read(self.sheet, {**fields, **split}, loose=True)
 
     def react(self, state: S, event: Event[Any]) -> Events:
+        if isinstance(event, Reassigned):
+            it = state.characters[event.sheet.name if event.sheet else event.name]
+            return [trappings.confided(it.whole_sheet, it.seat, it.npc)] if it.secret_sheet else []
         if type(event) is not HandedOver:
             return ()
         npcs = (name for name, each in state.characters.items() if each.npc)
@@ -144,23 +158,40 @@ class Cast(Kit[S], SheetFormat[T]):
 
     def cards(self, state: S, seat: Seat) -> Iterator[Card]:
         visible = sorted(state.characters.values(), key=partial(self.rank, state, seat))
-        for each in (*visible, *hidden_ones(state)):
-            which = {"name": each.name, "hidden": each.hidden}
-            editing = self.edit_values(each.known) if each.known else {}
-            shortcuts = (
-                Shortcut(label, tag, which | editing if tag == "edit" else which)
-                for tag, label in self._buttons
-            )
+        for each in sorted((*visible, *hidden_ones(state)), key=self._group):
+            if each.secret_sheet and not (seat.is_gm or each.seat == seat.id):
+                each = replace(each, secret_sheet=None)  # it was this seat's once
+            sheet, group = each.known and each.whole_sheet, self._group(each)
+            sections = [*self.sections(state, each)] if sheet else []
+            if sheet and sheet.secret_notes:
+                sections.append(Section("Secret notes", (("", sheet.secret_notes),), "prose"))
             usual = Card(
                 each.name,
                 "Hidden" if each.hidden else "NPC" if each.npc else state.seats[each.seat].name,
-                sections=tuple(self.sections(state, each)) if each.known else (),
-                shortcuts=tuple(shortcuts),
+                sections=tuple(sections),
+                shortcuts=tuple(self._shortcuts(each, sheet)),
                 mine=each.seat == seat.id and not each.hidden,
                 secret=each.hidden or (each.known is not None and not each.shown),
-                sheet=each.known,
+                sheet=sheet,
+                group=_GROUPS[group],
+                portrait=each.portrait_id,
+                folded=each.off_stage or self.has_fallen(each),
             )
             yield self.card(state, seat, each, usual)
+
+    def _group(self, it: Any) -> int:
+        return 4 if self.has_fallen(it) else 3 if it.hidden else 2 if it.off_stage else int(it.npc)
+
+    def _shortcuts(self, it: Any, sheet: T | None) -> Iterator[Shortcut]:
+        which = {"name": it.name, "hidden": it.hidden}
+        editing = self.edit_values(sheet) if sheet else {}
+        for tag, label in self._buttons:
+            yield Shortcut(label, tag, which | editing if tag == "edit" else which)
+        if "portrait" in self._parts:
+            yield Shortcut("Portrait", "portrait", which | {"picture": it.portrait_id})
+        if "stage" in self._parts and not it.hidden:
+            label = "Bring on" if it.off_stage else "Send off"
+            yield Shortcut(label, "stage", {"names": [it.name], "on": it.off_stage})
 
     def unclaimed(self, state: S, seat: Seat) -> list[T]:
         """The ready-made characters that this seat could pick."""

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from stakes.core.data import Phrase, Text
+from stakes.core.data import Name, Phrase, Text
 from stakes.core.display import Dice, Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
-from stakes.core.forms.prompts import Prompt
-from stakes.core.seats import EVERYONE, Seat, SeatId, Seats
+from stakes.core.forms.prompts import Option, Prompt, choice
+from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State
 from stakes.core.table_events import DiceLanded
 from stakes.dice.rolling import Handful, roll
@@ -16,7 +16,6 @@ from stakes.table.moves.base import Sitting, TableMove
 
 
 class Rolled(Event[State], tag="rolled/1"):
-    audience = EVERYONE
     lasting = True
     seat: SeatId
     dice: str
@@ -26,37 +25,48 @@ class Rolled(Event[State], tag="rolled/1"):
     thrown: tuple[Dice, ...]
     reading: str
     notes: tuple[str, ...]
+    to: SeatId | None = None
+
+    @property
+    def audience(self) -> Audience:
+        return EVERYONE if self.to is None else only(*dict.fromkeys((self.seat, self.to)))
 
     def tell(self, seats: Seats) -> Line:
         facts = (("Read as", self.reading), *(("Note", note) for note in self.notes))
-        text = f"{seats[self.seat].name} rolls {self.dice}: {self.verdict}"
+        whom = "" if self.to in (None, self.seat) else f" for {seats[self.to or 0].name}"
+        text = f"{seats[self.seat].name} rolls {self.dice}{whom}: {self.verdict}"
         return Line(text, self.why, "roll", facts, self.thrown)
 
 
 class Roll(TableMove, tag="roll"):
-    """A free roll, always with the server's dice."""
+    """A free roll, always with the server's dice. With `to`, only that seat sees it too."""
 
     slow = True
     dice: Annotated[
         Text, about("Dice", "Such as 2d6+1, 4d6kh3, 8d10>=8 or 1d20 vs 2d10.", kind="line")
     ]
     why: Annotated[Phrase, about("What for?")] = ""
+    to: Name | None = None
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Roll any dice", "menu", section="you")
+        others = (each.name for each in state.present if each.id != seat.id)
+        to = choice("to", "In secret, for", [Option(seat.name, "Only me"), *others], required=False)
+        yield cls.ask("Roll any dice", "menu", "dice", "why", to, section="you")
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        to = state.seat_named(self.to).id if self.to else None
         rolled = roll(self.dice, table.random)
         thrown = tuple(map(_drawn, rolled.handfuls))
         told = rolled.verdict, thrown, rolled.reading, rolled.notes
         written = " ".join(self.dice.split())
+        event = Rolled(seat.id, written, self.why, rolled.totals, *told, to)
         landed = (
-            DiceLanded(seat.id, each.sides, _every_face(each))
+            DiceLanded(seat.id, each.sides, _every_face(each), seen_by=event.audience)
             for each in rolled.handfuls
             if each.sides
         )
-        return [Rolled(seat.id, written, self.why, rolled.totals, *told), *landed]
+        return [event, *landed]
 
 
 def _every_face(handful: Handful) -> tuple[int, ...]:

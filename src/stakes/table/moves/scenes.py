@@ -6,44 +6,97 @@ from typing import Annotated, Any
 from msgspec.structs import asdict
 
 from stakes.core.data import Phrase, Text, replace
-from stakes.core.events import Events
+from stakes.core.display import Line
+from stakes.core.events import Event, Events
 from stakes.core.forms import house_rules
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Field, Prompt
 from stakes.core.refusal import Refusal
-from stakes.core.seats import Seat
-from stakes.core.state import State
-from stakes.core.table_events import RulesChanged, next_scene, next_session
+from stakes.core.seats import EVERYONE, Seat, Seats
+from stakes.core.state import State, arranged
+from stakes.core.table_events import RulesChanged, SceneStarted, heading, next_scene, next_session
+from stakes.table.log import ANYONE, Log
 from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.prepared import PreparedUsed, prepared_scene
+
+_PREPARED_IN_THE_MENU = 2
+
+
+class SceneSet(SceneStarted, tag="empty_scene_set/1"):
+    """The present scene, in which nothing had happened, gets its title."""
+
+    from_table = False
 
 
 class Scene(TableMove, tag="scene"):
-    """The GM starts the next scene."""
+    """The GM starts the next scene, which may be one that is `prepared`."""
 
-    gm_only = needs_fresh_screen = True
+    gm_only = needs_fresh_screen = meant_to_reveal = True
     title: Annotated[Phrase, about("Title")] = ""
     text: Annotated[Text, about("Set the scene")] = ""
+    picture: Annotated[Phrase, about("Picture", kind="picture")] = ""
+    prepared: Phrase = ""
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask("Next scene", "menu", section="running", caution=_unanswered(state))
 
-    def events(self, state: State, seat: Seat) -> Events:
-        return next_scene(state, self.title, self.text)
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        for place, title in enumerate(state.arrangements.prepared):
+            start = cls.ask(f"Start “{title}”", "menu", fields=(), section="running")
+            start = replace(start, caution=_unanswered(state), given={"prepared": title})
+            yield start if place < _PREPARED_IN_THE_MENU else replace(start, place="aside")
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        if not self.prepared:
+            return next_scene(state, self.title, self.text, self.picture)
+        it, log = prepared_scene(state, self.prepared), table.log
+        began = next((n for n in reversed(log.index.landmarks) if n not in log.index.undone), -1)
+        empty = not (state.arrangements.scene_title or _played_since(log, began))
+        words = it.title, it.text, it.picture
+        opening = [SceneSet(state.scene, *words)] if empty else next_scene(state, *words)
+        return [*opening, *table.game.casting.set_stage(state, it.cast), PreparedUsed(it.title)]
+
+
+class FirstSessionTitled(Event[State], tag="first_session_titled/1"):
+    audience, is_landmark = EVERYONE, True
+    title: str
+    text: str
+
+    def apply(self, state: State) -> State:
+        return arranged(state, first_session_titled=True)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(heading("Session 1", self.title), self.text, "heading", session=1)
 
 
 class Session(TableMove, tag="session"):
-    """The GM starts the next game session, and a scene with it."""
+    """The GM starts the next game session, and a scene with it, or titles the first."""
 
     gm_only = needs_fresh_screen = True
     title: Annotated[Phrase, about("Title")] = ""
+    text: Annotated[Text, about("Your own words", "They go above the recap.")] = ""
+    first: bool | None = None
+    """If it is left out, a title is the first session's until something has been played."""
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Next game session", "menu", section="running", caution=_unanswered(state))
+        later = cls.ask("Next game session", "menu", section="running", caution=_unanswered(state))
+        if _untitled(state):
+            fields = cls.field("title", required=True), cls.field("text", hint="")
+            yield cls.ask("Title this first session", "menu", *fields, section="running").giving(
+                first=True
+            )
+        yield later.giving(first=False) if _untitled(state) else later
 
-    def events(self, state: State, seat: Seat) -> Events:
-        return next_session(state, self.title)
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        if self.first and not _untitled(state):
+            raise Refusal("overtaken", "The first game session is titled already, or is over.")
+        opening = self.first is None and self.title and _untitled(state) and state.scene == 1
+        if self.first or (opening and not _played_since(table.log, -1)):
+            return [FirstSessionTitled(self.title, self.text)]
+        return next_session(state, self.title, self.text)
 
 
 class ChangeRules(TableMove, tag="rules"):
@@ -64,6 +117,16 @@ class ChangeRules(TableMove, tag="rules"):
             raise Refusal("conflict_open", f"House rules change between conflicts. {busy}")
         changes = {name: value for name, value in asdict(now).items() if value != was[name]}
         return [RulesChanged(changes, house_rules.in_words(now, changes))] if changes else []
+
+
+def _untitled(state: State) -> bool:
+    return state.session == 1 and not state.arrangements.first_session_titled
+
+
+def _played_since(log: Log[Any], number: int) -> bool:
+    """Whether anyone has acted. Making characters and setting up do not count."""
+    moves = log.standing_moves(ANYONE, after=number)
+    return any(event.thread for each in moves for event in log.entries[each].events)
 
 
 def _unanswered(state: State) -> str:

@@ -1,17 +1,20 @@
-"""Stepping away, removing a seat, and handing the table to another GM."""
+"""Stepping away, renaming or removing a seat, and handing the table to another GM."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
 from stakes.core.data import Name, replace
 from stakes.core.display import Line
 from stakes.core.events import Events
+from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Prompt, choice
 from stakes.core.moves import Candidates
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat, SeatId, Seats
 from stakes.core.state import State, arranged, everyone, with_seat
-from stakes.core.table_events import AwayMarked, HandedOver, TableEvent
-from stakes.core.text.names import find
+from stakes.core.table_events import Announced, AwayMarked, HandedOver, TableEvent
+from stakes.core.text.names import find, match
+from stakes.core.text.words import quoted
 from stakes.table.moves.base import Sitting, TableMove, own_or_for_the_gm
 
 
@@ -67,6 +70,40 @@ class Away(TableMove, tag="away"):
         refusal = "You can only mark yourself as away or back."
         marked = own_or_for_the_gm(state, seat, self.seat, refusal)
         return [AwayMarked(marked.id, self.away, seat.id)] if marked.away != self.away else []
+
+
+class Renamed(Announced, tag="seat_renamed/1"):
+    seat: SeatId
+    was: str
+    name: str
+
+    def apply(self, state: State) -> State:
+        return with_seat(state, replace(state.seats[self.seat], name=self.name))
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{self.was} is now called {self.name}.", tone="note")
+
+
+class Rename(TableMove, tag="rename"):
+    """Rename one's own seat, or the GM anyone's."""
+
+    gives_way = while_paused = True
+    name: Annotated[Name, about("The new name")]
+    seat: Name | None = None
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        yield cls.ask("Change my name", "menu", section="you")
+        if seat.is_gm:
+            whose = choice("seat", "Whose?", (each.name for each in _others(state, seat)))
+            yield cls.ask("Rename a seat", "menu", whose, "name", section="seats")
+
+    def events(self, state: State, seat: Seat) -> Events:
+        it = own_or_for_the_gm(state, seat, self.seat, "You can only rename your own seat.")
+        others = [each.name for each in everyone(state).values() if each.id != it.id]
+        if taken := match(self.name, others):
+            raise Refusal("name_taken", f"{quoted(taken)} is taken at this table.")
+        return [Renamed(it.id, it.name, self.name)] if self.name != it.name else []
 
 
 class Removed(TableEvent, tag="removed/1"):

@@ -1,4 +1,4 @@
-"""Posts: in and out of character, to all or in private, and edited afterwards."""
+"""Posts: in and out of character, to all or in private, and edited or taken down afterwards."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -24,6 +24,8 @@ class Said(Event[State], tag="said/1"):
     text: str
     to: SeatId | None = None
     ooc: bool = False
+    voice: str = ""
+    """The character who speaks."""
 
     @property
     def audience(self) -> Audience:
@@ -31,15 +33,19 @@ class Said(Event[State], tag="said/1"):
 
     def tell(self, seats: Seats) -> Line:
         who = seats[self.seat].name
+        if not self.text:
+            return Line(f"A post by {who} was taken down.", tone="note")
+        if self.voice:
+            who = f"{self.voice} ({who})"
         if self.to is not None:
             who += f", privately to {seats[self.to].name}"
         if self.ooc:
             who += ", out of character"
-        return Line(who, self.text, "aside" if self.ooc else "talk")
+        return Line(who, self.text, "aside" if self.ooc else "talk", who=self.voice)
 
 
 class PostEdited(Event[State], tag="post_edited/1"):
-    """Its entry says which post."""
+    """Its entry says which post. With no text, that is taken down."""
 
     lasting = True
     text: str
@@ -50,31 +56,44 @@ class PostEdited(Event[State], tag="post_edited/1"):
         return self.seen_by
 
 
-class Say(TableMove, tag="say"):
-    """Talk. With `to`, only that seat hears."""
+class Say(TableMove, tag="say", rename={"voice": "as"}):
+    """Talk. With `to`, only that seat hears. `as` speaks as a character of one's own."""
 
     while_paused = True
     text: Annotated[Text, about("Say something")]
     to: Name | None = None
     ooc: Annotated[bool, about("Out of character")] = False
+    voice: Name | None = None
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         hint = "Only they will see it, though whoever runs the server could read it."
         others = (each.name for each in state.present if each.id != seat.id)
         to = choice("to", "Privately to", others, required=False, hint=hint)
-        yield cls.ask("Say", "play", "text", to, "ooc")
+        voices = choice("as", "As", table.game.casting.on_stage(state, seat), required=False)
+        yield cls.ask("Say", "play", "text", to, "ooc", *([voices] if voices.options else []))
 
-    def events(self, state: State, seat: Seat) -> Events:
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         to = state.seat_named(self.to).id if self.to else None
-        return [Said(seat.id, self.text, to, self.ooc)]
+        voice = table.game.casting.voice(state, seat, self.voice) if self.voice else ""
+        return [Said(seat.id, self.text, to, self.ooc, "" if self.ooc else voice)]
 
 
-class EditPost(TableMove, tag="edit_post"):
-    """Change what one said. It is marked as edited."""
-
+class AboutPost(TableMove):
     while_paused = True
     position: Annotated[int, Meta(ge=1)]
+
+    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
+        return replace(entry, amends=self._number(log, seat))
+
+    def _number(self, log: Log[Any], seat: Seat) -> int:
+        seen = log.seen_by(seat)
+        return seen[self.position - 1] if self.position <= len(seen) else 0
+
+
+class EditPost(AboutPost, tag="edit_post"):
+    """Change what one said. It is marked as edited."""
+
     text: Annotated[Text, about("Your post")]
 
     @classmethod
@@ -85,14 +104,25 @@ class EditPost(TableMove, tag="edit_post"):
         said = post(table.log, self._number(table.log, seat))
         if said is None or said.seat != seat.id:
             raise Forbidden("You can only edit a post of your own.")
+        if not said.text:
+            raise Forbidden("That post was taken down.")
         return [PostEdited(self.text, said.audience)] if self.text != said.text else []
 
-    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
-        return replace(entry, amends=self._number(log, seat))
 
-    def _number(self, log: Log[Any], seat: Seat) -> int:
-        seen = log.seen_by(seat)
-        return seen[self.position - 1] if self.position <= len(seen) else 0
+class TakeDown(AboutPost, tag="take_down"):
+    """Its writer or the GM takes a post out of the story."""
+
+    gives_way = True
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        yield cls.ask("Take it down", "aside", caution="Its words go for everyone, for good.")
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        said = post(table.log, self._number(table.log, seat))
+        if said is None or not (said.seat == seat.id or seat.is_gm):
+            raise Forbidden(f"Only its writer and the {table.game.gm_title} can take down a post.")
+        return [PostEdited("", said.audience)] if said.text else []
 
 
 def post(log: Log[Any], number: int) -> Said | None:

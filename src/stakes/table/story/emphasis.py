@@ -1,16 +1,19 @@
-"""*Italic* and **bold** in what people write. Nothing else is markup."""
+"""*Italic*, **bold** and web addresses in what people write. Nothing else is markup."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from stakes.table.story.markdown import link_opening
+
 MOST_MARKS = 400
-"""A text with more asterisks and underscores than this is shown as it was typed."""
+"""A text with more asterisks, underscores and addresses than this is shown as it was typed."""
 _HTML = {
     "em_open": "<em>",
     "em_close": "</em>",
     "strong_open": "<strong>",
     "strong_close": "</strong>",
+    "link_close": "</a>",
 }
 
 
@@ -19,13 +22,15 @@ def emphasised(text: str, escape: Callable[[str], str], as_html: bool) -> str:
     >>> emphasised("*so* <b>", str.upper, as_html=True)
     '<em>SO</em> <B>'
     """
-    if not 0 < text.count("*") + text.count("_") <= MOST_MARKS:
+    if not 0 < text.count("*") + text.count("_") + text.count("://") <= MOST_MARKS:
         return escape(text)
 
     def written(token: Any) -> str:
         if token.type == "text":
             return escape(token.content)
-        return _HTML[token.type] if as_html else str(token.markup)
+        if not as_html:
+            return "" if token.markup == "linkify" else str(token.markup)
+        return link_opening(token.attrs["href"]) if token.attrs else _HTML[token.type]
 
     return "".join(map(written, _parser().parseInline(text)[0].children))
 
@@ -34,4 +39,6 @@ def emphasised(text: str, escape: Callable[[str], str], as_html: bool) -> str:
 def _parser() -> Any:
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("zero").enable("emphasis")
+    parser: Any = MarkdownIt("zero", {"linkify": True}).enable(["emphasis", "linkify"])
+    parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
+    return parser

@@ -1,10 +1,10 @@
 """The log as one seat may read it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from stakes.core.data import Data, replace
-from stakes.core.display import Line
+from stakes.core.display import Card, Line
 from stakes.core.events import Event
 from stakes.core.seats import Seat, hears
 from stakes.core.state import everyone
@@ -122,6 +122,17 @@ def search(log: Log[Any], seat: Seat, words: str, before: int | None) -> tuple[l
         if all(word in text for word in wanted):
             found.append(candidate)
     return found, 0
+
+
+def holding(cards: Iterable[Card], words: str) -> list[str]:
+    """The titles of the cards that hold every word."""
+    wanted, found = folded(words).split(), list[str]()
+    for card in cards if wanted else ():
+        rows = (part for section in card.sections for row in section.rows for part in row)
+        text = folded(" ".join([card.title, *rows]))
+        if all(word in text for word in wanted):
+            found.append(card.title)
+    return found
 
 
 def heard(log: Log[Any], seat: Seat) -> Iterator[Entry[Any]]:

@@ -1,11 +1,12 @@
 """The story as it reads afterwards: no table business, asides or moves that were taken back."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from stakes.core.seats import Seat
 from stakes.core.text.words import listed
+from stakes.table.log import Log
 from stakes.table.story import passages
 from stakes.table.story.emphasis import emphasised
 from stakes.table.story.passages import Told
@@ -16,10 +17,15 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$^{}]|(?<=\w):(?=//)|(?<=www)\.")
 _LIST_START = re.compile(r"^([^\S\n]*+\d*+)([-+=.)])", re.MULTILINE)
 
 
-def paragraphs(table: Table[Any], seat: Seat) -> list[list[Told]]:
+Paragraph = list[Told]
+
+
+def paragraphs(
+    log: Log[Any], seat: Seat, after: int = 0, last: int | None = None
+) -> list[Paragraph]:
     """A conflict's lines stay together, however much was said meanwhile."""
     found: dict[object, list[Told]] = {}
-    for passage in passages.passages(table.log, seat, 0, len(table.log.entries)):
+    for passage in passages.passages(log, seat, after, (last or len(log.entries)) - after):
         for told in passage.lines:
             if told.line.tone not in _LEFT_OUT and (told.lasting or not passage.undone):
                 found.setdefault(told.thread or len(found), []).append(told)
@@ -31,11 +37,9 @@ def byline(table: Table[Any]) -> str:
     return f"{table.game.title}, played by {listed(players)}."
 
 
-def markdown(table: Table[Any], seat: Seat) -> str:
+def markdown(table: Table[Any], story: Iterable[Paragraph]) -> str:
     blocks = [f"# {_text(table.name)}", f"*{_text(byline(table))}*"]
-    blocks += (
-        block for each in paragraphs(table, seat) for told in each for block in _blocks(told)
-    )
+    blocks += (block for each in story for told in each for block in _blocks(told))
     return "\n\n".join(blocks) + "\n"
 
 

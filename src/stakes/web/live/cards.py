@@ -25,7 +25,7 @@ class Selection(Data):
     """Which cards a page shows."""
 
     words: Phrase = ""
-    """Only those with this in their title."""
+    """Only those with this in their title or their group's."""
     lots: int = 1
     held: Phrase = ""
     """The title of one that is sent wherever it comes, since its form is open and follows it."""
@@ -62,7 +62,8 @@ class Cards:
         sections = "".join([self._piece("section", each) for each in card.sections])
         whose = self._id, self.seat.id, card.title, card.secret, bool(card.sheet)
         short = sum([len(each.rows) for each in card.sections]) <= _MOST_OPEN_ROWS
-        return part("card_of", card, sections, self._piece("shortcuts", *whose, buttons), short)
+        shortcuts = self._piece("shortcuts", *whose, buttons)
+        return part("card_of", self._id, card, sections, shortcuts, short)
 
     def _piece(self, macro: str, *values: object) -> str:
         key, pieces = encode((macro, values)), self._pieces
@@ -77,7 +78,7 @@ def _selected(
 ) -> tuple[list[Card], bool]:
     cards = iter(game.cards(state, seat))
     if words := folded(selection.words):
-        fitting = (each for each in cards if words in folded(each.title))
+        fitting = (each for each in cards if words in folded(f"{each.title} {each.group}"))
         cards = iter(sorted(fitting, key=lambda each: folded(each.title) != words))
     found, following = [*islice(cards, selection.lots * CARDS_A_LOT)], [*islice(cards, 1)]
     if selection.held and selection.held not in [each.title for each in found]:

@@ -13,6 +13,7 @@ from stakes.core.forms.prompts import Prompt
 from stakes.core.moves import Needed
 from stakes.core.seats import SeatId
 from stakes.core.state import State
+from stakes.table.notebook.pages import Page
 from stakes.table.view import Outline
 from stakes.web.live.cards import Cards, Selection
 from stakes.web.live.presenter import Known, Presenter, PromptCache, encode
@@ -73,11 +74,16 @@ class Parts:
 
     def top(self, state: State, outline: Outline, here: frozenset[SeatId]) -> str:
         """It is the same for every seat that knows the same, and the page marks its own."""
-        return self._presenter.shared(self._top, state, outline, here)
+        pinned = self._presenter.table.log.index.notebook.pinned
+        return self._presenter.shared(self._top, state, outline, here, pinned)
 
-    def _top(self, state: State, outline: Outline, here: frozenset[SeatId]) -> str:
+    def _top(
+        self, state: State, outline: Outline, here: frozenset[SeatId], pinned: tuple[Page, ...]
+    ) -> str:
         scene = state.arrangements.scene_title or f"Scene {state.scene}"
-        shown = outline, here, self._presenter.shared(self._game.board, state), scene
+        board = self._presenter.shared(self._game.board, state)
+        on_stage = [] if board.figures else self._game.casting.on_stage(state)
+        shown = outline, here, board, scene, on_stage, pinned
         latest = self._latest_top
         if shown != latest[0]:
             html = part("top", *shown, self._game.gm_title, _clocks(outline))

@@ -18,7 +18,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 from stakes.core.refusal import Forbidden, Unknown
 from stakes.core.seats import Seat, SeatId
 from stakes.notices import wording
-from stakes.store import snapshots
+from stakes.store import pictures, snapshots
 from stakes.store.database import Statement, StoreError
 from stakes.store.outbox import WHOLE_TABLE, Address, Target
 from stakes.store.tables import NoSuchTable, Record
@@ -27,6 +27,7 @@ from stakes.store.writer import Writer
 from stakes.table import automatic
 from stakes.table.entry import Entry
 from stakes.table.moves.invitations import Guests, Returned, return_asked
+from stakes.table.story import passages
 from stakes.table.table import Table
 from stakes.web.live.connections import Connections
 from stakes.web.live.parts import Parts
@@ -63,7 +64,7 @@ class Room:
         self.addresses = addresses
         self.connections = Connections()
         self.presenter = Presenter(table)
-        self.parts, self.story = Parts(self.id, self.presenter), Story(self.id, table.log)
+        self.parts, self.story = Parts(self.id, self.presenter), Story(self.id, table)
         self.used_at = time.monotonic()
         self._record, self._writer, self._posted = record, writer, posted
         self._deleted = self._marked_awake = False
@@ -162,6 +163,21 @@ class Room:
         if entry := await self._decide(deciding, large or self.table.is_slow(body)):
             await self._commit(entry, self.tokens.following(entry))
             await self._catch_up()
+
+    @_in_turn
+    async def add_picture(self, token: str, picture: str, data: bytes, name: str) -> None:
+        if (seat := self.seat_of(token)).role == "spectator":
+            raise Forbidden("You are watching, so you cannot add a picture.")
+        if added := self.table.log.index.album.adding(seat, picture, len(data), name):
+            entry = self.table.entry(added, seat.id)
+            await self._commit(entry, {}, pictures.adding(self.id, picture, data))
+
+    def search_beside_the_story(self, seat: Seat, words: str) -> dict[str, list[str]]:
+        """The titles of the pages and of the sheets that hold every word."""
+        log = self.table.log
+        pages = log.index.notebook.read_by(seat, words) if words.strip() else []
+        sheets = passages.holding(self.table.game.cards(log.knowledge.of(seat.id), seat), words)
+        return {"pages": [each.title for each in pages], "sheets": sheets}
 
     @_in_turn
     async def send_notices_to(self, token: str, whole_table: bool, address: str) -> None:

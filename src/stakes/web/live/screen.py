@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from stakes.core.seats import Seat, SeatId
+from stakes.core.table_events import Joined
 from stakes.store.outbox import WHOLE_TABLE
 from stakes.web.live.parts import Frame, Wants
 from stakes.web.live.room import Room
@@ -35,7 +36,14 @@ class Screen:
             return self._update(wants)
         return await room.apart(lambda: self._update(wants))
 
-    def last_own(self) -> int:
+    def welcome(self) -> dict[str, int]:
+        """Where a page that has just opened starts reading: at a recap, for a latecomer."""
+        log, last_own = self._room.table.log, self._last_own()
+        latest = log.entries[log.seen_by(self._room.table.seats[self._seat])[max(0, last_own - 1)]]
+        late = latest.seat == self._seat and isinstance(latest.events[0], Joined)
+        return {"last_own": last_own, "late_for": log.knowledge.public.session if late else 0}
+
+    def _last_own(self) -> int:
         """The position of this seat's latest move, as a sign of how far it has read."""
         log = self._room.table.log
         seen = log.seen_by(self._room.table.seats[self._seat])
@@ -56,6 +64,7 @@ class Screen:
             "paused": outline.paused,
             "notices_stopped": self._notices_stopped(seat),
             "invitation_shown": known.state.arrangements.invitation_shown,
+            "scene_picture": known.state.arrangements.scene_picture,
         }
         if status != self._status:
             update["status"] = self._status = status

@@ -9,10 +9,12 @@ import msgspec
 from stakes.core.data import replace
 from stakes.core.display import Line
 from stakes.core.seats import Seat
-from stakes.table.log import Log
+from stakes.table.moves.prepared import PreparedUsed, ScenePrepared
 from stakes.table.moves.talk import Said
+from stakes.table.notebook.pages import PageEvent
 from stakes.table.story import passages
 from stakes.table.story.passages import Passage, Told
+from stakes.table.table import Table
 from stakes.web.live.presenter import encode
 from stakes.web.templating import part
 
@@ -22,11 +24,12 @@ _MOST_LETTERS = 150_000
 """It gets fewer once their HTML is this long."""
 _MOST_LINES = 200
 """Of one entry, such as a large import."""
+_IN_THE_NOTEBOOK = (PageEvent, ScenePrepared, PreparedUsed)
 
 
 class Story:
-    def __init__(self, table_id: str, log: Log[Any]) -> None:
-        self._id, self._log = table_id, log
+    def __init__(self, table_id: str, table: Table[Any]) -> None:
+        self._id, self._log, self._casting = table_id, table.log, table.game.casting
         self._count = 0
         self._latest: dict[object, dict[str, Any]] = {}
 
@@ -63,7 +66,9 @@ class Story:
         found = passages.passages(self._log, seat, after, position - after)
         edited = [passages.passages(self._log, seat, p.amends - 1, 1)[0] for p in found if p.amends]
         lines = [line for each in found for line in self._lines(seat, each)]
+        noted = any(isinstance(event, _IN_THE_NOTEBOOK) for it in found for event in it.events)
         return {
+            **({"notebook": True} if noted else {}),
             "position": position,
             "lines": msgspec.Raw(encode(lines)),
             "undone": [each for passage in found for each in passage.undoes],
@@ -72,7 +77,9 @@ class Story:
 
     def _lines(self, seat: Seat, passage: Passage) -> list[dict[str, Any]]:
         first, lines = passage.events[0], list(passage.lines)
-        wrote = isinstance(first, Said) and first.seat == seat.id
+        post = (
+            isinstance(first, Said) and first.text and ("own" if first.seat == seat.id else "other")
+        )
         if len(lines) > _MOST_LINES:
             rest = f"And {len(lines) - _MOST_LINES // 2:,} more, which a search can show."
             lines[_MOST_LINES // 2 :] = [Told(Line(rest, tone="note"))]
@@ -82,18 +89,29 @@ class Story:
                 "position": passage.position,
                 "thread": told.thread,
                 "html": part(
-                    "line", self._id, passage, told, not place, wrote, _gist(lines, place)
+                    "line",
+                    self._id,
+                    passage,
+                    told,
+                    not place,
+                    post,
+                    _gist(lines, place),
+                    self._portrait(told.line),
                 ),
             }
             for place, told in enumerate(lines)
         ]
+
+    def _portrait(self, line: Line) -> str:
+        speaks = line.who and line.tone in ("talk", "opening")
+        return self._casting.portrait(self._log.knowledge.public, line.who) if speaks else ""
 
 
 def _run_together(lines: Sequence[Told]) -> list[Told]:
     """Bare sentences that follow each other, such as six foes' entrances, make one paragraph."""
 
     def kind(told: Told) -> object:
-        bare = not told.thread and told.line == Line(told.line.text)
+        bare = not told.thread and replace(told.line, who="", recall="") == Line(told.line.text)
         return (told.secret, told.lasting) if bare else object()
 
     runs = ([*run] for _, run in groupby(lines, kind))

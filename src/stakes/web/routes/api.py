@@ -56,6 +56,8 @@ class Found(Data):
     entries: list[Any]
     before: int | None
     """To search on from, if there is more to search."""
+    pages: list[str]
+    sheets: list[str]
 
 
 class LogPage(Data):
@@ -167,8 +169,12 @@ async def search_log(
     q: Annotated[str, Query(max_length=NAME_LETTERS)],
     before: Annotated[int | None, Query(ge=1)] = None,
 ) -> Response:
-    """The entries that this seat may see and that hold every word, newest first."""
+    """The entries that this seat may see and that hold every word, newest first.
+
+    With them come the titles of such pages and sheets.
+    """
     room, token = await seated(request, table, limits.DOWNLOADS)
     log = room.table.log
     entries, more = await room.in_thread(token, lambda seat: passages.search(log, seat, q, before))
-    return json_response(Found(list(entries), more or None))
+    beside = await room.in_thread(token, lambda seat: room.search_beside_the_story(seat, q))
+    return json_response(Found(list(entries), more or None, **beside))

@@ -1,17 +1,20 @@
 """A seat's own copy of the story: to read, or as a table's file."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
 
 from stakes.core.seats import Seat
 from stakes.files import table_files
+from stakes.store import pictures
 from stakes.table.log import ANYONE
-from stakes.table.story import transcript
+from stakes.table.story import recap, transcript
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS
 from stakes.web.requests import download
 from stakes.web.routes.openapi import described
+from stakes.web.site import site_of
 from stakes.web.templating import environment
 
 router = APIRouter(prefix="/api/tables/{table}")
@@ -21,25 +24,40 @@ router = APIRouter(prefix="/api/tables/{table}")
 async def export(request: Request, table: str) -> Response:
     """The table's file, as far as this seat may see it."""
     room, token = await seated(request, table, DOWNLOADS)
-    file = await room.in_thread(token, lambda seat: table_files.as_seen(room.table, seat))
+
+    def written(seat: Seat) -> Iterator[bytes]:
+        seen = room.table.log.index.album.seen_by(seat)
+        return table_files.as_seen(
+            room.table, seat, pictures.load(site_of(request).database, table, seen)
+        )
+
+    file = await room.in_thread(token, written)
     return download(file, f"{room.table.name}.stakes.json", "application/json")
 
 
 @router.get("/transcript", **described(None, None))
 async def story(
-    request: Request, table: str, format: Literal["md", "html"] = "md", secrets: bool = True
+    request: Request,
+    table: str,
+    format: Literal["md", "html"] = "md",
+    secrets: bool = True,
+    short: bool = False,
 ) -> Response:
-    """The story as this seat saw it, or as everyone did. Markdown, or a page that stands alone."""
+    """The story as this seat saw it, or as everyone did. Markdown, or a page that stands alone.
+
+    The `short` form tells a conflict in a line, and a fight too.
+    """
     room, token = await seated(request, table, DOWNLOADS)
 
     def written(seat: Seat) -> str:
-        seat = seat if secrets else ANYONE
+        whole = transcript.paragraphs(room.table.log, seat if secrets else ANYONE)
+        told = [*recap.briefly(whole)] if short else whole
         if format == "md":
-            return transcript.markdown(room.table, seat)
+            return transcript.markdown(room.table, told)
         return environment.get_template("transcript.html").render(
             name=room.table.name,
             byline=transcript.byline(room.table),
-            paragraphs=transcript.paragraphs(room.table, seat),
+            paragraphs=told,
         )
 
     kind = "text/markdown" if format == "md" else "text/html"

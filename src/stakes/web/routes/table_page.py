@@ -20,7 +20,7 @@ async def table_page(request: Request, table: str) -> Response:
     seat, mine = room.seat_of(token), [room.table.seats[each] for each in seats_held(request, room)]
     others = sum(holder.seated for holder in room.tokens.others(token).values())
     screen = Screen(room, seat.id, Wants(cast=Selection()))
-    update = await screen.update() | {"last_own": await room.apart(screen.last_own)}
+    update = await screen.update() | await room.apart(screen.welcome)
     return remember(
         page("table.html", room=room, seat=seat, mine=mine, others=others, update=update),
         request,

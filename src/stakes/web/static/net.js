@@ -31,6 +31,16 @@ export async function request(url, options = {}) {
   return answer;
 }
 
+export const pictureAt = (id) => at("/api/tables", `/pictures/${id}`);
+
+/** Returns the picture's id. */
+export async function upload(file) {
+  // The server would hang up on it, and a browser then reports no reason.
+  if (file.size > 1e7) throw new Refused(`“${file.name}” can be at most 10 MB.`);
+  const options = { method: "POST", body: file, signal: AbortSignal.timeout(300000) };
+  return (await request(at("/api/tables", "/pictures", { filename: file.name }), options)).picture;
+}
+
 /** With a key the server does it once however often it is asked, so then it is safe to retry. */
 export async function post(url, body, key, { headers: more, ...options } = {}) {
   const headers = { "Content-Type": "application/json", ...(key && { "Idempotency-Key": key }), ...more };

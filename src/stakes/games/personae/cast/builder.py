@@ -105,7 +105,7 @@ def _unworded(sheet: Sheet) -> Sheet:
     lists = {
         part: tuple(replace(it, text="") for it in getattr(sheet, part)) for part in TRAIT_LISTS
     }
-    return replace(sheet, name="", notes="", gear=(), **lists)
+    return replace(sheet, name="", notes="", secret_notes="", gear=(), **lists)
 
 
 def _require_rebuildable(state: State, identity: Identity) -> None:

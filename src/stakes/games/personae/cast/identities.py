@@ -25,7 +25,7 @@ from stakes.rules import (
     form,
     replace,
 )
-from stakes.rules.cast import Cast, Reassigned
+from stakes.rules.cast import SECRET_NOTES, Cast, Reassigned
 
 
 class Company(Cast[State, Sheet]):
@@ -87,7 +87,10 @@ class Company(Cast[State, Sheet]):
 
     def rank(self, state: State, seat: Seat, character: Identity) -> tuple[bool, ...]:
         chorus = state.is_chorus(character)
-        return character.negated, chorus or character.seat != seat.id, chorus
+        return chorus or character.seat != seat.id, chorus
+
+    def has_fallen(self, character: Identity) -> bool:
+        return character.negated
 
     def sections(self, state: State, character: Identity) -> Iterator[Section]:
         return cards.sections(state, character)
@@ -97,7 +100,7 @@ class Company(Cast[State, Sheet]):
 
     def react(self, state: State, event: Event[Any]) -> Events:
         if type(event) is not HandedOver:
-            return ()
+            return super().react(state, event)
         # Whatever a chorus plays is a foe, so the two change places.
         heirs = {event.was: event.gm, event.gm: event.was}
         passing = (
@@ -123,5 +126,6 @@ def sheet_form(base_rating: int, chorus: bool) -> tuple[Field, ...]:
     )
     skills = replace(skills, hint=hint, fields=form(Skill, {"rating": base_rating}))
     toughness, priorities = replace(toughness, extra=not chorus), replace(priorities, extra=chorus)
-    for_all = name, notes, toughness, attributes, priorities, skills, *traits, gear, vitality
+    last = gear, replace(SECRET_NOTES, extra=not chorus), vitality
+    for_all = name, notes, toughness, attributes, priorities, skills, *traits, *last
     return (*for_all[:3], obstacle, *for_all[3:], companion_of) if chorus else for_all

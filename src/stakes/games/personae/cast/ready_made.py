@@ -137,6 +137,7 @@ FOES = (
             ),
         ),
         notes="Wants the toll, and dares not say what it buys.",
+        secret_notes="It buys off the Ferryman.",
     ),
     Sheet(
         "Bridge guard",
@@ -164,7 +165,8 @@ FOES = (
             ),
         ),
         (Preternae("Black water", "Undertow", hits=1, targets=3),),
-        notes="Rises if anyone crosses unpaid. The bridge took his living.",
+        notes="Rises if anyone crosses unpaid.",
+        secret_notes="The bridge took his living.",
     ),
 )
 

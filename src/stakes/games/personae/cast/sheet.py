@@ -191,7 +191,7 @@ def tidied(sheet: Sheet) -> Sheet:
 
     # A move that makes an identity is a sheet with more besides.
     return replace(
-        Sheet(*(getattr(sheet, part) for part in Sheet.__struct_fields__)),
+        Sheet(**{part: getattr(sheet, part) for part in Sheet.__struct_fields__}),
         skills=skills,
         enhancements=tuple(
             replace(each, skill=proper(each.skill), superior=each.superior or each.exceptional)

@@ -21,7 +21,7 @@ _SKILLS = (
 )
 
 
-_PLAIN = "name", "toughness", "skills", "notes", "gear", "obstacle", "companion_of"
+_PLAIN = "name", "toughness", "skills", "notes", "secret_notes", "gear", "obstacle", "companion_of"
 COLUMNS = {each: each for each in _PLAIN} | _SCORES
 
 

@@ -38,7 +38,7 @@ def likely_targets(state: State, it: Identity) -> list[Identity]:
 
     names = dict.fromkeys([*state.encounter.order, *chosen]) if state.encounter else ()
     present = (each for name in names if (each := state.identities.get(name)) and not each.negated)
-    opponents = (each for each in present if state.opposed(it, each) or any(ties(each)))
+    opponents = (e for e in present if not e.off_stage and (state.opposed(it, e) or any(ties(e))))
     return sorted(opponents, key=lambda e: (e.active, ties(e), e.harm.hits), reverse=True)
 
 

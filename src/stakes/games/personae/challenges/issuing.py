@@ -117,7 +117,11 @@ class Issued(Event[State], tag="issued/1", omit_defaults=True):
             ("If it lands", count(it.extra_hits, "extra hit") if it.extra_hits else ""),
         )
         told = (*(fact for fact in facts if fact[1]), *self.words)
-        return Line(headline(it), it.what, "opening", told, gist=headline(it) if plain else "")
+        line = Line(
+            headline(it), it.what, "opening", told, who=it.actor, stake=it.stakes or it.goal
+        )
+        recall: Any = "blow" if it.kind == "attack" else ""
+        return replace(line, gist=line.text if plain else "", recall=recall)
 
 
 class Issue(Rolling, tag="challenge", kw_only=True):
@@ -241,8 +245,9 @@ def _targets(state: State, seat: Seat) -> tuple[list[Option], list[Option], list
     chorus = state.gm.id
     foes, friends, own = list[Option](), list[Option](), list[Option]()
     for it in REACTORS.all(state, seat):
-        option = Option(it.name, it.name, "hidden" if it.hidden else "", extra=it.seat == seat.id)
-        (own if option.extra else foes if it.seat == chorus else friends).append(option)
+        note = "hidden" if it.hidden else "off stage" if it.off_stage else ""
+        option = Option(it.name, it.name, note, extra=it.seat == seat.id or it.off_stage)
+        (own if it.seat == seat.id else foes if it.seat == chorus else friends).append(option)
     return foes + friends, [replace(each, extra=True) for each in foes + friends], own
 
 

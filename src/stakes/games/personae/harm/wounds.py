@@ -8,7 +8,7 @@ from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.harm.shock import MOST_SHOCK, Harm, harm_of
 from stakes.games.personae.state import Identity, State
 from stakes.games.personae.traits.in_use import Released, letting_go
-from stakes.rules import Event, Line, SeatId, Seats
+from stakes.rules import Event, Line, SeatId, Seats, replace
 
 
 class Struck(ToIdentity, tag="struck/1", kw_only=True, omit_defaults=True):
@@ -28,6 +28,11 @@ class Struck(ToIdentity, tag="struck/1", kw_only=True, omit_defaults=True):
         )
 
     def tell(self, seats: Seats) -> Line:
+        line = self._line()
+        fell = self.harm.status != self.was.status
+        return replace(line, who=self.identity, recall="fall") if fell else line
+
+    def _line(self) -> Line:
         name, harm = self.identity, self.harm
         if harm.status == "negated":
             return Line(f"{name} is {'overcome' if self.obstacle else 'negated'}.")
@@ -62,8 +67,9 @@ class HarmChanged(ToIdentity, tag="harm_changed/1", kw_only=True):
             "restated": f"{name} now has {self.harm}.",
             "healed": f"{name} now has {self.harm}.",
         }[self.why]
-        if self.seat and seats[self.seat].role == "player":
-            return Line(text, tone="loss")
+        if self.seat:
+            lost = seats[self.seat].role == "player"
+            return Line(text, tone="loss" if lost else "plain", who=name, recall="fall")
         return Line(text, tone="note" if self.why == "rested" else "plain")
 
 

@@ -3,6 +3,7 @@
 import { choosing } from "./choosing.js";
 import { controls, hint } from "./controls.js";
 import { arrange, changed, el } from "../dom.js";
+import { picture } from "./picture.js";
 import { shelfFor } from "./shelf.js";
 import { sheets } from "./upload.js";
 
@@ -101,7 +102,7 @@ export class Fields {
       old.control.inner.update(field.fields);
       return Object.assign(old, { field, json });
     }
-    const control = ({ group, list, sheets, choice: choosing, choices: choosing, ...controls })[field.kind](field, this.#compact, this.#setting);
+    const control = ({ group, list, sheets, picture, choice: choosing, choices: choosing, ...controls })[field.kind](field, this.#compact, this.#setting);
     const part = { ...old, field, json, control };
     const follows = !old?.touched && (this.#setting || field.options?.some((each) => each.preset));
     control.set(old && !follows ? old.control.get() : field.value, old?.field.options);

@@ -105,6 +105,8 @@ export class Form {
   restore(values) {
     this.set(values);
     this.#fields.touch();
+    const asked = new Set(this.prompt.fields.map(({ name }) => name));
+    if (this.prompt.place === "aside") this.given = Object.fromEntries(Object.entries(values).filter(([name]) => !asked.has(name)));
   }
 
   /** Whether it shows something as it stands, so that closing it must drop what was not sent. */
@@ -172,6 +174,7 @@ export class Form {
     const slow = el("p", { className: "warning", role: "status" }, "Not through yet. Still trying…");
     const telling = setTimeout(() => this.#outlook.append(slow), 1500);
     try {
+      for (const { control } of this.#fields) if (control.ready) await control.ready();
       const body = this.#inFull();
       const answer = await this.send(body, this.#key, this.#cautions);
       this.#key = newKey();

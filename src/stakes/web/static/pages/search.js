@@ -5,3 +5,8 @@ import { showTimes } from "../times.js";
 showTimes(document);
 const seat = new URLSearchParams(location.search).get("as");
 for (const link of document.querySelectorAll(".when")) link.search = seat ? `as=${seat}` : "";
+
+// A page or a recap opens only at the table.
+const table = document.querySelector(".reading > a").href;
+for (const recap of document.querySelectorAll(".recap")) recap.remove();
+for (const link of document.querySelectorAll("a[data-page]")) link.href = `${table}#${new URLSearchParams({ page: link.dataset.page })}`;

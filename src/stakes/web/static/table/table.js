@@ -7,7 +7,9 @@ import { moveOn } from "./story/following.js";
 import { followShortcuts } from "./dock/forms.js";
 import "./menu.js";
 import { at, follow, post, request } from "../net.js";
+import * as notebook from "./notebook/notebook.js";
 import { notify } from "./notices.js";
+import { forALatecomer } from "./story/recaps.js";
 import * as returning from "./story/returning.js";
 import * as steady from "./dock/steady.js";
 import * as story from "./story/story.js";
@@ -17,6 +19,8 @@ import * as tv from "./tv.js";
 import * as wanted from "./wanted.js";
 
 const MOST_PAGES = 5;
+// After these the notebook stays in view.
+const STAYING = ["page", "remove_page", "prepare_scene", "remove_scene"];
 const table = byId("table");
 const title = document.title;
 let position = 0;
@@ -39,6 +43,7 @@ function apply(update) {
     update.edited.forEach(story.replace);
     position = update.position;
   }
+  if (update.notebook || update.undone?.length || "start" in update) notebook.refresh();
   if ("now" in update) setServerTime(update.now);
   if ("top" in update) top.show(update.top);
   if ("cards" in update && byId("cards")) cast.update(update);
@@ -74,11 +79,13 @@ async function showEarlier() {
 
 async function welcomeBack(link) {
   if (document.hidden || !returning.isAway()) return;
-  const read = Math.max(returning.lastRead(), first.last_own);
+  const late = first.late_for > 1 && !returning.lastRead() && !link;
+  const read = late ? position : Math.max(returning.lastRead(), first.last_own);
   const needed = Math.min(read, Number(link?.match(/^at-(\d+)$/)?.[1] ?? Infinity) - 1);
   for (let pages = 0; pages < MOST_PAGES && needed < start; pages++) await showEarlier();
   returning.comeBack(read, link && byId(link));
   returning.noteRead(position);
+  if (late) story.reveal(await forALatecomer(first.late_for));
 }
 
 byId("earlier").addEventListener("click", showEarlier);
@@ -92,7 +99,7 @@ dock.connect({
   async send(body, key, cautions) {
     moveOn();
     await post(at("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, { headers: { Prefer: "return=minimal" } });
-    if (!Object.values(prompts).some(({ move, place }) => move === body.move && place === "card")) cast.show(false);
+    if (!Object.values(prompts).some(({ move, place }) => move === body.move && place === "card") && !STAYING.includes(body.move)) cast.show(false);
     if (body.move === "say" && !byId("filtered").hidden) byId("filtered").click();
     connection.catchUp();
   },

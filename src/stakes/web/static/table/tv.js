@@ -2,7 +2,7 @@
 
 import { byId, parse } from "../dom.js";
 import { mine, recall, remember } from "../memory.js";
-import { at, request } from "../net.js";
+import { at, pictureAt, request } from "../net.js";
 
 const button = byId("tv");
 const joining = byId("joining");
@@ -14,8 +14,10 @@ function turn(on) {
   byId("top").open ||= on;
 }
 
-export function show({ invitation_shown: inviting }) {
+export function show({ invitation_shown: inviting, scene_picture: picture }) {
   if (!button) return;
+  if (!picture) byId("scene-picture").removeAttribute("src");
+  else if (!byId("scene-picture").src.includes(picture)) byId("scene-picture").src = pictureAt(picture);
   const latest = [...byId("story").querySelectorAll(".line:not(.undone):has(.throws)")]
     .reduce((last, line) => (Number(line.dataset.position) >= (last?.dataset.position ?? 0) ? line : last), null);
   const parts = [...(latest?.querySelectorAll(".throws, .text") ?? [])];

@@ -8,13 +8,13 @@ let unused = 0;
 let lots = 1;
 let refresh, asked, answered;
 
-export const query = () => ({ ...opened, ...(byId("cast")?.offsetParent && { cast: byId("find").value.trim(), lots }) });
+export const query = () => ({ ...opened, ...(byId("characters")?.offsetParent && { cast: byId("find").value.trim(), lots }) });
 
 /** `ask()` tells the server of `query()`, and ends when the page has all of it. */
 export function connect(ask) {
   [refresh, asked] = [ask, JSON.stringify(query())];
-  if (!byId("cast")) return;
-  new ResizeObserver(() => also()).observe(byId("cast"));
+  if (!byId("characters")) return;
+  new ResizeObserver(() => also()).observe(byId("characters"));
   const show = (howMany) => {
     lots = howMany;
     also();

@@ -132,7 +132,7 @@ function talk(key) {
   form.element.querySelector("textarea").placeholder = "Say something…";
   const toggle = keep("toggle", () => el("button", {
     className: "quiet",
-    "aria-label": "Whisper, or speak out of character",
+    "aria-label": "Whisper, or speak as someone or out of character",
     "aria-expanded": "false",
     onclick() {
       toggle.ariaExpanded = String(byId("talk").classList.toggle("open"));

@@ -24,7 +24,7 @@ export function formOf(key, variant = "") {
       if (form.talk) return said(id, form, body);
       if (sheet.contains(form.element)) sheet.close();
       discard(id);
-      if (form.prompt.place !== "card") resume();
+      if (!["card", "aside"].includes(form.prompt.place)) resume();
     };
     const form = Object.assign(new Form(prompts[key], { ...server, done }), { key });
     forms.set(id, form);
@@ -99,6 +99,23 @@ export async function openShortcut({ prompt, card, title, values }) {
   const form = formOf(prompt, title);
   form.follow(JSON.parse(values));
   showDialog(sheet, title, ...form.whole());
+}
+
+/** Opens the form of a button on a post or in the notebook. A draft of it comes before `values`. */
+export async function openAside(move, title, given, values) {
+  await wanted.also({ menu: "" });
+  const key = Object.keys(prompts).find((each) => prompts[each].move === move);
+  if (!await isWhole(key)) return;
+  const form = formOf(key, JSON.stringify([title, given.position, given.was?.shared]));
+  if (!form.typed) form.set(values);
+  if (!form.typed || !form.given) form.given = given;
+  showDialog(sheet, title, ...form.whole());
+  form.focus();
+}
+
+export async function openGiven(name, value) {
+  await wanted.also({ menu: "" });
+  open(Object.keys(prompts).find((key) => prompts[key].given?.[name] === value));
 }
 
 export function editPost(position, text) {

@@ -1,0 +1,40 @@
+"""What the table's own moves need of a game's characters."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from stakes.core.events import Events
+from stakes.core.forms.prompts import Field
+from stakes.core.refusal import Refusal
+from stakes.core.seats import Seat
+
+_NOBODY = "This game has no characters."
+
+
+class Casting:
+    """This one is for a game with no characters. The cast kit has the other."""
+
+    def on_stage(self, state: Any, seat: Seat | None = None) -> list[str]:
+        """The first few who are in the scene, or of those that this seat plays."""
+        return []
+
+    def voice(self, state: Any, seat: Seat, name: str) -> str:
+        """The proper name of a character that this seat may speak as."""
+        raise Refusal("no_characters", _NOBODY)
+
+    def portrait(self, state: Any, name: str) -> str:
+        return ""
+
+    def npc_fields(self, state: Any, name: str, label: str) -> tuple[Field, ...]:
+        """A field for choosing some NPCs, if there are any."""
+        return ()
+
+    def npcs(self, state: Any, names: Sequence[str]) -> tuple[str, ...]:
+        """Their proper names."""
+        if names:
+            raise Refusal("no_characters", _NOBODY)
+        return ()
+
+    def set_stage(self, state: Any, names: Sequence[str]) -> Events:
+        """Bring on those of these NPCs that there still are, and send the others off."""
+        return ()

@@ -1,0 +1,26 @@
+"""A table's pictures in the store."""
+
+from collections.abc import Iterable, Iterator
+
+from stakes.store.database import Database, Statement
+
+
+def adding(table: str, picture: str, data: bytes) -> Statement:
+    return "INSERT OR IGNORE INTO pictures VALUES (?, ?, ?)", (table, picture, data)
+
+
+def removing(table: str, picture: str) -> Statement:
+    return "DELETE FROM pictures WHERE table_id = ? AND id = ?", (table, picture)
+
+
+def ids(database: Database, table: str) -> list[str]:
+    sql = "SELECT id FROM pictures WHERE table_id = ? ORDER BY id"
+    return [each for (each,) in database.rows(sql, table)]
+
+
+def load(database: Database, table: str, wanted: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    """One at a time, since all together can take 100 MB."""
+    for each in wanted:
+        yield from database.rows(
+            "SELECT id, data FROM pictures WHERE table_id = ? AND id = ?", table, each
+        )

@@ -1,0 +1,92 @@
+"""Scenes that the GM has ready."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from stakes.core.data import Name, Phrase, Text, without
+from stakes.core.events import Event, Events
+from stakes.core.forms.fields import about
+from stakes.core.forms.prompts import Prompt
+from stakes.core.refusal import Refusal, TooLarge
+from stakes.core.seats import THE_GM, Seat
+from stakes.core.state import Prepared, State, arranged
+from stakes.core.text.names import find, match
+from stakes.core.text.words import quoted
+from stakes.table.moves.base import Sitting, TableMove
+
+MOST_PREPARED = 50
+
+
+class ScenePrepared(Event[State], tag="scene_prepared/1"):
+    audience, lasting = THE_GM, True
+    scene: Prepared | None
+    """None removes the one that it replaces."""
+    replaces: str = ""
+
+    @property
+    def picture_ids(self) -> tuple[str, ...]:
+        return (self.scene.picture,) if self.scene and self.scene.picture else ()
+
+    def apply(self, state: State) -> State:
+        queue = state.arrangements.prepared
+        scenes = [self.scene if title == self.replaces else it for title, it in queue.items()]
+        return arranged(state, prepared={it.title: it for it in (*scenes, self.scene) if it})
+
+
+class PreparedUsed(Event[State], tag="prepared_scene_used/1"):
+    """Undoing the scene puts it back in the queue."""
+
+    audience = THE_GM
+    title: str
+
+    def apply(self, state: State) -> State:
+        return arranged(state, prepared=without(state.arrangements.prepared, self.title))
+
+
+def prepared_scene(state: State, title: str) -> Prepared:
+    queue = state.arrangements.prepared
+    return queue[find(title, queue, "a prepared scene")]
+
+
+class Prepare(TableMove, tag="prepare_scene"):
+    """The GM queues a scene, or changes the one that it `replaces`."""
+
+    gm_only = gives_way = while_paused = True
+    title: Annotated[Name, about("Title")]
+    text: Annotated[Text, about("Set the scene")] = ""
+    picture: Annotated[Phrase, about("Picture", kind="picture")] = ""
+    cast: tuple[Name, ...] = ()
+    replaces: Phrase = ""
+
+    @classmethod
+    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+        who = table.game.casting.npc_fields(state, "cast", "Who is in it?")
+        yield cls.ask(
+            "Prepare a scene", "menu", "title", "text", "picture", *who, section="running"
+        )
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        queue = state.arrangements.prepared
+        replaces = match(self.replaces, queue) or ""
+        if match(self.title, without(queue, replaces)):
+            detail = f"A scene {quoted(self.title)} is prepared already. Pick another title."
+            raise Refusal("title_taken", detail)
+        if not replaces and len(queue) >= MOST_PREPARED:
+            raise TooLarge(f"At most {MOST_PREPARED} scenes can be prepared at a time.")
+        cast = table.game.casting.npcs(state, self.cast)
+        return [ScenePrepared(Prepared(self.title, self.text, self.picture, cast), replaces)]
+
+
+class Unprepare(TableMove, tag="remove_scene"):
+    """The GM removes a prepared scene."""
+
+    gm_only = gives_way = while_paused = True
+    title: Name
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if state.arrangements.prepared:
+            yield cls.ask("Remove the scene", "aside", caution="Undo cannot bring it back.")
+
+    def events(self, state: State, seat: Seat) -> Events:
+        return [ScenePrepared(None, prepared_scene(state, self.title).title)]

@@ -1,0 +1,60 @@
+"""Who may see which picture: whoever heard an event that names it. The bytes are kept elsewhere."""
+
+from msgspec import Struct
+
+from stakes.core.events import Event, Events
+from stakes.core.refusal import Refusal, TooLarge
+from stakes.core.seats import Audience, Seat, hears
+from stakes.core.state import State
+from stakes.table.notebook.pages import Writer, writer_for
+
+TABLE_BYTES = 100_000_000
+
+
+class PictureAdded(Event[State], tag="picture_added/1"):
+    lasting = True
+    picture: str
+    size: int
+    by: Writer
+
+    @property
+    def audience(self) -> Audience:
+        return (self.by,)
+
+    @property
+    def picture_ids(self) -> tuple[str, ...]:
+        return (self.picture,)
+
+
+class Album(Struct):
+    audiences: dict[str, Audience] = {}
+    sizes: dict[str, int] = {}
+
+    def note(self, event: Event[State]) -> None:
+        if isinstance(event, PictureAdded):
+            self.sizes[event.picture] = event.size
+        for picture in event.picture_ids:
+            was, more = self.audiences.get(picture, ()), event.audience
+            everyone = was is None or more is None
+            self.audiences[picture] = None if everyone else (*dict.fromkeys([*was, *more]),)  # type: ignore[misc]
+
+    def shows(self, seat: Seat, picture: str) -> bool:
+        return hears(seat, self.audiences.get(picture, ()))
+
+    def seen_by(self, seat: Seat) -> list[str]:
+        return sorted(each for each in self.audiences if self.shows(seat, each))
+
+    def require_seen(self, seat: Seat, events: Events) -> None:
+        """Or naming a picture would be a way to see it."""
+        if not all(self.shows(seat, each) for event in events for each in event.picture_ids):
+            raise Refusal("no_picture", "This table has no such picture. Upload it first.")
+
+    def adding(self, seat: Seat, picture: str, size: int, name: str) -> Events:
+        if self.shows(seat, picture):
+            return []
+        if picture not in self.sizes and sum(self.sizes.values()) + size > TABLE_BYTES:
+            raise TooLarge(f"{name} would take this table’s pictures past 100 MB.")
+        return [PictureAdded(picture, size, writer_for(seat))]
+
+    def copy(self) -> "Album":
+        return Album({**self.audiences}, {**self.sizes})

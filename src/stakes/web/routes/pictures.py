@@ -1,0 +1,57 @@
+"""Pictures in, and out again to those who may see them."""
+
+import asyncio
+import threading
+
+from fastapi import APIRouter, Request, Response
+
+from stakes.core.data import Data
+from stakes.core.text.names import tidy
+from stakes.core.text.words import quoted
+from stakes.files import pictures
+from stakes.store import pictures as stored
+from stakes.store.tables import NoSuchTable
+from stakes.web.access import seated, seats_held
+from stakes.web.limits import UPLOADS
+from stakes.web.requests import body_of, json_response
+from stakes.web.routes.openapi import described
+from stakes.web.site import site_of
+
+router = APIRouter(prefix="/api/tables/{table}/pictures")
+_ONE_AT_A_TIME = threading.Lock()
+"""A large picture takes 200 MB while it is shrunk."""
+
+
+class Added(Data):
+    picture: str
+
+
+@router.post("", **described(None, Added, 201))
+async def add_picture(request: Request, table: str, filename: str = "") -> Response:
+    """Keep the picture in the body. It is this seat's alone until a move names it."""
+    room, token = await seated(request, table, UPLOADS)
+    name = quoted(tidy(filename[:200])) if filename else "That picture"
+    kept = await asyncio.to_thread(
+        _prepared, await body_of(request, pictures.FILE_BYTES, name), name
+    )
+    await room.add_picture(token, picture := pictures.id_of(kept), kept, name)
+    return json_response(Added(picture), 201)
+
+
+def _prepared(data: bytes, name: str) -> bytes:
+    with _ONE_AT_A_TIME:
+        return pictures.prepared(data, name)
+
+
+@router.get("/{picture}", **described(None, None))
+async def see_picture(request: Request, table: str, picture: str) -> Response:
+    """A picture that this seat may see, as WebP."""
+    room, _ = await seated(request, table)
+    seats, tag = (room.table.seats[each] for each in seats_held(request, room)), f'"{picture}"'
+    if any(room.table.log.index.album.shows(seat, picture) for seat in seats):
+        if request.headers.get("if-none-match") == tag:
+            return Response(None, 304, {"ETag": tag})
+        found = stored.load(site_of(request).database, table, [picture])
+        for _, data in await asyncio.to_thread(list, found):
+            return Response(data, 200, {"ETag": tag}, pictures.MEDIA_TYPE)
+    raise NoSuchTable("This table has no such picture for you to see.")

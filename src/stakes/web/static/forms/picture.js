@@ -1,0 +1,44 @@
+// The field for a picture: chosen, pasted or dropped anywhere on its form, and uploaded at once.
+
+import { changed, el, newId } from "../dom.js";
+import { pictureAt, upload } from "../net.js";
+
+export function picture(field) {
+  let id = "";
+  let uploading;
+  const input = el("input", { type: "file", id: newId(), accept: "image/*", onchange: () => take(input.files[0]) });
+  const shown = el("img", { alt: "The picture", hidden: true });
+  const remove = el("button", { type: "button", className: "small", hidden: true, onclick: () => (set(""), changed(remove)) }, "Remove the picture");
+  const report = el("p", { className: "hint", "aria-live": "polite" });
+  const element = el("div", { className: "field picture" }, el("label", { htmlFor: input.id }, field.label), shown, el("div", { className: "row" }, input, remove), report);
+  const say = (textContent, className = "hint") => Object.assign(report, { textContent, className });
+
+  function set(value) {
+    id = value ?? "";
+    shown.hidden = remove.hidden = !id;
+    if (id) shown.src = pictureAt(id);
+    say(id ? "" : "Choose a file, or paste or drop one here.");
+  }
+
+  function take(file) {
+    if (!file) return;
+    say("Uploading…");
+    uploading = upload(file).then((kept) => (set(kept), changed(report)), (error) => say(error.message, "error"));
+    input.value = "";
+  }
+
+  element.addEventListener("take", ({ detail }) => take(detail));
+  return { element, get: () => id, set, ready: () => uploading };
+}
+
+const openField = () => document.querySelector("dialog[open] .field.picture");
+for (const kind of ["paste", "drop"]) {
+  document.addEventListener(kind, (event) => {
+    const data = event.clipboardData ?? event.dataTransfer;
+    // A word processor puts a picture of copied text beside the text itself.
+    if (!openField() || !data.files.length || (kind === "paste" && data.types.includes("text/plain"))) return;
+    event.preventDefault();
+    openField().dispatchEvent(new CustomEvent("take", { detail: data.files[0] }));
+  });
+}
+document.addEventListener("dragover", (event) => openField() && event.preventDefault());

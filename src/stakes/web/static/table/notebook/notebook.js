@@ -1,0 +1,68 @@
+// The notebook: its list beside the story, and a page in a dialog. Both are fetched when in view.
+
+import { byId, once, parse, showHtml } from "../../dom.js";
+import * as cast from "../cast.js";
+import { openAside, openGiven } from "../dock/forms.js";
+import "./importing.js";
+import { at, newKey, post, request } from "../../net.js";
+
+const sheet = byId("sheet");
+const panel = byId("notebook");
+let asked = 0;
+
+const fail = ({ message }) => ((sheet.open && sheet.querySelector(".error") || byId("notebook-trouble")).textContent = message);
+
+async function list() {
+  if (!panel.offsetParent) return;
+  const mine = ++asked;
+  const html = await request(at("/t", "/notebook", { q: byId("find-page").value }));
+  if (mine !== asked) return;
+  byId("notebook-trouble").textContent = "";
+  if (!byId("pages").firstChild?.isEqualNode(parse(html))) byId("pages").replaceChildren(parse(html));
+}
+
+async function open(title, shared = false, stillWanted = () => true) {
+  const page = await request(at("/t", "/page", { title, shared }));
+  if (!stillWanted()) return;
+  const focused = sheet.contains(document.activeElement) && document.activeElement.textContent;
+  showHtml(sheet, page.title, page.html);
+  [...sheet.querySelectorAll(".leaf button")].find((each) => each.textContent === focused)?.focus();
+}
+
+/** Brings what is in view up to date. */
+export function refresh() {
+  list().catch(fail);
+  const leaf = sheet.open && sheet.querySelector(".leaf");
+  if (leaf) open(leaf.dataset.shows, leaf.dataset.shared, () => sheet.open && leaf.isConnected).catch(fail);
+}
+
+function turnTo(tab) {
+  for (const button of byId("tabs")?.children ?? []) {
+    button.ariaPressed = String(button.dataset.tab === tab);
+    byId(button.dataset.tab).hidden = button.dataset.tab !== tab;
+  }
+}
+
+document.addEventListener("click", (event) => {
+  const target = event.target.closest("a, button");
+  const { tab, page, shared, opens, title, given, values, sends, start } = target?.dataset ?? {};
+  if (tab) {
+    byId("menu").close();
+    turnTo(tab);
+    cast.show(true);
+  }
+  if (page) {
+    event.preventDefault();
+    open(page, shared).catch(fail);
+  }
+  if (opens) openAside(opens, title, JSON.parse(given ?? "{}"), JSON.parse(values ?? "{}"));
+  if (start) openGiven("prepared", start);
+  if (sends) once(target, () => post(at("/api/tables", "/moves"), JSON.parse(sends), newKey()).catch(fail));
+});
+const linked = new URLSearchParams(location.hash.slice(1)).get("page");
+if (linked) {
+  history.replaceState(null, "", location.pathname + location.search);
+  open(linked).catch(fail);
+}
+byId("find-page").addEventListener("input", refresh);
+new ResizeObserver(() => panel.dataset.shown !== (panel.dataset.shown = String(Boolean(panel.offsetParent))) && refresh()).observe(panel);

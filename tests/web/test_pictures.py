@@ -1,0 +1,68 @@
+"""Pictures are made safe to keep, served only to who may see them, and travel with their table."""
+
+import io
+import json
+from contextlib import closing
+
+import pytest
+from PIL import Image
+from serving import court, photo
+
+from stakes import Refusal
+from stakes.core.seats import Seat
+from stakes.store import pictures, transfer
+from stakes.store.database import Database
+from stakes.table.pictures import Album
+
+
+def test_a_photo_is_turned_upright_shrunk_and_stripped(server):
+    table, taken = court(server), photo((4000, 3000))
+    kept = table.get("Red", f"/pictures/{table.upload('Red', taken).json()['picture']}").content
+    image = Image.open(io.BytesIO(kept))
+    assert (image.size, dict(image.getexif())) == ((1200, 1600), {})
+    assert (b"Harrow" in taken, b"Harrow" in kept) == (True, False)
+
+
+def test_what_will_not_do_is_refused_by_name(server):
+    table, vast = court(server), io.BytesIO()
+    Image.new("1", (8000, 7000)).save(vast, "PNG")
+    for data, why in (
+        (b"<svg/>", "is no picture"),
+        (photo()[:700], "is damaged"),
+        (vast.getvalue(), "over 50 megapixels"),
+        (bytes(10_000_001), "at most 10 MB"),
+    ):
+        detail = table.upload("Red", data, "map.png").json()["detail"]
+        assert detail.startswith("“map.png”") and why in detail
+
+
+def test_a_table_holds_100_mb():
+    with pytest.raises(Refusal, match=r"map\.png would take .* past 100 MB"):
+        Album(sizes={"one": 99_999_999}).adding(Seat(1, "GM"), "two", 2, "map.png")
+
+
+def test_a_picture_is_served_and_exported_only_to_those_who_may_see_it(server, tmp_path):
+    table = court(server)
+    picture = table.upload("GM", photo()).json()["picture"]
+    table.move("GM", "npc", name="Ghost", hidden=True)
+    table.move("GM", "portrait", name="Ghost", picture=picture)
+
+    def may_see(seat):
+        exported = picture in table.get(seat, "/export").text
+        assert exported == table.get(seat, f"/pictures/{picture}").is_success
+        return exported
+
+    assert (may_see("GM"), may_see("Red")) == (True, False)
+    assert table.send("Red", "page", title="Mine", picture=picture).json()["code"] == "no_picture"
+    table.move("GM", "reveal", name="Ghost")
+    assert may_see("Red")
+
+    file = table.get("GM", "/export").json()
+    with closing(Database(tmp_path)) as database:
+        restored = transfer.restore(database, json.dumps(file).encode()).record
+        assert pictures.ids(database, restored.id) == [picture]
+        for damaged in ({}, {picture: "AAAA"}):
+            with pytest.raises(Refusal, match="damaged"):
+                transfer.restore(database, json.dumps(file | {"pictures": damaged}).encode())
+        transfer.erase(database, restored.id)
+        assert pictures.ids(database, restored.id) == []
