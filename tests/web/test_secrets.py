@@ -82,6 +82,12 @@ def write_a_page_with_a_picture(table, random):
     table.move("Slow", "page", title="Poison", text=f"Ash {random.random()}", picture=picture)
 
 
+def prepare_a_scene(table, random):
+    picture = table.upload("GM", photo()).json()["picture"]
+    scene = {"title": "Poison", "text": f"Ash {random.random()}", "picture": picture}
+    table.send("GM", "prepare_scene", replaces="Poison", **scene)
+
+
 def roll_in_secret(table, random):
     table.move("Slow", "roll", dice="2d6", to="Slow")
 
@@ -131,6 +137,7 @@ def ways_out(table, seat):
         ("starflower", whisper, {"Red", "Blue"}),
         ("starflower", set_standing_answers, {"Slow"}),
         ("sealed", write_a_page_with_a_picture, {"Slow"}),
+        ("sealed", prepare_a_scene, {"GM"}),
         ("sealed", roll_in_secret, {"Slow"}),
         ("starflower", keep_a_secret_on_a_sheet, {"Slow", "GM"}),
         ("personae", keep_a_secret_on_a_sheet, {"Slow", "GM"}),

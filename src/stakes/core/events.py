@@ -52,9 +52,9 @@ class Event(Data, Generic[S], tag_field="event"):
         return ""
 
     @property
-    def picture_ids(self) -> tuple[str, ...]:
-        """The pictures that it lets its audience see."""
-        return ()
+    def shown_picture(self) -> str:
+        """The one that it lets its audience see, if any."""
+        return ""
 
     def tell(self, seats: Seats) -> Line | None:
         return None

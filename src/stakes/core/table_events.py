@@ -81,8 +81,8 @@ class SceneStarted(TableEvent, tag="scene_started/1"):
     picture: str = ""
 
     @property
-    def picture_ids(self) -> tuple[str, ...]:
-        return (self.picture,) if self.picture else ()
+    def shown_picture(self) -> str:
+        return self.picture
 
     def apply(self, state: State) -> State:
         return titled(replace(state, scene=self.scene), self.title, self.picture)

@@ -48,7 +48,7 @@ class Index(Struct, dict=True):
         self.count += 1
         self.key_marks += _mark(entry.key)
         for event in entry.events:
-            if event.picture_ids:
+            if event.shown_picture:
                 self.album.note(event)
             if event.is_landmark and self.landmarks[-1:] != [number]:
                 self.landmarks.append(number)

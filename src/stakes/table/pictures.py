@@ -22,8 +22,8 @@ class PictureAdded(Event[State], tag="picture_added/1"):
         return (self.by,)
 
     @property
-    def picture_ids(self) -> tuple[str, ...]:
-        return (self.picture,)
+    def shown_picture(self) -> str:
+        return self.picture
 
 
 class Album(Struct):
@@ -33,10 +33,9 @@ class Album(Struct):
     def note(self, event: Event[State]) -> None:
         if isinstance(event, PictureAdded):
             self.sizes[event.picture] = event.size
-        for picture in event.picture_ids:
-            was, more = self.audiences.get(picture, ()), event.audience
-            everyone = was is None or more is None
-            self.audiences[picture] = None if everyone else (*dict.fromkeys([*was, *more]),)  # type: ignore[misc]
+        was, more = self.audiences.get(event.shown_picture, ()), event.audience
+        both = None if was is None or more is None else (*dict.fromkeys([*was, *more]),)
+        self.audiences[event.shown_picture] = both
 
     def shows(self, seat: Seat, picture: str) -> bool:
         return hears(seat, self.audiences.get(picture, ()))
@@ -46,7 +45,7 @@ class Album(Struct):
 
     def require_seen(self, seat: Seat, events: Events) -> None:
         """Or naming a picture would be a way to see it."""
-        if not all(self.shows(seat, each) for event in events for each in event.picture_ids):
+        if any(it.shown_picture and not self.shows(seat, it.shown_picture) for it in events):
             raise Refusal("no_picture", "This table has no such picture. Upload it first.")
 
     def adding(self, seat: Seat, picture: str, size: int, name: str) -> Events:

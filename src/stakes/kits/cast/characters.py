@@ -18,7 +18,7 @@ from stakes.core.text.names import find, match
 from stakes.core.text.words import quoted
 
 Facts = tuple[tuple[str, str], ...]
-_MOST_BUNDLES = 10
+_MOST_BUNDLES = 11
 
 SECRET_NOTES = Field(
     "secret_notes",
@@ -170,10 +170,14 @@ def which(name: str, label: str, among: Sequence[Character[Any]], preset: bool =
 
 def several(name: str, label: str, among: Sequence[Character[Any]], **more: Any) -> Field:
     """A choice of any number of characters, with a button for each group of them."""
-    groups: dict[str, list[str]] = {"The players": [], "All hidden": [], "All NPCs in view": []}
+    kinds = "The players", "All hidden", "All NPCs in view", "All off stage"
+    groups: dict[str, list[str]] = {each: [] for each in kinds}
     copies: dict[str, list[Character[Any]]] = {}
-    for it in (each for each in among if not each.off_stage):
-        copies.setdefault(original(it.name), []).append(it)
+    for it in among:
+        if it.off_stage:
+            groups["All off stage"].append(it.name)
+        else:
+            copies.setdefault(original(it.name), []).append(it)
     for it in chain(*copies.values()):
         group = "All hidden" if it.hidden else "All NPCs in view" if it.npc else "The players"
         groups[group].append(it.name)

@@ -1,7 +1,7 @@
 """A game's description of its cast. Every part but `sheet` has a default."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from random import Random
 from types import new_class
 from typing import Any, TypeVar
@@ -157,11 +157,13 @@ class Cast(Kit[S], SheetFormat[T]):
         return [Reassigned(name=name, seat=event.gm, npc=True) for name in npcs]
 
     def cards(self, state: S, seat: Seat) -> Iterator[Card]:
-        visible = sorted(state.characters.values(), key=partial(self.rank, state, seat))
-        for each in sorted((*visible, *hidden_ones(state)), key=self._group):
+        def place(it: Any) -> tuple[int, Any]:
+            return _GROUPS.index(self._group(it)), () if it.hidden else self.rank(state, seat, it)
+
+        for each in sorted((*state.characters.values(), *hidden_ones(state)), key=place):
             if each.secret_sheet and not (seat.is_gm or each.seat == seat.id):
                 each = replace(each, secret_sheet=None)  # it was this seat's once
-            sheet, group = each.known and each.whole_sheet, self._group(each)
+            sheet = each.known and each.whole_sheet
             sections = [*self.sections(state, each)] if sheet else []
             if sheet and sheet.secret_notes:
                 sections.append(Section("Secret notes", (("", sheet.secret_notes),), "prose"))
@@ -173,14 +175,16 @@ class Cast(Kit[S], SheetFormat[T]):
                 mine=each.seat == seat.id and not each.hidden,
                 secret=each.hidden or (each.known is not None and not each.shown),
                 sheet=sheet,
-                group=_GROUPS[group],
+                group=self._group(each),
                 portrait=each.portrait_id,
                 folded=each.off_stage or self.has_fallen(each),
             )
             yield self.card(state, seat, each, usual)
 
-    def _group(self, it: Any) -> int:
-        return 4 if self.has_fallen(it) else 3 if it.hidden else 2 if it.off_stage else int(it.npc)
+    def _group(self, it: Any) -> str:
+        if it.hidden or self.has_fallen(it):
+            return "Hidden" if it.hidden else "The fallen"
+        return "Off stage" if it.off_stage else "On stage" if it.npc else "The players"
 
     def _shortcuts(self, it: Any, sheet: T | None) -> Iterator[Shortcut]:
         which = {"name": it.name, "hidden": it.hidden}

@@ -8,7 +8,7 @@ from stakes.core.casting import Casting
 from stakes.core.data import Name, Phrase
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
-from stakes.core.forms.prompts import Field, Prompt
+from stakes.core.forms.prompts import Field, Prompt, choices
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat
 from stakes.core.text.names import distinct, match
@@ -50,8 +50,8 @@ class Stage(CastMove, tag="stage"):
     @classmethod
     def card_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
         for label, on in (("Bring on", True), ("Send off", False)):
-            if among := [each for each in state.characters.values() if each.off_stage == on]:
-                yield cls.ask(label, "card", several("names", "Who?", among)).giving(on=on)
+            if among := [name for name, it in state.characters.items() if it.off_stage == on]:
+                yield cls.ask(label, "card", choices("names", "Who?", among)).giving(on=on)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         if not self.names:

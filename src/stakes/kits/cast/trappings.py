@@ -44,8 +44,8 @@ class Portrayed(Event[AnyCast], tag="cast_portrayed/1"):
         return THE_GM if self.hidden else EVERYONE
 
     @property
-    def picture_ids(self) -> tuple[str, ...]:
-        return (self.picture,) if self.picture else ()
+    def shown_picture(self) -> str:
+        return self.picture
 
     def apply(self, state: AnyCast) -> AnyCast:
         if not self.hidden:

@@ -24,8 +24,8 @@ class ScenePrepared(Event[State], tag="scene_prepared/1"):
     replaces: str = ""
 
     @property
-    def picture_ids(self) -> tuple[str, ...]:
-        return (self.scene.picture,) if self.scene and self.scene.picture else ()
+    def shown_picture(self) -> str:
+        return self.scene.picture if self.scene else ""
 
     def apply(self, state: State) -> State:
         queue = state.arrangements.prepared

@@ -95,8 +95,8 @@ class PageWritten(PageEvent, tag="notebook_written/1", omit_defaults=True):
     news: Literal["", "shares", "changes", "pins", "unpins", "ticks"] = ""
 
     @property
-    def picture_ids(self) -> tuple[str, ...]:
-        return (self.page.picture,) if self.page.picture else ()
+    def shown_picture(self) -> str:
+        return self.page.picture
 
     def change(self, notebook: Notebook) -> Notebook:
         return notebook.holding(notebook.pages | {self.page.key: self.page})

@@ -6,18 +6,20 @@ import { pictureAt, upload } from "../net.js";
 export function picture(field) {
   let id = "";
   let uploading;
-  const input = el("input", { type: "file", id: newId(), accept: "image/*", onchange: () => take(input.files[0]) });
+  const input = el("input", { type: "file", id: newId(), accept: "image/*", hidden: true, onchange: () => take(input.files[0]) });
+  const choose = el("button", { type: "button", className: "small", onclick: () => input.click() });
   const shown = el("img", { alt: "The picture", hidden: true });
   const remove = el("button", { type: "button", className: "small", hidden: true, onclick: () => (set(""), changed(remove)) }, "Remove the picture");
   const report = el("p", { className: "hint", "aria-live": "polite" });
-  const element = el("div", { className: "field picture" }, el("label", { htmlFor: input.id }, field.label), shown, el("div", { className: "row" }, input, remove), report);
+  const element = el("div", { className: "field picture" }, el("label", { htmlFor: input.id }, field.label), shown, el("div", { className: "row" }, input, choose, remove), report);
   const say = (textContent, className = "hint") => Object.assign(report, { textContent, className });
 
   function set(value) {
     id = value ?? "";
     shown.hidden = remove.hidden = !id;
     if (id) shown.src = pictureAt(id);
-    say(id ? "" : "Choose a file, or paste or drop one here.");
+    choose.textContent = id ? "Choose another" : "Choose a picture";
+    say(id ? "" : "Or paste or drop one here.");
   }
 
   function take(file) {

@@ -15,6 +15,7 @@ byId("story").addEventListener("toggle", ({ target }) => target.matches(".recap"
 
 /** Puts the last game session and this one, in brief, at the end of the story. Returns the first. */
 export async function forALatecomer(session) {
+  byId("story").querySelector(`.recap[data-session="${session - 1}"]`)?.remove();
   for (const each of byId("story").querySelectorAll(".recap")) each.open = false;
   const recaps = [[session - 1, "Previously"], [session, "So far this session"]].map(([number, title]) =>
     el("details", { className: "recap", open: true, "data-session": number }, el("summary", {}, title)));
