@@ -114,3 +114,28 @@ def test_an_evening_from_its_preparation_to_next_weeks_recap(server, serve, pers
     late.menu("The notebook")
     late.sees("The letter", "#pages")
     late.look("notebook")
+    expect(late.page.get_by_text("Previously")).to_have_count(1)
+
+
+def test_a_page_scrolls_by_space_has_a_draft_to_discard_and_yields_to_a_sheet(server, person):
+    table = court(server)
+    table.move("GM", "npc", name="Mill", secret_notes="Haunted")
+    table.move("GM", "page", title="Mill", text="Wheels\n\n" * 80)
+    gm = person(LAPTOP).sits(table, "GM")
+    gm.tap("Notebook")
+    gm.tap("Mill", "#pages")
+    gm.sees("Wheels", "#sheet")
+    gm.page.keyboard.press("Space")
+    gm.page.wait_for_function("() => document.querySelector('#sheet .inside').scrollTop > 0")
+    for _ in range(2):
+        gm.tap("Edit", "#sheet")
+        gm.type("Text", "oops")
+        gm.page.keyboard.press("Escape")
+        gm.tap("Mill", "#pages")
+    gm.tap("Edit", "#sheet")
+    gm.tap("Discard it", "#sheet")
+    expect(gm.front.get_by_label("Text")).to_have_value(("Wheels\n\n" * 80).strip())
+    gm.look("discarded")
+    gm.page.goto(f"{server.url}/t/{table.id}/search?q=haunted")
+    gm.page.get_by_role("link", name="Mill").click()
+    gm.sees("Haunted", "#sheet")

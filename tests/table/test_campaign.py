@@ -45,6 +45,37 @@ def test_two_people_editing_one_page_lose_nothing(play):
     assert (pages(play, "Blue"), pages(play, "Red")) == ({"Mill": "Too late"}, {})
 
 
+def test_an_edit_follows_a_page_that_was_retitled_meanwhile(play):
+    was = {"title": "Mill", "text": "One", "shared": True}
+    play("GM", "page", **was)
+    play("GM", "page", **was | {"title": "Old mill"}, was=was)
+    play("Red", "page", **was | {"text": "One\nTwo"}, was=was)
+    assert pages(play, "Red") == {"Old mill": "One\nTwo"}
+
+
+def test_comments_stay_with_the_writer_when_a_page_is_shown(play):
+    text = "Come alone. %%a forgery%%<!-- a forgery -->\n\n---\nV."
+    play("GM", "import_pages", notes=[{"title": "Letter", "text": f"---\n---\n{text}"}])
+    play("GM", "show_page", title="Letter")
+    assert "forgery" not in seen(play, "Red")
+    assert [page["text"] for page in play.notebook("GM")] == ["Come alone. \n\n---\nV.", text]
+
+
+def test_a_prepared_scene_follows_a_rename_and_warns_in_the_middle_of_play(play):
+    play("GM", "npc", name="Guard")
+    play("GM", "npc", name="Ghost", hidden=True)
+    play("GM", "prepare_scene", title="The crypt", cast=["Ghost", "Guard"])
+    play("GM", "edit", name="Guard", rename="Sexton")
+    play("GM", "edit", name="Ghost", hidden=True, rename="Lich")
+    play("Red", "challenge", character="Duelist", against="Sexton", text="digs", strength=1)
+    assert "middle of play" in play.prompts("GM", "scene")[-1]["caution"]
+    characters = play("GM", "scene", prepared="The crypt")["characters"]
+    assert [name for name, it in characters.items() if not it["off_stage"]][1:] == [
+        "Sexton",
+        "Lich",
+    ]
+
+
 def test_a_new_private_page_never_lands_on_a_shared_one(play):
     play("GM", "page", title="Mill", shared=True)
     play.refuses("already a page", "Red", "page", title="mill", text="Mine", was={"title": ""})

@@ -10,6 +10,7 @@ from serving import court, photo
 
 from stakes import Refusal
 from stakes.core.seats import Seat
+from stakes.files.pictures import prepared
 from stakes.store import pictures, transfer
 from stakes.store.database import Database
 from stakes.table.pictures import Album
@@ -21,6 +22,12 @@ def test_a_photo_is_turned_upright_shrunk_and_stripped(server):
     image = Image.open(io.BytesIO(kept))
     assert (image.size, dict(image.getexif())) == ((1200, 1600), {})
     assert (b"Harrow" in taken, b"Harrow" in kept) == (True, False)
+
+
+def test_a_scan_in_sixteen_bits_keeps_its_greys():
+    Image.new("I;16", (8, 8), 20_000).save(scan := io.BytesIO(), "PNG")
+    grey, *_ = Image.open(io.BytesIO(prepared(scan.getvalue(), ""))).getpixel((4, 4))
+    assert grey == pytest.approx(78, abs=2)
 
 
 def test_what_will_not_do_is_refused_by_name(server):

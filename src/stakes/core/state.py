@@ -94,13 +94,23 @@ def everyone(state: State) -> Seats:
     return state.seats | spectators if spectators else state.seats
 
 
-def arranged(state: State, **changes: Any) -> State:
+def arranged(state: S, **changes: Any) -> S:
     return replace(state, arrangements=replace(state.arrangements, **changes))
 
 
 def titled(state: State, title: str, picture: str = "") -> State:
     same = (title, picture) == (state.arrangements.scene_title, state.arrangements.scene_picture)
     return state if same else arranged(state, scene_title=title, scene_picture=picture)
+
+
+def recast(state: S, old: str, new: str) -> S:
+    """With a character's new name in the prepared scenes."""
+    scenes = {
+        title: replace(it, cast=tuple(new if name == old else name for name in it.cast))
+        for title, it in state.arrangements.prepared.items()
+        if old in it.cast
+    }
+    return arranged(state, prepared=state.arrangements.prepared | scenes) if scenes else state
 
 
 def with_seat(state: State, seat: Seat) -> State:

@@ -26,7 +26,9 @@ def prepared(data: bytes, name: str) -> bytes:
             if image.width * image.height > MOST_PIXELS:
                 raise too_large
             image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
-            pixels = image.convert("RGBA" if image.has_transparency_data else "RGB")
+            # Converting would clip a 16-bit grey to white.
+            narrow = image.point(lambda grey: grey / 256) if image.mode == "I;16" else image
+            pixels = narrow.convert("RGBA" if image.has_transparency_data else "RGB")
         pixels.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
         ImageOps.exif_transpose(pixels, in_place=True)
     except Image.DecompressionBombError as error:

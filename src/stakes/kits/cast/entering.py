@@ -12,7 +12,7 @@ from stakes.core.forms.prompts import Field, Option, Prompt, choice
 from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden, Refusal, TooLarge
 from stakes.core.seats import EVERYONE, THE_GM, Seat, SeatId, Seats
-from stakes.core.state import State, titled
+from stakes.core.state import State, recast, titled
 from stakes.core.text.names import find, fold
 from stakes.core.text.words import quoted
 from stakes.kits.cast.characters import AnyCast, Character, Sheet, T, require_revealable
@@ -68,7 +68,8 @@ class HiddenWritten(Event[AnyCast], Generic[T], tag="hidden_written/1"):
             portraits = without(portraits, self.replaces) | {
                 self.sheet.name: portraits[self.replaces]
             }
-        return replace(state, hidden=hidden, hidden_portraits=portraits)
+        state = replace(state, hidden=hidden, hidden_portraits=portraits)
+        return recast(state, self.replaces, self.sheet.name)
 
     def tell(self, seats: Seats) -> Line:
         return Line(f"{self.sheet.name} waits in the wings.", facts=self.sheet.facts())

@@ -17,6 +17,7 @@ from stakes.core.forms.prompts import Field, Prompt, choice
 from stakes.core.memory import remembered
 from stakes.core.refusal import Refusal
 from stakes.core.seats import EVERYONE, Seat, SeatId, Seats
+from stakes.core.state import recast
 from stakes.core.text.names import fold
 from stakes.kits.cast.characters import (
     AnyCast,
@@ -105,7 +106,7 @@ class Edited(Event[AnyCast], Generic[T], tag="edited/1", kw_only=True):
         old, new = self.names
         if self.sheet:
             state = state.including(state.characters[old].with_sheet(self.sheet))
-        return state if new == old else state.renamed(old, new)
+        return state if new == old else recast(state.renamed(old, new), old, new)
 
     def tell(self, seats: Seats) -> Line:
         old, new = self.names

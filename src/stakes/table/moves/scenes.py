@@ -42,10 +42,12 @@ class Scene(TableMove, tag="scene"):
         yield cls.ask("Next scene", "menu", section="running", caution=_unanswered(state))
 
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         for place, title in enumerate(state.arrangements.prepared):
+            busy = table.game.in_conflict(state) or table.game.turn(state)
+            caution = "That ends this scene in the middle of play." if busy else _unanswered(state)
             start = cls.ask(f"Start “{title}”", "menu", fields=(), section="running")
-            start = replace(start, caution=_unanswered(state), given={"prepared": title})
+            start = replace(start, caution=caution, given={"prepared": title})
             yield start if place < _PREPARED_IN_THE_MENU else replace(start, place="aside")
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:

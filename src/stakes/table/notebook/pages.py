@@ -29,6 +29,8 @@ class Page(Data, omit_defaults=True):
     segments: int = 0
     """Of its clock, if it has one."""
     filled: int = 0
+    formerly: str = ""
+    """The title that it was last shared under, for whoever was editing it then."""
 
     @property
     def audience(self) -> Audience:
@@ -63,6 +65,9 @@ class Notebook(Data):
         owners = ("shared", writer_for(seat), seat.id)
         keys = (_key(each, title) for each in (owners if shared else reversed(owners)))
         return next(filter(None, map(self.pages.get, keys)), None)
+
+    def retitled_from(self, title: str) -> Page | None:
+        return next((it for it in self.pages.values() if it.shared and it.formerly == title), None)
 
     def find(self, seat: Seat, title: str, shared: bool | None = None) -> Page:
         if page := self.titled(seat, title, shared):

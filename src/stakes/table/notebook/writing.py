@@ -1,5 +1,6 @@
 """Writing, sharing, showing and removing a page."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, Any
 
@@ -30,6 +31,7 @@ MOST_PINNED = 12
 FEWEST_SEGMENTS, MOST_SEGMENTS = 4, 12
 Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]
 _HINT = "Markdown works, and [[Name]] links to a page or a character."
+_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 class Found(Data):
@@ -69,12 +71,16 @@ class Write(NotebookMove, tag="page"):
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         notebook, sought = table.log.index.notebook, self.was.title
         old = None if sought == "" else notebook.titled(seat, sought or self.title, self.was.shared)
+        if old is None and sought and self.was.shared:
+            old = notebook.retitled_from(sought)
         if old is None and sought == "" and notebook.titled(seat, self.title):
             raise _taken(self.title)
         return rewriting(notebook, seat, old, self._rewritten(old, seat))
 
     def _rewritten(self, old: Page | None, seat: Seat) -> Page:
-        changes: dict[str, Any] = {"title": self.title} if self.was.title else {}
+        changes: dict[str, Any] = {}
+        if self.was.title and self.title != self.was.title:
+            changes = {"title": self.title, "formerly": old.title if old and old.shared else ""}
         for part in ("text", "picture", "shared", "segments", "filled", "pinned"):
             now, was = getattr(self, part), getattr(self.was, part, None)
             # If the page has gone meanwhile, all that was sent is kept, but in private.
@@ -100,6 +106,10 @@ def rewriting(notebook: Notebook, seat: Seat, old: Page | None, page: Page) -> E
         return []
     if old and old.shared and not (page.shared or old.is_by(seat)):
         raise Forbidden("Only its writer can make a shared page private again.")
+    if page.shared and not (old and old.shared) and _COMMENT.search(page.text):
+        # Obsidian hides comments from readers, so they stay behind on a private copy.
+        own = rewriting(notebook, seat, old, replace(page, shared=False, pinned=False))
+        return [*own, *rewriting(notebook, seat, None, _uncommented(page))]
     moves = old is None or old.key != page.key
     if moves and page.key in notebook.pages:
         raise _taken(page.title)
@@ -114,6 +124,10 @@ def rewriting(notebook: Notebook, seat: Seat, old: Page | None, page: Page) -> E
 def require_room(notebook: Notebook, seat: Seat, more: int) -> None:
     if sum(each.is_by(seat) for each in notebook.pages.values()) + more > MOST_PAGES:
         raise TooLarge(f"A seat can have at most {MOST_PAGES:,} pages.")
+
+
+def _uncommented(page: Page) -> Page:
+    return replace(page, text=_COMMENT.sub("", page.text).strip())
 
 
 def _news(old: Page | None, page: Page) -> Any:
@@ -144,7 +158,7 @@ class Show(NotebookMove, tag="show_page"):
         page = replace(old := notebook.find(seat, self.title, self.shared), shared=True)
         sharing = rewriting(notebook, seat, old, page)
         quietly = (replace(it, news="") if isinstance(it, PageWritten) else it for it in sharing)
-        return [*quietly, PageShown(page, seat.id)]
+        return [*quietly, PageShown(page if old.shared else _uncommented(page), seat.id)]
 
 
 class Remove(NotebookMove, tag="remove_page"):

@@ -27,6 +27,7 @@ from stakes.store.writer import Writer
 from stakes.table import automatic
 from stakes.table.entry import Entry
 from stakes.table.moves.invitations import Guests, Returned, return_asked
+from stakes.table.notebook.pages import Page
 from stakes.table.story import passages
 from stakes.table.table import Table
 from stakes.web.live.connections import Connections
@@ -172,12 +173,12 @@ class Room:
             entry = self.table.entry(added, seat.id)
             await self._commit(entry, {}, pictures.adding(self.id, picture, data))
 
-    def search_beside_the_story(self, seat: Seat, words: str) -> dict[str, list[str]]:
-        """The titles of the pages and of the sheets that hold every word."""
+    def search_beside_the_story(self, seat: Seat, words: str) -> tuple[list[Page], list[str]]:
+        """The pages, and the titles of the sheets, that hold every word."""
         log = self.table.log
         pages = log.index.notebook.read_by(seat, words) if words.strip() else []
         sheets = passages.holding(self.table.game.cards(log.knowledge.of(seat.id), seat), words)
-        return {"pages": [each.title for each in pages], "sheets": sheets}
+        return pages, sheets
 
     @_in_turn
     async def send_notices_to(self, token: str, whole_table: bool, address: str) -> None:

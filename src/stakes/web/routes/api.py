@@ -176,5 +176,5 @@ async def search_log(
     room, token = await seated(request, table, limits.DOWNLOADS)
     log = room.table.log
     entries, more = await room.in_thread(token, lambda seat: passages.search(log, seat, q, before))
-    beside = await room.in_thread(token, lambda seat: room.search_beside_the_story(seat, q))
-    return json_response(Found(list(entries), more or None, **beside))
+    pages, sheets = await room.in_thread(token, lambda seat: room.search_beside_the_story(seat, q))
+    return json_response(Found(list(entries), more or None, [it.title for it in pages], sheets))

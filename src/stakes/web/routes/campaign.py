@@ -76,13 +76,15 @@ async def list_pages(request: Request, table: str, q: Words = "") -> Response:
 
 
 @router.get("/t/{table}/page", include_in_schema=False)
-async def open_page(request: Request, table: str, title: Words, shared: bool = False) -> Response:
+async def open_page(
+    request: Request, table: str, title: Words, shared: bool = False, sheet: bool = False
+) -> Response:
     """Where a link leads for this seat: to a page, or else a character, or else nowhere yet."""
     room, token = await seated(request, table)
 
     def drawn(seat: Seat) -> dict[str, Any]:
         log = room.table.log
-        found = log.index.notebook.titled(seat, title, shared)
+        found = None if sheet else log.index.notebook.titled(seat, title, shared)
         cards = () if found else room.table.game.cards(log.knowledge.of(seat.id), seat)
         card = next((each for each in cards if fold(each.title) == fold(title)), None)
         shown = {"table": table, "seat": seat, "title": title, "page": found, "card": card}

@@ -56,7 +56,7 @@ async def search(
     def drawn(seat: Seat) -> Response:
         found, more = passages.search(room.table.log, seat, q, before)
         links = {"earlier": {"q": q, "before": more} if more else None, "later": None}
-        beside = room.search_beside_the_story(seat, q)
+        beside = dict(zip(("pages", "sheets"), room.search_beside_the_story(seat, q), strict=True))
         return page("search.html", room=room, seat=seat, q=q, passages=found, **links, **beside)
 
     return await room.in_thread(token, drawn)

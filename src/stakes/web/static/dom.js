@@ -72,6 +72,8 @@ export function showDialog(dialog, title, ...content) {
   if (content.length) dialog.querySelector(".inside").replaceChildren(...content.filter(Boolean));
   if (dialog.open) return;
   dialog.showModal();
+  // Or its first button would have the focus, and Space would press it instead of scrolling.
+  Object.assign(dialog.querySelector(".inside"), { tabIndex: -1 }).focus({ preventScroll: true });
   backCloses();
 }
 

@@ -18,9 +18,9 @@ export function show({ invitation_shown: inviting, scene_picture: picture }) {
   if (!button) return;
   if (!picture) byId("scene-picture").removeAttribute("src");
   else if (!byId("scene-picture").src.includes(picture)) byId("scene-picture").src = pictureAt(picture);
-  const latest = [...byId("story").querySelectorAll(".line:not(.undone):has(.throws)")]
+  const latest = [...byId("story").querySelectorAll(".line:not(.undone):is(.heading, :has(.throws))")]
     .reduce((last, line) => (Number(line.dataset.position) >= (last?.dataset.position ?? 0) ? line : last), null);
-  const parts = [...(latest?.querySelectorAll(".throws, .text") ?? [])];
+  const parts = [...(latest?.matches(":not(.heading)") ? latest.querySelectorAll(".throws, .text") : [])];
   byId("latest-dice").replaceChildren(...parts.map((part) => part.cloneNode(true)));
   if (joining.hidden === !inviting) return;
   joining.hidden = !inviting;

@@ -1,6 +1,6 @@
 // The form of each prompt, kept for as long as it is offered, and the ways of opening one.
 
-import { byId, showDialog } from "../../dom.js";
+import { byId, el, showDialog } from "../../dom.js";
 import * as drafts from "./drafts.js";
 import { resume } from "../story/following.js";
 import { Form } from "../../forms/form.js";
@@ -106,10 +106,14 @@ export async function openAside(move, title, given, values) {
   await wanted.also({ menu: "" });
   const key = Object.keys(prompts).find((each) => prompts[each].move === move);
   if (!await isWhole(key)) return;
-  const form = formOf(key, JSON.stringify([title, given.position, given.was?.shared]));
+  const variant = JSON.stringify([title, given.position, given.was?.shared]);
+  const form = formOf(key, variant);
+  const afresh = () => (discard(key + variant), openAside(move, title, given, values));
+  const draft = form.typed && el("p", { className: "notice" }, "This is your unsaved draft. ",
+    el("button", { className: "small", onclick: afresh }, "Discard it"));
   if (!form.typed) form.set(values);
   if (!form.typed || !form.given) form.given = given;
-  showDialog(sheet, title, ...form.whole());
+  showDialog(sheet, title, draft, ...form.whole());
   form.focus();
 }
 

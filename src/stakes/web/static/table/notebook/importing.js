@@ -7,17 +7,21 @@ const MOST_LETTERS = 200000;
 const EMBEDDED = /!\[\[([^\]|#]+)|!\[[^\]]*\]\(<?([^)>]+)/g;
 const report = byId("imported");
 
+const plain = (name) => name.trim().normalize().toLowerCase();
+const unescaped = (path) => new URLSearchParams(`path=${path.replace(/[+&]/g, encodeURIComponent)}`).get("path");
+
 async function noteOf(file, pictures, trouble) {
   const text = await file.text();
-  const named = [...text.matchAll(EMBEDDED)].map(([, wiki, path]) => (wiki ?? path.replaceAll("%20", " ")).split("/").at(-1).trim());
-  const picture = named.map((name) => pictures.get(name)).find(Boolean);
+  if (text.includes("\ufffd")) trouble({ message: `“${file.name}” has letters that could not be read. Save it as UTF-8, and import it again.` });
+  const named = [...text.matchAll(EMBEDDED)].map(([, wiki, path]) => (wiki ?? unescaped(path)).split("/").at(-1));
+  const picture = named.map((name) => pictures.get(plain(name))).find(Boolean);
   return { title: file.name.replace(/\.md$/i, "").slice(0, 200), text, picture: picture && await upload(picture).catch(trouble) };
 }
 
 async function bringIn(chosen) {
   // Obsidian keeps its settings and its bin in folders that start with a dot.
   const files = chosen.filter((file) => !/\/\./.test(file.webkitRelativePath));
-  const pictures = new Map(files.filter((file) => file.type.startsWith("image/")).map((file) => [file.name, file]));
+  const pictures = new Map(files.filter((file) => file.type.startsWith("image/")).map((file) => [plain(file.name), file]));
   const notes = files.filter((file) => /.\.md$/i.test(file.name));
   const progress = el("p", {}, "There are no Markdown notes there.");
   const trouble = ({ message }) => void report.append(el("p", { className: "warning" }, message));

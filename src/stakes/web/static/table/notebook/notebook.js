@@ -21,8 +21,8 @@ async function list() {
   if (!byId("pages").firstChild?.isEqualNode(parse(html))) byId("pages").replaceChildren(parse(html));
 }
 
-async function open(title, shared = false, stillWanted = () => true) {
-  const page = await request(at("/t", "/page", { title, shared }));
+async function open(query, stillWanted = () => true) {
+  const page = await request(at("/t", "/page", query));
   if (!stillWanted()) return;
   const focused = sheet.contains(document.activeElement) && document.activeElement.textContent;
   showHtml(sheet, page.title, page.html);
@@ -33,7 +33,7 @@ async function open(title, shared = false, stillWanted = () => true) {
 export function refresh() {
   list().catch(fail);
   const leaf = sheet.open && sheet.querySelector(".leaf");
-  if (leaf) open(leaf.dataset.shows, leaf.dataset.shared, () => sheet.open && leaf.isConnected).catch(fail);
+  if (leaf) open({ title: leaf.dataset.shows, shared: leaf.dataset.shared }, () => sheet.open && leaf.isConnected).catch(fail);
 }
 
 function turnTo(tab) {
@@ -53,14 +53,14 @@ document.addEventListener("click", (event) => {
   }
   if (page) {
     event.preventDefault();
-    open(page, shared).catch(fail);
+    open({ title: page, shared: shared ?? false }).catch(fail);
   }
   if (opens) openAside(opens, title, JSON.parse(given ?? "{}"), JSON.parse(values ?? "{}"));
   if (start) openGiven("prepared", start);
   if (sends) once(target, () => post(at("/api/tables", "/moves"), JSON.parse(sends), newKey()).catch(fail));
 });
-const linked = new URLSearchParams(location.hash.slice(1)).get("page");
-if (linked) {
+const linked = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+if (linked.title) {
   history.replaceState(null, "", location.pathname + location.search);
   open(linked).catch(fail);
 }
