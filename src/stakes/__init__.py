@@ -7,9 +7,19 @@ if TYPE_CHECKING:
     from stakes.core.refusal import Refusal
     from stakes.dice.distribution import Distribution, odds
     from stakes.files.local_table import Table
-    from stakes.lab.functions import playtest, report, study
+    from stakes.lab.functions import exploits, playtest, report, study, tune
 
-__all__ = ["Distribution", "Refusal", "Table", "odds", "playtest", "report", "study"]
+__all__ = [
+    "Distribution",
+    "Refusal",
+    "Table",
+    "exploits",
+    "odds",
+    "playtest",
+    "report",
+    "study",
+    "tune",
+]
 
 # Each name loads when it is first used, so that a command pays only for what it needs.
 _HOMES = {
@@ -17,7 +27,7 @@ _HOMES = {
     "odds": "stakes.dice.distribution",
     "Refusal": "stakes.core.refusal",
     "Table": "stakes.files.local_table",
-    **dict.fromkeys(("playtest", "report", "study"), "stakes.lab.functions"),
+    **dict.fromkeys(("exploits", "playtest", "report", "study", "tune"), "stakes.lab.functions"),
 }
 
 

@@ -109,7 +109,8 @@ def test_a_double_tap_makes_one_table_and_cancel_makes_none(own_server, person):
     double_tap("Try it alone")
     assert tables() == 1
     designer.page.goto(f"{own_server.url}/lab")
-    designer.tap("Personae: One challenge")
+    designer.tap("Personae")
+    designer.tap("What are the odds?")
     designer.page.locator("#rule-sets summary").first.click()
     designer.page.once("dialog", lambda asked: asked.dismiss())
     designer.tap("Start a table with these")

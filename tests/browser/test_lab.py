@@ -9,6 +9,11 @@ from playwright.sync_api import expect
 DUELLIST = Path(__file__).parents[2] / "examples" / "sheets" / "duellist.toml"
 
 
+def ask(designer, game, question):
+    designer.tap(game, "#games")
+    designer.tap(question, "#questions")
+
+
 def saved(designer, kind):
     with designer.page.expect_download() as download:
         designer.page.get_by_text(f"Download {kind}").first.click()
@@ -38,24 +43,27 @@ def test_a_designer_at_the_lab(server, person, device):
     assert len(ElementTree.fromstring(saved(designer, "SVG")).findall("{*}polyline")) == 3
 
     designer.tap("Every result, as a table")
-    expect(page.get_by_role("row", name="15 9.26% 23.15% –")).to_be_visible()
+    expect(page.get_by_role("row", name="15 9.26% 23.15% 0%")).to_be_visible()
 
-    designer.tap("Best play")
+    ask(designer, "The Starflower Throne", "What should two equals bid?")
     designer.sees("72.59", "#figures")
     designer.look("lab-solve")
 
-    designer.tap("One challenge")
+    ask(designer, "Personae", "What are the odds?")
     designer.sees("succeeds 48.26% of the time", "#findings")
     designer.tap("+ Compare other house rules")
     page.get_by_label("Ties", exact=True).last.select_option(label="actor")
     designer.sees("ties=actor", "#figures")
     designer.look("lab-odds")
+    assert ["The actor succeeds", "48.26%"] in (
+        row[:2] for row in csv.reader(saved(designer, "the figures").splitlines())
+    )
 
-    designer.tap("Every matchup")
+    designer.tap("A die or a point?")
     expect(page.locator("#pictures rect")).to_have_count(500)  # both sets of rules, and the change
     designer.look("lab-grid")
 
-    designer.tap("A whole fight")
+    designer.tap("Who wins a duel?")
     page.get_by_label("Attacks second, from a file").set_input_files(DUELLIST)
     designer.sees("Brannoch beats Duellist", "#findings")
     designer.tap("At most")
@@ -71,14 +79,14 @@ def test_a_rule_is_playtested_saved_and_taken_to_a_table(own_server, person, dev
     designer = person(device)
     page = designer.page
     page.goto(f"{own_server.url}/lab")
-    designer.tap("Personae: Playtest")
+    designer.tap("Personae")
     designer.type("Sessions", 10)
     page.get_by_label("Party", exact=True).select_option("Pike")
     page.get_by_label("Foes, from a file").set_input_files(DUELLIST.with_name("foes.csv"))
     designer.sees("The party, and how each attacks: Pike (Knives, Between the ribs).", "#notes")
     designer.look("lab-fights")
 
-    designer.tap("The Starflower Throne: Playtest")
+    designer.tap("The Starflower Throne")
     designer.type("Sessions", 100)
     designer.tap("+ Compare other house rules")
     designer.type("Starting points", 12)
@@ -92,7 +100,7 @@ def test_a_rule_is_playtested_saved_and_taken_to_a_table(own_server, person, dev
 
     own_server.restart()
     page.goto(f"{own_server.url}/lab")
-    designer.tap("The Starflower Throne: Best play")
+    ask(designer, "The Starflower Throne", "What should two equals bid?")
     designer.tap("+ Deep purses")
     designer.sees("Deep purses", "#figures")
     page.once("dialog", lambda asking: asking.accept("Mara"))
@@ -105,7 +113,7 @@ def test_a_rule_is_playtested_saved_and_taken_to_a_table(own_server, person, dev
 def test_a_rule_is_varied_and_the_games_are_compared(server, person):
     designer = person(PHONE)
     designer.page.goto(f"{server.url}/lab")
-    designer.tap("The Starflower Throne: Playtest")
+    designer.tap("The Starflower Throne")
     designer.type("Sessions", 40)
     designer.type("Vary", "Starting points=2,14")
     designer.sees("starting_points=14: “won by", "#findings")
@@ -120,9 +128,59 @@ def test_a_long_question_gives_way_to_the_next(server, person):
     designer = person(LAPTOP)
     designer.page.goto(f"{server.url}/lab")
     designer.sees("12.24", "#figures")
-    designer.tap("The Starflower Throne: Playtest")
+    designer.tap("The Starflower Throne")
     with designer.page.expect_request(lambda it: "1000000" in (it.post_data or "")):
         designer.type("Sessions", 1_000_000)
     with designer.page.expect_event("requestfailed", lambda it: "1000000" in it.post_data):
-        designer.tap("One challenge")
+        ask(designer, "Personae", "What are the odds?")
     designer.sees("succeeds 48.26% of the time", "#findings")
+
+
+def test_a_search_is_asked_for_taken_to_a_table_and_read_without_the_key(own_server, person):
+    designer, reader = person(LAPTOP), person(PHONE, extra_http_headers={"via": "1.1 proxy"})
+    page = designer.page
+    page.goto(f"{own_server.url}/lab")
+    ask(designer, "The Starflower Throne", "What breaks it?")
+    designer.tap("Find out")
+    designer.sees("Trying ways to play alone", "#searching")
+    designer.look("lab-searching")
+    designer.tap("Stop")
+    designer.tap("What would mend it?")
+    designer.type("Sessions", 60)
+    designer.type("Bots", "fair")
+    designer.type("This", "3")
+    designer.tap("Find out")
+    designer.sees("Write 3% or 0.03", "#problems")
+    designer.type("This", "4%")
+    designer.tap("Find out")
+    designer.sees("which meets your aim of under 4.0%", "#findings")
+    designer.look("lab-tune")
+
+    reader.page.goto(page.url)
+    reader.sees(page.locator("#findings").text_content(), "#findings")
+    expect(reader.page.get_by_label("Sessions", exact=True)).to_be_disabled()
+    reader.look("lab-reading")
+    reader.page.goto(page.url.replace("fair", "bully"))
+    reader.sees("needs the operator’s key", "#problems")
+
+    page.once("dialog", lambda asking: asking.accept("Mara"))
+    page.locator("#recommended button").click()
+    designer.sees("House rules in play.")
+
+
+def test_a_fair_fight_is_found_and_named_rules_open_a_table(server, person):
+    designer = person(PHONE)
+    designer.page.goto(f"{server.url}/lab")
+    ask(designer, "Personae", "How many foes are fair?")
+    designer.page.get_by_label("Party", exact=True).select_option("Pike")
+    designer.look("lab-balance-asking")
+    designer.tap("Find out")
+    designer.sees("Pike is likeliest to fall", "#findings")
+    designer.look("lab-balance")
+    designer.page.goto(server.url)
+    designer.tap("Start a table of Personae")
+    designer.type("Your name", "Mara")
+    designer.tap("Mended, with d20s")
+    designer.look("opening-rule-sets")
+    designer.tap("Open the table")
+    designer.sees("Die: 20. Effect cap: 1.")

@@ -192,7 +192,7 @@ def test_ctrl_c_reports_what_was_played():
         ("", "required: GAME"),
         ("--seed 1 sealed", "Name the game first"),
         ("starflour", "Did you mean “starflower”?"),
-        ("starflower --bots fair,miser", "Choose from fair, hoarder, bully, farmer, random and eq"),
+        ("starflower --bots fair,miser", "Choose from fair, hoarder, bully, farmer, random, eq"),
         ("sealed --gm-bot equilibrium", "no “equilibrium” bot"),
         ("starflower --vary points=1,2", "The house rules are starting_points"),
         ("sealed --vary payout=bank,losres", "must be bank, losers or table"),

@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from stakes.core.refusal import TooLarge
-from stakes.lab.questions import Question, answer
-from stakes.lab.worker import Worker
+from stakes.lab.page.questions import Question, answer
+from stakes.lab.page.worker import Worker
 
 REROLLS = {
     f"{side}_{how}": 4 for side in ("actor", "reactor") for how in ("reroll", "force_reroll")
@@ -81,6 +81,42 @@ def test_a_chart_never_slopes_through_results_that_cannot_happen(view):
     points = ElementTree.fromstring(picture.svg).find("{*}polyline").get("points").split()
     ys = [point.split(",")[1] for point in points]
     assert (len(ys), ys[1] == ys[2], len(set(ys))) == (4, True, 2)
+
+
+def test_a_certainty_is_shown_as_one_and_so_is_what_cannot_happen():
+    def table(view):
+        question = Question("dice", {"expressions": ["1d3", "7d7+1"]}, view=view)
+        return {value: cells for value, *cells in answer(question).pictures[0].table}
+
+    assert (table("at_least")["1"], table("at_least")["8"]) == (["100%"] * 2, ["0%", "100%"])
+    assert (table("at_most")["50"], table("at_most")["49"]) == (["100%"] * 2, ["100%", ">99.99%"])
+
+
+def test_two_sets_of_rules_with_one_name_are_both_shown():
+    sets = {"rule_sets": ({}, {"ties": "actor"}), "names": ("Mine", "Mine")}
+    found = answer(Question("personae-odds", {"actor": "2", "reactor": "2"}, **sets))
+    assert found.labels == ["Mine", "Mine (ties=actor)"]
+
+
+def test_saving_overwrites_other_rules_only_when_told(own_server):
+    def save(die, query=""):
+        body = {"game": "personae", "name": "Mine", "rules": {"die": die}}
+        return own_server.http.post(f"/lab/rules{query}", json=body)
+
+    assert [save(die).status_code for die in (6, 6, 8)] == [200, 200, 409]
+    assert save(8, "?overwrite=true").json()[0]["rules"]["die"] == 8
+
+
+def test_a_ticket_opens_one_question_and_no_other(server):
+    question, outside = {"study": "dice", "values": {"expressions": ["3d6"]}}, {"via": "1.1 proxy"}
+    ticket = server.http.post("/lab/answer", json=question).json()["ticket"]
+
+    def status(path="/lab/answer", **changes):
+        asked = question | {"ticket": ticket} | changes
+        return server.http.post(path, json=asked, headers=outside).status_code
+
+    assert status(width=300, view="at_least") == 200
+    assert {status(ticket="0" * 32), status(values={}), status("/lab/search", vary="x")} == {401}
 
 
 def test_a_fight_too_long_to_draw_is_still_certain_to_last_its_first_rounds():

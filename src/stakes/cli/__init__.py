@@ -15,6 +15,8 @@ COMMANDS = {
     "odds": "Count a dice expression's exact distribution.",
     "roll": "Roll a dice expression, showing every die.",
     "playtest": "Let bots play a game, and report what its rules do.",
+    "exploits": "Search for play that beats a table of bots, and for rules that mend it.",
+    "tune": "Find the fewest changes of house rules that meet your aims.",
     "report": "Hold a real table's figures against the bots'.",
     "export": "Print a table's whole file.",
     "import": "Restore a table from its file.",

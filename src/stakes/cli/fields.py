@@ -13,6 +13,7 @@ from stakes.core.game import Game
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import listed, quoted
 from stakes.files.sheet_files import read_all
+from stakes.simulation.studies import counted
 
 
 def add(parser: ArgumentParser, record: Any, positional: tuple[str, ...] = ()) -> None:
@@ -38,9 +39,10 @@ def given(flags: Namespace, record: Any, game: Game[Any], rules: HouseRules) -> 
     """The fields that have a value, with files of sheets read."""
 
     def sheets(name: str) -> list[Any]:
-        if not (game.sheets and (Path(name).suffix or Path(name).exists())):
+        file, copies = (name, 1) if Path(name).exists() else counted(name)
+        if not (game.sheets and (Path(file).suffix or Path(file).exists())):
             return [name]
-        return list(msgspec.to_builtins(read_all(game.sheets, read_file(name), name, rules)))
+        return copies * [*msgspec.to_builtins(read_all(game.sheets, read_file(file), file, rules))]
 
     values = {}
     for field in form(record, {}):

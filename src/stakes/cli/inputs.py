@@ -2,9 +2,12 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
-from stakes.core.forms.house_rules import R, amend
+from stakes.core.forms.house_rules import HouseRules, amend
+from stakes.core.game import Game
 from stakes.core.refusal import Malformed, TooLarge
+from stakes.core.text.names import match
 from stakes.core.text.words import quoted
 from stakes.files import documents
 from stakes.files.sheet_files import FILE_BYTES
@@ -42,12 +45,16 @@ def add_rule_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--rule", action="append", default=[], metavar="NAME=VALUE", help="a house rule; repeatable"
     )
-    parser.add_argument("--rules", metavar="FILE.toml", help="house rules from a file")
+    parser.add_argument(
+        "--rules", metavar="FILE.toml", help="house rules from a file, or a named set"
+    )
 
 
-def house_rules(usual: R, flags: Namespace) -> R:
-    """The file's rules, and then each `--rule` on top."""
-    if flags.rules:
+def house_rules(game: Game[Any], flags: Namespace) -> HouseRules:
+    """The file's rules or the named set, and then each `--rule` on top."""
+    named = flags.rules and not Path(flags.rules).exists() and match(flags.rules, game.rule_sets)
+    usual = game.rules_named(named or "")
+    if flags.rules and not named:
         written = documents.read_toml(documents.decode(read_file(flags.rules), []))
         usual = amend(
             usual, written["rules"] if isinstance(written.get("rules"), dict) else written

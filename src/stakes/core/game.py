@@ -1,7 +1,7 @@
 """A game's rules, as the table and the lab see them."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from types import ModuleType
@@ -12,12 +12,14 @@ from stakes.core.data import Data, tag_of
 from stakes.core.display import Board, Card
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
+from stakes.core.forms.house_rules import HouseRules, RuleSet, amend
 from stakes.core.forms.prompts import Prompt
 from stakes.core.moves import Move, Source, sources
 from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import Seat, SeatId
 from stakes.core.sheets import SheetFormat
 from stakes.core.state import S, State
+from stakes.core.text.names import find
 
 T = TypeVar("T")
 
@@ -98,6 +100,10 @@ class Game(Generic[S]):
     """Its `Playtest`. Without one, the lab's bots play its prompts at random."""
     lesson: ClassVar[Sequence[Cue[Any]]] = ()
     """What a bot GM says and does to teach a newcomer."""
+    rule_sets: ClassVar[Mapping[str, RuleSet]] = {}
+    """By name, house rules that are offered together when a table is started."""
+    bot_styles: ClassVar[Mapping[str, str]] = {}
+    """By name, how each kind of bot but the usual one plays. `State.bot_style` says which."""
     start: S
     """The state before anything has happened, with the default house rules."""
 
@@ -147,6 +153,10 @@ class Game(Generic[S]):
         """What a bot in this seat does now. If nothing, it answers what waits on it at random."""
         return None
 
+    def outlook(self, state: S, cast: Sequence[str]) -> Iterable[str]:
+        """For the GM, how a prepared scene with these NPCs is likely to go."""
+        return ()
+
     def cautions(self, state: S) -> dict[str, str]:
         """By the tag of any move, the table's too: something grave that it would bring about."""
         return {}
@@ -161,6 +171,13 @@ class Game(Generic[S]):
 
     def cards(self, state: S, seat: Seat) -> Iterable[Card]:
         return (card for kit in self.kits for card in kit.cards(state, seat))
+
+    def rules_named(self, name: str) -> HouseRules:
+        """Those of one of its rule sets. With no name, the usual ones."""
+        if not name:
+            return self.start.rules
+        found = find(name, self.rule_sets, f"a rule set of {self.title}")
+        return amend(self.start.rules, self.rule_sets[found].rules)
 
     @property
     def has_cards(self) -> bool:

@@ -54,6 +54,7 @@ class Arrangements(Data):
     prepared: dict[str, Prepared] = {}
     """By title, in the order to be played. Only the GM knows of any."""
     first_session_titled: bool = False
+    bot_styles: dict[SeatId, str] = {}
 
 
 class State(Data, kw_only=True):
@@ -79,6 +80,10 @@ class State(Data, kw_only=True):
     def present(self) -> list[Seat]:
         """The seats that have not been removed."""
         return [seat for seat in self.seats.values() if not seat.removed]
+
+    def bot_style(self, seat: Seat) -> str:
+        """One of the game's `bot_styles`, or nothing for the usual bot."""
+        return self.arrangements.bot_styles.get(seat.id, "")
 
     def seat_named(self, name: str, removed_too: bool = False) -> Seat:
         seats = {s.name: s for s in (self.seats.values() if removed_too else self.present)}

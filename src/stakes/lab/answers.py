@@ -1,7 +1,8 @@
 """Reports laid side by side and drawn, for a page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from stakes.core.data import Data
 from stakes.lab.charts import csv_files, plots, trends
@@ -27,12 +28,21 @@ class Answer(Data):
     problems: list[str]
     pictures: list[Picture]
     has_views: bool
+    csv: str
+    """The figures and the exhibits."""
+    rule_sets: dict[str, Mapping[str, Any]]
+    ticket: str = ""
 
 
 def drawn(
     reports: dict[str, Report], width: int, view: View = "exactly", problems: Sequence[str] = ()
 ) -> Answer:
-    figures = [dict(report.figures) for report in reports.values()]
+    if len(reports) > 1:
+        reports = {label: _labelled(label, report) for label, report in reports.items()}
+    each_ones = [dict(report.figures) for report in reports.values()]
+    figures = {name: [it.get(name, "") for it in each_ones] for one in each_ones for name in one}
+    rows = tuple((name, *cells) for name, cells in figures.items())
+    exhibits = [exhibit for report in reports.values() for exhibit in report.exhibits]
     overlaid = _overlaid(reports)
     pictures = [
         *(_picture(chart, width) for report in reports.values() for chart in report.charts),
@@ -45,12 +55,21 @@ def drawn(
     return Answer(
         list(reports),
         [(label, finding) for label, report in reports.items() for finding in report.findings],
-        {name: [each.get(name, "") for each in figures] for one in figures for name in one},
-        [exhibit for report in reports.values() for exhibit in report.exhibits],
+        figures,
+        exhibits,
         list(dict.fromkeys(note for report in reports.values() for note in report.notes)),
         list(dict.fromkeys(problems)),
         pictures,
         has_views=bool(overlaid),
+        csv=csv_files.exhibits([Exhibit("Figures", ("", *reports), rows), *exhibits]),
+        rule_sets={name: it for each in reports.values() for name, it in each.rule_sets.items()},
+    )
+
+
+def _labelled(label: str, report: Report) -> Report:
+    return report._replace(
+        charts=tuple(it._replace(title=f"{label}: {it.title}") for it in report.charts),
+        exhibits=tuple(it._replace(title=f"{label}: {it.title}") for it in report.exhibits),
     )
 
 

@@ -9,11 +9,13 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, closing, contextmanager
+from importlib import import_module
 from typing import Any, NamedTuple
 from warnings import catch_warnings, simplefilter
 
-from stakes.core.refusal import Malformed
+from stakes.core.refusal import Malformed, Refusal
 from stakes.core.text.words import quoted
 from stakes.lab.variants import Variant
 
@@ -25,6 +27,10 @@ _WORTH_SPREADING = 1.5
 Done = tuple[int, list[dict[str, int]]]
 
 
+class WorkLost(Refusal):
+    """A process that was playing has gone. The batches that were finished still stand."""
+
+
 class Spread(NamedTuple):
     jobs: int | None = None
     """How many processes. If none is given, every core, once that is worthwhile."""
@@ -34,13 +40,13 @@ class Spread(NamedTuple):
 class Simulation:
     """Each variant's tallies, in batches whose scatter gives the margins of error."""
 
-    def __init__(self, variants: Sequence[Variant]) -> None:
-        self.variants = variants
+    def __init__(self, variants: Sequence[Variant], batches: int = BATCHES) -> None:
+        self.variants, self._batch_count = variants, batches
         self.batches: dict[int, list[Counter[str]]] = {}
         self.played = 0
         playtest = variants[0].playtest
         self.sessions, row = playtest.sessions, playtest.in_a_row
-        self._size = row * max(1, min(_MOST_A_JOB, self.sessions // BATCHES) // row)
+        self._size = row * max(1, min(_MOST_A_JOB, self.sessions // batches) // row)
 
     def run(self, spread: Spread, go_on: Callable[["Simulation"], bool] = lambda _: True) -> None:
         """Play until done, or until `go_on` says no. What is finished stays, whatever happens."""
@@ -52,9 +58,10 @@ class Simulation:
 
     def _add(self, job: int, tallies: list[dict[str, int]]) -> None:
         batch = [Counter(each) for each in tallies]
-        for total, before in zip(batch, self.batches.get(job % BATCHES, ()), strict=False):
+        number = job % self._batch_count
+        for total, before in zip(batch, self.batches.get(number, ()), strict=False):
             total.update(before)
-        self.batches[job % BATCHES] = batch  # in one step, since Ctrl-C can come at any time
+        self.batches[number] = batch  # in one step, since Ctrl-C can come at any time
         self.played += tallies[0]["sessions"]
 
     def _results(self, spread: Spread) -> Generator[Done, None, None]:
@@ -86,13 +93,19 @@ def _in_parallel(work: Iterator[Any], spread: Spread) -> Iterator[Done]:
     with ExitStack() as stack:
         stack.enter_context(catch_warnings())
         simplefilter("ignore")  # joblib remarks on the jobs that stopping early leaves undone
+        lost: tuple[type[Exception], ...] = BrokenExecutor, CancelledError, OSError
         if spread.scheduler:
             stack.enter_context(_dask_client(spread.scheduler))
+            lost += (import_module("distributed").KilledWorker,)
             stack.enter_context(parallel_config("dask"))
         with _deaf_to_ctrl_c():
             parallel = Parallel(spread.jobs or -1, return_as="generator_unordered", batch_size=1)
             results = parallel(delayed(_play)(*each) for each in work)
-        yield from results
+        try:
+            yield from results
+        except lost as error:
+            who = "The scheduler or a worker" if spread.scheduler else "A worker"
+            raise WorkLost("work_lost", f"{who} stopped before its work was done.") from error
 
 
 def _dask_client(address: str) -> Any:

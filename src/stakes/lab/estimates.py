@@ -27,6 +27,11 @@ class Estimate(NamedTuple):
     def could_be_zero(self) -> bool:
         return self.margin is None or abs(self.value) <= self.margin
 
+    @property
+    def is_beyond_doubt(self) -> bool:
+        """Among many figures one would often seem real by luck, so this asks for more proof."""
+        return self.margin is not None and abs(self.value) > 1.5 * self.margin
+
     def less(self, other: "Estimate") -> "Estimate":
         """Batch by batch, so that the luck which both had cancels out."""
         pairs = zip(self.residuals, other.residuals, strict=True)

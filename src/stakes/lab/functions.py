@@ -13,7 +13,9 @@ from stakes.files import table_files
 from stakes.games.catalogue import find_game
 from stakes.lab import playtest_report, real_play
 from stakes.lab.batches import Simulation, Spread
-from stakes.lab.variants import playtest_of, variants
+from stakes.lab.searches import asking
+from stakes.lab.searches.trials import Trials
+from stakes.lab.variants import Variant, playtest_of, variants
 from stakes.simulation.studies import studies_of
 
 Rules = Mapping[str, object] | None
@@ -40,21 +42,57 @@ def playtest(
     """As `stakes playtest GAME`."""
     found = find_game(game)
     house_rules = amend(found.start.rules, rules or {})
-    varied = [
-        f"{name}={','.join(map(_one, _several(values)))}" for name, values in (vary or {}).items()
-    ]
     rule_sets = {label(house_rules): house_rules}
     simulation = Simulation(
-        variants(found, _written(playtest_of(found), options), rule_sets, varied, all_games)
+        variants(found, _written(playtest_of(found), options), rule_sets, _varied(vary), all_games)
     )
     simulation.run(Spread(jobs, scheduler))
     return playtest_report.report(simulation).data()
+
+
+def exploits(
+    game: str,
+    /,
+    rules: Rules = None,
+    vary: Mapping[str, Iterable[object]] | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **options: object,
+) -> dict[str, Any]:
+    """As `stakes exploits GAME`."""
+    trials, base = Trials(Spread(jobs, scheduler)), _base(game, rules, options)
+    return asking.find_exploits(trials, base, _varied(vary)).data()
+
+
+def tune(
+    game: str,
+    /,
+    *wants: str,
+    rules: Rules = None,
+    among: Iterable[str] = (),
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **options: object,
+) -> dict[str, Any]:
+    """As `stakes tune GAME`, with each `--want` as an argument."""
+    trials, base = Trials(Spread(jobs, scheduler)), _base(game, rules, options)
+    return asking.tune(trials, base, wants, [*map(str, _several(among))]).data()
 
 
 def report(file: str | PathLike[str], /) -> dict[str, Any]:
     """As `stakes report FILE`."""
     kept = table_files.read(Path(file).read_bytes())
     return real_play.report(kept.game, kept.entries).data()
+
+
+def _base(game: str, rules: Rules, options: Mapping[str, object]) -> Variant:
+    found = find_game(game)
+    house_rules = amend(found.start.rules, rules or {})
+    return asking.base_of(found, house_rules, _written(playtest_of(found), options))
+
+
+def _varied(vary: Mapping[str, Iterable[object]] | None) -> list[str]:
+    return [f"{name}={','.join(map(_one, _several(it)))}" for name, it in (vary or {}).items()]
 
 
 def _written(record: type, given: Mapping[str, object]) -> dict[str, object]:

@@ -1,55 +1,23 @@
 """What a simulation found, in words, tables and charts."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
 import msgspec
 
-from stakes.core.forms.house_rules import changed
-from stakes.core.text.words import count, listed, quoted
+from stakes.core.forms.house_rules import changed, settings
+from stakes.core.text.words import count, listed
 from stakes.lab.batches import Simulation
-from stakes.lab.estimates import Estimate, estimate
-from stakes.lab.variants import Variant
+from stakes.lab.outcomes import Outcome, outcomes_of, span, with_margin
 from stakes.simulation.playtests import Measure
-from stakes.simulation.reports import Exhibit, Report, Span, Spans, Trend
+from stakes.simulation.reports import Exhibit, Report, Spans, Trend
 
-_MOST_TOLD = 3
 _FEW_SESSIONS = 30
 
 
-class Outcome:
-    """One variant's figures."""
-
-    def __init__(self, simulation: Simulation, place: int) -> None:
-        self.variant: Variant = simulation.variants[place]
-        batches = [simulation.batches[n][place] for n in sorted(simulation.batches)]
-        self.scenes = sum(batch["scenes"] for batch in batches)
-        self.measures = {measure.key: measure for measure in self.variant.measures()}
-        found = {key: estimate(measure, batches) for key, measure in self.measures.items()}
-        self.estimates = {key: each for key, each in found.items() if each}
-        self._counted = {key for batch in batches for key in batch}
-
-    def misspellings(self) -> Iterator[str]:
-        """Of keys that a measure reads and nothing counts, where one much like it goes unread."""
-        read = {key for each in self.measures.values() for key in (each.key, each.per)}
-        for key in sorted(read - self._counted):
-            for meant in get_close_matches(key, self._counted - read, n=1, cutoff=0.8):
-                yield f"Nothing was counted as {quoted(key)}. Does a measure mean {quoted(meant)}?"
-
-    def findings(self) -> list[str]:
-        figures = {key: each.value for key, each in self.estimates.items()}
-        return list(self.variant.playtest.findings(figures, self.variant.rules))
-
-    def change(self, key: str, first: "Outcome") -> Estimate | None:
-        if self is first or key not in self.estimates or key not in first.estimates:
-            return None
-        return self.estimates[key].less(first.estimates[key])
-
-
 def report(simulation: Simulation) -> Report:
-    outcomes = [Outcome(simulation, place) for place in range(len(simulation.variants))]
+    outcomes = outcomes_of(simulation)
     first, *others = outcomes
     measures = {key: each for outcome in outcomes for key, each in outcome.measures.items()}
     groups: dict[str, list[Measure]] = {}
@@ -64,9 +32,11 @@ def report(simulation: Simulation) -> Report:
         findings.append("Which game comes out ahead depends on the bots, so try another mix too.")
     if simulation.played < _FEW_SESSIONS:
         findings.append(f"With only {count(simulation.played, 'session')}, much of this is luck.")
+    if simulation.played < simulation.sessions:
+        findings.insert(0, _cut_short(simulation))
     notes = [*first.misspellings(), *_notes(simulation, outcomes)]
     exhibits = (
-        *(_exhibit(name, group, outcomes) for name, group in groups.items() if not group[0].at),
+        *(exhibit(name, group, outcomes) for name, group in groups.items() if not group[0].at),
         *first.variant.playtest.exhibits(first.variant.rules),
     )
     return Report(
@@ -88,50 +58,24 @@ def report(simulation: Simulation) -> Report:
     )
 
 
-def _with_margin(measure: Measure, figure: Estimate, signed: bool = False) -> str:
-    scale, places = (100, 1) if measure.share else (1, 2)
-    value = measure.written(figure.value)
-    if signed:
-        value = f"{figure.value * scale:+,.{places}f}".replace("-", "−")
-    # Batches that all agree, as when something never happens, cannot show how sure that is.
-    return f"{value} ±{figure.margin * scale:.{places}f}" if figure.margin else value
-
-
 def _compared(outcome: Outcome, first: Outcome) -> str:
     label = outcome.variant.label
     if outcome.estimates == first.estimates:
         return f"{label}: every figure is exactly the same. None here turns on it."
-    real, noise = {}, []
-    for key, measure in outcome.measures.items():
-        if measure.group or not (change := outcome.change(key, first)):
-            continue
-        what = measure.in_a_sentence
-        was, now = (each.estimates[key].value for each in (first, outcome))
-        if change.could_be_zero:
-            noise += [what] if measure.headline else []
-        # Among so many figures one would often seem to change by luck, so these need more proof.
-        elif measure.headline or abs(change.value) > 1.5 * (change.margin or 0):
-            size = abs(now - was) / (1 if measure.share else 4 * max(abs(was), abs(now)))
-            moves = f"{'rises' if now > was else 'falls'} from {measure.written(was)}"
-            real[f"{what} {moves} to {measure.written(now)}"] = (
-                key == next(iter(outcome.measures)),
-                size,
-            )
+    real, noise = outcome.differences(first)
     if not real:
         return f"{label}: no change can be told from noise."
     rest = f" Any change in {listed(noise, 'or')} could be noise." if noise else ""
-    return (
-        f"{label}: {listed(sorted(real, key=real.__getitem__, reverse=True)[:_MOST_TOLD])}.{rest}"
-    )
+    return f"{label}: {listed(real)}.{rest}"
 
 
-def _exhibit(title: str, group: list[Measure], outcomes: list[Outcome]) -> Exhibit:
+def exhibit(title: str, group: list[Measure], outcomes: list[Outcome]) -> Exhibit:
     def cell(measure: Measure, outcome: Outcome) -> str:
         if (figure := outcome.estimates.get(measure.key)) is None:
             return "–"
         if (change := outcome.change(measure.key, outcomes[0])) is None:
-            return _with_margin(measure, figure)
-        verdict = "noise" if change.could_be_zero else _with_margin(measure, change, signed=True)
+            return with_margin(measure, figure)
+        verdict = "noise" if change.could_be_zero else with_margin(measure, change, signed=True)
         return f"{measure.written(figure.value)} ({verdict if change.value else 'same'})"
 
     rows = tuple((m.label, *(cell(m, outcome) for outcome in outcomes)) for m in group)
@@ -139,10 +83,6 @@ def _exhibit(title: str, group: list[Measure], outcomes: list[Outcome]) -> Exhib
 
 
 def _charts(groups: dict[str, list[Measure]], outcomes: list[Outcome]) -> Iterator[Trend | Spans]:
-    def span(name: str, figure: Estimate) -> Span:
-        margin = figure.margin or 0
-        return Span(name, figure.value, figure.value - margin, figure.value + margin)
-
     for measure in groups.get("", ()) if len(outcomes) > 1 else ():
         having = [outcome for outcome in outcomes if measure.key in outcome.estimates]
         if measure.headline:
@@ -164,11 +104,16 @@ def _charts(groups: dict[str, list[Measure]], outcomes: list[Outcome]) -> Iterat
             yield Spans(title, tuple(spans), group[0].share)
 
 
+def _cut_short(simulation: Simulation) -> str:
+    played = count(simulation.played, "session")
+    return f"Stopped early: these figures are from {played} of {simulation.sessions:,}."
+
+
 def _notes(simulation: Simulation, outcomes: list[Outcome]) -> Iterator[str]:
     first = outcomes[0].variant
     played = count(simulation.played, "session")
     if simulation.played < simulation.sessions:
-        yield f"Stopped early: these figures are from {played} of {simulation.sessions:,}."
+        yield _cut_short(simulation)
     rules = ", ".join(changed(first.rules)) or "as usual"
     yield (
         f"Seed {first.playtest.seed}, {played} of {count(first.playtest.scenes, 'scene')}. House "
@@ -191,18 +136,12 @@ def _notes(simulation: Simulation, outcomes: list[Outcome]) -> Iterator[str]:
 
 
 def _data(outcome: Outcome, first: Outcome) -> dict[str, Any]:
-    figures: dict[str, Any] = {}
-    for key, figure in outcome.estimates.items():
-        figures[key] = {"value": figure.value, "margin": figure.margin}
-        if change := outcome.change(key, first):
-            noise = change.could_be_zero
-            figures[key] |= {"change": change.value, "change_margin": change.margin, "noise": noise}
     variant = outcome.variant
     return {
         "label": variant.label,
         "game": variant.game,
-        "rules": msgspec.to_builtins(variant.rules),
+        "rules": settings(variant.rules),
         "options": msgspec.to_builtins(variant.playtest),
         "scenes": outcome.scenes,
-        "figures": figures,
+        "figures": outcome.figures(first),
     }

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from stakes.core.data import Data, replace
-from stakes.core.forms.house_rules import HouseRules, amend, spell
+from stakes.core.forms.house_rules import HouseRules, amend, settings, spell
 from stakes.core.forms.validation import key_name, read
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, TooLarge
@@ -16,7 +16,8 @@ from stakes.core.text.words import listed, quoted
 from stakes.games.catalogue import all_games, find_game
 from stakes.simulation.at_random import AtRandom
 from stakes.simulation.contests import CoinFlips, Contests
-from stakes.simulation.playtests import Measure, Playtest
+from stakes.simulation.playtests import GAIN, Measure, Playtest
+from stakes.simulation.strategies import Trial
 
 MOST_VARIANTS = 12
 _SHARED = ("sessions", "seed", "campaign")
@@ -28,12 +29,16 @@ class Variant(Data):
     game: str
     rules: HouseRules
     playtest: Playtest[Any]
+    trial: Trial | None = None
 
     def measures(self) -> list[Measure]:
-        return list(self.playtest.measures(find_game(self.game), self.rules))
+        return [
+            *self.playtest.measures(find_game(self.game), self.rules),
+            *[GAIN] * bool(self.trial),
+        ]
 
     def tally(self, sessions: range) -> dict[str, int]:
-        return self.playtest.tally(find_game(self.game), self.rules, sessions)
+        return self.playtest.tally(find_game(self.game), self.rules, sessions, trial=self.trial)
 
 
 def playtest_of(game: Game[Any]) -> type[Playtest[Any]]:
@@ -49,7 +54,7 @@ def variants(
 ) -> list[Variant]:
     """Every set of rules under every combination in `vary`, all checked."""
     playtest = read(playtest_of(game), options, loose=True)
-    varied = dict(_varied(each, game, playtest) for each in vary)
+    varied = dict(_varied(each, next(iter(rule_sets.values())), playtest) for each in vary)
     if len(varied) < len(vary):
         raise Malformed("Vary each thing once, with all of its values: NAME=A,B,C.")
     if prod(map(len, varied.values())) * len(rule_sets) > MOST_VARIANTS:
@@ -57,7 +62,7 @@ def variants(
     found = []
     for (name, rules), values in product(rule_sets.items(), product(*varied.values())):
         changes = dict(zip(varied, values, strict=True))
-        ruled = {key: value for key, value in changes.items() if key in asdict(rules)}
+        ruled = {key: value for key, value in changes.items() if key in settings(rules)}
         chosen = {key: value for key, value in changes.items() if key not in ruled}
         words = [name] if len(rule_sets) > 1 or not changes else []
         label = ", ".join(
@@ -77,10 +82,10 @@ def variants(
     return found
 
 
-def _varied(written: str, game: Game[Any], playtest: Playtest[Any]) -> tuple[str, list[str]]:
+def _varied(written: str, usual: HouseRules, playtest: Playtest[Any]) -> tuple[str, list[str]]:
     name, _, listing = written.partition("=")
     name, values = key_name(name), list(dict.fromkeys(v.strip() for v in listing.split(",")))
-    rules = list(asdict(game.start.rules))
+    rules = list(settings(usual))
     options = [k for k, v in asdict(playtest).items() if k not in _SHARED and type(v) is not tuple]
     if name not in (*rules, *options):
         raise Malformed(

@@ -10,7 +10,7 @@ from stakes.core.data import Data, Name, Phrase, Text, replace, without
 from stakes.core.display import Board, Card, Dice, Figure, Gauge, Line, Section, Shortcut, Track
 from stakes.core.events import Event, Events, InConflict, Opens, thread_of
 from stakes.core.forms.fields import about, form
-from stakes.core.forms.house_rules import HouseRules
+from stakes.core.forms.house_rules import HouseRules, RuleSet
 from stakes.core.forms.prompts import Field, Option, Preview, Prompt, choice, choices
 from stakes.core.game import Cue, Game, Standing, Throw
 from stakes.core.memory import remembered
@@ -36,7 +36,7 @@ __all__ = [
     "Evening", "Event", "Events", "Field", "Figure", "Forbidden", "Game", "Gauge", "HandedOver",
     "HouseRules", "InConflict", "Joined", "Line", "Malformed", "Measure", "Meta", "Move", "Name",
     "Offered", "Opens", "Option", "Phrase", "Playtest", "Preview", "Prompt", "Refusal",
-    "RulesChanged", "SceneEnded", "SceneStarted", "Seat", "SeatId", "Seats", "Section",
+    "RuleSet", "RulesChanged", "SceneEnded", "SceneStarted", "Seat", "SeatId", "Seats", "Section",
     "SessionStarted", "Shortcut", "Standing", "State", "Text", "Throw", "TooLarge", "Track",
     "about", "choice", "choices", "count", "distinct", "find", "form", "listed", "match", "only",
     "quoted", "remembered", "replace", "signed", "suggest", "thread_of", "without",

@@ -10,13 +10,17 @@ from stakes.simulation.reports import (
     Plot,
     Report,
     Series,
+    Span,
+    Spans,
     Trend,
     percent,
     series,
 )
-from stakes.simulation.studies import Study, sheet_field
+from stakes.simulation.strategies import Strategy, strategy_for
+from stakes.simulation.studies import Study, counted, sheet_field
 
 __all__ = [
-    "Axis", "Exhibit", "Heat", "Plot", "Report", "Scenes", "Series", "Sessions", "Study", "Trend",
-    "contest", "kept_sum", "percent", "series", "sheet_field",
+    "Axis", "Exhibit", "Heat", "Plot", "Report", "Scenes", "Series", "Sessions", "Span", "Spans",
+    "Strategy", "Study", "Trend", "contest", "counted", "kept_sum", "percent", "series",
+    "sheet_field", "strategy_for",
 ]  # fmt: skip

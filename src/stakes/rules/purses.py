@@ -1,6 +1,6 @@
 """For a game that is played for points: purses, and a playtest that compares such games."""
 
 from stakes.kits.purses import PurseKit, Purses
-from stakes.simulation.contests import Contest, Contests, Side, numbers
+from stakes.simulation.contests import Contest, Contests, Leftover, Side, numbers
 
-__all__ = ["Contest", "Contests", "PurseKit", "Purses", "Side", "numbers"]
+__all__ = ["Contest", "Contests", "Leftover", "PurseKit", "Purses", "Side", "numbers"]

@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Meta
 
-from stakes.core.data import Data, Name
+from stakes.core.data import Data, Name, tag_of
 from stakes.core.forms.fields import about
 from stakes.core.forms.house_rules import HouseRules
 from stakes.core.game import Game
@@ -22,10 +22,16 @@ from stakes.kits.purses import Purses
 from stakes.simulation.evening import Evening
 from stakes.simulation.playtests import Figures, Measure, Playtest
 from stakes.simulation.reports import percent
+from stakes.simulation.strategies import Strategy, strategy_for
 
 P = TypeVar("P", bound=Purses)
 B = TypeVar("B")
 Percent = Annotated[int, Meta(ge=0, le=100)]
+Leftover = Annotated[
+    int,
+    Meta(ge=0, le=1_000),
+    about("A leftover point", "What one is worth at the end, as a percentage of a value of 1."),
+]
 
 _NUMBERS = re.compile(r"[0-9]{1,3}([ ,;+]+[0-9]{1,3})*[ ,;+]*")
 _MOST_IN_A_ROW = 10_000
@@ -57,6 +63,8 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
     positional = ("players", "sessions", "bots")
     styles: ClassVar[Mapping[str, str]]
     """What each kind of bot does, by name."""
+    searched: ClassVar[tuple[type[Strategy], ...]] = ()
+    """Its strategies. The word for one is a style too."""
 
     values: Annotated[
         Name, about("Values", "What getting one’s way may be worth. Each draws one in private.")
@@ -74,6 +82,7 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
     campaign: Annotated[
         int, Meta(ge=1, le=100), about("Campaign", "Sessions in a row at the same table.")
     ] = 1
+    leftover: Leftover = 0
 
     @property
     def in_a_row(self) -> int:
@@ -86,6 +95,15 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
 
     def bot(self, style: str, evening: Evening[P]) -> B:
         raise NotImplementedError
+
+    def seated(self, styles: Mapping[SeatId, str], evening: Evening[P]) -> dict[SeatId, B]:
+        return {seat: self.bot(style, evening) for seat, style in styles.items()}
+
+    def strategies(self, rules: Any) -> tuple[type[Strategy], ...]:
+        return self.searched
+
+    def strategy(self, style: str) -> Strategy | None:
+        return strategy_for(style, self.searched)
 
     def settle(self, evening: Evening[P], contest: Contest, bots: Mapping[SeatId, B]) -> bool:
         """Play a scene, and say whether the actor gets its way."""
@@ -106,17 +124,18 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
 
     def mix(self) -> tuple[str, ...]:
         """The GM's style, and then the players'."""
-        return _styles_named(self.gm_bot, self.bots, tuple(self.styles))
+        return _styles_named(self.gm_bot, self.bots, tuple(self.styles), self.searched)
 
     def play(self, evening: Evening[P], session: int) -> None:
         # Styles move round from table to table, so that none has the luck of a seat.
         table, played = divmod(session, self.campaign)
         gm_style, *mix = self.mix()
         styles = {s.id: mix[(table + n) % len(mix)] for n, s in enumerate(evening.players)}
-        bots = {seat: self.bot(style, evening) for seat, style in styles.items()}
-        bots[evening.gm.id], styles[evening.gm.id] = self.bot(gm_style, evening), "GM"
+        styles |= {seat: strategy.word for seat, strategy in evening.tried.items()}
+        bots = self.seated(styles | {evening.gm.id: gm_style}, evening)
+        styles[evening.gm.id] = "GM"
         tally, before = evening.tally, evening.public.purses
-        gains, parts = dict.fromkeys(styles, 0), dict.fromkeys(styles, 0)
+        gains, parts = evening.gains, evening.parts
         drawn, ran_out = _scenes_drawn(self.scenes * self.campaign), False
         for scene, contest in enumerate(self._contests(evening, played), played * self.scenes + 1):
             winner, loser = contest.actor, contest.opponent
@@ -140,10 +159,16 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
         tally["gm_runs_out"] += ran_out
         tally["gm_ends_with"] += purses[evening.gm.id]
         for seat, style in styles.items():
-            tally[f"gain_{style}"] += gains[seat]
-            tally[f"scenes_{style}"] += parts[seat]
+            gains[seat] += (purses[seat] - before[seat]) * self.leftover / 100
+            self.credit(evening, seat, style)
             tally[f"points_{style}"] += purses[seat] - before[seat]
             tally[f"sessions_{style}"] += 1
+
+    def credit(self, evening: Evening[P], seat: SeatId, name: str) -> None:
+        """Count a seat's session toward the figure `gain_NAME`."""
+        scale = 100 if self.leftover else 1  # a tally holds whole numbers
+        evening.tally[f"gain_{name}"] += round(scale * evening.gains[seat])
+        evening.tally[f"scenes_{name}"] += scale * evening.parts[seat]
 
     def _contests(self, evening: Evening[P], played: int) -> Iterator[Contest]:
         players, gm, horizon = evening.players, evening.gm, self.horizon(evening.public.rules)
@@ -198,16 +223,20 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
     def assumptions(self, rules: Any) -> Iterable[str]:
         share = self.gm_share if self.players > 1 else 100
         values = listed(map(str, numbers("values", self.values)), "or")
+        worth = f"{self.leftover / 100:g} each" if self.leftover else "nothing"
         row = f"after {self.campaign} sessions" if self.campaign > 1 else "each session"
         yield (
             f"A GM and {count(self.players, 'player')} play, and start afresh {row}. In each scene "
             f"two of them disagree, and the GM is one of those {share}% of the time. Getting its "
             f"way is worth {values} to each, which only it knows. That is what a bot gains: points "
-            "left over are worth nothing."
+            f"left over are worth {worth}."
         )
         gm_style, *mix = self.mix()
         yield f"The GM’s bot is {gm_style}. The players take turns as {listed(mix)}."
-        yield from (f"The {s} bot {self.styles[s]}" for s in dict.fromkeys(self.mix()))
+        for style in dict.fromkeys(self.mix()):
+            it = self.strategy(style)
+            does = f"follows this advice: {it.description}" if it else self.styles[style]
+            yield f"The {style} bot {does}"
 
 
 class CoinFlips(Contests[Any, None]):
@@ -244,11 +273,15 @@ def numbers(name: str, written: str) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=64)
-def _styles_named(gm: str, players: str, known: tuple[str, ...]) -> tuple[str, ...]:
+def _styles_named(
+    gm: str, players: str, known: tuple[str, ...], searched: tuple[type[Strategy], ...]
+) -> tuple[str, ...]:
     found = []
     for name in [gm, *(re.findall(r"[^\s,;+]+", players) or [players])]:
-        if (style := match(name, known)) is None:
-            raise Malformed(f"There is no {quoted(name)} bot. Choose from {listed(known)}.")
+        strategy = strategy_for(name, searched)
+        if (style := strategy.word if strategy else match(name, known)) is None:
+            choices = listed([*known, *map(tag_of, searched)])
+            raise Malformed(f"There is no {quoted(name)} bot. Choose from {choices}.")
         found.append(style)
     return tuple(found)
 

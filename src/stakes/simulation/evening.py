@@ -1,7 +1,7 @@
 """A table of bots. Moves take the same way as at a real one, but nothing is kept of them."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from random import Random
 from typing import Any, Generic
 
@@ -12,9 +12,10 @@ from stakes.core.forms.house_rules import HouseRules
 from stakes.core.game import Game
 from stakes.core.knowledge import Knowledge
 from stakes.core.moves import Move
-from stakes.core.seats import Seat
+from stakes.core.seats import Seat, SeatId
 from stakes.core.state import S
 from stakes.core.table_events import Joined, next_scene, next_session
+from stakes.simulation.strategies import Strategy
 
 Tally = defaultdict[str, int]
 """Whole numbers, so that sums are the same in whatever order they are made."""
@@ -39,6 +40,13 @@ class Evening(Generic[S]):
         self.gm = Seat(1, "GM", "gm")
         self.players = [Seat(n + 1, f"Player {n}") for n in range(1, players + 1)]
         self.seats = [self.gm, *self.players]
+        self.tried: dict[SeatId, Strategy] = {}
+        """The seats that a search has given a strategy, in place of their usual play."""
+        self.gains: defaultdict[SeatId, float] = defaultdict(int)
+        self.parts: defaultdict[SeatId, int] = defaultdict(int)
+        """What each seat has gained this session, and in how many scenes. A search compares it."""
+        self.room: tuple[str, int] | None = None
+        """If only so much is to be counted: of which unit, and how many."""
         self._observe = observe
         start = replace(game.start, rules=rules)
         self.knowledge = Knowledge(start, start)
@@ -56,8 +64,23 @@ class Evening(Generic[S]):
         game, known = self.game, self.knowledge
         decided = game.decide(known.of(seat.id), seat, move)
         happened, self.knowledge = follow(game, known, decided, self.dice)
-        self._observe(happened, self.knowledge.public, self.tally)
+        if self.room is None:
+            self._observe(happened, self.knowledge.public, self.tally)
+        else:
+            self._observe(happened, self.knowledge.public, seen := Tally(int))
+            self.count(seen)
         return happened
+
+    def count(self, seen: Mapping[str, int]) -> None:
+        """Add what anyone could see of one step of play, unless enough has been counted."""
+        tally = self.tally
+        if self.room:
+            unit, most = self.room
+            tally["past_enough"] += tally[unit] + seen.get(unit, 0) > most
+            if tally["past_enough"]:
+                return
+        for key, count in seen.items():
+            tally[key] += count
 
     def next_scene(self) -> None:
         self._happen(next_scene(self.knowledge.public))

@@ -10,9 +10,11 @@ from stakes.core.events import Events
 from stakes.core.forms.fields import about
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
+from stakes.core.seats import SeatId
 from stakes.core.state import S
 from stakes.simulation.evening import Evening, Tally
 from stakes.simulation.reports import Exhibit, figure_of
+from stakes.simulation.strategies import Strategy, Trial, strategy_for
 
 Players = Annotated[int, Meta(ge=1, le=MOST_SEATS - 1), about("Players", "Beside the GM.")]
 Sessions = Annotated[int, Meta(ge=1, le=10_000_000), about("Sessions", "Evenings of play.")]
@@ -46,12 +48,21 @@ class Measure(NamedTuple):
         return figure_of(value, self.share)
 
 
+GAIN = Measure("gain on trial", "scenes on trial", "Gain", share=False, group="On trial")
+"""Of the seats in a `Trial`."""
+
+
 class Playtest(Data, Generic[S], kw_only=True):
     """Each field is an option of `stakes playtest`, annotated with `about`."""
 
     title: ClassVar[str] = "Playtest"
+    question: ClassVar[str] = "How does it play?"
     positional: ClassVar[tuple[str, ...]] = ("players", "sessions")
     """The fields that the lab page shows first."""
+    usual_aim: ClassVar[str] = ""
+    """An example for `stakes tune`, such as `wins>50%`."""
+    searching_sessions: ClassVar[int | None] = None
+    """What a search plays unless told, if its own `sessions` are too few to go by."""
     unit: ClassVar[str] = "conflicts"
     """The count that says how much has been played. If `observe` never adds to it, the report of
     a real table counts the conflicts that were opened."""
@@ -70,6 +81,15 @@ class Playtest(Data, Generic[S], kw_only=True):
 
     def check(self, rules: Any) -> None:
         """Refuse options that make no sense, before any work starts."""
+
+    def strategies(self, rules: Any) -> tuple[type[Strategy], ...]:
+        """What `stakes exploits` searches. `play` then heeds `evening.tried`, and adds to
+        `evening.gains` and `evening.parts`."""
+        return ()
+
+    def worth_trying(self, rules: Any) -> bool:
+        """Whether a search may suggest these rules. Some meet any aim by ending the game."""
+        return True
 
     def prepare(self, evening: Evening[S]) -> None:
         """Make the characters."""
@@ -107,31 +127,33 @@ class Playtest(Data, Generic[S], kw_only=True):
         return cls(players=max(1, len(state.seats) - 1))
 
     def tally(
-        self, game: Game[S], rules: Any, sessions: range, most: int | None = None, unit: str = ""
+        self,
+        game: Game[S],
+        rules: Any,
+        sessions: range,
+        most: int | None = None,
+        unit: str = "",
+        trial: Trial | None = None,
     ) -> dict[str, int]:
         """Play these sessions, whose numbers and the seed settle everything that happens.
 
         With `most`, nothing is observed after so many of `unit`, or of the playtest's own.
         """
-
-        def until_enough(events: Events, state: S, tally: Tally) -> None:
-            self.observe_conflicts_too(events, state, seen := Tally(int))
-            counted = unit or self.unit
-            tally["past_enough"] += tally[counted] + seen[counted] > (most or 0)
-            for key, count in () if tally["past_enough"] else seen.items():
-                tally[key] += count
-
-        observe = self.observe if most is None else until_enough
+        observe = self.observe if most is None else self.observe_conflicts_too
         evening = Evening(game, rules, self.players, f"{self.seed} {sessions.start}", observe)
+        evening.room = None if most is None else (unit or self.unit, most)
+        watched = [seat.id for seat in evening.players[: trial.seats if trial else 0]]
+        if trial and (strategy := strategy_for(trial.word, self.strategies(rules))):
+            evening.tried = dict.fromkeys(watched, strategy)
         try:
-            self._play_sessions(evening, sessions)
+            self._play_sessions(evening, sessions, watched)
         except Refusal as refusal:
             detail = f"A move that {type(self).__name__} made for a bot was refused: {refusal}"
             raise Refusal(refusal.code, detail) from refusal
         played = {"sessions": len(sessions), "scenes": len(sessions) * self.scenes}
         return evening.tally | played
 
-    def _play_sessions(self, evening: Evening[S], sessions: range) -> None:
+    def _play_sessions(self, evening: Evening[S], sessions: range, watched: list[SeatId]) -> None:
         self.prepare(evening)
         evening.tally.clear()
         start = evening.knowledge
@@ -140,4 +162,9 @@ class Playtest(Data, Generic[S], kw_only=True):
                 evening.next_session()
             else:
                 evening.knowledge = start
+            evening.gains.clear()
+            evening.parts.clear()
             self.play(evening, session)
+            for seat in watched:  # in hundredths, since a tally holds whole numbers
+                evening.tally[GAIN.key] += round(100 * evening.gains[seat])
+                evening.tally[GAIN.per] += 100 * evening.parts[seat]

@@ -86,6 +86,8 @@ class Report(NamedTuple):
     charts: tuple[Trend | Spans, ...] = ()
     data: Callable[[], dict[str, Any]] = dict
     """What `--json` prints. It waits to be asked, since reducing many fractions is slow."""
+    rule_sets: Mapping[str, Mapping[str, Any]] = {}
+    """By name, the changes of house rules that it recommends, for starting a table with."""
 
 
 def series(name: str, weights: Mapping[int, int]) -> Series:

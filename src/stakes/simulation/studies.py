@@ -1,5 +1,6 @@
 """A study is a record of parameters that can be run. The command and the lab page list them."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, ClassVar, Generic
@@ -15,12 +16,21 @@ MOST_RUNS = 6
 """How many expressions or sets of rules the lab lays side by side."""
 
 
+_COUNTED = re.compile(r"(\d{1,3}) *[x×*]? +(.+)|(.+?)(?: +x| *[×*=:]) *(\d{1,3})")
+
+
 class Study(Data, Generic[R], tag_field="study"):
     """Its tag is its command, its docstring its help, and each field is annotated with `about`."""
 
     title: ClassVar[str]
+    question: ClassVar[str] = ""
+    """What a designer would ask, which the lab page leads with. If none, the title."""
+    slow: ClassVar[bool] = False
+    """It takes seconds, so the page waits to be asked, and allows it longer."""
     positional: ClassVar[tuple[str, ...]] = ()
     """The fields that a command line gives without a flag. The lab shows them first."""
+    shown_first: ClassVar[tuple[str, ...]] = ()
+    """Those that the lab shows first, if not the same."""
     example: ClassVar[dict[str, Any]] = {}
     rules_used: ClassVar[tuple[str, ...]] = ()
 
@@ -34,6 +44,16 @@ class Study(Data, Generic[R], tag_field="study"):
 
 def studies_of(game: Game[Any]) -> dict[str, type[Study[Any]]]:
     return game.defined(Study)
+
+
+def counted(written: str) -> tuple[str, int]:
+    """A name, and how many of it are asked for.
+
+    >>> counted("3 Guard"), counted("Guard x3"), counted("Guard=3"), counted("Guard 3")
+    (('Guard', 3), ('Guard', 3), ('Guard', 3), ('Guard 3', 1))
+    """
+    found = _COUNTED.fullmatch(written)
+    return (found[2] or found[3], int(found[1] or found[4])) if found else (written, 1)
 
 
 def sheet_field(ready_made: Iterable[str]) -> Meta:

@@ -15,7 +15,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from stakes.core.consequences import follow
-from stakes.core.data import Data, Name, replace, unusual
+from stakes.core.data import Data, Name, Phrase, replace, unusual
 from stakes.core.events import Event, Events
 from stakes.core.forms.house_rules import amend, changed, in_words
 from stakes.core.forms.prompts import Preview, Prompt
@@ -48,6 +48,8 @@ class Opening(Data):
     host: Name
     rules: dict[str, Any] = {}
     dice: DiceSource = "server"
+    rule_set: Phrase = ""
+    """One that the game names. `rules` go on top of it."""
 
 
 class Joining(Data):
@@ -95,7 +97,7 @@ class Table(Generic[S]):
         return everyone(self.log.knowledge.public)
 
     def open(self, opening: Opening) -> Entry[Any]:
-        rules = amend(self.game.start.rules, opening.rules)
+        rules = amend(self.game.rules_named(opening.rule_set), opening.rules)
         told = tuple(changed(rules)), in_words(rules, unusual(rules))
         opened = Opened(opening.name, asdict(rules), opening.dice, False, *told)
         host = Seat(1, opening.host, "gm", opening.dice)
@@ -160,8 +162,10 @@ class Table(Generic[S]):
         try:
             move, state, seat = self._parse(sender, _unwrapped(request)[0])
             decided: Events = ()
-            if not isinstance(move, TableMove):
-                self.game.admit(state, seat, move)
+            self.game.admit(state, seat, move)
+            if isinstance(move, TableMove):
+                preview = move.foresee_at(self.sitting, state, seat)
+            else:
                 preview = move.foresee(state, seat)
                 decided = move.decide(state, seat)
             preview = replace(preview, cautions=self._cautions(state, sender, move, decided))

@@ -11,13 +11,13 @@ from fastapi.staticfiles import StaticFiles
 
 from stakes.web import failures
 from stakes.web.gate import Gate
+from stakes.web.lab import asking, saving
 from stakes.web.requests import json_response
 from stakes.web.routes import (
     api,
     campaign,
     downloads,
     joining,
-    lab,
     notices,
     openapi,
     operator,
@@ -43,7 +43,8 @@ ROUTERS = [
         joining,
         pages,
         operator,
-        lab,
+        asking,
+        saving,
     )
 ]
 

@@ -1,10 +1,11 @@
 """What every route can reach."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, field
 
 from starlette.requests import HTTPConnection
 
-from stakes.lab.worker import Worker
+from stakes.lab.page.worker import Worker
 from stakes.notices.courier import Courier
 from stakes.store.database import Database
 from stakes.store.writer import Writer
@@ -24,6 +25,8 @@ class Site:
     reach: Reach
     key: str
     """The operator's."""
+    saving: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Held from seeing that a name is free until something is saved under it."""
 
 
 def site_of(connection: HTTPConnection) -> Site:

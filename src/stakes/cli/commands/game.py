@@ -1,7 +1,9 @@
 """`stakes GAME …`: the commands that a game brings."""
 
+import json
 import sys
 from argparse import Namespace
+from textwrap import fill
 from typing import Any
 
 import msgspec
@@ -9,23 +11,27 @@ import msgspec
 from stakes.cli import fields, terminal
 from stakes.cli.inputs import add_rule_flags, house_rules, read_file
 from stakes.cli.parser import Parser
+from stakes.core.forms.house_rules import form, spell, values_of
 from stakes.core.forms.validation import read
 from stakes.core.game import Game
 from stakes.core.text.words import count
 from stakes.files.sheet_files import read_sheets
 from stakes.simulation.studies import studies_of
 
+_INDENTED: dict[str, Any] = {"initial_indent": "    ", "subsequent_indent": "    "}
+
 
 def run(game: Game[Any], words: list[str]) -> int:
     parser = Parser(prog=f"stakes {game.name}", description=game.blurb)
-    if not (game.sheets or studies_of(game)):
-        parser.error(f"{game.title} has no commands of its own. Play it with “stakes serve”")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     if game.sheets:
         check = commands.add_parser("check", help="Read a file of sheets and list each fault.")
         check.add_argument("file", metavar="FILE", help="JSON, TOML, CSV, TSV or xlsx")
         check.add_argument("--player", action="store_true", help="apply the creation rules too")
         check.set_defaults(run=_check)
+    if "rules" not in studies_of(game):
+        rules = commands.add_parser("rules", help="List every house rule, and what it means.")
+        rules.set_defaults(run=_rules)
     for name, study in studies_of(game).items():
         command = commands.add_parser(name, help=study.__doc__, description=study.__doc__)
         command.set_defaults(run=_study, study=study)
@@ -42,15 +48,32 @@ def run(game: Game[Any], words: list[str]) -> int:
 
 
 def _study(game: Game[Any], flags: Namespace) -> int:
-    rules = house_rules(game.start.rules, flags)
+    rules = house_rules(game, flags)
     study = read(flags.study, fields.given(flags, flags.study, game, rules), loose=True)
     terminal.show(study.run(rules), flags.json)
     return 0
 
 
+def _rules(game: Game[Any], flags: Namespace) -> int:
+    rules = form(house_rules(game, flags))
+    named = {name: it.rules for name, it in game.rule_sets.items()}
+    if flags.json:
+        print(json.dumps({"rules": msgspec.to_builtins(rules), "rule_sets": named}))
+        return 0
+    for it in rules:
+        print(f"{it.name}={spell(it.value)}")
+        print(fill(f"{it.label}. {it.hint} {values_of(it)}", 88, **_INDENTED))
+    for name, (changes, blurb) in game.rule_sets.items():
+        spelt = ", ".join(f"{rule}={spell(value)}" for rule, value in changes.items())
+        print(f"--rules '{name}'\n{fill(f'{blurb} It sets {spelt}.', 88, **_INDENTED)}")
+    if not rules:
+        print(f"{game.title} has no house rules.")
+    return 0
+
+
 def _check(game: Game[Any], flags: Namespace) -> int:
     assert game.sheets
-    rules = house_rules(game.start.rules, flags)
+    rules = house_rules(game, flags)
     reading = read_sheets(game.sheets, read_file(flags.file), flags.file, rules, flags.player)
     for note in reading.notes:
         print(note, file=sys.stderr)

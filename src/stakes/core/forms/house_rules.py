@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Mapping
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import asdict
 
@@ -10,13 +10,25 @@ from stakes.core.data import Data, unusual
 from stakes.core.forms import fields
 from stakes.core.forms.prompts import Field
 from stakes.core.forms.validation import key_name, read
+from stakes.core.text.words import listed
 
 
 class HouseRules(Data):
     """Each field is a number, a flag or a choice, with a default, annotated with `about`."""
 
 
+class RuleSet(NamedTuple):
+    """Some house rules that go together, and a sentence on what they are for."""
+
+    rules: Mapping[str, Any]
+    blurb: str
+
+
 R = TypeVar("R", bound=HouseRules)
+
+
+def settings(rules: HouseRules) -> dict[str, Any]:
+    return asdict(rules)
 
 
 def amend(rules: R, changes: Mapping[str, object]) -> R:
@@ -51,6 +63,14 @@ def worded(value: object, field: Field | None = None) -> str:
         return "on" if value else "off"
     labels = {str(each.value): each.label for each in field.options} if field else {}
     return labels.get(str(value), spell(value).replace("_", " "))
+
+
+def values_of(rule: Field) -> str:
+    """What a rule can be, in a sentence."""
+    if rule.kind == "number":
+        return f"From {rule.least} to {rule.most:,}{'' if rule.required else ', or none'}."
+    values = [str(each.value) for each in rule.options] or ["true", "false"]
+    return f"One of {listed(values, 'or')}." if rule.kind in ("choice", "flag") else ""
 
 
 def label(rules: HouseRules) -> str:

@@ -149,7 +149,7 @@ class _Reader:
         elif most <= NAME_LETTERS:
             text = tidy(raw)
         else:
-            text = _UNPRINTABLE.sub("", raw).strip()
+            text = _UNPRINTABLE.sub("", re.sub("\r\n?", "\n", raw)).strip()
         if len(text) > most:
             self.fault(path, f"can have at most {most:,} letters, and has {len(text):,}.")
         elif kind.min_length and not text:

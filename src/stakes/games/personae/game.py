@@ -1,11 +1,11 @@
 """Personae, as the table sees it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
 from stakes.games.personae.board import board
-from stakes.games.personae.bots import tactics
+from stakes.games.personae.bots import outlook, tactics
 from stakes.games.personae.bots.lesson import LESSON
 from stakes.games.personae.bots.playtest import Fights
 from stakes.games.personae.bots.standing import Answers
@@ -27,7 +27,7 @@ from stakes.games.personae.encounters.steps import Refreshed
 from stakes.games.personae.growth import buying, earning
 from stakes.games.personae.harm import care, conditions, healing, wounds
 from stakes.games.personae.state import Challenge, Identity, State
-from stakes.games.personae.studies import challenge, fight, grid
+from stakes.games.personae.studies import balance, builds, challenge, fight, grid
 from stakes.games.personae.traits import in_use, invoking
 from stakes.rules import (
     Board,
@@ -36,6 +36,7 @@ from stakes.rules import (
     Game,
     Move,
     RulesChanged,
+    RuleSet,
     SceneEnded,
     Seat,
     SeatId,
@@ -57,12 +58,22 @@ class Personae(Game[State]):
     modules = (
         *(issuing, calls, answering, helping, closing, results, attacks, order, turns, steps),
         *(salvaging, invoking, in_use, healing, care, conditions, wounds, earning, buying),
-        *(builder, forecast, challenge, grid, fight),
+        *(builder, forecast, outlook, balance, builds, challenge, grid, fight),
     )
     kits = (COMPANY,)
     standing = Answers
     playtest = Fights
     lesson = LESSON
+    rule_sets = {
+        "Mended": RuleSet(
+            {"effect_cap": 1, "forced_rerolls": "keep_worse"},
+            "Enhancements do not stack, and a forced reroll never helps.",
+        ),
+        "Mended, with d20s": RuleSet(
+            {"effect_cap": 1, "forced_rerolls": "keep_worse", "die": 20},
+            "That, and one point decides less.",
+        ),
+    }
     start = State()
 
     def react(self, state: State, event: Event[Any]) -> Events:
@@ -99,6 +110,9 @@ class Personae(Game[State]):
 
     def bot(self, state: State, seat: Seat, random: Random) -> Move[State] | None:
         return tactics.at_the_table(state, seat, random)
+
+    def outlook(self, state: State, cast: Sequence[str]) -> Sequence[str]:
+        return outlook.of_a_scene(state, cast)
 
     def cautions(self, state: State) -> dict[str, str]:
         dying = listed(name for name, each in state.identities.items() if each.dying)

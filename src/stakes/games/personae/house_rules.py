@@ -58,6 +58,20 @@ class Rules(HouseRules):
         Literal["off", "next_die"],
         about("Degrees of success", "Next die: the next dice make a success superior or partial."),
     ] = "off"
+    effect_cap: (
+        Annotated[
+            int,
+            Meta(ge=1, le=100),
+            about(
+                "Effect cap", "The most of any one effect, such as bonus, that counts in a roll."
+            ),
+        ]
+        | None
+    ) = None
+    forced_rerolls: Annotated[
+        Literal["stand", "keep_worse"],
+        about("Forced rerolls", "Keep worse: the new die counts only if it is lower."),
+    ] = "stand"
 
     @property
     def is_graded(self) -> bool:

@@ -112,8 +112,10 @@ class Step(Data, omit_defaults=True):
     any_die: bool = False
 
     def after(self, faces: Faces, new: Faces) -> Faces:
-        reroll = Reroll(self.count, self.how == "forced", self.keep_better, self.any_die)
-        return new if self.how == "throw" else reroll.after(faces, new)
+        if self.how == "throw":
+            return new
+        forced = self.how == "forced"
+        return Reroll(self.count, forced, self.keep_better, self.any_die).after(faces, new)
 
 
 class Challenge(Data, omit_defaults=True):

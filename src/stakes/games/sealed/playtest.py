@@ -1,11 +1,12 @@
 """Evenings of sealed bids, played by bots."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
-from typing import Annotated, NamedTuple, get_args
+from typing import Annotated, Literal, NamedTuple, get_args
 
 from stakes.games.sealed.conflict import Bid, OpenConflict, Pass, Payout, Revealed, Rules, State
-from stakes.rules import Evening, Events, Game, Measure, Name, SeatId, about, listed, replace
+from stakes.rules import Evening, Events, Game, Measure, Meta, Name, SeatId, about, listed, replace
+from stakes.rules.lab import Strategy
 from stakes.rules.purses import Contest, Contests
 
 
@@ -25,6 +26,27 @@ STYLES = {
         lambda care, purse, random: random.randint(0, purse) if care else None,
     ),
 }
+
+
+class Shading(Strategy, tag="shading"):
+    tenths: Annotated[int, Meta(ge=0, le=30)] = 10
+    """Of what it cares."""
+    extra: Annotated[int, Meta(ge=0, le=3)] = 0
+    bystander: Literal["passes", "bids_nothing"] = "passes"
+
+    def told(self) -> Iterator[str]:
+        more = f", and {self.extra} more" if self.extra else ""
+        share = "" if self.tenths == 10 else f"{self.tenths / 10:g} times "
+        yield f"Bid {share}what you care{more}."
+        if self.bystander == "bids_nothing":
+            yield "When you do not care, bid 0 instead of passing, for a share of the payout."
+
+    def bid(self, care: int, purse: int, random: Random) -> int | None:
+        if care:
+            return care * self.tenths // 10 + self.extra
+        return None if self.bystander == "passes" else 0
+
+
 _OPEN, _PASS = OpenConflict("Who gets their way?"), Pass()
 
 
@@ -32,6 +54,7 @@ class Auctions(Contests[State, Style], kw_only=True):
     """Simulated evenings, in which two seats at a time privately care how a scene goes."""
 
     styles = {name: style.described for name, style in STYLES.items()}
+    searched, usual_aim = (Shading,), "broke<10%"
     bots: Annotated[Name, about("Bots", f"The players’ styles, with commas: {listed(STYLES)}.")] = (
         "fair,hoarder,bully,farmer"
     )
@@ -41,7 +64,8 @@ class Auctions(Contests[State, Style], kw_only=True):
         return {f"Sealed, payout={each}": replace(rules, payout=each) for each in get_args(Payout)}
 
     def bot(self, style: str, evening: Evening[State]) -> Style:
-        return STYLES[style]
+        it = self.strategy(style)
+        return Style(it.description, it.bid) if isinstance(it, Shading) else STYLES[style]
 
     def settle(
         self, evening: Evening[State], contest: Contest, bots: Mapping[SeatId, Style]

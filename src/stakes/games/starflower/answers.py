@@ -41,13 +41,13 @@ class Accept(Answer, tag="accept"):
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         for offer in cls.open_to(state, seat):
             result = {"challenge": "It is stopped", "insist": "It happens", "compel": "Do it"}
-            note = f"{result[offer.kind]}. You get {offer.price}."
+            note = f"{result[offer.kind]}. You get {state.paid_to(seat.id, offer.price)}."
             yield cls.asking(offer, "Accept", _headline(state, offer), note=note, default=True)
 
     def events(self, state: State, seat: Seat) -> Events:
         offer = self.meant(state, seat)
         if offer.kind == "compel":
-            return [Settled(offer, "accepted", offer.price)]
+            return [Settled(offer, "accepted", state.paid_to(seat.id, offer.price))]
         free = state.free(seat.id)
         # Everyone is told of it, so it must not depend on a secret Quality.
         forced = offer.strength > free and _least_payment(state, offer, secretly=False) > free
@@ -87,7 +87,7 @@ class Reject(Answer, tag="reject"):
             yield replace(
                 reject,
                 fields=(helping_field(state, [state.characters[offer.against]]),),
-                note=_paying(offer, offer.strength),
+                note=_paying(state, offer, offer.strength),
                 blocked=blocked if least > free else "",
                 foreseen=True,
             )
@@ -109,7 +109,7 @@ class Reject(Answer, tag="reject"):
     def foresee(self, state: State, seat: Seat) -> Preview:
         offer = self.meant(state, seat)
         named = helping(state, state.characters[offer.against], self.qualities)
-        return Preview(note=_paying(offer, state.rules.payment(offer.strength, len(named))))
+        return Preview(note=_paying(state, offer, state.rules.payment(offer.strength, len(named))))
 
     def _ask_for_a_vote(self, state: State, seat: Seat, offer: Offer, can_pay: bool) -> Events:
         if self.qualities:
@@ -182,7 +182,9 @@ def verdict(state: State, offer: Offer) -> Settled | None:
     voters = len(cast) + pending
     needed = {"everyone": max(voters, 1), "bystanders": voters, "majority": voters // 2 + 1}[rule]
     if ayes >= needed:
-        return Settled(offer, "rejected" if offer.vote.can_pay else "accepted", offer.strength)
+        if offer.vote.can_pay:
+            return Settled(offer, "rejected", state.paid_to(offer.proposer, offer.strength))
+        return Settled(offer, "accepted", state.paid_to(offer.answerer, offer.strength))
     return Settled(offer, "void") if ayes + pending < needed else None
 
 
@@ -190,7 +192,7 @@ def _settle(
     state: State,
     offer: Offer,
     outcome: Outcome,
-    paid: int,
+    price: int,
     qualities: tuple[str, ...],
     forced: bool = False,
 ) -> Events:
@@ -198,6 +200,7 @@ def _settle(
     spends = bool(qualities) and state.rules.quality_uses == "once_per_scene"
     others = [o for o in state.offers.values() if o.action == offer.action and o.id != offer.id]
     contested = bool(others) and not stops
+    paid = state.paid_to(offer.answerer if outcome == "accepted" else offer.proposer, price)
     settled = Settled(offer, outcome, paid, qualities, spends, stops, forced, contested)
     return [settled, *(Lapsed(other, "stopped") for other in others if stops)]
 
@@ -210,7 +213,8 @@ def _least_payment(state: State, offer: Offer, secretly: bool = True) -> int:
 
 
 def _ways_to_refuse(state: State, seat: Seat, offer: Offer, reject: Prompt) -> Iterator[Prompt]:
-    label, note = "Pay to refuse", f"Pay {offer.strength}, if the group agrees."
+    paid = state.paid_to(offer.proposer, offer.strength)
+    label, note = "Pay to refuse", f"Pay {paid}, if the group agrees."
     if not (can_pay := offer.strength <= state.free(seat.id)):
         label, note = "Ask the group", "You cannot pay. If the group agrees, you do it."
     paying = replace(reject, label=label, note=note).giving(can_pay=can_pay)
@@ -230,5 +234,6 @@ def _headline(state: State, offer: Offer) -> str:
     return f"{offer.character} {verb} {offer.against}, at strength {offer.strength}"
 
 
-def _paying(offer: Offer, price: int) -> str:
-    return f"{'It happens' if offer.kind == 'challenge' else 'It is stopped'}. You pay {price}."
+def _paying(state: State, offer: Offer, price: int) -> str:
+    result = "It happens" if offer.kind == "challenge" else "It is stopped"
+    return f"{result}. You pay {state.paid_to(offer.proposer, price)}."

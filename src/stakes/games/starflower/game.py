@@ -22,6 +22,7 @@ from stakes.rules import (
     Events,
     Game,
     Move,
+    RuleSet,
     SceneEnded,
     Seat,
     SeatId,
@@ -45,6 +46,16 @@ class Starflower(Game[State]):
     standing = Answers
     playtest = Intrigues
     lesson = LESSON
+    bot_styles = {"strong": "It watches both purses, and names what you cannot pay."}
+    rule_sets = {
+        "One challenger": RuleSet(
+            {"challenges_per_action": 1}, "Rivals cannot drain a purse by ganging up."
+        ),
+        "Mended": RuleSet(
+            {"challenges_per_action": 1, "quality_cap": 1, "compel_vote": "bystanders"},
+            "That, one Quality a bid, and no vote on your own compel.",
+        ),
+    }
     start = State()
 
     def react(self, state: State, event: Event[Any]) -> Events:

@@ -56,6 +56,30 @@ class Rules(HouseRules):
         Literal["never", "session"],
         about("Refresh", "Session: each new game session resets purses, and open offers lapse."),
     ] = "never"
+    challenges_per_action: (
+        Annotated[
+            int,
+            Meta(ge=1, le=100),
+            about("Challenges an action", "The most, not counting those withdrawn or cancelled."),
+        ]
+        | None
+    ) = None
+    purse_cap: (
+        Annotated[
+            int,
+            Meta(ge=1, le=10_000),
+            about(
+                "Purse cap",
+                "A payment is cut to what its receiver has room for, and the payer keeps the "
+                "rest. Whether someone can pay is judged on the full price.",
+            ),
+        ]
+        | None
+    ) = None
+    dividers: Annotated[
+        Literal["each_rival", "one"],
+        about("Dividers", "One: the author’s shorter setup, which asks what you alone have."),
+    ] = "each_rival"
 
     def purse_for(self, gm: bool) -> int:
         return self.gm_points if gm and self.gm_points is not None else self.starting_points
@@ -68,6 +92,14 @@ class Rules(HouseRules):
         least = strength if strength < self.min_payment else self.min_payment
         discounted = strength - self.discount * qualities
         return discounted if discounted > least else least
+
+    def received(self, price: int, purse: int) -> int:
+        """What of a price is paid into this purse.
+
+        >>> Rules(purse_cap=9).received(3, purse=7)
+        2
+        """
+        return price if self.purse_cap is None else max(0, min(price, self.purse_cap - purse))
 
     def ceiling(self, free: int, qualities: int) -> int:
         """The greatest strength whose payment is within `free` points."""

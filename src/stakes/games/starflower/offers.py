@@ -116,10 +116,13 @@ class Bid(Move[State]):
 
     def futures(self, state: State, seat: Seat, if_accepted: str, if_rejected: str) -> Preview:
         named = len(helping(state, MINE.named(state, seat, self.character), self.qualities))
-        price = state.rules.payment(self.strength, named)
+        price, most = (
+            state.rules.payment(self.strength, named),
+            state.paid_to(seat.id, self.strength),
+        )
         lines = (
             f"If they accept, {if_accepted} and you pay {price}.",
-            f"If they reject, {if_rejected} and they pay you up to {self.strength}.",
+            f"If they reject, {if_rejected} and they pay you up to {most}.",
         )
         return Preview(lines, most={"strength": state.rules.ceiling(state.free(seat.id), named)})
 
@@ -142,7 +145,7 @@ class Challenge(Bid, tag="challenge"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         bid = cls.bidding(state, seat, "Challenge")
-        actions = [each for each in state.actions.values() if not _closed_to(state, seat, each)]
+        actions = [each for each in state.actions.values() if not closed_to(state, seat, each)]
         aim = _what_to_stop(_targets(state, seat), actions)
         yield replace(bid, fields=(*aim, cls.field("text"), *bid.fields), lead="against")
         for it in actions:
@@ -230,7 +233,8 @@ class Compel(Move[State], tag="compel"):
     def foresee(self, state: State, seat: Seat) -> Preview:
         lines = (
             f"If they accept, they do it and you pay {self.strength}.",
-            f"If they reject, and the group finds it reasonable, they pay you {self.strength}.",
+            "If they reject, and the group finds it reasonable, they pay you "
+            f"{state.paid_to(seat.id, self.strength)}.",
         )
         return Preview(lines)
 
@@ -280,9 +284,12 @@ def _what_to_stop(rivals: dict[str, Option], actions: list[Action]) -> tuple[Fie
     )
 
 
-def _closed_to(state: State, seat: Seat, action: Action) -> Refusal | None:
+def closed_to(state: State, seat: Seat, action: Action) -> Refusal | None:
     if seat.id in action.challengers:
         return Refusal("challenged_already", "You have already stood against that action.")
+    if (most := state.rules.challenges_per_action) and len(action.challengers) >= most:
+        detail = f"At this table an action can get at most {count(most, 'challenge')}."
+        return Refusal("challenged_enough", detail)
     return _own(state, seat, state.characters[action.character])
 
 
@@ -293,7 +300,7 @@ def _open_action(state: State, seat: Seat, number: int) -> Action:
         raise Refusal("action_closed", detail)
     if action is None:
         raise Refusal("no_action", f"There is no action {number}.")
-    if refusal := _closed_to(state, seat, action):
+    if refusal := closed_to(state, seat, action):
         raise refusal
     return action
 

@@ -155,6 +155,7 @@ class Divided(Event[State], tag="divided/1"):
     audience = EVERYONE
     sheet: Sheet
     other: str
+    """Empty for the one divider that sets it against all."""
     quality: str
 
     def apply(self, state: State) -> State:
@@ -162,15 +163,15 @@ class Divided(Event[State], tag="divided/1"):
         return replace(state, dividers=state.dividers | {(self.sheet.name, self.other)})
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"{self.sheet.name}, unlike {self.other}", self.quality, "talk")
+        return Line(f"{self.sheet.name}, unlike {self.other or 'any rival'}", self.quality, "talk")
 
 
 class Divider(Move[State], tag="divider"):
-    """Say how one's character differs from another. It becomes a Quality."""
+    """Say how one's character differs from another, or else from all. It becomes a Quality."""
 
     character: Name
-    other: Name
     quality: Annotated[Name, about("The difference", "A short phrase. It becomes a Quality.")]
+    other: Name | None = None
 
     @classmethod
     def require(cls, state: State, seat: Seat) -> None:
@@ -179,17 +180,21 @@ class Divider(Move[State], tag="divider"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         for mine, other in () if _unclaimed(state, seat) else islice(_undivided(state, seat), 1):
-            quality = cls.field("quality", label=f"How does {mine.name} differ from {other.name}?")
+            asked = f"How does {mine.name} differ from {other}?"
+            quality = cls.field(
+                "quality", label=asked if other else f"What does {mine.name} alone have?"
+            )
             prompt = cls.ask("Add the divider", "now", quality, about=_heading(state))
-            yield prompt.giving(character=mine.name, other=other.name)
+            yield prompt.giving(character=mine.name, other=other or None)
 
     def events(self, state: State, seat: Seat) -> Events:
-        mine, other = MINE.named(state, seat, self.character), RIVALS.named(state, seat, self.other)
+        mine = MINE.named(state, seat, self.character)
+        other = RIVALS.named(state, seat, self.other).name if self.other else ""
         if (mine, other) not in _undivided(state, seat):
-            detail = f"The guide is not asking how {mine.name} differs from {other.name}."
+            detail = f"The guide is not asking how {mine.name} differs from {other or 'all'}."
             raise Refusal("answered", detail)
-        divider = Origin(self.quality, f"unlike {other.name}"[:200])
-        return [Divided(_gaining(mine, divider), other.name, self.quality)]
+        divider = Origin(self.quality, f"unlike {other or 'any rival'}"[:200])
+        return [Divided(_gaining(mine, divider), other, self.quality)]
 
 
 class Setup(CastMove, tag="setup"):
@@ -241,10 +246,11 @@ def _next_question(state: State) -> int:
     return len(state.realm) + 1
 
 
-def _undivided(state: State, seat: Seat) -> Iterator[tuple[Character, Character]]:
-    others = [each for each in state.characters.values() if each.seat != seat.id and not each.npc]
+def _undivided(state: State, seat: Seat) -> Iterator[tuple[Character, str]]:
+    rivals = [name for name, it in state.characters.items() if it.seat != seat.id and not it.npc]
+    others = [""] if state.rules.dividers == "one" else rivals
     pairs = ((mine, other) for mine in state.claimants(seat) for other in others)
-    return ((mine, other) for mine, other in pairs if (mine.name, other.name) not in state.dividers)
+    return ((mine, other) for mine, other in pairs if (mine.name, other) not in state.dividers)
 
 
 def _heading(state: State) -> str:

@@ -130,6 +130,9 @@ class State(cast.CastState[Sheet, Character], Purses):
                 total += offer.strength
         return total
 
+    def paid_to(self, seat: SeatId, price: int) -> int:
+        return self.rules.received(price, self.purses[seat])
+
     def unusable(self, character: Character) -> dict[str, str]:
         """The Qualities that cannot be named now, each with the reason."""
         if self.rules.quality_uses == "unlimited":

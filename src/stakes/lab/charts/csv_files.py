@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from stakes.lab.charts.plots import VIEWS, View, viewed
-from stakes.simulation.reports import Heat, Plot, Spans, Trend, percent
+from stakes.lab.charts.plots import VIEWS, View, left_out, viewed
+from stakes.simulation.reports import Exhibit, Heat, Plot, Series, Spans, Trend, percent
 
 _MOST_ROWS = 1_000
 
@@ -24,9 +24,21 @@ def rows(drawn: Plot, view: View) -> list[list[str]]:
     values = sorted({value for series in drawn.series for value in series.chances})
     if len(values) > _MOST_ROWS:
         return []
-    curves = [viewed(series, view) for series in drawn.series]
+    curves = [viewed(each._replace(chances=_at(values, each)), view) for each in drawn.series]
     cells = ([f"{x:,}", *(percent(c[x]) if x in c else "–" for c in curves)] for x in values)
     return [[drawn.axis, *(series.name for series in drawn.series)], *cells]
+
+
+def _at(values: Sequence[int], series: Series) -> dict[int, float]:
+    """With no chance for those that it lacks, but for any beyond where it was cut off."""
+    end = max(series.chances) if left_out(series) else values[-1]
+    return {value: series.chances.get(value, 0) for value in values if value <= end}
+
+
+def exhibits(tables: Iterable[Exhibit]) -> str:
+    """One under another."""
+    parts = (_written([(it.title, *it.head[1:]), *it.rows]) for it in tables if it.rows)
+    return "\r\n".join(parts)
 
 
 def heat(drawn: Heat) -> str:

@@ -13,16 +13,27 @@ View = Literal["exactly", "at_least", "at_most"]
 VIEWS: tuple[View, ...] = get_args(View)
 
 _MOST_MARKS = 60
+_NEARLY_SURE = 1 - 1e-15
 
 
 def viewed(series: Series, view: View) -> dict[int, float]:
     if view == "exactly":
         return dict(series.chances)
     values = sorted(series.chances, reverse=view == "at_least")
-    # What a series leaves out lies beyond its end, as the longest fights do.
-    beyond = round(1 - sum(series.chances.values()), 9) if view == "at_least" else 0
-    sums = (each + beyond for each in accumulate(series.chances[value] for value in values))
-    return dict(sorted(zip(values, (min(1.0, each) for each in sums), strict=True)))
+    beyond = left_out(series)
+    sums = accumulate((series.chances[it] for it in values), initial=beyond * (view == "at_least"))
+    found = dict(zip(values, (min(_NEARLY_SURE, each) for each in [*sums][1:]), strict=True))
+    # Sums of floats miss 1 either way, so certainty goes by what can happen.
+    for value in reversed(values) if view == "at_least" or not beyond else ():
+        found[value] = 1
+        if series.chances[value]:
+            break
+    return dict(sorted(found.items()))
+
+
+def left_out(series: Series) -> float:
+    """The chance of what lies beyond its end, as the longest fights do."""
+    return round(1 - sum(series.chances.values()), 9)
 
 
 def plot(drawn: Plot, view: View, width: int) -> str:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from stakes.core.data import Data
 from stakes.core.events import Events
-from stakes.core.forms.prompts import Prompt
+from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.game import Game
 from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden
@@ -48,6 +48,9 @@ class TableMove(Move[State]):
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         return self.events(state, seat)
+
+    def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
+        return Preview()
 
     def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
         """Its entry, pointing to any earlier ones that it bears on."""

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from stakes.core.data import Name, replace
+from stakes.core.data import Name, Phrase, replace
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
-from stakes.core.forms.prompts import Prompt, choice
+from stakes.core.forms.prompts import Field, Option, Prompt, choice
 from stakes.core.refusal import Refusal
 from stakes.core.seats import EVERYONE, Seat, SeatId, Seats
 from stakes.core.state import State, arranged, everyone, with_seat
 from stakes.core.table_events import Announced, Joined
+from stakes.core.text.names import find
 from stakes.table.moves.base import Sitting, TableMove, own_or_for_the_gm
 from stakes.table.moves.invitations import namesake, new_seat
 
@@ -26,6 +27,28 @@ class BotSeated(Announced, tag="bot_seated/1"):
     def tell(self, seats: Seats) -> Line:
         does = "plays" if self.bot else "no longer plays"
         return Line(f"A bot {does} for {seats[self.seat].name}.", tone="note")
+
+
+class BotStyled(Announced, tag="bot_styled/1"):
+    seat: SeatId
+    style: str
+
+    def apply(self, state: State) -> State:
+        return arranged(state, bot_styles=state.arrangements.bot_styles | {self.seat: self.style})
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"{seats[self.seat].name} is the {self.style or 'usual'} bot.", tone="note")
+
+
+def _style_fields(table: Sitting) -> list[Field]:
+    styles = [Option(name, name.title(), note) for name, note in table.game.bot_styles.items()]
+    usual = Option("", "The usual bot")
+    return [choice("style", "Which bot?", [usual, *styles], False, value="")] if styles else []
+
+
+def _styled(table: Sitting, state: State, seat: Seat, style: str) -> Events:
+    style = style and find(style, table.game.bot_styles, "a style of this game’s bots")
+    return [BotStyled(seat.id, style)] if style != state.bot_style(seat) else []
 
 
 class Cued(Event[State], tag="cued/1"):
@@ -46,6 +69,7 @@ class HandToBot(TableMove, tag="bot"):
     while_paused = True
     seat: Name | None = None
     bot: bool = True
+    style: Phrase = ""
 
     @classmethod
     def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
@@ -56,15 +80,16 @@ class HandToBot(TableMove, tag="bot"):
             names = (each.name for each in state.present if not each.is_gm and each.bot != bot)
             label = "Hand a seat to a bot" if bot else "Take a seat from its bot"
             note = "With no character, it picks one." if bot and table.game.sheets else ""
-            whose = choice("seat", "Whose?", names)
-            yield cls.ask(label, "menu", whose, section="seats", note=note).giving(bot=bot)
+            fields = choice("seat", "Whose?", names), *(_style_fields(table) if bot else ())
+            yield cls.ask(label, "menu", *fields, section="seats", note=note).giving(bot=bot)
 
-    def events(self, state: State, seat: Seat) -> Events:
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         refusal = "You can only hand your own seat to a bot, or take it back."
         handed = own_or_for_the_gm(state, seat, self.seat, refusal)
         if handed.is_gm and self.bot:
             raise Refusal("gm_seat", "A bot cannot take the GM’s seat.")
-        return [BotSeated(handed.id, self.bot)] if handed.bot != self.bot else []
+        seated = [BotSeated(handed.id, self.bot)] if handed.bot != self.bot else []
+        return [*seated, *_styled(table, state, handed, self.style)] if self.bot else seated
 
 
 class AddBot(TableMove, tag="add_bot"):
@@ -72,12 +97,15 @@ class AddBot(TableMove, tag="add_bot"):
 
     gm_only = True
     name: Name | None = None
+    style: Phrase = ""
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Add a bot", "menu", section="seats", note="In a seat of its own.")
+    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+        note = "In a seat of its own."
+        yield cls.ask("Add a bot", "menu", *_style_fields(table), section="seats", note=note)
 
-    def events(self, state: State, seat: Seat) -> Events:
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         spare = (name for name in _NAMES if not namesake(state, name))
         name = self.name or next(spare, f"Bot {max(everyone(state)) + 1}")
-        return [Joined(replace(new_seat(state, name), bot=True))]
+        added = replace(new_seat(state, name), bot=True)
+        return [Joined(added), *_styled(table, state, added, self.style)]

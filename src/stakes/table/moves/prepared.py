@@ -6,7 +6,7 @@ from typing import Annotated
 from stakes.core.data import Name, Phrase, Text, without
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
-from stakes.core.forms.prompts import Prompt
+from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.refusal import Refusal, TooLarge
 from stakes.core.seats import THE_GM, Seat
 from stakes.core.state import Prepared, State, arranged
@@ -61,9 +61,11 @@ class Prepare(TableMove, tag="prepare_scene"):
     @classmethod
     def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         who = table.game.casting.npc_fields(state, "cast", "Who is in it?")
-        yield cls.ask(
-            "Prepare a scene", "menu", "title", "text", "picture", *who, section="running"
-        )
+        fields = *map(cls.field, ("title", "text", "picture")), *who
+        yield cls.ask("Prepare a scene", "menu", *fields, section="running", foreseen=bool(who))
+
+    def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
+        return Preview(tuple(table.game.outlook(state, table.game.casting.npcs(state, self.cast))))
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         queue = state.arrangements.prepared

@@ -16,7 +16,7 @@ from stakes.table.notebook.pages import Page, PageWritten, writer_for
 from stakes.table.notebook.writing import NotebookMove, require_room
 
 NOTE_LETTERS = 200_000
-_PROPERTIES = re.compile(r"\A\ufeff?(?:---(?:\n.*?)??\n---(?:\n|\Z))?", re.DOTALL)
+_PROPERTIES = re.compile(r"\A\ufeff?(?:--- *(?:\n.*?)??\n--- *(?:\n|\Z))?", re.DOTALL)
 
 
 class Note(Data):

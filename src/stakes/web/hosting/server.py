@@ -16,7 +16,7 @@ import uvicorn
 
 from stakes.core.refusal import Refusal
 from stakes.games.catalogue import failures
-from stakes.lab.worker import Worker
+from stakes.lab.page.worker import Worker
 from stakes.notices.courier import Courier
 from stakes.notices.services import Services
 from stakes.store import transfer

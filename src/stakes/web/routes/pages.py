@@ -69,9 +69,8 @@ async def rules(game: str) -> Response:
     except Malformed as refusal:
         return page("refused.html", 404, detail=refusal.detail, code=refusal.code)
     fields = house_rules.form(found.start.rules)
-    return page(
-        "rules.html", game=found, text=_rules_html(found), fields=fields, spell=house_rules.spell
-    )
+    words = {"spell": house_rules.spell, "values_of": house_rules.values_of}
+    return page("rules.html", 200, game=found, text=_rules_html(found), fields=fields, **words)
 
 
 @router.post("/t")
@@ -101,11 +100,22 @@ def _opening(game: Game[Any]) -> Prompt:
         prompts.line("host", "Your name", hint=f"You will be the {game.gm_title}."),
         prompts.line("name", "A name for the table", value=game.title),
         *((dice,) if game.uses_dice else ()),
+        *((_rule_sets(game),) if game.rule_sets else ()),
         Field(
             "rules", "House rules", "group", fields=house_rules.form(game.start.rules), extra=True
         ),
     )
     return Prompt("", "Open the table", "start", fields, {"game": game.name}, game.title)
+
+
+def _rule_sets(game: Game[Any]) -> Field:
+    usual = house_rules.settings(game.start.rules)
+    named = (
+        Option(name, name, it.blurb, sets={"rules": {**usual, **it.rules}})
+        for name, it in game.rule_sets.items()
+    )
+    as_written = Option("", "As written", sets={"rules": usual})
+    return prompts.choice("rule_set", "Rules", [as_written, *named], required=False, value="")
 
 
 @cache

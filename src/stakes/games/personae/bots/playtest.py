@@ -1,21 +1,27 @@
 """Fights between a party and its foes, played by bots."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from random import Random
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from stakes.games.personae.bots import tactics
+from stakes.games.personae.bots.skirmish import (
+    MOST_ROUNDS,
+    Counting,
+    Entrant,
+    Skirmish,
+    Targets,
+    uncounted,
+)
 from stakes.games.personae.cast import ready_made
-from stakes.games.personae.cast.identities import COMPANY
 from stakes.games.personae.cast.sheet import Sheet, rated
 from stakes.games.personae.challenges.closing import Closed
 from stakes.games.personae.challenges.results import Banked, Committed, Compared
 from stakes.games.personae.challenges.wording import means
 from stakes.games.personae.dice import pools
-from stakes.games.personae.encounters import turns
-from stakes.games.personae.encounters.order import Reorder
-from stakes.games.personae.encounters.steps import Escalate
 from stakes.games.personae.harm.wounds import Struck
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.promise import best_answer, best_attack
@@ -30,18 +36,18 @@ from stakes.rules import (
     Name,
     Phrase,
     Playtest,
+    TooLarge,
     about,
     find,
     listed,
     match,
     replace,
 )
-from stakes.rules.cast import copy_names
-from stakes.rules.lab import Exhibit, Scenes, Sessions, percent, sheet_field
+from stakes.rules.cast import copy_names, original
+from stakes.rules.lab import Exhibit, Scenes, Sessions, counted, percent, sheet_field
 
-MOST_ROUNDS = 60
 MOST_A_SIDE = 20
-_Side = Annotated[
+Side = Annotated[
     tuple[Name | Sheet, ...], Meta(max_length=MOST_A_SIDE), sheet_field(ready_made.BY_NAME)
 ]
 _FOES = (*[ready_made.LURKING] * 2, "Tollkeeper Grue", *["Bridge guard"] * 2)
@@ -52,19 +58,17 @@ class Fights(Playtest[State], kw_only=True):
     """Simulated fights between a party and its foes."""
 
     positional = ("sessions", "party", "foes")
-    unit = "challenges"
+    unit, usual_aim, searching_sessions = "challenges", "rounds<4", 600
 
     sessions: Sessions = 200
     scenes: Scenes = 1
     party: Annotated[
-        _Side, about("Party", "Sheet files or ready-made names. If none, one for each player.")
+        Side, about("Party", "Sheet files or ready-made names. If none, one for each player.")
     ] = ()
     foes: Annotated[
-        _Side, about("Foes", "The same. If none, a band that is a match for four.")
+        Side, about("Foes", "The same, or “3 Bridge guard”. If none, a match for four.")
     ] = ()
-    targets: Annotated[
-        Literal["random", "weakest"], about("Targets", "Whom everyone picks to attack.")
-    ] = "random"
+    targets: Annotated[Targets, about("Targets", "Whom everyone picks to attack.")] = "random"
     buy: Annotated[
         Literal["nothing", "die", "point"],
         about("Buy", "What each of the party adds to its attack: a die, or an attribute point."),
@@ -72,75 +76,37 @@ class Fights(Playtest[State], kw_only=True):
     without: Annotated[Phrase, about("Without", "An enhancement to take from the party.")] = ""
 
     def check(self, rules: Rules) -> None:
-        for sheet in (sheet for side in self._sides(rules) for sheet in side):
+        for sheet in (sheet for side in self.sides(rules) for sheet in side):
             pools.checked(sheet, rules, best_attack(sheet, rules, sheet.limited), "attacking")
             for skill in ("Defend", "Steel"):
                 answer = best_answer(sheet, rules, skill, "defending", sheet.limited)
                 pools.checked(sheet, rules, answer, "defending")
 
-    def prepare(self, evening: Evening[State]) -> None:
-        party, foes = self._sides(evening.public.rules)
-        evening.move(evening.gm, COMPANY.move("import", sheets=(*party, *foes)))
-        for place, sheet in enumerate(party):
-            player = evening.players[place % len(evening.players)]
-            evening.move(evening.gm, COMPANY.move("reassign", name=sheet.name, seat=player.name))
-        for _ in ("nonviolent", "violent"):
-            evening.move(evening.gm, Escalate())
-
     def play(self, evening: Evening[State], session: int) -> None:
-        fresh, tally = evening.knowledge, evening.tally
+        tally = evening.tally
         for _ in range(self.scenes):
-            evening.knowledge = fresh
-            rounds = self._fight(evening)
-            state = evening.public
-            party = [each for each in state.identities.values() if not state.is_chorus(each)]
-            standing = {state.is_chorus(each) for each in state.identities.values() if each.active}
-            tally["wins"] += standing == {False}
-            tally["undecided"] += len(standing) == 2
-            tally["rounds"] += rounds
-            tally["fighters"] += len(party)
-            tally["shocked"] += sum(each.harm.shock > 0 for each in party)
-            tally["shock"] += sum(each.harm.shock for each in party)
-            for each in party:
+            fight = self.fight(evening.public.rules, evening.scene_random, evening.count)
+            tally["wins"] += fight.winner == "party"
+            tally["undecided"] += not fight.winner
+            tally["rounds"] += fight.rounds
+            for each in fight.party:
+                tally["fighters"] += 1
+                tally["shocked"] += each.harm.shock > 0
+                tally["shock"] += each.harm.shock
                 tally["down"] += not each.active
-                tally[f"down_{each.name}"] += not each.active
+                tally[f"down_{each.sheet.name}"] += not each.active
 
-    def _fight(self, evening: Evening[State]) -> int:
-        """Play until one side is down, and return the number of rounds."""
-        names = list(evening.public.identities)
-        order = evening.scene_random.sample(names, len(names))
-        sheets = evening.known_to(evening.gm).identities
-        evening.move(evening.gm, Reorder(tuple(n for n in order if not sheets[n].sheet.obstacle)))
-        luck, rounds, attacks = evening.scene_random.getrandbits(40), 0, dict.fromkeys(names, 0)
-        while (turn := turns.current(evening.public)) and turn[1] <= MOST_ROUNDS:
-            seat = evening.public.seats[evening.public.identities[turn[0]].seat]
-            state = evening.known_to(seat)
-            actor = state.identities[turn[0]]
-            everyone = map(state.identities.__getitem__, order)
-            if not (targets := [it for it in everyone if it.active and state.opposed(actor, it)]):
-                break
-            if heal := tactics.healing(state, seat, actor):
-                evening.move(seat, heal)
-                continue
-            # Each one's nth attack gets the same dice under every variant, however the fight goes.
-            attacks[actor.name] += 1
-            evening.dice.seed(luck << 16 | names.index(actor.name) << 8 | attacks[actor.name])
-            target = targets[int(evening.dice.random() * len(targets))]
-            if self.targets == "weakest":
-                target = max(targets, key=lambda each: (each.harm.shock, each.harm.hits))
-            evening.move(seat, tactics.attack(state, actor, target))
-            seat, rounds = state.seats[target.seat], turn[1]
-            state = evening.known_to(seat)
-            for challenge, _, side in state.unanswered():
-                evening.move(seat, tactics.answer(state, challenge, side))
-        return rounds
+    def fight(self, rules: Rules, random: Random, count: Counting = uncounted) -> Skirmish:
+        entrants = _entrants(self, rules)
+        order = random.sample(range(len(entrants)), len(entrants))
+        return Skirmish(entrants, rules, random.getrandbits(40), self.targets, count).fight(order)
 
-    def _sides(self, rules: Rules) -> tuple[list[Sheet], list[Sheet]]:
+    def sides(self, rules: Rules) -> tuple[list[Sheet], list[Sheet]]:
         usual = ready_made.CHARACTERS
-        party = self.party or [usual[n % len(usual)] for n in range(self.players)]
+        party = side_of(self.party) or [usual[n % len(usual)] for n in range(self.players)]
         sheets: list[Sheet] = []
-        for each in (*party, *(self.foes or _FOES)):
-            sheet, taken = rated(ready_made.sheet_for(each), rules), [s.name for s in sheets]
+        for each in (*party, *side_of(self.foes or _FOES)):
+            sheet, taken = rated(each, rules), [s.name for s in sheets]
             name = next(copy_names(sheet.name, taken)) if match(sheet.name, taken) else sheet.name
             sheets.append(replace(sheet, name=name))
         party, foes = sheets[: len(party)], sheets[len(party) :]
@@ -204,7 +170,7 @@ class Fights(Playtest[State], kw_only=True):
             ("shocking", "strikes", "Landed attacks that add shock"),
         ):
             yield Measure(key, per, label, observable=True)
-        for sheet in self._sides(rules)[0]:
+        for sheet in self.sides(rules)[0]:
             yield Measure(f"down_{sheet.name}", "scenes", sheet.name, group=_FALLS)
 
     def findings(self, figures: Mapping[str, float], rules: Rules) -> Iterator[str]:
@@ -222,11 +188,12 @@ class Fights(Playtest[State], kw_only=True):
             yield f"A tie-break decides {percent(figures['ties'], 1)} of rolls."
 
     def exhibits(self, rules: Rules) -> Iterable[Exhibit]:
-        return enhancements(*self._sides(rules), rules)
+        return enhancements(*self.sides(rules), rules)
 
     def assumptions(self, rules: Rules) -> Iterator[str]:
-        for title, side in zip(("party", "foes"), self._sides(rules), strict=True):
-            armed = (f"{s.name} ({means(best_attack(s, rules))})" for s in side)
+        for title, side in zip(("party", "foes"), self.sides(rules), strict=True):
+            alike = Counter(f"{original(s.name)} ({means(best_attack(s, rules))})" for s in side)
+            armed = (f"{n} × {it}" if n > 1 else it for it, n in alike.items())
             yield f"The {title}, and how each attacks: {listed(armed)}."
         whom = "a random enemy" if self.targets == "random" else "the most harmed enemy"
         yield (
@@ -245,3 +212,17 @@ class Fights(Playtest[State], kw_only=True):
             for chorus in (False, True)
         )
         return cls(party=party, foes=foes)
+
+
+def side_of(given: Iterable[str | Sheet]) -> list[Sheet]:
+    asked = (counted(each) if isinstance(each, str) else (each, 1) for each in given)
+    sheets = [sheet for each, copies in asked for sheet in [ready_made.sheet_for(each)] * copies]
+    if len(sheets) > MOST_A_SIDE:
+        raise TooLarge(f"A side has at most {MOST_A_SIDE}, and this has {len(sheets)}.")
+    return sheets
+
+
+@lru_cache(maxsize=64)
+def _entrants(fights: Fights, rules: Rules) -> list[Entrant]:
+    sides = zip(fights.sides(rules), (False, True), strict=True)
+    return [Entrant(sheet, is_foe) for side, is_foe in sides for sheet in side]

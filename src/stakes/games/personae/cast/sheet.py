@@ -149,6 +149,10 @@ class Sheet(cast.Sheet, cache_hash=True):
         names = (listed(map(str.title, tier)) for tier in self.tiers)
         return tuple(zip(("First", "Second", "Third", "Hindrance"), names, strict=True))
 
+    def banks(self, earned: int, criticals: int) -> int:
+        """How many of those that it has earned it can keep, beside those that it has."""
+        return max(0, min(earned, self.threshold - criticals))
+
     def vitality(self, rules: Rules) -> int:
         return max(1, rules.base_vitality + self.attributes.stature + self.extra_vitality)
 

@@ -84,6 +84,10 @@ def _helping(state: State, challenge: Challenge, side: Side) -> set[str]:
 
 
 def call_dice(challenge: Challenge, rolled: dict[int, Pool], against: list[int]) -> DiceCalled:
+    return DiceCalled(challenge.id, rolled, steps_for(rolled), tuple(against))
+
+
+def steps_for(rolled: dict[int, Pool]) -> tuple[Step, ...]:
     """The actor throws, then the reactors. Then come own rerolls, and last the forced ones."""
     steps = [Step(place, pool.dice, "throw") for place, pool in rolled.items()]
     reactors = [place for place in rolled if place != ACTOR]
@@ -94,7 +98,7 @@ def call_dice(challenge: Challenge, rolled: dict[int, Pool], against: list[int])
         if (it := wanted.of(rolled[place].dice)).count:
             how: Literal["forced", "reroll"] = "forced" if it.forced else "reroll"
             steps.append(Step(place, it.count, how, it.keep_better, it.any_die))
-    return DiceCalled(challenge.id, rolled, tuple(steps), tuple(against))
+    return tuple(steps)
 
 
 def _next(state: State, challenge: Challenge) -> Events:
@@ -186,7 +190,7 @@ def _bank(
     if not earned or winner.identity is None or (place == ACTOR and challenge.banked):
         return
     identity = state.identities[winner.identity]
-    if (kept := min(earned, identity.sheet.threshold - identity.criticals + spent)) > 0:
+    if kept := identity.sheet.banks(earned, identity.criticals - spent):
         yield Banked(challenge.id, identity.name, kept)
 
 

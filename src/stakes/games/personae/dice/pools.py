@@ -1,5 +1,6 @@
 """From a sheet and a choice to a pool of dice. The table and the odds both start here."""
 
+from collections import Counter
 from typing import Literal, get_args
 
 from stakes.games.personae.cast.sheet import Sheet, by_sheet
@@ -181,12 +182,9 @@ def pool(
 
 
 @by_sheet
-def actions(sheet: Sheet, choice: Choice) -> int:
+def actions(sheet: Sheet, rules: Rules, choice: Choice) -> int:
     """How many a turn has, when one of them is taken in this way."""
-    found = Pool(1)
-    for each in applying(sheet, choice, "challenging"):
-        found = each.does.step(each, found)
-    return 1 + found.actions
+    return 1 + _enhanced(Pool(1), applying(sheet, choice, "challenging"), rules).actions
 
 
 def hindered(pool: Pool, conditions: Additions) -> Pool:
@@ -206,6 +204,17 @@ def _unhindered(sheet: Sheet, rules: Rules, choice: Choice, role: Role) -> Pool:
     hits = max(1, power.hits if power else 0) if role == "attacking" else 0
     found = Pool(rating(sheet, rules, choice) + expertise, hits=hits)
     found = found.adding(attribute.title(), sheet.attributes[attribute])
-    for each in applying(sheet, choice, role):
-        found = each.does.step(each, found)
+    found = _enhanced(found, applying(sheet, choice, role), rules)
     return found.adding("modifier", choice.modifier) if choice.modifier else found
+
+
+def _enhanced(pool: Pool, enhancements: list[Enhancement], rules: Rules) -> Pool:
+    had = Counter[str]()
+    for each in enhancements:
+        room = each.amount if rules.effect_cap is None else rules.effect_cap - had[each.effect]
+        if amount := min(each.amount, room):
+            worse = each.effect == "force_reroll" and rules.forced_rerolls == "keep_worse"
+            counted = replace(each, amount=amount, keep_better=each.keep_better or worse)
+            pool = each.does.step(counted, pool)
+            had[each.effect] += amount
+    return pool

@@ -194,7 +194,7 @@ def _band(state: State, seat: Seat) -> list[str]:
         alike = original(it.name) in map(original, band)
         if (
             it.name in ready
-            and pools.actions(it.sheet, Choice()) == 1
+            and pools.actions(it.sheet, state.rules, Choice()) == 1
             and (alike or it.name == turn or (unbroken and it.sheet.unlocked))
         ):
             band.append(it.name)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from stakes.games.personae.bots import outlook
 from stakes.games.personae.challenges.closing import Closed
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.encounters.order import JOINERS, THE_ENCOUNTER, Reordered, obstacles_out
@@ -23,6 +24,7 @@ from stakes.rules import (
     Move,
     Name,
     Offered,
+    Preview,
     Prompt,
     Refusal,
     Seat,
@@ -146,6 +148,10 @@ class StartFight(Move[State], tag="fight"):
         order = distinct([*(each.name for each in fighters), *(was.order if was else ())])
         stepped = Stepped(was.level if was else None, "violent", order[0])
         return [*entrances(state, *fighters), stepped, Reordered(order)]
+
+    def foresee(self, state: State, seat: Seat) -> Preview:
+        fighters = (JOINERS.named(state, seat, name) for name in distinct(self.order))
+        return Preview(outlook.in_order(state, fighters))
 
 
 @remembered

@@ -94,7 +94,7 @@ def _with_one_more(state: State, name: str, roll: Choice) -> Actions | None:
     so_far = state.ongoing().actions
     if so_far is None or so_far.turn != turn:
         so_far = Actions(turn, 0, 1)
-    allowed = pools.actions(state.identities[name].sheet, roll)
+    allowed = pools.actions(state.identities[name].sheet, state.rules, roll)
     return Actions(turn, so_far.taken + 1, max(so_far.allowed, allowed))
 
 

@@ -112,6 +112,8 @@ class Heal(Move[State], tag="heal", rename={"trait": "with"}):
             )
             for it in patients
         )
+        for name in patients:  # so that the turn does not pass over one whom this revives
+            state = state.amend(name, harm=shock.Harm())
         acted = turns.after_acting(state, helper.name)
         return [*entrances(state, helper), *healed, *spending(helper, [used]), *acted]
 

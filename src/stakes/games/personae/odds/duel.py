@@ -96,7 +96,8 @@ _WON, _LOST, _STUCK = (
 )
 
 
-def duel(first: Sheet, second: Sheet, rules: Rules) -> Duel:
+def duel(first: Sheet, second: Sheet, rules: Rules, drawn: bool = True) -> Duel:
+    """Unless it is to be `drawn`, its rounds are not worked out."""
     mine, theirs = Attack(first, second, rules), Attack(second, first, rules)
     dealt, taken = mine.course(), theirs.course()
     if len(dealt) * len(taken) > MOST_STATES:
@@ -116,7 +117,8 @@ def duel(first: Sheet, second: Sheet, rules: Rules) -> Duel:
     }
     turns = [0] * mine.actions + [1] * theirs.actions
     hit, hurt = (sum(each.values(), Fraction(0)) for each in landings[Harm(), Harm()])
-    return Duel(_solve(landings, turns), (mine, theirs), (hit, hurt), _rounds(landings, turns))
+    rounds = _rounds(landings, turns) if drawn else {}
+    return Duel(_solve(landings, turns), (mine, theirs), (hit, hurt), rounds)
 
 
 def left_out(attack: Attack, facing: Attack) -> Iterator[str]:

@@ -9,7 +9,7 @@ from stakes.games.personae.dice.pools import ORDINARY, Choice
 from stakes.games.personae.dice.read_dice import Pool
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import mean_hits, success, work_in_full
-from stakes.games.personae.traits.effects import Role
+from stakes.games.personae.traits.effects import ISSUING, Role
 from stakes.games.personae.traits.kinds import Usable
 from stakes.rules import replace
 
@@ -33,6 +33,15 @@ def best_attack(sheet: Sheet, rules: Rules, limited: tuple[Usable, ...] = ()) ->
         return mean_hits(pool, ORDINARY, rules) * (1 + pool.actions)
 
     return _best(sheet, rules, _enhanced(sheet, rolls, "attacking", limited), "attacking", promise)
+
+
+@by_sheet
+def best_challenge(sheet: Sheet, rules: Rules) -> Choice:
+    """For one that is no attack, if any skill would suit."""
+    skills = {rating: name for name, rating in sheet.ratings(rules).items()}
+    named = (each.skill for each in sheet.enhancements if each.skill)
+    choices = _enhanced(sheet, map(Choice, [*skills.values(), *named]), "challenging", ())
+    return _best(sheet, rules, choices, "challenging", lambda pool: success(pool, ORDINARY, rules))
 
 
 @by_sheet
@@ -65,7 +74,7 @@ def _best(
     found: dict[Pool, Choice] = {}
     for choice in choices:
         found.setdefault(replace(pools.pool(sheet, rules, choice, role), additions=()), choice)
-    pairs = ((pool, ORDINARY) if role == "attacking" else (ORDINARY, pool) for pool in found)
+    pairs = ((pool, ORDINARY) if role in ISSUING else (ORDINARY, pool) for pool in found)
     if len(found) > 1 and sum(work_in_full(*pair, rules) for pair in pairs) <= _MOST_WORK:
         return found[max(found, key=promise)]
     return found[max(found, key=lambda pool: _rule_of_thumb(pool, rules))]

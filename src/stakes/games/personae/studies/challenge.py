@@ -26,7 +26,7 @@ from stakes.rules import (
 from stakes.rules.lab import Plot, Report, Study, percent, series
 
 _POOL = re.compile(r"(\d{1,6})(?:d(\d{1,6})?)?([+-]\d{1,3})?")
-DICE_RULES = ("die", "read", "ties", "criticals", "degrees")
+DICE_RULES = ("die", "read", "ties", "criticals", "degrees", "forced_rerolls")
 DEGREE_LABELS: dict[Degree, str] = {
     "partial": "A partial success",
     "success": "A plain success",
@@ -42,7 +42,7 @@ _ADDED = "From helpers, expertise and enhancements."
 class Odds(Study[Rules], tag="odds"):
     """The chances in one challenge."""
 
-    title = "One challenge"
+    title, question = "One challenge", "What are the odds?"
     positional = ("actor", "reactor")
     rules_used = (*DICE_RULES, "base_rating")
 

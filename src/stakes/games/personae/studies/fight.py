@@ -24,7 +24,7 @@ _Fighter = Annotated[Name | Sheet, sheet_field(ready_made.BY_NAME)]
 class Fight(Study[Rules], tag="duel"):
     """A whole fight between two sheets."""
 
-    title = "A whole fight"
+    title, question = "A whole fight", "Who wins a duel?"
     positional = ("first", "second")
     rules_used = (*DICE_RULES, "base_rating", "base_vitality", "inoperative_at")
 

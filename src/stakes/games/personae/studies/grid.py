@@ -27,7 +27,7 @@ _Few = Annotated[int, Meta(ge=0, le=20)]
 class Grid(Study[Rules], tag="grid"):
     """Every matchup, and what a die is worth against a point."""
 
-    title = "Every matchup"
+    title, question = "Every matchup", "A die or a point?"
     rules_used = DICE_RULES
 
     dice: Annotated[int, Meta(ge=1, le=20), about("Dice", "Pools from 1 up to this.")] = 10

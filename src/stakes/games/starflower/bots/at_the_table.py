@@ -1,22 +1,26 @@
-"""A bot at a real table: a fair pricer, who cares about each thing by a random amount."""
+"""A bot at a real table, fair or strong, who cares about each thing by a random amount."""
 
 from random import Random
 
 from stakes.games.starflower.answers import Accept, Reject, Vote
 from stakes.games.starflower.bots.solver import Model
+from stakes.games.starflower.bots.strategies import Calculating
 from stakes.games.starflower.bots.styles import Fair, Footing, within_limits
 from stakes.games.starflower.cast import COURT
 from stakes.games.starflower.offers import Challenge
 from stakes.games.starflower.state import Offer, State
 from stakes.rules import Move, Seat
 
+_SCENES_LEFT = 20
+"""Nobody knows when a real game will end."""
 _VALUES = (1, 2, 3, 4, 5)
 _OBJECTIONS = (0, 0, 0, 0, 0, 0, 0, *_VALUES[1:4])
 """Mostly it lets an action be."""
 
 
 def move(state: State, seat: Seat, random: Random) -> Move[State] | None:
-    bot = Fair(Model(state.rules, 1, _VALUES, (0,)), random)
+    style = Calculating if state.bot_style(seat) == "strong" else Fair
+    bot = style(Model(state.rules, _SCENES_LEFT, _VALUES, (0,)), random)
     for offer in state.offers.values():
         if not Accept.hindrance(state, seat, offer):
             return _answer(state, seat, offer, bot, random.choice(_VALUES))
@@ -30,9 +34,11 @@ def move(state: State, seat: Seat, random: Random) -> Move[State] | None:
         actor = state.seats[state.characters[action.character].seat]
         # Drawn from the action itself, so that it does not change its mind when asked again.
         care = Random(f"{seat.id} {action.id} {action.text}").choice(_OBJECTIONS)
-        footing = Footing(state.rules, state.free(seat.id), 0, 0, 0, 1)
+        footing = Footing(
+            state.rules, state.free(seat.id), 0, state.free(actor.id), 0, _SCENES_LEFT
+        )
         strength = within_limits(bot.strength(care, footing), footing)
-        if strength and not (actor.bot or actor.id == seat.id or action.contested):
+        if care and strength and not (actor.bot or actor.id == seat.id or action.contested):
             return Challenge(mine[0].name, strength, action=action.id)
     return None
 
@@ -43,6 +49,8 @@ def _answer(state: State, seat: Seat, offer: Offer, bot: Fair, care: int) -> Mov
         resists = offer.strength <= free and bot.resists(care, offer.strength)
         return Reject(offer.id, reasonable=True) if resists else Accept(offer.id)
     # It cannot judge which Qualities help, so it names none.
-    footing = Footing(rules, state.free(offer.proposer), len(offer.qualities), free, 0, 1)
+    footing = Footing(
+        rules, state.free(offer.proposer), len(offer.qualities), free, 0, _SCENES_LEFT
+    )
     rejects = offer.strength <= free and bot.rejects(care, offer.strength, footing)
     return Reject(offer.id) if rejects else Accept(offer.id)

@@ -2,38 +2,54 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from random import Random
 from typing import Annotated
 
-from stakes.games.starflower.answers import Accept, Reject, Vote, has_vote, yet_to_vote
+from stakes.games.starflower.bots import scenes
+from stakes.games.starflower.bots.scenes import Bots
 from stakes.games.starflower.bots.solver import Model
-from stakes.games.starflower.bots.styles import STYLES, Fair, Footing, within_limits
+from stakes.games.starflower.bots.strategies import Calculating, Pact, Sharp
+from stakes.games.starflower.bots.styles import STYLES, Alliance, Fair, foreseen
 from stakes.games.starflower.cast import COURT
 from stakes.games.starflower.closing import Settled
 from stakes.games.starflower.house_rules import Rules
-from stakes.games.starflower.offers import Challenge, Compel, Insist
 from stakes.games.starflower.sheet import MOST_QUALITIES, Sheet
 from stakes.games.starflower.state import State
-from stakes.rules import Evening, Events, Game, Measure, Meta, Name, SeatId, TooLarge, about, listed
+from stakes.rules import (
+    Evening,
+    Events,
+    Game,
+    Malformed,
+    Measure,
+    Meta,
+    Name,
+    SeatId,
+    TooLarge,
+    about,
+    count,
+    listed,
+)
 from stakes.rules.lab import percent
-from stakes.rules.purses import Contest, Contests, Side, numbers
+from stakes.rules.purses import Contest, Contests, numbers
 
+_STYLES = STYLES | {"strong": Calculating}
 _BOTS = (
     "The players’ styles, with commas: fair, hoarder (bids low), bully (bids high), farmer (plays "
-    "for points), random, and equilibrium (plays best)."
+    "for points), saver (farms, then spends), disputer, random, strong, equilibrium (best only "
+    "for two who both play so), or the word for an exploit."
 )
-_ACCEPT = Accept()
-_APT = 70
-"""The percentage of compels where the Quality really could drive the character to it."""
-_FORESIGHT = 40
-"""With more scenes left than this, the equilibrium bot plays as if there were this many."""
-Bots = Mapping[SeatId, Fair]
+_ALLIED = (
+    "they hand their points to whichever is in a scene, add free challenges to each other’s, and "
+    "give way to whichever cares more."
+)
 
 
 class Intrigues(Contests[State, Fair], kw_only=True):
     """Simulated evenings, in which two seats at a time privately care how a scene goes."""
 
-    unit = "challenges"
-    styles = {name: style.described for name, style in STYLES.items()}
+    unit, usual_aim = "challenges", "forced<10%"
+    styles = {name: style.described for name, style in _STYLES.items()}
+    searched = (Sharp, Pact)
 
     bots: Annotated[Name, about("Bots", _BOTS)] = "fair,hoarder,bully,farmer"
     compels: Annotated[
@@ -41,6 +57,18 @@ class Intrigues(Contests[State, Fair], kw_only=True):
         Meta(ge=0, le=100),
         about("Compels", "The percentage of scenes with a chance to compel as well."),
     ] = 15
+    compels_count: Annotated[
+        bool,
+        about("Compels count", "One that is carried out is a gain to one and a loss to the other."),
+    ] = False
+    rivals: Annotated[
+        int, Meta(ge=1, le=8), about("Rivals", "How many seats care to stop each action.")
+    ] = 1
+    allies: Annotated[
+        int,
+        Meta(ge=0, le=31),
+        about("Allies", "So many players pool points by compels, gang up, and never fight."),
+    ] = 0
 
     @classmethod
     def versions(cls, rules: Rules) -> dict[str, Rules]:
@@ -53,8 +81,18 @@ class Intrigues(Contests[State, Fair], kw_only=True):
         super().check(rules)
         if numbers("qualities", self.qualities)[-1] > MOST_QUALITIES:
             raise TooLarge(f"A character has at most {MOST_QUALITIES} Qualities.")
+        if self.allies == 1:
+            raise Malformed("An alliance takes two players or more.")
+        if max(self.allies, self.rivals) > self.players:
+            raise Malformed(
+                f"With {count(self.players, 'player')}, there cannot be more allies or rivals."
+            )
         if "equilibrium" in self.mix():
-            _model(self, rules).require_small()
+            foreseen(_model(self, rules)).require_small()
+
+    def worth_trying(self, rules: Rules) -> bool:
+        """Among full purses nobody is ever paid."""
+        return rules.purse_cap is None or rules.purse_cap > rules.starting_points + 1
 
     def prepare(self, evening: Evening[State]) -> None:
         most = max(1, numbers("qualities", self.qualities)[-1])
@@ -64,42 +102,43 @@ class Intrigues(Contests[State, Fair], kw_only=True):
             evening.move(seat, COURT.move("import", sheets=(Sheet(seat.name, qualities),)))
 
     def bot(self, style: str, evening: Evening[State]) -> Fair:
-        return STYLES[style](_model(self, evening.public.rules), evening.bot_random)
+        given = _model(self, evening.public.rules), evening.bot_random
+        dials = self.strategy(style)
+        return Calculating(*given, dials) if isinstance(dials, Sharp) else _STYLES[style](*given)
+
+    def seated(self, styles: Mapping[SeatId, str], evening: Evening[State]) -> dict[SeatId, Fair]:
+        bots = super().seated(styles, evening)
+        for seat in evening.players[: self.allies]:
+            bots[seat.id].alliance = Alliance()
+        allies = frozenset(seat for seat, bot in bots.items() if bot.alliance)
+        for ally in allies:
+            bots[ally].allies = allies - {ally}
+        return bots
+
+    def play(self, evening: Evening[State], session: int) -> None:
+        super().play(evening, session)
+        for seat in evening.players[: self.allies]:
+            self.credit(evening, seat.id, "allies")
 
     def settle(self, evening: Evening[State], contest: Contest, bots: Bots) -> bool:
-        actor, opponent, left = contest.actor, contest.opponent, contest.scenes_left
-        insisted = None
-        if contest.coin and evening.knowledge.public.rules.insist:
-            insisted = _offer(evening, Insist, actor, opponent, bots, left)
-        if insisted is None:
-            stands = not _offer(evening, Challenge, opponent, actor, bots, left)
-        else:
-            stands = insisted
+        actor, opponent = contest.actor.seat, contest.opponent.seat
+        luck, more = evening.dice.random(), []
+        if self.rivals > 1 or bots[actor.id].allies or bots[opponent.id].allies:
+            more = scenes.joining(evening, contest, bots, self.rivals, Random(luck))
+            if self.compels:
+                scenes.pool(evening, contest, bots)
+        purse = evening.knowledge.public.purses[actor.id]
+        if scenes.allied(bots, actor, opponent, "truce"):
+            stands, more = contest.actor.care >= contest.opponent.care, []
+        elif stands := scenes.goes_ahead(evening, contest, bots, more):
+            evening.tally["stood"] += 1
+            evening.tally["toll"] += purse - evening.knowledge.public.purses[actor.id]
+        for rival in more:
+            evening.gains[rival.seat.id] += 0 if stands else rival.care
+            evening.parts[rival.seat.id] += rival.care > 0
         if evening.extra_random.random() * 100 < self.compels:
-            self._compel(evening, opponent, actor, bots)
+            scenes.compel(evening, opponent, actor, bots, self.compels_count)
         return stands
-
-    def _compel(self, evening: Evening[State], mover: Side, target: Side, bots: Bots) -> None:
-        values, random = numbers("values", self.values), evening.extra_random
-        wish, reluctance = random.choice(values), random.choice(values)
-        apt, state = random.random() * 100 < _APT, evening.known_to(mover.seat)
-        footing = Footing(state.rules, state.free(mover.seat.id), 0, 0, 0, 0)
-        strength = within_limits(bots[mover.seat.id].compels(wish), footing)
-        qualities, seat = state.characters[target.seat.name].qualities, target.seat
-        if strength is None or not qualities:
-            return
-        evening.move(mover.seat, Compel(seat.name, qualities[0], "gives in", strength))
-        if not bots[seat.id].resists(reluctance, strength):
-            evening.move(seat, _ACCEPT)
-            return
-        state = evening.known_to(seat)
-        (offer,) = state.offers.values()
-        own = bots[seat.id].finds_reasonable(apt, True) if has_vote(state, seat, offer) else None
-        evening.move(seat, Reject(reasonable=own))
-        for voter in yet_to_vote(state := evening.public, state.offers.get(offer.id, offer)):
-            if evening.knowledge.public.offers:
-                vote = Vote(reasonable=bots[voter].finds_reasonable(apt, False))
-                evening.move(state.seats[voter], vote)
 
     @staticmethod
     def observe(events: Events, state: State, tally: dict[str, int]) -> None:
@@ -124,7 +163,9 @@ class Intrigues(Contests[State, Fair], kw_only=True):
     def measures(self, game: Game[State], rules: Rules) -> Iterable[Measure]:
         keener, *shared = super().measures(game, rules)
         yield keener
-        yield Measure("challenges", "scenes", "Scenes with a challenge")
+        several = self.rivals > 1 or self.allies or "pact" in self.bots
+        label = "Challenges in a scene" if several else "Scenes with a challenge"
+        yield Measure("challenges", "scenes", label, share=not several)
         yield Measure("forced", "challenges", "Challenges with a forced acceptance", headline=True)
         for key, label in {
             "hopeless": "Forced, whatever Qualities helped",
@@ -134,6 +175,7 @@ class Intrigues(Contests[State, Fair], kw_only=True):
         }.items():
             yield Measure(key, "challenges", label, observable=True)
         yield Measure("strength", "challenges", "Mean strength", share=False, observable=True)
+        yield Measure("toll", "stood", "Points paid to see an action through", share=False)
         for key, label in {
             "compels_accepted": "Compels that are carried out",
             "compels_disputed": "Compels that their target disputes",
@@ -141,6 +183,8 @@ class Intrigues(Contests[State, Fair], kw_only=True):
         }.items():
             yield Measure(key, "compels", label, observable=True)
         yield from shared
+        if self.allies:
+            yield Measure("gain_allies", "scenes_allies", "An ally’s gain in a scene", share=False)
 
     def findings(self, figures: Mapping[str, float], rules: Rules) -> Iterable[str]:
         first, *rest = super().findings(figures, rules)
@@ -156,49 +200,27 @@ class Intrigues(Contests[State, Fair], kw_only=True):
         yield from super().assumptions(rules)
         helping = listed(map(str, numbers("qualities", self.qualities)), "or")
         insists = " In half of scenes the actor may insist first." if rules.insist else ""
-        yield (
-            f"Each side has {helping} helping Qualities, in plain view. A scene has one challenge "
-            f"at most, so no Quality is ever spent when it is wanted.{insists}"
+        challenges = (
+            "A scene has one challenge at most, so no Quality is ever spent when it is wanted."
         )
+        if self.rivals > 1:
+            challenges = f"{self.rivals} seats care to stop each action, and challenge it in turn."
+        yield f"Each side has {helping} helping Qualities, in plain view. {challenges}{insists}"
+        if self.allies:
+            yield f"The first {self.allies} players are allies: {_ALLIED}"
         if self.campaign == 1 and rules.refresh != "never":
             yield "Refreshing purses shows only when “campaign” is more than 1."
         if self.compels:
+            counting = "Compels move points, but count toward no gain."
+            if self.compels_count:
+                counting = "One that is carried out gains and loses what each cares about it."
             yield (
-                f"In {self.compels}% of scenes the opponent may then compel the actor, and {_APT}% "
-                "of compels are reasonable. Compels move points, but count toward no gain."
+                f"In {self.compels}% of scenes the opponent may then compel the actor, and "
+                f"{scenes.APT}% of compels are reasonable. {counting}"
             )
 
 
 @lru_cache(maxsize=16)
 def _model(playtest: Intrigues, rules: Rules) -> Model:
     values, qualities = numbers("values", playtest.values), numbers("qualities", playtest.qualities)
-    return Model(rules, min(playtest.horizon(rules), _FORESIGHT), values, qualities)
-
-
-def _offer(
-    evening: Evening[State],
-    kind: type[Challenge | Insist],
-    proposer: Side,
-    answerer: Side,
-    bots: Bots,
-    scenes_left: int,
-) -> bool | None:
-    """Whether the offer is accepted, or None if none is made."""
-    one, other = proposer.seat, answerer.seat
-    state = evening.knowledge.of(one.id)
-    rules, characters = state.rules, state.characters
-    mine = state.usable(characters[one.name])[: rules.countable(proposer.qualities)]
-    theirs = state.usable(characters[other.name])[: rules.countable(answerer.qualities)]
-    can_spend = state.free(other.id)
-    footing = Footing(rules, state.free(one.id), len(mine), can_spend, len(theirs), scenes_left)
-    strength = within_limits(bots[one.id].strength(proposer.care, footing), footing)
-    if strength is None:
-        return None
-    evening.move(one, kind(one.name, strength, mine, against=other.name, text="acts"))
-    can_pay = rules.payment(strength, len(theirs)) <= can_spend
-    if can_pay and bots[other.id].rejects(answerer.care, strength, footing):
-        evening.move(other, Reject(qualities=theirs))
-        return False
-    evening.move(other, _ACCEPT)
-    evening.tally["forced"] += not can_pay
-    return True
+    return Model(rules, playtest.horizon(rules), values, qualities, playtest.leftover / 100)

@@ -24,6 +24,8 @@ class Model(NamedTuple):
     values: Sequence[int]
     """In order. Each is as likely as any other."""
     qualities: Sequence[int]
+    leftover: float = 0
+    """What a point is worth after the last scene."""
 
     @property
     def points(self) -> int:
@@ -81,7 +83,8 @@ class Solver:
             Situation(p, *each) for p in range(model.points + 1) for each in self.likelihood
         )
         self.terms = {each: list(self._terms(each, model.points)) for each in situations}
-        self.worth = [[0.0] * (model.points + 1)]
+        gained = range(-model.rules.starting_points, model.rules.starting_points + 1)
+        self.worth = [[model.leftover * points + 0.0 for points in gained]]
         """By scenes left and own purse: what a player expects to gain."""
         self.policy: list[dict[Situation, Play]] = [{}]
         """By scenes left, this one included."""
@@ -102,7 +105,8 @@ class Solver:
     def play(self, left: int, situation: Situation, points: int) -> tuple[list[Terms], Play]:
         """The policy, carried over to two purses that hold any number of points between them."""
         worth = self.worth[min(left, self.model.scenes) - 1]
-        later = worth + worth[-1:] * (points - self.model.points)
+        beyond = range(1, points - self.model.points + 1)
+        later = worth + [worth[-1] + self.model.leftover * more for more in beyond]
         terms = list(self._terms(situation, points))
         return terms, self._best_play(situation.purse, points, terms, later)
 

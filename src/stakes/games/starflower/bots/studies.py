@@ -10,17 +10,17 @@ from stakes.games.starflower.bots.solver import Model, Situation, Solver
 from stakes.games.starflower.house_rules import Rules
 from stakes.rules import Malformed, Name, about, count, listed, quoted
 from stakes.rules.lab import Axis, Heat, Report, Study, percent
-from stakes.rules.purses import numbers
+from stakes.rules.purses import Leftover, numbers
 
 
 class Solve(Study[Rules], tag="solve"):
     """The best possible play between two players with equal purses."""
 
-    title = "Best play"
+    title, question = "Best play", "What should two equals bid?"
     rules_used = ("starting_points", "min_strength", "min_payment", "discount", "quality_cap")
 
     scenes: Annotated[
-        int, Meta(ge=1, le=1_000), about("Scenes", "Points are worthless after the last.")
+        int, Meta(ge=1, le=1_000), about("Scenes", "How long the purses must last.")
     ] = 40
     values: Annotated[
         Name, about("Values", "What getting one’s way may be worth. Each draws one in private.")
@@ -28,6 +28,7 @@ class Solve(Study[Rules], tag="solve"):
     qualities: Annotated[
         Name, about("Qualities", "How many may help. Each draws one in public.")
     ] = "0,1,2,3"
+    leftover: Leftover = 0
 
     def run(self, rules: Rules) -> Report:
         model = self._model(rules)
@@ -40,7 +41,8 @@ class Solve(Study[Rules], tag="solve"):
         gain = round(max(0.0, solver.best_response() - solver.value), 9)
         findings = [
             f"An actor is forced to accept in {percent(forced, 1)} of scenes, and in "
-            f"{percent(last, 1)} of last scenes, when points are about to be worthless."
+            f"{percent(last, 1)} of last scenes"
+            + ("." if self.leftover else ", when points are about to be worthless.")
         ]
         if efficiency is not None:
             keener = f"Whoever cares more gets their way in {percent(efficiency, 1)} of scenes"
@@ -77,6 +79,7 @@ class Solve(Study[Rules], tag="solve"):
             self.scenes,
             numbers("values", self.values),
             numbers("qualities", self.qualities),
+            self.leftover / 100,
         )
         model.require_small()
         return model

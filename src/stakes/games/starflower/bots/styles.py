@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from stakes.games.starflower.bots.solver import Model, Play, Situation, Solver, Terms
 from stakes.games.starflower.house_rules import Rules
-from stakes.rules import Data
+from stakes.rules import Data, SeatId
 
 
 class Footing(Data):
@@ -21,6 +21,14 @@ class Footing(Data):
     scenes_left: int
 
 
+class Alliance(Data):
+    """What allies do for each other."""
+
+    pools: bool = True
+    gangs_up: bool = True
+    truce: bool = True
+
+
 class Fair:
     described: ClassVar[str] = (
         "names what it cares as the strength, and rejects when it cares more than the mean of the "
@@ -32,6 +40,8 @@ class Fair:
 
     def __init__(self, model: Model, random: Random) -> None:
         self.model, self.bot_random = model, random
+        self.allies: frozenset[SeatId] = frozenset()
+        self.alliance: Alliance | None = None
 
     def strength(self, care: int, footing: Footing) -> int | None:
         """What it would name, before the rules' limits. None passes."""
@@ -105,6 +115,30 @@ class Farmer(Fair):
         return strength == 0
 
 
+class Saver(Farmer):
+    described = (
+        "farms points for the first half of its time, and then spends them as the bully does. "
+        "With compels it acts as the farmer."
+    )
+
+    def strength(self, care: int, footing: Footing) -> int | None:
+        return super().strength(care, footing) if self._saves(footing) else 2 * care or None
+
+    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
+        return super().rejects(care, strength, footing) if self._saves(footing) else care > 0
+
+    def _saves(self, footing: Footing) -> bool:
+        return 2 * footing.scenes_left > self.model.scenes
+
+
+class Disputer(Fair):
+    described = "plays as the fair one, but disputes every compel against it."
+    honest = False
+
+    def resists(self, care: int, strength: int) -> bool:
+        return True
+
+
 class Whimsical(Fair):
     described = "names any strength that it can, or none, and answers and votes by a coin."
 
@@ -127,8 +161,8 @@ class Whimsical(Fair):
 
 class Equilibrium(Fair):
     described = (
-        "plays as the solver does, which is exactly best for two equal purses, and rates points "
-        "the same way at a larger table. With compels it acts as the fair one."
+        "plays as the solver does. That is best only for two equal purses that both play so: at "
+        "a table of fair bots it gains less than they do. With compels it acts as the fair one."
     )
 
     def strength(self, care: int, footing: Footing) -> int | None:
@@ -148,6 +182,8 @@ STYLES: dict[str, type[Fair]] = {
     "farmer": Farmer,
     "random": Whimsical,
     "equilibrium": Equilibrium,
+    "saver": Saver,
+    "disputer": Disputer,
 }
 
 _solved = lru_cache(maxsize=8)(Solver)
@@ -157,7 +193,12 @@ _solved = lru_cache(maxsize=8)(Solver)
 def _play(model: Model, footing: Footing) -> tuple[list[Terms], Play]:
     situation = Situation(footing.answerer_points, footing.answerer_helped, footing.proposer_helped)
     points = footing.answerer_points + footing.proposer_points
-    return _solved(model).play(footing.scenes_left, situation, points)
+    return _solved(foreseen(model)).play(footing.scenes_left, situation, points)
+
+
+def foreseen(model: Model) -> Model:
+    """With more scenes left than 40, the equilibrium bot plays as if there were that many."""
+    return model._replace(scenes=min(model.scenes, 40))
 
 
 def within_limits(strength: int | None, footing: Footing) -> int | None:

@@ -8,10 +8,10 @@ const downloads = [];
 /** The width that charts are drawn for. */
 export const room = () => Math.max(280, Math.min(1600, byId("pictures").clientWidth));
 
-function download(title, ending, type, content) {
+function download(title, ending, type, content, label = `Download ${ending.toUpperCase()}`) {
   const href = URL.createObjectURL(new Blob([content], { type }));
   downloads.push(href);
-  return el("a", { href, download: `${title}.${ending}` }, `Download ${ending.toUpperCase()}`);
+  return el("a", { href, download: `${title}.${ending}` }, label);
 }
 
 function tableOf(head, rows) {
@@ -20,15 +20,17 @@ function tableOf(head, rows) {
   return el("table", {}, heading, el("tbody", {}, rows.map(row)));
 }
 
+// The byte-order mark tells Excel that it is UTF-8.
+const spreadsheet = (title, csv, label) => download(title, "csv", "text/csv", `\ufeff${csv}`, label);
+
 function picture({ title, svg, csv, table: [head, ...rows] }) {
-  // The byte-order mark tells Excel that it is UTF-8.
-  const links = [download(title, "csv", "text/csv", `\ufeff${csv}`), download(title, "svg", "image/svg+xml", svg)];
+  const links = [spreadsheet(title, csv), download(title, "svg", "image/svg+xml", svg)];
   const open = Boolean(byId("pictures").querySelector("details[open]"));
   const listed = head && el("details", { className: "more", open }, el("summary", {}, "Every result, as a table"), tableOf(head, rows));
   return el("figure", {}, parse(svg), listed, el("figcaption", {}, links));
 }
 
-export function show({ labels = [], findings = [], figures = {}, exhibits = [], notes = [], problems, pictures = [], has_views }) {
+export function show({ labels = [], findings = [], figures = {}, exhibits = [], notes = [], problems, pictures = [], has_views, csv }) {
   byId("problems").replaceChildren(...problems.map((text) => el("p", { className: "error" }, text)));
   // While the only question is half typed, the last answer stays, faded.
   if (byId("answer").classList.toggle("stale", problems.length > 0 && !labels.length)) return;
@@ -42,4 +44,6 @@ export function show({ labels = [], findings = [], figures = {}, exhibits = [], 
   byId("views").hidden = !has_views;
   downloads.splice(0).forEach(URL.revokeObjectURL);
   byId("pictures").replaceChildren(...pictures.map(picture));
+  byId("recommended").replaceChildren();
+  byId("download").replaceChildren(...(csv ? [spreadsheet("Figures", csv, "Download the figures")] : []));
 }

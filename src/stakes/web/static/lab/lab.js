@@ -1,4 +1,5 @@
 // The lab page: asks again whenever anything changes, and keeps the question in the address.
+// A slow question waits to be asked. A reader without the key sees only what the address holds.
 
 import { room, show } from "./answer.js";
 import { controls } from "../forms/controls.js";
@@ -7,6 +8,7 @@ import { Fields } from "../forms/fields.js";
 import { cast, sheet } from "./sheet_fields.js";
 import { post } from "../net.js";
 import * as ruleSets from "./rule_sets.js";
+import { search } from "./searching.js";
 
 Object.assign(controls, { cast, sheet });
 
@@ -22,13 +24,32 @@ const view = new Fields([{
 }]);
 // Stopping a question costs the server a fresh process, so a quick one is left to finish.
 const GRACE = 500;
+const reading = "reading" in byId("lab").dataset;
 const left = {};
-let study, values, comparing, asking, again, timer;
+let study, values, comparing, asking, again, timer, linked;
+
+function showChoices() {
+  const { game } = studies[study];
+  const button = (name, label, current) => el("button", {
+    ariaCurrent: current || null,
+    disabled: reading,
+    hidden: reading && !current,
+    onclick: () => open(left[name] ?? { study: name }),
+  }, label);
+  const firsts = Object.entries(studies).filter(([, it], n, all) => it.game !== all[n - 1]?.[1].game);
+  const questions = Object.entries(studies).filter(([, it]) => it.game === game);
+  const within = document.activeElement.closest("nav");
+  byId("games").replaceChildren(...firsts.map(([name, it]) => button(name, it.heading, it.game === game)));
+  byId("questions").replaceChildren(...questions.map(([name, it]) => button(name, it.question, name === study)));
+  byId("questions").hidden = questions.length < 2;
+  byId("games").querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+  within?.querySelector("[aria-current]").focus();
+}
 
 function open(question) {
   study = Object.hasOwn(studies, question.study) ? question.study : Object.keys(studies)[0];
-  for (const tab of document.querySelectorAll("[data-study]")) tab.ariaCurrent = tab.dataset.study === study || null;
-  document.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+  showChoices();
+  byId("lab").classList.toggle("slow", studies[study].slow);
   byId("lab").dataset.game = studies[study].game;
   byId("summary").textContent = studies[study].summary;
   values = new Fields(studies[study].fields);
@@ -43,7 +64,9 @@ function open(question) {
   // Rules stay on the bench while a designer moves between a game's studies.
   ruleSets.open(studies[study], question.rule_sets ? question : left[studies[study].game] ?? {});
   view.set({ view: question.view in VIEWS ? question.view : "exactly" });
-  ask();
+  if (studies[study].slow) show({ problems: [] });
+  linked = question;
+  ask(Boolean(question.ticket));
 }
 
 function soon() {
@@ -51,22 +74,32 @@ function soon() {
   timer = setTimeout(ask, 120);
 }
 
+const address = (question) => history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(question))}`);
+
 /** One question at a time, and then only the latest. */
-async function ask() {
+async function ask(told = false) {
   left[study] = { study, values: values.get(), ...comparing.get(), ...view.get() };
   left[studies[study].game] = ruleSets.get();
-  const question = { ...left[study], ...left[studies[study].game] };
-  history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(question))}`);
+  const question = reading ? { ...linked, ...view.get() } : { ...left[study], ...ruleSets.asked() };
+  const { slow } = studies[study];
+  address(question);
   byId("share").textContent = "Copy a link to this";
-  if ((again = asking)) return void setTimeout((overtaken) => overtaken.abort(), GRACE, asking);
+  again = asking && { told };
+  if (asking) return void setTimeout((overtaken) => overtaken.abort(), GRACE, asking);
+  byId("answer").classList.toggle("stale", slow);
+  if (slow && !told) return;
   const { signal } = (asking = new AbortController());
-  byId("answer").ariaBusy = "true";
-  const answer = await post("/lab/answer", { ...question, width: room() }, null, { signal })
+  const sized = { ...question, width: room() };
+  byId("answer").ariaBusy = String(!slow);
+  const answer = await (slow ? search(sized, signal) : post("/lab/answer", sized, null, { signal }))
     .catch(({ message }) => ({ problems: [message] }));
   asking = null;
-  if (again) return ask();
   byId("answer").ariaBusy = "false";
+  if (again) return ask(again.told);
+  if (!answer) return;
+  if (answer.ticket) address({ ...question, ticket: answer.ticket });
   show(answer);
+  if (!reading) ruleSets.offer(answer.rule_sets ?? {});
 }
 
 function openLink() {
@@ -87,11 +120,15 @@ byId("compare").addEventListener("click", () => {
 });
 byId("to-answer").addEventListener("click", () => byId("answer").scrollIntoView({ behavior: "smooth" }));
 byId("share").addEventListener("click", () => copy(location.href, byId("share")));
-for (const tab of document.querySelectorAll("[data-study]")) {
-  tab.addEventListener("click", () => open(left[tab.dataset.study] ?? { study: tab.dataset.study }));
-}
+byId("search").addEventListener("click", () => {
+  clearTimeout(timer);
+  ask(true);
+  byId("answer").scrollIntoView({ behavior: "smooth" });
+});
+byId("stop").addEventListener("click", () => asking?.abort());
 addEventListener("hashchange", openLink);
 // A phone's address bar changes the height at every scroll.
 let drawnFor = innerWidth;
-addEventListener("resize", () => drawnFor !== (drawnFor = innerWidth) && soon());
-openLink();
+addEventListener("resize", () => drawnFor !== (drawnFor = innerWidth) && !studies[study].slow && soon());
+byId("lab").hidden = reading && !location.hash.includes("ticket");
+if (!byId("lab").hidden) openLink();

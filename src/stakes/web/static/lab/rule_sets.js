@@ -25,17 +25,13 @@ export function add(values = {}, name = "", open = false) {
   set.naming.set({ name });
   const save = small("Save", async () => {
     if (!named()) return fail({ message: "Give these rules a name first." });
-    const taken = saved.some((each) => each.game === study.game && each.name === named());
-    if (taken && named() !== name && !confirm(`Replace the rules saved as “${named()}”?`)) return;
-    name = named();
-    await keep(named(), changes(set.rules)).then(() => Object.assign(status, { className: "hint", textContent: "Saved." }), fail);
+    const overwrite = (refusal) => {
+      if (refusal.code !== "name_taken" || !confirm(`${refusal.message} Replace them?`)) throw refusal;
+      return keep(named(), changes(set.rules), "?overwrite=true");
+    };
+    await keep(named(), changes(set.rules)).catch(overwrite).then(() => Object.assign(status, { className: "hint", textContent: "Saved." }), fail);
   });
-  const start = small("Start a table with these", () => once(start, async () => {
-    const host = recall("name", null) ?? prompt("What should the others call you?");
-    if (host === null) return;
-    const opening = { game: study.game, name: named() || study.heading, host: host.trim() || "GM", rules: changes(set.rules) };
-    await post("/t", opening).then(go, fail);
-  }));
+  const start = small("Start a table with these", () => once(start, () => startTable(named(), changes(set.rules)).catch(fail)));
   const remove = small("Remove", () => {
     sets = sets.filter((each) => each !== set);
     set.element.remove();
@@ -48,35 +44,57 @@ export function add(values = {}, name = "", open = false) {
   byId("rule-sets").append(set.element);
 }
 
-async function keep(name, rules) {
-  saved = await post("/lab/rules", { game: study.game, name, rules });
+async function startTable(name, rules) {
+  const host = recall("name", null) ?? prompt("What should the others call you?");
+  if (host !== null) await go(await post("/t", { game: study.game, name: name || study.heading, host: host.trim() || "GM", rules }));
+}
+
+/** Buttons for the changes that an answer recommends, on top of the rules that it was asked about. */
+export function offer(recommended) {
+  const fail = ({ message }) => byId("problems").replaceChildren(el("p", { className: "error" }, message));
+  const [before] = asked().rule_sets;
+  byId("recommended").replaceChildren(...Object.entries(recommended).map(([name, rules]) =>
+    small(`Start a table with ${name}`, ({ target }) => once(target, () => startTable("", { ...before, ...rules }).catch(fail)))));
+}
+
+async function keep(name, rules, query = "") {
+  saved = await post(`/lab/rules${query}`, { game: study.game, name, rules });
   showSaved();
 }
 
 function showSaved() {
-  const rows = saved.filter(({ game }) => game === study.game).map(({ name, rules }) => el("div", { className: "row" },
-    small(`+ ${name}`, () => {
-      add(rules, name, true);
-      changed(byId("rule-sets"));
-    }),
+  const adding = (name, rules) => small(`+ ${name}`, () => {
+    if (study.alone || sets.length >= byId("lab").dataset.mostRuns) sets.splice(study.alone ? 0 : -1).forEach((each) => each.element.remove());
+    add(rules, name, !study.alone);
+    changed(byId("rule-sets"));
+  });
+  const named = Object.entries(study.named).map(([name, rules]) => adding(name, rules));
+  const rows = saved.filter(({ game }) => game === study.game).map(({ name, rules }) => el("div", { className: "row" }, adding(name, rules),
     small("Forget", () => confirm(`Forget “${name}”?`) && keep(name, null), { className: "small quiet", "aria-label": `Forget ${name}` })));
-  byId("saved").replaceChildren(...(rows.length ? [el("b", {}, "Saved rules"), ...rows] : []));
+  byId("saved").replaceChildren(...(named.length ? [el("div", { className: "chips" }, named)] : []), ...(rows.length ? [el("b", {}, "Saved rules"), ...rows] : []));
 }
 
 export function open(opened, { rule_sets = [{}], names = [] }) {
   [study, sets] = [opened, []];
   byId("rule-sets").replaceChildren();
   if (study.rules.length) rule_sets.forEach((values, place) => add(values, names[place]));
+  // A search starts from one set. The others stay on the bench for the next question.
+  if (study.alone) for (const { element } of sets.slice(1)) element.hidden = true;
   showSaved();
 }
 
-/** What is being compared. It also brings each set's heading up to date. */
+export function asked() {
+  const { rule_sets, names } = get();
+  return study.alone ? { rule_sets: rule_sets.slice(0, 1), names: names.slice(0, 1) } : { rule_sets, names };
+}
+
+/** What is on the bench. It also brings each set's heading up to date. */
 export function get() {
-  const asked = { rule_sets: sets.map(({ rules }) => changes(rules)), names: sets.map(({ naming }) => naming.get().name.trim()) };
+  const bench = { rule_sets: sets.map(({ rules }) => changes(rules)), names: sets.map(({ naming }) => naming.get().name.trim()) };
   sets.forEach(({ element }, place) => {
-    const words = Object.entries(asked.rule_sets[place]).map(([name, value]) => `${name}=${value}`).join(", ");
-    element.firstChild.textContent = `${asked.names[place] || "House rules"}: ${words || "as usual"}`;
+    const words = Object.entries(bench.rule_sets[place]).map(([name, value]) => `${name}=${value}`).join(", ");
+    element.firstChild.textContent = `${bench.names[place] || "House rules"}: ${words || "as usual"}`;
   });
-  byId("compare").hidden = !sets.length || sets.length >= byId("lab").dataset.mostRuns;
-  return asked;
+  byId("compare").hidden = !sets.length || study.alone || sets.length >= byId("lab").dataset.mostRuns;
+  return bench;
 }

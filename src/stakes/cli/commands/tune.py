@@ -1,0 +1,26 @@
+"""`stakes tune`."""
+
+from stakes.cli.parser import Parser
+from stakes.cli.simulating import Asked, progress
+from stakes.lab.searches.asking import base_of, tune
+from stakes.lab.searches.trials import Trials
+
+
+def run(parser: Parser, words: list[str]) -> int:
+    parser.add_argument(
+        "--want",
+        action="append",
+        default=[],
+        metavar="AIM",
+        help="such as 'forced<0.03' or '40%%<wins<60%%'; repeatable. With none, lists the figures",
+    )
+    parser.add_argument(
+        "--among", default="", metavar="RULE,RULE", help="change only these house rules"
+    )
+    asked = Asked(parser, words)
+    base, flags = base_of(asked.game, asked.rules, asked.options), asked.flags
+    with progress() as show:
+        among = flags.among.replace(",", " ").split()
+        report = tune(Trials(asked.spread, show), base, flags.want, among)
+    asked.show(report, "Tuning")
+    return int(report.data()["rules"] is None)

@@ -1,0 +1,134 @@
+"""What the lab page asks, and the answers. This runs in the worker's process."""
+
+import time
+from functools import lru_cache
+from itertools import chain, repeat
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+from msgspec.json import decode, encode
+
+from stakes.core.data import Data, Name, Phrase, replace
+from stakes.core.forms.house_rules import HouseRules, amend, label
+from stakes.core.forms.validation import read
+from stakes.core.refusal import Refusal
+from stakes.core.text.names import find
+from stakes.core.text.words import quoted
+from stakes.files import table_files
+from stakes.files.sheet_files import read_all
+from stakes.games.catalogue import find_game
+from stakes.lab import playtest_report, real_play
+from stakes.lab.answers import Answer, drawn
+from stakes.lab.batches import Simulation, Spread
+from stakes.lab.charts.plots import View
+from stakes.lab.page.listing import Listed, studies
+from stakes.lab.page.worker import tell_progress
+from stakes.lab.searches import asking
+from stakes.lab.searches.trials import Trials
+from stakes.lab.variants import variants
+from stakes.simulation.playtests import Playtest
+from stakes.simulation.reports import Report
+from stakes.simulation.studies import MOST_RUNS
+
+Width = Annotated[int, Meta(ge=280, le=1600)]
+PLAYTEST_SECONDS = 12
+
+
+class AimRow(Data):
+    figure: Name
+    sign: Literal["<", ">"]
+    bound: Name
+
+
+class Question(Data):
+    study: Name
+    values: dict[str, Any]
+    rule_sets: Annotated[tuple[dict[str, Any], ...], Meta(max_length=MOST_RUNS)] = ()
+    view: View = "exactly"
+    width: Width = 720
+    names: Annotated[tuple[Phrase, ...], Meta(max_length=MOST_RUNS)] = ()
+    """Of the rule sets, where they have any."""
+    vary: Phrase = ""
+    all_games: bool = False
+    aims: Annotated[tuple[AimRow, ...], Meta(max_length=20)] = ()
+    ticket: Phrase = ""
+    """It lets anyone ask this one question."""
+
+    @property
+    def listed(self) -> Listed:
+        return studies()[find(self.study, studies(), "a study")]
+
+
+class SheetFile(Data):
+    game: str
+    filename: str
+    data: bytes
+
+
+class RealTable(Data):
+    file: bytes
+    width: Width = 720
+
+
+def answer(question: Question) -> Answer:
+    anyhow = replace(question, view="exactly", width=720, ticket="")
+    reports, problems = _kept(encode(anyhow)) if question.listed.slow else _reports(anyhow)
+    return replace(drawn(reports, question.width, question.view, problems), ticket=question.ticket)
+
+
+@lru_cache(maxsize=16)
+def _kept(question: bytes) -> tuple[dict[str, Report], list[str]]:
+    """So that whoever follows a link to a search need not wait for it again."""
+    return _reports(decode(question, type=Question))
+
+
+def _reports(question: Question) -> tuple[dict[str, Report], list[str]]:
+    listed, (rule_sets, problems) = question.listed, _rule_sets(question)
+    if issubclass(listed.study, Playtest):
+        return {"": _playtest(question, rule_sets)} if rule_sets else {}, problems
+    runs, reports = list(read(listed.study, question.values).runs(rule_sets)), {}
+    for name, run in runs:
+        try:
+            reports[name] = run()
+        except Refusal as refusal:  # one that is half typed must not blank the others
+            problems.append(f"{quoted(name)}: {refusal}" if len(runs) > 1 else refusal.detail)
+    return reports, problems
+
+
+def _rule_sets(question: Question) -> tuple[dict[str, HouseRules], list[str]]:
+    found, problems = dict[str, HouseRules](), []
+    names = chain(question.names, repeat(""))
+    for changes, name in zip(question.rule_sets or [{}], names, strict=False):
+        try:
+            rules = amend(question.listed.rules, changes)
+        except Refusal as refusal:
+            problems.append(refusal.detail)
+            continue
+        name = name or label(rules)
+        found[name if found.get(name, rules) == rules else f"{name} ({label(rules)})"] = rules
+    return found, problems
+
+
+def _playtest(question: Question, rule_sets: dict[str, HouseRules]) -> Report:
+    game, vary = find_game(question.listed.game), [question.vary] if question.vary else []
+    compared = variants(game, question.values, rule_sets, vary, question.all_games)
+    if search := question.listed.search:
+        trials, base = Trials(Spread(1), tell_progress), replace(compared[0], label="as it is")
+        if search == "exploits":
+            return asking.find_exploits(trials, base)
+        return asking.tune(trials, base, [it.figure + it.sign + it.bound for it in question.aims])
+    simulation, stop = Simulation(compared), time.monotonic() + PLAYTEST_SECONDS
+    simulation.run(Spread(1), lambda _: time.monotonic() < stop)
+    return playtest_report.report(simulation)
+
+
+def figures_of(table: RealTable) -> Answer:
+    file = table_files.read(table.file)
+    return drawn({"": real_play.report(file.game, file.entries)}, table.width)
+
+
+def sheets_in(file: SheetFile) -> list[Any]:
+    game = find_game(file.game)
+    if game.sheets is None:
+        raise Refusal("no_sheets", f"{game.title} has no sheets.")
+    return read_all(game.sheets, file.data, file.filename, game.start.rules)

@@ -1,0 +1,5 @@
+"""Searches over playtests: for play that breaks a game, and for house rules that meet some aims.
+
+Each tries many variants briefly on the same draws, in `trials`, and believes only what then holds
+on a fresh seed. Budgets are counted in sessions and never in seconds, so a seed gives one answer.
+"""

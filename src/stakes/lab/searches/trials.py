@@ -1,0 +1,50 @@
+"""Plays the variants that a search asks for, and keeps track of how far it has got."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from stakes.core.data import replace
+from stakes.lab.batches import Simulation, Spread
+from stakes.lab.outcomes import Outcome, outcomes_of
+from stakes.lab.variants import Variant
+
+Progress = Callable[[float, str], None]
+"""Is told the share that is done, and what is being done."""
+
+_FEWEST_SESSIONS = 8
+_BRIEF_BATCHES, _FULL_BATCHES = 8, 20
+
+
+class Trials:
+    def __init__(self, spread: Spread, progress: Progress = lambda share, doing: None) -> None:
+        # No one step is worth starting other processes for, but all of them together are.
+        self._spread, self._progress = spread._replace(jobs=spread.jobs or -1), progress
+        self._done, self._until, self._pace, self._doing = 0.0, 0.0, 0.0, ""
+
+    def stage(self, doing: str, until: float, playtests: float) -> None:
+        """Start a part that takes about so many whole playtests, and ends at this share."""
+        self._done, self._until, self._doing = self._until, until, doing
+        self._pace = (until - self._done) / playtests
+
+    def play(self, variants: Sequence[Variant], share: float, draws: str) -> list[Outcome]:
+        """This share of each one's sessions. Each word for the `draws` gives a seed of its own."""
+        if not variants:
+            return []
+        asked = variants[0].playtest
+        tables = max(_FEWEST_SESSIONS, round(asked.sessions * share / asked.in_a_row))
+        options = {"sessions": tables * asked.in_a_row, "seed": seed_for(asked.seed, draws)}
+        played = [replace(each, playtest=replace(each.playtest, **options)) for each in variants]
+        simulation = Simulation(played, _BRIEF_BATCHES if share < 1 else _FULL_BATCHES)
+        before, cost = self._done, self._pace * share * len(variants)
+
+        def report(so_far: Simulation) -> bool:
+            self._done = min(self._until, before + cost * so_far.played / so_far.sessions)
+            self._progress(self._done, self._doing)
+            return True
+
+        simulation.run(self._spread, report)
+        return outcomes_of(simulation)
+
+
+def seed_for(seed: int, draws: str) -> int:
+    return Random(f"{seed} {draws}").randrange(1_000_000)

@@ -1,0 +1,69 @@
+"""What tuning found, in words, charts and a table."""
+
+from collections.abc import Sequence
+
+from stakes.core.text.words import count, listed
+from stakes.lab.outcomes import span, with_margin
+from stakes.lab.playtest_report import exhibit
+from stakes.lab.searches.aims import Aim
+from stakes.lab.searches.changes import label
+from stakes.lab.searches.tuning import MOST_CHANGES, Tuned
+from stakes.simulation.reports import Report, Spans
+
+
+def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
+    usual, (changes, best), meets, tried = tuned
+    if not meets:
+        lead = f"None of {count(tried, 'change')} that were tried meets every aim. "
+        lead += f"The nearest is {label(changes)}." if changes else "None comes any nearer."
+    else:
+        lead = f"Play with {label(changes)}." if changes else "The rules meet that as they are."
+    findings = [lead, *(_verdict(aim, tuned) for aim in aims)]
+    aimed = [aim.measure.key for aim in aims]
+    if changes:
+        costs, _ = best.differences(usual, but=aimed)
+        findings.append(
+            f"Besides, {listed(costs)}." if costs else "No other figure is seen to change."
+        )
+    outcomes, played = [usual, best] if changes else [usual], best.variant.playtest
+    shown = [it for it in best.measures.values() if not it.group or it.key in aimed]
+    notes = (
+        f"It tries up to {MOST_CHANGES} changes at once, the fewest and smallest first. The "
+        f"figures are from {count(best.sessions, 'session')} on a fresh seed, {played.seed}, and "
+        "± is a 95% interval.",
+        *played.assumptions(best.variant.rules),
+    )
+    charts = (
+        Spans(
+            f"{aim.measure.label}: wanted {aim}",
+            tuple(span(it.variant.label, it.figure(aim.measure.key)) for it in outcomes),
+            aim.measure.share,
+        )
+        for aim in aims
+    )
+    figures = best.figures(usual)
+    return Report(
+        tuple(findings),
+        notes=notes,
+        exhibits=(exhibit("", [it for it in shown if it.key in best.estimates], outcomes),),
+        charts=tuple(charts),
+        data=lambda: {
+            "rules": changes if meets else None,
+            "figures": figures,
+            "nearest": None if meets else {"rules": changes, "figures": figures},
+            "findings": findings,
+        },
+        rule_sets={label(changes): changes} if changes else {},
+    )
+
+
+def _verdict(aim: Aim, tuned: Tuned) -> str:
+    measure, figure = aim.measure, tuned.best.outcome.estimates.get(aim.measure.key)
+    if figure is None:
+        return f"“{measure.label}” never comes up."
+    was = f", from {measure.written(tuned.usual.figure(measure.key).value)}"
+    verdict = "misses" if aim.miss(figure.value) else "meets"
+    return (
+        f"“{measure.label}” is {with_margin(measure, figure)}{was * bool(tuned.best.changes)}, "
+        f"which {verdict} your aim of {aim}."
+    )

@@ -1,0 +1,113 @@
+"""The lab page's questions, and a table's figures."""
+
+import asyncio
+import hmac
+from collections.abc import AsyncIterator, Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from msgspec import Raw
+from msgspec.json import encode
+from starlette.requests import ClientDisconnect
+
+from stakes.core.data import replace
+from stakes.core.forms.validation import read
+from stakes.core.refusal import Refusal
+from stakes.files import table_files
+from stakes.files.sheet_files import FILE_BYTES
+from stakes.lab.page import questions
+from stakes.lab.page.listing import listing
+from stakes.lab.page.questions import Question, RealTable, SheetFile, answer, sheets_in
+from stakes.lab.page.worker import Worker
+from stakes.simulation.studies import MOST_RUNS
+from stakes.store.tokens import digest
+from stakes.web.access import may_host, require_host, seated
+from stakes.web.lab.saving import saved_rules
+from stakes.web.limits import DOWNLOADS
+from stakes.web.requests import body_of, json_of, json_response
+from stakes.web.site import site_of
+from stakes.web.templating import page
+
+router = APIRouter(include_in_schema=False)
+_LOOK_SECONDS, _TELL_SECONDS = 0.1, 0.5
+
+
+@router.get("/lab")
+async def lab_page(request: Request) -> Response:
+    """Without the key, it shows only the result that its address has a ticket for."""
+    hosting = may_host(request)
+    given = {"studies": listing(), "saved": await saved_rules(request) if hosting else []}
+    return page("lab.html", 200 if hosting else 401, most_runs=MOST_RUNS, hosting=hosting, **given)
+
+
+@router.post("/lab/answer")
+async def ask(request: Request) -> Response:
+    return await run(request, answer, await _admitted(request))
+
+
+@router.post("/lab/search")
+async def search(request: Request) -> Response:
+    """A line of JSON for each step of progress, which also keeps proxies from hanging up."""
+    lines = _searching(site_of(request).worker, await _admitted(request))
+    return StreamingResponse(lines, 200, {"X-Accel-Buffering": "no"}, "application/x-ndjson")
+
+
+@router.post("/lab/sheets")
+async def read_sheets(request: Request, game: str, filename: str = "") -> Response:
+    require_host(request)
+    data = await body_of(request, FILE_BYTES, "A sheet file")
+    return await run(request, sheets_in, SheetFile(game, filename, data))
+
+
+@router.get("/t/{table}/figures")
+async def figures_page(request: Request, table: str) -> Response:
+    room, token = await seated(request, table)
+    return page("figures.html", room=room, seat=room.seat_of(token))
+
+
+@router.get("/t/{table}/figures/answer")
+async def figures_of(
+    request: Request, table: str, width: Annotated[int, Query(ge=280, le=1600)] = 720
+) -> Response:
+    room, token = await seated(request, table, DOWNLOADS)
+    file = await room.in_thread(token, lambda seat: b"".join(table_files.as_seen(room.table, seat)))
+    return await run(request, questions.figures_of, RealTable(file, width))
+
+
+async def run(request: Request, work: Callable[[Any], object], question: object) -> Response:
+    """The work stops if whoever asked goes away."""
+    answer = asyncio.ensure_future(site_of(request).worker.run(work, question))
+    while not answer.done():
+        await asyncio.wait([answer], timeout=_LOOK_SECONDS)
+        if await request.is_disconnected():
+            answer.cancel()
+            raise ClientDisconnect
+    return json_response(answer.result())
+
+
+async def _admitted(request: Request) -> Question:
+    """The question, with the ticket that lets anyone ask it again, at any size."""
+    site, body = site_of(request), await json_of(request)
+    if not (isinstance(body, dict) and body.get("ticket")):
+        require_host(request)
+    asked = read(Question, body)
+    itself = encode(replace(asked, view="exactly", width=720, ticket=""), order="sorted")
+    ticket = hmac.new(site.key.encode(), b"lab " + itself, "sha256").hexdigest()[:32]
+    if not hmac.compare_digest(digest(asked.ticket), digest(ticket)):
+        require_host(request)
+    elif not may_host(request):
+        site.limits.spend(DOWNLOADS, ticket)
+    return replace(asked, ticket=ticket)
+
+
+async def _searching(worker: Worker, question: Question) -> AsyncIterator[bytes]:
+    job = asyncio.ensure_future(worker.search(answer, question))
+    try:
+        while not (await asyncio.wait([job], timeout=_TELL_SECONDS))[0]:
+            yield encode(worker.progress) + b"\n"
+        yield encode({"answer": Raw(job.result())}) + b"\n"
+    except Refusal as refusal:
+        yield encode({"answer": {"problems": [refusal.detail]}}) + b"\n"
+    finally:
+        job.cancel()

@@ -1,0 +1,41 @@
+"""The sets of house rules that are saved from the lab page."""
+
+import asyncio
+
+from fastapi import APIRouter, Request, Response
+
+from stakes.core.forms.house_rules import amend, settings
+from stakes.core.forms.validation import read
+from stakes.core.refusal import Refusal, TooLarge
+from stakes.core.text.words import quoted
+from stakes.games.catalogue import find_game
+from stakes.store import rule_sets
+from stakes.store.rule_sets import RuleSet
+from stakes.web.access import require_host
+from stakes.web.requests import json_of, json_response
+from stakes.web.site import site_of
+
+router = APIRouter(include_in_schema=False)
+MOST_SAVED = 200
+
+
+@router.post("/lab/rules")
+async def save_rules(request: Request, overwrite: bool = False) -> Response:
+    require_host(request)
+    asked = read(RuleSet, await json_of(request))
+    game, rules = find_game(asked.game), None
+    async with site_of(request).saving:
+        if asked.rules is not None:
+            saved, usual = await saved_rules(request), game.start.rules
+            rules = settings(amend(usual, asked.rules))
+            was = [it.rules or {} for it in saved if (it.game, it.name) == (game.name, asked.name)]
+            if was and not overwrite and settings(usual) | was[0] != rules:
+                raise Refusal("name_taken", f"Other rules are saved as {quoted(asked.name)}.")
+            if not was and len(saved) >= MOST_SAVED:
+                raise TooLarge(f"The lab keeps at most {MOST_SAVED} sets of rules. Forget some.")
+        await site_of(request).writer.write(RuleSet(game.name, asked.name, rules).saved())
+    return json_response(await saved_rules(request))
+
+
+async def saved_rules(request: Request) -> list[RuleSet]:
+    return await asyncio.to_thread(rule_sets.load, site_of(request).database)
