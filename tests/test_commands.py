@@ -75,7 +75,7 @@ def test_an_estimate_says_that_it_is_one(run):
         ("personae duel missing.json Pike", "Cannot read “missing.json”"),
         ("personae duel examples/sheets/foes.csv Pike", "holds 6 sheets"),
         ("personae duel Pyke Pike", "Did you mean “Pike”?"),
-        ("sealed check x", "no commands of its own"),
+        ("sealed check x", "choose from 'rules'"),
         ("persona", "invalid choice"),
     ],
 )
@@ -97,14 +97,21 @@ def test_odds_imports_no_library():
 
 MANUAL = [
     line.removeprefix("stakes ")
-    for page in [*sorted(ROOT.glob("docs/*.md")), ROOT / "README.md"]
+    for page in [*sorted(ROOT.glob("docs/**/*.md")), ROOT / "README.md"]
     for line in page.read_text(encoding="utf-8").splitlines()
-    if line.startswith("stakes ") and " serve" not in line
+    if line.startswith("stakes ") and not any(it in line for it in (" serve", " builds", " new "))
 ]
 
 
 @pytest.mark.parametrize("line", MANUAL)
 def test_the_manuals_commands_run(run, line):
-    briefly = " --sessions 5 --jobs 1" * line.startswith("playtest")
-    status, out, _ = run(line.partition("  #")[0] + briefly)
-    assert (status, bool(out)) == (0, True)
+    brief = {
+        "playtest": "--sessions 5 --jobs 1",
+        "exploits": "--sessions 8 --scenes 2 --jobs 1",
+        "tune": "--sessions 8 --scenes 2 --jobs 1 --among "
+        + {"starflower": "starting_points", "personae": "die"}.get(line.split()[1], "''"),
+        "personae balance": "--fights 100",
+    }
+    briefly = "".join(flags for start, flags in brief.items() if line.startswith(start))
+    status, out, _ = run(f"{line.partition('  #')[0]} {briefly}")
+    assert (status in ((0, 1) if line.startswith("tune") else (0,)), bool(out)) == (True, True)

@@ -15,7 +15,7 @@ import pytest
 from fuzzing import Fuzzed
 
 import stakes
-from stakes.dice.rolling import roll
+from stakes.dice.typed_rolls import roll
 from stakes.files import table_files
 from stakes.files.sheet_files import read_sheets
 from stakes.games.catalogue import find_game

@@ -79,7 +79,7 @@ def test_axe_finds_no_serious_fault_on_any_page(server, person, run, tmp_path, s
     check(f"/operator#{server.key}", ".games")
     check("/operator", "#file")
     check("/lab", "#pictures svg")
-    visitor.tap("Sealed bids: Playtest")
+    visitor.tap("Sealed bids")
     visitor.type("Sessions", 5)
     check(ready="#answer[aria-busy=false] #exhibits table")
     (tmp_path / "story.html").write_bytes(table.get("Mara", "/transcript?format=html").content)

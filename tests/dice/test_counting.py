@@ -1,21 +1,20 @@
 """Exact odds against known figures, against every possible roll, and against icepool."""
 
 import os
-from collections import Counter
 from fractions import Fraction
 from functools import reduce
-from math import prod
 from operator import add
 
 import icepool
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from odometer import TooMany, every_roll
 
 import stakes
 from stakes.dice.checks import require_countable, require_rollable
-from stakes.dice.notation import parse
-from stakes.dice.rolling import roll
+from stakes.dice.reading.typed import parse
+from stakes.dice.typed_rolls import roll
 
 MORE = int(os.environ.get("STAKES_FUZZ", "1"))
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60 * MORE)
@@ -90,15 +89,10 @@ def test_chances(expression, value, chance):
         ("999999999*999999999", "15 digits"),
         ("", "ends too soon"),
         ("3d", "At letter 3 of “3d▸”: it ends too soon. Give the sides, as in 3d6."),
-        ("3d6x2", "At letter 4 of “3d6▸x2”: “x” cannot come here. Multiply with *"),
         ("1 0d6", "Join the parts"),
         ("(1d6", "Close the bracket"),
-        ("1d20+5>=15", "1d20+5 vs 15"),
-        ("4d6>=4kh3", "before a count"),
         ("4d6ro", "Say which faces"),
         ("{1d6+2}kh1", "only plain dice"),
-        ("3d6>2d6", "compared with vs"),
-        ("max(d6,d8)", "{1d6,1d8}kh1"),
         ("1 vs 2 vs 3", "Only two"),
     ],
     ids=lambda value: value[:20],
@@ -133,41 +127,6 @@ def test_a_note_follows_what_was_probably_meant_otherwise(expression, advice):
     assert advice in stakes.odds(expression).notes[0]
 
 
-class TooMany(Exception):
-    pass
-
-
-class Odometer:
-    """Stands in for the dice, and turns through every way that they could fall."""
-
-    def __init__(self):
-        self.path, self.at = [], 0
-
-    def choice(self, faces):
-        if self.at == len(self.path):
-            self.path.append([0, len(faces)])
-        self.at += 1
-        return faces[self.path[self.at - 1][0]]
-
-    def turn(self):
-        while self.path and self.path[-1][0] + 1 == self.path[-1][1]:
-            self.path.pop()
-        if self.path:
-            self.path[-1][0] += 1
-        self.at = 0
-        return bool(self.path)
-
-
-def every_roll(expression, depth):
-    dice, chances = Odometer(), Counter()
-    for _ in range(300):
-        (total,) = roll(expression, dice, depth).totals
-        chances[total] += Fraction(1, prod(sides for _, sides in dice.path))
-        if not dice.turn():
-            return chances
-    raise TooMany
-
-
 def joined(*parts):
     return st.tuples(*(st.sampled_from(p) if isinstance(p, list) else p for p in parts)).map(
         "".join
@@ -175,12 +134,12 @@ def joined(*parts):
 
 
 keeps = st.lists(st.sampled_from(["kh", "kh2", "kl", "kl2", "dl", "dh", "k3", "d2"]), max_size=2)
-selections = joined(keeps.map("".join), ["", "", "cs>=2", "cs1", "cs<3"])
+selections = joined(keeps.map("".join), ["", "", "cs>=2", "cs1", "cs<3", "t3f1"])
 plain = joined(
     ["", "2", "2", "3", "(1d2)", "(1d3-1)"],
     ["d2", "d2", "d3", "d4", "dF", "d(1d2+1)"],
     ["", "", "", "ro1", "ro>=2"],
-    ["", "", "!", "!", "!!", "!>=3", "!!=1", "!1"],
+    ["", "", "!", "!", "!!", "!>=3", "!!=1", "!1", "min2", "max2"],
 )
 expressions = st.recursive(
     st.one_of(
@@ -190,6 +149,7 @@ expressions = st.recursive(
     ),
     lambda inner: st.one_of(
         joined(["(", "-("], inner, ["+", "-", "*", "/"], inner, [")"]),
+        joined(["ceil((", "round(("], inner, [")/2)", ")/-3)"]),
         joined(["{"], st.lists(inner, min_size=2, max_size=3).map(",".join), ["}"], selections),
     ),
     max_leaves=3,

@@ -91,6 +91,7 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
     if game == "sealed":  # the quickest game also reaches the table's own
         unreached |= {*tagged(Event, MODULES), *moves_of(rules)} - {*dice, "cued/1", "watching/1"}
     unreached -= {"imported/1", "asked_again/1"}  # only an import makes these
+    unreached -= {"bot_styled/1"}  # sealed bids has one kind of bot
     unreached -= {"picture_added/1"}  # and only an upload this
     refused = set()
     for seed in range(12 * tables * MORE):

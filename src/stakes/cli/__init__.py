@@ -17,6 +17,7 @@ COMMANDS = {
     "playtest": "Let bots play a game, and report what its rules do.",
     "exploits": "Search for play that beats a table of bots, and for rules that mend it.",
     "tune": "Find the fewest changes of house rules that meet your aims.",
+    "rulebook": "Start, check or count a game of your own.",
     "report": "Hold a real table's figures against the bots'.",
     "export": "Print a table's whole file.",
     "import": "Restore a table from its file.",
@@ -59,7 +60,7 @@ def _run(words: list[str]) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
-    for each in all_games():
+    for each in (it for it in all_games() if it.name not in COMMANDS):
         commands.add_parser(each.name, help=f"The commands of {each.title}.")
     for failure in failures():
         print(f"stakes: {failure}", file=sys.stderr)

@@ -4,10 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from stakes.core.forms.house_rules import HouseRules, amend
+from stakes.core.forms.house_rules import amend
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, TooLarge
-from stakes.core.text.names import match
 from stakes.core.text.words import quoted
 from stakes.files import documents
 from stakes.files.sheet_files import FILE_BYTES
@@ -50,10 +49,10 @@ def add_rule_flags(parser: ArgumentParser) -> None:
     )
 
 
-def house_rules(game: Game[Any], flags: Namespace) -> HouseRules:
+def house_rules(game: Game[Any], flags: Namespace, start: Any = None) -> Any:
     """The file's rules or the named set, and then each `--rule` on top."""
-    named = flags.rules and not Path(flags.rules).exists() and match(flags.rules, game.rule_sets)
-    usual = game.rules_named(named or "")
+    named = flags.rules and not (Path(flags.rules).exists() or Path(flags.rules).suffix)
+    usual = game.rules_named(flags.rules) if named else start or game.start.rules
     if flags.rules and not named:
         written = documents.read_toml(documents.decode(read_file(flags.rules), []))
         usual = amend(

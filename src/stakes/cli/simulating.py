@@ -14,7 +14,8 @@ from stakes.cli.inputs import add_rule_flags, house_rules, writable, write_file
 from stakes.cli.parser import Parser
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import listed
-from stakes.games.catalogue import find_game, game_names
+from stakes.files.rulebook_files import game_or_file
+from stakes.games.catalogue import game_names
 from stakes.lab.batches import Spread
 from stakes.lab.searches.trials import Progress
 from stakes.lab.variants import playtest_of
@@ -28,11 +29,14 @@ class Asked:
 
     def __init__(self, parser: Parser, words: list[str]) -> None:
         if not words or words[0].startswith("-"):
-            games = listed(game_names(), "or")
+            games = listed(
+                [*(it for it in game_names() if it != "rulebook"), "a rulebook’s file"], "or"
+            )
             parser.add_argument("game", metavar="GAME", help=f"{games}; add --help for its options")
             parser.parse_known_args(words)
             raise Malformed(f"Name the game first: {games}.")
-        self.game, self._command = find_game(words[0]), shlex.join([*parser.prog.split(), *words])
+        self.game, usual = game_or_file(words[0])
+        self._command = shlex.join([*parser.prog.split(), *words])
         parser.prog += f" {self.game.name}"
         add_rule_flags(parser)
         parser.add_argument("--report", metavar="FILE.html", help="also write a page with charts")
@@ -44,7 +48,7 @@ class Asked:
         if flags.jobs is not None and not 1 <= flags.jobs <= _MOST_JOBS:
             raise Malformed(f"--jobs must be from 1 to {_MOST_JOBS}.")
         self.rules, self._file = (
-            house_rules(self.game, flags),
+            house_rules(self.game, flags, usual),
             flags.report and writable(flags.report),
         )
         self.options = fields.given(flags, playtest_of(self.game), self.game, self.rules)
@@ -55,7 +59,10 @@ class Asked:
         if self._file:
             from stakes.lab.report_file import html
 
-            write_file(self._file, html(f"{title} {self.game.title}", self._command, report))
+            write_file(
+                self._file,
+                html(f"{title} {self.game.cover(self.rules).title}", self._command, report),
+            )
 
 
 @contextmanager

@@ -68,6 +68,13 @@ class Cue(NamedTuple, Generic[S]):
     """Asked once the learner is ready. If not, the lesson passes over this step."""
 
 
+class Cover(NamedTuple):
+    title: str
+    blurb: str
+    page: str | None = None
+    """Its rules in Markdown, if not those that come with the game."""
+
+
 class Kit(Generic[S]):
     """Moves and events that several games share. A game's own of the same tag take their place."""
 
@@ -106,6 +113,10 @@ class Game(Generic[S]):
     """By name, how each kind of bot but the usual one plays. `State.bot_style` says which."""
     start: S
     """The state before anything has happened, with the default house rules."""
+
+    def cover(self, rules: Any) -> Cover:
+        """What the game is called under these house rules."""
+        return Cover(self.title, self.blurb)
 
     def admit(self, state: S, seat: Seat, move: Move[Any]) -> None:
         """Refuse a move that is not for this seat's role, or not for a paused game."""

@@ -1,7 +1,7 @@
 """How a game's sheets are written in files."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 T = TypeVar("T")
 
@@ -14,6 +14,10 @@ class SheetFormat(Generic[T]):
 
     listing: ClassVar[str] = ""
     """The column whose cells hold several things, separated by semicolons."""
+
+    def under(self, rules: Any) -> Self:
+        """Itself, unless its sheets differ with the house rules."""
+        return self
 
     def read(self, fields: Mapping[str, Any]) -> T:
         """A sheet from a row or a record, or `Unreadable`. Keys are as `key_name` gives them."""

@@ -5,7 +5,7 @@ from typing import Any
 from stakes.core.data import replace
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
-from stakes.core.forms.house_rules import worded
+from stakes.core.forms.house_rules import restored, worded
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats
 from stakes.core.state import State, titled
 
@@ -112,7 +112,7 @@ class RulesChanged(TableEvent, tag="rules_changed/1", omit_defaults=True):
     """As their form shows them. The first release stored none."""
 
     def apply(self, state: State) -> State:
-        return replace(state, rules=replace(state.rules, **self.rules))
+        return replace(state, rules=restored(state.rules, self.rules))
 
     def tell(self, seats: Seats) -> Line:
         facts = self.in_words or unlabelled(self.rules)

@@ -11,16 +11,20 @@ from stakes.dice.extent import MOST_DEPTH, extent, within_limits
 USUAL_DEPTH = 10
 _MOST_WORK = 6e9
 _MOST_OUTCOMES = 200_000
-_MOST_BITS = 14_000  # Python will not print a longer number unasked
+MOST_BITS = 14_000  # Python will not print a longer number unasked
 _MOST_MEMORY = 2e8
 # A roll happens at the table, where nothing may take long. A divisor that might be zero and
 # needs more than this to find out is refused unseen.
 _MOST_WORK_TO_ROLL = 2e7
 
 
-def require_rollable(notation: Notation, depth: int) -> list[Extent]:
+def require_depth(depth: int) -> int:
     if not 0 <= depth <= MOST_DEPTH:
         raise Malformed(f"The depth must be from 0 to {MOST_DEPTH}, not {depth}.")
+    return depth
+
+
+def require_rollable(notation: Notation, depth: int) -> list[Extent]:
     sizes = [extent(side, depth) for side in notation.sides]
     within_limits(Extent(0, 0, dice=sum(size.dice for size in sizes)))
     most_work = _MOST_WORK_TO_ROLL
@@ -40,7 +44,7 @@ def require_countable(notation: Notation, depth: int) -> None:
         why = (
             f"it could have {outcomes:,.0f} different results, and the limit is {_MOST_OUTCOMES:,}"
         )
-    elif bits > _MOST_BITS or outcomes * bits > _MOST_MEMORY:
+    elif bits > MOST_BITS or outcomes * bits > _MOST_MEMORY:
         why = "its exact chances are past the limit of 4,000 digits each, or 25 MB in all"
     elif sum(size.work for size in sizes) > _MOST_WORK:
         why = "the work is past the limit of a few seconds"
@@ -59,7 +63,7 @@ def _divisors(expression: Expression | None) -> Iterator[Expression]:
             yield from _divisors(first)
             for operator, each in rest:
                 yield from _divisors(each)
-                yield from [each] if operator == "/" else []
+                yield from [each] if "/" in operator else []
         case Dice(number, sides):
             yield from (*_divisors(number), *_divisors(sides))
         case Pool(parts) | Subtotals(parts):

@@ -40,6 +40,7 @@ def weigh(expression: Expression, depth: int) -> Weights:
             return _thrown(parts, selection, depth)
         case Subtotals(parts, selection):
             return _selected([(weigh(part, depth), 1) for part in parts], selection)
+    raise TypeError("a name has no value yet")
 
 
 def _selected(kinds: list[Kind], selection: Selection) -> Weights:
@@ -51,7 +52,7 @@ def _thrown(parts: tuple[Dice, ...], selection: Selection, depth: int) -> Weight
     if not selection.keeps:  # then each part stands by itself, and so does each die
         totals = [_summed(part, selection, depth) for part in parts]
         return kept_sum([(total, 1) for total in totals], range(len(totals)))
-    cases = list(product(*(_as_plain_dice(part, depth) for part in parts)))
+    cases = list(product(*(as_plain_dice(part, depth) for part in parts)))
     weighed = (
         (
             prod(weight for weight, _ in case),
@@ -104,7 +105,8 @@ def _split(dice: Dice, faces: range) -> tuple[Weights, Weights]:
 def _exploded(dice: Dice, faces: range, depth: int, worth: Callable[[int], int]) -> Weights:
     """The worth of one die and of all that it explodes into."""
     if not dice.explosion:
-        return _rolled(dice, faces)
+        die = _rolled(dice, faces)
+        return mapped(die, dice.bounded) if dice.is_bounded else die
     exploding, calm = (mapped(each, worth) for each in _split(dice, faces))
     chain = mapped(_rolled(dice, faces), worth)
     for _ in range(depth if exploding else 0):
@@ -115,7 +117,7 @@ def _exploded(dice: Dice, faces: range, depth: int, worth: Callable[[int], int])
     return chain
 
 
-def _as_plain_dice(dice: Dice, depth: int) -> list[tuple[int, list[Kind]]]:
+def as_plain_dice(dice: Dice, depth: int) -> list[tuple[int, list[Kind]]]:
     """The pools of ordinary dice that it could turn out to be, each after its weight."""
     throws = list(_throws(dice, depth))
     if dice.explosion != "!":

@@ -1,18 +1,28 @@
 """Exact odds, for Python."""
 
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from math import sqrt
+from typing import Any
 
+from stakes.core.refusal import Malformed
+from stakes.core.text.names import find
 from stakes.dice import wording
-from stakes.dice.checks import USUAL_DEPTH, require_countable
+from stakes.dice.checks import USUAL_DEPTH, require_countable, require_depth
 from stakes.dice.counting import weigh
-from stakes.dice.notation import parse
+from stakes.dice.expression import Notation
+from stakes.dice.mechanics.counting import count
+from stakes.dice.mechanics.sweep import Work
+from stakes.dice.reading.typed import parse
 from stakes.dice.sums import Weights, contest
 
 
 class Distribution:
-    """How likely each result is. For `A vs B` the results are 1, 0 and -1: a win, tie and loss."""
+    """How likely each result is. For `A vs B` the results are 1, 0 and -1: a win, tie and loss.
+
+    A mechanic's `outcomes` are its results, by label, and have no mean.
+    """
 
     def __init__(
         self,
@@ -20,8 +30,13 @@ class Distribution:
         reading: str = "",
         notes: tuple[str, ...] = (),
         sides: "tuple[Distribution, ...]" = (),
+        outcomes: tuple[str, ...] = (),
+        label: str = "",
     ) -> None:
-        self.weights = {value: weights[value] for value in sorted(weights)}
+        self.outcomes, self.label = outcomes, label
+        self.weights: dict[Any, int] = {
+            outcomes[value] if outcomes else value: weights[value] for value in sorted(weights)
+        }
         """Each possible result, in order, to a whole number in proportion to its chance."""
         self.reading = reading
         self.notes = notes
@@ -34,14 +49,19 @@ class Distribution:
 
     @cached_property
     def mean(self) -> Fraction:
+        if self.outcomes:
+            raise Malformed("This mechanic’s results are outcomes, so it has no mean.")
         return Fraction(sum(value * weight for value, weight in self.weights.items()), self.total)
 
     @property
     def deviation(self) -> float:
+        mean = self.mean
         squares = sum(value * value * weight for value, weight in self.weights.items())
-        return sqrt(Fraction(squares, self.total) - self.mean**2)
+        return sqrt(Fraction(squares, self.total) - mean**2)
 
-    def chance(self, value: int) -> Fraction:
+    def chance(self, value: int | str) -> Fraction:
+        if isinstance(value, str):
+            value = find(value, self.outcomes, "one of its outcomes")
         return Fraction(self.weights.get(value, 0), self.total)
 
     def at_least(self, value: int) -> Fraction:
@@ -51,22 +71,33 @@ class Distribution:
         return Fraction(sum(w for each, w in self.weights.items() if each <= value), self.total)
 
     def __repr__(self) -> str:
-        return f"<Distribution of {self.reading}: mean {float(self.mean):g}>"
+        mean = "" if self.outcomes else f": mean {float(self.mean):g}"
+        return f"<Distribution of {self.reading}{mean}>"
 
 
 def odds(expression: str, depth: int = USUAL_DEPTH) -> Distribution:
-    """The exact distribution of a dice expression. A die explodes at most `depth` times.
+    """The exact distribution of dice or a mechanic. A die explodes at most `depth` times.
 
     >>> odds("4d6kh3").mean, odds("3d6kh1 vs 2d6kh1").chance(1)
     (Fraction(15869, 1296), Fraction(3667, 7776))
     """
-    notation = parse(expression)
-    require_countable(notation, depth)
-    reading, notes = wording.reading(notation), wording.notes(notation, depth)
-    if len(notation.sides) == 1:
-        return Distribution(weigh(notation.sides[0], depth), reading, notes)
-    one, other = (Distribution(weigh(side, depth), wording.words(side)) for side in notation.sides)
-    results = zip((1, 0, -1), contest(one.weights, other.weights), strict=True)
-    return Distribution(
-        {sign: ways for sign, ways in results if ways}, reading, notes, (one, other)
-    )
+    return distribution(parse(expression), {}, depth, Work())
+
+
+def distribution(
+    notation: Notation, given: Mapping[str, int], depth: int, work: Work
+) -> Distribution:
+    reading, notes = notation.reading, wording.notes(notation, require_depth(depth))
+    notes += (f"These are the odds of one of the {notation.repeats}.",) * (notation.repeats > 1)
+    if notation.steps:  # with no names between them, two sides are still independent
+        alone = (notation._replace(sides=(side,)) for side in notation.sides)
+        joints = (count(each, given, depth, work) for each in alone)
+        sides = [{value: ways for (value,), ways in each.items()} for each in joints]
+    else:
+        require_countable(notation, depth)
+        sides = [weigh(side, depth) for side in notation.sides]
+    if len(sides) == 1:
+        return Distribution(sides[0], reading, notes, (), notation.outcomes, notation.label)
+    results = {sign: ways for sign, ways in zip((1, 0, -1), contest(*sides), strict=True) if ways}
+    both = tuple(map(Distribution, sides, map(wording.words, notation.sides)))
+    return Distribution(results, reading, notes, both, label=notation.label)

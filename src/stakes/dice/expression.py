@@ -1,18 +1,20 @@
 """What an expression means. Rolling and counting both take their meaning from here."""
 
 import operator
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
-Operator = Literal["+", "-", "*", "/"]
 OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.floordiv,
+    "/up": lambda one, other: -(-one // other),
+    "/nearest": lambda one, other: (2 * one + other) // (2 * other),
 }
-_COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq,
+    "<>": operator.ne,
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -26,7 +28,7 @@ class Condition(NamedTuple):
     number: int
 
     def holds(self, face: int) -> bool:
-        return _COMPARISONS[self.comparison](face, self.number)
+        return COMPARISONS[self.comparison](face, self.number)
 
 
 class Keep(NamedTuple):
@@ -41,6 +43,8 @@ class Selection(NamedTuple):
 
     keeps: tuple[Keep, ...] = ()
     counting: Condition | None = None
+    failing: Condition | None = None
+    """Each die that shows this comes off the count."""
 
     def window(self, dice: int) -> range:
         """The places that are kept, of so many dice in order from the highest."""
@@ -52,7 +56,14 @@ class Selection(NamedTuple):
         return places
 
     def worth(self, face: int) -> int:
-        return face if self.counting is None else int(self.counting.holds(face))
+        if self.counting is None:
+            return face
+        return self.counting.holds(face) - bool(self.failing and self.failing.holds(face))
+
+    @property
+    def least_count(self) -> int:
+        """That one die can add."""
+        return -bool(self.failing)
 
 
 class Dice(NamedTuple):
@@ -65,6 +76,16 @@ class Dice(NamedTuple):
     explosion: Literal["", "!", "!!"] = ""
     explodes_on: Condition | None = None
     selection: Selection = Selection()
+    least: int | None = None
+    most: int | None = None
+
+    @property
+    def is_bounded(self) -> bool:
+        return (self.least, self.most) != (None, None)
+
+    def bounded(self, face: int) -> int:
+        face = face if self.least is None else max(face, self.least)
+        return face if self.most is None else min(face, self.most)
 
     def rerolled(self, face: int) -> bool:
         return any(condition.holds(face) for condition in self.rerolls)
@@ -93,22 +114,77 @@ class Chain(NamedTuple):
     """Arithmetic, from left to right."""
 
     first: "Expression"
-    rest: "tuple[tuple[Operator, Expression], ...]"
+    rest: "tuple[tuple[str, Expression], ...]"
 
 
 class Negated(NamedTuple):
     inner: "Expression"
 
 
-Expression = int | Dice | Pool | Subtotals | Chain | Negated
+class Ref(NamedTuple):
+    """The value of a mechanic's step. A number takes its place before any die is rolled."""
+
+    step: int
+    words: str = ""
+    is_dice: bool = False
+
+
+Expression = int | Dice | Pool | Subtotals | Chain | Negated | Ref
+T = TypeVar("T")
+Part = TypeVar("Part")
+
+
+class Step(NamedTuple):
+    does: str
+    inputs: tuple[int, ...]
+    """Earlier steps, by place."""
+    of: Any = None
+    """A roll's expression, a number, a given name, or how a total counts."""
+    name: str = ""
+    """Of the line that it is in."""
 
 
 class Notation(NamedTuple):
-    """One whole input: an expression, or two that are compared."""
+    """One whole input: an expression, two that are compared, or a mechanic."""
 
     sides: tuple[Expression, ...]
-    notes: tuple[str, ...]
-    explodes: bool
+    reading: str = ""
+    notes: tuple[str, ...] = ()
+    explodes: bool = False
+    steps: tuple[Step, ...] = ()
+    """If there are any, each side is the value of one."""
+    names: Mapping[str, int] = {}
+    """The step that gives each name's number."""
+    outcomes: tuple[str, ...] = ()
+    """If there are any, the result is the place of one."""
+    may_have_a_gap: bool = False
+    label: str = ""
+    repeats: int = 1
+
+    @property
+    def results(self) -> list[int]:
+        return [each.step for each in self.sides if isinstance(each, Ref)]
+
+
+def parts_of(kind: type[Part], whole: object) -> Iterator[Part]:
+    if isinstance(whole, kind):
+        yield whole
+    for part in whole if isinstance(whole, tuple) else ():
+        yield from parts_of(kind, part)
+
+
+def holds_a(kind: type, whole: object) -> bool:
+    return next(parts_of(kind, whole), None) is not None
+
+
+def changed(kind: type[Part], whole: T, change: Callable[[Part], object]) -> T:
+    """With something else in place of each part of this kind."""
+    if isinstance(whole, kind):
+        return cast(T, change(whole))
+    if not isinstance(whole, tuple):
+        return whole
+    parts = [changed(kind, part, change) for part in whole]
+    return cast(T, getattr(whole, "_make", tuple)(parts))
 
 
 def faces_of(sides: int | None) -> range:

@@ -44,6 +44,8 @@ def extent(expression: Expression, depth: int) -> Extent:
             found = _thrown(parts, selection, depth)
         case Subtotals(parts, selection):
             found = _subtotals([extent(part, depth) for part in parts], selection)
+        case _:
+            raise TypeError("a name has no value yet")
     return within_limits(found)
 
 
@@ -59,12 +61,12 @@ def within_limits(found: Extent) -> Extent:
 
 
 def _combined(operator: str, left: Extent, right: Extent) -> Extent:
-    divisors = [each for each in (-1, 1) if right.low <= each <= right.high and operator == "/"]
+    divisors = [each for each in (-1, 1) if right.low <= each <= right.high and "/" in operator]
     corners = [
         OPERATIONS[operator](one, other)
         for one in (left.low, left.high)
         for other in (right.low, right.high, *divisors)
-        if other or operator != "/"
+        if other or "/" not in operator
     ]
     low, high = min(corners, default=0), max(corners, default=0)
     pairs = left.outcomes * right.outcomes
@@ -88,7 +90,9 @@ def _thrown(parts: tuple[Dice, ...], selection: Selection, depth: int) -> Extent
     fullest = [(each.die, each.most) for each in throws]
     low, high = _bounds(fullest, selection)
     if (fewest := sum(each.fewest for each in throws)) < sum(each.most for each in throws):
-        least = 0 if selection.counting else min(each.die.low for each in throws)
+        least = (
+            selection.least_count if selection.counting else min(each.die.low for each in throws)
+        )
         best = 1 if selection.counting else max(each.die.high for each in throws)
         places = len(selection.window(sum(each.most for each in throws)))
         low = least * (places if least < 0 else len(selection.window(fewest)))
@@ -123,11 +127,14 @@ def _throw(dice: Dice, number: Extent, sides: Extent, selection: Selection, dept
     cases, setup = number.outcomes * sides.outcomes, number.work + sides.work
     if dice.explosion != "!" or selection == Selection():
         if selection.counting and not selection.keeps:
-            die = die._replace(low=0, high=1, outcomes=2)
+            die = die._replace(
+                low=selection.least_count, high=1, outcomes=2 - selection.least_count
+            )
         return _Throw(die, number.low, n, bits, cases, [(die, n)], setup)
     single = _die(dice, faces, 0)
     if not selection.keeps:
-        kinds = [(die._replace(low=0, high=depth + 1, outcomes=depth + 2), n)]
+        low = selection.least_count * (depth + 1)
+        kinds = [(die._replace(low=low, high=depth + 1, outcomes=depth + 2 - low), n)]
     else:
         hot = single._replace(outcomes=(few := _exploding(dice, faces)), bits=log2(few), work=0)
         kinds = [(hot, n * (depth + 2) // 2), (single, n)]
@@ -136,7 +143,7 @@ def _throw(dice: Dice, number: Extent, sides: Extent, selection: Selection, dept
 
 
 def _plain(dice: Dice) -> bool:
-    return not (dice.rerolls or dice.explosion)
+    return not (dice.rerolls or dice.explosion or dice.is_bounded)
 
 
 def _exploding(dice: Dice, faces: range) -> int:
@@ -174,6 +181,7 @@ def _die(dice: Dice, faces: range, depth: int) -> Extent:
     """One die, with all that it explodes into."""
     rolls = depth + 1 if dice.explosion else 1
     low, high = min(faces[0], faces[0] * rolls), faces[-1] * rolls
+    low, high = dice.bounded(low), dice.bounded(high)
     bits = log2(len(faces)) * rolls * (2 if dice.rerolls else 1)
     work: float = len(faces) * (100 if _plain(dice) else 700 * (1 + len(dice.rerolls)))
     work += (rolls - 1) * (high - low) * _exploding(dice, faces) * effort.product(bits, 1)
@@ -192,7 +200,7 @@ def _bounds(kinds: Kinds, selection: Selection) -> tuple[int, int]:
     """The total of the places kept if every die fell lowest, and if every one fell highest."""
     window = selection.window(sum(number for _, number in kinds))
     if selection.counting:
-        return 0, len(window)
+        return selection.least_count * len(window), len(window)
     lows = sorted((die.low for die, number in kinds for _ in range(number)), reverse=True)
     highs = sorted((die.high for die, number in kinds for _ in range(number)), reverse=True)
     return sum(lows[window.start : window.stop]), sum(highs[window.start : window.stop])

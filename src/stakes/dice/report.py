@@ -1,15 +1,31 @@
 """An expression's odds as a report."""
 
+import re
 from fractions import Fraction
 from math import floor
 from typing import Any
 
-from stakes.dice.distribution import Distribution, odds
-from stakes.simulation.reports import Plot, Report, percent, series
+from stakes.core.refusal import Malformed, TooLarge
+from stakes.core.text.words import quoted
+from stakes.dice.distribution import Distribution, distribution, odds
+from stakes.dice.mechanics.sweep import Work
+from stakes.dice.reading.typed import parse
+from stakes.simulation.reports import Exhibit, Plot, Report, Span, Spans, Trend, percent, series
+
+MOST_SWEPT = 20
+_SWEEP = re.compile(r"(\w+)(?: *= *| +from +)(-?\d{1,4}) *(?:\.{2,3}|…|–|-|to) *(-?\d{1,4})")
 
 
 def report(expression: str, depth: int) -> Report:
     found = odds(expression, depth)
+    lead = (
+        f"{found.label}: read as {found.reading}." if found.label else f"Read as {found.reading}."
+    )
+    if found.outcomes:
+        chances = {it: float(found.chance(it)) for it in found.outcomes}
+        figures = tuple((label, percent(chance)) for label, chance in chances.items())
+        chart = Spans("Outcomes", tuple(Span(it, n, n, n) for it, n in chances.items()), True)
+        return Report((lead,), figures, found.notes, charts=(chart,), data=lambda: _data(found))
     if found.sides:
         figures = tuple(
             (name.title(), percent(chance)) for name, chance in _verdicts(found).items()
@@ -23,8 +39,37 @@ def report(expression: str, depth: int) -> Report:
         )
         drawn = (series("Chance", found.weights),)
     plots = (Plot("Results", "result", drawn),)
+    return Report((lead,), figures, found.notes, plots, data=lambda: _data(found))
+
+
+def swept(expression: str, depth: int, sweep: str) -> Report:
+    """The odds for each of several values of a name, as in `size=1..6`."""
+    if not (asked := _SWEEP.fullmatch(sweep.strip())):
+        raise Malformed(f"Write a sweep like size=1..6, not {quoted(sweep)}.")
+    name, values = asked[1], range(int(asked[2]), int(asked[3]) + 1)
+    if not 0 < len(values) <= MOST_SWEPT:
+        raise TooLarge(f"A sweep goes up through at most {MOST_SWEPT} values.")
+    notation = parse(expression, swept=name)
+    if name.casefold() not in notation.names:
+        raise Malformed(f"To sweep {quoted(name)}, name it in the mechanic, as in {name} = 3.")
+    found = {n: distribution(notation, {name.casefold(): n}, depth, Work()) for n in values}
+    if notation.outcomes:
+        chances = {it: {n: found[n].chance(it) for n in values} for it in notation.outcomes}
+        lines = {
+            it: {n: 100 * float(each) for n, each in line.items()} for it, line in chances.items()
+        }
+        cells = {it: [*map(percent, line.values())] for it, line in chances.items()}
+    else:
+        lines = {"Mean": {n: float(it.mean) for n, it in found.items()}}
+        cells = {"Mean": [f"{mean:,.2f}" for mean in lines["Mean"].values()]}
+    rows = tuple(zip((f"{name} = {n}" for n in values), *cells.values(), strict=True))
+    title = f"{'The chance of each outcome (%)' if notation.outcomes else 'The mean'}, by {name}"
     return Report(
-        (f"Read as {found.reading}.",), figures, found.notes, plots, data=lambda: _data(found)
+        (f"Read as {notation.reading}.",),
+        notes=found[values[0]].notes,
+        exhibits=(Exhibit(title, ("", *cells), rows),),
+        charts=(Trend(title, name, lines),),
+        data=lambda: {"sweep": {n: _data(it) for n, it in found.items()}},
     )
 
 
@@ -33,11 +78,12 @@ def _verdicts(found: Distribution) -> dict[str, Any]:
 
 
 def _data(found: Distribution) -> dict[str, Any]:
-    outcomes = {str(value): found.chance(value) for value in found.weights}
+    outcomes = {str(value): found.chance(value) for value in found.outcomes or found.weights}
     whole = {
         "reading": found.reading,
         "notes": found.notes,
-        "mean": found.mean,
+        "label": found.label,
+        "mean": None if found.outcomes else found.mean,
         "outcomes": outcomes,
     }
     return whole | _verdicts(found) if found.sides else whole

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable
 from math import gcd, lcm
 from operator import mul
+from typing import TypeVar
 
+T = TypeVar("T")
 Weights = dict[int, int]
 
 
@@ -34,9 +36,9 @@ def contest(one: Weights, other: Weights) -> tuple[int, int, int]:
     return wins, ties, sum(one.values()) * below - wins - ties
 
 
-def mixture(cases: Iterable[tuple[int, Weights]]) -> Weights:
+def mixture(cases: Iterable[tuple[int, dict[T, int]]]) -> dict[T, int]:
     """One of several distributions, each as likely as its weight, whatever its own total."""
-    mixed: Weights = {}
+    mixed: dict[T, int] = {}
     scale = 1
     for weight, case in cases:
         total = sum(case.values())

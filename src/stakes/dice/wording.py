@@ -1,7 +1,6 @@
 """Says in words how an expression was read."""
 
-from collections.abc import Iterator
-from typing import cast
+from collections.abc import Sequence
 
 from stakes.core.text.words import count, listed
 from stakes.dice.expression import (
@@ -12,6 +11,7 @@ from stakes.dice.expression import (
     Negated,
     Notation,
     Pool,
+    Ref,
     Selection,
     Subtotals,
 )
@@ -19,15 +19,22 @@ from stakes.dice.expression import (
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 
 
-def reading(notation: Notation) -> str:
-    """
-    >>> from stakes.dice.notation import parse
-    >>> reading(parse("2d20kh+5"))
-    '(2 dice of 20 sides, keeping the highest 1) plus 5'
-    """
-    if len(notation.sides) == 1:
-        return words(notation.sides[0])
-    return " against ".join(map(_operand, notation.sides))
+_ROUNDED = {"/": ", rounded down", "/up": ", rounded up", "/nearest": ", rounded"}
+_CALLS = {
+    "highest": ("the highest of {}", "die {1} from the top of {0}"),
+    "lowest": ("the lowest of {}", "die {1} from the bottom of {0}"),
+    "count": ("how many dice {} has", "how many of {} show {}", "how many of {} show {} to {}"),
+    "matches": ("the largest set of equal faces in {}",),
+    "only": ("those of {} that show {}", "those of {} that show {} to {}"),
+    "cancel": ("{}, less a die for each equal one of {}",),
+    "if": ("if {} then {}, or else {}",),
+    "abs": ("the size of {}",),
+    "not": ("not {}",),
+}
+
+
+def reading(sides: Sequence[Expression]) -> str:
+    return words(sides[0]) if len(sides) == 1 else " against ".join(map(_operand, sides))
 
 
 def notes(notation: Notation, depth: int) -> tuple[str, ...]:
@@ -35,29 +42,25 @@ def notes(notation: Notation, depth: int) -> tuple[str, ...]:
     return (*notation.notes, limit) if notation.explodes else notation.notes
 
 
-def surprises(dice: Dice) -> Iterator[str]:
-    """Notes on spellings that are legal, but more often meant as something else."""
-    keeps, counting = dice.selection
-    if counting and isinstance(dice.sides, int) and dice.explosion != "!!":
-        least = counting.number + (counting.comparison == ">")
-        if least > dice.sides and "<" not in counting.comparison:
-            yield "This counts dice, and none can show so much. To test the total, write (2d6)>=7."
-    plain = keeps and isinstance(dice.number, int) and dice.explosion != "!"
-    if plain and not dice.selection.window(min(cast(int, dice.number), 10**6)):
-        yield "This drops every die. To roll as many dice as a roll shows, write (2d6)d6."
-    if dice.explodes_on and dice.explodes_on.comparison != "=" and not counting:
-        yield "A comparison after “!” says which faces explode. To count dice, write 8d10!cs>=8."
+def call(function: str, given: Sequence[Expression]) -> str:
+    said = [*map(_operand, given)]
+    if function in ("min", "max"):
+        return f"the {'least' if function == 'min' else 'most'} of {listed(said)}"
+    forms = (it for it in _CALLS.get(function, ()) if it.count("{") == len(said))
+    return next(forms, f"{{}} {function} {{}}").format(*said)
 
 
 def words(expression: Expression) -> str:
     match expression:
         case int():
             return str(expression)
+        case Ref():
+            return expression.words
         case Negated(inner):
             return f"minus {_operand(inner)}"
         case Chain(first, rest):
             steps = (
-                f" {_OPERATORS[operator]} {_operand(each)}{', rounded down' * (operator == '/')}"
+                f" {_OPERATORS[operator[0]]} {_operand(each)}{_ROUNDED.get(operator, '')}"
                 for operator, each in rest
             )
             return _operand(first) + "".join(steps)
@@ -74,7 +77,7 @@ def words(expression: Expression) -> str:
 def _operand(expression: Expression) -> str:
     said = words(expression)
     simple = isinstance(expression, int | Dice) and "," not in said
-    return said if simple else f"({said})"
+    return said if simple or " " not in said else f"({said})"
 
 
 def _dice(dice: Dice) -> str:
@@ -88,6 +91,8 @@ def _dice(dice: Dice) -> str:
     if dice.rerolls:
         how = "until it differs" if dice.insistent else "once"
         said += f", rerolling {listed(map(_faces, dice.rerolls), 'or')} {how}"
+    said += "" if dice.least is None else f", each at least {dice.least}"
+    said += "" if dice.most is None else f", each at most {dice.most}"
     if dice.explosion:
         onto = "into more dice" if dice.explosion == "!" else "onto the same die"
         faces = _faces(dice.explodes_on) if dice.explodes_on else "the top face"
@@ -103,9 +108,12 @@ def _selected(selection: Selection) -> str:
     ]
     if selection.counting:
         steps.append(f"counting those that show {_faces(selection.counting)}")
+    if selection.failing:
+        steps.append(f"taking off those that show {_faces(selection.failing)}")
     return ", " + ", then ".join(steps) if steps else ""
 
 
 def _faces(condition: Condition) -> str:
     forms = {"=": "{}", "<": "less than {}", "<=": "{} or less", ">": "more than {}"}
+    forms["<>"] = "other than {}"
     return forms.get(condition.comparison, "{} or more").format(condition.number)

@@ -42,6 +42,7 @@ class Table:
         dice: str = "server",
         seed: int | None = None,
         file: File | None = None,
+        rulebook: str = "",
     ) -> None:
         """With `file`, which must be new, every move is saved there before it is made."""
         if file and Path(file).exists():
@@ -53,6 +54,7 @@ class Table:
             "host": host,
             "rules": dict(rules or {}),
             "dice": dice,
+            "rulebook": rulebook,
         }
         opening = read(table.Opening, asked)
         self._sit(table_files.TableFile(game, "whole", []), seed, None)

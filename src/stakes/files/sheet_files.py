@@ -33,7 +33,7 @@ def read_sheets(
 ) -> Reading:
     if len(data) > FILE_BYTES:
         raise TooLarge("A sheet file can be at most 5 MB.")
-    reader = _Reader(form)
+    reader = _Reader(form.under(rules))
     try:
         for number, record in enumerate(reader.records(data, filename.lower()), 1):
             if number > MOST_SHEETS:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from stakes.core.events import Event
-from stakes.core.forms import fields
+from stakes.core.forms import fields, house_rules
 from stakes.core.game import Game, tagged
 from stakes.core.refusal import Malformed
 from stakes.core.text.names import match, suggest
@@ -53,12 +53,9 @@ def _require_sound(game: Game[Any], name: str) -> None:
     if type(game).throws is not Game.throws and not game.uses_dice:
         raise TypeError("it has throws, and does not set uses_dice")
     entry_decoder(game)
-    for record in (
-        type(game.start.rules),
-        game.standing,
-        game.playtest,
-        *studies_of(game).values(),
-    ):
+    if not isinstance(game.start.rules, house_rules.WrittenRules):
+        house_rules.form(game.start.rules)
+    for record in (game.standing, game.playtest, *studies_of(game).values()):
         if record:
             fields.form(record, {})
     for move in game.moves.values():

@@ -4,6 +4,7 @@ The jobs and their seeds depend only on the number of sessions, and tallies are 
 the figures are the same however the work is spread.
 """
 
+import logging
 import signal
 import threading
 import time
@@ -12,6 +13,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, closing, contextmanager
 from importlib import import_module
+from multiprocessing import TimeoutError as TooLong
 from typing import Any, NamedTuple
 from warnings import catch_warnings, simplefilter
 
@@ -21,6 +23,9 @@ from stakes.lab.variants import Variant
 
 BATCHES = 40
 _MOST_A_JOB = 100
+_LOGGING_EACH_LOSS = "distributed", "distributed.client", "tornado", "asyncio"
+_PATIENCE = 60
+"""Seconds with no result from a cluster, which would wait for ever for a worker to come back."""
 _WORTH_SPREADING = 1.5
 """Seconds of work. Starting other processes costs about half of one."""
 
@@ -93,15 +98,18 @@ def _in_parallel(work: Iterator[Any], spread: Spread) -> Iterator[Done]:
     with ExitStack() as stack:
         stack.enter_context(catch_warnings())
         simplefilter("ignore")  # joblib remarks on the jobs that stopping early leaves undone
-        lost: tuple[type[Exception], ...] = BrokenExecutor, CancelledError, OSError
+        lost: tuple[type[Exception], ...] = BrokenExecutor, CancelledError, OSError, TooLong
         if spread.scheduler:
             stack.enter_context(_dask_client(spread.scheduler))
             lost += (import_module("distributed").KilledWorker,)
+            for name in _LOGGING_EACH_LOSS:
+                logging.getLogger(name).setLevel(logging.CRITICAL)
             stack.enter_context(parallel_config("dask"))
-        with _deaf_to_ctrl_c():
-            parallel = Parallel(spread.jobs or -1, return_as="generator_unordered", batch_size=1)
-            results = parallel(delayed(_play)(*each) for each in work)
+        options = {"batch_size": 1, "timeout": _PATIENCE if spread.scheduler else None}
         try:
+            with _deaf_to_ctrl_c():
+                parallel = Parallel(spread.jobs or -1, return_as="generator_unordered", **options)
+                results = parallel(delayed(_play)(*each) for each in work)
             yield from results
         except lost as error:
             who = "The scheduler or a worker" if spread.scheduler else "A worker"

@@ -10,6 +10,7 @@ from stakes.core.forms.house_rules import amend, label, spell
 from stakes.core.forms.validation import read
 from stakes.core.text.names import find
 from stakes.files import table_files
+from stakes.files.rulebook_files import game_or_file
 from stakes.games.catalogue import find_game
 from stakes.lab import playtest_report, real_play
 from stakes.lab.batches import Simulation, Spread
@@ -40,8 +41,8 @@ def playtest(
     **options: object,
 ) -> dict[str, Any]:
     """As `stakes playtest GAME`."""
-    found = find_game(game)
-    house_rules = amend(found.start.rules, rules or {})
+    found, usual = game_or_file(game)
+    house_rules = amend(usual, rules or {})
     rule_sets = {label(house_rules): house_rules}
     simulation = Simulation(
         variants(found, _written(playtest_of(found), options), rule_sets, _varied(vary), all_games)
@@ -86,9 +87,8 @@ def report(file: str | PathLike[str], /) -> dict[str, Any]:
 
 
 def _base(game: str, rules: Rules, options: Mapping[str, object]) -> Variant:
-    found = find_game(game)
-    house_rules = amend(found.start.rules, rules or {})
-    return asking.base_of(found, house_rules, _written(playtest_of(found), options))
+    found, usual = game_or_file(game)
+    return asking.base_of(found, amend(usual, rules or {}), _written(playtest_of(found), options))
 
 
 def _varied(vary: Mapping[str, Iterable[object]] | None) -> list[str]:

@@ -1,7 +1,8 @@
 """All that a game may import: ours like anyone's. docs/rules-reference.md gives each name.
 
-This module has what every game needs. `cast` adds characters, `purses` adds points, and `lab` adds
-studies and charts. docs/add-a-game.md shows how they fit together.
+This module has what every game needs. `cast` adds characters, `purses` adds points, `mechanics`
+adds rolls that are written as text, and `lab` adds studies and charts. docs/add-a-game.md shows how
+they fit together.
 """
 
 from msgspec import Meta
@@ -10,9 +11,9 @@ from stakes.core.data import Data, Name, Phrase, Text, replace, without
 from stakes.core.display import Board, Card, Dice, Figure, Gauge, Line, Section, Shortcut, Track
 from stakes.core.events import Event, Events, InConflict, Opens, thread_of
 from stakes.core.forms.fields import about, form
-from stakes.core.forms.house_rules import HouseRules, RuleSet
+from stakes.core.forms.house_rules import HouseRules, RuleSet, WrittenRules
 from stakes.core.forms.prompts import Field, Option, Preview, Prompt, choice, choices
-from stakes.core.game import Cue, Game, Standing, Throw
+from stakes.core.game import Cover, Cue, Game, Standing, Throw
 from stakes.core.memory import remembered
 from stakes.core.moves import Candidates, Move, Offered
 from stakes.core.refusal import Forbidden, Malformed, Refusal, TooLarge
@@ -32,12 +33,12 @@ from stakes.simulation.evening import Evening
 from stakes.simulation.playtests import Measure, Playtest
 
 __all__ = [
-    "EVERYONE", "THE_GM", "Audience", "Board", "Candidates", "Card", "Cue", "Data", "Dice",
+    "EVERYONE", "THE_GM", "Audience", "Board", "Candidates", "Card", "Cover", "Cue", "Data", "Dice",
     "Evening", "Event", "Events", "Field", "Figure", "Forbidden", "Game", "Gauge", "HandedOver",
     "HouseRules", "InConflict", "Joined", "Line", "Malformed", "Measure", "Meta", "Move", "Name",
-    "Offered", "Opens", "Option", "Phrase", "Playtest", "Preview", "Prompt", "Refusal",
-    "RuleSet", "RulesChanged", "SceneEnded", "SceneStarted", "Seat", "SeatId", "Seats", "Section",
+    "Offered", "Opens", "Option", "Phrase", "Playtest", "Preview", "Prompt", "Refusal", "RuleSet",
+    "RulesChanged", "SceneEnded", "SceneStarted", "Seat", "SeatId", "Seats", "Section",
     "SessionStarted", "Shortcut", "Standing", "State", "Text", "Throw", "TooLarge", "Track",
-    "about", "choice", "choices", "count", "distinct", "find", "form", "listed", "match", "only",
-    "quoted", "remembered", "replace", "signed", "suggest", "thread_of", "without",
+    "WrittenRules", "about", "choice", "choices", "count", "distinct", "find", "form", "listed",
+    "match", "only", "quoted", "remembered", "replace", "signed", "suggest", "thread_of", "without",
 ]  # fmt: skip

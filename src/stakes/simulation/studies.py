@@ -10,6 +10,8 @@ from msgspec import Meta
 from stakes.core.data import Data
 from stakes.core.forms.house_rules import R
 from stakes.core.game import Game
+from stakes.core.refusal import Malformed
+from stakes.core.text.words import quoted
 from stakes.simulation.reports import Report
 
 MOST_RUNS = 6
@@ -53,6 +55,8 @@ def counted(written: str) -> tuple[str, int]:
     (('Guard', 3), ('Guard', 3), ('Guard', 3), ('Guard 3', 1))
     """
     found = _COUNTED.fullmatch(written)
+    if found and not int(found[1] or found[4]):
+        raise Malformed(f"{quoted(written)} asks for none. Give 1 or more, or leave it out.")
     return (found[2] or found[3], int(found[1] or found[4])) if found else (written, 1)
 
 

@@ -62,5 +62,8 @@ STEPS = (
         PRIMARY KEY (table_id, id)
     );
     """,
+    """
+    CREATE TABLE rulebooks (title TEXT PRIMARY KEY, text TEXT NOT NULL);
+    """,
 )
 """Step n makes format n from the one before. A released step never changes: add another."""

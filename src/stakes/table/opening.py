@@ -4,6 +4,7 @@ from typing import Any
 
 from stakes.core.data import replace
 from stakes.core.display import Line
+from stakes.core.forms.house_rules import restored
 from stakes.core.seats import DiceSource, Seats
 from stakes.core.state import Arrangements, State, arranged
 from stakes.core.table_events import Announced, unlabelled
@@ -22,7 +23,7 @@ class Opened(Announced, tag="opened/1"):
     """The same, as their form shows them. The first release stored none."""
 
     def apply(self, state: State) -> State:
-        rules = replace(state.rules, **self.rules)
+        rules = restored(state.rules, self.rules)
         arrangements = Arrangements(cue=0 if self.practice else None)
         return replace(state, rules=rules, dice=self.dice, arrangements=arrangements)
 

@@ -9,18 +9,26 @@ from functools import cache, cached_property, reduce
 from hashlib import sha256
 from operator import or_
 from random import Random
-from typing import Any, Generic
+from typing import Annotated, Any, Generic
 
 import msgspec
 from msgspec.structs import asdict
 
 from stakes.core.consequences import follow
-from stakes.core.data import Data, Name, Phrase, replace, unusual
+from stakes.core.data import Data, Name, Phrase, replace
 from stakes.core.events import Event, Events
-from stakes.core.forms.house_rules import amend, changed, in_words
+from stakes.core.forms.house_rules import (
+    amend,
+    changed,
+    in_words,
+    recorded,
+    settings,
+    under,
+    unusual,
+)
 from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.forms.validation import key_name, read
-from stakes.core.game import Game, tagged
+from stakes.core.game import Cover, Game, tagged
 from stakes.core.moves import Move, Source
 from stakes.core.refusal import Forbidden, Malformed, Refusal
 from stakes.core.seats import DiceSource, Seat, SeatId
@@ -28,6 +36,7 @@ from stakes.core.state import S, everyone
 from stakes.core.table_events import Joined
 from stakes.core.text.names import suggest
 from stakes.core.text.words import quoted
+from stakes.dice.reading.typed import COMMAND
 from stakes.table import as_meant, questions
 from stakes.table.as_meant import Seen
 from stakes.table.entry import Entry
@@ -50,6 +59,8 @@ class Opening(Data):
     dice: DiceSource = "server"
     rule_set: Phrase = ""
     """One that the game names. `rules` go on top of it."""
+    rulebook: Annotated[str, msgspec.Meta(max_length=1_000_000)] = ""
+    """Its text, for the game `rulebook`."""
 
 
 class Joining(Data):
@@ -88,6 +99,10 @@ class Table(Generic[S]):
         return opened.name
 
     @property
+    def cover(self) -> Cover:
+        return self.game.cover(self.log.knowledge.public.rules)
+
+    @property
     def is_practice(self) -> bool:
         return self.log.knowledge.public.arrangements.cue is not None
 
@@ -97,16 +112,17 @@ class Table(Generic[S]):
         return everyone(self.log.knowledge.public)
 
     def open(self, opening: Opening) -> Entry[Any]:
-        rules = amend(self.game.rules_named(opening.rule_set), opening.rules)
+        usual = under(self.game.rules_named(opening.rule_set), opening.rulebook)
+        rules = amend(usual, opening.rules)
         told = tuple(changed(rules)), in_words(rules, unusual(rules))
-        opened = Opened(opening.name, asdict(rules), opening.dice, False, *told)
+        opened = Opened(opening.name, recorded(rules), opening.dice, False, *told)
         host = Seat(1, opening.host, "gm", opening.dice)
         return self.entry([opened, Joined(host)], host.id)
 
     def open_practice(self, name: str) -> Entry[Any]:
         """With a bot for a GM, who gives the game's lesson, and another for company."""
         guide, company = Seat(1, "Guide", "gm", bot=True), Seat(2, "Robin", bot=True)
-        opened = Opened(name, asdict(self.game.start.rules), "server", practice=True)
+        opened = Opened(name, recorded(self.game.start.rules), "server", practice=True)
         return self.entry([opened, Joined(guide), Joined(company)], guide.id)
 
     def join(self, name: str, guests: Guests = "players") -> Entry[Any]:
@@ -148,7 +164,9 @@ class Table(Generic[S]):
 
     def is_slow(self, request: object) -> bool:
         """Whether this request is for a move that can take long to decide."""
-        name = request.get("move") if isinstance(request, dict) else None
+        if not isinstance(request, dict) or COMMAND.match(str(request.get("text"))):
+            return isinstance(request, dict)
+        name = request.get("move")
         return isinstance(name, str) and self._moves.get(key_name(name), Move).slow
 
     def make(self, seat: Seat, move: Move[S]) -> Entry[Any] | None:
@@ -187,7 +205,7 @@ class Table(Generic[S]):
             game=self.game.name,
             seat=seat,
             keep_out=state.arrangements.keep_out,
-            rules=state.rules,
+            rules=settings(state.rules),
             session=state.session,
             scene=state.scene,
             deadline=state.arrangements.deadline,

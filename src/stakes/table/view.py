@@ -3,7 +3,6 @@
 from typing import Any
 
 from stakes.core.data import Data
-from stakes.core.forms.house_rules import HouseRules
 from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game
 from stakes.core.seats import Seat
@@ -33,7 +32,7 @@ class View(Outline):
     game: str
     seat: Seat
     keep_out: tuple[str, ...]
-    rules: HouseRules
+    rules: dict[str, Any]
     session: int
     scene: int
     deadline: int | None

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from copy import copy
 from functools import cache
 from itertools import islice
 from os import PathLike
@@ -11,8 +12,10 @@ from typing import Any, ClassVar
 
 import msgspec
 
+from stakes.core.data import replace
 from stakes.core.display import Board, Card, Line
 from stakes.core.forms.filling import usual
+from stakes.core.forms.house_rules import under
 from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
@@ -37,6 +40,8 @@ class Suite:
     """The file of a playthrough. The first run makes it. Delete it to record afresh."""
     secrets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
     """Moves whose fields no other seat may learn, each with any fields that make it so."""
+    rulebook: ClassVar[str | PathLike[str] | None] = None
+    """The file that the game `rulebook` is to play."""
     tables: ClassVar[int] = 8
     moves: ClassVar[int] = 150
 
@@ -82,7 +87,7 @@ class Suite:
             assert trial.compared[move], f"“{move}” was never made in two ways, so it is untested."
 
     def test_a_recorded_playthrough_still_reads_the_same(self) -> None:
-        file, game = Path(self.recording), _found(self.game)
+        file, game = Path(self.recording), self._game()
         if not file.exists():
             file.write_bytes(recording.record(game))
             raise AssertionError(f"{file} is now recorded. Read it, keep it, and test again.")
@@ -91,10 +96,19 @@ class Suite:
 
     @classmethod
     @cache
+    def _game(cls) -> Game[Any]:
+        game = find_game(cls.game) if isinstance(cls.game, str) else cls.game
+        if cls.rulebook:
+            game, text = copy(game), Path(cls.rulebook).read_text(encoding="utf-8")
+            game.start = replace(game.start, rules=under(game.start.rules, text))
+        return game
+
+    @classmethod
+    @cache
     def _trial(cls) -> "_Trial":
         trial = _Trial(cls.secrets)
         for seed in range(cls.tables):
-            trial.play(RandomPlay(_found(cls.game), seed), cls.moves)
+            trial.play(RandomPlay(cls._game(), seed), cls.moves)
         return trial
 
 
@@ -159,10 +173,6 @@ class _Trial:
                 seen.append([everything_seen(twin.table, s) for s in play.table.seats if s != seat])
         assert len(seen) < 2 or seen[0] == seen[1], f"Others can tell {bodies[0]} from {bodies[1]}."
         self.compared[prompt.move] += len(seen) == 2
-
-
-def _found(game: str | Game[Any]) -> Game[Any]:
-    return find_game(game) if isinstance(game, str) else game
 
 
 def _of_the_game(play: RandomPlay, prompt: Prompt | None) -> bool:

@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 
 from stakes.web import failures
 from stakes.web.gate import Gate
-from stakes.web.lab import asking, saving
+from stakes.web.lab import asking, rulebooks, saving
 from stakes.web.requests import json_response
 from stakes.web.routes import (
     api,
@@ -45,6 +45,7 @@ ROUTERS = [
         operator,
         asking,
         saving,
+        rulebooks,
     )
 ]
 

@@ -11,7 +11,7 @@ import msgspec
 from stakes.cli import fields, terminal
 from stakes.cli.inputs import add_rule_flags, house_rules, read_file
 from stakes.cli.parser import Parser
-from stakes.core.forms.house_rules import form, spell, values_of
+from stakes.core.forms.house_rules import HouseRules, form, spell, values_of
 from stakes.core.forms.validation import read
 from stakes.core.game import Game
 from stakes.core.text.words import count
@@ -31,7 +31,7 @@ def run(game: Game[Any], words: list[str]) -> int:
         check.set_defaults(run=_check)
     if "rules" not in studies_of(game):
         rules = commands.add_parser("rules", help="List every house rule, and what it means.")
-        rules.set_defaults(run=_rules)
+        rules.set_defaults(run=lambda _, flags: list_rules(game, flags, house_rules(game, flags)))
     for name, study in studies_of(game).items():
         command = commands.add_parser(name, help=study.__doc__, description=study.__doc__)
         command.set_defaults(run=_study, study=study)
@@ -54,8 +54,8 @@ def _study(game: Game[Any], flags: Namespace) -> int:
     return 0
 
 
-def _rules(game: Game[Any], flags: Namespace) -> int:
-    rules = form(house_rules(game, flags))
+def list_rules(game: Game[Any], flags: Namespace, chosen: HouseRules) -> int:
+    rules = form(chosen)
     named = {name: it.rules for name, it in game.rule_sets.items()}
     if flags.json:
         print(json.dumps({"rules": msgspec.to_builtins(rules), "rule_sets": named}))
@@ -67,7 +67,7 @@ def _rules(game: Game[Any], flags: Namespace) -> int:
         spelt = ", ".join(f"{rule}={spell(value)}" for rule, value in changes.items())
         print(f"--rules '{name}'\n{fill(f'{blurb} It sets {spelt}.', 88, **_INDENTED)}")
     if not rules:
-        print(f"{game.title} has no house rules.")
+        print(f"{game.cover(chosen).title} has no house rules.")
     return 0
 
 

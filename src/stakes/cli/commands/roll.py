@@ -6,7 +6,7 @@ from random import Random, SystemRandom
 
 from stakes.cli import expression
 from stakes.cli.parser import Parser
-from stakes.dice.rolling import roll
+from stakes.dice.typed_rolls import roll
 
 
 def run(parser: Parser, words: list[str]) -> int:
@@ -18,13 +18,16 @@ def run(parser: Parser, words: list[str]) -> int:
             {"label": each.label, "dice": [die._asdict() for die in each.dice]}
             for each in rolled.handfuls
         ]
-        whole = {"total": rolled.totals[0], "totals": rolled.totals, "thrown": thrown}
-        print(json.dumps(whole | {"reading": rolled.reading, "notes": rolled.notes}))
+        outcome = None if rolled.totals else rolled.verdicts[0]
+        whole = {"total": outcome or rolled.totals[0], "totals": rolled.totals, "thrown": thrown}
+        told = {"outcome": outcome, "label": rolled.label, "reading": rolled.reading}
+        print(json.dumps({**whole, **told, "notes": rolled.notes}))
     else:
         print(f"Read as {rolled.reading}.")
         for each in rolled.handfuls:
             print(f"  {each.label}: {each.spelt}")
-        print(f"Total: {rolled.verdict}", flush=True)
+        heading = rolled.label or ("Total" if rolled.totals else "Outcome")
+        print(f"{heading}: {rolled.verdict}", flush=True)
     for note in rolled.notes:
         print(note, file=sys.stderr)
     return 0

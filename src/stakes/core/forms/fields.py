@@ -84,8 +84,9 @@ def _field(record: Any, field: inspect.Field, value: Any) -> Field:
             parts["options"] = tuple(options)
         case inspect.StructType(cls=inner):
             parts = {"kind": "list" if item else "group", "required": False, "fields": form(inner)}
-        case inspect.StrType() if item:
+        case inspect.StrType(max_length=most) if item:
             each = line("", shown.pop("item", label), required=False)
+            each = replace(each, kind="text", most=most) if (most or 0) > NAME_LETTERS else each
             parts = {"kind": "list", "required": False, "fields": (each,)}
         case inspect.StrType(max_length=most):
             long = (most or 0) > NAME_LETTERS

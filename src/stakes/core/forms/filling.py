@@ -44,7 +44,7 @@ def _value(field: Field, values: dict[str, Any], random: Random) -> Any:
     ]
     least, most = field.least or 0, field.most or 0
     match field.kind:
-        case "line" | "text":
+        case "line" | "text" | "file":
             return None if field.among else random.choice(_WORDS)
         case "number" | "slider":
             low = min(max(least, -2), most)

@@ -1,20 +1,48 @@
 """House rules: a record whose annotations are all that forms, docs and checks need."""
 
 from collections.abc import Container, Mapping
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
+from msgspec import Meta, defstruct
 from msgspec.structs import asdict
 
-from stakes.core.data import Data, unusual
+from stakes.core import data
+from stakes.core.data import Data, replace
 from stakes.core.forms import fields
 from stakes.core.forms.prompts import Field
-from stakes.core.forms.validation import key_name, read
+from stakes.core.forms.validation import Unreadable, key_name, read
+from stakes.core.refusal import Malformed
 from stakes.core.text.words import listed
 
 
 class HouseRules(Data):
     """Each field is a number, a flag or a choice, with a default, annotated with `about`."""
+
+
+class WrittenRules(HouseRules):
+    """For a game that plays what a designer has written. The text declares the house rules."""
+
+    rulebook: str = ""
+    values: tuple[tuple[str, int | bool], ...] = ()
+    """Those that are not as declared."""
+
+    def declared(self) -> tuple[Field, ...]:
+        """A number or a flag for each, at its usual value."""
+        raise NotImplementedError
+
+    def check(self) -> None:
+        """Refuse a text that cannot be played. One that a table already has is never checked."""
+
+    def with_rulebook(self, text: str) -> Self:
+        """Each changed house rule is kept, if the new text allows it."""
+        fresh = type(self)(text)
+        fresh.check()
+        for name, value in self.values:
+            with suppress(Unreadable):
+                fresh = amend(fresh, {name: value})
+        return fresh
 
 
 class RuleSet(NamedTuple):
@@ -28,17 +56,67 @@ R = TypeVar("R", bound=HouseRules)
 
 
 def settings(rules: HouseRules) -> dict[str, Any]:
+    if isinstance(rules, WrittenRules):
+        return {it.name: it.value for it in rules.declared()} | dict(rules.values)
     return asdict(rules)
+
+
+def unusual(rules: HouseRules) -> dict[str, Any]:
+    return dict(rules.values) if isinstance(rules, WrittenRules) else data.unusual(rules)
+
+
+def recorded(rules: HouseRules) -> dict[str, Any]:
+    """All that a table must store to have these again, whatever becomes of the defaults."""
+    text = {"rulebook": rules.rulebook} if isinstance(rules, WrittenRules) else {}
+    return text | settings(rules)
+
+
+def restored(rules: R, stored: Mapping[str, Any]) -> R:
+    """With changes that have been checked already."""
+    if not isinstance(rules, WrittenRules):
+        return replace(rules, **stored)
+    fresh = type(rules)(stored.get("rulebook", rules.rulebook))
+    now = {**dict(rules.values), **stored}
+    values = (
+        (it.name, now[it.name]) for it in fresh.declared() if now.get(it.name, it.value) != it.value
+    )
+    return replace(fresh, values=tuple(values))
+
+
+def under(rules: R, rulebook: str) -> R:
+    """With a rulebook's text, if one is given."""
+    if rulebook and not isinstance(rules, WrittenRules):
+        raise Malformed("Only the game “rulebook” takes a rulebook.")
+    return rules.with_rulebook(rulebook) if isinstance(rules, WrittenRules) and rulebook else rules
 
 
 def amend(rules: R, changes: Mapping[str, object]) -> R:
     """`rules` with these changes, which may be written as on a command line."""
     named = {key_name(name): value for name, value in changes.items()}
+    if isinstance(rules, WrittenRules):
+        return restored(
+            rules, asdict(read(_record_of(rules.declared()), settings(rules) | named, loose=True))
+        )
     return read(type(rules), asdict(rules) | named, loose=True)
+
+
+def _record_of(declared: tuple[Field, ...]) -> Any:
+    return _record(tuple((it.name, it.least, it.most) for it in declared))
+
+
+@lru_cache(maxsize=256)
+def _record(rules: tuple[tuple[str, int | None, int | None], ...]) -> Any:
+    kinds: list[tuple[str, Any]] = [
+        (name, bool if least is None else Annotated[int, Meta(ge=least, le=most)])
+        for name, least, most in rules
+    ]
+    return defstruct("Rules", kinds)
 
 
 @lru_cache(maxsize=256)
 def form(rules: HouseRules) -> tuple[Field, ...]:
+    if isinstance(rules, WrittenRules):
+        return tuple(replace(it, value=settings(rules)[it.name]) for it in rules.declared())
     return fields.form(type(rules), asdict(rules))
 
 

@@ -66,6 +66,7 @@ class Field(Data, omit_defaults=True):
         "sheet",
         "cast",
         "picture",
+        "file",
     ]
     required: bool = False
     value: Any = None

@@ -6,7 +6,7 @@ programmers, so it is used only for what we stored ourselves.
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from msgspec import inspect
@@ -70,7 +70,7 @@ def read(kind: type[T], raw: object, *, loose: bool = False) -> T:
     return cast(T, value)
 
 
-@cache
+@lru_cache(maxsize=4096)
 def describe(kind: Any) -> inspect.Type:
     return inspect.type_info(kind)
 

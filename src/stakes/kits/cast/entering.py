@@ -191,12 +191,13 @@ class Pick(CastMove, tag="pick"):
     @classmethod
     def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
         free = cls.cast.unclaimed(state, seat)
-        among = (Option(each.name, each.name, cls.cast.blurb(each)) for each in free)
+        blurb = cls.cast.under(state.rules).blurb
+        among = (Option(each.name, each.name, blurb(each)) for each in free)
         ready = choice("name", "Ready-made characters", among)
         yield cls.placed("Pick a ready-made", cls.cast.must_choose(state, seat), seat, ready)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
-        sheets = {sheet.name: sheet for sheet in self.cast.ready_made}
+        sheets = {sheet.name: sheet for sheet in self.cast.under(state.rules).ready_made}
         return self.enter(state, seat, [sheets[find(self.name, sheets, "a ready-made character")]])
 
 
@@ -216,8 +217,9 @@ class QuickStart(CastMove, tag="quick_start"):
         yield cls.placed("Quick start", not cls.cast.has_begun(state), seat, note=note)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
-        entered = self.enter(state, seat, self._absent(state), self.cast.lurking, npc=True)
-        return [*entered, Narrated(*self.cast.opening)] if self.cast.opening else entered
+        cast = self.cast.under(state.rules)
+        entered = self.enter(state, seat, self._absent(state), cast.lurking, npc=True)
+        return [*entered, Narrated(*cast.opening)] if cast.opening else entered
 
     @classmethod
     def _absent(cls, state: AnyCast) -> list[Sheet]:
@@ -246,7 +248,8 @@ class Make(CastMove, Generic[T], tag="character"):
 
     @classmethod
     def example(cls, state: AnyCast, seat: Seat, random: Random) -> dict[str, Any]:
-        return {"sheet": cls.cast.example(random)} if cls.cast.ready_made else {}
+        cast = cls.cast.under(state.rules)
+        return {"sheet": cast.example(random)} if cast.ready_made else {}
 
 
 class Import(CastMove, Generic[T], tag="import"):
@@ -258,7 +261,8 @@ class Import(CastMove, Generic[T], tag="import"):
 
     @classmethod
     def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
-        hint = f"JSON, TOML, CSV or Excel. One character a row: {cls.cast.columns_in_words}."
+        columns = cls.cast.under(state.rules).columns_in_words
+        hint = f"JSON, TOML, CSV or Excel. One character a row: {columns}."
         file = Field("sheets", "A file of sheets", "sheets", required=True, hint=hint)
         fields = (file, cls.field("hidden")) if seat.is_gm else (file,)
         yield cls.placed("Import from a file", False, seat, *fields, foreseen=True)
@@ -269,4 +273,5 @@ class Import(CastMove, Generic[T], tag="import"):
 
     @classmethod
     def example(cls, state: AnyCast, seat: Seat, random: Random) -> dict[str, Any]:
-        return {"sheets": [cls.cast.example(random)]} if cls.cast.ready_made else {}
+        cast = cls.cast.under(state.rules)
+        return {"sheets": [cast.example(random)]} if cast.ready_made else {}

@@ -169,7 +169,8 @@ class Edit(Editing, Generic[T], tag="edit", kw_only=True):
 
     @classmethod
     def example(cls, state: AnyCast, seat: Seat, random: Random) -> dict[str, Any]:
-        return {"sheet": cls.cast.example(random)} if cls.cast.ready_made else {}
+        cast = cls.cast.under(state.rules)
+        return {"sheet": cast.example(random)} if cast.ready_made else {}
 
 
 class Copy(OnCard, tag="copy", kw_only=True):

@@ -115,7 +115,7 @@ class Cast(Kit[S], SheetFormat[T]):
         return bool(state.hidden) or any(each.npc for each in state.characters.values())
 
     def starting_npcs(self, state: S) -> Sequence[T]:
-        return self.npcs
+        return self.under(state.rules).npcs
 
     def has_fallen(self, character: Any) -> bool:
         """Whether it is out of the story for good, so that its card goes last."""
@@ -171,7 +171,7 @@ class Cast(Kit[S], SheetFormat[T]):
                 each.name,
                 "Hidden" if each.hidden else "NPC" if each.npc else state.seats[each.seat].name,
                 sections=tuple(sections),
-                shortcuts=tuple(self._shortcuts(each, sheet)),
+                shortcuts=tuple(self.under(state.rules)._shortcuts(each, sheet)),
                 mine=each.seat == seat.id and not each.hidden,
                 secret=each.hidden or (each.known is not None and not each.shown),
                 sheet=sheet,
@@ -213,7 +213,8 @@ class Cast(Kit[S], SheetFormat[T]):
 
     @lru_cache(maxsize=64)  # noqa: B019 - a cast lasts as long as its game
     def _allowed(self, rules: Any, player: bool) -> list[T]:
-        return [each for each in self.ready_made if not self.objections(each, rules, player)]
+        ready_made = self.under(rules).ready_made
+        return [each for each in ready_made if not self.objections(each, rules, player)]
 
     def _bound(self, part: Any) -> type:
         """A subclass that reads this game's sheets, and knows this cast."""

@@ -1,13 +1,14 @@
 """What the lab page offers: for each game its questions, and the form for each."""
 
 import re
-from functools import cache
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, Literal
 
 from stakes.core.data import Data, replace
 from stakes.core.forms import house_rules, prompts
 from stakes.core.forms.fields import form
-from stakes.core.forms.house_rules import HouseRules
+from stakes.core.forms.house_rules import HouseRules, WrittenRules, under
 from stakes.core.forms.prompts import Field, Option
 from stakes.core.game import Game
 from stakes.games.catalogue import all_games, find_game
@@ -48,15 +49,22 @@ class Listed(Data):
         return bool(self.search) or (issubclass(self.study, Study) and self.study.slow)
 
 
-@cache
-def studies() -> dict[str, Listed]:
+@lru_cache(maxsize=16)
+def studies(rulebook: str = "") -> dict[str, Listed]:
+    """A rulebook's come first, if there is one."""
     games = sorted(all_games(), key=lambda game: (not game.has_cards, game.uses_dice))
-    asked = {f"{game.name}-{name}": it for game in games for name, it in _of(game).items()}
-    return {"dice": Listed(Expressions)} | asked
+    usual = [(it, it.start.rules) for it in games if not isinstance(it.start.rules, WrittenRules)]
+    written = [(it, it.start.rules) for it in games if rulebook and it.name == "rulebook"]
+    first = _by_name((game, under(rules, rulebook)) for game, rules in written)
+    return first | {"dice": Listed(Expressions)} | _by_name(usual)
 
 
-def _of(game: Game[Any]) -> dict[str, Listed]:
-    played = Listed(playtest_of(game), game.name, game.start.rules)
+def _by_name(games: Iterable[tuple[Game[Any], HouseRules]]) -> dict[str, Listed]:
+    return {f"{it.name}-{name}": one for it, rules in games for name, one in _of(it, rules).items()}
+
+
+def _of(game: Game[Any], rules: HouseRules) -> dict[str, Listed]:
+    played = Listed(playtest_of(game), game.name, rules)
     found = {"playtest": played}
     if playtest_of(game)().strategies(played.rules):
         found["exploits"] = replace(played, search="exploits")
@@ -65,9 +73,9 @@ def _of(game: Game[Any]) -> dict[str, Listed]:
     return found | {name: replace(played, study=it) for name, it in studies_of(game).items()}
 
 
-@cache
-def listing() -> dict[str, dict[str, Any]]:
-    return {name: described(listed) for name, listed in studies().items()}
+@lru_cache(maxsize=16)
+def listing(rulebook: str = "") -> dict[str, dict[str, Any]]:
+    return {name: described(listed) for name, listed in studies(rulebook).items()}
 
 
 def described(listed: Listed) -> dict[str, Any]:
@@ -88,7 +96,7 @@ def described(listed: Listed) -> dict[str, Any]:
         "question": question or study.title,
         "summary": summary,
         "game": listed.game,
-        "heading": game.title if game else "Any dice",
+        "heading": game.cover(listed.rules).title if game else "Any dice",
         "slow": listed.slow,
         "alone": bool(listed.search),
         "fields": [replace(field, extra=field.name not in first) for field in fields],

@@ -1,12 +1,12 @@
 """What the lab page asks, and the answers. This runs in the worker's process."""
 
+import pickle
 import time
 from functools import lru_cache
 from itertools import chain, repeat
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta
-from msgspec.json import decode, encode
 
 from stakes.core.data import Data, Name, Phrase, replace
 from stakes.core.forms.house_rules import HouseRules, amend, label
@@ -51,12 +51,15 @@ class Question(Data):
     vary: Phrase = ""
     all_games: bool = False
     aims: Annotated[tuple[AimRow, ...], Meta(max_length=20)] = ()
+    rulebook: Phrase = ""
+    """The title of a saved one. The worker is given its text instead."""
     ticket: Phrase = ""
     """It lets anyone ask this one question."""
 
     @property
     def listed(self) -> Listed:
-        return studies()[find(self.study, studies(), "a study")]
+        offered = studies(self.rulebook)
+        return offered[find(self.study, offered, "a study")]
 
 
 class SheetFile(Data):
@@ -72,14 +75,14 @@ class RealTable(Data):
 
 def answer(question: Question) -> Answer:
     anyhow = replace(question, view="exactly", width=720, ticket="")
-    reports, problems = _kept(encode(anyhow)) if question.listed.slow else _reports(anyhow)
+    reports, problems = _kept(pickle.dumps(anyhow)) if question.listed.slow else _reports(anyhow)
     return replace(drawn(reports, question.width, question.view, problems), ticket=question.ticket)
 
 
 @lru_cache(maxsize=16)
 def _kept(question: bytes) -> tuple[dict[str, Report], list[str]]:
     """So that whoever follows a link to a search need not wait for it again."""
-    return _reports(decode(question, type=Question))
+    return _reports(pickle.loads(question))
 
 
 def _reports(question: Question) -> tuple[dict[str, Report], list[str]]:

@@ -47,7 +47,7 @@ def read_aims(written: Sequence[str], measures: Iterable[Measure]) -> list[Aim]:
         for new in _bounds(text, known):
             was = aims.get(new.measure.key, new)
             both = Aim(new.measure, max(was.low, new.low), min(was.high, new.high))
-            if both.low > both.high:
+            if both.low > both.high or (both.measure.share and (both.low > 1 or both.high < 0)):
                 raise Malformed(f"No value of {quoted(new.measure.key)} could meet those aims.")
             aims[new.measure.key] = both
     return list(aims.values())

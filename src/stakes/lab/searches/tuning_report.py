@@ -30,12 +30,12 @@ def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
     notes = (
         f"It tries up to {MOST_CHANGES} changes at once, the fewest and smallest first. The "
         f"figures are from {count(best.sessions, 'session')} on a fresh seed, {played.seed}, and "
-        "± is a 95% interval.",
+        "± is a 95% interval. With more sessions, a smaller change may prove to be enough.",
         *played.assumptions(best.variant.rules),
     )
     charts = (
         Spans(
-            f"{aim.measure.label}: wanted {aim}",
+            f"Wanted {aim}: {aim.measure.in_a_sentence}",
             tuple(span(it.variant.label, it.figure(aim.measure.key)) for it in outcomes),
             aim.measure.share,
         )

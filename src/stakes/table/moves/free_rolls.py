@@ -11,7 +11,10 @@ from stakes.core.forms.prompts import Option, Prompt, choice
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State
 from stakes.core.table_events import DiceLanded
-from stakes.dice.rolling import Handful, roll
+from stakes.dice.reading.typed import COMMAND
+from stakes.dice.rolling import Handful
+from stakes.dice.shown import drawn
+from stakes.dice.typed_rolls import roll
 from stakes.table.moves.base import Sitting, TableMove
 
 
@@ -43,7 +46,7 @@ class Roll(TableMove, tag="roll"):
 
     slow = True
     dice: Annotated[
-        Text, about("Dice", "Such as 2d6+1, 4d6kh3, 8d10>=8 or 1d20 vs 2d10.", kind="line")
+        Text, about("Dice", "Such as 1d20+5 adv or 4d6kh3. Or say /r 2d6.", kind="line")
     ]
     why: Annotated[Phrase, about("What for?")] = ""
     to: Name | None = None
@@ -57,9 +60,11 @@ class Roll(TableMove, tag="roll"):
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         to = state.seat_named(self.to).id if self.to else None
         rolled = roll(self.dice, table.random)
-        thrown = tuple(map(_drawn, rolled.handfuls))
+        thrown = tuple(map(drawn, rolled.handfuls))
         told = rolled.verdict, thrown, rolled.reading, rolled.notes
-        written = " ".join(self.dice.split())
+        command = COMMAND.match(self.dice)
+        lines = self.dice[command.end() if command else 0 :].strip().splitlines()
+        written = " ".join(("; " if "=" in lines[0] else " ").join(lines).split())
         event = Rolled(seat.id, written, self.why, rolled.totals, *told, to)
         landed = (
             DiceLanded(seat.id, each.sides, _every_face(each), seen_by=event.audience)
@@ -71,11 +76,3 @@ class Roll(TableMove, tag="roll"):
 
 def _every_face(handful: Handful) -> tuple[int, ...]:
     return tuple(face for die in handful.dice for face in (*die.rerolled, *die.rolls))
-
-
-def _drawn(handful: Handful) -> Dice:
-    faces = tuple(die.value for die in handful.dice)
-    dropped = tuple(place for place, die in enumerate(handful.dice) if not die.kept)
-    storied = any(die.rerolled or len(die.rolls) > 1 for die in handful.dice)
-    spelt = handful.spelt if storied else ""
-    return Dice(handful.label, handful.sides, faces, handful.counted, spelt, dropped)

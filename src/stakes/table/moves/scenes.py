@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from msgspec.structs import asdict
-
 from stakes.core.data import Phrase, Text, replace
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
@@ -114,10 +112,10 @@ class ChangeRules(TableMove, tag="rules"):
         yield replace(prompt, blocked=table.conflict_open(state))
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        was, now = asdict(state.rules), house_rules.amend(state.rules, self.rules)
+        was, now = house_rules.settings(state.rules), house_rules.amend(state.rules, self.rules)
         if busy := table.conflict_open(state):
             raise Refusal("conflict_open", f"House rules change between conflicts. {busy}")
-        changes = {name: value for name, value in asdict(now).items() if value != was[name]}
+        changes = {name: it for name, it in house_rules.settings(now).items() if it != was[name]}
         return [RulesChanged(changes, house_rules.in_words(now, changes))] if changes else []
 
 

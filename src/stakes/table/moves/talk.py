@@ -13,9 +13,11 @@ from stakes.core.forms.prompts import Prompt, choice
 from stakes.core.refusal import Forbidden
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State
+from stakes.dice.reading.typed import COMMAND
 from stakes.table.entry import Entry
 from stakes.table.log import Log
 from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.free_rolls import Roll
 
 
 class Said(Event[State], tag="said/1"):
@@ -57,7 +59,10 @@ class PostEdited(Event[State], tag="post_edited/1"):
 
 
 class Say(TableMove, tag="say", rename={"voice": "as"}):
-    """Talk. With `to`, only that seat hears. `as` speaks as a character of one's own."""
+    """Talk. With `to`, only that seat hears. `as` speaks as a character of one's own.
+
+    Text that starts with /r or /roll is rolled.
+    """
 
     while_paused = True
     text: Annotated[Text, about("Say something")]
@@ -74,6 +79,8 @@ class Say(TableMove, tag="say", rename={"voice": "as"}):
         yield cls.ask("Say", "play", "text", to, "ooc", *([voices] if voices.options else []))
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        if COMMAND.match(self.text):
+            return Roll(self.text, to=self.to).events_at(table, state, seat)
         to = state.seat_named(self.to).id if self.to else None
         voice = table.game.casting.voice(state, seat, self.voice) if self.voice else ""
         return [Said(seat.id, self.text, to, self.ooc, "" if self.ooc else voice)]

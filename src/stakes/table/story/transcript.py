@@ -34,7 +34,7 @@ def paragraphs(
 
 def byline(table: Table[Any]) -> str:
     players = [seat.name for seat in table.log.knowledge.public.seats.values()]
-    return f"{table.game.title}, played by {listed(players)}."
+    return f"{table.cover.title}, played by {listed(players)}."
 
 
 def markdown(table: Table[Any], story: Iterable[Paragraph]) -> str:

@@ -2,14 +2,13 @@
 
 import asyncio
 import hmac
-from collections.abc import AsyncIterator, Callable
-from typing import Annotated, Any
+from collections.abc import AsyncIterator
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from msgspec import Raw
 from msgspec.json import encode
-from starlette.requests import ClientDisconnect
 
 from stakes.core.data import replace
 from stakes.core.forms.validation import read
@@ -23,22 +22,30 @@ from stakes.lab.page.worker import Worker
 from stakes.simulation.studies import MOST_RUNS
 from stakes.store.tokens import digest
 from stakes.web.access import may_host, require_host, seated
+from stakes.web.lab.rulebooks import saved_text
 from stakes.web.lab.saving import saved_rules
+from stakes.web.lab.working import run
 from stakes.web.limits import DOWNLOADS
-from stakes.web.requests import body_of, json_of, json_response
+from stakes.web.requests import body_of, json_of
 from stakes.web.site import site_of
 from stakes.web.templating import page
 
 router = APIRouter(include_in_schema=False)
-_LOOK_SECONDS, _TELL_SECONDS = 0.1, 0.5
+_TELL_SECONDS = 0.5
 
 
 @router.get("/lab")
-async def lab_page(request: Request) -> Response:
+async def lab_page(request: Request, rulebook: str = "") -> Response:
     """Without the key, it shows only the result that its address has a ticket for."""
+    if "text/html" not in request.headers.get("accept", ""):
+        require_host(request)
     hosting = may_host(request)
-    given = {"studies": listing(), "saved": await saved_rules(request) if hosting else []}
-    return page("lab.html", 200 if hosting else 401, most_runs=MOST_RUNS, hosting=hosting, **given)
+    text = await saved_text(request, rulebook) if rulebook and hosting else ""
+    studies = await asyncio.to_thread(listing, text)
+    given = {"studies": studies, "saved": await saved_rules(request) if hosting else []}
+    return page(
+        "lab/lab.html", 200 if hosting else 401, most_runs=MOST_RUNS, hosting=hosting, **given
+    )
 
 
 @router.post("/lab/answer")
@@ -63,7 +70,7 @@ async def read_sheets(request: Request, game: str, filename: str = "") -> Respon
 @router.get("/t/{table}/figures")
 async def figures_page(request: Request, table: str) -> Response:
     room, token = await seated(request, table)
-    return page("figures.html", room=room, seat=room.seat_of(token))
+    return page("lab/figures.html", room=room, seat=room.seat_of(token))
 
 
 @router.get("/t/{table}/figures/answer")
@@ -75,23 +82,14 @@ async def figures_of(
     return await run(request, questions.figures_of, RealTable(file, width))
 
 
-async def run(request: Request, work: Callable[[Any], object], question: object) -> Response:
-    """The work stops if whoever asked goes away."""
-    answer = asyncio.ensure_future(site_of(request).worker.run(work, question))
-    while not answer.done():
-        await asyncio.wait([answer], timeout=_LOOK_SECONDS)
-        if await request.is_disconnected():
-            answer.cancel()
-            raise ClientDisconnect
-    return json_response(answer.result())
-
-
 async def _admitted(request: Request) -> Question:
     """The question, with the ticket that lets anyone ask it again, at any size."""
     site, body = site_of(request), await json_of(request)
     if not (isinstance(body, dict) and body.get("ticket")):
         require_host(request)
     asked = read(Question, body)
+    if asked.rulebook:
+        asked = replace(asked, rulebook=await saved_text(request, asked.rulebook))
     itself = encode(replace(asked, view="exactly", width=720, ticket=""), order="sorted")
     ticket = hmac.new(site.key.encode(), b"lab " + itself, "sha256").hexdigest()[:32]
     if not hmac.compare_digest(digest(asked.ticket), digest(ticket)):

@@ -38,7 +38,7 @@ class Rooms:
     async def open(self, opening: Opening) -> tuple[Room, str]:
         """A new table, and its GM's token."""
         room = self._new(find_game(opening.game), opening.name)
-        token = await room.open(room.table.open(opening))
+        token = await room.open(await asyncio.to_thread(room.table.open, opening))
         self._rooms[room.id] = room
         logger.info("Table %s is opened, for %s.", room.id, room.table.game.name)
         return room, token

@@ -1,23 +1,28 @@
 """The home page and the rules, and opening a table from a browser."""
 
-from functools import cache
+import asyncio
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Request, Response
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from stakes.core.data import replace
 from stakes.core.forms import house_rules, prompts
+from stakes.core.forms.house_rules import HouseRules
 from stakes.core.forms.prompts import Field, Option, Prompt
 from stakes.core.forms.validation import read
-from stakes.core.game import Game
+from stakes.core.game import Cover, Game
 from stakes.core.refusal import Malformed
 from stakes.core.seats import Seat, SeatId
 from stakes.games.catalogue import all_games, failures, find_game, rules_text
 from stakes.store.database import StoreError
 from stakes.store.tables import NoSuchTable
+from stakes.table.story.markdown import as_html
 from stakes.table.table import Opening
-from stakes.web.access import COOKIE, may_host, require_opening, seats_held
+from stakes.web.access import COOKIE, may_host, require_opening, seated, seats_held
+from stakes.web.lab.rulebooks import all_saved, saved_text
 from stakes.web.live.room import Room
 from stakes.web.requests import json_of
 from stakes.web.routes.joining import to_the_table
@@ -58,8 +63,11 @@ async def home(request: Request) -> Response:
     games = sorted(
         all_games(), key=lambda game: (not game.lesson, not game.has_cards, game.uses_dice)
     )
-    openings = [(game, _opening(game)) for game in games]
-    return page("home.html", games=openings, seats=seats, troubles=troubles, may_host=hosting)
+    openings = [(it, _opening(it, it.start.rules)) for it in games if it.name != "rulebook"]
+    saved = await asyncio.to_thread(all_saved, site_of(request).database) if hosting else {}
+    own = {title: it and _opening(find_game("rulebook"), it) for title, it in saved.items()}
+    shown = {"games": openings, "rulebooks": own, "seats": seats, "troubles": troubles}
+    return page("home.html", 200, may_host=hosting, **shown)
 
 
 @router.get("/rules/{game}")
@@ -68,15 +76,30 @@ async def rules(game: str) -> Response:
         found = find_game(game)
     except Malformed as refusal:
         return page("refused.html", 404, detail=refusal.detail, code=refusal.code)
-    fields = house_rules.form(found.start.rules)
+    fields = () if found.name == "rulebook" else house_rules.form(found.start.rules)
+    return _rules_page(found, Cover(found.title, found.blurb), fields)
+
+
+@router.get("/t/{table}/rules")
+async def rules_of_a_table(request: Request, table: str, invite: str = "") -> Response:
+    room = await site_of(request).rooms.get(table)
+    room.invited(invite) if invite else await seated(request, table)
+    fields = house_rules.form(room.table.log.knowledge.public.rules)
+    return await asyncio.to_thread(_rules_page, room.table.game, room.table.cover, fields)
+
+
+def _rules_page(game: Game[Any], cover: Cover, fields: tuple[Field, ...]) -> Response:
+    text = _rules_html(game) if cover.page is None else Markup(as_html(cover.page))
     words = {"spell": house_rules.spell, "values_of": house_rules.values_of}
-    return page("rules.html", 200, game=found, text=_rules_html(found), fields=fields, **words)
+    return page("rules.html", 200, game=game, cover=cover, text=text, fields=fields, **words)
 
 
 @router.post("/t")
-async def open_table(request: Request) -> Response:
+async def open_table(request: Request, rulebook: str = "") -> Response:
     require_opening(request)
     opening = read(Opening, await json_of(request))
+    if rulebook:
+        opening = replace(opening, rulebook=await saved_text(request, rulebook))
     return to_the_table(request, *await site_of(request).rooms.open(opening))
 
 
@@ -93,19 +116,18 @@ def _held(room: Room, id: SeatId) -> Held:
     return Held(room, seat, len(seen), outline.waits_on(seat), log.entries[seen[-1]].at)
 
 
-@cache
-def _opening(game: Game[Any]) -> Prompt:
+@lru_cache(maxsize=256)
+def _opening(game: Game[Any], rules: HouseRules) -> Prompt:
+    cover = game.cover(rules)
     dice = prompts.choice("dice", "Dice", _DICE, value="server")
     fields = (
         prompts.line("host", "Your name", hint=f"You will be the {game.gm_title}."),
-        prompts.line("name", "A name for the table", value=game.title),
+        prompts.line("name", "A name for the table", value=cover.title),
         *((dice,) if game.uses_dice else ()),
         *((_rule_sets(game),) if game.rule_sets else ()),
-        Field(
-            "rules", "House rules", "group", fields=house_rules.form(game.start.rules), extra=True
-        ),
+        Field("rules", "House rules", "group", fields=house_rules.form(rules), extra=True),
     )
-    return Prompt("", "Open the table", "start", fields, {"game": game.name}, game.title)
+    return Prompt("", "Open the table", "start", fields, {"game": game.name}, cover.title)
 
 
 def _rule_sets(game: Game[Any]) -> Field:

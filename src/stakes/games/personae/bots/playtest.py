@@ -215,7 +215,7 @@ class Fights(Playtest[State], kw_only=True):
 
 
 def side_of(given: Iterable[str | Sheet]) -> list[Sheet]:
-    asked = (counted(each) if isinstance(each, str) else (each, 1) for each in given)
+    asked = [counted(each) if isinstance(each, str) else (each, 1) for each in given]
     sheets = [sheet for each, copies in asked for sheet in [ready_made.sheet_for(each)] * copies]
     if len(sheets) > MOST_A_SIDE:
         raise TooLarge(f"A side has at most {MOST_A_SIDE}, and this has {len(sheets)}.")

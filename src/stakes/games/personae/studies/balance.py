@@ -1,6 +1,7 @@
 """How many foes make a fair fight."""
 
 from bisect import bisect_left
+from collections import Counter
 from functools import cache
 from itertools import cycle, islice
 from math import sqrt
@@ -10,7 +11,8 @@ from typing import Annotated, NamedTuple
 from stakes.games.personae.bots.playtest import MOST_A_SIDE, Fights, Side, side_of
 from stakes.games.personae.bots.skirmish import Skirmish, Targets
 from stakes.games.personae.house_rules import Rules
-from stakes.rules import Malformed, Meta, Name, about, count, quoted
+from stakes.rules import Malformed, Meta, Name, about, count, listed, quoted
+from stakes.rules.cast import original
 from stakes.rules.lab import Report, Span, Spans, Study, percent
 
 _GLANCE = 10
@@ -38,13 +40,14 @@ class Balance(Study[Rules], tag="balance"):
 
     title, question, slow = "A fair fight", "How many foes are fair?", True
     rules_used = ("base_vitality", "inoperative_at", "criticals")
-    shown_first = ("party", "foes", "win")
+    shown_first = ("party", "foes", "beside", "win")
     party: Annotated[
         Side, about("Party", "Sheet files or ready-made names. If none, the first four.")
     ] = ()
     foes: Annotated[
         Side, about("Foes", "The same. Several are added in turn. If none, bridge guards.")
     ] = ()
+    beside: Annotated[Side, about("Beside", "Foes who are always there, such as a leader.")] = ()
     win: Annotated[Name, about("The party’s chance", "Such as 70% or 0.7.")] = "70%"
     targets: Annotated[Targets, about("Targets", "Whom everyone picks to attack.")] = "random"
     fights: Annotated[
@@ -54,9 +57,12 @@ class Balance(Study[Rules], tag="balance"):
 
     def run(self, rules: Rules) -> Report:
         wanted, kinds = self._wanted(), side_of(self.foes or ["Bridge guard"])
+        leaders = side_of(self.beside)
+        if (room := MOST_A_SIDE - len(leaders)) < 1 or all(each.obstacle for each in kinds):
+            raise Malformed(f"Give foes who can fight, and room for them among {MOST_A_SIDE}.")
 
         def setting(foes: int) -> Fights:
-            band = tuple(islice(cycle(kinds), foes))
+            band = (*leaders, *islice(cycle(kinds), foes))
             return Fights(party=self.party, foes=band, targets=self.targets)
 
         @cache
@@ -64,13 +70,13 @@ class Balance(Study[Rules], tag="balance"):
             random, playtest = Random(f"{self.seed} {fights}"), setting(foes)
             return Fought(foes, [playtest.fight(rules, random) for _ in range(fights)])
 
-        setting(len(kinds)).check(rules)
-        numbers, glance = range(1, MOST_A_SIDE + 1), self.fights // _GLANCE
+        setting(min(room, len(kinds))).check(rules)
+        numbers, glance = range(1, room + 1), self.fights // _GLANCE
         most = bisect_left(numbers, True, key=lambda n: fought(n, glance).wins < wanted)
         # The glances may have been lucky, so step on until two full looks straddle what is wanted.
         while most > 0 and fought(most, self.fights).wins < wanted:
             most -= 1
-        while most < MOST_A_SIDE and fought(most + 1, self.fights).wins >= wanted:
+        while most < room and fought(most + 1, self.fights).wins >= wanted:
             most += 1
         near = [fought(n, self.fights) for n in (most, most + 1) if n in numbers]
         best = min(near, key=lambda each: abs(each.wins - wanted))
@@ -97,11 +103,14 @@ def _report(
         f"Against {count(best.foes, 'foe')}, the party wins {percent(best.wins, 0)} of fights "
         f"(±{margin:.0%}), which is the nearest to {percent(wanted, 0)}.",
         *(f"Against {it.foes}, it wins {percent(it.wins, 0)}." for it in near if it is not best),
-        f"{falls[0].name} is likeliest to fall, in {percent(falls[0].value, 0)} of fights.",
     ]
+    if len(kinds := Counter(map(original, foes))) > 1:
+        findings.insert(1, f"In all, that is {listed(f'{n} × {it}' for it, n in kinds.items())}.")
+    if falls[0].value:
+        findings.append(f"{falls[0].name} is likeliest to fall, in {percent(falls[0].value, 0)}.")
     if len(near) == 1 and abs(best.wins - wanted) > margin:
         other = "weaker" if best.wins < wanted else "stronger"
-        findings.insert(1, f"No number from 1 to {MOST_A_SIDE} comes closer. Try {other} foes.")
+        findings.insert(1, f"No other number comes closer. Try {other} foes.")
     by_number = (_span(count(it.foes, "foe"), it.wins, fights) for it in near)
     return Report(
         tuple(findings),

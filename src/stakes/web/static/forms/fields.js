@@ -5,6 +5,7 @@ import { controls, hint } from "./controls.js";
 import { arrange, changed, el } from "../dom.js";
 import { picture } from "./picture.js";
 import { shelfFor } from "./shelf.js";
+import { file } from "./text_file.js";
 import { sheets } from "./upload.js";
 
 const blank = (value) => value === null || (typeof value === "string" && !value.trim());
@@ -13,7 +14,7 @@ function group(field, _, setting) {
   const inner = new Fields(field.fields, false, setting);
   const legend = field.label && !field.extra && el("legend", {}, field.label);
   const shelf = shelfFor(field, (values) => inner.set(values));
-  const element = el("fieldset", { className: `field group ${field.name}` }, legend, shelf.button, shelf.element, inner.element);
+  const element = el("fieldset", { className: `field group ${field.name}` }, legend, hint(field), shelf.button, shelf.element, inner.element);
   return { element, shelf, get: (drafting) => inner.get(drafting), set: (value) => inner.set(value ?? {}), inner };
 }
 
@@ -47,7 +48,7 @@ function list(field) {
     type: "button",
     className: "small",
     "aria-label": `Add to ${field.label}`,
-    onclick: () => add().querySelector("input").focus(),
+    onclick: () => add().querySelector("input, textarea").focus(),
   }, "+ Add");
   const shelf = shelfFor(field, (values) => add(values).scrollIntoView({ block: "nearest" }));
   return {
@@ -102,7 +103,7 @@ export class Fields {
       old.control.inner.update(field.fields);
       return Object.assign(old, { field, json });
     }
-    const control = ({ group, list, sheets, picture, choice: choosing, choices: choosing, ...controls })[field.kind](field, this.#compact, this.#setting);
+    const control = ({ group, list, sheets, file, picture, choice: choosing, choices: choosing, ...controls })[field.kind](field, this.#compact, this.#setting);
     const part = { ...old, field, json, control };
     const follows = !old?.touched && (this.#setting || field.options?.some((each) => each.preset));
     control.set(old && !follows ? old.control.get() : field.value, old?.field.options);

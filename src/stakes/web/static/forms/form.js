@@ -204,7 +204,7 @@ export class Form {
   preview() {
     if (!this.prompt.foreseen || this.prompt.blocked) return;
     const mine = ++this.#previews;
-    if (this.#fields.missing("sheets")) return this.#show({});
+    if (this.#fields.missing("sheets") || this.#fields.missing("file")) return this.#show({});
     clearTimeout(this.#timer);
     this.#timer = setTimeout(async () => {
       const preview = await this.foresee(this.body(true)).catch(() => ({}));

@@ -15,7 +15,7 @@ function download(title, ending, type, content, label = `Download ${ending.toUpp
 }
 
 function tableOf(head, rows) {
-  const row = ([name, ...cells]) => el("tr", {}, el("th", { scope: "row" }, name), cells.map((cell) => el("td", {}, cell)));
+  const row = ([name, ...cells]) => el("tr", {}, el("th", { scope: "row" }, name), cells.map((cell) => el("td", { className: cell.length > 40 ? "words" : "" }, cell)));
   const heading = head && el("thead", {}, el("tr", {}, head.map((label) => (label ? el("th", { scope: "col" }, label) : el("td")))));
   return el("table", {}, heading, el("tbody", {}, rows.map(row)));
 }

@@ -26,7 +26,7 @@ const view = new Fields([{
 const GRACE = 500;
 const reading = "reading" in byId("lab").dataset;
 const left = {};
-let study, values, comparing, asking, again, timer, linked;
+let study, values, comparing, asking, again, timer, linked, changed;
 
 function showChoices() {
   const { game } = studies[study];
@@ -47,6 +47,8 @@ function showChoices() {
 }
 
 function open(question) {
+  // A reader is not shown the rulebook, so its questions have no form.
+  if (reading && question.rulebook) studies[question.study] = { ...studies.dice, fields: [], game: "rulebook", heading: question.rulebook, summary: "", slow: !question.study.endsWith("playtest") };
   study = Object.hasOwn(studies, question.study) ? question.study : Object.keys(studies)[0];
   showChoices();
   byId("lab").classList.toggle("slow", studies[study].slow);
@@ -80,15 +82,17 @@ const address = (question) => history.replaceState(null, "", `#${encodeURICompon
 async function ask(told = false) {
   left[study] = { study, values: values.get(), ...comparing.get(), ...view.get() };
   left[studies[study].game] = ruleSets.get();
-  const question = reading ? { ...linked, ...view.get() } : { ...left[study], ...ruleSets.asked() };
+  const question = reading ? { ...linked, ...view.get() } : { ...left[study], ...ruleSets.asked(), ...ruleSets.rulebook() };
   const { slow } = studies[study];
   address(question);
   byId("share").textContent = "Copy a link to this";
+  // A search goes on while its question is changed, and its answer is then shown faded.
+  if ((changed = asking?.study === study && slow && !told)) return;
   again = asking && { told };
   if (asking) return void setTimeout((overtaken) => overtaken.abort(), GRACE, asking);
   byId("answer").classList.toggle("stale", slow);
   if (slow && !told) return;
-  const { signal } = (asking = new AbortController());
+  const { signal } = (asking = Object.assign(new AbortController(), { study }));
   const sized = { ...question, width: room() };
   byId("answer").ariaBusy = String(!slow);
   const answer = await (slow ? search(sized, signal) : post("/lab/answer", sized, null, { signal }))
@@ -97,8 +101,9 @@ async function ask(told = false) {
   byId("answer").ariaBusy = "false";
   if (again) return ask(again.told);
   if (!answer) return;
-  if (answer.ticket) address({ ...question, ticket: answer.ticket });
+  if (answer.ticket && !changed) address({ ...question, ticket: answer.ticket });
   show(answer);
+  if (changed) byId("answer").classList.add("stale");
   if (!reading) ruleSets.offer(answer.rule_sets ?? {});
 }
 

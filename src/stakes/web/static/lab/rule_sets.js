@@ -37,16 +37,19 @@ export function add(values = {}, name = "", open = false) {
     set.element.remove();
     changed(byId("rule-sets"));
   }, { hidden: !sets.length });
-  const buttons = el("div", { className: "chips" }, save, start, remove);
+  const buttons = el("div", { className: "chips" }, study.game !== "rulebook" && save, start, remove);
   set.element = el("details", { className: "more", open }, el("summary"), set.naming.element, buttons, status, set.rules.element);
   set.element.addEventListener("input", () => (status.textContent = ""));
   sets.push(set);
   byId("rule-sets").append(set.element);
 }
 
+/** The saved rulebook that the open question is about, if any. */
+export const rulebook = () => (study.game === "rulebook" ? { rulebook: new URLSearchParams(location.search).get("rulebook") } : {});
+
 async function startTable(name, rules) {
   const host = recall("name", null) ?? prompt("What should the others call you?");
-  if (host !== null) await go(await post("/t", { game: study.game, name: name || study.heading, host: host.trim() || "GM", rules }));
+  if (host !== null) await go(await post(`/t?${new URLSearchParams(rulebook())}`, { game: study.game, name: name || study.heading, host: host.trim() || "GM", rules }));
 }
 
 /** Buttons for the changes that an answer recommends, on top of the rules that it was asked about. */

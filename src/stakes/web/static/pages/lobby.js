@@ -17,7 +17,7 @@ function formFor(json, url) {
 
 for (const button of document.querySelectorAll("[data-opening]")) {
   button.addEventListener("click", () => {
-    const form = formFor(button.dataset.opening, "/t");
+    const form = formFor(button.dataset.opening, `/t?${new URLSearchParams({ rulebook: button.dataset.rulebook ?? "" })}`);
     showDialog(byId("sheet"), form.prompt.about, ...form.whole());
     form.focus();
   });

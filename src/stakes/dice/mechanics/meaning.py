@@ -1,0 +1,171 @@
+"""What each step of a mechanic does.
+
+Dice are read one face at a time from the highest, so that the same reading serves a throw that has
+fallen and a count that never lists the throws.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from operator import not_
+from typing import Any
+
+from stakes.core.refusal import TooLarge
+from stakes.dice.expression import COMPARISONS, OPERATIONS, Selection, Step
+
+Faces = tuple[int, ...]
+"""Highest first."""
+Value = Any
+"""A number, some faces, or None for what comes of dividing by zero."""
+
+_LARGEST = 10**15
+
+
+class Reading:
+    start: Any = 0
+
+    def after(self, so_far: Any, face: int, dice: int) -> Any:
+        """With so many more dice, which show a lower face than any before."""
+        raise NotImplementedError
+
+    def is_settled(self, so_far: Any, face: int) -> bool:
+        """Whether no lower face can change it."""
+        return False
+
+    def value(self, so_far: Any) -> Value:
+        return so_far
+
+
+class Highest(Reading):
+    def __init__(self, place: int = 1) -> None:
+        self.start = max(0, place), 0
+
+    def after(self, so_far: tuple[int, int], face: int, dice: int) -> tuple[int, int]:
+        wanted = so_far[0]
+        return so_far if not wanted else (wanted - dice, 0) if wanted > dice else (0, face)
+
+    def is_settled(self, so_far: tuple[int, int], face: int) -> bool:
+        return not so_far[0]
+
+    def value(self, so_far: tuple[int, int]) -> int:
+        return so_far[1]
+
+
+class Lowest(Reading):
+    start = ()
+
+    def __init__(self, place: int = 1) -> None:
+        self.place = place
+
+    def after(self, so_far: Faces, face: int, dice: int) -> Faces:
+        return (so_far + (face,) * dice)[-self.place :] if self.place > 0 else ()
+
+    def value(self, so_far: Faces) -> int:
+        return so_far[0] if so_far and len(so_far) == self.place else 0
+
+
+class Count(Reading):
+    def __init__(self, *faces: int) -> None:
+        self.low, self.high = (faces[0], faces[-1]) if faces else (-_LARGEST, _LARGEST)
+
+    def after(self, so_far: int, face: int, dice: int) -> int:
+        return so_far + dice if self.low <= face <= self.high else so_far
+
+    def is_settled(self, so_far: int, face: int) -> bool:
+        return face <= self.low
+
+
+class Matches(Reading):
+    def after(self, so_far: int, face: int, dice: int) -> int:
+        return dice if dice > so_far else so_far
+
+
+class Total(Reading):
+    def __init__(self, selection: Selection) -> None:
+        self.worth = selection.worth
+
+    def after(self, so_far: int, face: int, dice: int) -> int:
+        return so_far + self.worth(face) * dice
+
+
+class Whole(Reading):
+    start = ()
+
+    def after(self, so_far: Faces, face: int, dice: int) -> Faces:
+        return so_far + (face,) * dice
+
+
+READINGS: dict[str, Callable[..., Reading]] = {
+    "highest": Highest,
+    "lowest": Lowest,
+    "count": Count,
+    "matches": Matches,
+    "total": Total,
+}
+SIFTINGS = ("only", "cancel")
+
+
+def reading(step: Step, numbers: Sequence[int]) -> Reading:
+    return Total(step.of) if step.does == "total" else READINGS[step.does](*numbers)
+
+
+def sifted(does: str, face: int, dice: int, others: Sequence[int]) -> int:
+    """How many dice of a face are left. The others are its bounds, or the other pool's count."""
+    if does == "cancel":
+        return max(0, dice - others[0])
+    return dice if others[0] <= face <= others[-1] else 0
+
+
+def work_out(step: Step, inputs: Sequence[Value]) -> Value:
+    if step.does in _CHOICES:
+        return None if inputs[0] is None else _CHOICES[step.does](*inputs)
+    if None in inputs:
+        return None
+    if step.does in READINGS:
+        return _read(reading(step, inputs[1:]), Counter(inputs[0]).items())
+    if step.does in SIFTINGS:
+        faces: Faces = inputs[0]
+        other = inputs[1]
+        return _read(
+            Whole(),
+            (
+                (
+                    f,
+                    sifted(
+                        step.does, f, n, inputs[1:] if step.does == "only" else [other.count(f)]
+                    ),
+                )
+                for f, n in Counter(faces).items()
+            ),
+        )
+    if step.does.startswith("/") and not inputs[1]:
+        return None
+    if abs(value := int(_SUMS[step.does](*inputs))) > _LARGEST:
+        raise TooLarge("A result can have at most 15 digits, and this could have more.")
+    return value
+
+
+def _read(how: Reading, faces: Iterable[tuple[int, int]]) -> Value:
+    so_far = how.start
+    for face, dice in faces:
+        so_far = how.after(so_far, face, dice)
+    return how.value(so_far)
+
+
+def _truth(value: Value) -> Value:
+    return None if value is None else int(bool(value))
+
+
+_CHOICES: dict[str, Callable[..., Value]] = {
+    "if": lambda condition, then, otherwise: then if condition else otherwise,
+    "and": lambda one, other: _truth(other) if one else 0,
+    "or": lambda one, other: 1 if one else _truth(other),
+}
+"""These look no further than they must, so that `if(n = 0, 0, 6 / n)` divides by no zero."""
+_SUMS: dict[str, Callable[..., int]] = {
+    **OPERATIONS,
+    **COMPARISONS,
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "not": not_,
+}

@@ -1,0 +1,122 @@
+"""Counts what several readings of some pools come to, together.
+
+It goes down the faces, keeping only how many dice are still to fall and what each reading has seen.
+A case leaves as soon as every reading is settled.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from math import comb, prod
+from typing import Any, NamedTuple
+
+from stakes.core.refusal import TooLarge
+from stakes.dice.keeping import Kinds
+from stakes.dice.mechanics.meaning import Reading
+
+MOST_WORK = 500_000
+"""About half a second, in units of one sum."""
+
+Joint = dict[tuple[Any, ...], int]
+"""The ways for several values to come out together."""
+Left = tuple[int, ...]
+
+
+class Work:
+    """Each piece is paid for before it is done, so that too much is refused quickly."""
+
+    def __init__(self, most: float = MOST_WORK) -> None:
+        self.left = most
+
+    def spend(self, units: float) -> None:
+        self.left -= units
+        if self.left < 0:
+            raise TooLarge(
+                "This is too large to count exactly. Try fewer or smaller dice, or read less of "
+                "them at once."
+            )
+
+
+class Thrown(NamedTuple):
+    kinds: Kinds
+    kept: range
+
+
+def sweep(
+    pools: Sequence[Thrown],
+    sift: Callable[[int, list[int]], list[int]],
+    readings: Sequence[Reading],
+    work: Work,
+) -> Joint:
+    """`sift` takes a face and how many of each pool show it, and says what each reading sees."""
+    owners = [place for place, pool in enumerate(pools) for _ in pool.kinds]
+    dice = [die for pool in pools for die, _ in pool.kinds]
+    numbers = tuple(number for pool in pools for _, number in pool.kinds)
+    below = [sum(die.values()) for die in dice]
+    cost = (
+        2
+        + len(readings)
+        + sum(n * b.bit_length() for n, b in zip(numbers, below, strict=True)) / 500
+    )
+
+    def falls(face: int, left: Left) -> list[tuple[Left, list[int], int]]:
+        """Each way for some of those left to show this face."""
+        fallen = [0] * len(pools)
+        for owner, had, has in zip(owners, numbers, left, strict=True):
+            fallen[owner] += had - has
+        found = []
+        for some in product(*choices(face, left)):
+            ways, showing = 1, [0] * len(pools)
+            for owner, die, has, n in zip(owners, dice, left, some, strict=True):
+                if n:
+                    ways *= comb(has, n) * die[face] ** n
+                    showing[owner] += n
+            kept = [
+                max(0, min(before + n, pool.kept.stop) - max(before, pool.kept.start))
+                for pool, before, n in zip(pools, fallen, showing, strict=True)
+            ]
+            after = tuple([has - n for has, n in zip(left, some, strict=True)])
+            found.append((after, sift(face, kept), ways))
+        return found
+
+    def choices(face: int, left: Left) -> list[range]:
+        return [
+            range(has * (not rest), has + 1) if face in die else range(1)
+            for die, has, rest in zip(dice, left, below, strict=True)
+        ]
+
+    states: dict[Left, Joint] = {numbers: {tuple(it.start for it in readings): 1}}
+    done: Joint = {}
+    for face in sorted({face for die in dice for face in die}, reverse=True) or [0]:
+        below = [rest - die.get(face, 0) for rest, die in zip(below, dice, strict=True)]
+        sizes = (prod(map(len, choices(face, n))) * (len(it) + 3) for n, it in states.items())
+        work.spend(sum(sizes) * cost / 2)
+        reached: dict[Left, Joint] = {}
+        for left, cases in states.items():
+            for after, seen, ways in falls(face, left):
+                _advance(cases, reached.setdefault(after, {}), readings, face, seen, ways)
+        states = {}
+        for left, cases in reached.items():
+            rest, over = prod(map(pow, below, left)), not any(left)
+            for so_far, ways in cases.items():
+                pairs = [*zip(readings, so_far, strict=True)]
+                if over or all(how.is_settled(it, face) for how, it in pairs):
+                    values = tuple([how.value(it) for how, it in pairs])
+                    done[values] = done.get(values, 0) + ways * rest
+                else:
+                    states.setdefault(left, {})[so_far] = ways
+        if not states:
+            break
+    return done
+
+
+def _advance(
+    cases: Joint, into: Joint, readings: Sequence[Reading], face: int, seen: list[int], ways: int
+) -> None:
+    changing = [(place, readings[place].after, n) for place, n in enumerate(seen) if n]
+    for so_far, weight in cases.items():
+        if changing:
+            now = list(so_far)
+            for place, after, n in changing:
+                now[place] = after(now[place], face, n)
+            so_far = tuple(now)
+        into[so_far] = into.get(so_far, 0) + weight * ways

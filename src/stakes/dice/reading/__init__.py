@@ -1,0 +1,1 @@
+"""From what someone typed to a `Notation`. Start at `typed`."""

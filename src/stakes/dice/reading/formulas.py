@@ -1,0 +1,206 @@
+"""Reads a formula, by recursive descent. What is more than dice and arithmetic becomes steps.
+
+whole      = either ["vs" either]
+either     = both {"or" both}
+both       = {"not"} sum [comparison sum] {"and" ...}
+sum        = product {("+" | "-") product}
+product    = signed {("*" | "/") signed}
+signed     = {"+" | "-"} (dice | atom | group | name | function "(" either {"," either} ")")
+atom       = number | "(" either ")"
+group      = ("{" | "(") either {"," either} ("}" | ")") selection
+"""
+
+from collections.abc import Callable
+
+from stakes.core.refusal import Malformed, TooLarge
+from stakes.core.text.names import suggest
+from stakes.dice.expression import (
+    Chain,
+    Condition,
+    Dice,
+    Expression,
+    Keep,
+    Negated,
+    Pool,
+    Ref,
+    Selection,
+    Subtotals,
+    holds_a,
+)
+from stakes.dice.mechanics.steps import FUNCTIONS, Steps
+from stakes.dice.reading import doubts
+from stakes.dice.reading.notation import DiceReader
+from stakes.dice.reading.tokens import COMPARISONS, KEEPS, KEYWORDS
+
+MOST_BRACKETS = 50
+_ROUNDINGS = {"floor": "/", "ceil": "/up", "round": "/nearest"}
+
+
+class Formula(DiceReader):
+    def __init__(self, text: str, steps: Steps, in_a_mechanic: bool = False) -> None:
+        super().__init__(text, steps.names)
+        self.steps, self.in_a_mechanic, self.brackets = steps, in_a_mechanic, 0
+
+    def whole(self, versus: bool = True) -> tuple[Expression, ...]:
+        sides = [self.either()]
+        if versus and self.take("vs"):
+            sides.append(self.either())
+        if self.next == "d" and self.tokens[self.at - 1].startswith("$"):
+            self.fail("put a name in brackets to roll so many dice, as in (skill)d6")
+        if self.next:
+            self.unexpected("Join the parts with + - * or /, as in 2d6+1")
+        return tuple(sides)
+
+    def either(self) -> Expression:
+        found = self.both()
+        while self.take("$or"):
+            found = self.steps.call("or", found, self.both())
+        return found
+
+    def both(self) -> Expression:
+        found = self.comparison()
+        while self.take("$and"):
+            found = self.steps.call("and", found, self.comparison())
+        return found
+
+    def comparison(self) -> Expression:
+        nots = 0
+        while self.take("$not"):
+            nots += 1
+        found = self.sum()
+        unequal = (self.next, self.ahead(1)) == ("!", "=") and self.take("!")
+        if sign := self.take(*COMPARISONS, "<>"):
+            sign, other = "<>" if unequal else sign, self.sum()
+            if isinstance(other, int) and not holds_a(Ref, found) and holds_a(Dice, found):
+                found = Subtotals((found,), Selection((), Condition(sign, other)))
+            else:
+                found = self.steps.call(sign, found, other)
+        for _ in range(nots and 2 - nots % 2):
+            found = self.steps.call("not", found)
+        return found
+
+    def sum(self) -> Expression:
+        start, terms = self.at, []
+
+        def term() -> Expression:
+            begins, found = self.at, self.chain(self.signed, "*", "/", "x")
+            terms.append(doubts.Term(found, self.since(begins)))
+            return found
+
+        found = self.chain(term, "+", "-")
+        self.notes += doubts.about_a_sum(terms, self.since(start))
+        return found
+
+    def chain(self, operand: Callable[[], Expression], *operators: str) -> Expression:
+        first, rest = operand(), []
+        while operator := self.take(*operators):
+            rest.append((operator.replace("x", "*"), operand()))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def signed(self) -> Expression:
+        negative = False
+        while sign := self.take("+", "-"):
+            negative ^= sign == "-"
+        start = self.at
+        if self.word:
+            inner = self.named()
+        elif self.next in ("{", "("):
+            inner = self.group()
+        else:
+            inner = 1 if self.next == "d" else self.atom("Write dice like 3d6, or a number")
+        if not self.tokens[start].startswith(("$", "{")) and self.take("d"):
+            fixed = self.take("%", "f")
+            sides = (
+                {"%": 100, "f": None}[fixed] if fixed else self.atom("Give the sides, as in 3d6")
+            )
+            inner = self.modified(inner, sides, start)
+        self.notes += doubts.about_dice(inner, self.since(start))
+        return Negated(inner) if negative else inner
+
+    def atom(self, hint: str) -> Expression:
+        if self.next == "(":
+            return self.enclosed(")", several=False)[0]
+        number = self.number()
+        return self.unexpected(hint) if number is None else number
+
+    def enclosed(self, closing: str, several: bool = True) -> list[Expression]:
+        self.at += 1
+        self.brackets += 1
+        if self.brackets > MOST_BRACKETS:
+            raise TooLarge(f"Brackets can nest at most {MOST_BRACKETS} levels deep.")
+        parts = [self.either()]
+        while several and self.take(","):
+            parts.append(self.either())
+        if not self.take(closing):
+            self.unexpected(f"Close the bracket with {closing}")
+        self.brackets -= 1
+        return parts
+
+    def group(self) -> Expression:
+        opening, braces = self.at, self.next == "{"
+        parts = self.enclosed("}" if braces else ")")
+        if not (braces or parts[1:] or (self.next in KEEPS and self.next != "d")):
+            # In a formula, `(a + b) >= 7 + c` must compare with all that follows.
+            is_formula = self.in_a_mechanic or holds_a(Ref, parts[0])
+            selection = Selection() if is_formula else self.counted(Selection())
+            return Subtotals((parts[0],), selection) if selection.counting else parts[0]
+        selection = self.selection()
+        if parts[1:]:
+            return Subtotals(tuple(parts), selection)
+        first, rest = parts[0] if isinstance(parts[0], Chain) else (parts[0], ())
+        dice = [first, *(part if operator == "+" else None for operator, part in rest)]
+        plain = [each for each in dice if isinstance(each, Dice) and each.selection == Selection()]
+        if len(plain) == len(dice) and (selection != Selection() or self.in_a_mechanic):
+            return Pool(tuple(plain), selection)
+        if selection != Selection():
+            self.at = opening
+            self.fail(
+                "only plain dice can be pooled with plus, as in {2d6+1d8}kh2. Choose among totals "
+                "with commas, as in {2d6+1,1d8}kh1, or compare one, as in (1d20+5)>=15"
+            )
+        return parts[0]
+
+    def named(self) -> Expression:
+        word, start, names = self.word, self.at, self.steps.names
+        if word in FUNCTIONS and self.ahead(1) == "(":
+            self.at += 1
+            given = self.enclosed(")")
+            try:
+                return self.call(word, given)
+            except Malformed as refusal:
+                self.at = start
+                self.fail(refusal.detail.rstrip("."))
+        if word in KEYWORDS:
+            self.unexpected("Write a number, a name or dice")
+        if word not in names:
+            known = suggest(word, FUNCTIONS if self.ahead(1) == "(" else names)
+            hint = known or " Write dice like 3d6, a number, or a name from an earlier line."
+            self.fail(f"“{word[:40]}” is not known.{hint}".rstrip("."))
+        self.at += 1
+        return names[word]
+
+    def call(self, function: str, given: list[Expression]) -> Expression:
+        if function in _ROUNDINGS and not given[1:]:
+            return _rounded(given[0], function)
+        if function in ("min", "max") and given[1:] and not holds_a(Ref, tuple(given)):
+            return Subtotals(tuple(given), Selection((Keep(True, function == "max", 1),)))
+        return self.steps.call(function, *given)
+
+
+def _rounded(expression: Expression, function: str) -> Expression:
+    """With its one division rounded in this way. Adding whole numbers to that changes nothing."""
+
+    def divides(part: object) -> bool:
+        return part == "/" or (isinstance(part, tuple) and any(map(divides, part)))
+
+    if not divides(expression):
+        return expression
+    if isinstance(expression, Chain):
+        first, (*before, (last, divisor)) = expression
+        if last == "/" and not divides((first, *before, divisor)):
+            return Chain(first, (*before, (_ROUNDINGS[function], divisor)))
+        terms = [("+", first), *expression.rest]
+        if last in "+-" and [sign for sign, term in terms if divides(term)] == ["+"]:
+            (_, first), *rest = ((sign, _rounded(term, function)) for sign, term in terms)
+            return Chain(first, tuple(rest))
+    raise Malformed(f"{function} rounds one division, done last, as in {function}(3*1d6/2)")

@@ -1,0 +1,134 @@
+"""Reads a mechanic: lines that name rolls and values, and then outcomes or a last formula."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from stakes.core.refusal import Malformed, Refusal
+from stakes.core.text.names import match, tidy
+from stakes.core.text.words import listed, quoted
+from stakes.dice import wording
+from stakes.dice.expression import Dice, Expression, Notation, Pool, Ref
+from stakes.dice.mechanics.steps import FUNCTIONS, GAP, Steps
+from stakes.dice.reading.formulas import Formula
+from stakes.dice.reading.tokens import KEYWORDS
+
+_DEFINITION = re.compile(r"([^\W\d]\w*(?: \w+)*?) *=(?![=<>])(.*)", re.DOTALL)
+_LIKE_DICE = re.compile(r"d(\d.*|f)", re.IGNORECASE)
+_MOST_LABEL = 100
+
+
+class LineFault(NamedTuple):
+    line: int
+    """From 1."""
+    cause: str
+
+
+class Unsound(Malformed):
+    def __init__(self, faults: list[LineFault], several_lines: bool) -> None:
+        told = (f"Line {line}. {cause}" if several_lines else cause for line, cause in faults)
+        super().__init__(" ".join(told), "syntax")
+        self.faults = faults
+
+
+def why_no_name(name: str) -> str:
+    """Why a formula could not use this name, or nothing."""
+    if not re.fullmatch(r"[^\W\d]\w+", name):
+        return "needs two letters or more, starts with one, and joins words with _"
+    if name.casefold() in (*KEYWORDS, *FUNCTIONS, "vs") or _LIKE_DICE.fullmatch(name):
+        return "already means something in a formula"
+    return ""
+
+
+def is_a_mechanic(text: str) -> bool:
+    lines = [line for _, line in _lines(text)]
+    defined = (found[1] for line in lines if (found := _DEFINITION.fullmatch(line)))
+    naming = any(
+        not _LIKE_DICE.fullmatch(name) and (lines[1:] or " " not in name) for name in defined
+    )
+    return naming or sum(":" in line for line in lines) > 1
+
+
+def read(text: str, given: Iterable[str] = (), swept: str = "") -> Notation:
+    """The `given` names get their values later, and so does a `swept` one that a line defines."""
+    reader, faults, lines = _Reader(given, swept), [], [*_lines(text)]
+    for place, (number, line) in enumerate(lines, 1):
+        try:
+            reader.take(line, is_last=place == len(lines))
+        except Refusal as refusal:
+            faults.append(LineFault(number, refusal.detail))
+    if faults or not lines:
+        raise Unsound(faults or [LineFault(1, "This is empty. Write a formula.")], "\n" in text)
+    return reader.notation()
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        parts = map(str.strip, line.partition("#")[0].split(";"))
+        yield from ((number, part) for part in parts if part)
+
+
+class _Reader:
+    def __init__(self, given: Iterable[str], swept: str) -> None:
+        self.steps, self.swept = Steps(given), swept.casefold()
+        self.outcomes: list[tuple[str, Expression]] = []
+        self.result: Expression = 0
+        self.is_closed = False
+        self.notes: list[str] = []
+        self.said: list[str] = []
+
+    def take(self, line: str, is_last: bool) -> None:
+        label, colon, condition = line.rpartition(":")
+        found = _DEFINITION.fullmatch(line)
+        if colon:
+            self.outcome(tidy(label), condition.strip())
+        elif found and not (is_last and found[1].casefold() in self.steps.names):
+            self.define(found[1], found[2].strip())
+        elif self.outcomes or not is_last:
+            known = found and "is named already. Each name is given once"
+            cause = known or "does nothing. Name it, as in pool = 3d6, or make it an outcome"
+            raise Malformed(f"{quoted(found[1] if found else line)} {cause}.")
+        else:
+            self.result = self.formula(line)
+            self.said.append(f"the result is {wording.words(self.result)}")
+
+    def formula(self, text: str) -> Expression:
+        formula = Formula(text, self.steps, in_a_mechanic=True)
+        (found,) = formula.whole(versus=False)
+        self.notes += formula.notes
+        return found
+
+    def define(self, name: str, text: str) -> None:
+        if why := why_no_name(name) or "is named already" * (name.casefold() in self.steps.names):
+            raise Malformed(f"The name {quoted(name)} {why}.")
+        try:
+            value = self.steps.given(name) if name.casefold() == self.swept else self.formula(text)
+        except Refusal:
+            self.steps.name(name, Dice(1, 1))  # so that later lines are not blamed for it too
+            raise
+        self.said.append(f"{name} is {wording.words(value)}")
+        self.result = self.steps.name(name, value)
+
+    def outcome(self, label: str, text: str) -> None:
+        if not 0 < len(label) <= _MOST_LABEL:
+            raise Malformed(f"An outcome needs a label of 1 to {_MOST_LABEL} letters, and a colon.")
+        if self.is_closed:
+            raise Malformed(f"{quoted(label)} comes after “otherwise”, so it can never happen.")
+        self.is_closed = text.lower() in ("otherwise", "else")
+        condition = 1 if self.is_closed else self.formula(text)
+        if isinstance(condition, Dice | Pool) and condition.selection.counting:
+            self.notes.append(
+                f"{quoted(label)} holds if any die qualifies. To test the total, put the dice in "
+                "brackets."
+            )
+        self.outcomes.append((match(label, dict(self.outcomes)) or label, condition))
+
+    def notation(self) -> Notation:
+        labels, result = tuple(dict(self.outcomes)), GAP if self.outcomes else self.result
+        tested = [(label, self.steps.number(condition)) for label, condition in self.outcomes]
+        for label, condition in reversed(tested):
+            result = self.steps.call("if", Ref(condition), labels.index(label), result, said=False)
+        said = [*self.said, *([f"the first that holds of {listed(labels)}"] if labels else [])]
+        return self.steps.notation(
+            (result,), "; ".join(said), self.notes, labels, in_steps=True
+        )._replace(may_have_a_gap=bool(labels) and not self.is_closed)

@@ -1,0 +1,126 @@
+"""Dice as people type them: with a command, a repeat, labels, or “adv”."""
+
+import re
+import unicodedata
+from contextlib import suppress
+
+from stakes.core.refusal import Malformed, TooLarge
+from stakes.core.text.names import tidy
+from stakes.dice import wording
+from stakes.dice.expression import Dice, Expression, Keep, Notation, Selection, Subtotals, changed
+from stakes.dice.mechanics.steps import Steps
+from stakes.dice.reading import doubts, lines
+from stakes.dice.reading.formulas import Formula
+from stakes.dice.reading.tokens import KEEPS, WORD, is_call, is_notation
+
+MOST_LETTERS = 2_000
+MOST_REPEATS = 20
+COMMAND = re.compile(r"\s*[/!](?:roll|r)(?=[\s\d({]|d[\d%f])", re.IGNORECASE)
+
+_DICE = re.compile(r"(?<![^\W\d])d[\d%(]|\ddf", re.IGNORECASE)
+_REPEAT = re.compile(r"\s*([0-9]{1,9}) *[x#]", re.IGNORECASE)
+_ASIDE = re.compile(r"\[([^\[\]]*)]|(?:#|//)(.*)", re.DOTALL)
+_EDGE = re.compile(r"(?<![^\W\d])(?:with +)?(?:(adv)|dis(?:adv)?)(?:antage)?\b", re.IGNORECASE)
+_GOES_ON = re.compile(r"[−–×÷≥≤≠]|(vs|versus)\b.*\d", re.IGNORECASE)
+_WORDS = re.compile(r"[^\W\d_]+(?:[-'’/][^\W\d_]{2,}|['’]\w)*[:,.?]?(?![\w%])")
+
+
+def parse(text: str, swept: str = "") -> Notation:
+    """
+    >>> found = parse("/r 1d20+6 dex save")
+    >>> found.reading, found.label
+    ('1 die of 20 sides plus 6', 'dex save')
+    """
+    if len(text) > MOST_LETTERS:
+        raise TooLarge(f"An expression can have at most {MOST_LETTERS:,} letters.")
+    text = text if text.isascii() else unicodedata.normalize("NFKC", text)
+    text = re.sub(r"\[\[(.*?)]]", r"( \1 )", _blanked(text, COMMAND.match(text)))
+    repeat = _REPEAT.match(text) if _DICE.search(text) else None
+    repeats = int(repeat[1]) if repeat else 1
+    if not 1 <= repeats <= MOST_REPEATS:
+        raise TooLarge(f"A roll can be repeated from 1 to {MOST_REPEATS} times.")
+    found = _read(_blanked(text, repeat), swept)
+    return found._replace(repeats=repeats)
+
+
+def _read(text: str, swept: str) -> Notation:
+    with suppress(Malformed):
+        return _plain(text)
+    if lines.is_a_mechanic(text):
+        return lines.read(text, swept=swept)
+    labels = {each.start(): each[1] or each[2] or "" for each in _ASIDE.finditer(text)}
+    text = _blanked(text, *_ASIDE.finditer(text))
+    edges = {1 if each[1] else -1 for each in _EDGE.finditer(text)}
+    text = _blanked(text, *_EDGE.finditer(text))
+
+    def without(*words: re.Match[str]) -> Notation:
+        said = labels | {each.start(): each[0] for each in words}
+        label = tidy(" ".join(said[at] for at in sorted(said))).strip(":,")
+        return _plain(_blanked(text, *words), label, sum(edges))
+
+    words = [found for it in WORD.finditer(text) if (found := _label_at(it))]
+    try:
+        return without(*words)
+    except Malformed:
+        for tail in _tails(text):
+            with suppress(Malformed):
+                return without(*(it for it in words if it.end() <= tail.start()), tail)
+        raise
+
+
+def _label_at(word: re.Match[str]) -> re.Match[str] | None:
+    """Not one that stands where a number should, as in 1d20 + str."""
+    found = _WORDS.match(word.string, word.start())
+    if found is None or (is_notation(word) and found.end() == word.end()) or is_call(word):
+        return None
+    before, after = word.string[: word.start()], word.string[found.end() :].lstrip()
+    wanted = re.search(r"[-+*/(<>=]\s*\Z", before) and not re.match(r"d?\d", after)
+    return None if wanted or before[-1:] in ("'", "’") else found
+
+
+def _tails(text: str) -> list[re.Match[str]]:
+    """Where a label might start that goes on to the end, digits and all."""
+    starts = [*re.finditer(r"(?<=\s)(?=\(?([^\W\d_]+)\b|[^\w\s!-~])", text)][:5]
+    rests = (
+        re.compile(".*", re.DOTALL).match(text, it.start())
+        for it in starts
+        if (it[1] or "").lower() not in (*KEEPS, "r", "ro", "rr", "cs", "x")
+    )
+    return [it for it in rests if it and not (_DICE.search(it[0]) or _GOES_ON.match(it[0]))]
+
+
+def _plain(text: str, label: str = "", edge: int = 0) -> Notation:
+    formula = Formula(text, steps := Steps())
+    first, *other = formula.whole()
+    if edge and steps.steps:
+        raise Malformed("Advantage goes with plain dice. In a formula, write 2d20kh1.", "syntax")
+    sides = (_twice(first, edge > 0) if edge else first, *other)
+    notes = [*formula.notes, *doubts.about_the_whole(text, label)]
+    return steps.notation(sides, wording.reading(sides), notes)._replace(label=label)
+
+
+def _twice(expression: Expression, higher: bool) -> Expression:
+    """The first d20 is rolled twice. If there is none, the whole roll is."""
+    better, waiting = Selection((Keep(True, higher, 1),)), [Dice(1, 20)]
+
+    def doubled(it: Dice) -> Dice:
+        if not waiting or (it.number, it.sides, it.selection.keeps, it.explosion) != (
+            1,
+            20,
+            (),
+            "",
+        ):
+            return it
+        waiting.clear()
+        return it._replace(number=2, selection=it.selection._replace(keeps=better.keeps))
+
+    found = changed(Dice, expression, doubled)
+    return Subtotals((expression, expression), better) if waiting else found
+
+
+def _blanked(text: str, *parts: re.Match[str] | None) -> str:
+    """With spaces in their place, so that a fault's place still counts from the start."""
+    letters = list(text)
+    for part in filter(None, parts):
+        letters[part.start() : part.end()] = " " * len(part[0])
+    return "".join(letters)

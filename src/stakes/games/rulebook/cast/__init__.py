@@ -1,0 +1,1 @@
+"""The sheets that a rulebook describes, and the characters who have them."""

@@ -1,0 +1,23 @@
+"""Each rulebook that is shipped passes the published suite."""
+
+from pathlib import Path
+
+from stakes import testing
+
+HERE = Path(__file__).parent
+
+
+def suite_of(name):
+    class Suite(testing.Suite):
+        game, rulebook = "rulebook", HERE.parents[1] / "rulebooks" / f"{name}.toml"
+        recording = HERE / "recordings" / f"{name}.jsonl"
+        tables, moves = 4, 100
+
+    return Suite
+
+
+TestCloseCalls = suite_of("close-calls")
+TestBlades = suite_of("blades-in-the-dark")
+TestFate = suite_of("fate-accelerated")
+Test24XX = suite_of("24xx")
+TestBreathless = suite_of("breathless")
