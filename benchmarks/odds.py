@@ -17,15 +17,72 @@ from pathlib import Path
 
 PATIENCE = 30  # seconds
 GRID = [(a, b) for a in range(1, 11) for b in range(1, 11)]
-TARGETS = {
-    "grid": 50,
-    "12 against 12": 100,
-    "100d100": 1000,
-    "100d20kh50": 150,
-    "50d10kh10": 40,
-    "20d10!!kh3": 15,
-    "{3d12+4d10+5d8+6d6}kh3": 8,
+JOBS = ("grid", "12 against 12", "100d100", "100d20kh50", "50d10kh10", "20d10!!kh3")
+JOBS += ("{3d12+4d10+5d8+6d6}kh3",)
+
+
+BLADES = "pool = {}d6; if(count(pool, 6) >= 2, 3, (highest(pool) = 6) + (highest(pool) >= 4))"
+IRONSWORN = "action = {}d6 + 2; risk = {}d10; (action > highest(risk)) + (action > lowest(risk))"
+MATCHES = "pool = {}d10; matches(pool)"
+RISK = (
+    "attack = {}d6; guard = {}d6; "
+    "(highest(attack) > highest(guard)) + (highest(attack, 2) > highest(guard, 2))"
+)
+CANCEL = "left = cancel({}d6, {}d6); max(1, highest(left)) + max(0, count(left, 6) - 1)"
+MECHANICS = {
+    f"{kind}, {' and '.join(map(str, sizes))} dice": (kind, text.format(*sizes), sizes)
+    for kind, text, both in (
+        ("Blades", BLADES, [(3,), (20,)]),
+        ("Ironsworn", IRONSWORN, [(1, 2), (3, 8)]),
+        ("matches", MATCHES, [(5,), (20,)]),
+        ("Risk", RISK, [(3, 2), (12, 10)]),
+        ("cancelling", CANCEL, [(3, 2), (10, 8)]),
+    )
+    for sizes in both
 }
+
+
+def mechanics_with_icepool():
+    import icepool
+    from icepool import d6, d10, multiset_function
+
+    def blades(n):
+        def read(best, second):
+            return 3 if second == 6 else (best == 6) + (best >= 4)
+
+        return d6.pool(n).highest(2).expand().map(lambda two: read(two[1], two[0]))
+
+    def ironsworn(n, m):
+        ends = d10.pool(m)[[1, *[0] * (m - 2), 1]].expand()
+        return icepool.map(lambda it, two: (it > two[0]) + (it > two[1]), n @ d6 + 2, ends)
+
+    def risk(n, m):
+        return d6.pool(n).highest(2).sort_pair(">", d6.pool(m).highest(2)).size()
+
+    def risk_by_faces(n, m):
+        tops = (d6.pool(each).highest(2).expand() for each in (n, m))
+        return icepool.map(lambda a, b: (a[0] > b[0]) + (a[1] > b[1]), *tops)
+
+    @multiset_function
+    def uncancelled(action, danger):
+        left = action - danger
+        return left.highest(1).sum(), left.keep_outcomes([6]).size()
+
+    def cancelling(n, m):
+        found = uncancelled(d6.pool(n), d6.pool(m))
+        return found.map(lambda best, sixes: max(1, best) + max(0, sixes - 1))
+
+    ways = {
+        "Blades": [blades],
+        "Ironsworn": [ironsworn],
+        "matches": [lambda n: d10.pool(n).largest_count()],
+        "Risk": [risk, risk_by_faces],
+        "cancelling": [cancelling],
+    }
+    return {
+        job: [partial(way, *sizes) for way in ways[kind]]
+        for job, (kind, _, sizes) in MECHANICS.items()
+    }
 
 
 def ours():
@@ -36,7 +93,8 @@ def ours():
     def weights(expression):
         return odds(expression, depth=5).weights
 
-    return {each: [partial(weights, each)] for each in TARGETS} | {
+    texts = {each: each for each in JOBS} | {job: it[1] for job, it in MECHANICS.items()}
+    return {job: [partial(weights, text)] for job, text in texts.items()} | {
         "grid": [lambda: successes(GRID, 0, Rules())],
         "12 against 12": [lambda: successes([(12, 12)], 0, Rules())],
     }
@@ -69,7 +127,7 @@ def with_icepool():
         return {(a, b): compare(d10.pool(a), d10.pool(b)).probability(1) for a, b in pools}
 
     ways = (lambda a, b: a.leximax(">", b), Descending(), Ascending())
-    return {
+    return mechanics_with_icepool() | {
         "grid": [partial(matchups, way, GRID) for way in ways],
         "12 against 12": [partial(matchups, way, [(12, 12)]) for way in ways],
         "100d100": [lambda: 100 @ d(100)],
@@ -204,14 +262,17 @@ def shown(found):
 def main():
     # As installing would. The rivals are compiled already.
     compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
-    print("| work | Stakes | icepool | dyce | times faster | target |\n|---|---|---|---|---|---|")
-    for job, target in TARGETS.items():
-        mine, *rivals = (measure(each, job) for each in ("stakes", "icepool", "dyce"))
+    print("| work | Stakes | icepool | dyce | times faster |\n|---|---|---|---|---|")
+    for job in (
+        it for it in (*JOBS, *MECHANICS) if it in MECHANICS or "--mechanics" not in sys.argv
+    ):
+        calculators = ("stakes", "icepool", "dyce")[: 2 if job in MECHANICS else 3]
+        mine, *rivals = (measure(each, job) for each in calculators)
         assert {each[1] for each in rivals if each} == {mine[1]}, f"the fractions differ for {job}"
         faster = min(each[0] for each in rivals if each) / mine[0]
-        cells = [job, *map(shown, (mine, *rivals)), f"{faster:,.0f}", f"{target:,}"]
+        cells = [job, *map(shown, (mine, *rivals)), *[""] * (job in MECHANICS), f"{faster:,.1f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
-    for job in at_the_table():
+    for job in at_the_table() if "--mechanics" not in sys.argv else ():
         print(f"{job}: {shown(measure('table', job))}")
     stakes = whole_command(str(Path(sys.executable).with_name("stakes")), "odds", "3d6")
     rival = whole_command(sys.executable, "-c", "import icepool; print(3 @ icepool.d6)")
@@ -219,4 +280,4 @@ def main():
 
 
 if __name__ == "__main__":
-    once(*sys.argv[1:]) if sys.argv[1:] else main()
+    once(*sys.argv[1:]) if sys.argv[2:] else main()

@@ -18,7 +18,7 @@ def test_build_import_fight_and_advance(server, person, tmp_path):
     red.type("Name", "Warden")
     red.sees("4 of 10 points left", "#sheet")
     red.type("Stature", 5)
-    red.sees("Stature 5 is too far above", ".attributes .remarks")
+    red.sees("Stature 5 is too far above", "[data-name=attributes] .remarks")
     red.look("builder-attributes")
     for attribute in ("Stature", "Competence", "Prowess", "Cunning"):
         red.type(attribute, 2)

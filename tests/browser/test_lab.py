@@ -45,6 +45,10 @@ def test_a_designer_at_the_lab(server, person, device):
     designer.tap("Every result, as a table")
     expect(page.get_by_role("row", name="15 9.26% 23.15% 0%")).to_be_visible()
 
+    designer.tap("Blades in the Dark")
+    designer.sees("size = 37.41%34.72%", "#exhibits")
+    designer.look("lab-gallery")
+
     ask(designer, "The Starflower Throne", "What should two equals bid?")
     designer.sees("72.59", "#figures")
     designer.look("lab-solve")

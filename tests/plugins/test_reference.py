@@ -29,7 +29,7 @@ def test_python_md_lists_the_rest_of_what_is_public():
         assert sorted(re.findall(r"`(\w+)`", row)) == sorted(import_module(name).__all__)
 
 
-@pytest.mark.parametrize("name", ["", ".cast", ".purses", ".lab"])
+@pytest.mark.parametrize("name", ["", ".cast", ".purses", ".mechanics", ".lab"])
 def test_each_name_is_given_with_its_arguments(name):
     module = import_module(f"stakes.rules{name}")
     cells = " ".join(row[0] for row in rows(SECTIONS[module.__name__]))

@@ -40,7 +40,9 @@ class Expressions(Study[HouseRules], tag="dice"):
         int, Meta(ge=0, le=MOST_DEPTH), about("Depth", "How often a die may explode.")
     ] = USUAL_DEPTH
     sweep: Annotated[Phrase, about("Sweep", "Try each value of a name, as in size=1..6.")] = ""
-    gallery: Annotated[Phrase, about("Start from", kind="choice", options=_GALLERY)] = ""
+    gallery: Annotated[Phrase, about("Start from", kind="choice", options=_GALLERY, value=None)] = (
+        ""
+    )
 
     def runs(
         self, rule_sets: Mapping[str, HouseRules]

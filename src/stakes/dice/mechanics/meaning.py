@@ -34,6 +34,10 @@ class Reading:
     def value(self, so_far: Any) -> Value:
         return so_far
 
+    def of_so_many(self, dice: int) -> "Reading":
+        """The same, or one that is quicker for knowing how many dice there are."""
+        return self
+
 
 class Highest(Reading):
     def __init__(self, place: int = 1) -> None:
@@ -61,6 +65,9 @@ class Lowest(Reading):
 
     def value(self, so_far: Faces) -> int:
         return so_far[0] if so_far and len(so_far) == self.place else 0
+
+    def of_so_many(self, dice: int) -> Reading:
+        return Highest(dice + 1 - self.place if self.place > 0 else 0)
 
 
 class Count(Reading):

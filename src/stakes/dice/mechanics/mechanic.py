@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from stakes.core.display import Dice
@@ -31,11 +32,16 @@ class Mechanic:
         self.outcomes, self.notes = it.outcomes, it.notes
         self.names = (*it.names, *(() if it.outcomes else ("result",)))
         self.uses = tuple(step.of for step in it.steps if step.does == "given")
+        self._value = lru_cache(maxsize=64)(self._work_out)
         self.rolls_dice = any(step.does == "roll" for step in it.steps)
 
     def value(self, values: Mapping[str, int]) -> int:
         """Of a formula that rolls no dice. Dividing by zero gives 0."""
-        return rolling.constants(self._notation.steps, values)[self._notation.results[0]] or 0
+        return self._value(*map(values.__getitem__, self.uses))
+
+    def _work_out(self, *used: int) -> int:
+        values = rolling.constants(self._notation.steps, dict(zip(self.uses, used, strict=True)))
+        return values[self._notation.results[0]] or 0
 
     def odds(self, values: Mapping[str, int], work: Work | None = None) -> dict[str, Fraction]:
         found = distribution(self._notation, values, USUAL_DEPTH, work or Work())

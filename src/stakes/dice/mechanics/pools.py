@@ -83,9 +83,15 @@ def counted(
 
     cases = [_cases(it, depth, work) for it in rolled]
     work.spend(30 * prod(map(len, cases)))
+
+    def swept(thrown: list[Thrown]) -> Joint:
+        sizes = {place: len(it.kept) for place, it in zip(group.rolls, thrown, strict=True)}
+        pairs = zip(readings, read, strict=True)
+        fitted = [it.of_so_many(sizes[pool]) if pool in sizes else it for it, pool in pairs]
+        return sweep(thrown, sift, fitted, work)
+
     return mixture(
-        (prod(ways for ways, _ in case), sweep([it for _, it in case], sift, readings, work))
-        for case in product(*cases)
+        (prod(ways for ways, _ in case), swept([it for _, it in case])) for case in product(*cases)
     )
 
 

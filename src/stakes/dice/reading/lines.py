@@ -14,7 +14,8 @@ from stakes.dice.reading.formulas import Formula
 from stakes.dice.reading.tokens import KEYWORDS
 
 _DEFINITION = re.compile(r"([^\W\d]\w*(?: \w+)*?) *=(?![=<>])(.*)", re.DOTALL)
-_LIKE_DICE = re.compile(r"d(\d.*|f)", re.IGNORECASE)
+_LIKE_DICE = re.compile(r"d[\df].*", re.IGNORECASE)
+_NAME = re.compile(r"[^\W\d]\w+")
 _MOST_LABEL = 100
 
 
@@ -33,7 +34,7 @@ class Unsound(Malformed):
 
 def why_no_name(name: str) -> str:
     """Why a formula could not use this name, or nothing."""
-    if not re.fullmatch(r"[^\W\d]\w+", name):
+    if not _NAME.fullmatch(name):
         return "needs two letters or more, starts with one, and joins words with _"
     if name.casefold() in (*KEYWORDS, *FUNCTIONS, "vs") or _LIKE_DICE.fullmatch(name):
         return "already means something in a formula"

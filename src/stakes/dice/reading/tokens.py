@@ -18,6 +18,7 @@ _LATER = r"min|max|m[ia]|ie|p[lh]|s[ad]?|[tex]"
 _PIECE = re.compile(rf"[0-9]+|vs\.|{_LATER}|{_FIRST}|!!?|=[<>]|<>|[<>=]=?|\S", re.IGNORECASE)
 _ALONE = re.compile(rf"(?:{_FIRST})++|i?e|x", re.IGNORECASE)
 _WITH_A_NUMBER = re.compile(rf"(?:{_LATER}|{_FIRST}|[0-9])++", re.IGNORECASE)
+_NUMBER_NEXT = re.compile(r" *[0-9<>=]")
 _SPELLINGS = {"−": "-", "–": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "<>"}
 _SPELLINGS |= {"==": "=", "=>": ">=", "=<": "<=", "vs.": "vs", "versus": "vs"}
 _SPELLINGS |= {"mi": "min", "ma": "max", "ie": "e", "pl": "dl", "ph": "dh", "sa": "s", "sd": "s"}
@@ -25,7 +26,7 @@ _SPELLINGS |= {"mi": "min", "ma": "max", "ie": "e", "pl": "dl", "ph": "dh", "sa"
 
 def is_notation(word: re.Match[str]) -> bool:
     """Whether a word is only pieces of dice notation, as `kh3` is and `ref` is not."""
-    numbered = re.compile(r" *[0-9<>=]").match(word.string, word.end()) or word[0][-1].isdigit()
+    numbered = _NUMBER_NEXT.match(word.string, word.end()) or word[0][-1].isdigit()
     return bool(_ALONE.fullmatch(word[0]) or (numbered and _WITH_A_NUMBER.fullmatch(word[0])))
 
 

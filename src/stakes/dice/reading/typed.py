@@ -34,7 +34,7 @@ def parse(text: str, swept: str = "") -> Notation:
     if len(text) > MOST_LETTERS:
         raise TooLarge(f"An expression can have at most {MOST_LETTERS:,} letters.")
     text = text if text.isascii() else unicodedata.normalize("NFKC", text)
-    text = re.sub(r"\[\[(.*?)]]", r"( \1 )", _blanked(text, COMMAND.match(text)))
+    text = _blanked(text, COMMAND.match(text)).replace("[[", "( ").replace("]]", " )")
     repeat = _REPEAT.match(text) if _DICE.search(text) else None
     repeats = int(repeat[1]) if repeat else 1
     if not 1 <= repeats <= MOST_REPEATS:
@@ -44,10 +44,10 @@ def parse(text: str, swept: str = "") -> Notation:
 
 
 def _read(text: str, swept: str) -> Notation:
-    with suppress(Malformed):
-        return _plain(text)
     if lines.is_a_mechanic(text):
         return lines.read(text, swept=swept)
+    with suppress(Malformed):
+        return _plain(text)
     labels = {each.start(): each[1] or each[2] or "" for each in _ASIDE.finditer(text)}
     text = _blanked(text, *_ASIDE.finditer(text))
     edges = {1 if each[1] else -1 for each in _EDGE.finditer(text)}

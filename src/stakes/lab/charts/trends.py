@@ -13,10 +13,11 @@ def trend(drawn: Trend, width: int) -> str:
     height = min(340, max(220, width // 2))
     svg = canvas(drawn.title, width, height + LINE * len(drawn.lines))
     last = max(1, *(x for line in drawn.lines.values() for x in line))
+    first = min(0, *(x for line in drawn.lines.values() for x in line))
     ticks = _ticks([0, *(y for line in drawn.lines.values() for y in line.values())], 5)
 
     def across(x: float) -> float:
-        return round(LEFT + x / last * (width - LEFT - RIGHT), 1)
+        return round(LEFT + (x - first) / (last - first) * (width - LEFT - RIGHT), 1)
 
     def up(y: float) -> float:
         return round(height - 40 - (y - ticks[0]) / (ticks[-1] - ticks[0]) * (height - 40 - TOP), 1)
@@ -25,7 +26,7 @@ def trend(drawn: Trend, width: int) -> str:
         rule = f"M{LEFT} {up(y)}H{width - RIGHT}"
         add(svg, "path", d=rule, stroke="currentColor", opacity=0.15 if y else 0.7)
         add(svg, "text", f"{y:g}", x=LEFT - 6, y=up(y) + 4, text_anchor="end")
-    for x in range(0, last + 1, max(1, round(step(last * 60 / width)))):
+    for x in range(first, last + 1, max(1, round(step((last - first) * 60 / width)))):
         add(svg, "text", f"{x:,}", x=across(x), y=height - 24, text_anchor="middle")
     add(svg, "text", drawn.axis, x=(width + LEFT) / 2, y=height - 7, text_anchor="middle")
     for n, (name, line) in enumerate(drawn.lines.items()):

@@ -37,7 +37,7 @@ class Ledger:
         for name in dict.fromkeys(filter(None, (self._attempt.actor, self._attempt.target))):
             was, now = self._before.characters[name], self.state.characters[name]
             set_off = {key: it for (who, key), it in self._set_off.items() if who == name}
-            if (changes := differences(self.state, was, now)) or set_off:
+            if (changes := [] if was is now else differences(self.state, was, now)) or set_off:
                 text = f"{name}: {listed(changes)}." if changes else f"{name}:"
                 words = " ".join(it.text for it in set_off.values()).strip()
                 line = Line(text, words, who=name, recall="fall" if now.out > was.out else "")

@@ -19,7 +19,7 @@ function suggestions(field, input) {
   const list = el("datalist", { id: newId() });
   input.setAttribute("list", list.id);
   input.addEventListener("focus", () => {
-    const typed = [...input.form.querySelectorAll(`.list.${field.among} [name=name]`)];
+    const typed = [...input.form.querySelectorAll(`.list[data-name=${field.among}] [name=name]`)];
     const values = new Set([...typed, ...field.options].map((each) => each.value));
     list.replaceChildren(...[...values].map((value) => el("option", { value })));
   });

@@ -11,10 +11,10 @@ import { sheets } from "./upload.js";
 const blank = (value) => value === null || (typeof value === "string" && !value.trim());
 
 function group(field, _, setting) {
-  const inner = new Fields(field.fields, false, setting);
+  const inner = new Fields(field.fields ?? [], false, setting);
   const legend = field.label && !field.extra && el("legend", {}, field.label);
   const shelf = shelfFor(field, (values) => inner.set(values));
-  const element = el("fieldset", { className: `field group ${field.name}` }, legend, hint(field), shelf.button, shelf.element, inner.element);
+  const element = el("fieldset", { className: "field group", "data-name": field.name }, legend, hint(field), shelf.button, shelf.element, inner.element);
   return { element, shelf, get: (drafting) => inner.get(drafting), set: (value) => inner.set(value ?? {}), inner };
 }
 
@@ -52,7 +52,7 @@ function list(field) {
   }, "+ Add");
   const shelf = shelfFor(field, (values) => add(values).scrollIntoView({ block: "nearest" }));
   return {
-    element: el("fieldset", { className: `field list ${field.name}` },
+    element: el("fieldset", { className: "field list", "data-name": field.name },
       el("legend", {}, field.label), hint(field), body, el("div", { className: "chips" }, shelf.button, more), shelf.element),
     shelf,
     // A row with no name is left out, unless something else in it is filled in.
@@ -100,7 +100,8 @@ export class Fields {
     const json = JSON.stringify(field);
     if (old?.json === json) return old;
     if (old?.control.inner && field.kind === "group") {
-      old.control.inner.update(field.fields);
+      old.control.inner.update(field.fields ?? []);
+      old.control.element.querySelector(":scope > .hint")?.replaceChildren(field.hint ?? "");
       return Object.assign(old, { field, json });
     }
     const control = ({ group, list, sheets, file, picture, choice: choosing, choices: choosing, ...controls })[field.kind](field, this.#compact, this.#setting);

@@ -1,0 +1,134 @@
+"""A game is written in the browser, played from a phone, and changed in the middle."""
+
+import pytest
+from browsing import LAPTOP, PHONE
+from playwright.sync_api import expect
+
+from stakes.games.rulebook.house_rules import example
+
+SIXTH = '''title = "Goats <img src=x onerror=alert(1)>"
+rules = "Climb. <script>alert(1)</script> ![a](http://127.0.0.1:9/a.png) [b](javascript:alert(1))"
+
+[house_rules]
+Summit = 8
+
+[ratings.Virtues]
+names = ["Hooves", "Horns"]
+max = 3
+budget = 3
+
+[resources.Wind]
+max = 3
+start = 3
+
+[moves."Climb <b>on"]
+ask.Virtue = { from = "Virtues" }
+ask.Slope = { who = "gm", max = 3, usual = 1 }
+ask.Scramble = { after = true, cost = "wind -= 1", about = "+2" }
+roll = """
+height = 2d6 + virtue - slope + 2 * scramble
+Up <i>high: height >= summit
+Down: otherwise
+"""
+outcome."Up <i>high" = { result = "win", text = "You reach {height}. <u>Baa</u>" }
+'''
+
+
+def test_a_sixth_game_from_the_editor_to_a_phone(own_server, person, tmp_path):
+    designer, player = person(LAPTOP), person(PHONE)
+    page = designer.page
+    page.goto(own_server.url)
+    page.get_by_text("Write a rulebook").click()
+    designer.sees("With Right gear", "#exhibits")
+    designer.look("editor")
+    page.get_by_role("textbox", name="The rulebook").fill(SIXTH.replace("- slope", "- slop"))
+    designer.sees("Line 21: ", "#faults")
+    expect(page.locator("#marks .fault")).to_have_text(
+        "height = 2d6 + virtue - slop + 2 * scramble"
+    )
+    designer.look("editor-fault")
+    page.reload()
+    designer.sees("Did you mean “slope”?", "#faults")
+    page.get_by_role("textbox", name="The rulebook").fill(SIXTH)
+    designer.sees("Hooves 0 and Slope 127.8%", "#exhibits")
+    designer.type("Horns", 2)
+    designer.sees("Horns 2 and Slope 158.3%", "#exhibits")
+    designer.tap("Playtest")
+    designer.sees("of the players’ rolls win", "#findings")
+    designer.look("lab-rulebook")
+    own_server.restart()
+    link = designer.opens(
+        own_server, "Goats <img src=x onerror=alert(1)>", "Mara", "We throw real dice"
+    )
+
+    player.joins(link, "Ann")
+    player.tap("Make a character")
+    player.type("Name", "Nanny")
+    player.type("Hooves", 3)
+    player.look("rulebook-making")
+    player.send()
+    player.tap("Climb <b>on")
+    player.sees("Up <i>high 72% · Down 28%", "dialog[open]")
+    player.send()
+    designer.tap("Roll")
+    player.tap("2")
+    player.tap("3")
+    player.tap("These are my dice")
+    player.sees("So far: Down")
+    player.tap("Scramble")
+    player.sees("You reach 9. <u>Baa</u>")
+    expect(player.page.get_by_role("img", name="Wind 2 of 3").first).to_be_visible()
+
+    (tmp_path / "goats.toml").write_text(SIXTH.replace("Horns", "Beard"))
+    designer.menu("Bring in a changed rulebook")
+    page.get_by_label("The rulebook’s file").set_input_files(tmp_path / "goats.toml")
+    designer.sees("Nanny: loses Horns 0 and gains Beard 0.", "dialog[open]")
+    designer.send()
+    player.sees("A changed rulebook comes in")
+    for address in (player.page.url, link, player.page.url.replace("?", "/rules?")):
+        player.page.goto(address)
+        assert (
+            player.page.locator("main img[src$=x], main img[src$=png], u, [href^=java]").count()
+            == 0
+        )
+    player.sees("<script>alert(1)</script>", "main")
+
+
+@pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_a_full_table_in_the_middle_of_a_fight(server, person, device):
+    seats = ("Red", "Blue", "Green", "Violet")
+    table = server.table("rulebook", "Mara", *seats, rulebook=example("fate-accelerated"))
+    for seat in seats:
+        table.move(seat, "character", sheet={"name": f"{seat} Baron", "ratings": {"Quick": 3}})
+    table.move("Mara", "quick_start")
+    red, gm = (person(device).sits(table, seat) for seat in ("Red", "Mara"))
+    red.look("fate-idle")
+    red.tap("Attack")
+    red.sees("That is with Careful 2", "dialog[open]")
+    red.look("fate-attack")
+    red.send()
+    gm.sees("Red Baron: Attack", "#dock")
+    gm.look("fate-defence")
+    gm.tap("Roll")
+    red.sees("Invoke", "#dock")
+    red.look("fate-spend")
+    red.tap("Let it stand")
+    gm.tap("Let it stand")
+    red.card("Red Baron", "Adjust")
+    red.type("Stress", 5)
+    red.look("fate-adjust")
+    red.send()
+    gm.sees("Red adjusts Red Baron: Stress 0 → 5.")
+    gm.look("fate-gm")
+    gm.page.goto(f"{server.url}/rulebooks")
+    gm.sees("With Right gear", "#exhibits")
+    gm.look("editor")
+
+
+def test_saving_never_replaces_a_version_that_its_writer_has_not_seen(own_server):
+    def save(text, **more):
+        return own_server.http.post("/rulebooks/save", json={"text": text, **more}).status_code
+
+    second, third = (SIXTH.replace("Summit = 8", f"Summit = {n}") for n in (9, 10))
+    assert [save(SIXTH), save(second, was=SIXTH), save(third, was=SIXTH)] == [200, 200, 409]
+    assert [save(third, overwrite=True), save("title = 1\nmoves = 2")] == [200, 422]
