@@ -105,7 +105,7 @@ FAULTY = [
     (CLEAN.encode() + "Zoë".encode("cp1252"), "Line 3 is not valid utf-8"),
     (CLEAN.splitlines()[1], "No row names the columns."),
     ("", "There are no sheets in this file."),
-    ((EXAMPLES.parents[1] / "docs" / "table.png").read_bytes(), "not a text file"),
+    ((EXAMPLES.parents[1] / "docs" / "pictures" / "phones.png").read_bytes(), "not a text file"),
     (workbook(ROWS)[:900], "damaged"),
     (workbook([ROWS[0], ["Zoë", "=1+2"]]), "Row 2, column B holds a formula with no saved result"),
     ('{"name": "A", "skils": []}', "Sheet 1 (“A”): “skils” is not known here. Did you mean “skills”?"),

@@ -11,8 +11,8 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture(scope="session")
 def guide():
-    """The files that following docs/add-a-game.md makes."""
-    page = (ROOT / "docs" / "add-a-game.md").read_text(encoding="utf-8")
+    """The files that following docs/programmers/add-a-game.md makes."""
+    page = (ROOT / "docs" / "programmers" / "add-a-game.md").read_text(encoding="utf-8")
     (project,), (*parts, test) = (
         re.findall(f"```{kind}\n(.*?)```", page, re.S) for kind in ("toml", "python")
     )

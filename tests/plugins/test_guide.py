@@ -116,7 +116,7 @@ def test_a_game_that_fails_to_load_is_named_and_the_others_go_on(
 
 
 def test_the_guide_lists_the_tags_that_are_taken():
-    page = (ROOT / "docs" / "add-a-game.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "programmers" / "add-a-game.md").read_text(encoding="utf-8")
     listed = re.findall(r"`(\w+)`", re.search(r"cannot use their tags:(.*?)\.", page, re.S)[1])
     assert listed == sorted(tag for tag, it in tagged(Move, MODULES).items() if not it.gives_way)
 

@@ -11,7 +11,7 @@ import pytest
 
 import stakes
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[2] / "docs" / "programmers"
 REFERENCE = (DOCS / "rules-reference.md").read_text(encoding="utf-8")
 SECTIONS = dict(re.findall(r"^## (\S+)\n(.*?)(?=^## |\Z)", REFERENCE, re.M | re.S))
 

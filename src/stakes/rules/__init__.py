@@ -1,8 +1,9 @@
-"""All that a game may import: ours like anyone's. docs/rules-reference.md gives each name.
+"""All that a game may import: ours like anyone's.
 
 This module has what every game needs. `cast` adds characters, `purses` adds points, `mechanics`
-adds rolls that are written as text, and `lab` adds studies and charts. docs/add-a-game.md shows how
-they fit together.
+adds rolls that are written as text, and `lab` adds studies and charts.
+docs/programmers/add-a-game.md shows how they fit together. docs/programmers/rules-reference.md
+gives each name.
 """
 
 from msgspec import Meta
