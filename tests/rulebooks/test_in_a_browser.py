@@ -77,7 +77,7 @@ def test_a_sixth_game_from_the_editor_to_a_phone(own_server, person, tmp_path):
     player.sees("So far: Down")
     player.tap("Scramble")
     player.sees("You reach 9. <u>Baa</u>")
-    expect(player.page.get_by_role("img", name="Wind 2 of 3").first).to_be_visible()
+    player.sees("Wind 3 → 2")
 
     (tmp_path / "goats.toml").write_text(SIXTH.replace("Horns", "Beard"))
     designer.menu("Bring in a changed rulebook")

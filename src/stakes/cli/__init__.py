@@ -1,5 +1,6 @@
 """The `stakes` command. Each subcommand's module loads only when it is the one asked for."""
 
+import codecs
 import os
 import sys
 from collections.abc import Sequence
@@ -22,14 +23,16 @@ COMMANDS = {
     "export": "Print a table's whole file.",
     "import": "Restore a table from its file.",
     "backup": "Copy the whole store, even while people play.",
+    "repair": "Bring a damaged table back as far as it is sound.",
 }
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    codecs.register_error("nearest", _nearest)
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):  # an old console cannot show every letter
-            stream.reconfigure(errors="replace")
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="nearest")
     try:
         return _run(words)
     except Refusal as refusal:
@@ -40,6 +43,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # piped into something that has read enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+def _nearest(error: UnicodeError) -> tuple[str, int]:
+    """Windows redirects output in a code page that lacks even a minus sign."""
+    from anyascii import anyascii
+
+    assert isinstance(error, UnicodeEncodeError)
+    return anyascii(error.object[error.start : error.end]) or "?", error.end
 
 
 def _run(words: list[str]) -> int:

@@ -1,6 +1,7 @@
 """What several commands take: files, and house rules."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,15 @@ def writable(name: str) -> Path:
     if path.is_dir() or not path.parent.is_dir():
         cause = "it is a folder" if path.is_dir() else "its folder does not exist"
         raise Malformed(f"Cannot write {quoted(name, 200)}: {cause}.")
+    return path
+
+
+def replaceable(name: str, start: bytes, kind: str) -> Path:
+    """A file that is new, or empty, or an earlier one of its kind, which starts with `start`."""
+    path = writable(name)
+    with suppress(OSError), path.open("rb") as old:
+        if old.read(len(start)) not in (start, b""):
+            raise Malformed(f"{path} is not an earlier {kind}, so it is left alone.")
     return path
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import quoted
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp932")
 # What comes along from a chat or a terminal: code fences, and colours.
 _PASTED = re.compile(r"^```\w* *$|\x1b\[[0-9;]*m", re.MULTILINE)
 _RESAVE = "Save it again as UTF-8."
@@ -28,8 +29,9 @@ def decode(data: bytes, notes: list[str]) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Malformed(f"Line {line} is not valid {encoding}. {_RESAVE}") from error
-    if encoding == "Windows-1252":
-        notes.append("Read as Windows-1252. If letters look wrong, save it again as UTF-8.")
+    if encoding.lower() not in _UNICODE:
+        name = "Shift-JIS" if encoding.lower() == "cp932" else encoding
+        notes.append(f"Read as {name}. If letters look wrong, save it again as UTF-8.")
     text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
     return _PASTED.sub("", text.replace("\r", "\n").replace("\xa0", " ").rstrip("\0\x1a"))
 

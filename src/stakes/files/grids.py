@@ -6,13 +6,10 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from stakes.core.data import Data
 from stakes.core.refusal import Malformed, Refusal, TooLarge
-
-if TYPE_CHECKING:
-    from openpyxl.worksheet.worksheet import Worksheet
 
 Row = list[str]
 UNSAVED = "#UNSAVED!"
@@ -20,7 +17,7 @@ UNSAVED = "#UNSAVED!"
 _DELIMITERS = ",;\t|"
 _UNPACKED_BYTES = 10_000_000
 _MERGED_CELLS = 100_000
-_RANGE = re.compile(rb"<(?:\w+:)?(?:mergeCell|hyperlink)\b[^<>]*?\bref=[\"']([^\"'<:]*+:[^\"'<]*)")
+_MERGED = re.compile(rb"<(?:\w+:)?mergeCell\b[^<>]*?\bref=[\"']([^\"'<:]*+:[^\"'<]*)")
 
 
 class Grid(Data):
@@ -83,11 +80,13 @@ def from_workbook(data: bytes) -> Iterator[Grid]:
     try:
         _require_modest(data)
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it drops
-            # Only the read-only kind can go through the cells that exist, and only the other knows
-            # which are merged or hold a formula.
-            values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            tabs = openpyxl.load_workbook(io.BytesIO(data)).worksheets
-            rows = [_rows(values[tab.title], tab) for tab in tabs]
+            # Read-only, it leaves alone the pivot tables and charts that it often cannot read.
+            values, formulas = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=each)
+                for each in (True, False)
+            )
+            tabs = values.worksheets
+            rows = [_rows(tab, formulas[tab.title]) for tab in tabs]
     except Refusal:
         raise
     except Exception as error:  # openpyxl passes on whatever zip and XML raise
@@ -100,33 +99,38 @@ def from_workbook(data: bytes) -> Iterator[Grid]:
 
 
 def _require_modest(data: bytes) -> None:
-    from openpyxl.utils import range_boundaries
-
     with zipfile.ZipFile(io.BytesIO(data)) as book:
         parts = [part for part in book.infolist() if "/media/" not in part.filename]
         if sum(part.file_size for part in parts) > _UNPACKED_BYTES:
             raise TooLarge("A workbook can unpack to at most 10 MB. Save just the sheets as CSV.")
-        merged = 0
-        for found in (found for part in parts for found in _RANGE.findall(book.read(part))):
-            left, top, right, bottom = (edge or 0 for edge in range_boundaries(found.decode()))
-            merged += (right - left + 1) * (bottom - top + 1)
-        if merged > _MERGED_CELLS:
+        ranges = (each.size for part in parts for each in _merged(book.read(part)))
+        if sum(each["rows"] * each["columns"] for each in ranges) > _MERGED_CELLS:
             raise TooLarge(f"A workbook can have at most {_MERGED_CELLS:,} merged cells.")
 
 
-def _rows(tab: Any, written: "Worksheet") -> dict[int, Row]:
+def _merged(xml: bytes) -> Iterator[Any]:
+    from openpyxl.worksheet.cell_range import CellRange
+
+    return (CellRange(found.decode()) for found in _MERGED.findall(xml))
+
+
+def _cells(tab: Any) -> Iterator[Any]:
     from openpyxl.cell.read_only import EmptyCell
-    from openpyxl.utils.escape import unescape
 
     tab.reset_dimensions()  # or it makes every empty cell up to the furthest one that has a style
+    return (each for row in tab.rows for each in row if not isinstance(each, EmptyCell))
+
+
+def _rows(tab: Any, formulas: Any) -> dict[int, Row]:
+    from openpyxl.utils.escape import unescape
+
     filled: dict[tuple[int, int], str] = {}
-    for cell in (each for row in tab.rows for each in row if not isinstance(each, EmptyCell)):
-        row, column, value = cell.row, cell.column, cell.value
-        if value is None and cell.data_type == "n" and written.cell(row, column).data_type == "f":
-            value = UNSAVED
+    for cell, written in zip(_cells(tab), _cells(formulas), strict=True):
+        unsaved = cell.value is None and (cell.data_type, written.data_type) == ("n", "f")
+        value = UNSAVED if unsaved else cell.value
         if value is not None and (text := unescape(str(value)).strip()):
-            filled[row, column] = text
-    for merged in written.merged_cells.ranges:  # a merged value is meant for each of its cells
+            filled[cell.row, cell.column] = text
+    for merged in _merged(tab._get_source().read()):  # its value is meant for each of its cells
         if text := filled.get((merged.min_row, merged.min_col), ""):
             filled |= dict.fromkeys(merged.cells, text)
     rows: dict[int, Row] = {}

@@ -41,3 +41,8 @@ def prepared(data: bytes, name: str) -> bytes:
     pixels.info.clear()
     pixels.save(kept := BytesIO(), "WEBP", quality=82)
     return kept.getvalue()
+
+
+def is_whole(picture: str, data: bytes) -> bool:
+    """Whether the data is what that id was made from, or is the blank that a repair leaves."""
+    return not data or id_of(data) == picture

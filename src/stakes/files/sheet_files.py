@@ -6,12 +6,13 @@ from typing import Any
 
 from stakes.core.data import MOST_SHEETS, Data
 from stakes.core.forms.house_rules import HouseRules
-from stakes.core.forms.validation import Fault, Unreadable, key_name, summary
+from stakes.core.forms.validation import Fault, Unreadable, key_name, read, summary
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.sheets import SheetFormat
 from stakes.core.text.names import fold
 from stakes.core.text.words import quoted
 from stakes.files import documents, grids
+from stakes.files.headings import HIDDEN, Choices
 from stakes.files.spreadsheet import Record, Spreadsheet
 
 FILE_BYTES = 5_000_000
@@ -26,14 +27,26 @@ class Reading(Data):
     """Empty if there is any problem, so that nothing is half imported."""
     problems: list[str]
     notes: list[str]
+    hidden: list[str] = []
+    """The names of those that a `hidden` column marks."""
+    tabs: dict[str, bool] = {}
+    """A workbook's, and whether each was read."""
+    columns: dict[str, str] = {}
+    """A spreadsheet's headings, and which of `meanings` each was given, if any."""
+    meanings: list[str] = []
 
 
 def read_sheets(
-    form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRules, player: bool
+    form: SheetFormat[Any],
+    data: bytes,
+    filename: str,
+    rules: HouseRules,
+    player: bool,
+    choices: Choices | None = None,
 ) -> Reading:
     if len(data) > FILE_BYTES:
         raise TooLarge("A sheet file can be at most 5 MB.")
-    reader = _Reader(form.under(rules))
+    reader = _Reader(form.under(rules), choices or Choices())
     try:
         for number, record in enumerate(reader.records(data, filename.lower()), 1):
             if number > MOST_SHEETS:
@@ -47,9 +60,10 @@ def read_sheets(
         reader.problems[_MOST_PROBLEMS:] = ["There are more. Mend these first."]
     if not (reader.sheets or reader.problems):
         reader.problems.append("There are no sheets in this file.")
-    return Reading(
-        [] if reader.problems else reader.sheets, reader.problems, reader.notes[:_MOST_PROBLEMS]
-    )
+    sheets, notes = [] if reader.problems else reader.sheets, reader.notes[:_MOST_PROBLEMS]
+    found = reader.spreadsheet
+    layout = found.tabs, found.columns, found.headings.meanings
+    return Reading(sheets, reader.problems, notes, reader.hidden, *layout)
 
 
 def read_all(form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRules) -> list[Any]:
@@ -60,18 +74,26 @@ def read_all(form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRul
     return reading.sheets
 
 
+class _Hiding(Data):
+    hidden: bool
+
+
 class _Reader:
-    def __init__(self, form: SheetFormat[Any]) -> None:
+    def __init__(self, form: SheetFormat[Any], choices: Choices) -> None:
         self.form = form
         self.sheets: list[Any] = []
         self.problems: list[str] = []
         self.notes: list[str] = []
         self.places: dict[str, str] = {}
-        self.spreadsheet = Spreadsheet(form, self.problems, self.notes)
+        self.hidden: list[str] = []
+        self.spreadsheet = Spreadsheet(form, choices, self.problems, self.notes)
 
     def take(self, record: Record, rules: HouseRules, player: bool) -> None:
+        fields = dict(record.fields)
+        ours = HIDDEN in fields and HIDDEN not in self.form.columns
         try:
-            sheet = self.form.read(record.fields)
+            hidden = ours and read(_Hiding, {HIDDEN: fields.pop(HIDDEN)}, loose=True).hidden
+            sheet = self.form.read(fields)
         except Unreadable as unreadable:
             self.problems += map(record.locate, unreadable.faults)
             return
@@ -85,6 +107,10 @@ class _Reader:
             f"{record.place}: {each}" for each in self.form.objections(sheet, rules, player)
         )
         self.sheets.append(sheet)
+        if hidden and player:
+            self.problems.append(f"{record.place}: only the GM can keep a character hidden.")
+        elif hidden:
+            self.hidden.append(sheet.name)
 
     def records(self, data: bytes, filename: str) -> Iterator[Record]:
         """What the file holds decides how it is read. Its name only settles a doubt."""

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from stakes.core.data import Data
-from stakes.core.forms.validation import Fault, key_name
+from stakes.core.forms.validation import Fault
 from stakes.core.refusal import Malformed
 from stakes.core.sheets import SheetFormat
-from stakes.core.text.names import suggest
-from stakes.core.text.words import quoted
+from stakes.core.text.words import listed, quoted
 from stakes.files.grids import UNSAVED, Grid, Row, letter
+from stakes.files.headings import LEFT_OUT, OWN, Choices, Headings
 
-_NAME = dict.fromkeys(("character", "character_name", "npc", "npc_name"), "name")
+_NOTHING = ("", "-", "--", "–", "—", "−")
 _ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A)")
 _RULE = re.compile(r"[-:=_ ]*")
 _TOTALS = re.compile(r"(grand |sub-?)?(totals?|sum|average):?", re.IGNORECASE)
@@ -35,14 +35,16 @@ class Record(Data):
 
 
 class Spreadsheet:
-    def __init__(self, form: SheetFormat[Any], problems: list[str], notes: list[str]) -> None:
-        self.form = form
-        self.problems = problems
-        self.notes = notes
-
-    def heading(self, cell: str) -> str | None:
-        key = key_name(cell.partition("(")[0]).strip(":*._")
-        return self.form.columns.get(key) or _NAME.get(key)
+    def __init__(
+        self, form: SheetFormat[Any], choices: Choices, problems: list[str], notes: list[str]
+    ) -> None:
+        self.form, self.problems, self.notes = form, problems, notes
+        self.headings, self._chosen_tabs = Headings(form, choices.columns), choices.tabs
+        self.heading = self.headings.meaning
+        self.tabs: dict[str, bool] = {}
+        """Whether each was read."""
+        self.columns: dict[str, str] = {}
+        """What each heading was taken to mean, or nothing if it is a fault."""
 
     def score(self, row: Row) -> int:
         """How much this looks like a header."""
@@ -50,18 +52,24 @@ class Spreadsheet:
 
     def records(self, tabs: list[Grid]) -> Iterator[Record]:
         filled = [grid for grid in tabs if grid.rows]
-        usable = [grid for grid in filled if self._has_characters(grid)]
+        if self._chosen_tabs is None or len(tabs) == 1:
+            wanted = [grid for grid in filled if self._has_characters(grid)] or filled[:1]
+        else:
+            wanted = [grid for grid in filled if grid.tab in self._chosen_tabs]
+        self.tabs = {grid.tab: grid in wanted for grid in filled if grid.tab}
         for grid in filled:
-            if grid in usable or (not usable and grid is filled[0]):
-                if len(usable) > 1:
+            if grid in wanted:
+                if len(wanted) > 1:
                     self.notes.append(f"Read the tab {quoted(grid.tab)}.")
                 yield from self._rows(grid)
-            else:
+            elif self._chosen_tabs is None:
                 why = "is hidden" if grid.hidden else "has no “name” column"
                 self.notes.append(f"Passed over the tab {quoted(grid.tab)}, which {why}.")
 
     def _header(self, grid: Grid) -> int:
-        return max(list(grid.rows)[:100], key=lambda number: self.score(grid.rows[number]))
+        """The row with most known headings. Of equals, the first that is more than a title."""
+        early = dict(list(grid.rows.items())[:100])
+        return max(early, key=lambda n: (self.score(early[n]), len({*early[n]} - {""}) > 1))
 
     def _has_characters(self, grid: Grid) -> bool:
         return not grid.hidden and "name" in map(self.heading, grid.rows[self._header(grid)])
@@ -71,7 +79,8 @@ class Spreadsheet:
         headings = grid.rows[header]
         if not self.score(headings):
             start = quoted(next(filter(None, headings)))
-            known = ", ".join(dict.fromkeys(self.form.columns.values()))
+            known = ", ".join(self.headings.columns)
+            self.columns |= dict.fromkeys(filter(None, headings[:200]), LEFT_OUT)
             raise Malformed(
                 f"No row names the columns. {prefix} {header} starts with {start}. "
                 f"Add a header, from: {known}."
@@ -103,10 +112,16 @@ class Spreadsheet:
         self, place: str, row: Row, headings: Row, keys: dict[int, str], delimiter: str
     ) -> dict[str, str] | None:
         """A character's cells by column, or None for a row that is something else."""
-        cells = {n: cell for n, cell in enumerate(row) if cell}
-        fields = {keys[n]: cell for n, cell in cells.items() if n in keys}
+        cells = {n: cell for n, cell in enumerate(row) if cell not in _NOTHING}
+        fields = {keys[n]: cell for n, cell in cells.items() if keys.get(n, LEFT_OUT) != LEFT_OUT}
+        if own := [n for n in cells if keys.get(n) == OWN]:
+            named = {n: self.headings.usual(headings[n]) != OWN for n in own}
+            fields[OWN] = "\n".join(f"{headings[n]}: " * named[n] + cells[n] for n in own)
         as_header = {n: self.heading(cell) for n, cell in cells.items()}
-        if as_header == keys:
+        if (
+            as_header == {n: self.heading(headings[n]) for n in keys}
+            and "name" in as_header.values()
+        ):
             return None
         problem = ""
         if all(as_header.values()) and "name" in as_header.values():
@@ -118,7 +133,7 @@ class Spreadsheet:
                 quoting = f" Put quotes around a cell that holds {quoted(delimiter)}."
                 cure = quoting if delimiter else ""
                 problem = problem or f", column {letter(n)}: {quoted(cell)} has no heading.{cure}"
-            elif _ERROR.fullmatch(cell):
+            elif _ERROR.fullmatch(cell) and keys.get(n) not in (OWN, LEFT_OUT):
                 holds = "a formula with no saved result" if cell == UNSAVED else f"the error {cell}"
                 problem = problem or f", column {letter(n)} holds {holds}. Type its value."
         if problem:
@@ -132,15 +147,19 @@ class Spreadsheet:
 
     def _keys(self, place: str, headings: Row) -> dict[int, str]:
         keys: dict[int, str] = {}
-        for column, cell in enumerate(headings[:200]):
+        own = []
+        for column, cell in ((n, cell) for n, cell in enumerate(headings[:200]) if cell):
             where, key = f"{place}, column {letter(column)}", self.heading(cell)
-            if key in keys.values():
+            if key is None and (objection := self.headings.objection(cell)):
+                self.problems.append(f"{where}: {objection}")
+            elif key in keys.values() and key not in (OWN, LEFT_OUT):
                 self.problems.append(f"{where}: there are two columns for “{key}”.")
-            elif key:
-                keys[column] = key
-            elif cell:
-                hint = suggest(cell, self.form.columns)
-                self.problems.append(f"{where}: {quoted(cell)} is not a column of this game.{hint}")
+            else:
+                keys[column] = key or OWN
+                own += [] if key else [quoted(cell)]
+            self.columns[cell] = keys.get(column, key or "")
+        if own:
+            self.notes.append(f"{place}: what is under {listed(own)} goes into the secret notes.")
         return keys
 
 

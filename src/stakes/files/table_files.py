@@ -1,4 +1,4 @@
-"""A table as one JSON file. The format is in docs/hosting.md."""
+"""A table as one JSON file. The format is in docs/hosts/keeping.md."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
@@ -11,7 +11,7 @@ from stakes.core.data import Data
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.seats import Seat
-from stakes.files.pictures import id_of
+from stakes.files.pictures import is_whole
 from stakes.games.catalogue import find_game
 from stakes.table.entry import Entry
 from stakes.table.story import passages
@@ -82,7 +82,7 @@ def read(data: bytes) -> TableFile:
     try:
         # Spaces and escapes that a JSON tool has changed do no harm.
         lines = [msgspec.json.encode(msgspec.json.decode(each)) for each in written.entries]
-        whole = all(id_of(data) == picture for picture, data in written.pictures.items())
+        whole = all(is_whole(*each) for each in written.pictures.items())
         if not whole or _checksum(written.game, written.copy, lines) != written.sha256:
             raise Malformed(f"{_DAMAGED}: it has been changed since it was saved.", "damaged_file")
         entries = list(map(entry_decoder(game).decode, lines))

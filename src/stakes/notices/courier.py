@@ -20,13 +20,12 @@ logger = logging.getLogger("stakes")
 _WAITS = (5, 30, 120, 600, 3_600, 4 * 3_600, 12 * 3_600)
 """Seconds before each further try, where the service names none."""
 _LONGEST_WAIT = 24 * 3_600
-_BETWEEN = 5
-"""Seconds between messages to one target. What happens meanwhile shares the next."""
+_TOO_MANY, _HOURLY = 429, _WAITS.index(3_600)
+_GLANCE = 30
+"""The longest wait without a look at the clock: timers stand still while a laptop sleeps."""
 _MOST_LINES = 5
-_MOST_LETTERS = 1_500
-"""Discord takes 2,000, with the title and the link."""
 _AT_ONCE = 8
-_GONE = (401, 403, 404, 410)
+_GONE = (401, 403, 404, 410, 550)
 
 
 class Courier:
@@ -45,12 +44,12 @@ class Courier:
                 logger.warning("Notices cannot be sent just now: %r", error)
                 wait = _WAITS[1]
             with suppress(TimeoutError):
-                await asyncio.wait_for(self.posted.wait(), wait)
+                await asyncio.wait_for(self.posted.wait(), wait and min(wait, _GLANCE))
 
     async def trial(self, address: str, table: str, name: str) -> str:
         """Send one now. Return why it failed, or nothing."""
-        body = f"This is a trial: notices will reach you here.\n{self._url}/t/{table}"
-        receipt = await send(self.services.message(address, harmless(name), body))
+        lines, link = ["This is a trial: notices will reach you here."], f"{self._url}/t/{table}"
+        receipt = await send(self.services.message(address, harmless(name), lines, link))
         return "" if receipt.sent else _trouble(receipt)
 
     async def _round(self, gave_up: Callable[[Target, str, str], None]) -> float | None:
@@ -69,13 +68,17 @@ class Courier:
         for bundle, receipt in zip(messages, receipts, strict=True):
             target, now = bundle.target, time.time()
             if receipt.sent:
-                rest = target.mark(bundle.address, 0, now + _BETWEEN)
+                between = self.services.resolve(bundle.address)[0].between
+                rest = target.mark(bundle.address, 0, now + between)
                 await self._writer.write(target.clear(bundle.last), rest)
-            elif receipt.status in _GONE or bundle.tries >= len(_WAITS):
+            elif receipt.final or bundle.tries >= len(_WAITS):
                 troubles[bundle] = _trouble(receipt)
             else:
                 wait = min(max(1, receipt.retry_after or _WAITS[bundle.tries]), _LONGEST_WAIT)
-                await self._writer.write(target.mark(bundle.address, bundle.tries + 1, now + wait))
+                tries = bundle.tries + 1
+                if receipt.status == _TOO_MANY:  # a daily quota outlasts any tries, but comes back
+                    tries = min(tries, _HOURLY)
+                await self._writer.write(target.mark(bundle.address, tries, now + wait))
         for bundle, trouble in troubles.items():
             target = bundle.target
             await self._writer.write(
@@ -90,15 +93,18 @@ class Courier:
         lines = [text for text, _ in notices]
         if len(lines) > _MOST_LINES:
             lines[0] = "…"
-        while len(lines) > 1 and len("\n".join(lines)) > _MOST_LETTERS:
-            del lines[0]
-        link = next((f"/entry/{link}" for _, link in notices if link), "")
-        lines.append(f"{self._url}/t/{bundle.target.table}{link}")
-        return self.services.message(bundle.address, harmless(bundle.table_name), "\n".join(lines))
+        entry = next((f"/entry/{link}" for _, link in notices if link), "")
+        link = f"{self._url}/t/{bundle.target.table}{entry}"
+        return self.services.message(bundle.address, harmless(bundle.table_name), lines, link)
 
 
 def _trouble(receipt: Receipt) -> str:
     if receipt.status is None:
         return "The service could not be reached, or would not take it."
+    if receipt.status == _TOO_MANY:
+        return "The service will take no more from this server for now (429)."
     known = "does not know that address" if receipt.status in _GONE else "turned it down"
-    return f"The service {known} (HTTP {receipt.status})."
+    forum = " A Discord forum’s webhook needs ?thread_id= and a post’s id." * (
+        receipt.status == 400
+    )
+    return f"The service {known} ({receipt.status}).{forum}"

@@ -1,7 +1,6 @@
-"""Sends one message: to a webhook with httpx, or as e-mail through Apprise."""
+"""Sends one message: to a webhook or as e-mail."""
 
 import asyncio
-import logging
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
@@ -11,6 +10,7 @@ from typing import Any
 import httpx
 
 from stakes.core.data import Data
+from stakes.notices import mail
 
 _PATIENCE = 20
 
@@ -27,18 +27,22 @@ class Receipt(Data):
     sent: bool = False
     status: int | None = None
     retry_after: float | None = None
+    final: bool = False
+    """Trying again would get the same answer."""
 
 
 async def send(message: Message) -> Receipt:
     if message.webhook is None:
-        return Receipt(await asyncio.to_thread(_mail, message))
+        status = await mail.post(message.url, message.title, message.text)
+        return Receipt(status == 250, status, final=(status or 0) >= 500)
     try:
         async with (
             asyncio.timeout(_PATIENCE),
             _client().stream("POST", message.url, json=message.webhook) as answer,
         ):
             wait = _seconds(answer.headers.get("Retry-After", ""))
-            return Receipt(answer.is_success, answer.status_code, wait)
+            final = answer.is_client_error and answer.status_code not in (408, 429)
+            return Receipt(answer.is_success, answer.status_code, wait, final)
     except (httpx.HTTPError, TimeoutError):
         return Receipt()
 
@@ -46,14 +50,6 @@ async def send(message: Message) -> Receipt:
 @cache
 def _client() -> httpx.AsyncClient:
     return httpx.AsyncClient(timeout=_PATIENCE, headers={"User-Agent": "Stakes"})
-
-
-def _mail(message: Message) -> bool:
-    import apprise
-
-    logging.getLogger("apprise").disabled = True  # its lines can hold an address
-    mailer = apprise.Apprise(message.url, asset=apprise.AppriseAsset(app_id="Stakes"))
-    return bool(mailer.notify(message.text, message.title))
 
 
 def _seconds(retry_after: str) -> float | None:

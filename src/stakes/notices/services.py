@@ -11,47 +11,74 @@ from urllib.parse import quote
 
 from stakes.core.refusal import Forbidden, Malformed
 from stakes.core.text.words import listed, quoted
+from stakes.notices.mail import account
 from stakes.notices.sending import Message
 
 USUAL = "discord,slack,ntfy"
 _TOPIC = r"/([\w-]{1,64})/?"
 _SERVER = re.compile(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?/?")
 _MAILBOX = r"([\w.+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+)"
+_DISCORD = (
+    r"https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v[0-9]{1,2})?/webhooks"
+    r"/([0-9]{1,30})/([\w-]+)/?(?:[?&](?:wait=(?:true|false)|thread_id=([0-9]{1,30}))){0,2}"
+)
+_MARKDOWN = re.compile(r"(https?://\S+)|[\\*_~`|]|^[#-]|(?<=^\d)\.", re.MULTILINE)
 
 
 class Service(NamedTuple):
     name: str
     example: str
     pattern: str
-    url: str
-    """With a place for each group of the pattern."""
+    url: Callable[..., str]
+    """Takes the groups of the pattern."""
     webhook: Callable[[str, str, str], dict[str, Any]] | None = None
     """Makes the JSON to post, from the address's last part, the title and the text."""
+    fits: Callable[[str], bool] = lambda text: len(text) <= 2_000
+    between: int = 5
+    """Seconds between messages to one target. What happens meanwhile shares the next."""
 
 
 def _ntfy(server: str, pattern: str) -> Service:
-    def published(topic: str, title: str, text: str) -> dict[str, Any]:
-        return {"topic": topic, "title": title, "message": text}
+    return Service(
+        "ntfy",
+        f"{server}/your-topic",
+        pattern + _TOPIC,
+        lambda _: f"{server}/",
+        lambda topic, title, text: {"topic": topic, "title": title, "message": text},
+        lambda text: len(text.encode()) < 4_096,  # more would arrive as an attachment
+    )
 
-    return Service("ntfy", f"{server}/your-topic", pattern + _TOPIC, f"{server}/", published)
+
+def _discord_url(hook: str, token: str, thread: str) -> str:
+    within = f"&thread_id={thread}" if thread else ""
+    return f"https://discord.com/api/webhooks/{hook}/{token}?wait=true{within}"
+
+
+def _escaped(text: str) -> str:
+    return _MARKDOWN.sub(lambda mark: mark[1] or f"\\{mark[0]}", text)
 
 
 _KNOWN = {
     "discord": Service(
         "Discord",
         "a Discord webhook’s URL",
-        r"https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api/webhooks/([0-9]{1,30})/([\w-]+)/?",
-        "https://discord.com/api/webhooks/{}/{}?wait=true",
-        lambda _, title, text: {"content": f"{title}\n{text}", "allowed_mentions": {"parse": []}},
+        _DISCORD,
+        _discord_url,
+        lambda _, title, text: {
+            "content": _escaped(f"{title}\n{text}"),
+            "allowed_mentions": {"parse": []},
+        },
+        lambda text: len(_escaped(text).encode("utf-16-le")) // 2 <= 2_000,
     ),
     "slack": Service(
         "Slack",
         "a Slack webhook’s URL",
         r"https://hooks\.slack\.com/services/([a-z0-9]+)/([a-z0-9]+)/([a-z0-9]+)/?",
-        "https://hooks.slack.com/services/{}/{}/{}",
+        "https://hooks.slack.com/services/{}/{}/{}".format,
         lambda _, title, text: {"text": f"{title}\n{text}".replace("&", "&amp;"), "mrkdwn": False},
     ),
-    "ntfy": _ntfy("https://ntfy.sh", r"(?:https://)?ntfy\.sh"),
+    # It takes only 250 messages a day from a server.
+    "ntfy": _ntfy("https://ntfy.sh", r"(?:https://)?ntfy\.sh")._replace(between=300),
 }
 
 
@@ -60,29 +87,28 @@ class Services:
         names = (name.strip().lower() for name in allowed.split(","))
         self._allowed = [_service(name) for name in names if name not in ("", "none")]
         if mail:
-            if not re.match(r"mailtos?://", mail):
-                raise Malformed(
-                    "--mail must be an Apprise URL, such as mailtos://name:password@host."
-                )
-            sender = mail.replace("{", "{{").replace("}", "}}") + ("&" if "?" in mail else "?")
-            self._allowed.append(
-                Service("e-mail", "an e-mail address", _MAILBOX, sender + "format=text&to={}")
-            )
+            to = f"{mail}{'&' if '?' in mail else '?'}to="
+            account(f"{to}someone@example.org")
+            self._allowed.append(Service("e-mail", "an e-mail address", _MAILBOX, to.__add__))
 
     @property
     def examples(self) -> str:
         return listed((each.example for each in self._allowed), "or")
 
-    def message(self, address: str, title: str, text: str) -> Message:
+    def message(self, address: str, title: str, lines: list[str], link: str) -> Message:
+        """If it is too long, the earliest lines go, and then the end of the last."""
         service, parts = self.resolve(address)
+        while lines and not service.fits("\n".join([title, *lines, link])):
+            lines = lines[1:] or [f"{line[:-20]}…" for line in lines if line[20:]]
+        text = "\n".join([*lines, link])
         webhook = service.webhook(parts[-1], title, text) if service.webhook else None
-        return Message(service.url.format(*map(quote, parts)), title, text, webhook)
+        return Message(service.url(*map(quote, parts)), title, text, webhook)
 
     def resolve(self, address: str) -> tuple[Service, tuple[str, ...]]:
         """Its service and its parts. A refusal never repeats the address."""
         for service in self._allowed:
             if found := re.fullmatch(service.pattern, address, re.ASCII | re.IGNORECASE):
-                return service, found.groups()
+                return service, found.groups("")
         can = f"only to {self.examples}" if self._allowed else "nowhere"
         raise Forbidden(f"This server sends notices {can}.", "target")
 

@@ -36,6 +36,10 @@ class Database:
                 raise StoreError("store", detail) from error
             self._held = held.pop_all()
 
+    def hold(self, advice: str) -> None:
+        """Keep any server out until this is closed. If one is in, refuse with this advice."""
+        self._held.enter_context(closing(_claim(self.folder, advice)))
+
     def commit(self, statements: Sequence[Statement]) -> None:
         """All or none of these are on disk when it returns."""
         try:
@@ -89,7 +93,8 @@ class Database:
             raise StoreError("newer_store", detail)
         self._connection.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-            "PRAGMA secure_delete = ON;"
+            # On macOS a plain sync leaves the data in the drive's cache.
+            "PRAGMA secure_delete = ON; PRAGMA fullfsync = ON;"
         )
         if found < len(schema.STEPS):
             # An older server must not have the format changed under it.
@@ -109,7 +114,9 @@ def _cause(error: Exception) -> object:
     return error.strerror if isinstance(error, OSError) else error
 
 
-def _claim(folder: Path) -> sqlite3.Connection:
+def _claim(
+    folder: Path, advice: str = "Stop it, or choose another with --data."
+) -> sqlite3.Connection:
     """SQLite's own lock works on every system, and goes when its process does."""
     claim = sqlite3.connect(folder / "stakes.lock", timeout=1, check_same_thread=False)
     try:
@@ -118,6 +125,6 @@ def _claim(folder: Path) -> sqlite3.Connection:
         claim.close()
         if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
             raise
-        detail = f"Another Stakes server is using {folder}. Stop it, or choose another with --data."
+        detail = f"Another Stakes server is using {folder}. {advice}"
         raise StoreError("store_in_use", detail) from error
     return claim

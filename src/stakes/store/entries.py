@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
+from zlib import crc32
 
 from stakes.core.game import Game
 from stakes.store.database import Database, StoreError
@@ -11,6 +12,41 @@ from stakes.table.entry import Entry
 from stakes.table.table import entry_decoder
 
 _TAIL, _PAGE = 160, 32
+CURE = "Whoever runs the server can mend it, on the operator’s page or with “stakes repair”."
+
+
+class Damaged(StoreError):
+    def __init__(self, part: str) -> None:
+        super().__init__("unreadable", f"The table’s {part} is damaged. {CURE}")
+
+
+def checksum(number: int, written: bytes) -> int:
+    return crc32(written, number)
+
+
+def count(database: Database, table: str) -> int:
+    sql = "SELECT coalesce(max(number) + 1, 0) FROM entries WHERE table_id = ?"
+    return int(database.rows(sql, table)[0][0])
+
+
+def has_checksum(database: Database, table: str, number: int) -> bool:
+    sql = "SELECT 1 FROM entries WHERE table_id = ? AND number = ? AND checksum IS NOT NULL"
+    return bool(database.rows(sql, table, number))
+
+
+def checked(database: Database, table: str, first: int, end: int) -> Iterator[bytes]:
+    """Entries as they are stored, up to the first that is missing or has changed."""
+    sql = (
+        "SELECT number, CAST(entry AS BLOB), checksum FROM entries"
+        " WHERE table_id = ? AND number >= ? AND number < ?"
+        " AND (checksum IS NOT NULL OR json_valid(entry)) ORDER BY number"
+    )
+    rows = iter(database.rows(sql, table, first, end) if first < end else [])
+    for number in range(first, end):
+        found, written, stored = next(rows, (None, b"", None))
+        if found != number or stored not in (None, checksum(number, written)):
+            raise Damaged(f"entry {number + 1}")
+        yield written
 
 
 class StoredEntries:
@@ -39,14 +75,7 @@ class StoredEntries:
         self._count += 1
 
     def _read(self, first: int, end: int) -> list[Entry[Any]]:
-        sql = (
-            "SELECT CAST(entry AS BLOB) FROM entries"
-            " WHERE table_id = ? AND number >= ? AND number < ? ORDER BY number"
-        )
-        rows = self._database.rows(sql, self._table, first, end) if first < end else []
         try:
-            if len(rows) != end - first:
-                raise ValueError("entries are missing")
-            return [self._decode(entry) for (entry,) in rows]
+            return list(map(self._decode, checked(self._database, self._table, first, end)))
         except ValueError as error:
-            raise StoreError("unreadable", "Its log is damaged.") from error
+            raise Damaged("log") from error

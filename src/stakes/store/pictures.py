@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from stakes.files.pictures import is_whole
 from stakes.store.database import Database, Statement
 
 
 def adding(table: str, picture: str, data: bytes) -> Statement:
-    return "INSERT OR IGNORE INTO pictures VALUES (?, ?, ?)", (table, picture, data)
+    return "INSERT OR REPLACE INTO pictures VALUES (?, ?, ?)", (table, picture, data)
 
 
 def removing(table: str, picture: str) -> Statement:
@@ -24,3 +25,11 @@ def load(database: Database, table: str, wanted: Iterable[str]) -> Iterator[tupl
         yield from database.rows(
             "SELECT id, data FROM pictures WHERE table_id = ? AND id = ?", table, each
         )
+
+
+def damaged(database: Database, table: str) -> list[str]:
+    return [each[0] for each in load(database, table, ids(database, table)) if not is_whole(*each)]
+
+
+def blanking(table: str, picture: str) -> Statement:
+    return "UPDATE pictures SET data = x'' WHERE table_id = ? AND id = ?", (table, picture)

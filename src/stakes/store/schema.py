@@ -64,6 +64,8 @@ STEPS = (
     """,
     """
     CREATE TABLE rulebooks (title TEXT PRIMARY KEY, text TEXT NOT NULL);
+    ALTER TABLE entries ADD COLUMN checksum INTEGER; -- null for those of an earlier format
+    ALTER TABLE snapshots ADD COLUMN checksum INTEGER;
     """,
 )
 """Step n makes format n from the one before. A released step never changes: add another."""

@@ -7,6 +7,7 @@ from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import msgspec
 
@@ -26,16 +27,16 @@ def save_statements(table_id: str, game: Game[Any], snapshot: Snapshot[Any]) -> 
     with suppress(TypeError, ValueError):
         written = msgspec.json.encode(_each_state(snapshot, _written))
         if _read(game, written) == snapshot:
-            row = table_id, _code(game), written
-            return [("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)", row)]
+            row = table_id, _code(game), written, crc32(written)
+            return [("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?)", row)]
     return []
 
 
 def load(database: Database, table_id: str, game: Game[Any]) -> Snapshot[Any] | None:
-    sql = "SELECT snapshot FROM snapshots WHERE table_id = ? AND code = ?"
-    for (written,) in database.rows(sql, table_id, _code(game)):
+    sql = "SELECT CAST(snapshot AS BLOB), checksum FROM snapshots WHERE table_id = ? AND code = ?"
+    for written, checksum in database.rows(sql, table_id, _code(game)):
         with suppress(TypeError, ValueError):
-            return _read(game, written)
+            return _read(game, written) if crc32(written) == checksum else None
     return None
 
 

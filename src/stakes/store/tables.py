@@ -13,7 +13,7 @@ from stakes.core.refusal import Refusal
 from stakes.games.catalogue import find_game
 from stakes.store import snapshots
 from stakes.store.database import Database, Statement, StoreError
-from stakes.store.entries import StoredEntries
+from stakes.store.entries import StoredEntries, checksum, count
 from stakes.table.entry import Entry
 from stakes.table.log import Entries, Snapshot
 from stakes.table.table import Table
@@ -48,8 +48,9 @@ class Record(NamedTuple):
         return "UPDATE tables SET wake_at = ? WHERE id = ?", (at, self.id)
 
     def adding(self, number: int, entry: Entry[Any]) -> Statement:
-        written = msgspec.json.encode(entry).decode()
-        return "INSERT INTO entries VALUES (?, ?, ?)", (self.id, number, written)
+        written = msgspec.json.encode(entry)
+        row = self.id, number, checksum(number, written), written.decode()
+        return "INSERT INTO entries (table_id, number, checksum, entry) VALUES (?, ?, ?, ?)", row
 
 
 class Listed(NamedTuple):
@@ -90,10 +91,12 @@ def waking_by(database: Database, time: float) -> list[str]:
 def load(database: Database, kept: Record) -> Table[Any]:
     game = find_game(kept.game)
     snapshot = snapshots.load(database, kept.id, game)
-    [(last,)] = database.rows("SELECT max(number) FROM entries WHERE table_id = ?", kept.id)
-    since = last - (snapshot.index.count if snapshot else 0)
-    table = live(game, StoredEntries(database, kept.id, game, last + 1), snapshot)
-    if since >= snapshots.EVERY:
+    stored = StoredEntries(database, kept.id, game, count(database, kept.id))
+    folded = snapshot.index.count if snapshot else 0
+    if folded > len(stored):  # the log has lost its end, and only the log is the truth
+        snapshot, folded = None, 0
+    table = live(game, stored, snapshot)
+    if len(stored) - folded > snapshots.EVERY:
         with suppress(StoreError):  # a full disk must not keep a table from being read
             database.commit(snapshots.save_statements(kept.id, game, table.log.snapshot()))
     return table

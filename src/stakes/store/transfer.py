@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from stakes.core.refusal import Malformed
 from stakes.files import table_files
-from stakes.store import pictures, snapshots
+from stakes.store import entries, pictures, snapshots
 from stakes.store.database import Database, Statement, StoreError
 from stakes.store.tables import Record, live
 from stakes.store.tokens import Holder, Tokens
@@ -34,9 +34,10 @@ class Restored(NamedTuple):
 
 
 def export(database: Database, kept: Record) -> Iterator[bytes]:
-    """Everything, as it is stored, so that it works even where the table will not open."""
-    sql = "SELECT CAST(entry AS BLOB) FROM entries WHERE table_id = ? ORDER BY number"
-    lines = [row for (row,) in database.rows(sql, kept.id)]
+    """Everything, as it is stored, so that it works even where its game is not installed."""
+    lines = list(entries.checked(database, kept.id, 0, entries.count(database, kept.id)))
+    if pictures.damaged(database, kept.id):
+        raise entries.Damaged("album of pictures")
     album = pictures.load(database, kept.id, pictures.ids(database, kept.id))
     return table_files.pieces(kept.game, "whole", lines, album)
 
@@ -81,9 +82,7 @@ def restore_apart(folder: Path, file: Path) -> Restored:
 
 def erase(database: Database, table: str) -> None:
     """Be rid of a table that is hidden already."""
-    sql = "SELECT coalesce(max(number), 0) FROM entries WHERE table_id = ?"
-    [(last,)] = database.rows(sql, table)
-    for first in range(last - _PIECE_ENTRIES, 0, -_PIECE_ENTRIES):
+    for first in range(entries.count(database, table) - _PIECE_ENTRIES, 0, -_PIECE_ENTRIES):
         piece = "DELETE FROM entries WHERE table_id = ? AND number >= ?", (table, first)
         _commit_and_give_way(database, [piece])
     for picture in pictures.ids(database, table):

@@ -34,6 +34,9 @@ class Opened(Announced, tag="opened/1"):
         return Line(f"House rules in play. {rules}", tone="note") if rules else None
 
 
+_HELD = " The clocks are held until the GM restarts them."
+
+
 class Imported(Announced, tag="imported/1"):
     """Holds the clocks, and forgets who was waiting to be let in: no file has their tokens."""
 
@@ -51,6 +54,16 @@ class Imported(Announced, tag="imported/1"):
                 "private pages, whispers, secret answers and standing answers. If you had "
                 "standing answers, set them again."
             )
-        if self.clocks_held:
-            text += " The clocks are held until the GM restarts them."
-        return Line(text, tone="note" if self.whole else "business")
+        return Line(text + _HELD * self.clocks_held, tone="note" if self.whole else "business")
+
+
+class Repaired(Announced, tag="repaired/1"):
+    lost: int
+    clocks_held: bool
+
+    def apply(self, state: State) -> State:
+        return arranged(state, returning={}, clocks_held=self.clocks_held)
+
+    def tell(self, seats: Seats) -> Line:
+        text = "The table was damaged, and goes on from here. What came after this point is lost."
+        return Line(text + _HELD * self.clocks_held, tone="business")

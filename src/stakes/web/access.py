@@ -1,6 +1,7 @@
 """Who is asking: a seat, the operator, or nobody."""
 
 import hmac
+import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -10,6 +11,7 @@ from starlette.requests import HTTPConnection
 from stakes.core.data import MOST_SEATS
 from stakes.core.refusal import Forbidden, Unknown
 from stakes.core.seats import SeatId
+from stakes.store import tables
 from stakes.store.tokens import Holder, digest
 from stakes.web.limits import LOOKS, OPENINGS, Rate
 from stakes.web.live.room import Room
@@ -17,6 +19,9 @@ from stakes.web.site import site_of
 
 COOKIE = "seat-"
 _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+_SEAT_COOKIE = re.compile(COOKIE + "[0-9a-f]{12}")
+# nginx takes 8 kB of a request's cookies, and 4 kB of an answer's headers.
+_COOKIE_BYTES, _FORGOTTEN_AT_ONCE = 4_000, 20
 _FROM_A_PROXY = ("forwarded", "x-forwarded", "x-real-ip", "via", "cf-", "true-client-ip")
 """How the names of the headers start that proxies add."""
 
@@ -61,6 +66,8 @@ def remember(response: Response, request: Request, room: Room, *new: str) -> Res
     tokens: Iterable[str] = dict.fromkeys([*new, *held(request, room)])
     if not _bearer(request):
         _set_cookie(response, request, COOKIE + room.id, ".".join(list(tokens)[:MOST_SEATS]))
+        for name in _surplus(request, COOKIE + room.id)[:_FORGOTTEN_AT_ONCE]:
+            response.delete_cookie(name)
     return response
 
 
@@ -108,6 +115,22 @@ def require_own_page(connection: HTTPConnection) -> None:
         ours = (connection.headers.get("host"), urlsplit(site_of(connection).reach.url).netloc)
         if origin.partition("://")[2] not in ours:
             raise Forbidden("That request came from another site's page.", "cross_site")
+
+
+def _surplus(request: Request, current: str) -> list[str]:
+    """The seat cookies that must go: first of tables that are gone, then of the longest idle."""
+    over = len(request.headers.get("cookie", "")) - _COOKIE_BYTES
+    if over <= 0:
+        return []
+    played = {COOKIE + it.id: it.played_at for it in tables.listing(site_of(request).database)}
+    ours = (name for name in request.cookies if _SEAT_COOKIE.fullmatch(name) and name != current)
+    sizes = {name: len(f"{name}={request.cookies[name]}; ") for name in ours}
+    over, surplus = sum(sizes.values()) - _COOKIE_BYTES, []
+    for name in sorted(sizes, key=lambda name: played.get(name) or 0):
+        if over > 0:
+            surplus.append(name)
+            over -= sizes[name]
+    return surplus
 
 
 def _bearer(connection: HTTPConnection) -> str:

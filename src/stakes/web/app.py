@@ -1,6 +1,7 @@
 """Puts the routes together."""
 
 import asyncio
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -9,6 +10,7 @@ from importlib.metadata import version
 from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
+from stakes.store import backups
 from stakes.web import failures
 from stakes.web.gate import Gate
 from stakes.web.lab import asking, rulebooks, saving
@@ -48,6 +50,8 @@ ROUTERS = [
         rulebooks,
     )
 ]
+_STATIC_KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+"""Python asks Windows' registry, where any program may have written something else."""
 
 
 def create_app(site: Site) -> Gate:
@@ -61,6 +65,8 @@ def create_app(site: Site) -> Gate:
     )
     for router in ROUTERS:
         app.include_router(router)
+    for ending, media in _STATIC_KINDS.items():
+        mimetypes.add_type(media, ending)
     app.mount("/static", StaticFiles(packages=[("stakes.web", "static")]))
     app.add_api_route("/healthz", _healthy, summary="Answers while the server is up")
     for kind in (*failures.EXPECTED, Exception):
@@ -71,7 +77,7 @@ def create_app(site: Site) -> Gate:
 
 @asynccontextmanager
 async def _running(site: Site) -> AsyncIterator[None]:
-    chores = [site.rooms.keep(), site.courier.run(site.rooms.gave_up)]
+    chores = [site.rooms.keep(), site.courier.run(site.rooms.gave_up), backups.keep(site.database)]
     tasks = [asyncio.create_task(each) for each in chores]
     yield
     for task in tasks:

@@ -1,31 +1,27 @@
 """`stakes export`."""
 
+import json
+import re
 import sys
 
-from stakes.cli.data_folder import add_data_flag, existing_store
+from stakes.cli.data_folder import add_table_flags, existing_store, named_table
+from stakes.cli.inputs import replaceable, write_file
 from stakes.cli.parser import Parser
-from stakes.core.text.names import match
-from stakes.core.text.words import listed, quoted
-from stakes.store import tables, transfer
-
-_MOST_NAMED = 12
+from stakes.store import transfer
 
 
 def run(parser: Parser, words: list[str]) -> int:
-    parser.add_argument("table", metavar="TABLE", help="its name, or the id in its address")
-    add_data_flag(parser)
+    add_table_flags(parser)
+    parser.add_argument("--output", metavar="FILE", help="write it here, and print nothing")
     parser.add_argument("--json", action="store_true", help="it is always JSON")
     flags = parser.parse_args(words)
+    file = flags.output and replaceable(flags.output, b'{"format":"stakes table"', "export")
     with existing_store(flags) as database:
-        kept = tables.listing(database)
-        meant = [each for each in kept if each.id == flags.table]
-        meant = meant or [each for each in kept if match(flags.table, [each.name])]
-        if len(meant) != 1:
-            trouble = "Several tables are" if meant else "No table is"
-            among = [f"{each.id} ({quoted(each.name)})" for each in (meant or kept)[:_MOST_NAMED]]
-            choice = f" Give an id. From the latest played: {listed(among)}." if among else ""
-            raise tables.NoSuchTable(f"{trouble} called {quoted(flags.table)}.{choice}")
-        sys.stdout.buffer.write(
-            b"".join(transfer.export(database, tables.record(database, meant[0].id)))
-        )
+        whole = b"".join(transfer.export(database, named_table(database, flags.table))).decode()
+    # Windows PowerShell reads what it redirects in an old code page, and only ASCII survives that.
+    plain = re.sub(r"[^\0-\x7f]+", lambda letters: json.dumps(letters[0])[1:-1], whole)
+    if file:
+        write_file(file, plain)
+    else:
+        sys.stdout.buffer.write(plain.encode())
     return 0

@@ -77,9 +77,11 @@ def _check(game: Game[Any], flags: Namespace) -> int:
     reading = read_sheets(game.sheets, read_file(flags.file), flags.file, rules, flags.player)
     for note in reading.notes:
         print(note, file=sys.stderr)
+    if reading.hidden:
+        print(f"Would come in hidden: {', '.join(reading.hidden)}", file=sys.stderr)
     if flags.json:
         found = {"sheets": reading.sheets, "problems": reading.problems}
-        sys.stdout.buffer.write(msgspec.json.encode(found) + b"\n")
+        print(json.dumps(msgspec.to_builtins(found)))
     elif reading.problems:
         print(*reading.problems, f"{count(len(reading.problems), 'fault')} to mend.", sep="\n")
     else:

@@ -66,7 +66,7 @@ def find(name: str, names: Collection[str], what: str) -> str:
 def suggest(name: str, names: Collection[str]) -> str:
     """A sentence to follow the news that `name` is unknown, or nothing."""
     folded = {fold(known): known for known in names}
-    if close := get_close_matches(fold(name[:200]), folded, n=1):
+    if close := get_close_matches(fold(name[:200]), folded, n=1, cutoff=0.65):
         return f" Did you mean {quoted(folded[close[0]])}?"
     return f" Choose from {listed(names)}." if 0 < len(names) <= 16 else ""
 

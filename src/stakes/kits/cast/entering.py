@@ -258,6 +258,8 @@ class Import(CastMove, Generic[T], tag="import"):
     slow = True
     sheets: tuple[T, ...]
     hidden: Hidden = False
+    hiding: tuple[Name, ...] = ()
+    """The names of those to keep hidden, if not all."""
 
     @classmethod
     def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
@@ -268,7 +270,7 @@ class Import(CastMove, Generic[T], tag="import"):
         yield cls.placed("Import from a file", False, seat, *fields, foreseen=True)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
-        hidden = {each.name for each in self.sheets if self.hidden}
+        hidden = {each.name for each in self.sheets if self.hidden or each.name in self.hiding}
         return self.enter(state, seat, self.sheets, hidden)
 
     @classmethod

@@ -1,6 +1,8 @@
 """The address that goes into invitations, and who can reach it."""
 
+import re
 import socket
+from contextlib import suppress
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -10,7 +12,8 @@ from stakes.core.data import Data
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import quoted
 
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tailscale", "wg")
+_VPN = re.compile(r"^(u?tun|tap|wg|ppp|ipsec)|tailscale|wireguard|wintun|vpn", re.IGNORECASE)
+_VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|virbr|vmnet|vbox)|virtual|vmware", re.IGNORECASE)
 _THIS_COMPUTER = (
     "Only this computer can open this link. Stop Stakes and start it again with --lan to "
     "invite phones on the same network, or with --share to invite friends anywhere."
@@ -23,6 +26,8 @@ class Reach(Data):
     local_only: bool = False
     guarded: bool = True
     """Others may be able to connect, so making tables needs the operator's key."""
+    others: tuple[str, ...] = ()
+    """This computer's URLs on its other networks."""
 
     def answers_to(self, host: str) -> bool:
         """Any other name could be a stranger's, pointed here to get past the browser's guard."""
@@ -37,30 +42,45 @@ class Reach(Data):
 def reach(host: str, port: int, public_url: str | None = None) -> Reach:
     if public_url:
         return Reach(_site(public_url), "Anyone who has this link can join, from anywhere.")
+    others: list[str] = []
     if host in ("0.0.0.0", "::"):
-        address = lan_address()
-        if address is None:
+        if not (addresses := _lan_addresses()):
             who = "This computer is on no network, so only it can open this link."
             return Reach(url_of("127.0.0.1", port), who, local_only=True)
-        host = address
+        host, *others = addresses
     if _is_loopback(host):
         return Reach(url_of(host, port), _THIS_COMPUTER, local_only=True, guarded=False)
-    return Reach(url_of(host, port), "Anyone on the same network or Wi-Fi can open this link.")
+    who = "Anyone on the same network or Wi-Fi can open this link."
+    return Reach(url_of(host, port), who, others=tuple(url_of(each, port) for each in others))
 
 
 def url_of(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def lan_address() -> str | None:
-    """This computer's likeliest address on the home network."""
-    found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), not ip.ip.startswith("192.168."), ip.ip)
+def default_route() -> str | None:
+    """This computer's address on its way to the internet. No packet is sent to find it."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as unused:
+        unused.connect(("192.0.2.1", 9))  # reserved for examples, so no network has its own route
+        return str(unused.getsockname()[0])
+    return None
+
+
+def _lan_addresses() -> list[str]:
+    """The likeliest to be on the home network first. A VPN may have taken the default route."""
+    routed = default_route()
+    adapters = {
+        ip.ip: adapter.nice_name
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
         if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "169.254."))
-    ]
-    return min(found)[-1] if found else None
+    }
+
+    def doubts(address: str) -> tuple[bool, ...]:
+        vpn, virtual = (bool(kind.search(adapters[address])) for kind in (_VPN, _VIRTUAL))
+        return vpn, address != routed, virtual, not address.startswith("192.168.")
+
+    return sorted(adapters, key=doubts)
 
 
 def _is_loopback(host: str) -> bool:

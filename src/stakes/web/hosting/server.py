@@ -13,6 +13,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from stakes.core.refusal import Refusal
 from stakes.games.catalogue import failures
@@ -73,16 +74,7 @@ def serve(settings: Settings, data: Path) -> None:
         )
         rooms = Rooms(database, writer, courier.posted)
         site = Site(database, writer, rooms, worker, courier, limits, reached, key)
-        config = uvicorn.Config(
-            create_app(site),
-            log_config=None,
-            log_level="warning",
-            access_log=False,  # an invitation is part of its address, and a pause is anonymous
-            ws_per_message_deflate=False,  # it doubles the memory of an idle connection
-            ws_max_size=4096,
-            timeout_graceful_shutdown=5,
-            server_header=False,
-        )
+        config = configured(create_app(site), sys.platform)
         for failure in failures():
             logger.warning("%s", failure)
         _announce(site, here, browser=not settings.no_browser)
@@ -95,9 +87,26 @@ def serve(settings: Settings, data: Path) -> None:
         _Server(config, worker).run([listener])
 
 
+def configured(app: ASGIApp, platform: str) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        # Windows' usual loop stops listening after one failed accept: CPython issue 93821.
+        loop="asyncio:SelectorEventLoop" if platform == "win32" else "auto",
+        log_config=None,
+        log_level="warning",
+        access_log=False,  # an invitation is part of its address, and a pause is anonymous
+        ws_per_message_deflate=False,  # it doubles the memory of an idle connection
+        ws_max_size=4096,
+        timeout_graceful_shutdown=5,
+        server_header=False,
+    )
+
+
 def _announce(site: Site, here: str, browser: bool) -> None:
     print(f"Stakes is at {here}", flush=True)
     friends = f"Invitations will point to {site.reach.url}"
+    if site.reach.others:
+        friends += f"\nThis computer is also at {', '.join(site.reach.others)}"
     if site.reach.local_only:
         friends = "Add --lan to invite phones on your network, or --share for friends anywhere."
     # What follows the # never leaves the browser, and only a terminal is shown it: no log.

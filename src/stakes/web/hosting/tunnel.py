@@ -1,6 +1,7 @@
 """A quick tunnel through the cloudflared program, which the user installs."""
 
 import logging
+import os
 import re
 import shutil
 import subprocess
@@ -14,7 +15,9 @@ logger = logging.getLogger("stakes")
 
 # It names api.trycloudflare.com when it fails to get an address there.
 _ADDRESS = re.compile(r"https://(?!api\.)[a-z0-9-]+\.trycloudflare\.com")
-_PATIENCE = 45
+_CONNECTED = "Registered tunnel connection"
+_PATIENCE = 90
+"""Seconds. Where QUIC is blocked, it takes most of a minute to fall back to HTTP/2."""
 _MISSING = (
     "--share needs the program cloudflared. Install it with “brew install cloudflared” on macOS or "
     "“winget install Cloudflare.cloudflared” on Windows; for Linux, see "
@@ -27,12 +30,16 @@ def tunnel(local_url: str) -> Iterator[str]:
     """The public address, for as long as the block runs."""
     if (program := shutil.which("cloudflared")) is None:
         raise Refusal("no_tunnel", _MISSING)
-    client = _Client([program, "tunnel", "--no-autoupdate", "--url", local_url])
+    # With no --config it reads the user's own, whose rules would outrank --url.
+    flags = ["--config", os.devnull, "--no-autoupdate", "--protocol", "auto", "--url", local_url]
+    client = _Client([program, "tunnel", *flags])
     try:
         client.answered.wait(_PATIENCE)
-        if not client.address:
+        if not client.connected:
+            blocked = "could not connect. This network may block port 7844."
+            trouble = blocked if client.address else "gave no address."
             last = client.last_words or "It said nothing."
-            raise Refusal("no_tunnel", f"cloudflared gave no address. {last}")
+            raise Refusal("no_tunnel", f"cloudflared {trouble} {last}")
         yield client.address
     finally:
         client.stop()
@@ -42,7 +49,7 @@ class _Client:
     def __init__(self, command: list[str]) -> None:
         self.address = self.last_words = ""
         self.answered = threading.Event()
-        self._stopping = False
+        self.connected = self._stopping = False
         try:
             self._process = subprocess.Popen(
                 command,
@@ -73,7 +80,9 @@ class _Client:
                 self.last_words = line.strip()[:300] or self.last_words
                 if not self.address and (found := _ADDRESS.search(line)):
                     self.address = found[0]
+                if self.address and _CONNECTED in line:
+                    self.connected = True
                     self.answered.set()
         self.answered.set()
-        if self.address and self._process.wait() and not self._stopping:
+        if self.connected and self._process.wait() and not self._stopping:
             logger.error("cloudflared has stopped, so friends cannot connect. Start Stakes again.")

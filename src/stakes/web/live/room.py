@@ -40,6 +40,8 @@ T = TypeVar("T")
 logger = logging.getLogger("stakes")
 
 LINK_SECONDS = 24 * 3600
+GLANCE_SECONDS = 5.0
+"""The longest wait without a look at the clock: timers stand still while a laptop sleeps."""
 _RETRY_SECONDS = 10
 
 
@@ -68,7 +70,7 @@ class Room:
         self.parts, self.story = Parts(self.id, self.presenter), Story(self.id, table)
         self.used_at = time.monotonic()
         self._record, self._writer, self._posted = record, writer, posted
-        self._deleted = self._marked_awake = False
+        self._closed = self._marked_awake = False
         self._checked_at = 0.0
         """When it was last found that nothing was due."""
         self._one_at_a_time = asyncio.Lock()
@@ -205,7 +207,15 @@ class Room:
         if not (self.seat_of(token) and self.table.is_practice):
             self.require_gm(token)
         await self._writer.write(self._record.hidden())
-        self._deleted = True
+        self._shut()
+
+    @_in_turn
+    async def close(self) -> None:
+        """Take no more moves, so that what is stored can be changed."""
+        self._shut()
+
+    def _shut(self) -> None:
+        self._closed = True
         self.connections.shut_out(lambda _: True)
         self.stop_alarm()
 
@@ -221,7 +231,7 @@ class Room:
     def set_alarm(self, soonest: float = 0.01) -> None:
         self.stop_alarm()
         if (at := automatic.wake_at(self.table, self._checked_at)) is not None:
-            wait = max(0, at - time.time()) + soonest
+            wait = min(max(0, at - time.time()), GLANCE_SECONDS) + soonest
             self._alarm = asyncio.get_running_loop().call_later(wait, self._ring)
 
     def stop_alarm(self) -> None:
@@ -258,7 +268,7 @@ class Room:
     async def _alone(self, work: Callable[[], Awaitable[T]]) -> T:
         async def in_turn() -> T:
             async with self._one_at_a_time:
-                if self._deleted:
+                if self._closed:
                     raise NoSuchTable
                 return await work()
 

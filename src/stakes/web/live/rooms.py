@@ -3,16 +3,17 @@
 import asyncio
 import logging
 import time
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.core.text.words import quoted
 from stakes.games.catalogue import find_game
-from stakes.store import outbox, tables, transfer
+from stakes.store import outbox, repair, tables, transfer
 from stakes.store.database import Database, StoreError
-from stakes.store.entries import StoredEntries
+from stakes.store.entries import Damaged, StoredEntries
 from stakes.store.outbox import Address, Target
 from stakes.store.tables import Record
 from stakes.store.tokens import Tokens
@@ -34,6 +35,7 @@ class Rooms:
         self._rooms: dict[str, Room] = {}
         self._loading: dict[str, asyncio.Task[Room]] = {}
         self._broken: set[str] = set()
+        self._withdrawn: set[str] = set()
 
     async def open(self, opening: Opening) -> tuple[Room, str]:
         """A new table, and its GM's token."""
@@ -52,6 +54,7 @@ class Rooms:
         return room, await room.join("Newcomer", room.invite())
 
     async def get(self, id: str) -> Room:
+        self._require_free(id)
         if (room := self._rooms.get(id)) is None:
             if id not in self._loading:
                 self._loading[id] = asyncio.create_task(self._bring_in(id))
@@ -101,6 +104,44 @@ class Rooms:
         logger.info("Table %s is deleted.", room.id)
         await asyncio.to_thread(transfer.erase, self._database, room.id)
 
+    async def repair(self, id: str) -> str:
+        """What was done, in words. A sound table is not disturbed."""
+
+        def examine() -> repair.Findings:
+            return repair.examine(self._database, tables.record(self._database, id))
+
+        if (found := await asyncio.to_thread(examine)).is_sound:
+            return repair.mend(self._database, found)
+        async with self._out_of_play(id):
+            logger.info("Table %s is being repaired.", id)
+            return await asyncio.to_thread(lambda: repair.mend(self._database, examine()))
+
+    async def discard(self, id: str) -> None:
+        """Delete a table without opening it, which may be impossible."""
+        async with self._out_of_play(id):
+            kept = await asyncio.to_thread(tables.record, self._database, id)
+            await self._writer.write(kept.hidden())
+        logger.info("Table %s is deleted.", id)
+        await asyncio.to_thread(transfer.erase, self._database, id)
+
+    @asynccontextmanager
+    async def _out_of_play(self, id: str) -> AsyncIterator[None]:
+        self._require_free(id)
+        self._withdrawn.add(id)
+        try:
+            if loading := self._loading.get(id):
+                await asyncio.wait([loading])
+            if room := self._rooms.pop(id, None):
+                await room.close()
+            yield
+        finally:
+            self._withdrawn.remove(id)
+            self._broken.discard(id)
+
+    def _require_free(self, id: str) -> None:
+        if id in self._withdrawn:
+            raise StoreError("busy", "The operator is working on this table. Try again soon.")
+
     def _new(self, game: Game[Any], name: str) -> Room:
         record = Record.new(game.name, name)
         table = tables.live(game, StoredEntries(self._database, record.id, game))
@@ -114,7 +155,7 @@ class Rooms:
             if id not in self._broken:
                 logger.error("Table %s cannot be opened: %r", id, error)
             self._broken.add(id)
-            cause = error.detail if isinstance(error, Refusal) else "Its log is damaged."
+            cause = (error if isinstance(error, Refusal) else Damaged("log")).detail
             detail = (
                 f"The table {quoted(record.name)} cannot be opened, but its data is kept. {cause}"
             )

@@ -61,6 +61,19 @@ async def export_table(request: Request, table: str) -> Response:
     return download(file, f"{kept.name}.stakes.json", "application/json")
 
 
+@router.post("/tables/{table}/repair")
+async def repair_table(request: Request, table: str) -> Response:
+    access.require_operator(request)
+    return json_response({"done": await asyncio.shield(site_of(request).rooms.repair(table))})
+
+
+@router.post("/tables/{table}/delete")
+async def delete_table(request: Request, table: str) -> Response:
+    access.require_operator(request)
+    await asyncio.shield(site_of(request).rooms.discard(table))
+    return json_response({"go": "/operator"})
+
+
 @router.post("/tables/{table}/seat")
 async def take_gm_seat(request: Request, table: str) -> Response:
     access.require_operator(request)

@@ -6,9 +6,10 @@ import msgspec
 from fastapi import APIRouter, Request, Response
 
 from stakes.core.display import Card
-from stakes.core.refusal import Refusal
+from stakes.core.refusal import Malformed, Refusal
 from stakes.core.seats import Seat
 from stakes.core.text.names import find
+from stakes.files.headings import Choices
 from stakes.files.sheet_files import FILE_BYTES, Reading, read_sheets
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS
@@ -21,16 +22,25 @@ router = APIRouter()
 
 
 @router.post("/api/tables/{table}/sheets", **described(None, Reading))
-async def read_file(request: Request, table: str, filename: str = "") -> Response:
-    """Read the file in the body. Nothing changes: send its `sheets` with the `import` move."""
+async def read_file(
+    request: Request, table: str, filename: str = "", choices: str = "{}"
+) -> Response:
+    """Read the file in the body. Nothing changes: send its `sheets` with the `import` move.
+
+    `choices` is JSON: the `tabs` to read, and the meaning of any `columns`, by their headings.
+    """
     room, token = await seated(request, table, DOWNLOADS)
     seat = room.seat_of(token)
     form, state = room.table.game.sheets, room.table.log.knowledge.public
     if form is None:
         raise Refusal("no_sheets", f"{room.table.game.title} has no sheets.")
     data, player = await body_of(request, FILE_BYTES, "A sheet file"), not seat.is_gm
+    try:
+        chosen = msgspec.json.decode(choices, type=Choices)
+    except ValueError as error:
+        raise Malformed(f"The choices cannot be read: {error}.") from error
     return json_response(
-        await asyncio.to_thread(read_sheets, form, data, filename, state.rules, player)
+        await asyncio.to_thread(read_sheets, form, data, filename, state.rules, player, chosen)
     )
 
 

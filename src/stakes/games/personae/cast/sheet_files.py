@@ -1,11 +1,13 @@
 """Personae's sheets in files."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from typing import Any, get_args
 
 from stakes.games.personae.cast.sheet import Sheet, settled
 from stakes.games.personae.traits.attributes import ATTRIBUTES, SHORT
+from stakes.games.personae.traits.effects import EFFECTS
+from stakes.games.personae.traits.kinds import Duration, Limit
 from stakes.rules import quoted
 from stakes.rules.cast import Fault, Unreadable, pieces, read
 
@@ -22,7 +24,9 @@ _SKILLS = (
 
 
 _PLAIN = "name", "toughness", "skills", "notes", "secret_notes", "gear", "obstacle", "companion_of"
-COLUMNS = {each: each for each in _PLAIN} | _SCORES
+COLUMNS = {each: each for each in (*_PLAIN, "enhancements", "preternae")} | _SCORES
+_TRAIT = re.compile(r"([^(:]+)(?:\(([^()]*)\))?\s*(?::(.*))?", re.DOTALL)
+_FLAGS = "superior", "exceptional", "background", "keep_better", "any_die"
 
 
 def read_sheet(fields: Mapping[str, Any]) -> Sheet:
@@ -39,6 +43,9 @@ def read_sheet(fields: Mapping[str, Any]) -> Sheet:
     if isinstance(skills, list):
         written = (_skill(each, faults) if isinstance(each, str) else each for each in skills)
         record["skills"] = [each for each in written if each is not None]
+    for column, numbers in (("enhancements", EFFECTS), ("preternae", ("hits", "heals", "targets"))):
+        if isinstance(cell := record.get(column), str):
+            record[column] = [_trait(each, numbers) for each in pieces(cell)]
     try:
         sheet = settled(read(Sheet, record, loose=True))
     except Unreadable as unreadable:
@@ -46,6 +53,36 @@ def read_sheet(fields: Mapping[str, Any]) -> Sheet:
     if faults:
         raise Unreadable(faults)
     return sheet
+
+
+def _trait(written: str, numbers: Collection[str]) -> dict[str, Any]:
+    """
+    >>> _trait("Axe (bonus +2, Strike, superior): notched", EFFECTS)
+    {'name': 'Axe', 'effect': 'bonus', 'amount': '2', 'skill': 'Strike', 'superior': True, \
+'text': 'notched'}
+    """
+    if not (found := _TRAIT.fullmatch(written)):
+        return {"name": written}
+    trait: dict[str, Any] = {"name": found[1].strip()}
+    parts = [part for each in (found[2] or "").split(",") if (part := each.strip())]
+    for part in parts:
+        word, amount = "_".join(re.findall(r"[a-z]+", part.lower())), re.search(r"-?\d+", part)
+        word = word if word in numbers or f"{word}s" not in numbers else f"{word}s"
+        if word in numbers:
+            number = amount[0] if amount else 1
+            trait |= {"effect": word, "amount": number} if numbers is EFFECTS else {word: number}
+        elif word in _FLAGS:
+            trait[word] = True
+        elif (limit := word.rpartition("_")[2]) in get_args(Limit):
+            trait["limit"] = limit
+        elif word in get_args(Duration):
+            trait["duration"] = word
+        else:  # a stray number or a second skill makes an unknown key, which the reader names
+            trait[part if amount or "skill" in trait else "skill"] = part
+    words = found[3] or ""
+    if numbers is EFFECTS and "effect" not in trait and "skill" in trait:  # it only describes
+        words = f"{trait.pop('skill')} {words}"
+    return trait | ({"text": words.strip()} if words.strip() else {})
 
 
 def _skill(written: str, faults: list[Fault]) -> dict[str, str | None] | None:

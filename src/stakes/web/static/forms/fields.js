@@ -132,10 +132,10 @@ export class Fields {
 
   /** While drafting, what is still missing is made up, so that the rest can be previewed. */
   get(drafting = false) {
-    return Object.fromEntries([...this.#parts].map(([name, { field, control }]) => {
-      if (field.unless && control.element.hidden) return [name, null];
+    return Object.fromEntries([...this.#parts].flatMap(([name, { field, control }]) => {
+      if (field.unless && control.element.hidden) return [[name, null]];
       const value = control.get(drafting);
-      return [name, drafting && field.required && blank(value) ? control.sample?.() ?? "…" : value];
+      return [[name, drafting && field.required && blank(value) ? control.sample?.() ?? "…" : value], ...Object.entries(control.beside?.() ?? {})];
     }));
   }
 

@@ -56,7 +56,8 @@ export class Form {
     });
     this.element.addEventListener("keydown", (event) => {
       const sends = event.ctrlKey || event.metaKey || (this.prompt.fields.length === 1 || this.talk) && TYPES_WITH_KEYS.matches && !event.target.value?.includes("\n");
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing || !sends) return;
+      // Safari ends an input method's word before the Enter that confirms it, and only 229 tells.
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229 || !sends) return;
       if (!event.target.matches("textarea")) return;
       event.preventDefault();
       this.submit();

@@ -1,36 +1,83 @@
-// The field for a file of sheets. The server reads it at once, so its faults show before sending.
+// The field for a file of sheets. The server reads it at once, so that what will come in shows before sending.
 
 import { hint } from "./controls.js";
 import { changed, el, newId } from "../dom.js";
 import { at, request } from "../net.js";
 
+const say = (className) => (text) => el("p", { className }, text);
+const inWords = (key) => key.replaceAll("_", " ");
+
+/** A value of a sheet, however deep, in a few words. */
+function brief(value) {
+  if (Array.isArray(value)) return value.map((each) => each.name ?? brief(each)).join(", ");
+  if (typeof value !== "object") return String(value);
+  return Object.entries(value ?? {}).filter(([, each]) => each).map(([key, each]) => `${inWords(key)} ${brief(each)}`).join(", ");
+}
+
+function preview(sheets, hidden) {
+  const row = ({ name, ...rest }) => el("li", {}, el("strong", {}, name), hidden.includes(name) && " (hidden)", " ", el("span", { className: "hint" },
+    Object.entries(rest).filter(([, value]) => brief(value)).map(([key, value]) => `${inWords(key)}: ${brief(value)}`).join(" · ")));
+  return el("ul", { className: "roster", tabIndex: 0, "aria-label": "What will come in" }, sheets.map(row));
+}
+
+/** Changes `choices` as the GM does, and then calls `read`. */
+function matching({ tabs = {}, columns = {}, meanings }, choices, read) {
+  const tab = ([name, checked]) => el("label", { className: "chip" }, el("input", {
+    type: "checkbox",
+    checked,
+    onchange({ target }) {
+      tabs[name] = target.checked;
+      choices.tabs = Object.keys(tabs).filter((each) => tabs[each]);
+      read();
+    },
+  }), el("span", {}, name));
+  const column = ([heading, meant]) => el("label", {}, el("span", {}, heading), el("select", {
+    onchange({ target }) {
+      choices.columns[heading] = target.value;
+      read();
+    },
+  }, !meant && el("option", { value: "" }, "Choose…"), meanings.map((value) => el("option", { value, selected: value === meant }, inWords(value)))));
+  const [ticks, selects] = [Object.entries(tabs).map(tab), Object.entries(columns).map(column)];
+  return [ticks.length && el("div", { className: "chips" }, ticks), selects.length && el("div", { className: "matches" }, selects)].filter(Boolean);
+}
+
 export function sheets(field) {
-  let found = null;
+  let [found, hiding, choices, asked] = [null, [], {}, 0];
   const input = el("input", { type: "file", id: newId(), accept: ".json,.toml,.csv,.tsv,.txt,.xlsx" });
   const report = el("div", { className: "remarks", "aria-live": "polite" });
-  const say = (className) => (text) => el("p", { className }, text);
+  const layout = el("div");
+  const more = el("details", { hidden: true }, el("summary", {}, "Tabs and columns"), layout);
+
+  async function read() {
+    const [[file], mine] = [input.files, ++asked];
+    found = null;
+    report.replaceChildren(file ? say("hint")("Reading…") : "");
+    if (!file) return (more.hidden = true);
+    const url = at("/api/tables", "/sheets", { filename: file.name, choices: JSON.stringify(choices) });
+    const reading = await request(url, { method: "POST", body: file }).catch((error) => ({ problems: [error.message] }));
+    if (mine !== asked) return;
+    const { sheets, problems, notes = [], hidden = [] } = reading;
+    [found, hiding] = [problems.length ? null : sheets, hidden];
+    const verdict = found ? [say("budget")(`${found.length} will come in:`), preview(found, hidden)] : [say("error")("Nothing can be imported until this is mended.")];
+    report.replaceChildren(...verdict, ...problems.map(say("warning")), ...notes.map(say("hint")));
+    const focused = [...layout.querySelectorAll("input, select")].indexOf(document.activeElement);
+    layout.replaceChildren(...matching(reading, choices, read));
+    layout.querySelectorAll("input, select")[focused]?.focus();
+    more.hidden = !layout.children.length;
+    more.open ||= !found;
+    changed(report);
+  }
 
   // Otherwise choosing the same file again, now mended, would go unnoticed.
   input.addEventListener("click", () => (input.value = ""));
-  input.addEventListener("change", async () => {
-    const [file] = input.files;
-    found = null;
-    if (!file) return report.replaceChildren();
-    report.replaceChildren(say("hint")("Reading…"));
-    const url = at("/api/tables", "/sheets", { filename: file.name });
-    const { sheets, problems, notes = [] } = await request(url, { method: "POST", body: file })
-      .catch((error) => ({ problems: [error.message] }));
-    if (file !== input.files[0]) return;
-    found = problems.length ? null : sheets;
-    const verdict = found
-      ? say("budget")(`The file holds: ${found.map((sheet) => sheet.name).join(", ")}`)
-      : say("error")("Nothing can be imported until the file is mended.");
-    report.replaceChildren(verdict, ...problems.map(say("warning")), ...notes.map(say("hint")));
-    changed(report);
+  input.addEventListener("change", () => {
+    choices = { columns: {} };
+    read();
   });
   return {
-    element: el("div", { className: "field" }, el("label", { htmlFor: input.id }, field.label), input, hint(field), report),
+    element: el("div", { className: "field" }, el("label", { htmlFor: input.id }, field.label), input, hint(field), more, report),
     get: () => found,
     set: (value) => (found = value ?? null),
+    beside: () => (hiding.length ? { hiding } : {}),
   };
 }

@@ -41,6 +41,7 @@ async function review() {
   title = found.title;
   // Filling it in again would take the caret from someone who is typing in it.
   if (!fields.element.contains(document.activeElement)) {
+    fields.update([]); // what was typed may not fit a field that has changed its kind
     fields.update(found.fields);
     fields.set(found.sheet);
   }

@@ -22,8 +22,10 @@ if (byId("joining")) {
 showTimes(document);
 
 document.addEventListener("click", ({ target }) => {
-  const { post: seat, link } = target.dataset;
-  if (seat) once(target, () => post(seat, {}).then(go, fail("trouble")));
+  const { post: action, sure, link, repair } = target.dataset;
+  const report = ({ done }) => (target.closest("details").querySelector("[role=status]").textContent = done);
+  if (action && (!sure || confirm(sure))) once(target, () => post(action, {}).then(go, fail("trouble")));
+  if (repair) once(target, () => request(repair, { method: "POST", signal: null }).then(report, fail("trouble")));
   if (link) once(target, () => post(link, {}).then((html) => showHtml(byId("sheet"), "A link for the GM", html), fail("trouble")));
 });
 byId("file")?.addEventListener("change", async ({ target }) => {

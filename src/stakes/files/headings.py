@@ -1,0 +1,47 @@
+"""What each of a spreadsheet's columns means, unless the GM says otherwise."""
+
+from difflib import get_close_matches
+
+from stakes.core.data import Data
+from stakes.core.forms.validation import key_name
+from stakes.core.sheets import SheetFormat
+from stakes.core.text.names import suggest
+from stakes.core.text.words import quoted
+
+OWN, HIDDEN, LEFT_OUT = "secret_notes", "hidden", "left_out"
+_NAME = dict.fromkeys(("character", "character_name", "npc", "npc_name"), "name")
+
+
+class Choices(Data):
+    tabs: tuple[str, ...] | None = None
+    """Those to read. With none, every visible tab that has a column of names."""
+    columns: dict[str, str] = {}
+    """By heading: the column of the game that it means, or `left_out`."""
+
+
+class Headings:
+    def __init__(self, form: SheetFormat[object], chosen: dict[str, str]) -> None:
+        self._known = {HIDDEN: HIDDEN, **_NAME, **form.columns}
+        self.columns = list(dict.fromkeys(form.columns.values()))
+        self.meanings = list(dict.fromkeys([*self.columns, HIDDEN, LEFT_OUT]))
+        self._chosen = {cell: key for cell, key in chosen.items() if key in self.meanings}
+
+    def meaning(self, cell: str) -> str | None:
+        return self._chosen.get(cell) or self.usual(cell)
+
+    def usual(self, cell: str) -> str | None:
+        return self._known.get(_key(cell))
+
+    def objection(self, cell: str) -> str:
+        """Why a heading that the game does not know cannot be taken as one of the GM's own."""
+        key = _key(cell)
+        alike = [each for each in self._known if len(each) > 3 and each[0] == key[:1]]
+        if close := get_close_matches(key, alike, 1, 0.8):
+            return f"{quoted(cell)} is not a column of this game. Did you mean “{close[0]}”?"
+        if OWN not in self.columns:
+            return f"{quoted(cell)} is not a column of this game.{suggest(cell, self.columns)}"
+        return ""
+
+
+def _key(cell: str) -> str:
+    return key_name(cell.partition("(")[0]).strip(":*._")
