@@ -3,11 +3,13 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
 import openpyxl
 import pytest
+from browsing import LAPTOP, PHONE
 
 from stakes.cli import main
 
@@ -190,3 +192,92 @@ def test_examples_go_in_and_come_out_the_same(server, check, game, name, flags):
         == 409
     )
     assert len(table.get(seat, "/sheets").json()) == len(sheets)
+
+
+def test_a_gms_own_columns_go_into_the_secret_notes(check):
+    found = check("name,STA,Player,Remarks,Status,secret notes\nOrc,2,Sam,-,#N/A,Owes the duke")
+    assert found["sheets"][0]["secret_notes"] == "Player: Sam\nStatus: #N/A\nOwes the duke"
+    assert "“Player”, “Remarks” and “Status” goes into the secret notes" in found["notes"]
+    assert "Did you mean “stature”?" in check("name,Statrue\nOrc,2")["problems"][0]
+    assert "“res”" not in check('{"name": "A", "Remarks": ""}', name="a.json")["problems"][0]
+
+
+def test_traits_are_read_from_cells(check):
+    found = check(
+        "name\tskills\tcom\tenhancements\tpreternae\nImp\tHex 3 RES\t—\t"
+        "Hide (armour 1); Knack (bonus +2, Hex, superior); Night eyes (sees in the dark)\t"
+        "Bolt (Hex, 2 hits, 1 target, once a scene): it crackles"
+    )
+    assert found["sheets"][0]["enhancements"] == [
+        {"name": "Hide", "effect": "armour"},
+        {"name": "Knack", "effect": "bonus", "amount": 2, "skill": "Hex", "superior": True},
+        {"name": "Night eyes", "text": "sees in the dark"},
+    ]
+    assert found["sheets"][0]["preternae"] == [
+        {
+            "name": "Bolt",
+            "skill": "Hex",
+            "hits": 2,
+            "targets": 1,
+            "limit": "scene",
+            "text": "it crackles",
+        }
+    ]
+    assert "armor 1 is not known" in check("name,enhancements\nA,Hide (armor 1)")["problems"][0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("shift_jis", ["山賊の頭", "ゴブリン"]),
+        ("cp1251", ["Разбойник", "Старый гоблин"]),
+        ("cp1252", ["Zoë", "Éowyn"]),
+        ("cp1252", ["Søren’s dog"]),
+        ("cp1252", ["Jürgen Groß"]),
+    ],
+)
+def test_files_saved_in_a_local_code_page(check, encoding, names):
+    found = check("\n".join(["name", *names]).encode(encoding))
+    assert [sheet["name"] for sheet in found["sheets"]] == names
+    assert "Read as" in found["notes"]
+
+
+def test_a_pivot_table_that_openpyxl_cannot_read_is_left_alone(check):
+    kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/pivotTable"
+    with zipfile.ZipFile(file := io.BytesIO(workbook(ROWS)), "a") as book:
+        book.writestr(
+            "xl/worksheets/_rels/sheet1.xml.rels",
+            f'<Relationships><Relationship Id="a" Type="{kind}" Target="/pivot.xml"/></Relationships>',
+        )
+        book.writestr("pivot.xml", "<pivotTableDefinition/>")
+    with pytest.raises(TypeError):
+        openpyxl.load_workbook(file)
+    assert check(file.getvalue())["sheets"] == [SHEET]
+
+
+@pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_the_gm_chooses_tabs_and_matches_columns(server, person, tmp_path, device):
+    foes = [
+        ["Who", "Statrue", "Hidden", "Owes", "Row"],
+        ["Orc", 2, "no", "Gold", 1],
+        ["Spy", 1, "x"],
+    ]
+    (tmp_path / "npcs.xlsx").write_bytes(workbook(ROWS, foes))
+    gm = person(device).sits(table := server.table("personae", "GM", "Red"), "GM")
+    gm.menu("Import from a file")
+    gm.front.get_by_label("A file of sheets").set_input_files(tmp_path / "npcs.xlsx")
+    gm.sees("Désirée", ".roster")
+    gm.front.get_by_text("Tabs and columns").click()
+    for tab, then in (("Sheet1", "no “name” column"), ("Sheet", "Did you mean “stature”?")):
+        gm.tap(tab)
+        gm.sees(then, "#sheet")
+    for heading, meaning in (("Who", "name"), ("Statrue", "stature"), ("Row", "left out")):
+        gm.front.locator(".matches label", has_text=re.compile(f"^{heading}")).locator(
+            "select"
+        ).select_option(label=meaning)
+    gm.sees("Owes: GoldSpy (hidden)", ".roster")
+    gm.look("import-matched")
+    gm.send()
+    gm.sees("Orc")
+    assert [each["name"] for each in table.get("GM", "/sheets").json()] == ["Orc", "Spy"]
+    assert "Spy" not in table.get("Red").text

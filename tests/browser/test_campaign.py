@@ -55,7 +55,7 @@ def test_build_import_fight_and_advance(server, person, tmp_path):
     gm.sees("Row 5, column G (“STA”): this must be a whole number", "#sheet")
     gm.look("import-faulty")
     gm.front.get_by_label("A file of sheets").set_input_files(tmp_path / "foes.xlsx")
-    gm.sees("The file holds: Captain Désirée", "#sheet")
+    gm.sees("Captain Désirée", "#sheet .roster")
     gm.send()
     gm.card("Deckhand", "Copy")
     gm.send()

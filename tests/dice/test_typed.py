@@ -18,7 +18,8 @@ from stakes.dice.typed_rolls import roll
         ("1d20+5", ["/r 1d20+5", "/roll d20 + 5", "!roll 1d20+5", "[[1d20+5]]", "/r1d20+5"]),
         ("2d20kh1+5", ["1d20+5 adv", "1d20adv+5", "d20 + 5 with advantage", "adv 1d20+5 stealth"]),
         ("2d20kl1+1d4", ["1d20+1d4 dis", "1d20+1d4 Disadvantage"]),
-        ("{2d6,2d6}kh1", ["2d6 adv"]),
+        ("{2d6,2d6}kh1", ["2d6 adv", "2d6 sneak adv", "2d6 advantage", "2d6 hit at advantage"]),
+        ("4dF", ["4dF create an advantage", "4dF no adv", "4dF take advantage of him"]),
         ("1d20", ["1d20 adv dis", "1d20 [adv]", "1d20 disarm", "1d20 advance"]),
         ("5d10>=8", ["5d10 t8", "5d10t8", "5d10 T 8"]),
         ("3d10cs>=6f<=2", ["3d10 t6 f2", "3d10>=6f<3"]),
@@ -59,6 +60,23 @@ def test_other_spellings_mean_what_they_do_elsewhere(plain, spellings):
 )
 def test_words_are_a_label(typed, mean, label):
     assert (stakes.odds(typed).mean, roll(typed, Random(1)).label) == (Fraction(mean), label)
+
+
+@pytest.mark.parametrize("typed", ["1d20+5 for d6 damage", "1d20+5 [fire] d6", "(2) and so d4"])
+def test_a_label_never_runs_a_number_into_a_die(typed):
+    with pytest.raises(stakes.Refusal):
+        stakes.odds(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "note"),
+    [
+        ("Strong: 2d6+1>=10; Weak: 2d6+1>=7; Miss: otherwise", "rolls its own dice afresh"),
+        ("aa = 2d6; Hit: highest(aa) = 5 or 6; Miss: otherwise", "“or 6” tests nothing"),
+    ],
+)
+def test_a_likely_slip_in_a_mechanic_gets_a_note(typed, note):
+    assert note in stakes.odds(typed).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -114,10 +132,15 @@ def test_a_command_that_is_said_at_the_table_is_rolled_with_its_notes():
     (line,) = (each["line"] for each in play.log("GM")[-1]["lines"])
     assert line["text"] == "Red rolls 3d6<=12 luck for GM: 3"
     assert ("(3d6)<=12" in str(line["facts"]), "3d6" in str(play.story("Blue"))) == (True, False)
+    play("Red", "say", text="/gmroll 7d1")
+    assert (play.story("GM")[-1], "7d1" in str(play.story("Blue"))) == (
+        "Red rolls 7d1 for GM: 7",
+        False,
+    )
     play.refuses("ends too soon", "Red", "say", text="/roll 3d")
     play("Red", "say", text="/rude remark")
     play("Red", "roll", dice="pool = 2d1\nsnake eyes: pool = 2\nother: otherwise")
     assert play.story()[-2:] == [
         "Red",
-        "Red rolls pool = 2d1; snake eyes: pool = 2; other: otherwise: snake eyes",
+        "Red rolls pool = 2d1; snake eyes: pool = 2; other: otherwise → snake eyes",
     ]

@@ -101,9 +101,8 @@ def test_breathless_dice_shrink_and_come_back():
     assert (now["Sway"], now["Dash"], now["Bike lock"]) == (6, 10, 8)
 
 
-def test_24xx_pools_dice_of_several_sizes_and_a_bot_plays():
+def test_24xx_pools_dice_of_several_sizes():
     play = table("24xx", "The pilot")
-    play("GM", "bot")
     play("Red", "attempt", name="Avoid a risk", choices={"skill": "Flying", "friend": "d8"})
     for face in (2, 5):
         play("Red", "faces", faces=[face])

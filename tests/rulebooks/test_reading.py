@@ -28,6 +28,8 @@ FAULTS = [
     ("outcome.Calm", "outcome.Clam", "Did you mean “Calm”?"),
     ('"You do it, trembling."', '"You get {nerv}."', "Did you mean “nerve”?"),
     ('"fright += 1"', '"fright + 1"', "Write it like stress += 2"),
+    ('"fright += 1"', '"fright =+ 1"', "Write it like stress += 2"),
+    ('"fright += 1"', '"fright += 1, mop -= 1"', "with ; between"),
     ('"fright += 1"', '"frigt += 1"', "Did you mean “fright”?"),
     ('"fright += 1"', '"fright += 1d6"', "Only a move’s roll has dice"),
     (
@@ -65,7 +67,7 @@ def test_a_roll_is_counted_at_the_ends_of_its_ratings(old, new, why):
 
 
 def test_all_faults_come_at_once():
-    text, some = GUIDE, [FAULTS[n] for n in (2, 3, 5, 6, 7, 8, 10, 12, 17)]
+    text, some = GUIDE, [FAULTS[n] for n in (2, 3, 5, 6, 7, 8, 10, 14, 19)]
     for old, new, _ in [*some, ('rules = "Say', "rules = Say", "")]:
         text = text.replace(old, new)
     assert [line for line, _ in problems_of(text)] == sorted([3, *(line_of(it[0]) for it in some)])

@@ -48,7 +48,7 @@ def test_a_stored_table_and_its_file_open_whole_and_play_on(tmp_path, version, g
     then = json.loads((FORMATS / f"store-{version}.json").read_bytes())[game]
     with closing(Database(tmp_path)) as database:
         imported = transfer.restore(
-            database, (FORMATS / f"{game}-{version}.json").read_bytes()
+            database, (FORMATS / f"{game}-{min(version, table_files.VERSION)}.json").read_bytes()
         ).record
         assert tables.load(database, imported).game.name == game
         table = tables.load(database, tables.record(database, then["table"]))

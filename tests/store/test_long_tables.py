@@ -3,6 +3,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from zlib import crc32
 
 import msgspec
 import pytest
@@ -47,13 +48,17 @@ def test_a_snapshot_changes_nothing_whatever_is_undone_or_handed_over_later(data
 
 @pytest.mark.parametrize(
     ("change", "scene"),
-    [("code = code", 99), ("code = 'older'", 1), ("snapshot = substr(snapshot, 9)", 1)],
+    [("code = code", 99), ("code = 'older'", 1), ("checksum = checksum + 1", 1)],
 )
 def test_a_snapshot_is_used_only_if_this_code_made_it_and_it_is_whole(database, change, scene):
     stored = map(msgspec.json.encode, Fuzzed("sealed", 0).log.entries)
     kept = transfer.restore(database, table_files.write("sealed", "whole", stored)).record
-    telltale = """snapshot = replace(CAST(snapshot AS TEXT), '"scene":1', '"scene":99')"""
-    database.commit([(f"UPDATE snapshots SET {each}", ()) for each in (telltale, change)])
+    [(written,)] = database.rows("SELECT snapshot FROM snapshots")
+    telltale = written.replace(b'"scene":1', b'"scene":99')
+    database.commit(
+        [("UPDATE snapshots SET snapshot = ?, checksum = ?", (telltale, crc32(telltale)))]
+    )
+    database.commit([(f"UPDATE snapshots SET {change}", ())])
     assert tables.load(database, kept).view(1).scene == scene
 
 

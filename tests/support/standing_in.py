@@ -54,13 +54,27 @@ class _Hook(BaseHTTPRequestHandler):
 class MailServer(StandIn):
     def __init__(self):
         super().__init__(socketserver.TCPServer, _Smtp)
+        self.tls = None
+        """A context, for a server that speaks TLS from the first byte."""
 
 
 class _Smtp(socketserver.StreamRequestHandler):
+    def setup(self):
+        if tls := self.server.stand_in.tls:
+            self.request = tls.wrap_socket(self.request, server_side=True)
+        super().setup()
+
+    def finish(self):
+        super().finish()
+        self.request.close()
+
     def handle(self):
         self.wfile.write(b"220 ready\r\n")
         recipients = []
         for line in self.rfile:
+            if line.lower().startswith(b"rcpt to:<nobody"):
+                self.wfile.write(b"550 no such mailbox\r\n")
+                continue
             if line.lower().startswith(b"rcpt"):
                 recipients.append(line.decode().partition(":")[2].strip())
             if line.lower().startswith(b"data"):

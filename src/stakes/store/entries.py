@@ -7,6 +7,8 @@ from typing import Any
 from zlib import crc32
 
 from stakes.core.game import Game
+from stakes.core.refusal import Refusal
+from stakes.games.catalogue import find_game
 from stakes.store.database import Database, StoreError
 from stakes.table.entry import Entry
 from stakes.table.table import entry_decoder
@@ -32,6 +34,21 @@ def count(database: Database, table: str) -> int:
 def has_checksum(database: Database, table: str, number: int) -> bool:
     sql = "SELECT 1 FROM entries WHERE table_id = ? AND number = ? AND checksum IS NOT NULL"
     return bool(database.rows(sql, table, number))
+
+
+def unreadable_without_checksums(database: Database, table: str, game: str) -> bool:
+    """Of the entries of an earlier format, only their game can tell, if it is installed."""
+    sql = "SELECT CAST(entry AS BLOB) FROM entries WHERE table_id = ? AND checksum IS NULL"
+    try:
+        decode = entry_decoder(find_game(game)).decode
+    except Refusal:
+        return False
+    try:
+        for (written,) in database.rows(sql, table):
+            decode(written)
+    except ValueError:
+        return True
+    return False
 
 
 def checked(database: Database, table: str, first: int, end: int) -> Iterator[bytes]:

@@ -36,6 +36,8 @@ class Restored(NamedTuple):
 def export(database: Database, kept: Record) -> Iterator[bytes]:
     """Everything, as it is stored, so that it works even where its game is not installed."""
     lines = list(entries.checked(database, kept.id, 0, entries.count(database, kept.id)))
+    if entries.unreadable_without_checksums(database, kept.id, kept.game):
+        raise entries.Damaged("log")
     if pictures.damaged(database, kept.id):
         raise entries.Damaged("album of pictures")
     album = pictures.load(database, kept.id, pictures.ids(database, kept.id))

@@ -61,6 +61,8 @@ def about_the_whole(text: str, label: str) -> Iterator[str]:
     if found := re.match(r"\s*([-+])\s*d(\d+)\b", text, re.IGNORECASE):
         what, keep = ("advantage", "kh") if found[1] == "+" else ("disadvantage", "kl")
         yield f"A leading {found[1]} is only a sign. For {what}, write 2d{found[2]}{keep}1."
+    if found := re.search(r"\b(dis)?advantage\b", label, re.IGNORECASE):
+        yield f"“{found[0]}” is only a label here. To roll twice, write “with {found[0].lower()}”."
     if found := _RULES_IN_WORDS.search(label):
         yield f"“{found[0]}” is only a label here. Rules are written like 4d6kh3, 3d6! or 2d6*2."
 

@@ -47,6 +47,8 @@ class Formula(DiceReader):
             sides.append(self.either())
         if self.next == "d" and self.tokens[self.at - 1].startswith("$"):
             self.fail("put a name in brackets to roll so many dice, as in (skill)d6")
+        if isinstance(sides[0], int) and self.next[:1].isdigit():
+            self.unexpected("Join the parts with + or *, or repeat a roll, as in 6x4d6kh3")
         if self.next:
             self.unexpected("Join the parts with + - * or /, as in 2d6+1")
         return tuple(sides)
@@ -54,7 +56,11 @@ class Formula(DiceReader):
     def either(self) -> Expression:
         found = self.both()
         while self.take("$or"):
-            found = self.steps.call("or", found, self.both())
+            if isinstance(other := self.both(), int):
+                self.notes.append(
+                    f"“or {other}” tests nothing. Write each test in full, as in aa = 5 or aa = 6."
+                )
+            found = self.steps.call("or", found, other)
         return found
 
     def both(self) -> Expression:
@@ -110,9 +116,8 @@ class Formula(DiceReader):
             inner = 1 if self.next == "d" else self.atom("Write dice like 3d6, or a number")
         if not self.tokens[start].startswith(("$", "{")) and self.take("d"):
             fixed = self.take("%", "f")
-            sides = (
-                {"%": 100, "f": None}[fixed] if fixed else self.atom("Give the sides, as in 3d6")
-            )
+            hint = "Give the sides, as in 3d6" + ", or 1d(name)" * bool(self.steps.names)
+            sides = {"%": 100, "f": None}[fixed] if fixed else self.atom(hint)
             inner = self.modified(inner, sides, start)
         self.notes += doubts.about_dice(inner, self.since(start))
         return Negated(inner) if negative else inner

@@ -8,7 +8,7 @@ from stakes.core.refusal import Malformed, Refusal
 from stakes.core.text.names import match, tidy
 from stakes.core.text.words import listed, quoted
 from stakes.dice import wording
-from stakes.dice.expression import Dice, Expression, Notation, Pool, Ref
+from stakes.dice.expression import Dice, Expression, Notation, Pool, Ref, holds_a
 from stakes.dice.mechanics.steps import FUNCTIONS, GAP, Steps
 from stakes.dice.reading.formulas import Formula
 from stakes.dice.reading.tokens import KEYWORDS
@@ -74,7 +74,7 @@ class _Reader:
         self.steps, self.swept = Steps(given), swept.casefold()
         self.outcomes: list[tuple[str, Expression]] = []
         self.result: Expression = 0
-        self.is_closed = False
+        self.is_closed, self.outcomes_rolling = False, 0
         self.notes: list[str] = []
         self.said: list[str] = []
 
@@ -107,7 +107,8 @@ class _Reader:
         except Refusal:
             self.steps.name(name, Dice(1, 1))  # so that later lines are not blamed for it too
             raise
-        self.said.append(f"{name} is {wording.words(value)}")
+        if name.casefold() != self.swept:
+            self.said.append(f"{name} is {wording.words(value)}")
         self.result = self.steps.name(name, value)
 
     def outcome(self, label: str, text: str) -> None:
@@ -116,7 +117,14 @@ class _Reader:
         if self.is_closed:
             raise Malformed(f"{quoted(label)} comes after “otherwise”, so it can never happen.")
         self.is_closed = text.lower() in ("otherwise", "else")
+        before = len(self.steps.steps)
         condition = 1 if self.is_closed else self.formula(text)
+        self.outcomes_rolling += holds_a(Dice, (condition, *self.steps.steps[before:]))
+        if self.outcomes_rolling > 1:
+            self.notes.append(
+                "Each outcome rolls its own dice afresh. To read one roll, name it on a first "
+                "line, as in total = 2d6+1, and test the name."
+            )
         if isinstance(condition, Dice | Pool) and condition.selection.counting:
             self.notes.append(
                 f"{quoted(label)} holds if any die qualifies. To test the total, put the dice in "

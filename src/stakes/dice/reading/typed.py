@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.text.names import tidy
+from stakes.core.text.words import quoted
 from stakes.dice import wording
 from stakes.dice.expression import Dice, Expression, Keep, Notation, Selection, Subtotals, changed
 from stakes.dice.mechanics.steps import Steps
@@ -15,12 +16,18 @@ from stakes.dice.reading.tokens import KEEPS, WORD, is_call, is_notation
 
 MOST_LETTERS = 2_000
 MOST_REPEATS = 20
-COMMAND = re.compile(r"\s*[/!](?:roll|r)(?=[\s\d({]|d[\d%f])", re.IGNORECASE)
+COMMAND = re.compile(
+    r"\s*[/!](?:roll|r|(?P<secret>gmroll|gmr|gr))(?=[\s\d({]|d[\d%f])", re.IGNORECASE
+)
 
 _DICE = re.compile(r"(?<![^\W\d])d[\d%(]|\ddf", re.IGNORECASE)
 _REPEAT = re.compile(r"\s*([0-9]{1,9}) *[x#]", re.IGNORECASE)
 _ASIDE = re.compile(r"\[([^\[\]]*)]|(?:#|//)(.*)", re.DOTALL)
-_EDGE = re.compile(r"(?<![^\W\d])(?:with +)?(?:(adv)|dis(?:adv)?)(?:antage)?\b", re.IGNORECASE)
+_EDGE = re.compile(
+    r"(?<![^\W\d])(?P<asked>(?:with|at) +)?(?:(?P<up>adv)|dis(?:adv)?)(?P<long>antage)?\b",
+    re.IGNORECASE,
+)
+_RUN_TOGETHER = re.compile(r"[\d)](\s+)d[\d%(]", re.IGNORECASE)
 _GOES_ON = re.compile(r"[−–×÷≥≤≠]|(vs|versus)\b.*\d", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W\d_]+(?:[-'’/][^\W\d_]{2,}|['’]\w)*[:,.?]?(?![\w%])")
 
@@ -48,15 +55,21 @@ def _read(text: str, swept: str) -> Notation:
         return lines.read(text, swept=swept)
     with suppress(Malformed):
         return _plain(text)
+    typed = text
     labels = {each.start(): each[1] or each[2] or "" for each in _ASIDE.finditer(text)}
     text = _blanked(text, *_ASIDE.finditer(text))
-    edges = {1 if each[1] else -1 for each in _EDGE.finditer(text)}
-    text = _blanked(text, *_EDGE.finditer(text))
+    asked = [*filter(_is_an_edge, _EDGE.finditer(text))]
+    edges, text = {1 if each["up"] else -1 for each in asked}, _blanked(text, *asked)
 
     def without(*words: re.Match[str]) -> Notation:
         said = labels | {each.start(): each[0] for each in words}
         label = tidy(" ".join(said[at] for at in sorted(said))).strip(":,")
-        return _plain(_blanked(text, *words), label, sum(edges))
+        bare = _blanked(text, *words)
+        for gap in _RUN_TOGETHER.finditer(bare):
+            if between := typed[gap.start(1) : gap.end(1)].strip():
+                fix = "Join them with +, or put the words and all after them behind a #."
+                raise Malformed(f"{quoted(between)} stands between two parts. {fix}", "syntax")
+        return _plain(bare, label, sum(edges))
 
     words = [found for it in WORD.finditer(text) if (found := _label_at(it))]
     try:
@@ -66,6 +79,15 @@ def _read(text: str, swept: str) -> Notation:
             with suppress(Malformed):
                 return without(*(it for it in words if it.end() <= tail.start()), tail)
         raise
+
+
+def _is_an_edge(found: re.Match[str]) -> bool:
+    """Not in a phrase, such as “create an advantage” or “no adv”."""
+    before = re.search(r"(?<!\w)([^\W\d]+) +\Z", found.string[: found.start()])
+    if not before or before[1].lower() in ("adv", "dis", "advantage", "disadvantage", "df"):
+        return True
+    negated = before[1].lower() in ("no", "not", "without")
+    return not negated and bool(found["asked"] or not found["long"])
 
 
 def _label_at(word: re.Match[str]) -> re.Match[str] | None:

@@ -60,15 +60,16 @@ def _rows(state: State, attempt: Attempt, work: Work) -> Iterator[Row]:
     said = listed(words for key, _, words in usual if words and key in mechanic.uses)
     yield Row(said or "As it stands", mechanic.odds(values, work))
     for label, ask in asks.items():
-        if ask.max is None and not ask.is_choice:
+        if ask.cost or (ask.max is None and not ask.is_choice):
             yield Row(f"With {label}", mechanic.odds(values | {key_of(label): 1}, work))
     for label, ask in [(it, ask) for it, ask in asks.items() if ask.is_choice or ask.max][:1]:
         offered, every = asking.offers(state, ask, actor), reach(state.book, ask)
         for value in every[:: -(-len(every) // _MOST_ROWS)]:
             names = [name for name, it in offered.items() if ask.is_choice and it.value == value]
             having = f" ({listed(names)})" if 0 < len(names) <= 3 else ""
+            spelt = f"d{value}" if any(it.spelt[:1] == "d" for it in offered.values()) else value
             yield Row(
-                f"{label} {value}{having}", mechanic.odds(values | {key_of(label): value}, work)
+                f"{label} {spelt}{having}", mechanic.odds(values | {key_of(label): value}, work)
             )
 
 

@@ -62,6 +62,7 @@ class Outings(Playtest[State], kw_only=True):
     def play(self, evening: Evening[State], session: int) -> None:
         foes = [name for name, it in evening.public.characters.items() if it.npc]
         fresh = {name: evening.public.values_of(evening.public.characters[name]) for name in foes}
+        last = evening.public
         for _ in range(self.scenes):
             foe = evening.scene_random.choice(foes)
             for seat in evening.players:
@@ -74,9 +75,10 @@ class Outings(Playtest[State], kw_only=True):
             self._act(evening, evening.gm, foe, evening.scene_random.choice(evening.players).name)
             now = {key_of(it): fresh[foe][key_of(it)] for it in evening.public.book.resources}
             evening.move(evening.gm, Adjust(foe, now, out=False, restore=True))
+            last = evening.public  # before the next scene refreshes anything
             evening.next_scene()
-        for it in (evening.public.characters[seat.name] for seat in evening.players):
-            values = evening.public.values_of(it)
+        for it in (last.characters[seat.name] for seat in evening.players):
+            values = last.values_of(it)
             evening.tally["players"] += 1
             evening.tally["out"] += it.out
             for key in map(key_of, evening.public.book.resources):

@@ -37,7 +37,8 @@ class Rolled(Event[State], tag="rolled/1"):
     def tell(self, seats: Seats) -> Line:
         facts = (("Read as", self.reading), *(("Note", note) for note in self.notes))
         whom = "" if self.to in (None, self.seat) else f" for {seats[self.to or 0].name}"
-        text = f"{seats[self.seat].name} rolls {self.dice}{whom}: {self.verdict}"
+        gives = " → " if ":" in self.dice else ": "
+        text = f"{seats[self.seat].name} rolls {self.dice}{whom}{gives}{self.verdict}"
         return Line(text, self.why, "roll", facts, self.thrown)
 
 
@@ -58,11 +59,12 @@ class Roll(TableMove, tag="roll"):
         yield cls.ask("Roll any dice", "menu", "dice", "why", to, section="you")
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        to = state.seat_named(self.to).id if self.to else None
+        command = COMMAND.match(self.dice)
+        unnamed = state.gm.id if command and command["secret"] else None
+        to = state.seat_named(self.to).id if self.to else unnamed
         rolled = roll(self.dice, table.random)
         thrown = tuple(map(drawn, rolled.handfuls))
         told = rolled.verdict, thrown, rolled.reading, rolled.notes
-        command = COMMAND.match(self.dice)
         lines = self.dice[command.end() if command else 0 :].strip().splitlines()
         written = " ".join(("; " if "=" in lines[0] else " ").join(lines).split())
         event = Rolled(seat.id, written, self.why, rolled.totals, *told, to)

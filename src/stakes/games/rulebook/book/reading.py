@@ -16,6 +16,7 @@ from stakes.rules.mechanics import Mechanic, Unsound, why_no_name
 ON_EVERY_FORM = ("who", "against", "what")
 _ON_EVERY_SHEET = ("name", "notes", "secret_notes", "ratings", "traits", "rulebook", "result")
 _MOST_RATINGS, _MOST_FORMULAS = 100, 25_000
+_SLIP = re.compile(r"^\w+ *=(\+|[-−] )|, *\w+ *[-+−]=")
 _CHANGE = re.compile(r"reset +(\w+)|(\w+) *([-+−]?=) *(.+)", re.IGNORECASE)
 
 
@@ -112,8 +113,8 @@ class _Reader:
         groups = [key_of(it) for it in (*book.ratings, *book.traits)]
         sides = ("", THEIR) if at[0] == "moves" else ("",)
         for written in filter(None, map(str.strip, re.split("[;\n]", text))):
-            if not (it := _CHANGE.fullmatch(written)):
-                fix = "Write it like stress += 2, luck -= 1, harm = 0 or reset harm."
+            if not (it := _CHANGE.fullmatch(written)) or _SLIP.search(written):
+                fix = "Write it like stress += 2, lamp_oil -= 1 or reset harm, with ; between."
                 self.fault(at, f"{quoted(written)} is no change. {fix}", written)
                 continue
             name, sign = key_of(it[1] or it[2]), (it[3] or "reset").replace("−", "-")

@@ -24,6 +24,11 @@ _FIXES = {
     "Illegal character": 'Close the quotation marks, or put several lines between """ and """',
     "Invalid initial": "Check the braces and commas, and keep all that is in braces on one line",
 }
+_SLIPS = (
+    (r"= *[“‘](.*)[”’]$", r'= "\1"', 'Use plain quotation marks: "'),
+    (r"= *(yes|on|true)\b(?= *($|[,}]))", "= true", "Write true or false"),
+    (r"= *(no|off|false)\b(?= *($|[,}]))", "= false", "Write true or false"),
+)
 
 Path = Sequence[str | int]
 
@@ -74,10 +79,13 @@ class Source:
             cause = found[1][:100] if found else "It is nested too deeply, or a number is too long"
             fix = next((it for start, it in _FIXES.items() if cause.startswith(start)), "")
             line = int(found[2]) if found and found[2] else self._last_opened()
-            if re.search("= *[“‘]", lines[line - 1]):
-                fix = 'Use plain quotation marks: "'
-            self.problems.append(Problem(line, f"{cause}. {fix or 'Check it against an example'}."))
             broken, lines[line - 1] = lines[line - 1].strip(), ""
+            for slip, meant, advice in _SLIPS:  # read on as was meant, to blame no other line
+                if (mended := re.sub(slip, meant, broken, flags=re.IGNORECASE)) != broken:
+                    lines[line - 1], fix = mended, advice
+            if line not in (it.line for it in self.problems):
+                fix = fix or "Check it against an example"
+                self.problems.append(Problem(line, f"{cause}. {fix}."))
             if not (found and found[2]) or broken.startswith("[") or '"""' in broken or not broken:
                 break
         raise Faulty(self.problems)

@@ -19,7 +19,7 @@ from stakes.rules import (
 )
 from stakes.rules.cast import Fault, Unreadable, pieces, read
 
-_RATED = re.compile(r"(.+?)[ :(]+([dD]?[-+−]?[0-9]{1,4})\)?")
+_RATED = re.compile(r"(.+?)[ :(]+((?:1?[dD])?[-+−]?[0-9]{1,4})\)?")
 _PLAIN = {"name": Name, "notes": Text, "secret_notes": Text}
 
 
@@ -163,7 +163,8 @@ def _flattened(book: Book, fields: Mapping[str, Any], depth: int = 0) -> Iterato
 
 
 def _rating(scale: Scale, raw: Any) -> int:
-    rating: int = read(Number, raw.lstrip("dD") if isinstance(raw, str) else raw, loose=True)
+    bare = re.sub("^1?[dD]", "", raw) if isinstance(raw, str) else raw
+    rating: int = read(Number, bare, loose=True)
     if rating not in scale.steps:
         low, high = map(scale.spelt, (scale.steps[0], scale.steps[-1]))
         raise _wrong(f"must be from {low} to {high}, not {quoted(raw)}.")
@@ -183,6 +184,8 @@ def _traits(scale: Scale, raw: Any) -> dict[str, int]:
             name, rating = item.get("name"), item.get("rating")
         elif scale.max is not None and (written := _RATED.fullmatch(str(item)[:300])):
             name, rating = written.groups()
+        if scale.max is not None and isinstance(item, str) and re.search(r"\d\)? *,", item):
+            raise _wrong(f"has a comma in {quoted(item)}. Put a semicolon between two of them.")
         rating = (
             1 if scale.max is None else scale.usual if rating is None else _rating(scale, rating)
         )

@@ -82,18 +82,25 @@ def asked_now(state: State, attempt: Attempt, role: Role) -> dict[str, Ask]:
     }
 
 
+def explained(state: State, attempt: Attempt, ask: Ask) -> str:
+    """Its author's words, and what taking it once would cost."""
+    costs = Ledger(state, attempt).make(ask.cost).events() if ask.cost else ()
+    return " ".join([ask.about, *(f"({it.line.text[:-1]})" for it in costs if it.line)]).strip()
+
+
 def field_for(state: State, attempt: Attempt, label: str, ask: Ask) -> Field:
     key = key_of(label)
     if ask.is_choice:
         offered = offers(state, ask, state.characters[attempt.name_of(ask.who)])
         options = (Option(name, name, it.spelt) for name, it in offered.items())
         return choice(key, label, options, value=usual_offer(ask, offered), hint=ask.about)
+    hint = explained(state, attempt, ask)
     if ask.max is None:
-        return Field(key, label, "flag", value=bool(usual_number(ask)), hint=ask.about)
+        return Field(key, label, "flag", value=bool(usual_number(ask)), hint=hint)
     most = affordable(state, attempt, label)
     is_short = most - ask.min <= _LONGEST_SLIDER
     kind: Any = "slider" if is_short else "number"
-    return Field(key, label, kind, True, usual_number(ask), ask.about, ask.min, most)
+    return Field(key, label, kind, True, usual_number(ask), hint, ask.min, most)
 
 
 def answered(state: State, attempt: Attempt, role: Role, given: Mapping[str, Any]) -> Events:

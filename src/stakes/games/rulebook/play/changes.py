@@ -7,7 +7,7 @@ from stakes.games.rulebook.book.schema import THEIR, Book, Change, Trigger, key_
 from stakes.games.rulebook.cast.standing import Person, most_of, ratings_of
 from stakes.games.rulebook.play.events import Changed
 from stakes.games.rulebook.state import Attempt, State
-from stakes.rules import Line, listed
+from stakes.rules import Line, listed, replace
 
 
 class Ledger:
@@ -41,6 +41,8 @@ class Ledger:
                 text = f"{name}: {listed(changes)}." if changes else f"{name}:"
                 words = " ".join(it.text for it in set_off.values()).strip()
                 line = Line(text, words, who=name, recall="fall" if now.out > was.out else "")
+                if set_off:  # too weighty to be folded away with the rest of the move
+                    line = replace(line, tone="business", gist=f"{text} {words}".strip())
                 yield Changed(self._attempt.number, line, name, now.now, now.out, (*set_off,))
 
     def _change(self, name: str, change: Change, values: dict[str, int]) -> None:

@@ -188,7 +188,8 @@ class Spend(InAttempt, tag="spend"):
             if attempt.outcome is not None:
                 yield cls.question(attempt, "Let it stand", default=True)
                 for label, ask in asking.asked_now(state, attempt, role).items():
-                    yield cls.question(attempt, label, note=ask.about).giving(name=label)
+                    note = asking.explained(state, attempt, ask)
+                    yield cls.question(attempt, label, note=note).giving(name=label)
 
     def events(self, state: State, seat: Seat) -> Events:
         attempt, role = self.meant(state, seat, rolled=True)

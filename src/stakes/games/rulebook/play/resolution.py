@@ -110,7 +110,9 @@ def _conclusion(state: State, attempt: Attempt, dice: tuple[Dice, ...]) -> Event
     values = attempt.rolled | state.values_in(attempt)
     words = filled_in(f"{outcome.text} {rule.text}".strip(), values)
     line = Line(f"{label[:1].upper()}{label[1:]}." if label else "Done.", words, dice=dice)
-    line = replace(line, **_colour(state, attempt, outcome.result))
+    line = replace(
+        line, gist=f"{line.text} {words}".strip(), **_colour(state, attempt, outcome.result)
+    )
     spent = (name for name, it in rule.ask.items() if it.cost and attempt.answers.get(key_of(name)))
     ledger = Ledger(state, attempt).make(rule.changes).make(outcome.changes)
     by_a_player = not state.characters[attempt.actor].npc

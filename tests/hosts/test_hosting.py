@@ -8,6 +8,7 @@ import socket
 import ssl
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
@@ -40,17 +41,16 @@ def nginx(tmp_path):
             "fullchain.pem",
             cwd=tmp_path,
         )
-        site = re.search(
-            r"```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text("utf-8"), re.S
-        )[1]
+        manual = (ROOT / "docs" / "hosts" / "server.md").read_text("utf-8")
+        site, general = re.findall(r"```nginx\n(.*?)```", manual, re.S)
         site = site.replace("443", f"127.0.0.1:{port}").replace(":8740", f":{upstream}")
         site = site.replace("/etc/letsencrypt/live/play.example.org", str(tmp_path))
         spare = "".join(
             f"{each}_temp_path {tmp_path};"
             for each in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
-        alone = f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}"
-        whole = f"{alone} http {{ {spare}\n{site} }}"
+        alone = f"daemon off; master_process off; pid {tmp_path}/pid; error_log {tmp_path}/log;"
+        whole = f"{alone} {general} http {{ {spare}\n{site} }}"
         (tmp_path / "nginx.conf").write_text(whole)
         running.append(subprocess.Popen([program, "-e", "stderr", "-c", tmp_path / "nginx.conf"]))
         until((tmp_path / "pid").exists)
@@ -62,7 +62,7 @@ def nginx(tmp_path):
         each.wait()
 
 
-def test_behind_nginx_with_https(serve, nginx):
+def test_behind_nginx_with_https(serve, nginx, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     server = serve("--public-url", url := f"https://localhost:{port}")
@@ -86,6 +86,16 @@ def test_behind_nginx_with_https(serve, nginx):
                 f"{table.path}/moves", json={"move": "say", "text": "Hi"}
             ).is_success
             assert "Hi" in json.loads(live.recv(10))["lines"][0]["html"]
+        with ExitStack() as held:
+            for _ in range(400):  # each takes two of nginx's connections, of which Debian gives 768
+                plain = held.enter_context(socket.create_connection(("127.0.0.1", port)))
+                secure = held.enter_context(trust.wrap_socket(plain, server_hostname="localhost"))
+                start = f"POST {table.path}/moves HTTP/1.1\r\nHost: localhost\r\nCookie: {cookie}"
+                secure.sendall(f"{start}\r\nContent-Length: 9\r\n\r\n{{".encode())
+            assert browser.get("/healthz").is_success
+        server.kill()
+        assert browser.get(f"/join/{table.id}/{table.invite}").status_code == 502
+    assert table.invite not in (tmp_path / "log").read_text()
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

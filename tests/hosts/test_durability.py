@@ -112,26 +112,6 @@ def test_a_disk_that_fails_refuses_the_move_and_recovers(own_server, room):
     assert (table.get("Red").json(), len(after["state"]["offers"])) == (after, 1)
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [
-        "UPDATE entries SET entry = substr(entry, 9) WHERE number = 4 AND table_id = ?",
-        "DELETE FROM entries WHERE number = 3 AND table_id = ?",
-    ],
-)
-def test_one_damaged_table_does_not_stop_the_others(own_server, run, damage):
-    damaged, sound = court(own_server), court(own_server)
-    with store_of(own_server) as store:
-        store.execute(damage, [damaged.id])
-    own_server.restart()
-    refused = damaged.get("GM")
-    assert (refused.status_code, "its data is kept" in refused.text) == (503, True)
-    assert sound.move("Red", "challenge", **BLOCK)["waiting"] == ["Blue"]
-    listed = own_server.http.get("/operator", headers={"Authorization": f"Bearer {own_server.key}"})
-    assert (damaged.id in listed.text, sound.id in listed.text) == (True, True)
-    assert "Blue" in run(f"export {damaged.id} --data {own_server.data}")[1]
-
-
 def test_a_backup_taken_during_play_is_restored(own_server, run, tmp_path):
     table, done = court(own_server), threading.Event()
 

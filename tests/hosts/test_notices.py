@@ -1,5 +1,7 @@
 import asyncio
 import sqlite3
+import ssl
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -10,7 +12,8 @@ from serving import BLOCK, court, until
 from standing_in import MailServer
 
 from stakes.core.data import replace
-from stakes.core.refusal import Forbidden
+from stakes.core.refusal import Forbidden, Malformed
+from stakes.notices import mail
 from stakes.notices.sending import Receipt, send
 from stakes.notices.services import Services
 from stakes.notices.wording import harmless
@@ -82,14 +85,84 @@ def test_a_dead_target_is_given_up_visibly_and_a_trial_brings_it_back(serve, web
 
 
 def test_by_e_mail_through_the_operators_server(serve):
-    with closing(MailServer()) as mail:
-        table = court(serve(STAKES_MAIL=f"mailto://127.0.0.1:{mail.port}?from=stakes@example.org"))
+    with closing(MailServer()) as mailer:
+        table = court(
+            serve(STAKES_MAIL=f"mailto://127.0.0.1:{mailer.port}?from=stakes@example.org")
+        )
         table.notify("Blue", "blue+games@example.org")
         table.move("Red", "say", text="The will is forged.", to="Blue")
-        recipients, letter = mail.next()
+        recipients, letter = mailer.next()
     assert recipients == ["<blue+games@example.org>"]
     assert letter.get_content().startswith("Something at the table is for you.")
     assert "forged" not in letter.get_content()
+
+
+def test_a_mailbox_that_does_not_exist_is_given_up_at_once(serve):
+    with closing(MailServer()) as mailer:
+        table = court(
+            serve(STAKES_MAIL=f"mailto://127.0.0.1:{mailer.port}?from=stakes@example.org")
+        )
+        table.notify("Blue", "nobody@example.org")
+        table.move("Red", "say", text="Hello?", to="Blue")
+        assert "550" in until(lambda: table.get("Blue", "/notices").json()["seat"]["trouble"])
+
+
+def test_port_465_speaks_tls_from_the_first_byte(tmp_path, monkeypatch):
+    """With that port swapped for the stand-in's."""
+    command = "openssl req -x509 -nodes -subj /CN=localhost -keyout both.pem -out both.pem"
+    subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
+    with closing(MailServer()) as mailer, ThreadPoolExecutor(1) as pool:
+        mailer.tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        mailer.tls.load_cert_chain(tmp_path / "both.pem")
+        monkeypatch.setattr(mail, "_IMPLICIT_TLS", mailer.port)
+        services = Services(mail=f"mailtos://127.0.0.1:{mailer.port}?from=a@example.org&verify=no")
+        message = services.message("zoe@example.org", "Zoë’s table", ["Your move."], "")
+        assert pool.submit(asyncio.run, send(message)).result().sent
+        assert mailer.next()[1]["Subject"] == "Zoë’s table"
+
+
+@pytest.mark.parametrize("url", ["smtp://example.org", "mailtos://", "mailtos://mail.example.org"])
+def test_a_mail_url_that_cannot_work_is_refused_at_the_start(url):
+    with pytest.raises(Malformed, match="--mail must be"):
+        Services(mail=url)
+
+
+def test_discord_takes_a_thread_and_shows_words_as_they_were_typed():
+    address, link = "https://discord.com/api/v10/webhooks/1/a?thread_id=22", "http://a-b.test/c_d"
+    message = Services().message(address, "# Act", ["- *a* ||b|| `c`", "1. ~~d~~"], link)
+    assert message.url == "https://discord.com/api/webhooks/1/a?wait=true&thread_id=22"
+    assert message.webhook["content"].split("\n") == [
+        r"\# Act",
+        r"\- \*a\* \|\|b\|\| \`c\`",
+        r"1\. \~\~d\~\~",
+        link,
+    ]
+
+
+@pytest.mark.parametrize("letter", "*語🎲")
+def test_a_long_notice_keeps_its_start_and_its_link_within_each_limit(letter):
+    lines = ["Earlier.", "Your move. " + letter * 1_490]
+    discord = Services().message("https://discord.com/api/webhooks/1/a", "T", lines, "link")
+    ntfy = Services().message("ntfy.sh/topic", "T", lines, "link").webhook["message"]
+    assert len(discord.webhook["content"]) <= 2_000
+    assert len(ntfy.encode()) < 4_096
+    assert all("Your move." in it and it.endswith("\nlink") for it in (discord.text, ntfy))
+
+
+def test_a_spent_daily_quota_is_waited_out(serve, webhook):
+    server = serve("--notices", webhook.url)
+    table = court(server)
+    table.notify("Blue", f"{webhook.url}/topic")
+    webhook.answers = [(429, {})] * 10
+    table.move("Red", "say", text="One", to="Blue")
+    with closing(sqlite3.connect(server.data / "stakes.sqlite3", isolation_level=None)) as store:
+        for _ in range(10):
+            webhook.next()
+            hurry = "UPDATE targets SET not_before = 0 WHERE not_before > 0"
+            until(lambda: store.execute(hurry).rowcount)  # noqa: B023
+            table.move("Red", "say", text="Again", to="Blue")
+    assert "for you" in webhook.next()["message"]
+    assert table.get("Blue", "/notices").json()["seat"]["trouble"] == ""
 
 
 def test_what_goes_to_discord_and_slack_pings_nobody(webhook):
@@ -98,7 +171,9 @@ def test_what_goes_to_discord_and_slack_pings_nobody(webhook):
     async def send_both():
         receipts = []
         for address in ("discord.com/api/webhooks/12/a-B_c", "hooks.slack.com/services/T1/B2/c3"):
-            message = Services().message(f"https://{address}", harmless(PINGS), harmless(PINGS))
+            message = Services().message(
+                f"https://{address}", harmless(PINGS), [harmless(PINGS)], ""
+            )
             assert message.url.startswith(f"https://{address}")
             receipts.append(
                 await send(replace(message, url=webhook.url + urlsplit(message.url).path))
@@ -136,7 +211,8 @@ def test_only_what_the_operator_allows_can_be_a_target(address):
     """No connection is opened: this is the check that comes before any."""
     services = Services("discord, ntfy, https://ntfy.example.org/")
     assert (
-        services.message("https://ntfy.example.org/mine", "", "").url == "https://ntfy.example.org/"
+        services.message("https://ntfy.example.org/mine", "", [], "").url
+        == "https://ntfy.example.org/"
     )
     with pytest.raises(Forbidden, match="only to a Discord"):
         services.resolve(address)

@@ -16,7 +16,9 @@ pathlib.Path(sys.argv[0]).with_name("ran").write_text(" ".join([str(os.getpid())
 print("2026-01-01T00:00:00Z INF Requesting new quick Tunnel on trycloudflare.com...", file=sys.stderr)
 {rest}
 """
-WORKING = f"""print("2026-01-01T00:00:01Z INF |  {ADDRESS}      |", file=sys.stderr, flush=True)
+NAMED = f"""print("2026-01-01T00:00:01Z INF |  {ADDRESS}      |", file=sys.stderr, flush=True)\n"""
+BLOCKED = NAMED + """sys.exit("ERR Failed to dial a quic connection")"""
+WORKING = f"""{NAMED}print("INF Registered tunnel connection connIndex=0", file=sys.stderr)
 print("2026-01-01T00:00:02Z INF chatter\\n" * 9000, file=sys.stderr, flush=True)
 time.sleep(120)"""
 FAILING = """sys.exit('failed to request quick Tunnel: Post "https://api.trycloudflare.com/tunnel": no network')"""
@@ -34,7 +36,10 @@ def test_share_puts_the_tunnel_in_the_invitation_and_stops_it(serve, tmp_path, s
     cloudflared(tmp_path, WORKING)
     server = serve("--share", PATH=str(tmp_path))
     pid, *arguments = (tmp_path / "ran").read_text().split()
-    assert arguments == ["tunnel", "--no-autoupdate", "--url", server.url]
+    assert (
+        arguments
+        == f"tunnel --config {os.devnull} --no-autoupdate --protocol auto --url {server.url}".split()
+    )
     table = server.table("sealed")
     shown = server.http.get(f"/t/{table.id}/invitation", headers=table.auth("GM")).json()
     assert f"{ADDRESS}/join/{table.id}/{table.invite}" in shown
@@ -50,7 +55,10 @@ def test_share_puts_the_tunnel_in_the_invitation_and_stops_it(serve, tmp_path, s
 
 
 @posix
-@pytest.mark.parametrize(("rest", "why"), [(None, "brew install"), (FAILING, "no network")])
+@pytest.mark.parametrize(
+    ("rest", "why"),
+    [(None, "brew install"), (FAILING, "no network"), (BLOCKED, "could not connect")],
+)
 def test_share_says_why_there_is_no_tunnel(tmp_path, rest, why):
     if rest:
         cloudflared(tmp_path, rest)
