@@ -223,7 +223,22 @@ def test_traits_are_read_from_cells(check):
             "text": "it crackles",
         }
     ]
-    assert "armor 1 is not known" in check("name,enhancements\nA,Hide (armor 1)")["problems"][0]
+    for cell in ("Axe +2", "Plate: armour 2", "Axe (+2 Strike)", "A (armour 1), B (armour 1)"):
+        assert "cannot be read at" in check(f'name,enhancements\nA,"{cell}"')["problems"][0]
+
+
+def test_what_is_marked_as_secret_never_comes_in_as_public(check):
+    found = check("Name,Qualities (secret),Revealed\nSpy,Poisoner,\nNib,,✓", game="starflower")
+    assert found["sheets"][0] == {"name": "Spy", "secret_qualities": ["Poisoner"]}
+    assert "hidden: Spy\n" in found["notes"]
+    book = openpyxl.load_workbook(io.BytesIO(workbook([["name", "Notes", "Gear (GM)"], [*"ABC"]])))
+    book.active.column_dimensions["B"].hidden = book.active.row_dimensions[2].hidden = True
+    book.save(file := io.BytesIO())
+    found = check(file.getvalue())
+    assert found["sheets"] == [
+        {"name": "A", "attributes": NOTHING, "secret_notes": "Notes: B\nGear (GM): C"}
+    ]
+    assert "Row 2 is hidden" in found["notes"]
 
 
 @pytest.mark.parametrize(
@@ -232,6 +247,7 @@ def test_traits_are_read_from_cells(check):
         ("shift_jis", ["山賊の頭", "ゴブリン"]),
         ("cp1251", ["Разбойник", "Старый гоблин"]),
         ("cp1252", ["Zoë", "Éowyn"]),
+        ("cp1252", ["Hélène à Paris", "André è morto"]),
         ("cp1252", ["Søren’s dog"]),
         ("cp1252", ["Jürgen Groß"]),
     ],

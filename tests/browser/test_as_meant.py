@@ -27,7 +27,7 @@ def test_the_gm_signs_out_the_lost_device_on_returning(server, person):
     new.page.goto(f"{server.url}/operator#{server.key}")
     new.page.get_by_text("The operator’s page").click()
     new.page.wait_for_load_state("networkidle")
-    new.page.locator(f"[data-post*='{table.id}']").click()
+    new.page.locator(f"[data-post$='{table.id}/seat']").click()
     new.sees("Sign out your other devices?", "dialog[open]")
     new.look("sign-out")
     new.tap("Sign them out")

@@ -52,6 +52,18 @@ def test_a_damaged_table_is_refused_and_then_repaired(own_server, run, damage):
     assert (damaged.get("Blue").status_code, damaged.join("Late").status_code) == (401, 403)
 
 
+def test_a_post_that_was_taken_down_after_the_damage_stays_down(own_server, run):
+    table = court(own_server)
+    table.move("Red", "say", text="My phone number")
+    table.move("Red", "say", text="Oops")
+    table.move("Red", "take_down", position=6)
+    own_server.kill()
+    spoil(own_server, table, "DELETE FROM entries WHERE number = 6")
+    assert "Lost: 1." in run(f"repair {table.id} --data {own_server.data}")[1]
+    own_server.start()
+    assert "phone" not in table.get("Blue", "/log").text
+
+
 def test_a_damaged_picture_is_left_blank_and_the_table_travels(own_server, run, tmp_path):
     table = court(own_server)
     table.upload("GM", photo())
@@ -75,7 +87,7 @@ def test_the_operator_repairs_one_table_and_deletes_another(own_server, person):
     page.goto(f"{own_server.url}/operator#{own_server.key}")
     page.wait_for_url(f"{own_server.url}/")
     page.goto(f"{own_server.url}/operator")
-    page.once("dialog", lambda asked: asked.accept())
+    page.on("dialog", lambda asked: asked.accept())
     for table, words in (
         (damaged, "Entries kept: 2. Lost: 3."),
         (hopeless, "from its first entry"),

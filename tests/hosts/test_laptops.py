@@ -75,7 +75,7 @@ def test_a_deadline_fires_when_the_laptop_wakes(tmp_path, monkeypatch):
 
 def test_the_enter_that_confirms_a_word_in_safari_sends_nothing(server, person):
     red = person(LAPTOP).sits(table := court(server), "Red")
-    box = red.page.locator("#talk textarea")
+    box = red.page.get_by_label("Say something")
     box.fill("こんにち")
     box.dispatch_event("keydown", {"key": "Enter", "keyCode": 229, "isComposing": False})
     box.press_sequentially("は")

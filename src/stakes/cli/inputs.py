@@ -45,7 +45,7 @@ def replaceable(name: str, start: bytes, kind: str) -> Path:
 
 def write_file(path: Path, text: str) -> None:
     try:
-        path.write_text(text, encoding="utf-8")
+        path.write_text(text, encoding="utf-8", newline="")
     except OSError as error:
         raise Malformed(f"Cannot write {quoted(path, 200)}: {error.strerror}.") from error
 

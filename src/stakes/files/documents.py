@@ -9,7 +9,7 @@ from stakes.core.refusal import Malformed
 from stakes.core.text.words import quoted
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_ENCODINGS = (*_UNICODE, "cp1252", "cp1251", "cp932")
+_CYRILLIC_WORD = re.compile(rb"[\xc0-\xff]{3}")
 # What comes along from a chat or a terminal: code fences, and colours.
 _PASTED = re.compile(r"^```\w* *$|\x1b\[[0-9;]*m", re.MULTILINE)
 _RESAVE = "Save it again as UTF-8."
@@ -21,7 +21,9 @@ def decode(data: bytes, notes: list[str]) -> str:
 
     # Colour codes and padding would make a short text look binary.
     sample = data.replace(b"\x1b", b" ").rstrip(b"\0\x1a")
-    found = chardet.detect(sample, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    # In a short file, a lone “à” would be taken for a Russian word.
+    likely = [*_UNICODE, "cp1252", "cp932", *["cp1251"] * bool(_CYRILLIC_WORD.search(data))]
+    found = chardet.detect(sample, max_bytes=len(data) + 1, include_encodings=likely)
     if (encoding := found["encoding"]) is None:
         raise Malformed("This is not a text file. Use JSON, TOML, CSV, TSV or xlsx.")
     try:

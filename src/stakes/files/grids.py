@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
-from stakes.core.data import Data
+from stakes.core.data import Data, replace
 from stakes.core.refusal import Malformed, Refusal, TooLarge
 
 Row = list[str]
@@ -17,7 +17,7 @@ UNSAVED = "#UNSAVED!"
 _DELIMITERS = ",;\t|"
 _UNPACKED_BYTES = 10_000_000
 _MERGED_CELLS = 100_000
-_MERGED = re.compile(rb"<(?:\w+:)?mergeCell\b[^<>]*?\bref=[\"']([^\"'<:]*+:[^\"'<]*)")
+_TRUE = ("1", "true")
 
 
 class Grid(Data):
@@ -26,6 +26,8 @@ class Grid(Data):
     tab: str = ""
     delimiter: str = ""
     hidden: bool = False
+    hidden_columns: frozenset[int] = frozenset()
+    hidden_rows: frozenset[int] = frozenset()
 
 
 def letter(column: int) -> str:
@@ -74,7 +76,7 @@ def _split(text: str, delimiter: str, quoting: Literal[0, 3]) -> tuple[dict[int,
     return rows, 0
 
 
-def from_workbook(data: bytes) -> Iterator[Grid]:
+def from_workbook(data: bytes) -> list[Grid]:
     import openpyxl
 
     try:
@@ -86,7 +88,7 @@ def from_workbook(data: bytes) -> Iterator[Grid]:
                 for each in (True, False)
             )
             tabs = values.worksheets
-            rows = [_rows(tab, formulas[tab.title]) for tab in tabs]
+            found = [_grid(tab, formulas[tab.title]) for tab in tabs]
     except Refusal:
         raise
     except Exception as error:  # openpyxl passes on whatever zip and XML raise
@@ -94,8 +96,7 @@ def from_workbook(data: bytes) -> Iterator[Grid]:
             "This workbook is damaged, or of another kind, such as ods. Save it as xlsx or CSV."
         )
         raise Malformed(detail) from error
-    for tab, filled in zip(tabs, rows, strict=True):
-        yield Grid(filled, tab.title if len(tabs) > 1 else "", hidden=tab.sheet_state != "visible")
+    return found if found[1:] else [replace(each, tab="") for each in found]
 
 
 def _require_modest(data: bytes) -> None:
@@ -103,15 +104,6 @@ def _require_modest(data: bytes) -> None:
         parts = [part for part in book.infolist() if "/media/" not in part.filename]
         if sum(part.file_size for part in parts) > _UNPACKED_BYTES:
             raise TooLarge("A workbook can unpack to at most 10 MB. Save just the sheets as CSV.")
-        ranges = (each.size for part in parts for each in _merged(book.read(part)))
-        if sum(each["rows"] * each["columns"] for each in ranges) > _MERGED_CELLS:
-            raise TooLarge(f"A workbook can have at most {_MERGED_CELLS:,} merged cells.")
-
-
-def _merged(xml: bytes) -> Iterator[Any]:
-    from openpyxl.worksheet.cell_range import CellRange
-
-    return (CellRange(found.decode()) for found in _MERGED.findall(xml))
 
 
 def _cells(tab: Any) -> Iterator[Any]:
@@ -121,16 +113,34 @@ def _cells(tab: Any) -> Iterator[Any]:
     return (each for row in tab.rows for each in row if not isinstance(each, EmptyCell))
 
 
-def _rows(tab: Any, formulas: Any) -> dict[int, Row]:
+def _grid(tab: Any, formulas: Any) -> Grid:
+    from openpyxl.worksheet._reader import WorkSheetParser
+
+    # A read-only tab does not pass on what its own parser finds to be merged or hidden.
+    with tab._get_source() as source:
+        layout: Any = WorkSheetParser(source, tab._shared_strings)
+        for _ in layout.parse():
+            pass
+    merged = layout.merged_cells.mergeCell if layout.merged_cells else []
+    if sum(each.size["rows"] * each.size["columns"] for each in merged) > _MERGED_CELLS:
+        raise TooLarge(f"A tab can have at most {_MERGED_CELLS:,} merged cells.")
+    spans = (it for it in layout.column_dimensions.values() if it.get("hidden") in _TRUE)
+    columns = (n for it in spans for n in range(int(it["min"]) - 1, min(200, int(it["max"]))))
+    rows = (int(n) for n, it in layout.row_dimensions.items() if it.get("hidden") in _TRUE)
+    hidden = tab.sheet_state != "visible", frozenset(columns), frozenset(rows)
+    return Grid(_rows(tab, formulas, merged), tab.title, "", *hidden)
+
+
+def _rows(tab: Any, formulas: Any, ranges: list[Any]) -> dict[int, Row]:
     from openpyxl.utils.escape import unescape
 
     filled: dict[tuple[int, int], str] = {}
     for cell, written in zip(_cells(tab), _cells(formulas), strict=True):
         unsaved = cell.value is None and (cell.data_type, written.data_type) == ("n", "f")
         value = UNSAVED if unsaved else cell.value
-        if value is not None and (text := unescape(str(value)).strip()):
+        if value is not None and (text := unescape(str(value)).strip().removesuffix(" 00:00:00")):
             filled[cell.row, cell.column] = text
-    for merged in _merged(tab._get_source().read()):  # its value is meant for each of its cells
+    for merged in ranges:  # a merged value is meant for each of its cells
         if text := filled.get((merged.min_row, merged.min_col), ""):
             filled |= dict.fromkeys(merged.cells, text)
     rows: dict[int, Row] = {}

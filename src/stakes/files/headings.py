@@ -1,5 +1,6 @@
 """What each of a spreadsheet's columns means, unless the GM says otherwise."""
 
+import re
 from difflib import get_close_matches
 
 from stakes.core.data import Data
@@ -8,7 +9,12 @@ from stakes.core.sheets import SheetFormat
 from stakes.core.text.names import suggest
 from stakes.core.text.words import quoted
 
-OWN, HIDDEN, LEFT_OUT = "secret_notes", "hidden", "left_out"
+OWN, HIDDEN, VISIBLE, LEFT_OUT = "secret_notes", "hidden", "visible", "left_out"
+_HIDING = {
+    **dict.fromkeys((HIDDEN, "hide", "is_hidden", "hidden_from_players", "secret?"), HIDDEN),
+    **dict.fromkeys((VISIBLE, "revealed", "shown", "is_visible"), VISIBLE),
+}
+_MARKED_SECRET = re.compile(r"\(.*\b(secret|private|hidden|[gd]m)", re.IGNORECASE)
 _NAME = dict.fromkeys(("character", "character_name", "npc", "npc_name"), "name")
 
 
@@ -21,16 +27,21 @@ class Choices(Data):
 
 class Headings:
     def __init__(self, form: SheetFormat[object], chosen: dict[str, str]) -> None:
-        self._known = {HIDDEN: HIDDEN, **_NAME, **form.columns}
+        self._known = {**_HIDING, **_NAME, **form.columns}
         self.columns = list(dict.fromkeys(form.columns.values()))
-        self.meanings = list(dict.fromkeys([*self.columns, HIDDEN, LEFT_OUT]))
+        self.meanings = list(dict.fromkeys([*self.columns, HIDDEN, VISIBLE, LEFT_OUT]))
         self._chosen = {cell: key for cell, key in chosen.items() if key in self.meanings}
 
-    def meaning(self, cell: str) -> str | None:
-        return self._chosen.get(cell) or self.usual(cell)
+    def meaning(self, cell: str, out_of_sight: bool = False) -> str | None:
+        """What is marked as secret, or is notes in a hidden column, never comes in as public."""
+        key = self.usual(cell)
+        marked = _MARKED_SECRET.search(cell) or (out_of_sight and key == "notes")
+        if marked and key in self.columns and key != "name" and not key.startswith("secret_"):
+            key = self._known.get(f"secret_{key}", OWN if OWN in self.columns else LEFT_OUT)
+        return self._chosen.get(cell) or key
 
     def usual(self, cell: str) -> str | None:
-        return self._known.get(_key(cell))
+        return self._known.get(key := _key(cell)) or self._known.get(key.rstrip("?"))
 
     def objection(self, cell: str) -> str:
         """Why a heading that the game does not know cannot be taken as one of the GM's own."""

@@ -12,7 +12,7 @@ from stakes.core.sheets import SheetFormat
 from stakes.core.text.names import fold
 from stakes.core.text.words import quoted
 from stakes.files import documents, grids
-from stakes.files.headings import HIDDEN, Choices
+from stakes.files.headings import HIDDEN, VISIBLE, Choices
 from stakes.files.spreadsheet import Record, Spreadsheet
 
 FILE_BYTES = 5_000_000
@@ -75,7 +75,8 @@ def read_all(form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRul
 
 
 class _Hiding(Data):
-    hidden: bool
+    hidden: bool = False
+    visible: bool = True
 
 
 class _Reader:
@@ -90,10 +91,11 @@ class _Reader:
 
     def take(self, record: Record, rules: HouseRules, player: bool) -> None:
         fields = dict(record.fields)
-        ours = HIDDEN in fields and HIDDEN not in self.form.columns
+        ours = {
+            it: fields.pop(it) for it in {HIDDEN, VISIBLE} & fields.keys() - {*self.form.columns}
+        }
         try:
-            hidden = ours and read(_Hiding, {HIDDEN: fields.pop(HIDDEN)}, loose=True).hidden
-            sheet = self.form.read(fields)
+            marks, sheet = read(_Hiding, ours, loose=True), self.form.read(fields)
         except Unreadable as unreadable:
             self.problems += map(record.locate, unreadable.faults)
             return
@@ -107,7 +109,7 @@ class _Reader:
             f"{record.place}: {each}" for each in self.form.objections(sheet, rules, player)
         )
         self.sheets.append(sheet)
-        if hidden and player:
+        if (hidden := marks.hidden or not marks.visible) and player:
             self.problems.append(f"{record.place}: only the GM can keep a character hidden.")
         elif hidden:
             self.hidden.append(sheet.name)
@@ -117,7 +119,7 @@ class _Reader:
         if data.startswith(_OLD_EXCEL):
             raise Malformed("This workbook is old-style or has a password. Save it as xlsx or CSV.")
         if data.startswith(b"PK\x03\x04"):
-            yield from self.spreadsheet.records(list(grids.from_workbook(data)))
+            yield from self.spreadsheet.records(grids.from_workbook(data))
             return
         text = documents.decode(data, self.notes)
         start = text.lstrip()

@@ -10,9 +10,9 @@ from stakes.core.refusal import Malformed
 from stakes.core.sheets import SheetFormat
 from stakes.core.text.words import listed, quoted
 from stakes.files.grids import UNSAVED, Grid, Row, letter
-from stakes.files.headings import LEFT_OUT, OWN, Choices, Headings
+from stakes.files.headings import LEFT_OUT, OWN, VISIBLE, Choices, Headings
 
-_NOTHING = ("", "-", "--", "–", "—", "−")
+_NOTHING = ("", "-", "--", "–", "—", "−", "n/a", "N/A")
 _ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A)")
 _RULE = re.compile(r"[-:=_ ]*")
 _TOTALS = re.compile(r"(grand |sub-?)?(totals?|sum|average):?", re.IGNORECASE)
@@ -85,7 +85,7 @@ class Spreadsheet:
                 f"No row names the columns. {prefix} {header} starts with {start}. "
                 f"Add a header, from: {known}."
             )
-        keys = self._keys(f"{prefix} {header}", headings)
+        keys = self._keys(f"{prefix} {header}", headings, grid.hidden_columns)
         if "name" not in keys.values():
             raise Malformed(f"{prefix} {header}: there is no “name” column.")
         columns = {key: f"column {letter(n)} ({quoted(headings[n])})" for n, key in keys.items()}
@@ -99,7 +99,10 @@ class Spreadsheet:
                 if grid.delimiter == ";" and keys.get(last := _last(headings)) == self.form.listing:
                     row = [*row[:last], ";".join(row[last:]).strip(";")]  # it needed no quotes
                 if fields := self._fields(place, row, headings, keys, grid.delimiter):
-                    yield Record(place, fields, columns)
+                    if number in grid.hidden_rows:
+                        self.notes.append(f"{place} is hidden in the workbook, and comes in too.")
+                    unmarked = {VISIBLE: "no"} if VISIBLE in columns else {}
+                    yield Record(place, unmarked | fields, columns)
 
     def _above(self, place: str, row: Row, columns: int) -> None:
         cells = [cell for cell in row if cell]
@@ -145,18 +148,20 @@ class Spreadsheet:
             self.notes.append(f"{place} is shorter than the header, so its last cells are empty.")
         return fields
 
-    def _keys(self, place: str, headings: Row) -> dict[int, str]:
+    def _keys(self, place: str, headings: Row, hidden: frozenset[int]) -> dict[int, str]:
         keys: dict[int, str] = {}
         own = []
         for column, cell in ((n, cell) for n, cell in enumerate(headings[:200]) if cell):
-            where, key = f"{place}, column {letter(column)}", self.heading(cell)
+            where, key = f"{place}, column {letter(column)}", self.heading(cell, column in hidden)
             if key is None and (objection := self.headings.objection(cell)):
                 self.problems.append(f"{where}: {objection}")
             elif key in keys.values() and key not in (OWN, LEFT_OUT):
                 self.problems.append(f"{where}: there are two columns for “{key}”.")
             else:
                 keys[column] = key or OWN
-                own += [] if key else [quoted(cell)]
+                own += [quoted(cell)] * (keys[column] == OWN != self.headings.usual(cell))
+                if column in hidden and keys[column] not in (OWN, LEFT_OUT):
+                    self.notes.append(f"{where} is hidden in the workbook, and is read as “{key}”.")
             self.columns[cell] = keys.get(column, key or "")
         if own:
             self.notes.append(f"{place}: what is under {listed(own)} goes into the secret notes.")

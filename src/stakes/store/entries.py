@@ -51,6 +51,16 @@ def unreadable_without_checksums(database: Database, table: str, game: str) -> b
     return False
 
 
+def amending(database: Database, table: str, damaged: int) -> list[bytes]:
+    """The sound entries after that one which edit or take down a post from before it."""
+    sql = (
+        "SELECT number, CAST(entry AS BLOB), checksum FROM entries WHERE table_id = ?1"
+        " AND number > ?2 AND iif(json_valid(entry), json_extract(entry, '$.amends') < ?2, false)"
+    )
+    rows = database.rows(f"{sql} ORDER BY number", table, damaged)
+    return [it for number, it, stored in rows if stored in (None, checksum(number, it))]
+
+
 def checked(database: Database, table: str, first: int, end: int) -> Iterator[bytes]:
     """Entries as they are stored, up to the first that is missing or has changed."""
     sql = (

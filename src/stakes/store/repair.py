@@ -12,6 +12,7 @@ from stakes.games.catalogue import find_game
 from stakes.store import entries, pictures
 from stakes.store.database import Database, Statement
 from stakes.store.tables import Record, live
+from stakes.table.entry import Entry
 from stakes.table.opening import Repaired
 from stakes.table.table import Table, entry_decoder
 
@@ -24,6 +25,8 @@ class Findings(NamedTuple):
     lost: int
     pictures: list[str]
     """The ids of those that are damaged."""
+    amendments: list[Entry[Any]]
+    """From after the damage, and to posts before it: what was taken down must stay down."""
 
     @property
     def is_sound(self) -> bool:
@@ -45,7 +48,12 @@ def examine(database: Database, kept: Record) -> Findings:
     if not (sound := len(table.log.entries)):
         detail = "is damaged from its first entry. Restore it from a backup, or delete it."
         raise Refusal("past_repair", f"{quoted(kept.name)} {detail}")
-    return Findings(kept, table, sound, stored - sound, pictures.damaged(database, kept.id))
+    later = []
+    for written in entries.amending(database, kept.id, sound):
+        with suppress(ValueError):
+            later += [it for it in [decode(written)] if it.seat in table.seats]
+    lost = stored - sound - len(later)
+    return Findings(kept, table, stored - lost, lost, pictures.damaged(database, kept.id), later)
 
 
 def mend(database: Database, found: Findings) -> str:
@@ -70,13 +78,13 @@ def _cutting(found: Findings) -> list[Statement]:
     held = bool(table.log.knowledge.truth.arrangements.deadline)
     told = replace(table.entry([Repaired(found.lost, held)], None), waited={})
     # Whoever joins next takes the number of a seat that is lost, and must not share it.
-    later = kept.id, max(table.seats)
+    later, sound = (kept.id, max(table.seats)), len(table.log.entries)
     return [
-        ("DELETE FROM entries WHERE table_id = ? AND number >= ?", (kept.id, found.kept)),
+        ("DELETE FROM entries WHERE table_id = ? AND number >= ?", (kept.id, sound)),
         ("DELETE FROM snapshots WHERE table_id = ?", (kept.id,)),
         ("DELETE FROM tokens WHERE table_id = ? AND (seat > ? OR code IS NOT NULL)", later),
         ("DELETE FROM targets WHERE table_id = ? AND seat > ?", later),
-        kept.adding(found.kept, told),
+        *(kept.adding(*each) for each in enumerate([*found.amendments, told], sound)),
         kept._replace(secret=secrets.token_hex(16)).shown(),  # or a cancelled one would work again
         kept.waking(0),
     ]

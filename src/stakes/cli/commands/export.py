@@ -15,13 +15,12 @@ def run(parser: Parser, words: list[str]) -> int:
     parser.add_argument("--output", metavar="FILE", help="write it here, and print nothing")
     parser.add_argument("--json", action="store_true", help="it is always JSON")
     flags = parser.parse_args(words)
-    file = flags.output and replaceable(flags.output, b'{"format":"stakes table"', "export")
     with existing_store(flags) as database:
         whole = b"".join(transfer.export(database, named_table(database, flags.table))).decode()
     # Windows PowerShell reads what it redirects in an old code page, and only ASCII survives that.
     plain = re.sub(r"[^\0-\x7f]+", lambda letters: json.dumps(letters[0])[1:-1], whole)
-    if file:
-        write_file(file, plain)
+    if flags.output:  # its start has the moment at which the table was opened
+        write_file(replaceable(flags.output, plain[:120].encode(), "export of this table"), plain)
     else:
         sys.stdout.buffer.write(plain.encode())
     return 0

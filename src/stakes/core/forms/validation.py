@@ -23,7 +23,7 @@ _LARGEST = 10**9
 _MOST_ITEMS = 1_000
 _MOST_TOLD = 20
 _WHOLE = re.compile(r"([+-]?\d{1,18})([.,]0{1,2})?(?:e\+?0?(\d))?")
-_FLAGS = dict.fromkeys(("true", "yes", "y", "x", "on", "1"), True) | dict.fromkeys(
+_FLAGS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
 )
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from math import lcm
+from operator import itemgetter
 from random import Random
 
 from stakes.core.refusal import Malformed, TooLarge
@@ -66,16 +67,15 @@ class _Tally:
 
     def work_out(self, place: int, step: Step) -> None:
         places, cases = self._together(step.inputs)
-        inputs, kept = (
-            self._picker(places, step.inputs),
-            self._keeping([*places, place], step.inputs),
-        )
+        inputs = self._picker(places, step.inputs)
+        kept, keep = self._keeping([*places, place], step.inputs)
         self.work.spend(len(cases) * (2 + len(places) / 4))
+        results = {each: (work_out(step, each),) for each in {*map(inputs, cases)}}
         found: Joint = {}
         for values, ways in cases.items():
-            key = kept[1]((*values, work_out(step, inputs(values))))
+            key = keep(values + results[inputs(values)])
             found[key] = found.get(key, 0) + ways
-        self.parts.append((kept[0], found))
+        self.parts.append((kept, found))
 
     def roll(self, group: pools.Group, steps: Sequence[Step], depth: int) -> None:
         needed = [it for roll in group.rolls for it in steps[roll].inputs]
@@ -131,7 +131,9 @@ class _Tally:
         places: list[int], wanted: Sequence[int]
     ) -> Callable[[Sequence[Value]], tuple[Value, ...]]:
         found = [places.index(it) for it in wanted]
-        return lambda values: tuple([values[it] for it in found])
+        if len(found) > 1:
+            return itemgetter(*found)
+        return itemgetter(slice(found[0], found[0] + 1) if found else slice(0))  # still a tuple
 
 
 def _find_the_gap(notation: Notation, given: Mapping[str, int], depth: int) -> None:

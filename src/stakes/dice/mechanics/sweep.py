@@ -5,8 +5,9 @@ A case leaves as soon as every reading is settled.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import product, repeat
 from math import comb, prod
+from operator import call, sub
 from typing import Any, NamedTuple
 
 from stakes.core.refusal import TooLarge
@@ -74,8 +75,7 @@ def sweep(
                 max(0, min(before + n, pool.kept.stop) - max(before, pool.kept.start))
                 for pool, before, n in zip(pools, fallen, showing, strict=True)
             ]
-            after = tuple([has - n for has, n in zip(left, some, strict=True)])
-            found.append((after, sift(face, kept), ways))
+            found.append((tuple(map(sub, left, some)), sift(face, kept), ways))
         return found
 
     def choices(face: int, left: Left) -> list[range]:
@@ -86,6 +86,7 @@ def sweep(
 
     states: dict[Left, Joint] = {numbers: {tuple(it.start for it in readings): 1}}
     done: Joint = {}
+    settled, valued = [it.is_settled for it in readings], [it.value for it in readings]
     for face in sorted({face for die in dice for face in die}, reverse=True) or [0]:
         below = [rest - die.get(face, 0) for rest, die in zip(below, dice, strict=True)]
         sizes = (prod(map(len, choices(face, n))) * (len(it) + 3) for n, it in states.items())
@@ -98,9 +99,8 @@ def sweep(
         for left, cases in reached.items():
             rest, over = prod(map(pow, below, left)), not any(left)
             for so_far, ways in cases.items():
-                pairs = [*zip(readings, so_far, strict=True)]
-                if over or all(how.is_settled(it, face) for how, it in pairs):
-                    values = tuple([how.value(it) for how, it in pairs])
+                if over or all(map(call, settled, so_far, repeat(face))):
+                    values = tuple(map(call, valued, so_far))
                     done[values] = done.get(values, 0) + ways * rest
                 else:
                     states.setdefault(left, {})[so_far] = ways

@@ -104,17 +104,16 @@ class Rooms:
         logger.info("Table %s is deleted.", room.id)
         await asyncio.to_thread(transfer.erase, self._database, room.id)
 
+    def examine(self, id: str) -> repair.Findings:
+        return repair.examine(self._database, tables.record(self._database, id))
+
     async def repair(self, id: str) -> str:
         """What was done, in words. A sound table is not disturbed."""
-
-        def examine() -> repair.Findings:
-            return repair.examine(self._database, tables.record(self._database, id))
-
-        if (found := await asyncio.to_thread(examine)).is_sound:
+        if (found := await asyncio.to_thread(self.examine, id)).is_sound:
             return repair.mend(self._database, found)
         async with self._out_of_play(id):
             logger.info("Table %s is being repaired.", id)
-            return await asyncio.to_thread(lambda: repair.mend(self._database, examine()))
+            return await asyncio.to_thread(lambda: repair.mend(self._database, self.examine(id)))
 
     async def discard(self, id: str) -> None:
         """Delete a table without opening it, which may be impossible."""

@@ -61,6 +61,13 @@ async def export_table(request: Request, table: str) -> Response:
     return download(file, f"{kept.name}.stakes.json", "application/json")
 
 
+@router.get("/tables/{table}/repair")
+async def examine_table(request: Request, table: str) -> Response:
+    access.require_operator(request)
+    found = await asyncio.to_thread(site_of(request).rooms.examine, table)
+    return json_response({"kept": found.kept, "lost": found.lost})
+
+
 @router.post("/tables/{table}/repair")
 async def repair_table(request: Request, table: str) -> Response:
     access.require_operator(request)

@@ -8,7 +8,7 @@ from stakes.games.personae.cast.sheet import Sheet, settled
 from stakes.games.personae.traits.attributes import ATTRIBUTES, SHORT
 from stakes.games.personae.traits.effects import EFFECTS
 from stakes.games.personae.traits.kinds import Duration, Limit
-from stakes.rules import quoted
+from stakes.rules import listed, quoted
 from stakes.rules.cast import Fault, Unreadable, pieces, read
 
 _SCORES: dict[str, str] = {each: each for each in ATTRIBUTES} | dict[str, str](SHORT)
@@ -26,6 +26,11 @@ _SKILLS = (
 _PLAIN = "name", "toughness", "skills", "notes", "secret_notes", "gear", "obstacle", "companion_of"
 COLUMNS = {each: each for each in (*_PLAIN, "enhancements", "preternae")} | _SCORES
 _TRAIT = re.compile(r"([^(:]+)(?:\(([^()]*)\))?\s*(?::(.*))?", re.DOTALL)
+_EXAMPLES = {
+    "enhancements": "Mail (armour 1); Axe (bonus 2, Strike)",
+    "preternae": "Bolt (Channel, hits 2); Mend (heals 1)",
+}
+_SPELLINGS = {"armor": "armour", "hit": "hits", "target": "targets", "action": "actions"}
 _FLAGS = "superior", "exceptional", "background", "keep_better", "any_die"
 
 
@@ -45,7 +50,11 @@ def read_sheet(fields: Mapping[str, Any]) -> Sheet:
         record["skills"] = [each for each in written if each is not None]
     for column, numbers in (("enhancements", EFFECTS), ("preternae", ("hits", "heals", "targets"))):
         if isinstance(cell := record.get(column), str):
-            record[column] = [_trait(each, numbers) for each in pieces(cell)]
+            traits = {it: _trait(it, numbers) for it in pieces(cell) if it.lower() != "none"}
+            record[column] = [each for each in traits.values() if each]
+            fix = f"Write them like “{_EXAMPLES[column]}”, with {listed(numbers, 'or')}."
+            unread = (written for written, each in traits.items() if not each)
+            faults += (Fault((column,), f"cannot be read at {quoted(it)}. {fix}") for it in unread)
     try:
         sheet = settled(read(Sheet, record, loose=True))
     except Unreadable as unreadable:
@@ -55,19 +64,21 @@ def read_sheet(fields: Mapping[str, Any]) -> Sheet:
     return sheet
 
 
-def _trait(written: str, numbers: Collection[str]) -> dict[str, Any]:
+def _trait(written: str, numbers: Collection[str]) -> dict[str, Any] | None:
     """
     >>> _trait("Axe (bonus +2, Strike, superior): notched", EFFECTS)
     {'name': 'Axe', 'effect': 'bonus', 'amount': '2', 'skill': 'Strike', 'superior': True, \
 'text': 'notched'}
     """
     if not (found := _TRAIT.fullmatch(written)):
-        return {"name": written}
+        return None
+    if not found[2] and re.search(r"[-+]\d|:\s*(\w+ \d+|\d+ \w+)$", written):  # a rule, not words
+        return None
     trait: dict[str, Any] = {"name": found[1].strip()}
     parts = [part for each in (found[2] or "").split(",") if (part := each.strip())]
     for part in parts:
         word, amount = "_".join(re.findall(r"[a-z]+", part.lower())), re.search(r"-?\d+", part)
-        word = word if word in numbers or f"{word}s" not in numbers else f"{word}s"
+        word = _SPELLINGS.get(word, word)
         if word in numbers:
             number = amount[0] if amount else 1
             trait |= {"effect": word, "amount": number} if numbers is EFFECTS else {word: number}
@@ -77,8 +88,10 @@ def _trait(written: str, numbers: Collection[str]) -> dict[str, Any]:
             trait["limit"] = limit
         elif word in get_args(Duration):
             trait["duration"] = word
-        else:  # a stray number or a second skill makes an unknown key, which the reader names
-            trait[part if amount or "skill" in trait else "skill"] = part
+        elif amount or "skill" in trait:
+            return None
+        else:
+            trait["skill"] = part
     words = found[3] or ""
     if numbers is EFFECTS and "effect" not in trait and "skill" in trait:  # it only describes
         words = f"{trait.pop('skill')} {words}"

@@ -75,7 +75,7 @@ export function sheets(field) {
     read();
   });
   return {
-    element: el("div", { className: "field" }, el("label", { htmlFor: input.id }, field.label), input, hint(field), more, report),
+    element: el("div", { className: "field" }, el("label", { htmlFor: input.id }, field.label), input, hint(field), report, more),
     get: () => found,
     set: (value) => (found = value ?? null),
     beside: () => (hiding.length ? { hiding } : {}),

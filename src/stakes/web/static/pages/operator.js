@@ -21,11 +21,16 @@ if (byId("joining")) {
 }
 showTimes(document);
 
+async function mend(url, status) {
+  const { kept, lost } = await request(url, { signal: null });
+  if (lost && !confirm(`This loses the last ${lost} of its ${kept + lost} entries. Go on?`)) return;
+  status.textContent = (await request(url, { method: "POST", signal: null })).done;
+}
+
 document.addEventListener("click", ({ target }) => {
   const { post: action, sure, link, repair } = target.dataset;
-  const report = ({ done }) => (target.closest("details").querySelector("[role=status]").textContent = done);
   if (action && (!sure || confirm(sure))) once(target, () => post(action, {}).then(go, fail("trouble")));
-  if (repair) once(target, () => request(repair, { method: "POST", signal: null }).then(report, fail("trouble")));
+  if (repair) once(target, () => mend(repair, target.closest("details").querySelector("[role=status]")).catch(fail("trouble")));
   if (link) once(target, () => post(link, {}).then((html) => showHtml(byId("sheet"), "A link for the GM", html), fail("trouble")));
 });
 byId("file")?.addEventListener("change", async ({ target }) => {
