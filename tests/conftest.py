@@ -99,3 +99,8 @@ def serve(tmp_path):
 def webhook():
     with closing(Webhook()) as hook:
         yield hook
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since some tests mostly wait: for a bot, or a deadline."""
+    return os.cpu_count() + 1

@@ -12,7 +12,7 @@ from zipfile import ZipFile
 import msgspec
 import openpyxl
 import pytest
-from fuzzing import Fuzzed
+from fuzzing import MORE, Fuzzed
 
 import stakes
 from stakes.dice.typed_rolls import roll
@@ -22,7 +22,6 @@ from stakes.games.catalogue import find_game
 from stakes.store import tables, transfer
 from stakes.store.database import Database
 
-MORE = int(os.environ.get("STAKES_FUZZ", "1"))
 SHEETS = Path(__file__).parents[1] / "examples" / "sheets"
 SPLICES = [
     b"",

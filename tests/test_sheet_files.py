@@ -235,9 +235,7 @@ def test_what_is_marked_as_secret_never_comes_in_as_public(check):
     book.active.column_dimensions["B"].hidden = book.active.row_dimensions[2].hidden = True
     book.save(file := io.BytesIO())
     found = check(file.getvalue())
-    assert found["sheets"] == [
-        {"name": "A", "attributes": NOTHING, "secret_notes": "Notes: B\nGear (GM): C"}
-    ]
+    assert found["sheets"] == [{"name": "A", "secret_notes": "Notes: B\nGear (GM): C"}]
     assert "Row 2 is hidden" in found["notes"]
 
 

@@ -1,6 +1,5 @@
 """Everyone can play: by screen reader, by keyboard, in the light and in the dark."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from browsing import LAPTOP, PHONE
 from serving import BLOCK, ambush, court, fight
@@ -19,20 +18,27 @@ def mid_fight(server):
     return table
 
 
-@pytest.mark.parametrize(("scheme", "device"), [("light", LAPTOP), ("dark", PHONE)])
-def test_axe_finds_no_serious_fault_on_any_page(server, person, run, tmp_path, scheme, device):
-    visitor, axe, faults = person(device, color_scheme=scheme, bypass_csp=True), Axe(), []
+# Only these rules depend on the colours or on the size of the screen.
+AGAIN = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
+SERIOUS = """async (rules) => (await axe.run({ resultTypes: ["violations"], ...rules })).violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => [location.href, id, html.slice(0, 150)]))"""
+
+
+def test_axe_finds_no_serious_fault_on_any_page(server, person, run, tmp_path):
+    visitor, faults = person(LAPTOP, bypass_csp=True), []
     page, table, intrigue = visitor.page, mid_fight(server), court(server)
 
     def check(address=None, ready="body"):
         if address:
             page.goto(address if "://" in address else server.url + address)
         page.locator(ready).first.wait_for()
-        for fault in axe.run(page, options={"resultTypes": ["violations"]}).response["violations"]:
-            if fault["impact"] in ("serious", "critical"):
-                faults.extend(
-                    (page.url, fault["id"], node["html"][:150]) for node in fault["nodes"]
-                )
+        if not page.evaluate("'axe' in window"):
+            page.add_script_tag(content=Axe().axe_script)
+        for scheme, device, rules in (("dark", PHONE, AGAIN), ("light", LAPTOP, {})):
+            page.emulate_media(color_scheme=scheme)
+            page.set_viewport_size(device["viewport"])
+            faults.extend(page.evaluate(SERIOUS, rules))
 
     for address in ("/rules/personae", "/nowhere", "/operator", f"/t/{table.id}/sit"):
         check(address)

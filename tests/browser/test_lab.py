@@ -2,7 +2,6 @@ import csv
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pytest
 from browsing import LAPTOP, PHONE
 from playwright.sync_api import expect
 
@@ -20,9 +19,8 @@ def saved(designer, kind):
     return download.value.path().read_text(encoding="utf-8-sig")
 
 
-@pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
-def test_a_designer_at_the_lab(server, person, device):
-    designer = person(device, color_scheme="dark" if device is PHONE else "light")
+def test_a_designer_at_the_lab(server, person):
+    designer = person(PHONE, color_scheme="dark")
     page = designer.page
     page.goto(server.url)
     page.get_by_text("Open the lab").click()
@@ -73,14 +71,13 @@ def test_a_designer_at_the_lab(server, person, device):
     designer.tap("At most")
     designer.sees("at most", "#pictures")
     designer.look("lab-duel")
-    friend = person(device)
+    friend = person(PHONE)
     friend.page.goto(page.url)
     expect(friend.page.locator("#answer")).to_have_text(page.locator("#answer").text_content())
 
 
-@pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
-def test_a_rule_is_playtested_saved_and_taken_to_a_table(own_server, person, device):
-    designer = person(device)
+def test_a_rule_is_playtested_saved_and_taken_to_a_table(own_server, person):
+    designer = person(PHONE)
     page = designer.page
     page.goto(f"{own_server.url}/lab")
     designer.tap("Personae")

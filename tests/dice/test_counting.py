@@ -1,12 +1,12 @@
 """Exact odds against known figures, against every possible roll, and against icepool."""
 
-import os
 from fractions import Fraction
 from functools import reduce
 from operator import add
 
 import icepool
 import pytest
+from fuzzing import MORE
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from odometer import TooMany, every_roll
@@ -16,7 +16,6 @@ from stakes.dice.checks import require_countable, require_rollable
 from stakes.dice.reading.typed import parse
 from stakes.dice.typed_rolls import roll
 
-MORE = int(os.environ.get("STAKES_FUZZ", "1"))
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60 * MORE)
 
 

@@ -1,7 +1,6 @@
 """Mechanics against known figures, against every throw, and against plain Python."""
 
 import json
-import os
 import re
 from collections import Counter
 from fractions import Fraction
@@ -9,6 +8,7 @@ from itertools import product
 from random import Random
 
 import pytest
+from fuzzing import MORE
 from odometer import TooMany, every_roll
 
 import stakes
@@ -16,7 +16,6 @@ from stakes.dice.mechanics.gallery import GALLERY
 from stakes.dice.report import swept
 from stakes.dice.typed_rolls import roll
 
-MORE = int(os.environ.get("STAKES_FUZZ", "1"))
 BLADES = "pool = 3d6; critical: count(pool, 6) >= 2; full: highest(pool) = 6; "
 BLADES += "partial: highest(pool) >= 4; bad: otherwise"
 

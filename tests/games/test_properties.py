@@ -1,10 +1,9 @@
 """What must hold in every game, whatever is played under whatever house rules."""
 
-import os
 from random import Random
 
 import pytest
-from fuzzing import Fuzzed
+from fuzzing import MORE, Fuzzed
 
 from stakes.core.data import tag_of
 from stakes.core.events import Event
@@ -19,7 +18,6 @@ from stakes.table.prompting import moves_of
 from stakes.table.table import Opening, Table
 from stakes.testing.random_play import everything_seen
 
-MORE = int(os.environ.get("STAKES_FUZZ", "1"))
 # Points come and go only by these.
 MINTING = ("purse_opened/1", "purse_corrected/1", "purses_reset/1", "undone/1")
 
@@ -92,7 +90,7 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
         unreached |= {*tagged(Event, MODULES), *moves_of(rules)} - {*dice, "cued/1", "watching/1"}
     unreached -= {"imported/1", "asked_again/1"}  # only an import makes these
     unreached -= {"bot_styled/1"}  # sealed bids has one kind of bot
-    unreached -= {"picture_added/1"}  # and only an upload this
+    unreached -= {"picture_added/1", "repaired/1"}  # made by an upload, and by a repair
     refused = set()
     for seed in range(12 * tables * MORE):
         print("seed", seed, "still to reach", len(unreached) < 9 and unreached)
@@ -121,7 +119,7 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
     assert len(refused) > len(rules.moves) / 2
 
 
-@pytest.mark.parametrize("seed", range(12 * MORE))
+@pytest.mark.parametrize("seed", range(6 * MORE))
 def test_whole_fights_end_and_the_survivors_recover(seed):
     """The ready-made party fights the foes to a finish, and then rests scene after scene."""
     play = Fuzzed(

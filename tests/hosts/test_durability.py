@@ -1,7 +1,6 @@
 """Nothing that was acknowledged is ever lost."""
 
 import json
-import os
 import shutil
 import sqlite3
 import sys
@@ -15,10 +14,11 @@ from random import Random
 
 import httpx
 import pytest
+from fuzzing import MORE
 from serving import BLOCK, Server, court, until
 from websockets.exceptions import WebSocketException
 
-KILLS = 5 * int(os.environ.get("STAKES_FUZZ", "1"))
+KILLS = 5 * MORE
 
 
 def store_of(server):
@@ -146,8 +146,7 @@ def test_stopping_is_clean_with_people_connected(own_server):
     table = court(own_server)
     with table.socket("Red") as live:
         live.recv(10)
-        own_server.process.terminate()
-        assert own_server.process.wait(20) == 0
+        assert own_server.stop() == 0
     log = own_server.errors.read_text()
     assert f"Table {table.id} is opened" in log
     assert log.endswith("Stopped. Every move is saved.\n")

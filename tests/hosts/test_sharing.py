@@ -48,8 +48,7 @@ def test_share_puts_the_tunnel_in_the_invitation_and_stops_it(serve, tmp_path, s
     joined = server.http.post(f"/t/{table.id}/seats", json=joining, headers=tunnelled)
     assert (joined.status_code, "Secure" in joined.headers["set-cookie"]) == (201, True)
     assert server.http.post("/api/tables", json=OPENING).status_code == 401
-    server.process.send_signal(getattr(signal, stop))
-    assert server.process.wait(20) == 0
+    assert server.stop(getattr(signal, stop)) == 0
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid), 0)
 

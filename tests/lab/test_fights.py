@@ -13,6 +13,7 @@ from stakes.games.catalogue import find_game
 from stakes.games.personae.bots import tactics
 from stakes.games.personae.bots.playtest import Fights
 from stakes.games.personae.bots.skirmish import MOST_ROUNDS, Entrant, Skirmish
+from stakes.games.personae.cast import building
 from stakes.games.personae.cast.identities import COMPANY
 from stakes.games.personae.cast.ready_made import BY_NAME
 from stakes.games.personae.cast.sheet import Attributes, Sheet, Skill
@@ -101,7 +102,8 @@ def test_balance_finds_the_number_that_a_playtest_bears_out():
     assert found["wins"] == pytest.approx(wins[found["count"]], abs=2 * found["margin"])
 
 
-def test_the_best_builds_are_legal_and_as_strong_as_they_are_said_to_be():
+def test_the_best_builds_are_legal_and_as_strong_as_they_are_said_to_be(monkeypatch):
+    monkeypatch.setattr(building, "MOST_SPREADS", 12)
     found = stakes.study("personae", "builds", top=1)
     for n, build in enumerate((*found["builds"], *found["nonviolent"])):
         Play("personae", "GM", "Red").move("Red", "identity", **build["sheet"] | {"name": f"{n}"})

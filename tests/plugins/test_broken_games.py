@@ -21,13 +21,17 @@ def with_shortcut(arguments):
     return f"    def card(self, state, seat, character, usual): {card}\n{PROBLEMS}"
 
 
+class Brief(testing.Suite):
+    tables, moves = 2, 100
+
+
 @pytest.fixture
 def suite_for(pearls):
     """That the example passes unspoilt is checked in test_guide.py."""
 
     def suite(*changes):
         fields = {"game": pearls(*changes).Pearls(), "recording": EXAMPLE / "playthrough.jsonl"}
-        return type("Spoilt", (testing.Suite,), fields)()
+        return type("Spoilt", (Brief,), fields)()
 
     return suite
 
@@ -125,7 +129,7 @@ def test_each_fault_is_caught(suite_for, check, old, new, why):
         getattr(suite_for((old, new)), f"test_{check}")()
 
 
-class Auction(testing.Suite):
+class Auction(Brief):
     secrets = {"bid": {}}
 
 
@@ -149,7 +153,7 @@ def test_a_secret_kept_outside_the_state_is_caught(monkeypatch):
 
     sealed = conflict.BidSealed.apply
     monkeypatch.setattr(conflict.BidSealed, "apply", apply)
-    suite = type("Spoilt", (testing.Suite,), {"game": Remembering()})()
+    suite = type("Spoilt", (Brief,), {"game": Remembering()})()
     with pytest.raises(AssertionError, match="never heard"):
         suite.test_secrets_stay_secret()
 

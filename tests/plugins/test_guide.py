@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def python(line, path, folder):
-    environment = os.environ | {"PYTHONPATH": str(path)}
+    environment = os.environ | {"PYTHONPATH": str(path), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     command = [sys.executable, "-m", *line.split()]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 

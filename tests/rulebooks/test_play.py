@@ -104,6 +104,7 @@ def test_breathless_dice_shrink_and_come_back():
 def test_24xx_pools_dice_of_several_sizes():
     play = table("24xx", "The pilot")
     play("Red", "attempt", name="Avoid a risk", choices={"skill": "Flying", "friend": "d8"})
+    play("GM", "answer")
     for face in (2, 5):
         play("Red", "faces", faces=[face])
     assert play.story()[-1] == "Success."

@@ -1,11 +1,11 @@
 """A fault in a rulebook names its line, its cause and a likely fix."""
 
 import json
-import os
 import re
 from random import Random
 
 import pytest
+from fuzzing import MORE
 
 import stakes
 from stakes.games.catalogue import find_game, rules_text
@@ -13,7 +13,6 @@ from stakes.games.rulebook import odds
 from stakes.games.rulebook.book.trial import problems_of
 from stakes.games.rulebook.house_rules import EXAMPLES, Rules, example
 
-MORE = int(os.environ.get("STAKES_FUZZ", "1"))
 (GUIDE,) = re.findall("```toml\n(.*?)```", rules_text(find_game("rulebook")), re.S)
 FAULTS = [
     ('title = "Night Shift"', "title = Night Shift", "in quotation marks"),

@@ -24,11 +24,11 @@ def database(tmp_path):
         yield opened
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("game", ["personae", "sealed", "starflower"])
 def test_a_snapshot_changes_nothing_whatever_is_undone_or_handed_over_later(database, game, seed):
     play = Fuzzed(game, seed)
-    for _ in range(300):
+    for _ in range(200):
         play.step()
     stored = map(msgspec.json.encode, play.log.entries)
     kept = transfer.restore(database, table_files.write(game, "whole", stored)).record

@@ -1,5 +1,6 @@
 """Random play with the weights that reach every move and event of our own games."""
 
+import os
 from collections import Counter
 
 from stakes.core.forms.prompts import Preview
@@ -9,6 +10,7 @@ from stakes.table.moves import talk
 from stakes.table.moves.invitations import return_asked
 from stakes.testing.random_play import Attempt, RandomPlay
 
+MORE = int(os.environ.get("STAKES_FUZZ", "1"))
 # Left alone, these would crowd out the play that they interrupt.
 RARE = {
     "retire": 0.1, "reassign": 0.3, "pause": 0.05, "away": 0.15, "scene": 0.25, "session": 0.1,

@@ -1,36 +1,62 @@
 """A real `stakes serve`, on a loopback port of its own."""
 
 import io
+import multiprocessing
 import os
-import subprocess
+import signal
 import sys
 import time
+from pathlib import Path
 
 import httpx
 import msgspec
 from PIL import Image
 from websockets.sync.client import connect
 
+from stakes.cli import main
 from stakes.games.personae.cast.ready_made import BY_NAME
+
+# Imports are most of a start, so servers are forked from a process that has made them.
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(
+    [
+        *(f"stakes.games.{game}" for game in ("personae", "rulebook", "sealed", "starflower")),
+        *("stakes.cli", "stakes.web.hosting.server", "websockets.sync.client", "PIL.Image"),
+    ]
+)
+
+
+def _serve(arguments, environment, afresh, output, errors):
+    os.dup2(output.fileno(), 1)
+    os.dup2(os.open(errors, os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
+    output.close()
+    sys.stdout, sys.stderr = os.fdopen(1, "w"), os.fdopen(2, "w", buffering=1)
+    if afresh:
+        os.execve(sys.executable, [sys.executable, "-m", "stakes", *arguments], environment)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.exit(main(arguments))
 
 
 class Server:
     def __init__(self, data, *flags, **environment):
-        self.data, self.flags, self.port = data, flags, 0
+        """With variables of its own, it gets a new interpreter, which reads them all."""
+        self.data, self.flags, self.port, self.afresh = data, flags, 0, bool(environment)
         self.environment = os.environ | {"STAKES_RATE_LIMIT": "0"} | environment
         self.errors = data.with_suffix(".log")
         self.start()
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=20)
 
     def start(self):
-        command = [sys.executable, "-m", "stakes", "serve", "--no-browser", *self.flags]
-        command += ["--port", str(self.port), "--data", str(self.data)]
-        with self.errors.open("a") as errors:
-            self.process = subprocess.Popen(
-                command, stdout=subprocess.PIPE, stderr=errors, text=True, env=self.environment
-            )
-        with self.process.stdout as output:
-            announced = output.readline()
+        arguments = ["serve", "--no-browser", *self.flags]
+        arguments += ["--port", str(self.port), "--data", str(self.data)]
+        heard, output = FORKS.Pipe(duplex=False)
+        given = arguments, self.environment, self.afresh, output, self.errors
+        self.process = FORKS.Process(target=_serve, args=given)
+        with output:
+            self.process.start()
+        with heard, open(heard.fileno(), closefd=False) as lines:
+            announced = lines.readline()
         assert announced, self.errors.read_text()
         self.url = announced.split()[-1]
         self.port = int(self.url.rpartition(":")[2])
@@ -41,11 +67,18 @@ class Server:
 
     def stored(self):
         """Every byte that it has written."""
-        return b"".join(file.read_bytes() for file in [*self.data.iterdir(), self.errors])
+        files = filter(Path.is_file, [*self.data.rglob("*"), self.errors])
+        return b"".join(file.read_bytes() for file in files)
+
+    def stop(self, how=signal.SIGTERM):
+        """Return its exit status."""
+        os.kill(self.process.pid, how)
+        self.process.join(20)
+        return self.process.exitcode
 
     def kill(self):
         self.process.kill()
-        self.process.wait()
+        self.process.join()
 
     def restart(self):
         self.kill()

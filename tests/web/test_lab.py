@@ -32,8 +32,8 @@ def run(worker, question):
 
 def test_a_game_goes_on_while_the_lab_is_flooded(own_server):
     table = own_server.table("sealed")
-    with ThreadPoolExecutor(7) as pool:
-        asked = [pool.submit(own_server.http.post, "/lab/answer", json=ENDLESS) for _ in range(7)]
+    with ThreadPoolExecutor(8) as pool:
+        asked = [pool.submit(own_server.http.post, "/lab/answer", json=ENDLESS) for _ in range(8)]
         assert next(as_completed(asked)).result().status_code == 429
         assert table.move("GM", "scene")["scene"] == 2
         assert sum(each.done() for each in asked) == 1

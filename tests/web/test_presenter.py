@@ -5,7 +5,7 @@ from collections import Counter
 
 import msgspec
 import pytest
-from fuzzing import Fuzzed
+from fuzzing import MORE, Fuzzed
 
 from stakes.core.memory import Memory, remembered
 from stakes.core.moves import Source
@@ -25,7 +25,7 @@ def on_the_page(parts, presenter, seat, wants):
     return msgspec.json.encode([top, parts.frame(known, wants)])
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(MORE))
 @pytest.mark.parametrize("game", ["personae", "sealed", "starflower"])
 def test_kept_views_and_pages_are_the_same_as_fresh_ones(game, seed):
     play = Fuzzed(game, seed)

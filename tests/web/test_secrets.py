@@ -1,7 +1,6 @@
 """Two games that differ only in a secret look the same to every other seat, by every way out."""
 
 import json
-import os
 import re
 import sqlite3
 from contextlib import closing
@@ -9,6 +8,7 @@ from random import Random
 
 import msgspec
 import pytest
+from fuzzing import MORE
 from personae_table import STATS
 from serving import photo
 
@@ -128,7 +128,7 @@ def ways_out(table, seat):
     return [plain(table, answer.text) for answer in answers]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("STAKES_FUZZ", "1"))))
+@pytest.mark.parametrize("seed", range(MORE))
 @pytest.mark.parametrize(
     ("game", "secret", "knowing"),
     [
