@@ -1,3 +1,4 @@
+import gc
 import os
 import shlex
 import shutil
@@ -99,6 +100,12 @@ def serve(tmp_path):
 def webhook():
     with closing(Webhook()) as hook:
         yield hook
+
+
+def pytest_collection_finish():
+    """Seeded play makes many objects and hardly a cycle, so collecting is mostly waste."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_xdist_auto_num_workers():

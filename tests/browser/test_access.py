@@ -20,9 +20,13 @@ def mid_fight(server):
 
 # Only these rules depend on the colours or on the size of the screen.
 AGAIN = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
-SERIOUS = """async (rules) => (await axe.run({ resultTypes: ["violations"], ...rules })).violations
-    .filter(({ impact }) => ["serious", "critical"].includes(impact))
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => [location.href, id, html.slice(0, 150)]))"""
+SERIOUS = """async (rules) => {
+    const front = document.querySelector("dialog[open]") ?? document;
+    const { violations } = await axe.run(front, { resultTypes: ["violations"], ...rules });
+    return violations
+        .filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .flatMap(({ id, nodes }) => nodes.map(({ html }) => [location.href, id, html]));
+}"""
 
 
 def test_axe_finds_no_serious_fault_on_any_page(server, person, run, tmp_path):

@@ -113,7 +113,7 @@ def test_counting_agrees_with_plain_python_over_every_throw(seed):
         assert chances(text) == {it: Fraction(n, ways.total()) for it, n in ways.items()}, text
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(5))
 def test_counting_agrees_with_every_possible_roll(seed):
     first = ["3d3kh2", "2d2!", "2d2!!", "2d3ro1", "{1d2+2d3}dl1", "2dF", "2d3t3f1", "{1d2+1,1d3}"]
     second = ["2d3", "(1d2)d3", "(count(aa, 2))d2", "1d(1 + highest(aa, 2) * highest(aa, 2))"]

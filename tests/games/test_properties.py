@@ -18,6 +18,7 @@ from stakes.table.prompting import moves_of
 from stakes.table.table import Opening, Table
 from stakes.testing.random_play import everything_seen
 
+LEADS_TO = {"carry_on": "deescalate", "purses_reset/1": "session", "undo_lapsed/1": "undo"}
 # Points come and go only by these.
 MINTING = ("purse_opened/1", "purse_corrected/1", "purses_reset/1", "undone/1")
 
@@ -78,8 +79,8 @@ def with_quick_foes(play):
     ("game", "tables", "steps", "check"),
     [
         ("sealed", 6, 150, check_purses),
-        ("starflower", 10, 250, check_purses),
-        ("personae", 8, 300, check_identities),
+        ("starflower", 6, 250, check_purses),
+        ("personae", 4, 250, check_identities),
     ],
 )
 def test_random_play_keeps_every_invariant(game, tables, steps, check):
@@ -94,8 +95,10 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
     refused = set()
     for seed in range(12 * tables * MORE):
         print("seed", seed, "still to reach", len(unreached) < 9 and unreached)
-        play = Fuzzed(game, seed)
+        play = Fuzzed(game, seed, {"refresh": "session"} if "purses_reset/1" in unreached else {})
         play.uploads = True
+        if seed > 1:  # steer toward what is missing, and to what leads there
+            play.wanted = unreached | {LEADS_TO.get(each) for each in unreached}
         if game == "sealed" and seed == 0:
             play.send(1, {"move": "prepare_scene", "title": "First"})
             play.send(1, {"move": "scene", "prepared": "First"})

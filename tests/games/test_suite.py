@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from fuzzing import MORE
+
 from stakes import testing
 
 RECORDINGS = Path(__file__).with_name("recordings")
@@ -15,8 +17,10 @@ class TestSealed(testing.Suite):
 class TestStarflower(testing.Suite):
     game, recording = "starflower", RECORDINGS / "starflower.jsonl"
     secrets = {"npc": {"hidden": True}, "import": {"hidden": True}}
+    tables = 4 * MORE
 
 
 class TestPersonae(testing.Suite):
     game, recording = "personae", RECORDINGS / "personae.jsonl"
     secrets = {"import": {"hidden": True}}
+    tables = 4 * MORE

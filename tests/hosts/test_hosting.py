@@ -31,7 +31,10 @@ def nginx(tmp_path):
     running = []
 
     def start(port, upstream):
-        certificate = "req -x509 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+        certificate = (
+            "req -x509 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost "
+            "-newkey ec -pkeyopt ec_paramgen_curve:P-256"
+        )
         call(
             "openssl",
             *certificate.split(),

@@ -2,10 +2,10 @@
 
 import os
 import signal
-import subprocess
 import sys
 
 import pytest
+from serving import why_it_cannot_start
 
 OPENING = {"game": "sealed", "name": "Test", "host": "GM"}
 ADDRESS = "https://four-plain-words-here.trycloudflare.com"
@@ -61,10 +61,7 @@ def test_share_puts_the_tunnel_in_the_invitation_and_stops_it(serve, tmp_path, s
 def test_share_says_why_there_is_no_tunnel(tmp_path, rest, why):
     if rest:
         cloudflared(tmp_path, rest)
-    command = [sys.executable, "-m", "stakes", "serve", "--share", "--no-browser", "--port", "0"]
-    environment = os.environ | {"PATH": str(tmp_path), "STAKES_DATA": str(tmp_path / "data")}
-    ran = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert (ran.returncode, ran.stderr.count("\n"), why in ran.stderr) == (2, 1, True)
+    assert why in why_it_cannot_start(tmp_path / "data", "--share", PATH=str(tmp_path))
 
 
 @pytest.mark.parametrize("flags", [["--lan"], ["--public-url", "https://play.example.org"]])

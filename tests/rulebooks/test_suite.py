@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from fuzzing import MORE
+
 from stakes import testing
 
 HERE = Path(__file__).parent
@@ -11,7 +13,7 @@ def suite_of(name):
     class Suite(testing.Suite):
         game, rulebook = "rulebook", HERE.parents[1] / "rulebooks" / f"{name}.toml"
         recording = HERE / "recordings" / f"{name}.jsonl"
-        tables, moves = 4, 100
+        tables, moves = 2 * MORE, 100
 
     return Suite
 

@@ -38,14 +38,10 @@ class Person:
     def tap(self, name, within=None):
         self.taps += 1
         scope = self.page.locator(within) if within else self.front
-        labelled = scope.get_by_role("button", name=name, exact=True)
-        worded = scope.locator("button, label, summary").filter(
-            has=self.page.get_by_text(name, exact=True)
-        )
-        worded = worded.or_(
-            scope.get_by_text(name, exact=True).and_(scope.locator("label, summary"))
-        )
-        labelled.or_(worded).filter(visible=True).first.click()
+        # The browser answers XPath itself, at a fraction of the cost of a search by role.
+        named = f'@aria-label = "{name}" or descendant-or-self::*[normalize-space() = "{name}"]'
+        found = scope.locator(f"xpath=(.//button | .//label | .//summary)[{named}]")
+        found.filter(visible=True).first.click()
 
     def send(self):
         """Send the open form, and wait until it has gone."""

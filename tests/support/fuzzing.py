@@ -49,11 +49,13 @@ class Fuzzed(RandomPlay):
 
     def __init__(self, game, seed, rules=None):
         super().__init__(find_game(game), seed, rules)
-        self.never, self.accepted, self.refused = set(), Counter(), Counter()
+        self.never, self.wanted = set(), set()
+        self.accepted, self.refused = Counter(), Counter()
 
     def weight(self, prompt):
         usual = RARE.get(prompt.move) or OFTEN.get(prompt.move, 1)
-        usual = max(usual, 12) if prompt.waiting else usual
+        wanted = prompt.move in self.wanted and self.accepted[prompt.move] < 3
+        usual = max(usual, 12) if prompt.waiting or wanted else usual
         return 0 if prompt.move in self.never else usual
 
     def filled(self, seat, prompt):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import httpx
 import msgspec
+import pytest
 from PIL import Image
 from websockets.sync.client import connect
 
@@ -21,43 +22,49 @@ FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
     [
         *(f"stakes.games.{game}" for game in ("personae", "rulebook", "sealed", "starflower")),
-        *("stakes.cli", "stakes.web.hosting.server", "websockets.sync.client", "PIL.Image"),
+        *("stakes.cli", "stakes.web.hosting.server", "websockets.sync.client", "pytest"),
     ]
 )
+# A server that is killed leaves its semaphores for the tracker to clear, as it should.
+os.environ["PYTHONWARNINGS"] = "ignore:resource_tracker"
 
 
-def _serve(arguments, environment, afresh, output, errors):
+def _serve(arguments, environment, output, errors):
     os.dup2(output.fileno(), 1)
     os.dup2(os.open(errors, os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
     output.close()
     sys.stdout, sys.stderr = os.fdopen(1, "w"), os.fdopen(2, "w", buffering=1)
-    if afresh:
+    if environment.keys() & {"PYTHONPATH", "MALLOC_ARENA_MAX"}:  # only a new process reads these
         os.execve(sys.executable, [sys.executable, "-m", "stakes", *arguments], environment)
     os.environ.clear()
     os.environ.update(environment)
     sys.exit(main(arguments))
 
 
+class NotStarted(Exception):
+    """With its exit status, and what it wrote."""
+
+
 class Server:
     def __init__(self, data, *flags, **environment):
-        """With variables of its own, it gets a new interpreter, which reads them all."""
-        self.data, self.flags, self.port, self.afresh = data, flags, 0, bool(environment)
+        self.data, self.flags, self.port = data, flags, 0
         self.environment = os.environ | {"STAKES_RATE_LIMIT": "0"} | environment
         self.errors = data.with_suffix(".log")
         self.start()
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=20)
 
     def start(self):
-        arguments = ["serve", "--no-browser", *self.flags]
-        arguments += ["--port", str(self.port), "--data", str(self.data)]
+        usual = ["serve", "--no-browser", "--port", str(self.port), "--data", str(self.data)]
         heard, output = FORKS.Pipe(duplex=False)
-        given = arguments, self.environment, self.afresh, output, self.errors
+        given = [*usual, *self.flags], self.environment, output, self.errors
         self.process = FORKS.Process(target=_serve, args=given)
         with output:
             self.process.start()
         with heard, open(heard.fileno(), closefd=False) as lines:
             announced = lines.readline()
-        assert announced, self.errors.read_text()
+        if not announced:
+            self.process.join()
+            raise NotStarted(self.process.exitcode, self.errors.read_text())
         self.url = announced.split()[-1]
         self.port = int(self.url.rpartition(":")[2])
 
@@ -91,6 +98,14 @@ class Server:
 
     def table(self, game, host="GM", *players, **more):
         return Remote(self, game, host, players, more)
+
+
+def why_it_cannot_start(data, *flags, **environment):
+    with pytest.raises(NotStarted) as failed:
+        Server(data, *flags, **environment).close()
+    status, why = failed.value.args
+    assert (status, why.count("\n")) == (2, 1), why
+    return why
 
 
 class Remote:

@@ -1,10 +1,8 @@
 import json
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from serving import BLOCK, court
+from serving import BLOCK, court, why_it_cannot_start
 from websockets.exceptions import InvalidStatus
 
 
@@ -133,9 +131,4 @@ def test_serve_says_in_one_line_why_it_cannot_start(server, tmp_path):
         (["--public-url", "play.example.org"], "must be like https://"),
         (["--prot", "1"], "Unrecognized arguments"),
     ):
-        usual = ["serve", "--no-browser", "--port", "0", "--data", str(tmp_path / "data")]
-        ran = subprocess.run(
-            [sys.executable, "-m", "stakes", *usual, *flags], capture_output=True, text=True
-        )
-        assert (ran.returncode, ran.stderr.count("\n")) == (2, 1)
-        assert why in ran.stderr
+        assert why in why_it_cannot_start(tmp_path / why.split()[-1], *flags)

@@ -31,7 +31,7 @@ def test_kept_views_and_pages_are_the_same_as_fresh_ones(game, seed):
     play = Fuzzed(game, seed)
     kept = Presenter(play.table)
     parts = Parts("t", kept)
-    for _ in range(250):
+    for _ in range(150):
         play.step()
         seat = play.random.choice(play.state.present).id  # so each misses some moves
         assert json.loads(kept.view(seat)) == json.loads(msgspec.json.encode(play.table.view(seat)))

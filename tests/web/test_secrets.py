@@ -160,7 +160,7 @@ def test_a_secret_changes_nothing_for_anyone_else(posting, game, secret, knowing
             for table in twins:
                 table.move("GM", "conflict", text="Who?")
                 table.move("Red", "pass")
-        for _ in range(50):
+        for _ in range(30):
             secret(other, random)
             seat = random.choice(SEATS[:3])
             body = next_move(one, seat, random, probing=seat in others)

@@ -3,7 +3,7 @@ import re
 
 import msgspec
 import pytest
-from fuzzing import Fuzzed
+from fuzzing import MORE, Fuzzed
 from markdown_it import MarkdownIt
 from serving import BLOCK, court
 
@@ -39,7 +39,7 @@ def test_a_table_moves_to_another_server_while_both_run(exported, own_server, ru
 @pytest.mark.parametrize("game", ["sealed", "starflower", "personae"])
 def test_any_table_comes_back_the_same_for_every_seat(game, tmp_path):
     play = Fuzzed(game, 5)
-    for _ in range(300):
+    for _ in range(150 * MORE):
         play.step()
     database = Database(tmp_path)
     stored = map(msgspec.json.encode, play.log.entries)
