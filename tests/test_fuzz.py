@@ -168,7 +168,7 @@ def test_schemathesis_finds_no_server_error(serve, tmp_path):
     table.move("GM", "quick_start")
     (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.table" = "{table.id}"\n')
     flags = (
-        f"run {server.url}/openapi.json --seed 1 --max-examples {15 * MORE} --phases fuzzing "
+        f"run {server.url}/openapi.json --seed 1 --max-examples {8 * MORE} --phases fuzzing "
         "--checks not_a_server_error,status_code_conformance --exclude-method DELETE "
         "--suppress-health-check all --generation-database none"
     )

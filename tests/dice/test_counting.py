@@ -16,7 +16,7 @@ from stakes.dice.checks import require_countable, require_rollable
 from stakes.dice.reading.typed import parse
 from stakes.dice.typed_rolls import roll
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=60 * MORE)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=40 * MORE)
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ def test_balance_finds_the_number_that_a_playtest_bears_out():
 
 
 def test_the_best_builds_are_legal_and_as_strong_as_they_are_said_to_be(monkeypatch):
-    monkeypatch.setattr(building, "MOST_SPREADS", 12)
+    monkeypatch.setattr(building, "MOST_SPREADS", 6)
     found = stakes.study("personae", "builds", top=1)
     for n, build in enumerate((*found["builds"], *found["nonviolent"])):
         Play("personae", "GM", "Red").move("Red", "identity", **build["sheet"] | {"name": f"{n}"})

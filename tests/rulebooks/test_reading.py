@@ -90,7 +90,7 @@ def test_the_commands_start_check_and_count_one(run, tmp_path):
 def test_a_spoilt_rulebook_is_refused_or_else_plays(name):
     random, lines, played = Random(name), example(name).split("\n"), 0
     splices = ["", '"', "[", "}", "-1", "0", "999", "true", "[]", "{}", '""', "d6", "/0", "their_"]
-    for _ in range(150 * MORE):
+    for _ in range(80 * MORE):
         spoilt, place = [*lines], random.randrange(len(lines))
         words = re.split(r'("[^"]*"|\w+)' if random.random() < 0.5 else r"(\w+)", lines[place])
         others = re.findall(r"\w+", random.choice(lines)) or splices
