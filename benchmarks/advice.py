@@ -13,7 +13,7 @@ SEARCHES = (
     "exploits starflower",
     "exploits sealed",
     "tune starflower --bots fair --want 'forced<3%'",
-    "tune personae --want 'rounds<5' --want '80%<wins<95%'",
+    "tune personae --want 'rounds<6' --want '80%<wins<95%'",
     "personae balance --party Pike Tam --foes 'Bridge guard' --win 70%",
     "personae builds",
 )

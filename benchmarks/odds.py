@@ -11,11 +11,13 @@ import subprocess
 import sys
 import time
 import warnings
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
 PATIENCE = 30  # seconds
+RUNS = 11
 GRID = [(a, b) for a in range(1, 11) for b in range(1, 11)]
 JOBS = ("grid", "12 against 12", "100d100", "100d20kh50", "50d10kh10", "20d10!!kh3")
 JOBS += ("{3d12+4d10+5d8+6d6}kh3",)
@@ -226,56 +228,51 @@ def once(calculator, job, way):
     print(json.dumps([seconds, hashlib.sha256(repr(result).encode()).hexdigest()]))
 
 
-def measure(calculator, job):
-    """The median seconds of the fastest way, and a digest of its fractions."""
-    best = None
-    for way in range(len(CALCULATORS[calculator]()[job])):
-        runs = []
-        while len(runs) < 7 and sum(seconds for seconds, _ in runs) < 2:
-            command = [sys.executable, __file__, calculator, job, str(way)]
-            try:
-                runs.append(json.loads(subprocess.check_output(command, timeout=PATIENCE)))
-            except subprocess.TimeoutExpired:
-                break
-        if runs:
-            found = statistics.median(seconds for seconds, _ in runs), runs[0][1]
-            assert best is None or best[1] == found[1], (
-                f"{calculator} disagrees with itself on {job}"
-            )
-            best = min(best or found, found)
-    return best
+def measure(job, *calculators):
+    """For each, the median seconds of its fastest way, or 0 if none finishes."""
+    runs = {(it, way): [] for it in calculators for way in range(len(CALCULATORS[it]()[job]))}
+    going = list(runs)
+    for _ in range(RUNS):  # in turn, so that a busy spell on the machine falls on all alike
+        for it, way in going:
+            command = [sys.executable, __file__, it, job, str(way)]
+            with suppress(subprocess.TimeoutExpired):
+                runs[it, way].append(json.loads(subprocess.check_output(command, timeout=PATIENCE)))
+        going = [each for each in going if 0 < sum(seconds for seconds, _ in runs[each]) < 2]
+    assert len({digest for each in runs.values() for _, digest in each}) == 1, f"{job} differs"
+    medians = {way: statistics.median(s for s, _ in each) for way, each in runs.items() if each}
+    return [min((s for (by, _), s in medians.items() if by == it), default=0) for it in calculators]
 
 
-def whole_command(*command):
-    times = []
-    for _ in range(21):
+def whole_commands(*commands):
+    def seconds(command):
         began = time.perf_counter()
         subprocess.run(command, check=True, capture_output=True)
-        times.append(time.perf_counter() - began)
-    return statistics.median(times)
+        return time.perf_counter() - began
+
+    runs = [list(map(seconds, commands)) for _ in range(2 * RUNS)]
+    return map(statistics.median, zip(*runs, strict=True))
 
 
-def shown(found):
-    return f"{found[0] * 1000:,.2f} ms" if found else f"over {PATIENCE} s"
+def shown(seconds):
+    return f"{seconds * 1000:,.2f} ms" if seconds else f"over {PATIENCE} s"
 
 
 def main():
     # As installing would. The rivals are compiled already.
     compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
+    everything = "--mechanics" not in sys.argv
     print("| work | Stakes | icepool | dyce | times faster |\n|---|---|---|---|---|")
-    for job in (
-        it for it in (*JOBS, *MECHANICS) if it in MECHANICS or "--mechanics" not in sys.argv
-    ):
-        calculators = ("stakes", "icepool", "dyce")[: 2 if job in MECHANICS else 3]
-        mine, *rivals = (measure(each, job) for each in calculators)
-        assert {each[1] for each in rivals if each} == {mine[1]}, f"the fractions differ for {job}"
-        faster = min(each[0] for each in rivals if each) / mine[0]
+    for job in (*JOBS * everything, *MECHANICS):
+        mine, *rivals = measure(job, "stakes", "icepool", *["dyce"] * (job in JOBS))
+        faster = min(filter(None, rivals)) / mine
         cells = [job, *map(shown, (mine, *rivals)), *[""] * (job in MECHANICS), f"{faster:,.1f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
-    for job in at_the_table() if "--mechanics" not in sys.argv else ():
-        print(f"{job}: {shown(measure('table', job))}")
-    stakes = whole_command(str(Path(sys.executable).with_name("stakes")), "odds", "3d6")
-    rival = whole_command(sys.executable, "-c", "import icepool; print(3 @ icepool.d6)")
+    for job in at_the_table() if everything else ():
+        print(f"{job}: {shown(*measure(job, 'table'))}")
+    stakes, rival = whole_commands(
+        [Path(sys.executable).with_name("stakes"), "odds", "3d6"],
+        [sys.executable, "-c", "import icepool; print(3 @ icepool.d6)"],
+    )
     print(f"stakes odds 3d6: {stakes * 1000:.0f} ms; an icepool one-liner: {rival * 1000:.0f} ms")
 
 

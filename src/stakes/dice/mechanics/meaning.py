@@ -5,7 +5,7 @@ fallen and a count that never lists the throws.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import not_
 from typing import Any
 
@@ -130,25 +130,18 @@ def work_out(step: Step, inputs: Sequence[Value]) -> Value:
     if step.does in READINGS:
         return _read(reading(step, inputs[1:]), Counter(inputs[0]).items())
     if step.does in SIFTINGS:
-        faces: Faces = inputs[0]
-        other = inputs[1]
-        return _read(
-            Whole(),
-            (
-                (
-                    f,
-                    sifted(
-                        step.does, f, n, inputs[1:] if step.does == "only" else [other.count(f)]
-                    ),
-                )
-                for f, n in Counter(faces).items()
-            ),
-        )
+        return _read(Whole(), _sift(step.does, *inputs))
     if step.does.startswith("/") and not inputs[1]:
         return None
     if abs(value := int(_SUMS[step.does](*inputs))) > _LARGEST:
         raise TooLarge("A result can have at most 15 digits, and this could have more.")
     return value
+
+
+def _sift(does: str, faces: Faces, *given: Value) -> Iterator[tuple[int, int]]:
+    for face, dice in Counter(faces).items():
+        others = [given[0].count(face)] if does == "cancel" else given
+        yield face, sifted(does, face, dice, others)
 
 
 def _read(how: Reading, faces: Iterable[tuple[int, int]]) -> Value:

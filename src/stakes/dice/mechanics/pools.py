@@ -73,13 +73,14 @@ def counted(
     ]
     read = [it if whole else steps[it].inputs[0] for it in group.readings]
 
-    def sift(face: int, showing: list[int]) -> list[int]:
-        dice = dict(zip(group.rolls, showing, strict=True))
+    at = {place: index for index, place in enumerate(group.rolls + group.siftings)}
+
+    def sift(face: int, dice: tuple[int, ...]) -> list[int]:
         for place in group.siftings:
             does, (pool, *others) = steps[place][:2]
-            given = [dice[others[0]]] if does == "cancel" else numbers(steps[place])
-            dice[place] = meaning.sifted(does, face, dice[pool], given)
-        return [dice[it] for it in read]
+            given = [dice[at[others[0]]]] if does == "cancel" else numbers(steps[place])
+            dice += (meaning.sifted(does, face, dice[at[pool]], given),)
+        return [dice[at[it]] for it in read]
 
     cases = [_cases(it, depth, work) for it in rolled]
     work.spend(30 * prod(map(len, cases)))

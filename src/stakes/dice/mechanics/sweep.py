@@ -4,10 +4,10 @@ It goes down the faces, keeping only how many dice are still to fall and what ea
 A case leaves as soon as every reading is settled.
 """
 
-from collections.abc import Callable, Sequence
-from itertools import product, repeat
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, product, repeat
 from math import comb, prod
-from operator import call, sub
+from operator import call
 from typing import Any, NamedTuple
 
 from stakes.core.refusal import TooLarge
@@ -44,12 +44,11 @@ class Thrown(NamedTuple):
 
 def sweep(
     pools: Sequence[Thrown],
-    sift: Callable[[int, list[int]], list[int]],
+    sift: Callable[[int, Left], list[int]],
     readings: Sequence[Reading],
     work: Work,
 ) -> Joint:
     """`sift` takes a face and how many of each pool show it, and says what each reading sees."""
-    owners = [place for place, pool in enumerate(pools) for _ in pool.kinds]
     dice = [die for pool in pools for die, _ in pool.kinds]
     numbers = tuple(number for pool in pools for _, number in pool.kinds)
     below = [sum(die.values()) for die in dice]
@@ -59,24 +58,25 @@ def sweep(
         + sum(n * b.bit_length() for n, b in zip(numbers, below, strict=True)) / 500
     )
 
-    def falls(face: int, left: Left) -> list[tuple[Left, list[int], int]]:
-        """Each way for some of those left to show this face."""
-        fallen = [0] * len(pools)
-        for owner, had, has in zip(owners, numbers, left, strict=True):
-            fallen[owner] += had - has
-        found = []
-        for some in product(*choices(face, left)):
-            ways, showing = 1, [0] * len(pools)
-            for owner, die, has, n in zip(owners, dice, left, some, strict=True):
-                if n:
-                    ways *= comb(has, n) * die[face] ** n
-                    showing[owner] += n
-            kept = [
-                max(0, min(before + n, pool.kept.stop) - max(before, pool.kept.start))
-                for pool, before, n in zip(pools, fallen, showing, strict=True)
-            ]
-            found.append((tuple(map(sub, left, some)), sift(face, kept), ways))
-        return found
+    ends = [0, *accumulate(len(pool.kinds) for pool in pools)]
+    spans = list(map(slice, ends, ends[1:]))
+    # Most pools are of one kind of die and keep them all, so what falls is what is seen.
+    is_plain = all(len(it.kinds) == 1 and len(it.kept) == it.kinds[0][1] for it in pools)
+
+    def falls(face: int, left: Left) -> Iterator[tuple[Left, Left, int]]:
+        """Each way for some of those left to show this face: the rest, those kept, its weight."""
+        some = choices(face, left)
+        weights = [
+            [comb(has, n) * die.get(face, 0) ** n for n in each]
+            for die, has, each in zip(dice, left, some, strict=True)
+        ]
+        rests = [[has - n for n in each] for has, each in zip(left, some, strict=True)]
+        showing: Iterator[Left] = product(*some)
+        if not is_plain:
+            fallen = [sum(numbers[it]) - sum(left[it]) for it in spans]
+            by_pool = ([sum(each[it]) for it in spans] for each in showing)
+            showing = (tuple(map(_kept, pools, fallen, each)) for each in by_pool)
+        return zip(product(*rests), showing, map(prod, product(*weights)), strict=True)
 
     def choices(face: int, left: Left) -> list[range]:
         return [
@@ -93,7 +93,8 @@ def sweep(
         work.spend(sum(sizes) * cost / 2)
         reached: dict[Left, Joint] = {}
         for left, cases in states.items():
-            for after, seen, ways in falls(face, left):
+            for after, kept, ways in falls(face, left):
+                seen = sift(face, kept)
                 _advance(cases, reached.setdefault(after, {}), readings, face, seen, ways)
         states = {}
         for left, cases in reached.items():
@@ -107,6 +108,10 @@ def sweep(
         if not states:
             break
     return done
+
+
+def _kept(pool: Thrown, fallen: int, showing: int) -> int:
+    return max(0, min(fallen + showing, pool.kept.stop) - max(fallen, pool.kept.start))
 
 
 def _advance(

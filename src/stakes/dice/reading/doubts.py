@@ -8,6 +8,8 @@ from stakes.dice.expression import Dice, Expression, Subtotals, faces_of
 
 _COUNT = re.compile(r"(.*?) *(?:cs *)?([<>=≤≥]+) *([^<>=≤≥]*)", re.DOTALL | re.IGNORECASE)
 _KEEP = re.compile(r"(.*?) *(k[hl]?|d[hl]) *([0-9]*)", re.DOTALL | re.IGNORECASE)
+_SIGNED = re.compile(r"\s*([-+])\s*d(\d+)\b", re.IGNORECASE)
+_ADVANTAGE = re.compile(r"\b(dis)?advantage\b", re.IGNORECASE)
 _RULES_IN_WORDS = re.compile(
     r"\b(keep|drop|explod\w+|reroll\w*|highest|lowest|plus|minus|times|double\w*|hal[fv]\w*)\b",
     re.IGNORECASE,
@@ -58,10 +60,10 @@ def about_a_sum(terms: Sequence[Term], whole: str) -> Iterator[str]:
 
 
 def about_the_whole(text: str, label: str) -> Iterator[str]:
-    if found := re.match(r"\s*([-+])\s*d(\d+)\b", text, re.IGNORECASE):
+    if found := _SIGNED.match(text):
         what, keep = ("advantage", "kh") if found[1] == "+" else ("disadvantage", "kl")
         yield f"A leading {found[1]} is only a sign. For {what}, write 2d{found[2]}{keep}1."
-    if found := re.search(r"\b(dis)?advantage\b", label, re.IGNORECASE):
+    if found := _ADVANTAGE.search(label):
         yield f"“{found[0]}” is only a label here. To roll twice, write “with {found[0].lower()}”."
     if found := _RULES_IN_WORDS.search(label):
         yield f"“{found[0]}” is only a label here. Rules are written like 4d6kh3, 3d6! or 2d6*2."
