@@ -85,7 +85,9 @@ def asked_now(state: State, attempt: Attempt, role: Role) -> dict[str, Ask]:
 def explained(state: State, attempt: Attempt, ask: Ask) -> str:
     """Its author's words, and what taking it once would cost."""
     costs = Ledger(state, attempt).make(ask.cost).events() if ask.cost else ()
-    return " ".join([ask.about, *(f"({it.line.text[:-1]})" for it in costs if it.line)]).strip()
+    own = f"{attempt.name_of(ask.who)}: "
+    told = (f"({it.line.text[:-1].removeprefix(own)})" for it in costs if it.line)
+    return " ".join([ask.about, *told]).strip()
 
 
 def field_for(state: State, attempt: Attempt, label: str, ask: Ask) -> Field:

@@ -46,7 +46,7 @@ export function sheets(field) {
   const input = el("input", { type: "file", id: newId(), accept: ".json,.toml,.csv,.tsv,.txt,.xlsx" });
   const report = el("div", { className: "remarks", "aria-live": "polite" });
   const layout = el("div");
-  const more = el("details", { hidden: true }, el("summary", {}, "Tabs and columns"), layout);
+  const more = el("details", { className: "more", hidden: true }, el("summary", {}, "Tabs and columns"), layout);
 
   async function read() {
     const [[file], mine] = [input.files, ++asked];
