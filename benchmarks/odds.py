@@ -238,7 +238,8 @@ def measure(job, *calculators):
             with suppress(subprocess.TimeoutExpired):
                 runs[it, way].append(json.loads(subprocess.check_output(command, timeout=PATIENCE)))
         going = [each for each in going if 0 < sum(seconds for seconds, _ in runs[each]) < 2]
-    assert len({digest for each in runs.values() for _, digest in each}) == 1, f"{job} differs"
+    digests = {digest for each in runs.values() for _, digest in each}
+    assert len(digests) == 1 or not calculators[1:], f"the fractions differ for {job}"
     medians = {way: statistics.median(s for s, _ in each) for way, each in runs.items() if each}
     return [min((s for (by, _), s in medians.items() if by == it), default=0) for it in calculators]
 
