@@ -58,7 +58,8 @@ def test_a_settled_attack_is_short_opens_to_its_dice_and_is_coloured_for_its_rea
     table.move("Mara", "answer")
     throw(table, ("Red", 10, 10, 2), ("Mara", 8, 1))
     card = red.page.locator(".settled")
-    gist = "Pike wins, 13 to 9. Bridge guard 2 is negated. Pike earns 1 point. +1 critical."
+    earned = "Pike earns 1 point for the negation. +1 critical."
+    gist = f"Pike wins, 13 to 9. Bridge guard 2 is negated. {earned}"
     expect(card.locator(".good .gist")).to_have_text(gist)
     red.look("settled")
     assert red.height(".settled") <= 110

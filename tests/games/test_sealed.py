@@ -73,3 +73,10 @@ def test_undoing_the_reveal_reopens_the_conflict_with_no_bids_in():
             2,
         )
     assert set(play.state()["points"].values()) == {7}
+
+
+@pytest.mark.parametrize(("bids", "told"), [((3, 3, 1, None), True), ((3, 1, 1, None), False)])
+def test_a_tie_for_the_highest_bid_is_explained(bids, told):
+    answer(play := bidding(), bids)
+    state = play._table.log.knowledge.truth
+    assert ("A tie goes to the smaller purse" in state.last.tell(state.seats).gist) == told

@@ -149,6 +149,9 @@ class AskedAgain(InConflict[State], tag="asked_again/1"):
         return Line(text, tone="business")
 
 
+_TIE = "goes to the smaller purse, and then to whoever joined first"
+
+
 class Revealed(InConflict[State], tag="revealed/1"):
     audience = EVERYONE
     reopens_thread = True
@@ -178,11 +181,12 @@ class Revealed(InConflict[State], tag="revealed/1"):
         )
         losers = tuple(s for s, bid in self.bids.items() if bid is not None and s != self.winner)
         bids = ", ".join(f"{seats[s].name} {n}" for s, n in self.bids.items() if n is not None)
+        is_tied = any(self.bids[each] == self.bids[self.winner] for each in losers)
         return Line(
             text,
             tone="win",
-            facts=facts,
-            gist=f"Bids: {bids}. {text}",
+            facts=(*facts, ("A tie", _TIE)) if is_tied else facts,
+            gist=f"Bids: {bids}. A tie {_TIE}. {text}" if is_tied else f"Bids: {bids}. {text}",
             good_for=(self.winner,),
             bad_for=losers,
         )

@@ -40,13 +40,13 @@ class Developed(ToIdentity, tag="developed/1", kw_only=True):
         return state.amend(self.identity, development=development)
 
     def tell(self, seats: Seats) -> Line:
-        source = {
-            "challenges": "for the challenges they have issued",
-            "negation": "for negating a foe",
-            "award": "from the chorus",
+        source, briefly = {
+            "challenges": ("for the challenges they have issued", " for challenging"),
+            "negation": ("for negating a foe", " for the negation"),
+            "award": ("from the chorus", ""),
         }[self.why]
         text = f"{self.identity} earns {count(self.points, 'development point')}, {source}."
-        return Line(text, gist=f"{self.identity} earns {count(self.points, 'point')}.")
+        return Line(text, gist=f"{self.identity} earns {count(self.points, 'point')}{briefly}.")
 
 
 class Award(Move[State], tag="award"):
