@@ -72,6 +72,26 @@ def test_a_result_stays_in_view_until_it_has_been_seen(server, person):
     expect(red.page.locator("#news")).to_be_hidden()
 
 
+@pytest.mark.parametrize("to_the_end", [True, False])
+def test_a_line_that_comes_during_a_scroll_heeds_it(server, person, to_the_end):
+    table = court(server)
+    for number in range(30):
+        table.move("GM", "say", text=f"Rumour {number}.")
+    red = person(PHONE).sits(table, "Red")
+    scroller = red.page.locator("#scroller")
+    scroll = "(it, end) => it.scrollTo(0, end ? it.scrollHeight : 0)"
+    scroller.evaluate(scroll, not to_the_end)
+    scroller.evaluate("() => new Promise((drawn) => requestAnimationFrame(drawn))")
+    # A browser tells of a scroll a frame late. Here that frame never comes.
+    red.page.evaluate("addEventListener('scroll', (event) => event.stopPropagation(), true)")
+    scroller.evaluate(scroll, to_the_end)
+    table.move("GM", "say", text="The gates open. " * 10)
+    line = red.page.locator("#story .line", has_text="The gates open.")
+    expect(line).to_be_attached()
+    assert scroller.evaluate("(it) => it.scrollTop > 0") == to_the_end
+    expect(red.page.locator("#news")).to_be_visible(visible=not to_the_end)
+
+
 def test_a_player_sees_their_characters_death_above_the_dock(server, person):
     table = fight(server)
     table.move("Mara", "correct", identity="Pike", hits=6, shock=4)

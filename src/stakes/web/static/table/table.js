@@ -3,7 +3,7 @@
 import * as cast from "./cast.js";
 import * as dock from "./dock/dock.js";
 import { byId, el } from "../dom.js";
-import { moveOn } from "./story/following.js";
+import { heedScroll, moveOn } from "./story/following.js";
 import { followShortcuts } from "./dock/forms.js";
 import "./menu.js";
 import { at, follow, post, request } from "../net.js";
@@ -31,6 +31,7 @@ let status, told;
 function apply(update) {
   // A new GM is shown a different past, and different buttons.
   if (update.status && update.status.role !== table.dataset.role) return location.reload();
+  heedScroll();
   if ("start" in update) {
     story.clear();
     start = update.start;

@@ -92,13 +92,20 @@ export function keepingPlace(change) {
   scrollTo(scroller.scrollHeight - fromEnd);
 }
 
-scroller.addEventListener("scroll", () => {
+function scrolled() {
   // Only scrolling up leaves the end. The end also moves away whenever the story grows.
   following = atEnd() || (following && scroller.scrollTop >= top);
   if (scroller.scrollTop > top) for (const line of unseen.keys()) if (side(line) < 0) unseen.delete(line);
   top = scroller.scrollTop;
   showNews();
-});
+}
+
+/** A browser tells of a scroll a frame late, so ask before the story grows and its end moves. */
+export function heedScroll() {
+  if (scroller.scrollTop !== top) scrolled();
+}
+
+scroller.addEventListener("scroll", scrolled);
 
 // The dock, the keyboard and a card's buttons all change how much room there is.
 const resized = new ResizeObserver(() => follow());
