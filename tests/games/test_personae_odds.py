@@ -273,7 +273,7 @@ def test_the_table_shows_the_chance_from_what_the_seat_may_know():
     weak("GM", "show", name="Ogre")
     chance = odds.success(Pool(3, 1), Pool(2, 1), Rules())
     assert outlook(weak) == [
-        f"Your chance is {float(chance):.0%} against Ogre, if they answer with Defend."
+        f"Your chance is {float(chance):.0%} against Ogre, if they answer as usual."
     ]
     chance = odds.success(Pool(3, 1), Pool(2, 5), Rules(), False)
     assert f"{float(chance):.0%} if it is difficult" in outlook(weak, against=[])[-1]

@@ -96,14 +96,51 @@ def test_the_first_acceptance_stops_an_action_and_lapses_other_challenges():
     play.refuses("no longer", "Red", "challenge", character="Duelist", action=1, strength=1)
 
 
-@pytest.mark.parametrize("passing", [("Blue", "act"), ("GM", "scene")])
-def test_an_action_stands_once_it_is_past_and_uncontested(passing):
+def test_an_action_stands_once_its_scene_is_over_and_its_offers_close():
     play = court()
     play("Blue", "act", character="Spy", text="climbs the wall")
     play("Red", "challenge", character="Duelist", action=1, strength=1)
-    play(*passing, **({"character": "Spy", "text": "hides"} if "act" in passing else {}))
-    assert play.state()["actions"][0]["id"] == 1
-    assert 1 not in [action["id"] for action in play("Blue", "reject")["actions"]]
+    assert play("GM", "scene")["actions"][0]["id"] == 1
+    assert play("Blue", "reject")["actions"] == []
+
+
+def test_an_earlier_action_is_open_to_each_seat_until_it_acts_itself():
+    play = Play("starflower", "GM", "Red", "Blue")
+    for seat, name in (("GM", "Guard"), ("Red", "Duelist"), ("Blue", "Spy")):
+        play(seat, "character", name=name)
+    for text in ("takes the crown", "leaves the hall"):
+        play("Blue", "act", character="Spy", text=text)
+    play("Red", "act", character="Duelist", text="yawns")
+    red = {"character": "Duelist", "action": 1, "strength": 1}
+    play.refuses("both acted since", "Red", "challenge", **red)
+    play("GM", "challenge", character="Guard", action=1, strength=1)
+    play("Red", "challenge", **red)  # an offer is open on it
+    for offer in (1, 2):
+        play("Blue", "reject", offer=offer)
+    assert [each["id"] for each in play("GM", "act", character="Guard", text="x")["actions"]] == [
+        2,
+        3,
+        4,
+    ]
+
+
+def test_only_the_latest_hundred_actions_stay_open():
+    play = court()
+    for number in range(103):
+        state = play("Blue", "act", character="Spy", text=str(number))
+    assert [each["id"] for each in state["actions"]] == [*range(4, 104)]
+
+
+@pytest.mark.parametrize(
+    ("reasonable", "told"),
+    [(True, "Blue pays to refuse."), (False, "Blue disputes it, so the compel is void.")],
+)
+def test_a_dispute_and_a_paid_refusal_are_told_apart(reasonable, told):
+    play = Play("starflower", "Red", "Blue")
+    play("Blue", "character", name="Spy", qualities=["Vain"])
+    play("Red", "compel", against="Spy", quality="Vain", text="preens", strength=2)
+    play("Blue", "reject", reasonable=reasonable)
+    assert told in play.recap("Red", 1)[-1]["text"]
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,8 @@ class Line(Data, omit_defaults=True):
     """The title of a page of the notebook, whose Markdown the quote then is."""
     session: int = 0
     """The game session that it opens, with a recap of the one before."""
+    partial: bool = False
+    """It is a result, but more of its thread is still open."""
 
     @property
     def is_result(self) -> bool:

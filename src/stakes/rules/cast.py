@@ -15,6 +15,7 @@ from stakes.kits.cast.characters import (
     original,
     several,
     which,
+    whom,
 )
 from stakes.kits.cast.entering import CastMove, Hidden, entrances
 from stakes.kits.cast.keeping import Edit, Editing, Reassigned, copy_names
@@ -23,5 +24,5 @@ from stakes.kits.cast.kit import Cast
 __all__ = [
     "ANYONE", "KEPT", "OWN", "SECRET_NOTES", "UNASKED", "VISIBLE", "Cast", "CastMove", "CastState",
     "Character", "Edit", "Editing", "Fault", "Hidden", "Reassigned", "Sheet", "Unreadable",
-    "copy_names", "entrances", "original", "pieces", "read", "several", "which",
+    "copy_names", "entrances", "original", "pieces", "read", "several", "which", "whom",
 ]  # fmt: skip

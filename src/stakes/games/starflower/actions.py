@@ -1,6 +1,6 @@
 """Actions, and how long each stays open to challenge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from stakes.games.starflower.state import Action, Character, Offer, State
@@ -14,6 +14,7 @@ from stakes.rules import (
     Name,
     Prompt,
     Seat,
+    SeatId,
     Seats,
     Text,
     about,
@@ -23,20 +24,28 @@ from stakes.rules import (
 from stakes.rules.cast import OWN, entrances, which
 
 MINE: Candidates[State, Character] = OWN
+MOST_OPEN = 100
+"""Past this many, the oldest that its character has followed with another stands for good."""
 
 
 class Acted(Event[State], tag="acted/1"):
     audience = EVERYONE
     opens_thread = True
     action: Action
+    seat: SeatId | None = None
+    """Who posted it. One that names nobody closes its character's earlier actions to every seat."""
 
     @property
     def thread(self) -> str:
         return f"action-{self.action.id}"
 
+    @property
+    def is_incidental(self) -> bool:
+        return self.action.told_by is not None
+
     def apply(self, state: State) -> State:
         new = self.action
-        actions = _passed(state, new) if state.actions else {}
+        actions = _still_open(state, self._aged(state)) if state.actions else {}
         actions[new.id] = new
         return replace(state, actions=actions, actions_made=new.id)
 
@@ -47,6 +56,18 @@ class Acted(Event[State], tag="acted/1"):
         return Line(
             headline(self.action, seats), self.action.text, "opening", who=self.action.character
         )
+
+    def _aged(self, state: State) -> Iterator[Action]:
+        """The earlier actions, once this one is made. An account of one follows none posted."""
+        new, surplus = self.action, len(state.actions) + 1 - MOST_OPEN
+        for action in state.actions.values():
+            if action.character == new.character and (action.told_by or not new.told_by):
+                action = replace(action, followed=True, past=action.past or self.seat is None)
+            if self.seat and not new.told_by and self.seat not in action.moved_on:
+                action = replace(action, moved_on=(*action.moved_on, self.seat))
+            if action.followed and (surplus > 0 or not _is_owed_a_chance(state, action)):
+                action, surplus = replace(action, past=True), surplus - 1
+            yield action
 
 
 class Act(Move[State], tag="act"):
@@ -63,7 +84,7 @@ class Act(Move[State], tag="act"):
     def events(self, state: State, seat: Seat) -> Events:
         actor = MINE.named(state, seat, self.character)
         action = Action(state.actions_made + 1, actor.name, self.text)
-        return [*entrances(state, actor), Acted(action)]
+        return [*entrances(state, actor), Acted(action, seat.id)]
 
 
 class SceneCleared(Event[State], tag="scene_cleared/1"):
@@ -76,7 +97,8 @@ class SceneCleared(Event[State], tag="scene_cleared/1"):
         for character in characters.values():
             if character.spent:
                 characters = characters | {character.name: replace(character, spent=())}
-        actions = _passed(state, None) if state.offers else {}
+        ended = (replace(action, past=True) for action in state.actions.values())
+        actions = _still_open(state, ended) if state.offers else {}
         return replace(state, actions=actions, characters=characters)
 
 
@@ -100,18 +122,20 @@ def after_closing(
     return state.actions | {action.id: replace(action, challengers=challengers)}
 
 
-def _passed(state: State, new: Action | None) -> dict[int, Action]:
-    """The actions that can still be stopped after this new one, or once the scene is over.
+def has_let_it_pass(state: State, seat: SeatId, action: Action) -> bool:
+    """Whether this seat has had its chance to object, and has gone on with the story instead."""
+    return action.followed and seat in action.moved_on and not state.is_contested(action.id)
 
-    A challenger's account of an action closes none that its own player posted.
-    """
-    actions = {}
-    for number, action in state.actions.items():
-        if new and (action.character != new.character or (new.told_by and not action.told_by)):
-            actions[number] = action
-        elif state.offers and _contested(number, state.offers):
-            actions[number] = replace(action, past=True)
-    return actions
+
+def _is_owed_a_chance(state: State, action: Action) -> bool:
+    done = state.characters[action.character].seat, *action.moved_on
+    return any(seat.id not in done for seat in state.present)
+
+
+def _still_open(state: State, actions: Iterable[Action]) -> dict[int, Action]:
+    return {
+        action.id: action for action in actions if not action.past or state.is_contested(action.id)
+    }
 
 
 def _contested(action: int, offers: dict[int, Offer]) -> bool:

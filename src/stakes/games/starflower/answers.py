@@ -56,14 +56,21 @@ class Accept(Answer, tag="accept"):
 
 class VoteOpened(OfferEvent, tag="vote_opened/1"):
     can_pay: bool
+    reasonable: bool | None = None
+    """The answerer's own vote, if it came with the rejection."""
 
     def apply(self, state: State) -> State:
         offer = replace(state.offers[self.offer.id], vote=Ballot(self.can_pay))
         return replace(state, offers=state.offers | {offer.id: offer})
 
     def tell(self, seats: Seats) -> Line:
+        answerer = seats[self.offer.answerer].name
+        if self.reasonable is False:
+            return Line(f"{answerer} disputes that “{self.offer.qualities[0]}” would drive this.")
+        if self.reasonable and self.can_pay:
+            return Line(f"{answerer} offers to pay to refuse. Is it reasonable?")
         broke = "" if self.can_pay else ", though they cannot pay"
-        return Line(f"{seats[self.offer.answerer].name} rejects it{broke}. Is it reasonable?")
+        return Line(f"{answerer} rejects it{broke}. Is it reasonable?")
 
 
 class Reject(Answer, tag="reject"):
@@ -118,7 +125,7 @@ class Reject(Answer, tag="reject"):
             raise Refusal("overtaken", "Your free points have just changed. Look again.")
         if self.reasonable is None or not has_vote(state, seat, offer):
             return [VoteOpened(offer, can_pay)]
-        return [VoteOpened(offer, can_pay), Voted(offer, seat.id, self.reasonable)]
+        return [VoteOpened(offer, can_pay, self.reasonable), Voted(offer, seat.id, self.reasonable)]
 
 
 class Voted(OfferEvent, tag="voted/1"):

@@ -40,6 +40,8 @@ class Settled(OfferEvent, tag="settled/1"):
     """The answerer could not have paid."""
     contested: bool = False
     """Another challenge to the action is still open."""
+    prevails: bool = False
+    """It is withdrawn, and the action has beaten every other challenge."""
 
     def apply(self, state: State) -> State:
         offer, paid = self.offer, self.paid
@@ -67,35 +69,39 @@ class Settled(OfferEvent, tag="settled/1"):
         offer = self.offer
         proposer, answerer = seats[offer.proposer].name, seats[offer.answerer].name
         if self.outcome == "withdrawn":
-            return Line(f"{proposer} withdraws.")
+            return _unanswered(f"{proposer} withdraws.", offer, self.prevails)
         accepted = self.outcome == "accepted"
         # It is good for whoever gets their way, though they pay for it.
         sides = [(offer.proposer,), (offer.answerer,)]
         good_for, bad_for = sides if accepted else sides[::-1]
         result = partial(Line, good_for=good_for, bad_for=bad_for)
         if self.outcome == "void":
-            text = "Too few find it reasonable, so the compel is void. Nobody pays."
-            return result(text, tone="loss")
+            disputed = offer.vote and offer.vote.cast.get(offer.answerer) is False
+            why = f"{answerer} disputes it" if disputed else "Too few find it reasonable"
+            return result(f"{why}, so the compel is void. Nobody pays.", tone="loss")
         payer, payee = (proposer, answerer) if accepted else (answerer, proposer)
         pays = f"{payer} pays {payee} {count(self.paid, 'point') if self.paid else 'nothing'}."
         if offer.kind == "compel":
             does = f"{offer.against} {'does it' if accepted else 'does not do it'}."
             answer = "The group agrees." if offer.vote else f"{answerer} accepts."
+            answer = answer if accepted else f"{answerer} pays to refuse."
             return result(f"{answer} {does} {pays}", tone="win" if accepted else "loss")
         verb = "must accept" if self.forced else "accepts" if accepted else "rejects"
         facts = () if accepted else helped_by(self.qualities)
+        bids = f"{offer.character} bids {offer.strength}. {answerer} {verb}."
         if self.contested:
-            return Line(f"{answerer} {verb}. {pays} The action is still challenged.", facts=facts)
+            text = f"{answerer} {verb}. {pays} The action is still challenged."
+            return result(text, "", "win", facts, gist=f"{bids} {pays}", partial=True)
         fate = "The action is stopped." if self.stops else "The action goes ahead."
-        text, bids = (
-            f"{answerer} {verb}. {fate} {pays}",
-            f"{offer.character} bids {offer.strength}.",
-        )
-        return result(text, "", "loss" if self.stops else "win", facts, gist=f"{bids} {text}")
+        text, gist = f"{answerer} {verb}. {fate} {pays}", f"{bids} {fate} {pays}"
+        return result(text, "", "loss" if self.stops else "win", facts, gist=gist)
 
 
 class Lapsed(OfferEvent, tag="lapsed/1"):
+    is_incidental = True
     why: Literal["stopped", "cancelled", "session", "recast"]
+    prevails: bool = False
+    """The action has beaten every other challenge."""
 
     def apply(self, state: State) -> State:
         offers = without(state.offers, self.offer.id)
@@ -110,7 +116,21 @@ class Lapsed(OfferEvent, tag="lapsed/1"):
             "session": f"{what} lapses with the session.",
             "recast": f"{what} lapses, since a character in it has left its seat.",
         }[self.why]
-        return Line(f"{text} Nobody pays.")
+        return _unanswered(f"{text} Nobody pays.", self.offer, self.prevails)
+
+
+def _unanswered(text: str, offer: Offer, prevails: bool) -> Line:
+    if not prevails:
+        return Line(text)
+    actor = offer.answerer if offer.kind == "challenge" else offer.proposer
+    return Line(f"{text} The action goes ahead.", tone="win", good_for=(actor,))
+
+
+def _prevails_without(state: State, offer: Offer) -> bool:
+    """Whether this is the last offer on an action that has beaten another."""
+    action = state.actions.get(offer.action or 0)
+    still_open = [other for other in state.offers.values() if other.action == offer.action]
+    return action is not None and len(action.challengers) > 1 and len(still_open) == 1
 
 
 class AboutOffer(Move[State]):
@@ -167,7 +187,8 @@ class Withdraw(AboutOffer, tag="withdraw"):
             yield cls.ask("Withdraw", "thread", given={"offer": offer.id}, thread=offer.thread)
 
     def events(self, state: State, seat: Seat) -> Events:
-        return [Settled(self.meant(state, seat), "withdrawn")]
+        offer = self.meant(state, seat)
+        return [Settled(offer, "withdrawn", prevails=_prevails_without(state, offer))]
 
 
 class Cancel(AboutOffer, tag="cancel"):
@@ -183,7 +204,8 @@ class Cancel(AboutOffer, tag="cancel"):
             yield cls.ask(label, "thread", given={"offer": offer.id}, thread=offer.thread)
 
     def events(self, state: State, seat: Seat) -> Events:
-        return [Lapsed(self.meant(state, seat), "cancelled")]
+        offer = self.meant(state, seat)
+        return [Lapsed(offer, "cancelled", _prevails_without(state, offer))]
 
 
 class PursesReset(Event[State], tag="purses_reset/1"):

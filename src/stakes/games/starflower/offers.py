@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from stakes.games.starflower.actions import MINE, Acted, headline
+from stakes.games.starflower.actions import MINE, Acted, has_let_it_pass, headline
 from stakes.games.starflower.qualities import (
     coming_out,
     helped_by,
@@ -44,6 +44,8 @@ from stakes.rules.cast import ANYONE, entrances, which
 
 Strength = Annotated[int, Meta(ge=0), about("Strength", kind="slider", most=0)]
 _USUAL_STRENGTH = 2
+_WITH_BUTTONS = 12
+"""The latest actions have a button on their cards. The main form lists them all."""
 _ALOUD = ("What was just said aloud.",)
 
 
@@ -148,7 +150,7 @@ class Challenge(Bid, tag="challenge"):
         actions = [each for each in state.actions.values() if not closed_to(state, seat, each)]
         aim = _what_to_stop(_targets(state, seat), actions)
         yield replace(bid, fields=(*aim, cls.field("text"), *bid.fields), lead="against")
-        for it in actions:
+        for it in actions[-_WITH_BUTTONS:]:
             about, thread = headline(it, state.seats), f"action-{it.id}"
             on_its_card = replace(bid, place="thread", about=about, quote=it.text, thread=thread)
             yield on_its_card.giving(action=it.id)
@@ -159,7 +161,7 @@ class Challenge(Bid, tag="challenge"):
         if self.action is None and self.against and self.text:
             actor = RIVALS.named(state, seat, self.against)
             action = Action(state.actions_made + 1, actor.name, self.text, told_by=seat.id)
-            events += [*entrances(state, actor), Acted(action)]
+            events += [*entrances(state, actor), Acted(action, seat.id)]
         elif self.action is not None and not self.text:
             action = _open_action(state, seat, self.action)
             actor = state.characters[action.character]
@@ -201,7 +203,7 @@ class Insist(Bid, tag="insist", kw_only=True):
         action = Action(state.actions_made + 1, actor.name, self.text)
         made = self.offer(state, "insist", actor, opponent, action)
         secrets = coming_out(actor, made.offer.qualities)
-        return [*entrances(state, actor, opponent), *secrets, Acted(action), made]
+        return [*entrances(state, actor, opponent), *secrets, Acted(action, seat.id), made]
 
     def foresee(self, state: State, seat: Seat) -> Preview:
         return self.futures(state, seat, "it happens", "it is stopped")
@@ -290,7 +292,12 @@ def closed_to(state: State, seat: Seat, action: Action) -> Refusal | None:
     if (most := state.rules.challenges_per_action) and len(action.challengers) >= most:
         detail = f"At this table an action can get at most {count(most, 'challenge')}."
         return Refusal("challenged_enough", detail)
-    return _own(state, seat, state.characters[action.character])
+    if refusal := _own(state, seat, state.characters[action.character]):
+        return refusal
+    if has_let_it_pass(state, seat.id, action):
+        detail = f"You and {action.character} have both acted since, so for you that action stands."
+        return Refusal("action_closed", detail)
+    return None
 
 
 def _open_action(state: State, seat: Seat, number: int) -> Action:

@@ -21,7 +21,7 @@ from stakes.rules import (
 
 
 class CameOut(Event[State], tag="came_out/1"):
-    audience = EVERYONE
+    audience, is_incidental = EVERYONE, True
     character: str
     quality: str
 

@@ -27,7 +27,7 @@ class Character(cast.Character[Sheet]):
         return replace(self, known=sheet, qualities=qualities, spent=spent)
 
 
-class Action(Data):
+class Action(Data, omit_defaults=True):
     """It stays in the state for as long as it could still be stopped."""
 
     id: int
@@ -37,9 +37,13 @@ class Action(Data):
     contested: bool = False
     """It has been challenged, even if that came to nothing."""
     past: bool = False
-    """Its character has acted again, or its scene is over. It stands once its offers close."""
+    """Nobody is owed a chance to challenge it. It stands once its offers close."""
     told_by: SeatId | None = None
     """The challenger who described it, if it was said aloud and not posted."""
+    followed: bool = False
+    """Its character has acted again."""
+    moved_on: tuple[SeatId, ...] = ()
+    """The seats that have posted an action since."""
 
 
 class Ballot(Data):
@@ -149,6 +153,9 @@ class State(cast.CastState[Sheet, Character], Purses):
         if not (unusable := self.unusable(character)):
             return character.qualities
         return tuple(quality for quality in character.qualities if quality not in unusable)
+
+    def is_contested(self, action: int) -> bool:
+        return any(offer.action == action for offer in self.offers.values())
 
     def involving(self, name: str) -> list[Offer]:
         return [offer for offer in self.offers.values() if name in (offer.character, offer.against)]

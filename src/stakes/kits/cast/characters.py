@@ -168,6 +168,11 @@ def which(name: str, label: str, among: Sequence[Character[Any]], preset: bool =
     return choice(name, label, here + away, value=first if preset else None)
 
 
+def whom(name: str, label: str, among: Sequence[Character[Any]]) -> Field:
+    """A choice of whom a move is done to. Unlike `which`, it is shown even if there is only one."""
+    return which(name, label, among, preset=len(among) > 1)
+
+
 def several(name: str, label: str, among: Sequence[Character[Any]], **more: Any) -> Field:
     """A choice of any number of characters, with a button for each group of them."""
     kinds = "The players", "All hidden", "All NPCs in view", "All off stage"

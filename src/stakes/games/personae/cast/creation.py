@@ -93,11 +93,7 @@ def as_new(part: Field) -> Field:
         return replace(part, options=tuple(it for it in part.options if it.value != "companion"))
     if part.name == "duration":
         return replace(part, options=part.options[:2])
-    return (
-        replace(part, required=True, most=1, hint="Development buys more.")
-        if part.name == "targets"
-        else part
-    )
+    return replace(part, most=1, hint="Development buys more.") if part.name == "targets" else part
 
 
 def highest_rating(sheet: Sheet, rules: Rules) -> int:

@@ -72,7 +72,7 @@ class Answer(Rolling, tag="answer", kw_only=True):
         Score | None, about("Difficulty", options=_NAMED, value=NORMAL, required=True)
     ] = None
     all: bool = False
-    """Give this answer for every reactor of this seat that it fits."""
+    """Answer for every reactor of this seat. What is left out is as each one's form would start."""
 
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
@@ -83,11 +83,12 @@ class Answer(Rolling, tag="answer", kw_only=True):
             challenge = state.challenges[thread]
             each_one = [cls._form(state, challenge, side) for side in sides]
             if len(sides) > 1:
-                label = f"Answer for all {len(sides)} with {challenge.usual_answer}"
                 given = {"challenge": challenge.number, "all": True}
-                for_all = replace(each_one[0], label=label, fields=(), given=given, foreseen=False)
+                rolls = _in_words(cls(challenge=challenge.number, all=True).events(state, seat))
+                for_all = replace(each_one[0], fields=(), given=given, foreseen=False)
+                label, note = f"Answer for all {len(sides)}", f"With {rolls}."
                 each_one = [replace(each, place="thread", default=False) for each in each_one]
-                each_one.insert(0, replace(for_all, fallback=challenge.usual_answer))
+                each_one.insert(0, replace(for_all, label=label, note=note, fallback=rolls))
             for each in each_one:
                 yield replace(each, place="thread") if challenge in together else each
 
@@ -125,11 +126,19 @@ class Answer(Rolling, tag="answer", kw_only=True):
         if self.difficulty is not None:
             detail = f"{side.identity} opposes this, and answers with a skill, not a difficulty."
             raise Refusal("opposed", detail)
-        skill = self.skill if self.skill or self.attribute else challenge.usual_answer
-        reactor = state.identities[side.identity]
-        return _answered(
-            challenge, place, reactor, self.chosen(state, reactor, challenge.role_at(place), skill)
-        )
+        reactor, role = state.identities[side.identity], challenge.role_at(place)
+        asked = self._as_usual(state, reactor, challenge) if self.all else self
+        skill = asked.skill if asked.skill or asked.attribute else challenge.usual_answer
+        return _answered(challenge, place, reactor, asked.chosen(state, reactor, role, skill))
+
+    def _as_usual(self, state: State, reactor: Identity, challenge: Challenge) -> "Answer":
+        """With what is left out filled in as this reactor's own form would have it."""
+        likely = likely_answer(state, reactor, challenge)
+        skill = self.skill if self.skill or self.attribute else likely.skill
+        skill = skill and (match(skill, reactor.sheet.ratings(state.rules)) or skill)
+        worn = (each for each in reactor.sheet.enhancements if each.name == likely.enhancement)
+        serving = next((each.name for each in worn if each.serves(skill)), None)
+        return replace(self, skill=skill, enhancement=self.enhancement or serving)
 
     def _meant(self, state: State, seat: Seat) -> list[Awaited]:
         fitting = [
@@ -158,8 +167,7 @@ class AnswerAll(Move[State], tag="answer_all"):
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if together := _answerable_together(state, seat):
             numbers = [each.number for each in together]
-            answers = cls(tuple(numbers)).events(state, seat)
-            rolls = listed(distinct(means(each.choice) for each in answers))
+            rolls = _in_words(cls(tuple(numbers)).events(state, seat))
             prompt = cls.ask(
                 f"Answer all {len(together)}" if together[2:] else "Answer both",
                 "now",
@@ -171,12 +179,13 @@ class AnswerAll(Move[State], tag="answer_all"):
             yield prompt.giving(challenges=numbers)
 
     def events(self, state: State, seat: Seat) -> list[Answered]:
-        events = [
-            _answered(it, place, reactor, likely_answer(state, reactor, it))
-            for it, place, side in _owed_by(seat, state.unanswered())
-            if it.number in self.challenges
-            and (reactor := state.identities.get(side.identity or ""))
-        ]
+        events: list[Answered] = []
+        owed = _owed_by(seat, state.unanswered())
+        for number in dict.fromkeys(
+            challenge.number for challenge, *_ in owed if challenge.opposed
+        ):
+            if number in self.challenges:
+                events += Answer(challenge=number, all=True).events(state, seat)
         if not events:
             raise Refusal("no_challenge", "No such challenge is waiting for your answer.")
         return events
@@ -185,6 +194,10 @@ class AnswerAll(Move[State], tag="answer_all"):
 def _answered(challenge: Challenge, place: int, reactor: Identity, roll: Choice) -> Answered:
     words = own_words(reactor, roll, challenge.role_at(place))
     return Answered(challenge.id, place, reactor.name, roll, words)
+
+
+def _in_words(answers: list[Answered]) -> str:
+    return listed(distinct(means(answer.choice).replace(", ", " + ") for answer in answers))
 
 
 def _answerable_together(state: State, seat: Seat) -> list[Challenge]:

@@ -34,7 +34,7 @@ from stakes.rules import (
     find,
     replace,
 )
-from stakes.rules.cast import KEPT, VISIBLE, entrances, which
+from stakes.rules.cast import KEPT, VISIBLE, entrances, which, whom
 
 
 def _not_a_players(state: State, seat: Seat, it: Identity) -> Refusal | None:
@@ -85,7 +85,7 @@ class CallOn(Move[State], tag="call"):
         )
         against = which("against", "Against", REACTORS.all(state, seat), preset=False)
         fields = (
-            which("identity", "Call on", called),
+            whom("identity", "Call on", called),
             cls.field("what"),
             choice("kind", "Kind", KIND_OPTIONS, value="interaction"),
             replace(against, required=False),

@@ -21,6 +21,7 @@ from stakes.rules import (
 
 
 class Closed(InChallenge, tag="closed/1"):
+    is_incidental = True
     why: Literal["settled", "withdrawn", "cancelled", "negated", "ended", "recast", "deadlock"]
 
     def apply(self, state: State) -> State:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from stakes.games.personae.challenges.habits import likely_answer
 from stakes.games.personae.challenges.resolution import pool_of
 from stakes.games.personae.dice import pools
 from stakes.games.personae.dice.pools import DIFFICULTIES, NORMAL, ORDINARY, Choice
@@ -131,11 +132,11 @@ def _matches(state: State, challenge: Challenge, place: int) -> dict[str, tuple[
         return {name: (mine, pool_of(state, each, 1)) for name, each in answered.items()}
     found = {}
     for other, side in enumerate(challenge.sides[1:], 1):
-        if state.identities[side.name].known is None:
+        if (reactor := state.identities[side.name]).known is None:
             found[_STRANGER] = mine, ORDINARY
         else:
-            answered_as_usual = challenge.with_side(other, choice=Choice(challenge.usual_answer))
-            found[side.name] = mine, pool_of(state, answered_as_usual, other)
+            as_usual = challenge.with_side(other, choice=likely_answer(state, reactor, challenge))
+            found[side.name] = mine, pool_of(state, as_usual, other)
     return found
 
 
@@ -152,7 +153,7 @@ def _in_words(challenge: Challenge, place: int, found: dict[str, str]) -> Iterat
             chance: [name for name in found if found[name] == chance] for chance in found.values()
         }
         each_one = "; ".join(f"{chance} against {listed(names)}" for chance, names in alike.items())
-        yield f"Your chance is {each_one}, if they answer with {challenge.usual_answer}."
+        yield f"Your chance is {each_one}, if they answer as usual."
     if stranger:
         yield f"You would beat an ordinary foe {stranger} of the time."
 

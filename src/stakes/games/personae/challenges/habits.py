@@ -6,9 +6,9 @@ from stakes.games.personae.cast.sheet import Sheet, by_sheet
 from stakes.games.personae.dice import pools
 from stakes.games.personae.dice.pools import Choice, Kind
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.odds.promise import best_answer, best_attack
+from stakes.games.personae.odds.promise import best_answer, best_attack, best_enhanced
 from stakes.games.personae.state import Challenge, Identity, State
-from stakes.rules import Refusal, replace
+from stakes.rules import Refusal
 
 
 def likely_roll(state: State, it: Identity, kind: Kind) -> Choice | None:
@@ -21,10 +21,11 @@ def likely_roll(state: State, it: Identity, kind: Kind) -> Choice | None:
 
 
 def likely_answer(state: State, it: Identity, challenge: Challenge) -> Choice:
-    usual, rules = challenge.usual_answer, state.rules
+    """What its form starts from. Every shortcut gives this, and the attacker's odds expect it."""
+    usual, rules, role = challenge.usual_answer, state.rules, challenge.role_at(1)
     last = state.habit(it.name).answers.get(usual)
     last = last and _still_possible(it.sheet, rules, last, challenge.kind, False)
-    return last or best_answer(it.sheet, rules, usual, challenge.role_at(1))
+    return last or best_answer(it.sheet, rules, usual, role)
 
 
 def likely_targets(state: State, it: Identity) -> list[Identity]:
@@ -51,12 +52,12 @@ def enemies(state: State, it: Identity) -> list[Identity]:
 def _still_possible(
     sheet: Sheet, rules: Rules, last: Choice, kind: str, issuing: bool
 ) -> Choice | None:
-    """The sheet may have changed since. What has a limit is never used unasked."""
+    """The sheet may have changed since. What has a limit gives way to the best that has none."""
     role = pools.role_in(kind, issuing)
     with suppress(Refusal):
         last = pools.checked(sheet, rules, last, role)
         pools.require_fitting(sheet, last, kind if issuing else "interaction")
         limited = pools.limited(sheet, last, role)
         if pools.power_of(sheet, last) not in limited:
-            return replace(last, enhancement=None) if limited else last
+            return best_enhanced(sheet, rules, last, role) if limited else last
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import zip_longest
+from itertools import chain, takewhile, zip_longest
 from typing import Any, Literal
 
 from stakes.games.personae.challenges import aftermath
@@ -111,7 +111,7 @@ def _next(state: State, challenge: Challenge) -> Events:
     if challenge.steps or not all(side.choice for side in reactors.values()):
         return ()
     if not challenge.rolls:
-        return _begin(state, challenge, reactors)
+        return () if _must_wait(state, challenge) else _begin(state, challenge, reactors)
     for place, side in reactors.items():
         if side.standing == "open":
             return _settle(state, challenge, place)
@@ -119,6 +119,14 @@ def _next(state: State, challenge: Challenge) -> Events:
         return [Closed(challenge.id, "deadlock")]
     again = {n: pool for n in (ACTOR, *reactors) if (pool := challenge.sides[n].pool)}
     return [call_dice(challenge, again, list(reactors))]
+
+
+def _must_wait(state: State, challenge: Challenge) -> bool:
+    """Whether one of its parties rolls in another first, whose harm must count in this one."""
+    earlier = takewhile(lambda other: other is not challenge, state.challenges.values())
+    ready = (other for other in earlier if all(side.choice for _, side in state.reactors(other)))
+    ahead = chain(ready, (other for other in state.challenges.values() if other.rolls))
+    return any(name in challenge.parties for other in ahead for name in other.parties)
 
 
 def _begin(state: State, challenge: Challenge, reactors: dict[int, Side]) -> Events:

@@ -20,7 +20,7 @@ from stakes.rules import (
     match,
     replace,
 )
-from stakes.rules.cast import ANYONE, KEPT, entrances, several, which
+from stakes.rules.cast import ANYONE, KEPT, entrances, several, whom
 
 THE_ENCOUNTER = "The encounter"
 
@@ -92,6 +92,7 @@ class EndTurn(InAnEncounter, tag="end_turn"):
 
 
 class Left(InEncounter, tag="left/1", omit_defaults=True):
+    is_incidental = True
     identity: str
     obstacle: bool = False
     """It is still there, but has no turn."""
@@ -124,7 +125,7 @@ class Leave(InAnEncounter, tag="leave"):
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        who = which("identity", "Who leaves?", _in_order(state, LEAVERS.all(state, seat)))
+        who = whom("identity", "Who leaves?", _in_order(state, LEAVERS.all(state, seat)))
         yield cls.ask("Leave the encounter", "menu", who, about=THE_ENCOUNTER)
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -132,6 +133,7 @@ class Leave(InAnEncounter, tag="leave"):
 
 
 class Reordered(InEncounter, tag="reordered/1"):
+    is_incidental = True
     order: tuple[str, ...]
 
     def change(self, encounter: Encounter) -> Encounter:

@@ -33,7 +33,7 @@ from stakes.rules import (
     about,
     replace,
 )
-from stakes.rules.cast import OWN, VISIBLE, entrances, which
+from stakes.rules.cast import OWN, VISIBLE, entrances, which, whom
 
 Tally = Annotated[int, Meta(ge=0, le=1_000)] | None
 
@@ -115,7 +115,7 @@ class Stabilise(Move[State], tag="stabilise"):
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if patients := [each for each in state.identities.values() if each.dying]:
             who = which("helper", "Who helps?", HEALERS.all(state, seat))
-            yield cls.ask("Stabilise", "play", who, which("identity", "Whom?", patients))
+            yield cls.ask("Stabilise", "play", who, whom("identity", "Whom?", patients))
 
     def events(self, state: State, seat: Seat) -> Events:
         helper, patient = (

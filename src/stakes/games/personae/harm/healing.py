@@ -29,7 +29,7 @@ from stakes.rules import (
     remembered,
     replace,
 )
-from stakes.rules.cast import OWN, VISIBLE, entrances, which
+from stakes.rules.cast import OWN, VISIBLE, entrances, which, whom
 
 
 def _cannot_be_healed(state: State, seat: Seat, it: Identity) -> Refusal | None:
@@ -57,8 +57,8 @@ class Healed(ToIdentity, tag="healed/1", kw_only=True):
         return state.amend(self.identity, healed_in=state.scene)
 
     def tell(self, seats: Seats) -> Line:
-        whom = "themselves" if self.helper == self.identity else self.identity
-        return Line(f"{self.helper} heals {whom} with {self.trait}.", self.text)
+        patient = "themselves" if self.helper == self.identity else self.identity
+        return Line(f"{self.helper} heals {patient} with {self.trait}.", self.text)
 
     def aftermath(self, state: State) -> Iterator[Event[Any]]:
         it = state.identities[self.identity]
@@ -88,10 +88,10 @@ class Heal(Move[State], tag="heal", rename={"trait": "with"}):
             for it in healers
             for each in remedies(state, it)
         )
-        whom = which("identity", "Whom?", patients)
+        patient = whom("identity", "Whom?", patients)
         if patients and any(_reach(each) > 1 for it in healers for each in remedies(state, it)):
-            whom = replace(whom, kind="choices", required=False, value=[whom.value])
-        fields = which("helper", "Who heals?", healers), whom, choice("with", "With", traits)
+            patient = replace(patient, kind="choices", required=False, value=[patients[0].name])
+        fields = which("helper", "Who heals?", healers), patient, choice("with", "With", traits)
         if patients and not (seat.is_gm or state.opposed(healers[0], patients[0])):
             yield cls.ask("Heal", "play", *fields)
         else:

@@ -52,6 +52,18 @@ def best_answer(
     return _best(sheet, rules, choices, role, lambda pool: -success(ORDINARY, pool, rules))
 
 
+def best_enhanced(sheet: Sheet, rules: Rules, roll: Choice, role: Role) -> Choice:
+    """The same roll, with whichever enhancement serves it best of those that have no limit."""
+
+    def promise(pool: Pool) -> Fraction:
+        if role not in ISSUING:
+            return -success(ORDINARY, pool, rules)
+        return (mean_hits if role == "attacking" else success)(pool, ORDINARY, rules)
+
+    choices = _enhanced(sheet, [replace(roll, enhancement=None)], role, ())
+    return _best(sheet, rules, choices, role, promise)
+
+
 def _enhanced(
     sheet: Sheet, rolls: Iterable[Choice], role: Role, limited: tuple[Usable, ...]
 ) -> Iterator[Choice]:

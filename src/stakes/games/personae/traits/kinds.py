@@ -98,8 +98,8 @@ class Preternae(Data, omit_defaults=True):
     duration: Annotated[Duration, about("Lasts", labels=DURATIONS)] = "instant"
     heals: Score = 0
     text: _Wording = ""
-    targets: Annotated[Amount | None, about("Targets", value=1, extra=True)] = None
-    """With none, there is no limit."""
+    targets: Annotated[Amount | None, about("Targets", value=1, required=True, extra=True)] = None
+    """With none, there is no limit. So a form will not let it be cleared."""
     limit: _Limit = None
 
     def __str__(self) -> str:

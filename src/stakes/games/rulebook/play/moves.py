@@ -29,7 +29,7 @@ from stakes.rules import (
     replace,
     thread_of,
 )
-from stakes.rules.cast import ANYONE, OWN, entrances, read, which
+from stakes.rules.cast import ANYONE, OWN, entrances, read, which, whom
 
 _MAIN_BUTTONS, _MOST_DETAILED = 2, 12
 
@@ -61,7 +61,7 @@ class Make(Move[State], tag="attempt"):
             if rule.is_opposed:
                 others = [it for it in ANYONE.all(state, seat) if not (it.out or [it] == actors)]
                 others.sort(key=lambda it: it.npc == seat.is_gm)
-                fields.append(which("against", "Against", others))
+                fields.append(whom("against", "Against", others))
             fields += cls._asked(state, actors, label)
             fields.append(Field("what", "What do you do?", "text", most=20_000))
             shared = place >= main and len(moves) > main + 1

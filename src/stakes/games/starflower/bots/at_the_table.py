@@ -7,7 +7,7 @@ from stakes.games.starflower.bots.solver import Model
 from stakes.games.starflower.bots.strategies import Calculating
 from stakes.games.starflower.bots.styles import Fair, Footing, within_limits
 from stakes.games.starflower.cast import COURT
-from stakes.games.starflower.offers import Challenge
+from stakes.games.starflower.offers import Challenge, closed_to
 from stakes.games.starflower.state import Offer, State
 from stakes.rules import Move, Seat
 
@@ -38,7 +38,11 @@ def move(state: State, seat: Seat, random: Random) -> Move[State] | None:
             state.rules, state.free(seat.id), 0, state.free(actor.id), 0, _SCENES_LEFT
         )
         strength = within_limits(bot.strength(care, footing), footing)
-        if care and strength and not (actor.bot or actor.id == seat.id or action.contested):
+        if (
+            care
+            and strength
+            and not (actor.bot or action.contested or closed_to(state, seat, action))
+        ):
             return Challenge(mine[0].name, strength, action=action.id)
     return None
 

@@ -31,7 +31,7 @@ function toggle(card) {
 function review(card) {
   const standing = [...card.querySelectorAll(".line:not(.undone)")];
   const latest = standing.filter((line) => line.dataset.position === standing.at(-1).dataset.position);
-  card.classList.toggle("settled", latest.some((line) => line.matches(".win, .loss")));
+  card.classList.toggle("settled", latest.some((line) => line.matches(":is(.win, .loss):not(.partial)")));
 }
 
 /** A result is good or bad for its reader, or neither. */
