@@ -142,7 +142,8 @@ class TestSealedBids:
         play("Ana", "bid", amount=9)
         play("GM", "undo")
         assert play.state("Ana")["conflict"]["bids"] == {"Ana": 1}
-        assert ["in secret" in play.story(seat)[-1] for seat in ("Ana", "GM")] == [True, False]
+        assert play.story("Ana")[-1].endswith("Ana’s move: You bid 9.")
+        assert "bid 9" not in str(play.log("GM"))
 
     def test_a_removed_seats_bid_stands(self, play):
         play("GM", "remove", seat="Ana")
@@ -165,13 +166,20 @@ class TestAskingToUndo:
     def test_it_names_its_move_and_waits_on_the_gm_through_other_moves(self, play):
         request = self.request(play)
         assert request["quote"] == "Red’s move: Duelist acts “draws”"
-        assert (
-            request["caution"] == "This also takes back 1 later move. Blue’s move: Spy acts “ducks”"
-        )
         assert play.view("Red")["waiting"] == ["GM"]
-        assert play("GM", "undo", **request["given"])["actions"] == []
+        assert "all stay" in play.preview("GM", "undo", **request["given"])["lines"][0]
+        assert [each["text"] for each in play("GM", "undo", **request["given"])["actions"]] == [
+            "ducks"
+        ]
         assert play.view("Red")["waiting"] == []
-        assert play.story("Red")[-1].endswith("With it goes 1 later move.")
+
+    def test_what_rests_on_it_is_listed_first_and_named_afterwards(self, play):
+        play("Blue", "challenge", character="Spy", action=1, strength=2)
+        given, lost = self.request(play)["given"], "Blue’s move: Spy challenges, at strength 2."
+        caution = f"This also takes back 1 other move. {lost}"
+        play.refuses(caution, "GM", "undo", **given, **{"if": {"cautions": []}})
+        assert play("GM", "undo", **given, **{"if": {"cautions": [caution]}})["offers"] == []
+        assert play.story("Blue")[-1].endswith(lost)
 
     def test_granting_it_takes_back_no_move_that_the_gm_has_not_seen(self, play):
         given = self.request(play)["given"]

@@ -39,11 +39,9 @@ class Event(Data, Generic[S], tag_field="event"):
         """What stays of it once it is taken back, such as a number that is never used again."""
         return state
 
-    def still_holds(self, state: S) -> bool:
-        """Whether it can stand in this state, left by undoing an earlier move. If not, it goes too.
-
-        It is asked of secret moves, which the GM's undo reaches past without seeing them.
-        """
+    @property
+    def is_incidental(self) -> bool:
+        """Whether it is a side effect, which names its move only if no other event can."""
         return False
 
     @property

@@ -11,7 +11,7 @@ from stakes.table.entry import Entry
 from stakes.table.log import ANYONE
 from stakes.table.moves.invitations import ReturnAsked
 from stakes.table.moves.talk import Said
-from stakes.table.moves.undo import UndoAsked
+from stakes.table.moves.undo import AlsoUndone, UndoAsked
 from stakes.table.questions import open_questions
 from stakes.table.table import Table
 
@@ -30,10 +30,12 @@ def notices(
     first, seats = entry.events[0], everyone(after.public)
     lines = [line for e in entry.events if e.audience is None and (line := e.tell(seats))]
     told = [f"{x.text}: {x.quote}" if x.quote else x.text for x in lines if x.tone != "note"]
-    text = "\n".join(map(harmless, (told or [line.text for line in lines])[:_MOST_LINES]))
     seen_undo = bool(entry.undoes and lines)
+    chosen = told if told and not seen_undo else [line.text for line in lines]
+    text = "\n".join(map(harmless, chosen[:_MOST_LINES]))
     was, now = (each.public.arrangements.undo_requests for each in (before, after))
     answered = {request.seat for move, request in was.items() if move not in now}
+    losers = {event.whose for event in entry.events if isinstance(event, AlsoUndone)}
     link = str(len(log.seen_by(ANYONE)) + 1) if entry.audience is None else ""
     if WHOLE_TABLE in targets and (told or seen_undo):
         yield WHOLE_TABLE, text, link
@@ -57,7 +59,7 @@ def notices(
             yield seat.id, "Your request to undo was not granted.", link
         elif seen_undo:
             yield seat.id, text, link
-        elif isinstance(first, Said) and first.to == seat.id:
+        elif seat.id in losers or (isinstance(first, Said) and first.to == seat.id):
             yield seat.id, "Something at the table is for you.", ""
         elif isinstance(first, ReturnAsked) and seat.is_gm:
             yield seat.id, "Someone is waiting to be let back into their seat.", ""

@@ -29,6 +29,8 @@ class Entry(Data, Generic[E], omit_defaults=True):
     key: str = ""
     digest: str = ""
     """Of the request that came with the idempotency key."""
+    move: dict[str, Any] = {}
+    """What was asked for, for undo to try again. It can hold secrets, so no seat gets it."""
 
     @property
     def audience(self) -> Audience:

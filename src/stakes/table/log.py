@@ -47,7 +47,7 @@ class Log(Generic[S]):
     def __init__(
         self, game: Game[S], entries: Entries, snapshot: Snapshot[S] | None = None
     ) -> None:
-        self.entries, self._start = entries, game.start
+        self.game, self.entries = game, entries
         self.index = snapshot.index if snapshot else Index()
         self._prepared: tuple[Entry[Any], Knowledge[S], Checkpoints[S]] | None = None
         kept = {snapshot.before: snapshot.knowledge} if snapshot else {}
@@ -74,7 +74,7 @@ class Log(Generic[S]):
             )
         if entry.changes_game:
             before = _with_checkpoint(before, len(self.entries), knowledge)
-        after = after or _fold(knowledge, entry, undone=False)
+        after = after or fold(knowledge, entry, undone=False)
         self._prepared = entry, after, before
         return after
 
@@ -104,66 +104,31 @@ class Log(Generic[S]):
 
     def standing_moves(self, seat: Seat, after: int = -1) -> Iterator[int]:
         """The moves that changed the game and that this seat saw, the latest first."""
-        # In a lesson, what the bots have done since goes with the learner's move.
-        practice = self.knowledge.public.arrangements.cue is not None
         for number in takewhile(after.__lt__, reversed(self.index.moves)):
             entry = self.entries[number]
-            if hears(seat, entry.audience) and not (practice and entry.by == "bot"):
+            if hears(seat, entry.audience) and not self.is_of_a_lesson(entry):
                 yield number
 
-    def falling_with(self, move: int) -> tuple[int, ...]:
-        """The entries that go when this move is taken back: itself, and what followed from it."""
-        falling = [
-            number
-            for number in range(move, len(self.entries))
-            if number not in self.index.undone
-            and not all(event.lasting for event in self.entries[number].events)
-        ]
-        if any(self.entries[number].audience is not None for number in falling[1:]):
-            falling = list(self._unsupported(falling))
-        events = [event for number in falling for event in self.entries[number].events]
-        for thread in {event.thread for event in events if event.reopens_thread}:
-            falling += self._since_opening(thread)
-        return tuple(sorted(set(falling)))
+    def is_of_a_lesson(self, entry: Entry[Any]) -> bool:
+        """Whether it is a bot's at a practice table, and so goes with the learner's move."""
+        return entry.by == "bot" and self.knowledge.public.arrangements.cue is not None
 
-    def _unsupported(self, moves: list[int]) -> Iterator[int]:
-        """The first of these, and all later ones but the secret moves that hold without it."""
-        first = max((number for number in self._before if number <= moves[0]), default=0)
-        state = self._before[first].truth if first else self._start
-        later = set(moves)
-        for number in range(first, len(self.entries)):
-            entry = self.entries[number]
-            secret = number != moves[0] and entry.audience is not None
-            falls = number in later and not (
-                secret and all(event.still_holds(state) for event in entry.events)
-            )
-            if falls:
-                yield number
-            for event in entry.events:
-                gone = (falls or number in self.index.undone) and not event.lasting
-                state = event.undone(state) if gone else event.apply(state)
-
-    def _since_opening(self, thread: str) -> Iterator[int]:
-        for number in reversed(self.index.moves):
-            events = [event for event in self.entries[number].events if event.thread == thread]
-            if any(event.opens_thread for event in events):
-                return
-            if events:
-                yield number
+    def before(self, move: int) -> Knowledge[S]:
+        """The knowledge just before this move."""
+        earlier = {number: known for number, known in self._before.items() if number <= move}
+        return self._refold(earlier, self.index.undone, self.index.gm, move)[0]
 
     def _refold(
-        self, kept: Checkpoints[S], undone: Container[int], gm: SeatId
+        self, kept: Checkpoints[S], undone: Container[int], gm: SeatId, end: int | None = None
     ) -> tuple[Knowledge[S], Checkpoints[S]]:
         """Fold on from the last of these checkpoints, or from the start."""
-        before = dict(kept)
-        first, knowledge = (
-            before.popitem() if before else (0, Knowledge(self._start, self._start, gm))
-        )
-        for number in range(first, len(self.entries)):
+        before, start = dict(kept), self.game.start
+        first, knowledge = before.popitem() if before else (0, Knowledge(start, start, gm))
+        for number in range(first, len(self.entries) if end is None else end):
             entry = self.entries[number]
             if entry.changes_game and number not in undone:
                 before = _with_checkpoint(before, number, knowledge)
-            knowledge = _fold(knowledge, entry, number in undone)
+            knowledge = fold(knowledge, entry, number in undone)
         return knowledge, before
 
 
@@ -182,7 +147,7 @@ def _with_checkpoint(kept: Checkpoints[S], number: int, knowledge: Knowledge[S])
     return more
 
 
-def _fold(knowledge: Knowledge[S], entry: Entry[Any], undone: bool) -> Knowledge[S]:
+def fold(knowledge: Knowledge[S], entry: Entry[Any], undone: bool) -> Knowledge[S]:
     for event in entry.events:
         knowledge = knowledge.after(event, undone and not event.lasting)
     return knowledge

@@ -86,8 +86,8 @@ class Table(Generic[S]):
         self.log = Log(game, entries, snapshot)
         self.clock = clock
         self.random = random
-        self.sitting = Sitting(game, self.log, random)
         self._moves = moves_of(game)
+        self.sitting = Sitting(game, self.log, random, self._moves)
 
     @cached_property
     def sources(self) -> list[Source]:
@@ -146,7 +146,7 @@ class Table(Generic[S]):
                 raise Refusal("key_reused", detail)
             return None
         move, state, seat = self._parse(sender, body)
-        decided = self._decide(state, seat, move)
+        decided = self.sitting.decide(state, seat, move)
         if not decided:
             return None
         self.log.index.album.require_seen(self.seats[sender], decided)
@@ -157,9 +157,9 @@ class Table(Generic[S]):
         if isinstance(move, TableMove) and move.anonymous:
             return self.entry(decided, None)
         behalf = seat.id if seat.id != sender else None
-        entry = replace(self.entry(decided, sender), behalf=behalf, key=key, digest=digest)
+        entry = replace(self.entry(decided, sender, move), behalf=behalf, key=key, digest=digest)
         if isinstance(move, TableMove):
-            self.log.prepare(entry := move.linked(self.log, seat, entry))
+            self.log.prepare(entry := move.linked(self.sitting, seat, entry))
         return entry
 
     def is_slow(self, request: object) -> bool:
@@ -172,7 +172,7 @@ class Table(Generic[S]):
     def make(self, seat: Seat, move: Move[S]) -> Entry[Any] | None:
         """The entry for one of the game's moves that is made for a seat, with no request."""
         decided = self.game.decide(self.log.knowledge.of(seat.id), seat, move)
-        return self.entry(decided, seat.id) if decided else None
+        return self.entry(decided, seat.id, move) if decided else None
 
     def foresee(self, sender: SeatId, request: object) -> Preview:
         """What would come of a request, or why it would be refused. Nothing is rolled."""
@@ -219,24 +219,24 @@ class Table(Generic[S]):
         given = self.game.cautions(state), state, seat
         return [each for source in self.sources for each in usable(self.game, source, *given)]
 
-    def _decide(self, state: S, seat: Seat, move: Move[Any]) -> Events:
-        if isinstance(move, TableMove):
-            self.game.admit(state, seat, move)
-            return move.events_at(self.sitting, state, seat)
-        return self.game.decide(state, seat, move)
-
     def _cautions(
         self, state: S, sender: SeatId, move: Move[Any], decided: Events
     ) -> tuple[str, ...]:
-        return as_meant.cautions(self.game, state, self.seats[sender], move, decided)
+        seat = self.seats[sender]
+        own = move.cautions_at(self.sitting, state, seat) if isinstance(move, TableMove) else ()
+        return *as_meant.cautions(self.game, state, seat, move, decided), *own
 
-    def entry(self, decided: Events, seat: SeatId | None) -> Entry[Any]:
+    def entry(
+        self, decided: Events, seat: SeatId | None, move: Move[Any] | None = None
+    ) -> Entry[Any]:
         happened, after = follow(self.game, self.log.knowledge, decided, self.random)
         for lapsed in undo.lapsing(self.log.knowledge.public, decided):
             happened, after = [*happened, lapsed], after.after(lapsed)
         at = round(self.clock(), 3)
         waited = questions.waited(self.game, self.log, at, seat, happened)
-        self.log.prepare(entry := Entry(at, tuple(happened), seat, waited=waited), after)
+        asked = msgspec.to_builtins(move) if move and not decided[0].lasting else {}
+        entry = Entry(at, tuple(happened), seat, waited=waited, move=asked)
+        self.log.prepare(entry, after)
         return entry
 
     def _parse(self, sender: SeatId, body: dict[str, Any]) -> tuple[Move[Any], S, Seat]:

@@ -50,8 +50,8 @@ def differences(game: Game[Any], recording: bytes) -> Iterator[str]:
         stored.log.append(entry)
         if (story := _story(stored, entry, step.story)) != step.story:
             yield f"Line {number} read {step.story}, and what was stored now reads {story}."
-        try:
-            again = played.move(step.seat, step.move)
+        try:  # what an undo takes with it is Stakes's business, and may change
+            again = entry if entry.undoes else played.move(step.seat, step.move)
         except Refusal as refusal:
             yield f"Line {number}, {step.move}, is now refused: {refusal}"
             return

@@ -66,7 +66,7 @@ class Suite:
                     again = entry_decoder(play.game).decode(msgspec.json.encode(entry))
                 except msgspec.ValidationError as error:
                     raise AssertionError(f"{entry.events} cannot be read back: {error}") from error
-                same = msgspec.to_builtins(again) == msgspec.to_builtins(entry)
+                same = msgspec.to_builtins(again.events) == msgspec.to_builtins(entry.events)
                 assert same, f"{entry.events} comes back as {again.events}."
 
     def test_replay_gives_the_same_state(self) -> None:

@@ -120,11 +120,6 @@ class BidSealed(InConflict[State], tag="bid_sealed/1"):
         bids = conflict.bids | {self.seat: self.amount}
         return replace(state, conflict=replace(conflict, bids=bids))
 
-    def still_holds(self, state: State) -> bool:
-        now = state.conflict
-        changes_one = now is not None and now.id == self.conflict and self.seat in now.answered
-        return changes_one and (self.amount or 0) <= state.purses[self.seat]
-
     def tell(self, seats: Seats) -> Line:
         text = "You pass." if self.amount is None else f"You bid {self.amount}."
         return Line(text, tone="note", interim=True)

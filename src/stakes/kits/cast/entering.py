@@ -20,7 +20,7 @@ from stakes.kits.cast.trappings import Portrayed, confided, staged
 
 
 class Entered(Event[AnyCast], Generic[T], tag="entered/1", kw_only=True):
-    audience = EVERYONE
+    audience, is_incidental = EVERYONE, True
     name: str = ""
     seat: SeatId
     sheet: T | None

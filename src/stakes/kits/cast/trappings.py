@@ -27,7 +27,7 @@ class SecretsKept(Event[AnyCast], Generic[T], tag="cast_secrets_kept/1"):
         return state.amend(self.sheet.name, secret_sheet=self.sheet if self.sheet.secrets else None)
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"{self.sheet.name}’s secrets are kept from the table.", tone="note")
+        return Line(f"{self.sheet.name}’s secrets are saved, and kept from the table.", tone="note")
 
 
 def confided(sheet: Sheet, seat: SeatId, npc: bool) -> SecretsKept[Any]:
@@ -58,6 +58,10 @@ class Staged(Event[AnyCast], tag="cast_staged/1"):
     audience = EVERYONE
     names: tuple[str, ...]
     on: bool
+
+    @property
+    def is_incidental(self) -> bool:
+        return self.on
 
     def apply(self, state: AnyCast) -> AnyCast:
         moved = {

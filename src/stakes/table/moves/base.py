@@ -1,7 +1,8 @@
 """What the table's own moves have in common."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from random import Random
+from sys import maxsize
 from typing import Any, ClassVar
 
 from stakes.core.data import Data
@@ -22,6 +23,15 @@ class Sitting(Data):
     game: Game[Any]
     log: Log[Any]
     random: Random
+    moves: Mapping[str, type[Move[Any]]]
+    until: int = maxsize
+    """While undo tries a past move again, its entry. It must look at none from there on."""
+
+    def decide(self, state: State, seat: Seat, move: Move[Any]) -> Events:
+        if isinstance(move, TableMove):
+            self.game.admit(state, seat, move)
+            return move.events_at(self, state, seat)
+        return self.game.decide(state, seat, move)
 
     def conflict_open(self, state: State) -> str:
         """Why something that waits for a lull cannot be done now, if it cannot."""
@@ -52,7 +62,11 @@ class TableMove(Move[State]):
     def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
         return Preview()
 
-    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
+    def cautions_at(self, table: Sitting, state: State, seat: Seat) -> tuple[str, ...]:
+        """Anything grave that it would bring about, which the page must show before it is made."""
+        return ()
+
+    def linked(self, table: Sitting, seat: Seat, entry: Entry[Any]) -> Entry[Any]:
         """Its entry, pointing to any earlier ones that it bears on."""
         return entry
 

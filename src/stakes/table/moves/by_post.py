@@ -18,7 +18,6 @@ from stakes.core.state import State, arranged
 from stakes.core.table_events import Announced
 from stakes.core.text.words import count
 from stakes.table.entry import Entry
-from stakes.table.log import Log
 from stakes.table.moves.base import Sitting, TableMove
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
@@ -54,7 +53,7 @@ class SetDeadline(TableMove, tag="deadline"):
         changes = self.seconds != state.arrangements.deadline or state.arrangements.clocks_held
         return [DeadlineSet(self.seconds)] if changes else []
 
-    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
+    def linked(self, table: Sitting, seat: Seat, entry: Entry[Any]) -> Entry[Any]:
         return replace(entry, waited={})
 
 

@@ -13,7 +13,7 @@ from stakes.core.refusal import Refusal
 from stakes.core.seats import EVERYONE, Seat, Seats
 from stakes.core.state import State, arranged
 from stakes.core.table_events import RulesChanged, SceneStarted, heading, next_scene, next_session
-from stakes.table.log import ANYONE, Log
+from stakes.table.log import ANYONE
 from stakes.table.moves.base import Sitting, TableMove
 from stakes.table.moves.prepared import PreparedUsed, prepared_scene
 
@@ -51,9 +51,8 @@ class Scene(TableMove, tag="scene"):
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         if not self.prepared:
             return next_scene(state, self.title, self.text, self.picture)
-        it, log = prepared_scene(state, self.prepared), table.log
-        began = next((n for n in reversed(log.index.landmarks) if n not in log.index.undone), -1)
-        empty = not (state.arrangements.scene_title or _played_since(log, began))
+        it = prepared_scene(state, self.prepared)
+        empty = not (state.arrangements.scene_title or _played_since(table, _scene_began(table)))
         words = it.title, it.text, it.picture
         opening = [SceneSet(state.scene, *words)] if empty else next_scene(state, *words)
         return [*opening, *table.game.casting.set_stage(state, it.cast), PreparedUsed(it.title)]
@@ -94,7 +93,7 @@ class Session(TableMove, tag="session"):
         if self.first and not _untitled(state):
             raise Refusal("overtaken", "The first game session is titled already, or is over.")
         opening = self.first is None and self.title and _untitled(state) and state.scene == 1
-        if self.first or (opening and not _played_since(table.log, -1)):
+        if self.first or (opening and not _played_since(table, -1)):
             return [FirstSessionTitled(self.title, self.text)]
         return next_session(state, self.title, self.text)
 
@@ -123,10 +122,16 @@ def _untitled(state: State) -> bool:
     return state.session == 1 and not state.arrangements.first_session_titled
 
 
-def _played_since(log: Log[Any], number: int) -> bool:
+def _scene_began(table: Sitting) -> int:
+    index = table.log.index
+    standing = (number for number in reversed(index.landmarks) if number not in index.undone)
+    return next((number for number in standing if number < table.until), -1)
+
+
+def _played_since(table: Sitting, number: int) -> bool:
     """Whether anyone has acted. Making characters and setting up do not count."""
-    moves = log.standing_moves(ANYONE, after=number)
-    return any(event.thread for each in moves for event in log.entries[each].events)
+    moves = (move for move in table.log.standing_moves(ANYONE, after=number) if move < table.until)
+    return any(event.thread for move in moves for event in table.log.entries[move].events)
 
 
 def _unanswered(state: State) -> str:

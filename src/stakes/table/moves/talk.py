@@ -90,8 +90,8 @@ class AboutPost(TableMove):
     while_paused = True
     position: Annotated[int, Meta(ge=1)]
 
-    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
-        return replace(entry, amends=self._number(log, seat))
+    def linked(self, table: Sitting, seat: Seat, entry: Entry[Any]) -> Entry[Any]:
+        return replace(entry, amends=self._number(table.log, seat))
 
     def _number(self, log: Log[Any], seat: Seat) -> int:
         seen = log.seen_by(seat)

@@ -4,7 +4,7 @@ A request names its move, and waits until the GM answers it, whatever is played 
 """
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -12,7 +12,7 @@ from msgspec import Meta
 from stakes.core.data import replace, without
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
-from stakes.core.forms.prompts import Prompt
+from stakes.core.forms.prompts import Option, Preview, Prompt, choice
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Audience, Seat, SeatId, Seats, hears, only
 from stakes.core.state import State, UndoRequest, arranged
@@ -22,6 +22,7 @@ from stakes.table.entry import Entry
 from stakes.table.log import ANYONE, Log
 from stakes.table.moves.base import Sitting, TableMove
 from stakes.table.moves.seats import Removed
+from stakes.table.replay import undone_with
 
 Position = Annotated[int, Meta(ge=1)]
 _REACH = 10
@@ -84,8 +85,24 @@ class Undone(Event[State], tag="undone/1"):
         return _told(seats[self.seat], "takes back", self.words or "a move.")
 
 
+class AlsoUndone(Event[State], tag="also_undone/1"):
+    """Names a later move that goes too, to just those who saw it."""
+
+    lasting = True
+    seen_by: Audience
+    words: str
+    whose: SeatId | None
+
+    @property
+    def audience(self) -> Audience:
+        return self.seen_by
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"Taken back, with what it rested on: {self.words}", tone="business")
+
+
 class SecretUndone(Event[State], tag="secret_undone/1"):
-    """Tells a seat of the loss of a move that the GM could not see."""
+    """As stored tables have it, where they name no move."""
 
     lasting = True
     seat: SeatId
@@ -99,81 +116,88 @@ class SecretUndone(Event[State], tag="secret_undone/1"):
 
 
 class Undo(TableMove, tag="undo"):
-    """Take back the latest move that changed the game. A player's is a request to the GM."""
+    """Take back a move, with what rests on it. A player's is a request to the GM."""
 
     while_paused = reads_log = slow = True
     position: Position | None = None
     """The latest move as the sender knows it, so that a later one is never taken back unseen."""
     back_to: Position | None = None
-    """An earlier move, to take back with all that came after it."""
+    """An earlier move to take back instead."""
 
     @classmethod
     def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         """The GM's way to grant each request."""
-        log = table.log
-        for move, request in _requested(log, state).items() if seat.is_gm else ():
-            undo = cls._taking_back(log, seat, "Undo", move, next(log.standing_moves(seat)))
-            granting = replace(undo, note="", **_on_request(state, request))
-            if later := _later(log, seat, move):
-                # It opens a form, which lists them before anything is taken back.
-                listing = " ".join(_in_words(log, each) for each in later[-_MOST_LISTED:])
-                more = f", ending with these {_MOST_LISTED}" if len(later) > _MOST_LISTED else ""
-                lost = count(len(later), "later move")
-                caution = f"This also takes back {lost}{more}. {listing}"
-                granting = replace(granting, place="start", note=f"With {lost}", caution=caution)
-            yield granting
+        for move, request in _requested(table.log, state).items() if seat.is_gm else ():
+            undo = cls._taking_back(table.log, seat, "Undo", move)
+            yield replace(undo, note="", foreseen=True, **_on_request(state, request))
 
     @classmethod
     def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         log, requests = table.log, _requested(table.log, state)
-        moves = _within_reach(log, seat)
-        if (latest := next(moves, None)) is None:
+        if not (moves := [*_within_reach(log, seat)]):
             return
+        latest, *earlier = moves
         if not seat.is_gm:
-            own = next(
-                (n for n in chain([latest], moves) if log.entries[n].seat == seat.id), latest
-            )
+            own = next((move for move in moves if log.entries[move].seat == seat.id), latest)
             for move, label in ({own: "Ask to undo my move"} | {latest: "Ask to undo"}).items():
                 blocked = f"It is with the GM: {requests[move].words}" if move in requests else ""
-                yield replace(cls._taking_back(log, seat, label, move, latest), blocked=blocked)
-        elif latest not in requests:
-            yield cls._taking_back(log, seat, "Undo", latest, latest)
+                yield replace(cls._taking_back(log, seat, label, move), blocked=blocked)
+            return
+        if latest not in requests:
+            yield cls._taking_back(log, seat, "Undo", latest)
+        if not requests:
+            among = (Option(log.position(seat, n) or 0, _in_words(log, n)) for n in earlier)
+            which = choice("back_to", "Which move?", among)
+            yield cls.ask(
+                "Undo an earlier move", "menu", which, section="corrections", foreseen=True
+            )
 
     @classmethod
-    def _taking_back(cls, log: Log[Any], seat: Seat, label: str, move: int, latest: int) -> Prompt:
+    def _taking_back(cls, log: Log[Any], seat: Seat, label: str, move: int) -> Prompt:
+        latest = next(_within_reach(log, seat))
         given = {"position": log.position(seat, latest)}
         given |= {"back_to": log.position(seat, move)} if move != latest else {}
         return cls.ask(label, "menu", given=given, section="corrections", note=_in_words(log, move))
 
+    def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
+        move = self._meant(table.log, state, seat)
+        spares = seat.is_gm and any(table.log.standing_moves(seat, after=move))
+        alone = spares and not self.cautions_at(table, state, seat)
+        return Preview(("The moves that you have seen since then all stay.",) if alone else ())
+
+    def cautions_at(self, table: Sitting, state: State, seat: Seat) -> tuple[str, ...]:
+        """The other moves that would go, of those that the GM saw."""
+        move = self._meant(table.log, state, seat)
+        losses = _losses(table.log, undone_with(table, move), move) if seat.is_gm else ()
+        if not (seen := [loss.words for loss in losses if hears(seat, loss.audience)]):
+            return ()
+        more = f", ending with these {_MOST_LISTED}" if len(seen) > _MOST_LISTED else ""
+        listing = " ".join(seen[-_MOST_LISTED:])
+        return (f"This also takes back {count(len(seen), 'other move')}{more}. {listing}",)
+
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         log, requests = table.log, state.arrangements.undo_requests
         move = self._meant(log, state, seat)
-        words = _in_words(log, move)
         if not seat.is_gm:
             public = log.position(ANYONE, move)
             assert public
             again = public in requests and requests[public].seat == seat.id
-            return [] if again else [UndoAsked(seat.id, public, words)]
-        falling = log.falling_with(move)
-        if later := _later(log, ANYONE, move):
-            words += (
-                f" With it {'goes' if len(later) == 1 else 'go'} {count(len(later), 'later move')}."
-            )
-        asked = filter(requests.__contains__, (log.position(ANYONE, n) or 0 for n in falling))
-        unseen = (log.entries[n] for n in falling if not hears(seat, log.entries[n].audience))
+            return [] if again else [UndoAsked(seat.id, public, _in_words(log, move))]
+        going = undone_with(table, move)
+        asked = filter(requests.__contains__, (log.position(ANYONE, n) or 0 for n in going))
         return [
-            Undone(seat.id, log.entries[move].audience, words),
+            Undone(seat.id, log.entries[move].audience, _in_words(log, move)),
             *(UndoGranted(seat.id, public) for public in asked),
-            *map(SecretUndone, dict.fromkeys(each.seat for each in unseen if each.seat)),
+            *_losses(log, going, move),
         ]
 
-    def linked(self, log: Log[Any], seat: Seat, entry: Entry[Any]) -> Entry[Any]:
+    def linked(self, table: Sitting, seat: Seat, entry: Entry[Any]) -> Entry[Any]:
         if not seat.is_gm:
             return entry
-        falling = log.falling_with(self._meant(log, log.knowledge.public, seat))
+        going = undone_with(table, self._meant(table.log, table.log.knowledge.public, seat))
         # What it reopens gets its full time again. A secret undo must leave the clocks alone.
         waited = {} if entry.audience is None else entry.waited
-        return replace(entry, undoes=falling, waited=waited)
+        return replace(entry, undoes=going, waited=waited)
 
     def _meant(self, log: Log[Any], state: State, seat: Seat) -> int:
         moves = list(_within_reach(log, seat))
@@ -251,16 +275,16 @@ def _in_words(log: Log[Any], move: int) -> str:
     """Whose move it was and what it did, from only what all who saw it have heard."""
     entry, seats = log.entries[move], log.knowledge.public.seats
     heard = (event for event in entry.events if event.audience == entry.audience)
-    lines = [line for event in heard if (line := event.tell(seats))]
-    # A challenge's own line says more than the entrance of whoever issues it.
-    lines.sort(key=lambda line: (line.tone == "note", line.tone != "opening"))
+    told = [(event, line) for event in heard if not event.lasting and (line := event.tell(seats))]
     whose = f"{seats[entry.behalf or entry.seat].name}’s move" if entry.seat else "a move"
-    for line in lines:
-        said = f" {quoted(line.quote)}" if line.quote else ""
-        return f"{whose}: {line.text}{said}"
-    return f"{whose}."
+    if not told:
+        return f"{whose}."
+    # A scene's heading comes after all that the end of the last one brought about.
+    _, line = min(told, key=lambda pair: (not pair[0].is_landmark, pair[0].is_incidental))
+    return f"{whose}: {line.text}" + (f" {quoted(line.quote)}" if line.quote else "")
 
 
-def _later(log: Log[Any], seat: Seat, move: int) -> list[int]:
-    """The moves since this one, of those that the seat saw, that would go with it."""
-    return sorted({*log.falling_with(move)}.intersection(log.standing_moves(seat, after=move)))
+def _losses(log: Log[Any], going: tuple[int, ...], move: int) -> Iterator[AlsoUndone]:
+    for number in going:
+        if number != move and not log.is_of_a_lesson(entry := log.entries[number]):
+            yield AlsoUndone(entry.audience, _in_words(log, number), entry.behalf or entry.seat)

@@ -37,14 +37,15 @@ class Revised(Event[State], tag="rulebook_revised/1"):
     title: str
     sheets: dict[str, Sheet]
     now: dict[str, dict[str, int]]
+    """This and `sheets` leave out who is unchanged, so that undoing their moves spares it."""
     changes: tuple[tuple[str, str], ...]
 
     def apply(self, state: State) -> State:
-        characters = {
-            name: replace(it.with_sheet(self.sheets[name]), now=self.now[name])
-            for name, it in state.characters.items()
-        }
-        return replace(state, rules=self.rules, characters=characters)
+        for name, sheet in self.sheets.items():
+            state = state.including(state.characters[name].with_sheet(sheet))
+        for name, now in self.now.items():
+            state = state.amend(name, now=now)
+        return replace(state, rules=self.rules)
 
     def tell(self, seats: Seats) -> Line:
         return Line(f"A changed rulebook comes in: {self.title}.", "", "business", self.changes)
@@ -56,7 +57,7 @@ class HiddenRefitted(Event[State], tag="hidden_refitted/1"):
     sheets: dict[str, Sheet]
 
     def apply(self, state: State) -> State:
-        return replace(state, hidden=self.sheets)
+        return replace(state, hidden=state.hidden | self.sheets)
 
 
 class Revise(Move[State], tag="rulebook"):
@@ -76,16 +77,17 @@ class Revise(Move[State], tag="rulebook"):
         if self.rulebook == state.rules.rulebook.strip():
             raise Refusal("no_change", "This table has that very rulebook already.")
         rules = state.rules.with_rulebook(self.rulebook)
-        people = {name: _refitted(state, rules.book, it) for name, it in state.characters.items()}
+        people = [(was, _refitted(state, rules.book, was)) for was in state.characters.values()]
         hidden = {
-            name: _refitted(state, rules.book, Person.having(it)).sheet
-            for name, it in state.hidden.items()
+            name: sheet
+            for name, was in state.hidden.items()
+            if (sheet := _refitted(state, rules.book, Person.having(was)).sheet) != was
         }
         revised = Revised(
             rules,
             rules.book.heading.title,
-            {name: it.sheet for name, it in people.items()},
-            {name: it.now for name, it in people.items()},
+            {was.name: person.sheet for was, person in people if person.sheet != was.sheet},
+            {was.name: person.now for was, person in people if person.now != was.now},
             tuple(_changes(state, rules, [*state.characters.values()])),
         )
         return [revised, *([HiddenRefitted(hidden)] if hidden else [])]

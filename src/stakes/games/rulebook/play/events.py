@@ -46,6 +46,10 @@ class Ended(InMove, tag="ended/1"):
     spent: tuple[str, ...] = ()
     by_a_player: bool = False
 
+    @property
+    def is_incidental(self) -> bool:
+        return not self.move
+
     def apply(self, state: State) -> State:
         return replace(state, attempts=without(state.attempts, self.conflict))
 
