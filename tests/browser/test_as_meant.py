@@ -7,18 +7,44 @@ from playwright.sync_api import expect
 from serving import BLOCK, court
 
 
-def test_two_requests_for_one_seat_each_have_their_own_code(server, person):
+def test_the_gm_seats_only_whoever_has_the_code_that_they_type(server, person):
     table = court(server)
     gm, stranger, blue = person(PHONE).sits(table, "GM"), person(PHONE), person(PHONE)
     link = f"{server.url}/join/{table.id}/{table.invite}"
-    codes = [each.asks_for(link, "Blue") for each in (stranger, blue)]
-    gm.sees(codes[0], "#now")
+    code = blue.asks_for(link, "Blue")
+    gm.lets_in("Blue", "0000")
+    gm.sees("Nobody is waiting for Blue’s seat with that code", "#now")
+    gm.type("Their code", code)
+    codes = code, stranger.asks_for(link, "Blue")
     gm.look("two-at-the-door")
-    gm.tap("Question 1 of 2. Show the next")
-    gm.sees(codes[1], "#now")
-    gm.tap("It is Blue")
+    assert not any(each in gm.page.locator("body").inner_text() for each in codes)
+    gm.tap("Let Blue in")
     blue.sees("Blue", ".seat.me")
     stranger.sees("has not let you into that seat", "main")
+
+    gm.tap("That was not Blue")
+    gm.look("shut-out")
+    gm.send()
+    blue.sees("signed out", "main")
+    assert table.get("Blue").is_success
+
+
+def test_someone_who_gives_their_characters_name_is_asked_whether_they_mean_its_seat(
+    server, person
+):
+    table = court(server)
+    table.move("Red", "edit", name="Duelist", rename="Marshal Oriel")
+    red, newcomer = person(PHONE), person(PHONE)
+    for each in (red, newcomer):
+        each.page.goto(f"{server.url}/join/{table.id}/{table.invite}")
+        each.type("What should the others call you?", "oriel")
+        each.tap("Take a seat")
+        each.sees("Marshal Oriel is a character at this table, played by Red.", "dialog")
+    red.look("are-you")
+    red.tap("Yes, ask for Red’s seat")
+    red.sees("Red has a seat at Test already", "main")
+    newcomer.tap("No, I am new. Call me oriel")
+    newcomer.sees("oriel joins the table")
 
 
 def test_the_gm_signs_out_the_lost_device_on_returning(server, person):

@@ -70,7 +70,7 @@ def test_build_import_fight_and_advance(server, person, tmp_path):
     red.send()
     gm.sees("Answer as Lookout")
     gm.look("six-foes")
-    gm.tap("Answer for all 6 with Defend")
+    gm.tap("Answer for all 6")
     red.type("Throw 3 dice (d10)", "9 5 1")
     red.tap("These are my dice")
     gm.sees("Deckhand 2 rolls", "#now")

@@ -90,7 +90,7 @@ def test_starflower_from_the_guided_setup_to_a_compel(own_server, person):
     gm.sees("Waiting for you", "#top")
     gm.look("starflower-vote")
     gm.tap("Yes, it could")
-    blue.sees("The group agrees. Duelist does not do it. Red pays Blue 2 points.")
+    blue.sees("Red pays to refuse. Duelist does not do it. Red pays Blue 2 points.")
     expect(purse(blue, "Blue")).to_have_text("6")
     blue.look("starflower-story")
     blue.tap("Cast")

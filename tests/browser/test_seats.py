@@ -29,17 +29,16 @@ def test_a_group_comes_back_at_a_new_address_with_no_cookies(serve, person):
     link = gm.invitation()
     assert link.startswith("http://localhost")
 
-    gm.sees(stranger.asks_for(link, "Red"), "#now")
+    stranger.asks_for(link, "Red")
     gm.tap("Turn away")
     stranger.sees("has not let you into that seat", "main")
 
-    gm.sees(blue.asks_for(link, " blue "), "#now")
+    code = blue.asks_for(link, " blue ")
     blue.look("door")
     gm.look("let-in")
     assert blue.page.request.get(link.partition("/join")[0] + table.path).status == 401
-    gm.tap("It is Blue")
+    gm.lets_in("Blue", code)
     blue.sees("The will is forged.")
-    blue.tap("Keep them")
     blue.tap("Accept")
     gm.sees("Blue accepts")
 

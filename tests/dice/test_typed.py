@@ -138,7 +138,7 @@ def test_a_command_that_is_said_at_the_table_is_rolled_with_its_notes():
         False,
     )
     play.refuses("ends too soon", "Red", "say", text="/roll 3d")
-    play("Red", "say", text="/rude remark")
+    play("Red", "say", text="//rude remark")
     play("Red", "roll", dice="pool = 2d1\nsnake eyes: pool = 2\nother: otherwise")
     assert play.story()[-2:] == [
         "Red",

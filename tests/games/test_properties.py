@@ -90,7 +90,8 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
     if game == "sealed":  # the quickest game also reaches the table's own
         unreached |= {*tagged(Event, MODULES), *moves_of(rules)} - {*dice, "cued/1", "watching/1"}
     unreached -= {"imported/1", "asked_again/1"}  # only an import makes these
-    unreached -= {"secret_undone/1"}  # only in stored tables
+    unreached -= {"secret_undone/1", "page_gone/1"}  # only in stored tables
+    unreached -= {"rulebook_kept/1"}  # only under a rulebook
     unreached -= {"bot_styled/1"}  # sealed bids has one kind of bot
     unreached -= {"picture_added/1", "repaired/1"}  # made by an upload, and by a repair
     refused = set()

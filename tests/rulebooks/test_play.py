@@ -185,3 +185,11 @@ def test_bots_roll_as_the_exact_odds_say_and_the_searches_take_a_file(run):
     tuned = stakes.tune(file, "wins>42%", among="clean_at", sessions=30, **brief)
     assert tuned["rules"] in ({"clean_at": 9}, {"clean_at": 8})
     assert run(f"exploits {file} --sessions 8 --scenes 1 --players 1 --jobs 1")[0] == 0
+
+
+def test_a_ready_mades_secret_notes_reach_only_whoever_picks_it():
+    text = example("close-calls") + '\n[characters.Mole]\nsecret_notes = "A turncoat"\n'
+    play = Play("rulebook", "GM", "Red", "Blue", rulebook=text)
+    assert "turncoat" not in str(play.log("Red"))
+    play("Red", "pick", name="Mole")
+    assert ["turncoat" in str(play.view(seat)) for seat in ("Red", "Blue")] == [True, False]

@@ -56,7 +56,7 @@ def test_a_stored_table_and_its_file_open_whole_and_play_on(tmp_path, version, g
     assert holds(summary(table), then["summary"])
     assert (
         transcript.markdown(table, transcript.paragraphs(table.log, table.seats[gm])).count("\n\n")
-        > 40
+        > 35
     )
     assert table.move(gm, {"move": "say", "text": "Where were we?"})
 

@@ -100,6 +100,11 @@ class Person:
         self.tap("Take a seat")
         return self.page.locator("#code").text_content()
 
+    def lets_in(self, name, code):
+        self.sees(f"Someone asks for {name}’s seat", "#now")
+        self.type("Their code", code)
+        self.tap(f"Let {name} in")
+
     def sits(self, table, seat, sign="the table"):
         """Take over a seat that was made through the API."""
         cookie = {"name": f"seat-{table.id}", "value": table.tokens[seat], "url": table.server.url}

@@ -7,7 +7,7 @@ from stakes.core.forms.prompts import Preview
 from stakes.core.refusal import Refusal
 from stakes.games.catalogue import find_game
 from stakes.table.moves import talk
-from stakes.table.moves.invitations import return_asked
+from stakes.table.moves.returning import return_asked
 from stakes.testing.random_play import Attempt, RandomPlay
 
 MORE = int(os.environ.get("STAKES_FUZZ", "1"))
@@ -20,7 +20,7 @@ RARE = {
     "edit_post": 0.1, "standing": 0.1, "deadline": 0.1,
     "allow": 0.1, "invitations": 0.02, "spectators": 0.05, "show_invitation": 0.1,
     "page": 0.3, "show_page": 0.1, "remove_page": 0.1, "take_down": 0.1, "rename": 0.03,
-    "prepare_scene": 0.3, "remove_scene": 1, "portrait": 0.2,
+    "prepare_scene": 0.3, "remove_scene": 1, "portrait": 0.2, "hide_page": 0.1, "shut_out": 0.1,
 }  # fmt: skip
 OFTEN = {
     "reveal": 5,
@@ -60,8 +60,16 @@ class Fuzzed(RandomPlay):
 
     def filled(self, seat, prompt):
         body = super().filled(seat, prompt)
-        if prompt.move in ("show_page", "remove_page", "remove_scene", "page", "prepare_scene"):
+        if prompt.move.endswith(("page", "_scene")):
             body["title"] = self.random.choice([*self.state.arrangements.prepared, "Ash", "Elm"])
+        if prompt.move in ("page", "scene") and self.random.random() < 0.5:
+            body["text"] = "Bark. %%Rot.%%"
+        if prompt.move == "say" and self.random.random() < 0.3:
+            body["text"] = "/blindroll 2d6"
+        if prompt.move == "let_in":
+            body["code"] = self.random.choice([*self.state.arrangements.returning])
+        if prompt.move == "page" and self.random.random() < 0.2:
+            return {"move": "reveal_part", "title": body["title"], "part": "%%Rot.%%"}
         if prompt.move == "page" and self.random.random() < 0.3:
             return {"move": "import_pages", "notes": [{"title": "Elm", "text": "A tree."}]}
         if prompt.move in ("npc", "character") and self.random.random() < 0.5:

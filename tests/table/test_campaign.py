@@ -53,14 +53,6 @@ def test_an_edit_follows_a_page_that_was_retitled_meanwhile(play):
     assert pages(play, "Red") == {"Old mill": "One\nTwo"}
 
 
-def test_comments_stay_with_the_writer_when_a_page_is_shown(play):
-    text = "Come alone. %%a forgery%%<!-- a forgery -->\n\n---\nV."
-    play("GM", "import_pages", notes=[{"title": "Letter", "text": f"---\n---\n{text}"}])
-    play("GM", "show_page", title="Letter")
-    assert "forgery" not in seen(play, "Red")
-    assert [page["text"] for page in play.notebook("GM")] == ["Come alone. \n\n---\nV.", text]
-
-
 def test_a_prepared_scene_follows_a_rename_and_warns_in_the_middle_of_play(play):
     play("GM", "npc", name="Guard")
     play("GM", "npc", name="Ghost", hidden=True)

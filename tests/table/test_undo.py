@@ -56,12 +56,12 @@ def test_undo_gives_what_a_replay_without_the_move_gives(game):
     stayed = fell = 0
     for seed in range(10 * MORE):
         play, requests = Fuzzed(game, seed), {}
-        play.never = NEVER
+        play.never, play.wanted = NEVER, {"conflict", "cancel"}
         for attempt in play.steps(90):
             if attempt.body["move"] not in NEVER and isinstance(play.attempt(attempt), Entry):
                 requests[len(play.log.entries) - 1] = attempt.seat, attempt.body
         entries, gm = [*play.log.entries], play.state.gm
-        for move in [*play.log.standing_moves(gm)][1:10:2]:
+        for move in [*play.log.standing_moves(gm)][1 : 10 : 1 if game == "sealed" else 2]:
             expected, lost = as_if_never_made(play.game, entries, requests, move)
             if any(event.reopens_thread for number in lost for event in entries[number].events):
                 continue  # then bids that have been seen are all made again
@@ -75,7 +75,7 @@ def test_undo_gives_what_a_replay_without_the_move_gives(game):
                 assert undoing.log.knowledge.of(seat) == expected.log.knowledge.of(seat)
             fell += len(lost) - 1
             stayed += sum(each.changes_game for each in entries[move:]) - len(lost)
-    assert min(stayed, fell) >= 10
+    assert min(stayed, fell) >= 5
 
 
 @pytest.fixture

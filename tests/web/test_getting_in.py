@@ -3,7 +3,8 @@
 import json
 import re
 import socket
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing
 
 import pytest
 from serving import court
@@ -41,11 +42,47 @@ def test_the_operators_link_is_announced_when_it_is_followed(server):
     assert "runs the server lets GM back into their seat" in table.get("Red", "/log").text
 
 
+def admit(table, seat, device):
+    returning = ask_for(table, seat)
+    assert returning["code"] not in table.get("GM").text
+    table.move("GM", "let_in", code=returning["code"])
+    table.tokens[device] = returning["token"]
+
+
+def test_an_admission_is_taken_back_with_all_that_came_of_it(serve, webhook):
+    table = court(server := serve("--notices", webhook.url))
+    admit(table, "Blue", "Stranger")
+    admit(table, "Blue", "Blue’s tablet")
+    secret = link_secret(server.http.post(f"/t/{table.id}/link", headers=table.auth("Stranger")))
+    cookie = follow(table, secret).cookies[f"seat-{table.id}"]
+    table.tokens["Accomplice"] = cookie.split(".")[0]
+    table.notify("Stranger", f"{webhook.url}/stranger")
+    for device in ("Stranger", "Accomplice"):
+        answer = server.http.delete(f"{table.path}/other-devices", headers=table.auth(device))
+        assert answer.json()["code"] == "too_soon"
+    first, _ = (each for each in table.get("GM").json()["prompts"] if each["move"] == "shut_out")
+    table.move("GM", "shut_out", **first["given"])
+    devices = "Stranger", "Accomplice", "Blue", "Blue’s tablet"
+    assert [table.get(each).status_code for each in devices] == [401, 401, 200, 200]
+    assert table.get("Blue", "/notices").json()["seat"] is None
+    assert table.send("GM", "shut_out", **first["given"]).status_code == 409
+
+
+def test_a_removed_seat_whose_admission_is_taken_back_is_removed_again(server):
+    table = court(server)
+    table.move("GM", "remove", seat="Blue")
+    admit(table, "Blue", "Stranger")
+    (prompt,) = (each for each in table.get("GM").json()["prompts"] if each["move"] == "shut_out")
+    seats = table.move("GM", "shut_out", **prompt["given"])["seats"]
+    assert [seat["name"] for seat in seats] == ["GM", "Red"]
+
+
 def test_signing_out_ends_all_that_the_seats_other_devices_had(serve, webhook):
     table = court(server := serve("--notices", webhook.url))
-    returning = ask_for(table, "Blue")
-    table.move("GM", "let_in", code=returning["code"])
-    table.tokens["New"] = returning["token"]
+    admit(table, "Blue", "New")
+    with closing(sqlite3.connect(server.data / "stakes.sqlite3")) as store, store:
+        store.execute("UPDATE tokens SET admitted_at = admitted_at - 24 * 3600")
+    server.restart()
     secret = link_secret(server.http.post(f"/t/{table.id}/link", headers=table.auth("Blue")))
     table.notify("Blue", f"{webhook.url}/lost")
     with table.socket("Blue") as lost, pytest.raises(ConnectionClosed):

@@ -6,7 +6,7 @@ from typing import Any
 from stakes.core.events import Events
 from stakes.core.forms.prompts import Field
 from stakes.core.refusal import Refusal
-from stakes.core.seats import Seat
+from stakes.core.seats import Seat, SeatId
 
 _NOBODY = "This game has no characters."
 
@@ -21,6 +21,14 @@ class Casting:
     def voice(self, state: Any, seat: Seat, name: str) -> str:
         """The proper name of a character that this seat may speak as."""
         raise Refusal("no_characters", _NOBODY)
+
+    def public_name(self, state: Any, name: str) -> str:
+        """The proper name of a character that is not hidden, or nothing."""
+        return ""
+
+    def players(self, state: Any) -> dict[str, SeatId]:
+        """By its name, the seat of each character that is neither hidden nor an NPC."""
+        return {}
 
     def portrait(self, state: Any, name: str) -> str:
         return ""

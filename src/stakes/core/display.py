@@ -57,6 +57,9 @@ class Line(Data, omit_defaults=True):
     """The game session that it opens, with a recap of the one before."""
     partial: bool = False
     """It is a result, but more of its thread is still open."""
+    page_id: str = ""
+    scene: int = 0
+    """The scene that it heads."""
 
     @property
     def is_result(self) -> bool:

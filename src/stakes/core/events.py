@@ -54,11 +54,22 @@ class Event(Data, Generic[S], tag_field="event"):
         """The one that it lets its audience see, if any."""
         return ""
 
+    def parted(self) -> "Events":
+        """The events that store it, with any secret in it under its own audience.
+
+        A stored event goes through this too, so it must leave alone one that is parted already.
+        """
+        return (self,)
+
     def tell(self, seats: Seats) -> Line | None:
         return None
 
 
 Events = Sequence[Event[Any]]
+
+
+def parted_events(events: Events) -> Events:
+    return [part for event in events for part in event.parted()]
 
 
 def thread_of(conflict: int) -> str:

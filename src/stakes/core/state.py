@@ -20,6 +20,14 @@ class UndoRequest(Data):
     """The move, in words that show whose it was."""
 
 
+class Admission(Data):
+    """The GM has let a new device into an old seat."""
+
+    seat: SeatId
+    session: int
+    was_removed: bool
+
+
 class Prepared(Data):
     """A scene that the GM has ready."""
 
@@ -37,6 +45,7 @@ class Arrangements(Data):
     spectators: dict[SeatId, Seat] = {}
     returning: dict[str, SeatId] = {}
     """By the code that each newcomer was shown: the seat that they say is theirs."""
+    admissions: dict[int, Admission] = {}
     undo_requests: dict[int, UndoRequest] = {}
     """By the move's position in the story that everyone sees."""
     keep_out: tuple[str, ...] = ()

@@ -6,8 +6,10 @@ from stakes.core.data import replace
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.house_rules import restored, worded
-from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats
+from stakes.core.seats import EVERYONE, THE_GM, Audience, Seat, SeatId, Seats
 from stakes.core.state import State, titled
+from stakes.core.text.parting import parted
+from stakes.core.text.secret_parts import has_secret_picture, revealed
 
 
 class TableEvent(Event[State]):
@@ -73,6 +75,32 @@ class SceneEnded(TableEvent, tag="scene_ended/1"):
     scene: int
 
 
+class SceneSecrets(Event[State], tag="scene_secrets/1"):
+    """The secret parts of the words that open a scene or a game session."""
+
+    audience = THE_GM
+    text: str
+    picture: str = ""
+
+    @property
+    def shown_picture(self) -> str:
+        return self.picture
+
+    def tell(self, seats: Seats) -> Line:
+        return Line("Your secret parts of that", self.text, picture=self.picture)
+
+
+def with_secrets_apart(opening: Any) -> Events:
+    """An event with a `text`, and perhaps a `picture`, and after it what is secret in those."""
+    text, parts = parted(opening.text)
+    if not parts:
+        return (opening,)
+    picture = getattr(opening, "picture", "") if has_secret_picture(opening.text) else ""
+    secrets = "\n\n".join(revealed(part.text.strip()) for part in parts)
+    public = replace(opening, text=text, **{"picture": ""} if picture else {})
+    return public, SceneSecrets(secrets, picture)
+
+
 class SceneStarted(TableEvent, tag="scene_started/1"):
     is_landmark = True
     scene: int
@@ -87,9 +115,12 @@ class SceneStarted(TableEvent, tag="scene_started/1"):
     def apply(self, state: State) -> State:
         return titled(replace(state, scene=self.scene), self.title, self.picture)
 
+    def parted(self) -> Events:
+        return with_secrets_apart(self)
+
     def tell(self, seats: Seats) -> Line:
         text = heading(f"Scene {self.scene}", self.title)
-        return Line(text, self.text, "heading", picture=self.picture)
+        return Line(text, self.text, "heading", picture=self.picture, scene=self.scene)
 
 
 class SessionStarted(TableEvent, tag="session_started/1"):
@@ -100,6 +131,9 @@ class SessionStarted(TableEvent, tag="session_started/1"):
 
     def apply(self, state: State) -> State:
         return replace(state, session=self.session)
+
+    def parted(self) -> Events:
+        return with_secrets_apart(self)
 
     def tell(self, seats: Seats) -> Line:
         text = heading(f"Session {self.session}", self.title)
@@ -117,6 +151,16 @@ class RulesChanged(TableEvent, tag="rules_changed/1", omit_defaults=True):
     def tell(self, seats: Seats) -> Line:
         facts = self.in_words or unlabelled(self.rules)
         return Line("The house rules change.", tone="business", facts=facts)
+
+
+class RulebookKept(Event[State], tag="rulebook_kept/1"):
+    """The whole text of a rulebook, of which everyone has heard only the public part."""
+
+    audience = THE_GM
+    rulebook: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, rules=restored(state.rules, {"rulebook": self.rulebook}))
 
 
 class DiceLanded(Event[State], tag="dice_landed/1"):

@@ -17,6 +17,7 @@ from stakes.files import table_files
 from stakes.games.catalogue import find_game
 from stakes.table import automatic, table
 from stakes.table.entry import Entry
+from stakes.table.notebook.reading import Reader
 from stakes.table.story import passages, recap
 
 File = str | PathLike[str]
@@ -97,7 +98,7 @@ class Table:
 
     def notebook(self, seat: str) -> list[dict[str, Any]]:
         """The pages that this seat may read."""
-        return list(_plain(self._table.log.index.notebook.read_by(self._seat(seat))))
+        return list(_plain(Reader(self._table.log, self._seat(seat)).search()))
 
     def recap(self, seat: str, session: int) -> list[dict[str, Any]]:
         """A game session in brief, as lines, from what this seat saw."""

@@ -15,7 +15,8 @@ from stakes.files.pictures import is_whole
 from stakes.games.catalogue import find_game
 from stakes.table.entry import Entry
 from stakes.table.story import passages
-from stakes.table.table import Table, entry_decoder
+from stakes.table.table import Table
+from stakes.table.upgrading import entry_decoder
 
 KIND = "stakes table"
 VERSION = 2
@@ -85,7 +86,7 @@ def read(data: bytes) -> TableFile:
         whole = all(is_whole(*each) for each in written.pictures.items())
         if not whole or _checksum(written.game, written.copy, lines) != written.sha256:
             raise Malformed(f"{_DAMAGED}: it has been changed since it was saved.", "damaged_file")
-        entries = list(map(entry_decoder(game).decode, lines))
+        entries = list(map(entry_decoder(game), lines))
     except (ValueError, RecursionError) as error:
         detail = f"This table file holds something that this version of {game.title} does not know"
         raise Malformed(f"{detail} ({error}). Upgrade, and try again.", "newer_file") from error

@@ -16,7 +16,7 @@ from stakes.core.text.words import listed, quoted
 from stakes.simulation.studies import studies_of
 from stakes.table.moves import MODULES
 from stakes.table.moves.base import TableMove
-from stakes.table.table import entry_decoder
+from stakes.table.upgrading import entry_decoder
 
 
 @cache

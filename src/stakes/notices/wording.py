@@ -9,7 +9,7 @@ from stakes.core.state import everyone
 from stakes.store.outbox import WHOLE_TABLE
 from stakes.table.entry import Entry
 from stakes.table.log import ANYONE
-from stakes.table.moves.invitations import ReturnAsked
+from stakes.table.moves.returning import ReturnAsked
 from stakes.table.moves.talk import Said
 from stakes.table.moves.undo import AlsoUndone, UndoAsked
 from stakes.table.questions import open_questions

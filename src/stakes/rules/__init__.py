@@ -23,6 +23,7 @@ from stakes.core.state import State
 from stakes.core.table_events import (
     HandedOver,
     Joined,
+    RulebookKept,
     RulesChanged,
     SceneEnded,
     SceneStarted,
@@ -38,7 +39,8 @@ __all__ = [
     "Evening", "Event", "Events", "Field", "Figure", "Forbidden", "Game", "Gauge", "HandedOver",
     "HouseRules", "InConflict", "Joined", "Line", "Malformed", "Measure", "Meta", "Move", "Name",
     "Offered", "Opens", "Option", "Phrase", "Playtest", "Preview", "Prompt", "Refusal", "RuleSet",
-    "RulesChanged", "SceneEnded", "SceneStarted", "Seat", "SeatId", "Seats", "Section",
+    "RulebookKept", "RulesChanged", "SceneEnded", "SceneStarted", "Seat", "SeatId", "Seats",
+    "Section",
     "SessionStarted", "Shortcut", "Standing", "State", "Text", "Throw", "TooLarge", "Track",
     "WrittenRules", "about", "choice", "choices", "count", "distinct", "find", "form", "listed",
     "match", "only", "quoted", "remembered", "replace", "signed", "suggest", "thread_of", "without",

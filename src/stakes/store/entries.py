@@ -11,7 +11,7 @@ from stakes.core.refusal import Refusal
 from stakes.games.catalogue import find_game
 from stakes.store.database import Database, StoreError
 from stakes.table.entry import Entry
-from stakes.table.table import entry_decoder
+from stakes.table.upgrading import entry_decoder
 
 _TAIL, _PAGE = 160, 32
 CURE = "Whoever runs the server can mend it, on the operator’s page or with “stakes repair”."
@@ -40,7 +40,7 @@ def unreadable_without_checksums(database: Database, table: str, game: str) -> b
     """Of the entries of an earlier format, only their game can tell, if it is installed."""
     sql = "SELECT CAST(entry AS BLOB) FROM entries WHERE table_id = ? AND checksum IS NULL"
     try:
-        decode = entry_decoder(find_game(game)).decode
+        decode = entry_decoder(find_game(game))
     except Refusal:
         return False
     try:
@@ -52,10 +52,12 @@ def unreadable_without_checksums(database: Database, table: str, game: str) -> b
 
 
 def amending(database: Database, table: str, damaged: int) -> list[bytes]:
-    """The sound entries after that one which edit or take down a post from before it."""
+    """The sound entries after that one which edit an earlier post, or take a page out of sight."""
     sql = (
         "SELECT number, CAST(entry AS BLOB), checksum FROM entries WHERE table_id = ?1"
-        " AND number > ?2 AND iif(json_valid(entry), json_extract(entry, '$.amends') < ?2, false)"
+        " AND number > ?2 AND iif(json_valid(entry), json_extract(entry, '$.amends') < ?2"
+        " OR json_extract(entry, '$.events[0].event') IN ('page_taken_back/1', 'page_removed/1'),"
+        " false)"
     )
     rows = database.rows(f"{sql} ORDER BY number", table, damaged)
     return [it for number, it, stored in rows if stored in (None, checksum(number, it))]
@@ -81,7 +83,7 @@ class StoredEntries:
 
     def __init__(self, database: Database, table: str, game: Game[Any], count: int = 0) -> None:
         self._database, self._table, self._count = database, table, count
-        self._decode = entry_decoder(game).decode
+        self._decode = entry_decoder(game)
         self._tail = deque(self._read(max(0, count - _TAIL), count), _TAIL)
         self._page = lru_cache(maxsize=4)(lambda page: self._read(page * _PAGE, (page + 1) * _PAGE))
 

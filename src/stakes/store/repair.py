@@ -14,7 +14,8 @@ from stakes.store.database import Database, Statement
 from stakes.store.tables import Record, live
 from stakes.table.entry import Entry
 from stakes.table.opening import Repaired
-from stakes.table.table import Table, entry_decoder
+from stakes.table.table import Table
+from stakes.table.upgrading import entry_decoder
 
 
 class Findings(NamedTuple):
@@ -35,7 +36,7 @@ class Findings(NamedTuple):
 
 def examine(database: Database, kept: Record) -> Findings:
     game = find_game(kept.game)
-    table, decode = live(game, []), entry_decoder(game).decode
+    table, decode = live(game, []), entry_decoder(game)
     stored = entries.count(database, kept.id)
     with suppress(entries.Damaged):
         for number, written in enumerate(entries.checked(database, kept.id, 0, stored)):

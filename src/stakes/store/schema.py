@@ -67,5 +67,9 @@ STEPS = (
     ALTER TABLE entries ADD COLUMN checksum INTEGER; -- null for those of an earlier format
     ALTER TABLE snapshots ADD COLUMN checksum INTEGER;
     """,
+    """
+    ALTER TABLE tokens ADD COLUMN admission INTEGER; -- the GM's, by which it or its maker came in
+    ALTER TABLE tokens ADD COLUMN admitted_at REAL;
+    """,
 )
 """Step n makes format n from the one before. A released step never changes: add another."""

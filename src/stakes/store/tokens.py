@@ -9,11 +9,13 @@ from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
 from stakes.store.database import Database, Statement
 from stakes.table.entry import Entry
-from stakes.table.moves.invitations import ReturnAnswered
+from stakes.table.moves.returning import AdmissionTakenBack, ReturnAnswered, Returned
 from stakes.table.moves.seats import Removed
 
 FROM_OPERATOR = "operator"
 """The code of a private link that the operator made."""
+_NEW_SECONDS = 24 * 3600
+_INSERT = "INSERT OR REPLACE INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?)"
 
 
 class Holder(NamedTuple):
@@ -22,6 +24,13 @@ class Holder(NamedTuple):
     """While it waits for the GM, or `FROM_OPERATOR`."""
     expires: float | None = None
     """If it is a private link's, which is good only for getting a token, once."""
+    admission: int | None = None
+    """The GM's admission that it came in by. A private link passes this on, with its time."""
+    admitted_at: float | None = None
+
+    def is_new(self, now: float) -> bool:
+        """Whether it was let in so lately that it may be a slip, which nobody has yet noticed."""
+        return self.admitted_at is not None and now < self.admitted_at + _NEW_SECONDS
 
     @property
     def seated(self) -> bool:
@@ -43,9 +52,8 @@ class Tokens:
 
     @classmethod
     def load(cls, database: Database, table: str) -> "Tokens":
-        rows = database.rows(
-            "SELECT hash, seat, code, expires FROM tokens WHERE table_id = ?", table
-        )
+        columns = ", ".join(Holder._fields)
+        rows = database.rows(f"SELECT hash, {columns} FROM tokens WHERE table_id = ?", table)
         return cls(table, {hashed: Holder(*holder) for hashed, *holder in rows})
 
     def holder(self, token: str) -> Holder | None:
@@ -67,24 +75,31 @@ class Tokens:
         }
 
     def following(self, entry: Entry[Any]) -> Changes:
+        """The tokens that this entry seats or revokes."""
         changes: dict[str, Holder | None] = {}
-        held = self._holders.items()
+        held, allowed = self._holders.items(), list[str]()
         for event in entry.events:
-            if isinstance(event, Removed):
-                changes |= {hashed: None for hashed, it in held if it.seat == event.seat}
-            elif isinstance(event, ReturnAnswered):
-                asking = {hashed: it.seat for hashed, it in held if it.code == event.code}
-                if event.allowed and not asking:
+            match event:
+                case Removed(seat=seat):
+                    changes |= {hashed: None for hashed, holder in held if holder.seat == seat}
+                case AdmissionTakenBack(admission=number):
+                    changes |= {
+                        hashed: None for hashed, holder in held if holder.admission == number
+                    }
+                case ReturnAnswered(code=code):
+                    asking = [hashed for hashed, holder in held if holder.code == code]
+                    changes |= dict.fromkeys(asking)
+                    allowed += asking if event.allowed else []
+                case Returned(seat=seat, admission=number) if allowed:
+                    changes |= dict.fromkeys(allowed, Holder(seat, None, None, number, entry.at))
+                case Returned():
                     detail = "Whoever had that code is no longer waiting. Turn it away."
                     raise Refusal("nothing_asked", detail)
-                changes |= {
-                    k: Holder(seat) if event.allowed else None for k, seat in asking.items()
-                }
         return changes
 
     def statements(self, changes: Changes) -> list[Statement]:
         return [
-            ("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?, ?, ?)", (self._table, hashed, *holder))
+            (_INSERT, (self._table, hashed, *holder))
             if holder
             else ("DELETE FROM tokens WHERE table_id = ? AND hash = ?", (self._table, hashed))
             for hashed, holder in changes.items()

@@ -116,7 +116,8 @@ def _proved(file: table_files.TableFile) -> Table[Any]:
         table = live(file.game, [*file.entries])
         if not isinstance(file.entries[0].events[0], Opened):
             raise ValueError("it does not start with the opening of a table")
-        if table.log.index.album.audiences.keys() - file.pictures.keys():
+        seen = map(table.log.index.pictures_for, table.seats.values())
+        if set().union(*seen) - file.pictures.keys():
             raise ValueError("a picture is missing")
         for seat in table.seats:
             table.view(seat)

@@ -8,10 +8,13 @@ from zlib import crc32
 
 from msgspec import Struct, field
 
+from stakes.core.events import Events
+from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat, SeatId
 from stakes.core.table_events import HandedOver
 from stakes.table.entry import Entry
-from stakes.table.notebook.pages import Notebook, PageEvent
+from stakes.table.notebook.events import NotebookEvent, PageShown
+from stakes.table.notebook.pages import Notebook, PageId
 from stakes.table.pictures import Album
 
 _MARK_BYTES = 4
@@ -39,6 +42,8 @@ class Index(Struct, dict=True):
     """Those that head a scene or a game session."""
     notebook: Notebook = Notebook()
     album: Album = field(default_factory=Album)
+    handouts: dict[PageId, tuple[int, ...]] = {}
+    """Those that show each page."""
 
     def __post_init__(self) -> None:
         self._visible: dict[tuple[SeatId, bool], Visible] = {}
@@ -48,12 +53,14 @@ class Index(Struct, dict=True):
         self.count += 1
         self.key_marks += _mark(entry.key)
         for event in entry.events:
-            if event.shown_picture:
+            if isinstance(event, NotebookEvent):
+                self.notebook = event.change(self.notebook)
+            elif event.shown_picture:
                 self.album.note(event)
             if event.is_landmark and self.landmarks[-1:] != [number]:
                 self.landmarks.append(number)
-            if isinstance(event, PageEvent):
-                self.notebook = event.change(self.notebook)
+            if isinstance(event, PageShown):
+                self.handouts[event.page.id] = (*self.handouts.get(event.page.id, ()), number)
         if audience is not None:
             self.secrets.setdefault(hearers := " ".join(map(str, audience)), []).append(number)
             for (seat, is_gm), visible in self._visible.items():
@@ -77,6 +84,16 @@ class Index(Struct, dict=True):
             return
         self.last_change = number
 
+    def pictures_for(self, seat: Seat) -> set[str]:
+        """Those that it may see. A page's can be taken back, so the album has none of them."""
+        return self.notebook.pictures_for(seat).union(self.album.seen_by(seat))
+
+    def require_seen(self, seat: Seat, events: Events) -> None:
+        """Refuse to name a picture that the seat cannot see, or that would be a way to see it."""
+        named = {event.shown_picture for event in events if event.shown_picture}
+        if named and not named <= self.pictures_for(seat):
+            raise Refusal("no_picture", "This table has no such picture. Upload it first.")
+
     def visible_to(self, seat: Seat) -> "Visible":
         key = seat.id, seat.role == "gm"
         if (visible := self._visible.get(key)) is None:
@@ -96,7 +113,7 @@ class Index(Struct, dict=True):
         return Index(
             *(self.count, self.gm, [*self.moves], {*self.undone}, {**self.amended}),
             *(self.reopened_by, self.last_change, secrets, self.key_marks[:]),
-            *([*self.landmarks], self.notebook, self.album.copy()),
+            *([*self.landmarks], self.notebook, self.album.copy(), {**self.handouts}),
         )
 
 

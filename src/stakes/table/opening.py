@@ -4,10 +4,11 @@ from typing import Any
 
 from stakes.core.data import replace
 from stakes.core.display import Line
-from stakes.core.forms.house_rules import restored
+from stakes.core.events import Events
+from stakes.core.forms.house_rules import HouseRules, WrittenRules, restored
 from stakes.core.seats import DiceSource, Seats
 from stakes.core.state import Arrangements, State, arranged
-from stakes.core.table_events import Announced, unlabelled
+from stakes.core.table_events import Announced, RulebookKept, unlabelled
 
 
 class Opened(Announced, tag="opened/1"):
@@ -26,6 +27,13 @@ class Opened(Announced, tag="opened/1"):
         rules = restored(state.rules, self.rules)
         arrangements = Arrangements(cue=0 if self.practice else None)
         return replace(state, rules=rules, dice=self.dice, arrangements=arrangements)
+
+    def parted_under(self, usual: HouseRules) -> Events:
+        """As `parted`, given the game's usual house rules: only they can read a rulebook."""
+        rules = restored(usual, self.rules) if isinstance(usual, WrittenRules) else None
+        if rules is None or (public := rules.public_text()) == rules.rulebook:
+            return (self,)
+        return replace(self, rules=self.rules | {"rulebook": public}), RulebookKept(rules.rulebook)
 
     def tell(self, seats: Seats) -> Line | None:
         names = [each.partition("=")[0] for each in self.unusual]

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from stakes.core.events import Event, Events
-from stakes.core.refusal import Refusal, TooLarge
+from stakes.core.refusal import TooLarge
 from stakes.core.seats import Audience, Seat, hears
 from stakes.core.state import State
 from stakes.table.notebook.pages import Writer, writer_for
@@ -42,11 +42,6 @@ class Album(Struct):
 
     def seen_by(self, seat: Seat) -> list[str]:
         return sorted(each for each in self.audiences if self.shows(seat, each))
-
-    def require_seen(self, seat: Seat, events: Events) -> None:
-        """Or naming a picture would be a way to see it."""
-        if any(it.shown_picture and not self.shows(seat, it.shown_picture) for it in events):
-            raise Refusal("no_picture", "This table has no such picture. Upload it first.")
 
     def adding(self, seat: Seat, picture: str, size: int, name: str) -> Events:
         if self.shows(seat, picture):

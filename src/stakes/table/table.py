@@ -5,9 +5,8 @@ it to the log, so nobody ever hears of a move that is not on disk.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, cached_property, reduce
+from functools import cached_property
 from hashlib import sha256
-from operator import or_
 from random import Random
 from typing import Annotated, Any, Generic
 
@@ -16,7 +15,7 @@ from msgspec.structs import asdict
 
 from stakes.core.consequences import follow
 from stakes.core.data import Data, Name, Phrase, replace
-from stakes.core.events import Event, Events
+from stakes.core.events import Events
 from stakes.core.forms.house_rules import (
     amend,
     changed,
@@ -28,7 +27,7 @@ from stakes.core.forms.house_rules import (
 )
 from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.forms.validation import key_name, read
-from stakes.core.game import Cover, Game, tagged
+from stakes.core.game import Cover, Game
 from stakes.core.moves import Move, Source
 from stakes.core.refusal import Forbidden, Malformed, Refusal
 from stakes.core.seats import DiceSource, Seat, SeatId
@@ -36,14 +35,16 @@ from stakes.core.state import S, everyone
 from stakes.core.table_events import Joined
 from stakes.core.text.names import suggest
 from stakes.core.text.words import quoted
-from stakes.dice.reading.typed import COMMAND
 from stakes.table import as_meant, questions
 from stakes.table.as_meant import Seen
 from stakes.table.entry import Entry
 from stakes.table.log import Entries, Log, Snapshot
-from stakes.table.moves import MODULES, undo
+from stakes.table.moves import undo
 from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.commands import require_no_private_command
 from stakes.table.moves.invitations import Guests, arrival
+from stakes.table.moves.talk import Say
+from stakes.table.notebook.sharing import NotebookMove
 from stakes.table.opening import Imported, Opened
 from stakes.table.prompting import moves_of, sources_at, usable
 from stakes.table.view import Outline, View, outline
@@ -65,12 +66,6 @@ class Opening(Data):
 
 class Joining(Data):
     name: Name
-
-
-@cache
-def entry_decoder(game: Game[Any]) -> msgspec.json.Decoder[Entry[Any]]:
-    kinds = tagged(Event, MODULES) | game.events
-    return msgspec.json.Decoder(Entry[reduce(or_, kinds.values())])  # type: ignore[misc]
 
 
 class Table(Generic[S]):
@@ -117,13 +112,14 @@ class Table(Generic[S]):
         told = tuple(changed(rules)), in_words(rules, unusual(rules))
         opened = Opened(opening.name, recorded(rules), opening.dice, False, *told)
         host = Seat(1, opening.host, "gm", opening.dice)
-        return self.entry([opened, Joined(host)], host.id)
+        return self.entry([*opened.parted_under(rules), Joined(host)], host.id)
 
     def open_practice(self, name: str) -> Entry[Any]:
         """With a bot for a GM, who gives the game's lesson, and another for company."""
         guide, company = Seat(1, "Guide", "gm", bot=True), Seat(2, "Robin", bot=True)
-        opened = Opened(name, recorded(self.game.start.rules), "server", practice=True)
-        return self.entry([opened, Joined(guide), Joined(company)], guide.id)
+        rules = self.game.start.rules
+        opened = Opened(name, recorded(rules), "server", practice=True)
+        return self.entry([*opened.parted_under(rules), Joined(guide), Joined(company)], guide.id)
 
     def join(self, name: str, guests: Guests = "players") -> Entry[Any]:
         arrived = arrival(self.log.knowledge.public, name, guests)
@@ -149,7 +145,7 @@ class Table(Generic[S]):
         decided = self.sitting.decide(state, seat, move)
         if not decided:
             return None
-        self.log.index.album.require_seen(self.seats[sender], decided)
+        self.log.index.require_seen(self.seats[sender], decided)
         fields = {name: value for name, value in body.items() if name != "move"}
         seen.require_current(self.log, self.seats[sender], move, fields)
         if seen.cautions is not None:
@@ -164,14 +160,14 @@ class Table(Generic[S]):
 
     def is_slow(self, request: object) -> bool:
         """Whether this request is for a move that can take long to decide."""
-        if not isinstance(request, dict) or COMMAND.match(str(request.get("text"))):
+        if not isinstance(request, dict) or str(request.get("text")).lstrip()[:1] in ("/", "!"):
             return isinstance(request, dict)
         name = request.get("move")
         return isinstance(name, str) and self._moves.get(key_name(name), Move).slow
 
     def make(self, seat: Seat, move: Move[S]) -> Entry[Any] | None:
         """The entry for one of the game's moves that is made for a seat, with no request."""
-        decided = self.game.decide(self.log.knowledge.of(seat.id), seat, move)
+        decided = self.sitting.decide(self.log.knowledge.of(seat.id), seat, move)
         return self.entry(decided, seat.id, move) if decided else None
 
     def foresee(self, sender: SeatId, request: object) -> Preview:
@@ -253,6 +249,8 @@ class Table(Generic[S]):
         if not isinstance(behalf, str | None):
             raise Malformed("“for” must be the name of a seat.")
         move = read(self._moves[name], fields)
+        if not isinstance(move, Say | NotebookMove):  # a whisper may be typed in the wrong box
+            require_no_private_command(str(fields.get("text") or fields.get("what")))
         state = self.log.knowledge.of(sender)
         return move, state, self._acting(state, state.seats[sender], name, fields, behalf)
 

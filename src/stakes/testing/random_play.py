@@ -18,7 +18,8 @@ from stakes.core.seats import SeatId
 from stakes.table.entry import Entry
 from stakes.table.log import Snapshot
 from stakes.table.story import passages
-from stakes.table.table import Opening, Table, entry_decoder
+from stakes.table.table import Opening, Table
+from stakes.table.upgrading import entry_decoder
 
 _LONGEST_CONFLICT = 1_000
 _BY_THE_BOT = 0.1
@@ -123,7 +124,7 @@ class RandomPlay:
     def replayed(self) -> Table[Any]:
         """The same table, read back from what would be stored."""
         stored = map(msgspec.json.encode, self.log.entries)
-        entries = list(map(entry_decoder(self.game).decode, stored))
+        entries = list(map(entry_decoder(self.game), stored))
         return Table(self.game, entries, lambda: 0.0, Random())
 
     def _by_the_bot(self, seat: SeatId, prompts: list[Prompt]) -> Attempt | None:

@@ -10,7 +10,8 @@ from stakes.core.events import Event
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.table.entry import Entry
-from stakes.table.table import Table, entry_decoder
+from stakes.table.table import Table
+from stakes.table.upgrading import entry_decoder
 from stakes.testing.random_play import RandomPlay
 
 _MOVES = 40
@@ -43,7 +44,7 @@ def differences(game: Game[Any], recording: bytes) -> Iterator[str]:
     stored, played = RandomPlay(game, 0).table, RandomPlay(game, 0).table
     for number, step in enumerate(msgspec.json.Decoder(Step).decode_lines(recording), 1):
         try:
-            entry = entry_decoder(game).decode(step.stored)
+            entry = entry_decoder(game)(step.stored)
         except msgspec.ValidationError as error:
             yield f"Line {number} no longer opens, so nor would a stored table: {error}."
             return

@@ -1,7 +1,7 @@
 """Seeded random play, legal and not, held against what every game must keep to."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from functools import cache
 from itertools import islice
@@ -23,7 +23,8 @@ from stakes.games.catalogue import find_game
 from stakes.table.entry import Entry
 from stakes.table.prompting import moves_of
 from stakes.table.story import passages
-from stakes.table.table import Table, entry_decoder
+from stakes.table.table import Table
+from stakes.table.upgrading import entry_decoder
 from stakes.testing import recording
 from stakes.testing.random_play import Attempt, RandomPlay, everything_seen
 
@@ -63,7 +64,7 @@ class Suite:
         for play in self._trial().plays:
             for entry in play.log.entries:
                 try:
-                    again = entry_decoder(play.game).decode(msgspec.json.encode(entry))
+                    again = entry_decoder(play.game)(msgspec.json.encode(entry))
                 except msgspec.ValidationError as error:
                     raise AssertionError(f"{entry.events} cannot be read back: {error}") from error
                 same = msgspec.to_builtins(again.events) == msgspec.to_builtins(entry.events)
@@ -145,6 +146,8 @@ class _Trial:
             self._check("showing", _shows_well, play, attempt, result)
             if step % 15 == 0:
                 self._check("closing", play.fork().close_everything)
+                for offered in self._secret_moves(play):
+                    self._check("secrets", self._twins_look_the_same, play, offered)
         self._check("secrets", _shows_only_what_was_heard, play)
         self.plays.append(play)
 
@@ -154,6 +157,13 @@ class _Trial:
                 check(*arguments)
         except Exception as fault:  # a game can fail in any way, and its test will say how
             self._faults[name] = fault
+
+    def _secret_moves(self, play: RandomPlay) -> Iterator[Attempt]:
+        """Those on offer that chance has yet to try."""
+        untried = {move for move in self._secrets if not self.compared[move]}
+        for seat in play.state.present if untried else ():
+            prompts = (prompt for prompt in play.table.prompts(seat) if prompt.move in untried)
+            yield from (Attempt(seat.id, {}, prompt) for prompt in prompts)
 
     def _twins_look_the_same(self, play: RandomPlay, attempt: Attempt) -> None:
         """Make a secret move in two ways, which must look the same to the other seats."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from fastapi import Request, Response
+from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
 from stakes.core.data import MOST_SEATS
@@ -37,6 +38,10 @@ async def seated(connection: HTTPConnection, table: str, rate: Rate = LOOKS) -> 
         if holder.seated and wanted in (None, str(holder.seat))
     )
     token = next(fitting, "")
+    if not token and wanted and _wants_a_page(connection) and seats_held(connection, room):
+        # Someone has passed on the address of their own page.
+        own = connection.url.remove_query_params("as")
+        raise HTTPException(303, headers={"Location": f"{own.path}?{own.query}".rstrip("?")})
     site.limits.spend(rate, (table, room.seat_of(token).id))
     return room, token
 
@@ -131,6 +136,11 @@ def _surplus(request: Request, current: str) -> list[str]:
             surplus.append(name)
             over -= sizes[name]
     return surplus
+
+
+def _wants_a_page(connection: HTTPConnection) -> bool:
+    accepted = connection.headers.get("accept", "")
+    return connection.scope.get("method") == "GET" and "text/html" in accepted
 
 
 def _bearer(connection: HTTPConnection) -> str:

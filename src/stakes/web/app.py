@@ -20,6 +20,7 @@ from stakes.web.routes import (
     campaign,
     downloads,
     joining,
+    notebook,
     notices,
     openapi,
     operator,
@@ -36,6 +37,7 @@ ROUTERS = [
     for each in (
         api,
         sheets,
+        notebook,
         campaign,
         pictures,
         downloads,

@@ -35,6 +35,8 @@ async def answer(request: Request, error: Exception) -> Response:
         case RequestValidationError():
             faults = (f"“{each['loc'][-1]}”: {each['msg']}." for each in error.errors())
             status, said = 422, Error("malformed", " ".join(faults))
+        case HTTPException(status_code=303):
+            return Response(None, 303, error.headers)
         case HTTPException(status_code=404):
             status, said = 404, Error("not_found", "There is nothing at this address.")
         case HTTPException():

@@ -35,6 +35,10 @@ class WrittenRules(HouseRules):
     def check(self) -> None:
         """Refuse a text that cannot be played. One that a table already has is never checked."""
 
+    def public_text(self) -> str:
+        """The text without what is for the GM alone."""
+        return self.rulebook
+
     def with_rulebook(self, text: str) -> Self:
         """Each changed house rule is kept, if the new text allows it."""
         fresh = type(self)(text)

@@ -17,8 +17,11 @@ from stakes.dice.reading.tokens import KEEPS, WORD, is_call, is_notation
 MOST_LETTERS = 2_000
 MOST_REPEATS = 20
 COMMAND = re.compile(
-    r"\s*[/!](?:roll|r|(?P<secret>gmroll|gmr|gr))(?=[\s\d({]|d[\d%f])", re.IGNORECASE
+    r"\s*[/!](?:roll|r|(?P<public>publicroll|pr)|(?P<gm>gmroll|gmr|gr)|(?P<self>selfroll|sr)"
+    r"|(?P<blind>blindroll|broll|br))(?=[\s\d({]|d[\d%f]|\Z)",
+    re.IGNORECASE,
 )
+"""The name of the group that matches says who is to see the roll."""
 
 _DICE = re.compile(r"(?<![^\W\d])d[\d%(]|\ddf", re.IGNORECASE)
 _REPEAT = re.compile(r"\s*([0-9]{1,9}) *[x#]", re.IGNORECASE)

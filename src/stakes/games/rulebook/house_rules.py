@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from stakes.games.rulebook.book.public import public_text
 from stakes.games.rulebook.book.reading import book_of
 from stakes.games.rulebook.book.schema import Book, key_of
 from stakes.games.rulebook.book.source import Faulty
@@ -25,6 +26,9 @@ class Rules(WrittenRules):
         """Each house rule, for formulas."""
         usual = {key_of(label): it.value for label, it in self.book.house_rules.items()}
         return usual | {name: int(value) for name, value in self.values}
+
+    def public_text(self) -> str:
+        return public_text(self.rulebook)
 
     def check(self) -> None:
         if problems := problems_of(self.rulebook):

@@ -183,6 +183,13 @@ class CastMove(Move[Any]):
 Hidden = Annotated[bool, about("Keep hidden until I reveal or use them")]
 
 
+class Picked(Event[AnyCast], tag="cast_picked/1"):
+    """The cast reacts with the sheet's secrets, which the one who picks it may not have known."""
+
+    audience, from_table = EVERYONE, True
+    name: str
+
+
 class Pick(CastMove, tag="pick"):
     """Take a ready-made character."""
 
@@ -198,7 +205,8 @@ class Pick(CastMove, tag="pick"):
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         sheets = {sheet.name: sheet for sheet in self.cast.under(state.rules).ready_made}
-        return self.enter(state, seat, [sheets[find(self.name, sheets, "a ready-made character")]])
+        sheet = sheets[find(self.name, sheets, "a ready-made character")]
+        return [*self.enter(state, seat, [sheet]), Picked(sheet.name)]
 
 
 class QuickStart(CastMove, tag="quick_start"):

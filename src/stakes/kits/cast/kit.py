@@ -151,10 +151,20 @@ class Cast(Kit[S], SheetFormat[T]):
         if isinstance(event, Reassigned):
             it = state.characters[event.sheet.name if event.sheet else event.name]
             return [trappings.confided(it.whole_sheet, it.seat, it.npc)] if it.secret_sheet else []
+        if isinstance(event, entering.Picked):
+            return self._secrets_of_a_ready_made(state, state.characters[event.name])
         if type(event) is not HandedOver:
             return ()
         npcs = (name for name, each in state.characters.items() if each.npc)
         return [Reassigned(name=name, seat=event.gm, npc=True) for name in npcs]
+
+    def _secrets_of_a_ready_made(self, state: S, character: Any) -> Events:
+        ready_made = self.under(state.rules).ready_made
+        secrets = next(sheet for sheet in ready_made if sheet.name == character.name).secrets
+        if not secrets or character.secret_sheet:
+            return ()
+        whole = replace(character.sheet, **secrets)
+        return [trappings.confided(whole, character.seat, character.npc)]
 
     def cards(self, state: S, seat: Seat) -> Iterator[Card]:
         def place(it: Any) -> tuple[int, Any]:

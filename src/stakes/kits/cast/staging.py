@@ -10,7 +10,7 @@ from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Field, Prompt, choices
 from stakes.core.refusal import Refusal
-from stakes.core.seats import Seat
+from stakes.core.seats import Seat, SeatId
 from stakes.core.text.names import distinct, match
 from stakes.kits.cast.characters import (
     OWN,
@@ -108,6 +108,16 @@ class CastCasting(Casting):
 
     def voice(self, state: AnyCast, seat: Seat, name: str) -> str:
         return str(OWN.unless(is_hidden).named(state, seat, name).name)
+
+    def public_name(self, state: AnyCast, name: str) -> str:
+        return match(name, state.characters) or ""
+
+    def players(self, state: AnyCast) -> dict[str, SeatId]:
+        return {
+            name: character.seat
+            for name, character in state.characters.items()
+            if not character.npc
+        }
 
     def portrait(self, state: AnyCast, name: str) -> str:
         return str(it.portrait_id) if (it := state.characters.get(name)) else ""

@@ -9,15 +9,28 @@ from stakes.table.moves import (
     free_rolls,
     invitations,
     prepared,
+    returning,
     safety,
     scenes,
     seats,
     talk,
     undo,
 )
-from stakes.table.notebook import importing, pages, writing
+from stakes.table.notebook import events, importing, sharing, writing
 
 MODULES = (
-    *(safety, invitations, undo, talk, scenes, prepared, by_post, free_rolls, seats, dice),
-    *(bot_seats, pages, writing, importing, pictures, opening, table_events),
+    *(
+        safety,
+        returning,
+        invitations,
+        undo,
+        talk,
+        scenes,
+        prepared,
+        by_post,
+        free_rolls,
+        seats,
+        dice,
+    ),
+    *(bot_seats, events, writing, sharing, importing, pictures, opening, table_events),
 )

@@ -6,7 +6,7 @@ from sys import maxsize
 from typing import Any, ClassVar
 
 from stakes.core.data import Data
-from stakes.core.events import Events
+from stakes.core.events import Events, parted_events
 from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.game import Game
 from stakes.core.moves import Move
@@ -30,8 +30,8 @@ class Sitting(Data):
     def decide(self, state: State, seat: Seat, move: Move[Any]) -> Events:
         if isinstance(move, TableMove):
             self.game.admit(state, seat, move)
-            return move.events_at(self, state, seat)
-        return self.game.decide(state, seat, move)
+            return parted_events(move.events_at(self, state, seat))
+        return parted_events(self.game.decide(state, seat, move))
 
     def conflict_open(self, state: State) -> str:
         """Why something that waits for a lull cannot be done now, if it cannot."""

@@ -29,17 +29,38 @@ class Rolled(Event[State], tag="rolled/1"):
     reading: str
     notes: tuple[str, ...]
     to: SeatId | None = None
+    blind: bool = False
+    """The one who rolled does not see it."""
 
     @property
     def audience(self) -> Audience:
+        if self.blind and self.to:
+            return only(self.to)
         return EVERYONE if self.to is None else only(*dict.fromkeys((self.seat, self.to)))
 
     def tell(self, seats: Seats) -> Line:
         facts = (("Read as", self.reading), *(("Note", note) for note in self.notes))
         whom = "" if self.to in (None, self.seat) else f" for {seats[self.to or 0].name}"
+        whom = " blind" if self.blind else whom
         gives = " → " if ":" in self.dice else ": "
         text = f"{seats[self.seat].name} rolls {self.dice}{whom}{gives}{self.verdict}"
         return Line(text, self.why, "roll", facts, self.thrown)
+
+
+class RolledBlind(Event[State], tag="rolled_blind/1"):
+    """All that the one who rolled is told."""
+
+    lasting = True
+    seat: SeatId
+    dice: str
+    to: SeatId
+
+    @property
+    def audience(self) -> Audience:
+        return only(self.seat)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"You roll {self.dice}, and only {seats[self.to].name} sees how it falls.")
 
 
 class Roll(TableMove, tag="roll"):
@@ -60,20 +81,22 @@ class Roll(TableMove, tag="roll"):
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         command = COMMAND.match(self.dice)
-        unnamed = state.gm.id if command and command["secret"] else None
-        to = state.seat_named(self.to).id if self.to else unnamed
+        kind = (command.lastgroup if command else None) or ""
+        by_command = {"gm": state.gm.id, "blind": state.gm.id, "self": seat.id, "public": None}
+        to = by_command.get(kind, state.seat_named(self.to).id if self.to else None)
+        blind = kind == "blind" and not seat.is_gm
         rolled = roll(self.dice, table.random)
         thrown = tuple(map(drawn, rolled.handfuls))
         told = rolled.verdict, thrown, rolled.reading, rolled.notes
         lines = self.dice[command.end() if command else 0 :].strip().splitlines()
         written = " ".join(("; " if "=" in lines[0] else " ").join(lines).split())
-        event = Rolled(seat.id, written, self.why, rolled.totals, *told, to)
+        event = Rolled(seat.id, written, self.why, rolled.totals, *told, to, blind)
         landed = (
             DiceLanded(seat.id, each.sides, _every_face(each), seen_by=event.audience)
             for each in rolled.handfuls
             if each.sides
         )
-        return [event, *landed]
+        return [event, *landed, *([RolledBlind(seat.id, written, state.gm.id)] if blind else [])]
 
 
 def _every_face(handful: Handful) -> tuple[int, ...]:

@@ -1,15 +1,14 @@
-"""Who may sit down: newcomers by invitation, and those who ask for their old seat back."""
+"""Inviting newcomers, to play or to watch."""
 
 from collections.abc import Iterator
-from random import Random
 from typing import ClassVar, Literal
 
-from stakes.core.data import MOST_SEATS, Name, replace, without
+from stakes.core.data import MOST_SEATS, replace
 from stakes.core.display import Line
-from stakes.core.events import Event, Events
+from stakes.core.events import Events
 from stakes.core.forms.prompts import Prompt
-from stakes.core.refusal import Busy, Forbidden, Refusal
-from stakes.core.seats import THE_GM, Seat, SeatId, Seats
+from stakes.core.refusal import Forbidden, Refusal
+from stakes.core.seats import Seat, SeatId, Seats
 from stakes.core.state import Invitation, State, arranged, everyone, with_seat
 from stakes.core.table_events import Announced, Joined
 from stakes.core.text.names import match
@@ -38,7 +37,7 @@ def new_seat(state: State, name: str) -> Seat:
     if taken := namesake(state, name):
         detail = f"Someone at this table is already called {quoted(taken.name)}. Pick another name."
         raise Refusal("name_taken", detail)
-    _require_room(state)
+    require_room(state)
     return Seat(max(everyone(state)) + 1, name, dice=state.dice)
 
 
@@ -50,85 +49,9 @@ def arrival(state: State, name: str, guests: Guests) -> Joined | Watching:
     return Joined(seat) if guests == "players" else Watching(replace(seat, role="spectator"))
 
 
-class ReturnAsked(Event[State], tag="return_asked/1"):
-    audience = THE_GM
-    lasting = True
-    seat: SeatId
-    code: str
-
-    def apply(self, state: State) -> State:
-        return arranged(state, returning=state.arrangements.returning | {self.code: self.seat})
-
-
-def return_asked(truth: State, name: str, random: Random) -> ReturnAsked:
-    seat, waiting = namesake(truth, name), truth.arrangements.returning
-    if seat is None:
-        raise Refusal("unknown_name", f"Nobody at this table is called {quoted(name)}.")
-    if len(waiting) >= MOST_SEATS:
-        raise Busy("Too many are waiting to be let back in. Ask the GM to answer them first.")
-    codes = map(str, random.sample(range(1000, 10_000), MOST_SEATS))
-    return ReturnAsked(seat.id, next(code for code in codes if code not in waiting))
-
-
-def _require_room(state: State) -> None:
+def require_room(state: State) -> None:
     if sum(not seat.removed for seat in everyone(state).values()) >= MOST_SEATS:
         raise Refusal("table_full", f"A table has at most {MOST_SEATS} seats, and this is full.")
-
-
-class ReturnAnswered(Event[State], tag="return_answered/1"):
-    audience = THE_GM
-    lasting = True
-    code: str
-    allowed: bool
-
-    def apply(self, state: State) -> State:
-        return arranged(state, returning=without(state.arrangements.returning, self.code))
-
-
-class Returned(Announced, tag="returned/1"):
-    seat: SeatId
-    by: SeatId | None
-    """None is whoever runs the server."""
-
-    def apply(self, state: State) -> State:
-        seat = everyone(state)[self.seat]
-        return with_seat(state, replace(seat, removed=False, away=False)) if seat.removed else state
-
-    def tell(self, seats: Seats) -> Line:
-        by = "Whoever runs the server" if self.by is None else seats[self.by].name
-        return Line(f"{by} lets {seats[self.seat].name} back into their seat.", tone="note")
-
-
-class LetIn(TableMove, tag="let_in"):
-    """The GM answers a request for a seat. Letting one in turns away any others who ask for it."""
-
-    gm_only = while_paused = True
-    code: Name
-    allowed: bool = True
-
-    @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        returning = state.arrangements.returning
-        for code, wanted in returning.items():
-            name = everyone(state)[wanted].name
-            proof = f"If in doubt, ask {name} for their code. This one would see their secrets."
-            if (rivals := [*returning.values()].count(wanted)) > 1:
-                proof = f"{rivals} browsers are asking for it. Ask {name} which code is theirs."
-            about = f"Code {code} asks for {name}’s seat"
-            let_in = cls.ask(f"It is {name}", "now", about=about, quote=proof, waiting=True)
-            yield replace(let_in, note=f"Code {code}").giving(code=code)
-            yield replace(let_in, label="Turn away").giving(code=code, allowed=False)
-
-    def events(self, state: State, seat: Seat) -> Events:
-        returning = state.arrangements.returning
-        if (wanted := returning.get(self.code)) is None:
-            raise Refusal("nothing_asked", "Nobody is waiting with that code.")
-        if not self.allowed:
-            return [ReturnAnswered(self.code, False)]
-        if everyone(state)[wanted].removed:
-            _require_room(state)
-        asking = (code for code, each in returning.items() if each == wanted)
-        return [*(ReturnAnswered(c, c == self.code) for c in asking), Returned(wanted, seat.id)]
 
 
 class InvitationSet(Announced, tag="door_set/1", rename={"invitation": "door"}):

@@ -11,10 +11,14 @@ from stakes.core.refusal import Refusal, TooLarge
 from stakes.core.seats import THE_GM, Seat
 from stakes.core.state import Prepared, State, arranged
 from stakes.core.text.names import find, match
+from stakes.core.text.parting import parted
+from stakes.core.text.secret_parts import require_open
 from stakes.core.text.words import quoted
 from stakes.table.moves.base import Sitting, TableMove
 
 MOST_PREPARED = 50
+_MOST_LISTED, _MOST_QUOTED = 6, 400
+SECRET_HINT = "%%This%% is for you alone."
 
 
 class ScenePrepared(Event[State], tag="scene_prepared/1"):
@@ -53,7 +57,7 @@ class Prepare(TableMove, tag="prepare_scene"):
 
     gm_only = gives_way = while_paused = True
     title: Annotated[Name, about("Title")]
-    text: Annotated[Text, about("Set the scene")] = ""
+    text: Annotated[Text, about("Set the scene", SECRET_HINT)] = ""
     picture: Annotated[Phrase, about("Picture", kind="picture")] = ""
     cast: tuple[Name, ...] = ()
     replaces: Phrase = ""
@@ -62,12 +66,17 @@ class Prepare(TableMove, tag="prepare_scene"):
     def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
         who = table.game.casting.npc_fields(state, "cast", "Who is in it?")
         fields = *map(cls.field, ("title", "text", "picture")), *who
-        yield cls.ask("Prepare a scene", "menu", *fields, section="running", foreseen=bool(who))
+        yield cls.ask("Prepare a scene", "menu", *fields, section="running", foreseen=True)
 
     def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
-        return Preview(tuple(table.game.outlook(state, table.game.casting.npcs(state, self.cast))))
+        text, secrets = parted(self.text)
+        lines = [f"Yours alone: {quoted(part.text.strip())}" for part in secrets[:_MOST_LISTED]]
+        lines += [f"The players will read: {quoted(text, _MOST_QUOTED)}"] if secrets else []
+        outlook = table.game.outlook(state, table.game.casting.npcs(state, self.cast))
+        return Preview((*lines, *outlook))
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        require_open(self.title)
         queue = state.arrangements.prepared
         replaces = match(self.replaces, queue) or ""
         if match(self.title, without(queue, replaces)):

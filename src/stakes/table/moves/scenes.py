@@ -12,10 +12,18 @@ from stakes.core.forms.prompts import Field, Prompt
 from stakes.core.refusal import Refusal
 from stakes.core.seats import EVERYONE, Seat, Seats
 from stakes.core.state import State, arranged
-from stakes.core.table_events import RulesChanged, SceneStarted, heading, next_scene, next_session
+from stakes.core.table_events import (
+    RulesChanged,
+    SceneStarted,
+    heading,
+    next_scene,
+    next_session,
+    with_secrets_apart,
+)
+from stakes.core.text.secret_parts import require_open
 from stakes.table.log import ANYONE
 from stakes.table.moves.base import Sitting, TableMove
-from stakes.table.moves.prepared import PreparedUsed, prepared_scene
+from stakes.table.moves.prepared import SECRET_HINT, PreparedUsed, prepared_scene
 
 _PREPARED_IN_THE_MENU = 2
 
@@ -31,7 +39,7 @@ class Scene(TableMove, tag="scene"):
 
     gm_only = needs_fresh_screen = meant_to_reveal = True
     title: Annotated[Phrase, about("Title")] = ""
-    text: Annotated[Text, about("Set the scene")] = ""
+    text: Annotated[Text, about("Set the scene", SECRET_HINT)] = ""
     picture: Annotated[Phrase, about("Picture", kind="picture")] = ""
     prepared: Phrase = ""
 
@@ -49,6 +57,7 @@ class Scene(TableMove, tag="scene"):
             yield start if place < _PREPARED_IN_THE_MENU else replace(start, place="aside")
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        require_open(self.title or self.prepared)
         if not self.prepared:
             return next_scene(state, self.title, self.text, self.picture)
         it = prepared_scene(state, self.prepared)
@@ -65,6 +74,9 @@ class FirstSessionTitled(Event[State], tag="first_session_titled/1"):
 
     def apply(self, state: State) -> State:
         return arranged(state, first_session_titled=True)
+
+    def parted(self) -> Events:
+        return with_secrets_apart(self)
 
     def tell(self, seats: Seats) -> Line:
         return Line(heading("Session 1", self.title), self.text, "heading", session=1)
@@ -90,6 +102,7 @@ class Session(TableMove, tag="session"):
         yield later.giving(first=False) if _untitled(state) else later
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        require_open(self.title)
         if self.first and not _untitled(state):
             raise Refusal("overtaken", "The first game session is titled already, or is over.")
         opening = self.first is None and self.title and _untitled(state) and state.scene == 1

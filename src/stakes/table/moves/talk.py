@@ -13,10 +13,10 @@ from stakes.core.forms.prompts import Prompt, choice
 from stakes.core.refusal import Forbidden
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State
-from stakes.dice.reading.typed import COMMAND
 from stakes.table.entry import Entry
 from stakes.table.log import Log
 from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.commands import addressed, read_command
 from stakes.table.moves.free_rolls import Roll
 
 
@@ -61,7 +61,7 @@ class PostEdited(Event[State], tag="post_edited/1"):
 class Say(TableMove, tag="say", rename={"voice": "as"}):
     """Talk. With `to`, only that seat hears. `as` speaks as a character of one's own.
 
-    Text that starts with /r or /roll is rolled.
+    Text that starts with a slash is a command.
     """
 
     while_paused = True
@@ -79,11 +79,23 @@ class Say(TableMove, tag="say", rename={"voice": "as"}):
         yield cls.ask("Say", "play", "text", to, "ooc", *([voices] if voices.options else []))
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        if COMMAND.match(self.text):
-            return Roll(self.text, to=self.to).events_at(table, state, seat)
-        to = state.seat_named(self.to).id if self.to else None
+        said, acts = self, False
+        while (command := read_command(said.text)).verb not in ("say", "roll"):
+            said = replace(said, text=command.rest)
+            if command.verb == "whisper":
+                hearer, text = addressed(table.game, state, command.rest)
+                said = replace(said, text=text, to=hearer.name)
+            elif command.verb == "emote":
+                acts = True
+            else:
+                said = replace(said, ooc=command.verb == "ooc")
+        if command.verb == "roll":
+            return Roll(said.text, to=said.to).events_at(table, state, seat)
+        to = state.seat_named(said.to).id if said.to else None
         voice = table.game.casting.voice(state, seat, self.voice) if self.voice else ""
-        return [Said(seat.id, self.text, to, self.ooc, "" if self.ooc else voice)]
+        voice = "" if said.ooc else voice
+        text = f"*{voice or seat.name} {command.rest}*" if acts else command.rest
+        return [Said(seat.id, text, to, said.ooc, voice)]
 
 
 class AboutPost(TableMove):
@@ -104,8 +116,8 @@ class EditPost(AboutPost, tag="edit_post"):
     text: Annotated[Text, about("Your post")]
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Save the post", "card")
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        yield cls.ask("Save the post", "aside")
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         said = post(table.log, self._number(table.log, seat))

@@ -1,25 +1,29 @@
-"""Pages, the notebook that holds them, and the events that change it."""
+"""Pages, and the notebook that holds them."""
 
+from hashlib import sha256
 from typing import Literal
 
-from stakes.core.data import Data, without
-from stakes.core.display import Line
-from stakes.core.events import Event
-from stakes.core.refusal import Refusal
-from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, hears
-from stakes.core.state import State
-from stakes.core.text.names import fold, folded, suggest
-from stakes.core.text.words import quoted
+from stakes.core.data import Data, replace, without
+from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, hears
+from stakes.core.text.parting import SecretPart, moved
 
 Writer = SeatId | Literal["gm"]
 """The GM's pages pass with the role."""
+PageId = str
 
 
 def writer_for(seat: Seat) -> Writer:
     return "gm" if seat.is_gm else seat.id
 
 
+def page_id(*origin: object) -> PageId:
+    """An id that is no count, since a count would tell of private pages."""
+    return sha256(repr(origin).encode(errors="replace")).hexdigest()[:12]
+
+
 class Page(Data, omit_defaults=True):
+    """It never holds its secret parts, so sharing it can give none away."""
+
     title: str
     writer: Writer
     text: str = ""
@@ -29,104 +33,89 @@ class Page(Data, omit_defaults=True):
     segments: int = 0
     """Of its clock, if it has one."""
     filled: int = 0
-    formerly: str = ""
-    """The title that it was last shared under, for whoever was editing it then."""
+    id: PageId = ""
+    taken_back: int = 0
+    """How often. What was told of it before the last time is told no more."""
+    revised: bool = False
+    """Its words have changed since it was shared, so the story has only the present ones."""
 
     @property
     def audience(self) -> Audience:
         return EVERYONE if self.shared else (self.writer,)
 
-    @property
-    def key(self) -> str:
-        """Shared pages have one set of titles, and each writer another, so a title is no leak."""
-        return _key("shared" if self.shared else self.writer, self.title)
-
     def is_by(self, seat: Seat) -> bool:
         return hears(seat, (self.writer,))
 
 
-class Notebook(Data):
-    pages: dict[str, Page] = {}
-    pinned: tuple[Page, ...] = ()
+class Secrets(Data, omit_defaults=True):
+    """One writer's secret parts of a page."""
 
-    def read_by(self, seat: Seat, words: str = "") -> list[Page]:
-        """Those that hold every word: the pinned first, and then by title."""
-        wanted = folded(words).split()
-        found = [each for each in self.pages.values() if hears(seat, each.audience)]
-        if wanted:
-            texts = ((each, folded(f"{each.title} {each.text}")) for each in found)
-            found = [each for each, text in texts if all(word in text for word in wanted)]
-        return sorted(
-            found, key=lambda each: (not each.pinned, not each.shared, folded(each.title))
+    writer: Writer
+    parts: tuple[SecretPart, ...] = ()
+    picture: str = ""
+    base: str = ""
+    """The page's text when the parts were placed in it."""
+
+    def placed_in(self, text: str) -> "Secrets":
+        return replace(self, parts=moved(self.parts, self.base, text), base=text)
+
+
+class FormerTitle(Data):
+    title: str
+    was_shared: bool
+
+
+class Notebook(Data):
+    pages: dict[PageId, Page] = {}
+    pinned: tuple[Page, ...] = ()
+    secrets: dict[PageId, tuple[Secrets, ...]] = {}
+    former_titles: dict[PageId, tuple[FormerTitle, ...]] = {}
+    """Links that were written to these still lead to the page."""
+    successors: dict[PageId, PageId] = {}
+    """For a page that has been merged into another."""
+
+    def current(self, id: PageId) -> Page | None:
+        while id in self.successors:
+            id = self.successors[id]
+        return self.pages.get(id)
+
+    def pictures_for(self, seat: Seat) -> set[str]:
+        pages = [page for page in self.pages.values() if hears(seat, page.audience)]
+        secrets = (secrets for page in pages for secrets in self.secrets.get(page.id, ()))
+        own = {each.picture for each in secrets if hears(seat, (each.writer,))}
+        return own.union(page.picture for page in pages) - {""}
+
+    def with_page(self, page: Page, continues: PageId = "") -> "Notebook":
+        notebook, was = self, self.pages.get(continues or page.id)
+        if continues and was:
+            notebook = replace(
+                self.without_page(continues),
+                secrets={page.id: self.secrets.get(continues, ())} | self.secrets,
+                successors=self.successors | {continues: page.id},
+            )
+        if was and was.title != page.title:
+            titles = *self.former_titles.get(was.id, ()), FormerTitle(was.title, was.shared)
+            notebook = replace(notebook, former_titles=self.former_titles | {page.id: titles})
+        notebook = replace(notebook, successors=without(notebook.successors, page.id))
+        return notebook._holding(notebook.pages | {page.id: page})
+
+    def without_page(self, id: PageId) -> "Notebook":
+        rest = {
+            "secrets": without(self.secrets, id),
+            "former_titles": without(self.former_titles, id),
+        }
+        return replace(self, **rest)._holding(without(self.pages, id))
+
+    def with_secrets(self, id: PageId, secrets: Secrets) -> "Notebook":
+        kept = tuple(each for each in self.secrets.get(id, ()) if each.writer != secrets.writer)
+        if id in self.pages and (secrets.parts or secrets.picture):
+            kept += (replace(secrets, base=self.pages[id].text),)
+        return (
+            self
+            if kept == self.secrets.get(id, ())
+            else replace(self, secrets=self.secrets | {id: kept})
         )
 
-    def titled(self, seat: Seat, title: str, shared: bool | None = None) -> Page | None:
-        """The seat's own, or else the shared one. `shared` puts that one first."""
-        owners = ("shared", writer_for(seat), seat.id)
-        keys = (_key(each, title) for each in (owners if shared else reversed(owners)))
-        return next(filter(None, map(self.pages.get, keys)), None)
-
-    def retitled_from(self, title: str) -> Page | None:
-        return next((it for it in self.pages.values() if it.shared and it.formerly == title), None)
-
-    def find(self, seat: Seat, title: str, shared: bool | None = None) -> Page:
-        if page := self.titled(seat, title, shared):
-            return page
-        hint = suggest(title, [each.title for each in self.read_by(seat)])
-        raise Refusal("no_page", f"There is no page {quoted(title)} that you can read.{hint}")
-
-    def holding(self, pages: dict[str, Page]) -> "Notebook":
-        return Notebook(pages, tuple(each for each in pages.values() if each.pinned))
-
-
-def _key(owner: object, title: str) -> str:
-    return f"{owner} {fold(title)}"
-
-
-class PageEvent(Event[State]):
-    lasting = True
-    page: Page
-    by: SeatId
-
-    @property
-    def audience(self) -> Audience:
-        return self.page.audience
-
-    def change(self, notebook: Notebook) -> Notebook:
-        return notebook
-
-
-class PageWritten(PageEvent, tag="notebook_written/1", omit_defaults=True):
-    news: Literal["", "shares", "changes", "pins", "unpins", "ticks"] = ""
-
-    @property
-    def shown_picture(self) -> str:
-        return self.page.picture
-
-    def change(self, notebook: Notebook) -> Notebook:
-        return notebook.holding(notebook.pages | {self.page.key: self.page})
-
-    def tell(self, seats: Seats) -> Line | None:
-        page, who = self.page, seats[self.by].name
-        if self.news == "ticks":
-            text = f"{who} sets the clock “{page.title}” to {page.filled} of {page.segments}."
-            return Line(text, page=page.title)
-        text = f"{who} {self.news} the page “{page.title}”."
-        return Line(text, tone="note", page=page.title) if self.news else None
-
-
-class PageRemoved(PageEvent, tag="notebook_removed/1", omit_defaults=True):
-    renamed: bool = False
-
-    def change(self, notebook: Notebook) -> Notebook:
-        return notebook.holding(without(notebook.pages, self.page.key))
-
-    def tell(self, seats: Seats) -> Line | None:
-        text = f"{seats[self.by].name} takes “{self.page.title}” out of the shared notebook."
-        return Line(text, tone="note") if self.page.shared and not self.renamed else None
-
-
-class PageShown(PageEvent, tag="notebook_shown/1"):
-    def tell(self, seats: Seats) -> Line:
-        page, text = self.page, f"{seats[self.by].name} shows “{self.page.title}”."
-        return Line(text, page.text, recall="handout", picture=page.picture, page=page.title)
+    def _holding(self, pages: dict[PageId, Page]) -> "Notebook":
+        pinned = tuple(page for page in pages.values() if page.pinned)
+        return replace(self, pages=pages, pinned=pinned)

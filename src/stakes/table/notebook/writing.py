@@ -1,7 +1,7 @@
-"""Writing, sharing, showing and removing a page."""
+"""Writing a page, and revealing one of its secret parts."""
 
-import re
 from collections.abc import Iterator
+from itertools import count
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -10,42 +10,33 @@ from stakes.core.data import TEXT_LETTERS, Data, Name, Phrase, Text, replace
 from stakes.core.events import Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Prompt
-from stakes.core.refusal import Forbidden, Malformed, Refusal, TooLarge
+from stakes.core.refusal import Malformed, Refusal, TooLarge
 from stakes.core.seats import Seat
 from stakes.core.state import State
-from stakes.core.text.words import quoted
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.core.text.parting import Parted, SecretPart, moved, parted
+from stakes.core.text.secret_parts import has_secret_picture, revealed, spans
+from stakes.table.log import ANYONE
+from stakes.table.moves.base import Sitting
+from stakes.table.notebook.events import SecretsSaved
 from stakes.table.notebook.merging import merged
-from stakes.table.notebook.pages import (
-    Notebook,
-    Page,
-    PageRemoved,
-    PageShown,
-    PageWritten,
-    writer_for,
-)
+from stakes.table.notebook.pages import Page, Secrets, Writer, page_id, writer_for
+from stakes.table.notebook.reading import Reader
+from stakes.table.notebook.sharing import AboutPage, NotebookMove, saving, title_taken
 
-MOST_PAGES = 1_000
-"""Of one writer."""
-MOST_PINNED = 12
 FEWEST_SEGMENTS, MOST_SEGMENTS = 4, 12
 Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]
-_HINT = "Markdown works, and [[Name]] links to a page or a character."
-_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+_WithOthersWords = Annotated[str, Meta(max_length=3 * TEXT_LETTERS)]
+_HINT = "Markdown works. [[Name]] links to a page or a character. %%This%% is for you alone."
 
 
-class Found(Data):
+class PageAsOpened(Data):
     """A page as its editor found it. An empty title means that there was none."""
 
     title: Phrase | None = None
-    text: Text | None = None
+    text: _WithOthersWords | None = None
     picture: Phrase | None = None
     shared: bool | None = None
     segments: Segments | None = None
-
-
-class NotebookMove(TableMove):
-    gives_way = while_paused = True
 
 
 class Write(NotebookMove, tag="page"):
@@ -61,118 +52,148 @@ class Write(NotebookMove, tag="page"):
     ] = None
     filled: Segments | None = None
     pinned: bool | None = None
-    was: Found = Found()
+    was: PageAsOpened = PageAsOpened()
     """With this, only what differs from it is changed, so that others' edits meanwhile are kept."""
+    id: Phrase = ""
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask("Save the page", "aside")
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        notebook, sought = table.log.index.notebook, self.was.title
-        old = None if sought == "" else notebook.titled(seat, sought or self.title, self.was.shared)
-        if old is None and sought and self.was.shared:
-            old = notebook.retitled_from(sought)
-        if old is None and sought == "" and notebook.titled(seat, self.title):
-            raise _taken(self.title)
-        return rewriting(notebook, seat, old, self._rewritten(old, seat))
+        reader = Reader(table.log, seat)
+        old = self._meant(reader)
+        changes = self._changes(is_new=old is None)
+        page = old or new_page(reader, self.title)
+        whole, text, picture = (
+            reader.whole(page),
+            changes.pop("text", None),
+            changes.pop("picture", None),
+        )
+        edit = (
+            self._merged(page, whole, text)
+            if old and text is not None
+            else parted(text or whole.text)
+        )
+        if len(edit.open) > TEXT_LETTERS:
+            raise TooLarge(f"With what others have added, that is over {TEXT_LETTERS:,} letters.")
+        picture = whole.picture if picture is None else picture
+        hidden = _is_secret_picture(page, whole, whole.text if text is None else text, picture)
+        return rewriting(
+            reader, old, self._checked(replace(page, **changes)), edit, picture, hidden
+        )
 
-    def _rewritten(self, old: Page | None, seat: Seat) -> Page:
-        changes: dict[str, Any] = {}
-        if self.was.title and self.title != self.was.title:
-            changes = {"title": self.title, "formerly": old.title if old and old.shared else ""}
+    def _meant(self, reader: Reader) -> Page | None:
+        if self.id:
+            return reader.by_id(self.id)
+        if self.was.title is None:
+            return reader.titled(self.title, self.was.shared)
+        if self.was.title:
+            title = self.was.title
+            return reader.titled(title, self.was.shared) or reader.retitled_from(title)
+        if reader.namesakes(self.title):
+            raise title_taken(self.title)
+        return None
+
+    def _changes(self, is_new: bool) -> dict[str, Any]:
+        retitled = self.title != self.was.title and (self.was.title or self.id)
+        changes: dict[str, Any] = {"title": self.title} if retitled else {}
         for part in ("text", "picture", "shared", "segments", "filled", "pinned"):
             now, was = getattr(self, part), getattr(self.was, part, None)
             # If the page has gone meanwhile, all that was sent is kept, but in private.
-            if now is not None and (now != was or (old is None and part != "shared")):
+            if now is not None and (now != was or (is_new and part != "shared")):
                 changes[part] = now
-        if old and self.was.text is not None and "text" in changes:
-            changes["text"] = merged(self.was.text, old.text, changes["text"])
-        page = replace(old or Page(self.title, writer_for(seat)), **changes)
-        if len(page.text) > TEXT_LETTERS:
-            raise TooLarge(f"With what others have added, that is over {TEXT_LETTERS:,} letters.")
+        return changes
+
+    def _merged(self, page: Page, whole: Page, text: str) -> Parted:
+        """Only open texts are merged, since a doubled line could end a secret part too soon."""
+        mine = parted(text)
+        if self.was.text in (None, whole.text):
+            return mine
+        was, now = parted(self.was.text or ""), parted(whole.text)
+        open_ = merged(was.open, page.text, mine.open)
+        known = {part.text.strip() for part in (*was.parts, *mine.parts)}
+        meanwhile = tuple(part for part in now.parts if part.text.strip() not in known)
+        return Parted(
+            open_, moved(mine.parts, mine.open, open_) + moved(meanwhile, now.open, open_)
+        )
+
+    def _checked(self, page: Page) -> Page:
         if 0 < page.segments < FEWEST_SEGMENTS:
             raise Malformed("A clock has from 4 to 12 segments. Give 0 for none.")
         if (self.filled or 0) > page.segments:
             raise Refusal("no_room", f"Its clock has {page.segments} segments.")
         if self.pinned and not page.shared:
             raise Refusal("private", "Only a shared page can be pinned.")
-        filled = min(page.filled, page.segments)
-        return replace(page, filled=filled, pinned=page.pinned and page.shared)
+        return replace(page, filled=min(page.filled, page.segments))
 
 
-def rewriting(notebook: Notebook, seat: Seat, old: Page | None, page: Page) -> Events:
-    if page == old:
-        return []
-    if old and old.shared and not (page.shared or old.is_by(seat)):
-        raise Forbidden("Only its writer can make a shared page private again.")
-    if page.shared and not (old and old.shared) and _COMMENT.search(page.text):
-        # Obsidian hides comments from readers, so they stay behind on a private copy.
-        own = rewriting(notebook, seat, old, replace(page, shared=False, pinned=False))
-        return [*own, *rewriting(notebook, seat, None, _uncommented(page))]
-    moves = old is None or old.key != page.key
-    if moves and page.key in notebook.pages:
-        raise _taken(page.title)
-    if old is None:
-        require_room(notebook, seat, 1)
-    if page.pinned and not (old and old.pinned) and len(notebook.pinned) >= MOST_PINNED:
-        raise TooLarge(f"At most {MOST_PINNED} pages can be pinned. Unpin one first.")
-    removed = [PageRemoved(old, seat.id, page.shared)] if old and moves else []
-    return [*removed, PageWritten(page, seat.id, _news(old, page))]
+class RevealPart(AboutPage, tag="reveal_part", kw_only=True):
+    """Make one of one's own secret parts of a page ordinary. With no `part`, its picture."""
 
-
-def require_room(notebook: Notebook, seat: Seat, more: int) -> None:
-    if sum(each.is_by(seat) for each in notebook.pages.values()) + more > MOST_PAGES:
-        raise TooLarge(f"A seat can have at most {MOST_PAGES:,} pages.")
-
-
-def _uncommented(page: Page) -> Page:
-    return replace(page, text=_COMMENT.sub("", page.text).strip())
-
-
-def _news(old: Page | None, page: Page) -> Any:
-    if not (page.shared and old and old.shared):
-        return "shares" if page.shared else ""
-    if page == replace(old, pinned=page.pinned):
-        return "pins" if page.pinned else "unpins"
-    return "ticks" if page == replace(old, filled=page.filled) else "changes"
-
-
-def _taken(title: str) -> Refusal:
-    return Refusal("title_taken", f"There is already a page {quoted(title)}. Pick another title.")
-
-
-class Show(NotebookMove, tag="show_page"):
-    """Share a page, and put it in the story."""
-
-    title: Name
-    shared: bool | None = None
-    """Picks the shared one of two pages with one title."""
-
-    @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Show everyone", "aside", caution="It is shared, and goes in the story.")
+    slow = True
+    part: _WithOthersWords = ""
+    """As it is written, markers and all."""
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        notebook = table.log.index.notebook
-        page = replace(old := notebook.find(seat, self.title, self.shared), shared=True)
-        sharing = rewriting(notebook, seat, old, page)
-        quietly = (replace(it, news="") if isinstance(it, PageWritten) else it for it in sharing)
-        return [*quietly, PageShown(page if old.shared else _uncommented(page), seat.id)]
+        reader = Reader(table.log, seat)
+        page = reader.find(self.id, self.title, self.shared)
+        whole = reader.whole(page)
+        text = self._without_its_markers(whole.text) if self.part else whole.text
+        hidden = bool(self.part) and _is_secret_picture(page, whole, text, whole.picture)
+        return rewriting(reader, page, page, parted(text), whole.picture, hidden)
+
+    def _without_its_markers(self, text: str) -> str:
+        for span in spans(text):
+            written = text[span.start : span.end]
+            if written.strip() == self.part:
+                plain = written.replace(self.part, revealed(self.part))
+                return text[: span.start] + plain + text[span.end :]
+        raise Refusal("overtaken", "That is no longer one of your secret parts. Look again.")
 
 
-class Remove(NotebookMove, tag="remove_page"):
-    """Remove a page of one's own. The GM can remove any that is shared."""
+def new_page(reader: Reader, title: str) -> Page:
+    origin = reader.seat.id, title, len(reader.log.seen_by(ANYONE))
+    ids = (page_id(*origin, attempt) for attempt in count())
+    return Page(
+        title, writer_for(reader.seat), id=next(id for id in ids if not reader.notebook.current(id))
+    )
 
-    title: Name
-    shared: bool | None = None
 
-    @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Remove the page", "aside", caution="Undo cannot bring it back.")
+def rewriting(
+    reader: Reader, old: Page | None, page: Page, edit: Parted, picture: str, hidden: bool
+) -> Events:
+    """The events that store a page, and under their own audience this seat's secret parts of it."""
+    own = {secrets.writer: secrets for secrets in reader.own_secrets(page)}
+    usual = page.writer if page.is_by(reader.seat) else writer_for(reader.seat)
+    usual = reader.seat.id if reader.seat.id in own and not page.is_by(reader.seat) else usual
+    links = {(link.text, link.words) for link in reader.others_links(page)}
+    parts = [part for part in edit.parts if (part.text, part.words) not in links]
+    revised = page.revised or bool(old and old.shared and old.text != edit.open)
+    page = replace(page, text=edit.open, revised=revised)
+    if not hidden or picture == page.picture:
+        page = replace(page, picture="" if hidden else picture)
+    saved = []
+    for writer in dict.fromkeys([usual, *own]):
+        theirs = tuple(part for part in parts if _writer_of(part, own, usual) == writer)
+        now = Secrets(writer, theirs, picture if hidden and writer == usual else "", page.text)
+        if now != own.get(writer, Secrets(writer)).placed_in(page.text) or (
+            theirs and old and old.text != page.text
+        ):
+            saved.append(SecretsSaved(page.id, replace(now, base="")))
+    return [*saving(reader, old, page), *saved]
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        page = table.log.index.notebook.find(seat, self.title, self.shared)
-        if not (page.is_by(seat) or seat.is_gm):
-            raise Forbidden(f"Only its writer and the {table.game.gm_title} can remove a page.")
-        return [PageRemoved(page, seat.id)]
+
+def _writer_of(part: SecretPart, own: dict[Writer, Secrets], usual: Writer) -> Writer:
+    """What a GM wrote as a player stays theirs, and never passes with the role."""
+    text = part.text.strip()
+    had = (each for each in own.values() if any(was.text.strip() == text for was in each.parts))
+    return next((secrets.writer for secrets in had), usual)
+
+
+def _is_secret_picture(page: Page, whole: Page, text: str, picture: str) -> bool:
+    """It follows the text that names it. Deleting that text does not give it away."""
+    now = has_secret_picture(text)
+    if picture == whole.picture and now in (None, has_secret_picture(whole.text)):
+        return picture != page.picture
+    return bool(picture and now)

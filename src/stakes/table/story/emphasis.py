@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from stakes.table.story.markdown import link_opening
+from stakes.table.story.links import link_opening
 
 MOST_MARKS = 400
 """A text with more asterisks, underscores and addresses than this is shown as it was typed."""

@@ -1,14 +1,22 @@
 """A notebook's Markdown as HTML. Nothing in it is loaded from anywhere, and HTML stays text."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from html import escape
 from typing import Any
-from urllib.parse import unquote, urlsplit
+
+from stakes.core.text.secret_parts import Span, revealed, spans
+from stakes.table.story.emphasis import emphasised
+from stakes.table.story.links import link_opening, to_a_page
 
 _WIKI_LINK = re.compile(
     r"!?\[\[([^\[\]|#\n]{1,200})(?:#[^\[\]|\n]{0,200})?(?:\|([^\[\]\n]{1,200}))?]]"
 )
+_LAYOUT = re.compile(
+    r"(?P<indent>(?:[ >]|[-*+] |\d{1,9}[.)] )*+)(?P<heading>#{1,6} +)?(?P<words>.*)"
+)
+_PLACE_OR_TAG = re.compile(r"<p>\x02(\d+)\x03</p>|\x02(\d+)\x03|<[^>]*>")
 _PICTURE = re.compile(r"\.(jpe?g|png|gif|webp|bmp|tiff?)\Z", re.IGNORECASE)
 
 
@@ -20,22 +28,55 @@ def as_html(text: str) -> str:
     return str(_parser().render(text))
 
 
-def link_opening(address: str) -> str:
-    if urlsplit(address.replace("[", "")).scheme or address.startswith("//"):
-        return f'<a href="{escape(address)}" target="_blank" rel="noreferrer">'
-    return _to_a_page(unquote(address).partition("#")[0])
+def as_plain_markdown(text: str, escape: Callable[[str], str]) -> str:
+    """A page for another program to show. It keeps its layout, and can run or load nothing.
+
+    >>> as_plain_markdown("## The [[Mill|mill]]\\n- *is* <b>", str.upper)
+    '**THE MILL**\\n- *IS* <B>'
+    """
+    rows = []
+    for row in _WIKI_LINK.sub(_words_of, text).splitlines():
+        layout = _LAYOUT.fullmatch(row)
+        assert layout
+        words = emphasised(layout["words"], escape, as_html=False)
+        rows.append(layout["indent"] + (f"**{words}**" if layout["heading"] else words))
+    return "\n".join(rows)
 
 
-def _to_a_page(path: str) -> str:
-    """What it leads to is looked up when it is tapped, among what that seat may read."""
-    return f'<a href="#" data-page="{escape(path.rpartition("/")[2].removesuffix(".md").strip())}">'
+def with_secrets_marked(text: str, mark: Callable[[Span, str], str]) -> str:
+    """As `as_html`, with what `mark` makes of each secret part and its words as HTML.
+
+    >>> with_secrets_marked("A %%*b*%%", lambda span, html: f"[{html}]")
+    '<p>A [<em>b</em>]</p>\\n'
+    """
+    marked, place, outline = dict[str, str](), 0, ""
+    for number, span in enumerate(spans(text)):
+        words = revealed(text[span.start : span.end].strip())
+        inline = span.kind == "link" or (span.kind == "remark" and "\n" not in words)
+        marked[str(number)] = mark(
+            span, _parser().renderInline(words) if inline else as_html(words)
+        )
+        gap = "" if inline else "\n\n"
+        outline += f"{text[place : span.start]}{gap}\x02{number}\x03{gap}"
+        place = span.end
+
+    def filled(found: re.Match[str]) -> str:
+        return marked.pop(found[1] or found[2], found[0])
+
+    # One that fell inside a tag, such as in a link's address, is shown at the end instead.
+    html = _PLACE_OR_TAG.sub(filled, as_html(outline + text[place:]))
+    return html + "".join(marked.values())
+
+
+def _words_of(link: re.Match[str]) -> str:
+    return "" if _PICTURE.search(link[1]) else link[2] or link[1]
 
 
 def _wiki_link(state: Any, silent: bool) -> bool:
     if not (found := _WIKI_LINK.match(state.src, state.pos, state.posMax)):
         return False
     if not (silent or _PICTURE.search(found[1])):
-        html = f"{_to_a_page(found[1])}{escape(found[2] or found[1])}</a>"
+        html = f"{to_a_page(found[1])}{escape(found[2] or found[1])}</a>"
         state.push("html_inline", "", 0).content = html
     state.pos = found.end()
     return True

@@ -1,20 +1,19 @@
 """The log as one seat may read it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from stakes.core.data import Data, replace
-from stakes.core.display import Card, Line
+from stakes.core.display import Line
 from stakes.core.events import Event
 from stakes.core.seats import Seat, hears
 from stakes.core.state import everyone
-from stakes.core.text.names import folded
 from stakes.table.entry import Cause, Entry
 from stakes.table.log import ANYONE, Log
 from stakes.table.moves import talk
+from stakes.table.notebook.events import NotebookEvent
+from stakes.table.notebook.reading import as_it_stands
 
-_MOST_FOUND = 50
-_MOST_SEARCHED = 10_000
 _CAUSES = {
     "standing": "{}’s standing answer applies.",
     "deadline": "Time is up, so {} gives the usual answer.",
@@ -88,12 +87,13 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
 
 
 def _events(log: Log[Any], seat: Seat, number: int) -> tuple[Event[Any], ...]:
-    """What is edited out of a post is gone for every seat, from earlier edits too."""
+    """What is edited out of a post or a page is gone for every seat, from earlier edits too."""
     entry = log.entries[number]
     post = number if entry.amends is None else entry.amends
     if post in log.index.amended and (said := talk.post(log, post)):
         return (replace(entry.events[0], text=said.text),)
-    return tuple(event for event in entry.events if hears(seat, event.audience))
+    heard = (event for event in entry.events if hears(seat, event.audience))
+    return tuple(as_it_stands(log, e) if isinstance(e, NotebookEvent) else e for e in heard)
 
 
 def linked(log: Log[Any], seat: Seat, link: str) -> int | None:
@@ -105,34 +105,6 @@ def linked(log: Log[Any], seat: Seat, link: str) -> int | None:
     ):
         return None
     return log.position(seat, seen[int(place) - 1]) if 0 < int(place) <= len(seen) else None
-
-
-def search(log: Log[Any], seat: Seat, words: str, before: int | None) -> tuple[list[Passage], int]:
-    """The entries that hold every word, newest first, and the `before` to go on from, or 0."""
-    seen, wanted, found = log.seen_by(seat), folded(words).split(), list[Passage]()
-    last = len(seen) if before is None else min(before - 1, len(seen))
-    for position in range(last if wanted else 0, 0, -1):
-        if len(found) == _MOST_FOUND or last - position == _MOST_SEARCHED:
-            return found, position + 1
-        candidate = passage(log, seat, seen[position - 1], position)
-        lines = (told.line for told in candidate.lines)
-        text = folded(
-            " ".join(f"{x.text} {x.quote} {' '.join(f for _, f in x.facts)}" for x in lines)
-        )
-        if all(word in text for word in wanted):
-            found.append(candidate)
-    return found, 0
-
-
-def holding(cards: Iterable[Card], words: str) -> list[str]:
-    """The titles of the cards that hold every word."""
-    wanted, found = folded(words).split(), list[str]()
-    for card in cards if wanted else ():
-        rows = (part for section in card.sections for row in section.rows for part in row)
-        text = folded(" ".join([card.title, *rows]))
-        if all(word in text for word in wanted):
-            found.append(card.title)
-    return found
 
 
 def heard(log: Log[Any], seat: Seat) -> Iterator[Entry[Any]]:

@@ -28,12 +28,14 @@ class Heading(Data):
 
 
 def contents(log: Log[Any], seat: Seat) -> list[Heading]:
-    found, session = [], 1
+    found, session = dict[object, Heading](), 1
     for _, passage in _landmarks(log, seat):
         for line in (told.line for told in passage.lines if told.line.tone == "heading"):
             session = line.session or session
-            found.append(Heading(line.text, passage.link, session, bool(line.session)))
-    return found
+            # A scene that was empty when a prepared one filled it is listed once.
+            heading = Heading(line.text, passage.link, session, bool(line.session))
+            found[f"scene {line.scene}" if line.scene else len(found)] = heading
+    return [*found.values()]
 
 
 def recap(log: Log[Any], seat: Seat, session: int) -> list[Line]:

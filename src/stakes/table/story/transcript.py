@@ -9,6 +9,7 @@ from stakes.core.text.words import listed
 from stakes.table.log import Log
 from stakes.table.story import passages
 from stakes.table.story.emphasis import emphasised
+from stakes.table.story.markdown import as_plain_markdown
 from stakes.table.story.passages import Told
 from stakes.table.table import Table
 
@@ -29,7 +30,15 @@ def paragraphs(
         for told in passage.lines:
             if told.line.tone not in _LEFT_OUT and (told.lasting or not passage.undone):
                 found.setdefault(told.thread or len(found), []).append(told)
-    return list(found.values())
+    headings = {paragraph[0].line.scene: paragraph for paragraph in found.values()}
+    return [paragraph for paragraph in found.values() if not _is_retitled(paragraph, headings)]
+
+
+def _is_retitled(paragraph: Paragraph, last_headings: dict[int, Paragraph]) -> bool:
+    """Whether it is the bare heading of a scene that a prepared one has since filled."""
+    line = paragraph[0].line
+    bare = line.scene and not (line.quote or line.picture)
+    return bool(bare) and last_headings[line.scene] is not paragraph
 
 
 def byline(table: Table[Any]) -> str:
@@ -54,7 +63,12 @@ def _blocks(told: Told) -> Iterator[str]:
         text = f"**{text}**" if line.tone in ("talk", "opening", "lesson") else text
         yield f"{text} ({_text(' '.join('; '.join(details).split()))})" if details else text
     if line.quote:
-        rows = (row.strip() for row in emphasised(line.quote, _text, False).splitlines())
+        quote = (
+            as_plain_markdown(line.quote, _text)
+            if line.page
+            else emphasised(line.quote, _text, False)
+        )
+        rows = (row.rstrip() if line.page else row.strip() for row in quote.splitlines())
         yield "\n".join(f"> {row}  " if row else ">" for row in rows).rstrip()
 
 

@@ -91,10 +91,12 @@ async def forget(request: Request) -> Response:
 
 @router.get("/t/{table}/rulebook")
 async def tables_rulebook(request: Request, table: str) -> Response:
-    room, _ = await seated(request, table)
-    if not isinstance(rules := room.table.log.knowledge.public.rules, Rules):
+    room, token = await seated(request, table)
+    knowledge = room.table.log.knowledge
+    if not isinstance(rules := knowledge.of(room.seat_of(token).id).rules, Rules):
         raise Refusal("no_rulebook", f"{room.table.cover.title} is not played from a rulebook.")
-    return download(f"{rules.rulebook}\n", f"{room.table.cover.title}.toml", "application/toml")
+    name = room.table.cover.title + " (with the GM’s secrets)" * (rules != knowledge.public.rules)
+    return download(f"{rules.rulebook}\n", f"{name}.toml", "application/toml")
 
 
 async def saved_text(request: Request, title: str) -> str:

@@ -83,7 +83,7 @@ class Parts:
         scene = state.arrangements.scene_title or f"Scene {state.scene}"
         board = self._presenter.shared(self._game.board, state)
         on_stage = [] if board.figures else self._game.casting.on_stage(state)
-        shown = outline, here, board, scene, on_stage, pinned
+        shown = outline, here, board, scene, on_stage, pinned, state.arrangements.keep_out
         latest = self._latest_top
         if shown != latest[0]:
             html = part("top", *shown, self._game.gm_title, _clocks(outline))

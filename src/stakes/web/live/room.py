@@ -10,12 +10,12 @@ import asyncio
 import hmac
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
-from stakes.core.refusal import Forbidden, Unknown
+from stakes.core.refusal import Forbidden, Refusal, Unknown
 from stakes.core.seats import Seat, SeatId
 from stakes.notices import wording
 from stakes.store import pictures, snapshots
@@ -26,9 +26,8 @@ from stakes.store.tokens import FROM_OPERATOR, Changes, Holder, Tokens, digest
 from stakes.store.writer import Writer
 from stakes.table import automatic
 from stakes.table.entry import Entry
-from stakes.table.moves.invitations import Guests, Returned, return_asked
-from stakes.table.notebook.pages import Page
-from stakes.table.story import passages
+from stakes.table.moves.invitations import Guests
+from stakes.table.moves.returning import AdmissionTakenBack, Returned, return_asked
 from stakes.table.table import Table
 from stakes.web.live.connections import Connections
 from stakes.web.live.parts import Parts
@@ -122,7 +121,7 @@ class Room:
 
     @_in_turn
     async def ask_to_return(self, name: str, invite: str) -> tuple[str, str]:
-        """A token that will work once the GM agrees, and the code that the GM is shown."""
+        """A token that will work once the GM agrees, and the code that the GM must be told."""
         self.invited(invite)
         asked = return_asked(self.table.log.knowledge.truth, name, self.table.random)
         token, changes = self.tokens.issue(Holder(asked.seat, asked.code))
@@ -133,8 +132,8 @@ class Room:
     async def private_link(self, token: str | None) -> tuple[Seat, str]:
         """A seat, and the secret of a link to it. With no token, the operator restores the GM's."""
         seat = self.table.log.knowledge.public.gm if token is None else self.seat_of(token)
-        code = FROM_OPERATOR if token is None else None
-        secret, changes = self.tokens.issue(Holder(seat.id, code, time.time() + LINK_SECONDS))
+        maker = (token and self.tokens.holder(token)) or Holder(seat.id, FROM_OPERATOR)
+        secret, changes = self.tokens.issue(maker._replace(expires=time.time() + LINK_SECONDS))
         await self._commit(None, changes)
         return seat, secret
 
@@ -143,7 +142,7 @@ class Room:
         holder = self.tokens.holder(secret)
         if holder is None or (holder.expires or 0) < time.time():
             raise Forbidden("That link is used up or out of date. Ask for a new one.", "link")
-        token, changes = self.tokens.issue(Holder(holder.seat))
+        token, changes = self.tokens.issue(holder._replace(code=None, expires=None))
         entry = self.table.entry([Returned(holder.seat, None)], None) if holder.code else None
         await self._commit(entry, {**changes, digest(secret): None})
         return token
@@ -155,16 +154,25 @@ class Room:
         Its notices stop too, since they may go to one of those devices.
         """
         seat, others = self.seat_of(token).id, self.tokens.others(token)
+        if others and self.is_newly_admitted(token):
+            detail = (
+                "This device was let in less than a day ago, so it cannot sign out the others yet. "
+                "If one is lost, ask the GM to remove your seat and then let you back in."
+            )
+            raise Refusal("too_soon", detail)
         if others:
-            await self._commit(None, dict.fromkeys(others), *Target(self.id, seat).set(None))
-            self.addresses.pop(seat, None)
+            await self._commit(None, dict.fromkeys(others), silenced=[seat])
         return len(others)
+
+    def is_newly_admitted(self, token: str) -> bool:
+        return (holder := self.tokens.holder(token)) is not None and holder.is_new(time.time())
 
     @_in_turn
     async def move(self, token: str, body: object, key: str = "", large: bool = False) -> None:
         deciding = partial(self.table.move, self.seat_of(token).id, body, key)
         if entry := await self._decide(deciding, large or self.table.is_slow(body)):
-            await self._commit(entry, self.tokens.following(entry))
+            shut_out = [e.seat for e in entry.events if isinstance(e, AdmissionTakenBack)]
+            await self._commit(entry, self.tokens.following(entry), silenced=shut_out)
             await self._catch_up()
 
     @_in_turn
@@ -174,13 +182,6 @@ class Room:
         if added := self.table.log.index.album.adding(seat, picture, len(data), name):
             entry = self.table.entry(added, seat.id)
             await self._commit(entry, {}, pictures.adding(self.id, picture, data))
-
-    def search_beside_the_story(self, seat: Seat, words: str) -> tuple[list[Page], list[str]]:
-        """The pages, and the titles of the sheets, that hold every word."""
-        log = self.table.log
-        pages = log.index.notebook.read_by(seat, words) if words.strip() else []
-        sheets = passages.holding(self.table.game.cards(log.knowledge.of(seat.id), seat), words)
-        return pages, sheets
 
     @_in_turn
     async def send_notices_to(self, token: str, whole_table: bool, address: str) -> None:
@@ -281,14 +282,24 @@ class Room:
         await self._commit(entry, changes, *first)
         return token
 
-    async def _commit(self, entry: Entry[Any] | None, changes: Changes, *first: Statement) -> None:
+    async def _commit(
+        self,
+        entry: Entry[Any] | None,
+        changes: Changes,
+        *first: Statement,
+        silenced: Sequence[SeatId] = (),
+    ) -> None:
+        """The seats that are `silenced` lose their addresses for notices."""
         statements, notices = [*first, *self.tokens.statements(changes)], []
         if entry:
             statements.append(self._record.adding(len(self.table.log.entries), entry))
             notices = self._notices(entry) if self.addresses else []
         if not self._marked_awake:  # so that after a crash the server looks at this table again
             statements.append(self._record.waking(0))
-        await self._writer.write(*statements, *notices)
+        silencing = (each for seat in silenced for each in Target(self.id, seat).set(None))
+        await self._writer.write(*statements, *notices, *silencing)
+        for seat in silenced:
+            self.addresses.pop(seat, None)
         self._marked_awake, self._checked_at = True, 0.0
         self.tokens.update(changes)
         if entry:

@@ -8,10 +8,11 @@ import msgspec
 
 from stakes.core.data import replace
 from stakes.core.display import Line
+from stakes.core.events import Events
 from stakes.core.seats import Seat
 from stakes.table.moves.prepared import PreparedUsed, ScenePrepared
 from stakes.table.moves.talk import Said
-from stakes.table.notebook.pages import PageEvent
+from stakes.table.notebook.events import NotebookEvent, PageRemoved, PageSaved, PageTakenBack
 from stakes.table.story import passages
 from stakes.table.story.passages import Passage, Told
 from stakes.table.table import Table
@@ -24,7 +25,7 @@ _MOST_LETTERS = 150_000
 """It gets fewer once their HTML is this long."""
 _MOST_LINES = 200
 """Of one entry, such as a large import."""
-_IN_THE_NOTEBOOK = (PageEvent, ScenePrepared, PreparedUsed)
+_IN_THE_NOTEBOOK = (NotebookEvent, ScenePrepared, PreparedUsed)
 
 
 class Story:
@@ -64,16 +65,27 @@ class Story:
 
     def _since(self, seat: Seat, after: int, position: int) -> dict[str, Any]:
         found = passages.passages(self._log, seat, after, position - after)
-        edited = [passages.passages(self._log, seat, p.amends - 1, 1)[0] for p in found if p.amends]
-        lines = [line for each in found for line in self._lines(seat, each)]
-        noted = any(isinstance(event, _IN_THE_NOTEBOOK) for it in found for event in it.events)
-        return {
-            **({"notebook": True} if noted else {}),
+        events = [event for passage in found for event in passage.events]
+        lines = [line for passage in found for line in self._lines(seat, passage)]
+        changed = [passage.amends for passage in found if passage.amends]
+        changed += self._handouts(seat, events)
+        edited = (passages.passages(self._log, seat, place - 1, 1)[0] for place in changed)
+        news = {
             "position": position,
             "lines": msgspec.Raw(encode(lines)),
             "undone": [each for passage in found for each in passage.undoes],
-            "edited": [line for each in edited for line in self._lines(seat, each)],
+            "edited": [line for passage in edited for line in self._lines(seat, passage)],
         }
+        if any(isinstance(event, _IN_THE_NOTEBOOK) for event in events):
+            gone = [event.id for event in events if isinstance(event, PageTakenBack | PageRemoved)]
+            news |= {"notebook": True, "pages_gone": gone}
+        return news
+
+    def _handouts(self, seat: Seat, events: Events) -> list[int]:
+        """The positions at which the story shows the pages that these events change."""
+        saved = {e.page.id for e in events if isinstance(e, PageSaved) and e.news == "changes"}
+        numbers = (number for id in saved for number in self._log.index.handouts.get(id, ()))
+        return [self._log.position(seat, number) or 0 for number in numbers]
 
     def _lines(self, seat: Seat, passage: Passage) -> list[dict[str, Any]]:
         first, lines = passage.events[0], list(passage.lines)

@@ -8,7 +8,8 @@ from stakes.core.data import NAME_LETTERS, TEXT_LETTERS, Data, Name
 from stakes.core.forms.prompts import Preview
 from stakes.core.forms.validation import read
 from stakes.core.refusal import Malformed
-from stakes.table.story import passages
+from stakes.core.seats import Seat
+from stakes.table.story import passages, searching
 from stakes.table.table import Joining, Opening
 from stakes.table.view import View
 from stakes.web import limits
@@ -57,6 +58,7 @@ class Found(Data):
     before: int | None
     """To search on from, if there is more to search."""
     pages: list[str]
+    prepared: list[str]
     sheets: list[str]
 
 
@@ -171,10 +173,13 @@ async def search_log(
 ) -> Response:
     """The entries that this seat may see and that hold every word, newest first.
 
-    With them come the titles of such pages and sheets.
+    With them come the titles of such pages, prepared scenes and sheets.
     """
     room, token = await seated(request, table, limits.DOWNLOADS)
-    log = room.table.log
-    entries, more = await room.in_thread(token, lambda seat: passages.search(log, seat, q, before))
-    pages, sheets = await room.in_thread(token, lambda seat: room.search_beside_the_story(seat, q))
-    return json_response(Found(list(entries), more or None, [it.title for it in pages], sheets))
+
+    def found(seat: Seat) -> Found:
+        entries, more = searching.in_the_story(room.table.log, seat, q, before)
+        pages, *titles = searching.beside_the_story(room.table.log, seat, q)
+        return Found(list(entries), more or None, [page.title for page in pages], *titles)
+
+    return json_response(await room.in_thread(token, found))

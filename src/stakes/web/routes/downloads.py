@@ -26,13 +26,14 @@ async def export(request: Request, table: str) -> Response:
     room, token = await seated(request, table, DOWNLOADS)
 
     def written(seat: Seat) -> Iterator[bytes]:
-        seen = room.table.log.index.album.seen_by(seat)
+        seen = sorted(room.table.log.index.pictures_for(seat))
         return table_files.as_seen(
             room.table, seat, pictures.load(site_of(request).database, table, seen)
         )
 
     file = await room.in_thread(token, written)
-    return download(file, f"{room.table.name}.stakes.json", "application/json")
+    name = f"{room.table.name} (with {room.seat_of(token).name}’s secrets).stakes.json"
+    return download(file, name, "application/json")
 
 
 @router.get("/transcript", **described(None, None))
@@ -61,4 +62,6 @@ async def story(
         )
 
     kind = "text/markdown" if format == "md" else "text/html"
-    return download(await room.in_thread(token, written), f"{room.table.name}.{format}", kind)
+    marks = ["in short"] * short + [f"with {room.seat_of(token).name}’s secrets"] * secrets
+    name = room.table.name + (f" ({', '.join(marks)})" if marks else "")
+    return download(await room.in_thread(token, written), f"{name}.{format}", kind)

@@ -12,6 +12,7 @@ from stakes.core.forms.validation import read
 from stakes.core.refusal import Forbidden
 from stakes.core.seats import Seat
 from stakes.table.moves.invitations import Guests, namesake
+from stakes.table.moves.returning import character_called
 from stakes.web.access import as_gm, held, remember, require_own_page, seated, seats_held
 from stakes.web.limits import MOVES
 from stakes.web.live.room import Room
@@ -55,9 +56,12 @@ async def invitation(request: Request, table: str, invite: str) -> Response:
 
 
 @router.post("/t/{table}/seats")
-async def join_table(request: Request, table: str) -> Response:
+async def join_table(request: Request, table: str, new: bool = False) -> Response:
     room, asked = await invited(request, table)
-    seat = namesake(room.table.log.knowledge.public, asked.name)
+    state = room.table.log.knowledge.public
+    seat = namesake(state, asked.name)
+    if not (seat or new) and (found := character_called(room.table.game, state, asked.name)):
+        return json_response({"character": found[0], "seat": found[1].name})
     if seat is None:
         return to_the_table(request, room, await room.join(asked.name, asked.invite))
     mine = (token for token, holder in held(request, room).items() if holder.seat == seat.id)

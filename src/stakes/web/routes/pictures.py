@@ -48,7 +48,7 @@ async def see_picture(request: Request, table: str, picture: str) -> Response:
     """A picture that this seat may see, as WebP."""
     room, _ = await seated(request, table)
     seats, tag = (room.table.seats[each] for each in seats_held(request, room)), f'"{picture}"'
-    if any(room.table.log.index.album.shows(seat, picture) for seat in seats):
+    if any(picture in room.table.log.index.pictures_for(seat) for seat in seats):
         if request.headers.get("if-none-match") == tag:
             return Response(None, 304, {"ETag": tag})
         found = stored.load(site_of(request).database, table, [picture])

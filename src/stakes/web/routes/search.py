@@ -8,7 +8,7 @@ from fastapi.responses import RedirectResponse
 from stakes.core.data import NAME_LETTERS
 from stakes.core.seats import Seat
 from stakes.store.tables import NoSuchTable
-from stakes.table.story import passages
+from stakes.table.story import passages, searching
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS
 from stakes.web.live.story import RECENT
@@ -54,9 +54,9 @@ async def search(
     room, token = await seated(request, table, DOWNLOADS)
 
     def drawn(seat: Seat) -> Response:
-        found, more = passages.search(room.table.log, seat, q, before)
+        found, more = searching.in_the_story(room.table.log, seat, q, before)
         links = {"earlier": {"q": q, "before": more} if more else None, "later": None}
-        beside = dict(zip(("pages", "sheets"), room.search_beside_the_story(seat, q), strict=True))
+        beside = searching.beside_the_story(room.table.log, seat, q)._asdict()
         return page("search.html", room=room, seat=seat, q=q, passages=found, **links, **beside)
 
     return await room.in_thread(token, drawn)

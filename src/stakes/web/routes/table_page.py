@@ -19,6 +19,7 @@ async def table_page(request: Request, table: str) -> Response:
     room, token = await seated(request, table)
     seat, mine = room.seat_of(token), [room.table.seats[each] for each in seats_held(request, room)]
     others = sum(holder.seated for holder in room.tokens.others(token).values())
+    others = 0 if room.is_newly_admitted(token) else others
     screen = Screen(room, seat.id, Wants(cast=Selection()))
     update = await screen.update() | await room.apart(screen.welcome)
     return remember(
@@ -40,3 +41,11 @@ async def catch_up(request: Request, table: str, after: int = 0) -> Response:
 async def earlier(request: Request, table: str, before: Annotated[int, Query(ge=0)]) -> Response:
     room, token = await seated(request, table)
     return json_response(await room.in_thread(token, lambda seat: room.story.before(seat, before)))
+
+
+@router.get("/landed")
+async def landed(request: Request, table: str, key: str = "") -> Response:
+    """Whether a move that was sent with this key was made, for a page that never got its answer."""
+    room, token = await seated(request, table)
+    digest = await room.in_thread(token, lambda seat: room.table.log.digest_of(seat.id, key))
+    return json_response(bool(key and digest))

@@ -1,5 +1,7 @@
 // Building elements. Strings always become text, never markup.
 
+import "./taps.js";
+
 export const byId = (id) => document.getElementById(id);
 
 export function el(tag, properties = {}, ...children) {
@@ -98,8 +100,8 @@ export async function copy(text, button) {
 document.addEventListener("click", ({ target }) => target.dataset.copy && copy(target.dataset.copy, target));
 
 // A press on the backdrop closes a dialog, unless a slip could cost work.
-document.addEventListener("mousedown", ({ target, clientX: x, clientY: y }) => {
-  if (!(target instanceof HTMLDialogElement) || target.querySelector(".fields")) return;
+document.addEventListener("mousedown", ({ target, clientX: x, clientY: y, detail }) => {
+  if (detail > 1 || !(target instanceof HTMLDialogElement) || target.querySelector(".fields")) return;
   const box = target.getBoundingClientRect();
   if (x < box.left || x > box.right || y < box.top || y > box.bottom) target.close();
 });

@@ -38,7 +38,10 @@ export async function upload(file) {
   // The server would hang up on it, and a browser then reports no reason.
   if (file.size > 1e7) throw new Refused(`“${file.name}” can be at most 10 MB.`);
   const options = { method: "POST", body: file, signal: AbortSignal.timeout(300000) };
-  return (await request(at("/api/tables", "/pictures", { filename: file.name }), options)).picture;
+  const answer = await request(at("/api/tables", "/pictures", { filename: file.name }), options).catch((error) => {
+    throw error instanceof Refused ? error : new Refused(`“${file.name}” did not reach the table.`);
+  });
+  return answer.picture;
 }
 
 /** With a key the server does it once however often it is asked, so then it is safe to retry. */

@@ -20,6 +20,7 @@ from stakes.rules import (
     Preview,
     Prompt,
     Refusal,
+    RulebookKept,
     Seat,
     Seats,
     about,
@@ -46,6 +47,12 @@ class Revised(Event[State], tag="rulebook_revised/1"):
         for name, now in self.now.items():
             state = state.amend(name, now=now)
         return replace(state, rules=self.rules)
+
+    def parted(self) -> Events:
+        whole, public = self.rules.rulebook, self.rules.public_text()
+        if public == whole:
+            return (self,)
+        return replace(self, rules=replace(self.rules, rulebook=public)), RulebookKept(whole)
 
     def tell(self, seats: Seats) -> Line:
         return Line(f"A changed rulebook comes in: {self.title}.", "", "business", self.changes)

@@ -55,6 +55,8 @@ function list(field) {
     element: el("fieldset", { className: "field list", "data-name": field.name },
       el("legend", {}, field.label), hint(field), body, el("div", { className: "chips" }, shelf.button, more), shelf.element),
     shelf,
+    /** A part that a row needs, and that someone has emptied. */
+    cleared: () => rows.flatMap((row) => [...row].slice(1)).find(({ field, control, touched }) => field.required && touched && blank(control.get())),
     // A row with no name is left out, unless something else in it is filled in.
     get: (drafting) => rows
       .filter((row) => !blank(row.get()[first.name]) || [...row].slice(1).some((part) => part.touched))
@@ -157,8 +159,17 @@ export class Fields {
     if (implied.length) this.set(Object.fromEntries(implied));
   }
 
-  touch() {
-    for (const part of this.#parts.values()) part.touched = true;
+  touch(values) {
+    for (const [name, part] of this.#parts) {
+      part.touched ||= name in values;
+      part.control.inner?.touch(values[name] ?? {});
+    }
+  }
+
+  /** The values of only the parts that have been touched. */
+  edits() {
+    const touched = [...this.#parts].filter(([, part]) => part.touched);
+    return Object.fromEntries(touched.map(([name, { control }]) => [name, control.inner?.edits() ?? control.get()]));
   }
 
   /** Takes on each value that is new. Returns the labels of fields whose edits that replaced. */
@@ -189,6 +200,7 @@ export class Fields {
   /** The first required part that is blank, of this kind or of any. */
   missing(kind) {
     const asked = ({ field, control }) => field.required && !field.otherwise && !(field.unless && control.element.hidden);
-    return [...this].find((part) => asked(part) && (!kind || part.field.kind === kind) && blank(part.control.get()));
+    const parts = [...this].flatMap((part) => [part, part.control.cleared?.() ?? []].flat());
+    return parts.find((part) => asked(part) && (!kind || part.field.kind === kind) && blank(part.control.get()));
   }
 }

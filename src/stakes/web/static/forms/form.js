@@ -26,6 +26,10 @@ export class Form {
   #cautions = [];
   #key = newKey();
   #lost = false;
+  #stopWaiting;
+  #next;
+  /** `{ key, body }` of a move that was sent and has had no answer. */
+  unanswered = null;
   #previews = 0;
   #timer;
   #label = el("span");
@@ -39,9 +43,9 @@ export class Form {
   /** What stays in view under a long form. */
   foot = el("div", { className: "foot" }, this.#outlook, this.#caution, this.error);
 
-  /** `send(body, key, cautions)` and `foresee(body)` ask the server. `done(answer)` follows a success. */
-  constructor(prompt, { send, foresee, done }) {
-    Object.assign(this, { send, foresee, done });
+  /** `send(body, key, cautions)`, `foresee(body)` and `landed(key)` ask the server. `done(answer, body)` follows a success. */
+  constructor(prompt, { send, foresee, landed, done }) {
+    Object.assign(this, { send, foresee, landed, done });
     this.#fields = new Fields([], false, prompt.setting);
     this.element.append(this.#fields.element);
     this.element.addEventListener("input", () => {
@@ -69,12 +73,19 @@ export class Form {
       if (chip || this.element.querySelector(".list")) event.preventDefault();
       if (chip) event.target.click();
     });
-    // The second click of a double click could land on whatever took this button's place.
-    this.button.addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
     this.update(prompt);
   }
 
   update(prompt) {
+    // The push may be the news of this very move, beside which it would seem to be refused.
+    this.#next = prompt;
+    if (!this.sending) this.#catchUp();
+  }
+
+  #catchUp() {
+    const prompt = this.#next;
+    if (!prompt) return;
+    this.#next = null;
     const same = this.prompt && JSON.stringify(prompt) === JSON.stringify(this.prompt);
     this.prompt = { fields: [], ...prompt };
     if (!same) {
@@ -103,16 +114,21 @@ export class Form {
     for (const { name, control } of this.#fields) if (name in values) control.fold?.();
   }
 
-  restore(values) {
-    this.set(values);
-    this.#fields.touch();
-    const asked = new Set(this.prompt.fields.map(({ name }) => name));
-    if (this.prompt.place === "aside") this.given = Object.fromEntries(Object.entries(values).filter(([name]) => !asked.has(name)));
+  /** What to keep as a draft. A card's form follows its card, so there it is only what was changed. */
+  get draft() {
+    return this.prompt.place === "card" ? this.#fields.edits() : this.body();
   }
 
-  /** Whether it shows something as it stands, so that closing it must drop what was not sent. */
-  get startsAfresh() {
-    return this.prompt.place === "card" || Boolean(this.prompt.setting);
+  restore(values, unanswered) {
+    this.set(values);
+    this.#fields.touch(values);
+    const asked = new Set(this.prompt.fields.map(({ name }) => name));
+    if (this.prompt.place === "aside") this.given = Object.fromEntries(Object.entries(values).filter(([name]) => !asked.has(name)));
+    if (unanswered) [this.unanswered, this.#key] = [unanswered, unanswered.key];
+  }
+
+  get sending() {
+    return this.button.ariaBusy === "true";
   }
 
   get warns() {
@@ -158,10 +174,11 @@ export class Form {
   }
 
   async submit() {
-    if (this.button.ariaBusy === "true") return;
+    if (this.sending) return;
     const missing = this.#fields.missing();
     if (missing) {
       this.error.textContent = `Still to answer: ${missing.field.label}`;
+      missing.control.element.closest("details")?.toggleAttribute("open", true);
       missing.control.element.querySelector("input, textarea, select")?.focus();
       return;
     }
@@ -172,27 +189,62 @@ export class Form {
     }
     this.button.ariaBusy = "true";
     this.error.textContent = "";
+    this.#previews++;
     const slow = el("p", { className: "warning", role: "status" }, "Not through yet. Still trying…");
-    const telling = setTimeout(() => this.#outlook.append(slow), 1500);
+    const telling = setTimeout(() => (this.#outlook.append(slow), this.settle()), 1500);
     try {
-      for (const { control } of this.#fields) if (control.ready) await control.ready();
-      const body = this.#inFull();
-      const answer = await this.send(body, this.#key, this.#cautions);
-      this.#key = newKey();
+      const [answer, body] = await this.#sendOnce();
       clearTimeout(telling);
-      await this.done?.(answer, body);
+      await this.#finish(answer, body);
     } catch (refusal) {
-      // If an earlier try did get through, what has been changed since is a new move.
+      if (refusal.code) this.#await(null);
       if (refusal.code === "key_reused") this.#key = newKey();
       this.#outlook.querySelector(".warning")?.remove();
+      this.#catchUp();
       if (refusal.code === "caution") await this.#confirm(refusal);
       else this.error.textContent = labelled(refusal.message, this.prompt.fields);
       this.element.querySelector(".remarks .warning")?.scrollIntoView({ block: "center" });
     } finally {
       clearTimeout(telling);
       slow.remove();
+      this.#stopWaiting = null;
       this.button.ariaBusy = "false";
+      this.#catchUp();
     }
+  }
+
+  /** If an earlier try turns out to have landed, that is all that is done. */
+  async #sendOnce() {
+    if (await this.#hasLanded()) return [{}, this.unanswered.body];
+    for (const { control } of this.#fields) if (control.ready) await control.ready();
+    const body = this.#inFull();
+    this.#await({ key: this.#key, body });
+    const found = new Promise((stop) => (this.#stopWaiting = stop));
+    return [await Promise.race([this.send(body, this.#key, this.#cautions), found]), body];
+  }
+
+  /** Finishes a move whose answer was lost, if the table has it. */
+  async settle() {
+    const asked = this.unanswered;
+    if (!await this.#hasLanded() || asked !== this.unanswered) return;
+    if (this.sending) this.#stopWaiting?.({});
+    else await this.#finish({ late: true }, asked.body);
+  }
+
+  async #hasLanded() {
+    return Boolean(this.unanswered && await this.landed?.(this.unanswered.key).catch(() => false));
+  }
+
+  #finish(answer, body) {
+    this.#key = newKey();
+    this.#await(null);
+    this.error.textContent = "";
+    return this.done?.(answer, body);
+  }
+
+  #await(unanswered) {
+    this.unanswered = unanswered;
+    this.element.dispatchEvent(new Event("draft"));
   }
 
   /** Shows what the server held the move back for. Sending it again then goes ahead. */

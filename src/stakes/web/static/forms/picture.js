@@ -5,7 +5,7 @@ import { pictureAt, upload } from "../net.js";
 
 export function picture(field) {
   let id = "";
-  let uploading;
+  let uploading, failure;
   const input = el("input", { type: "file", id: newId(), accept: "image/*", hidden: true, onchange: () => take(input.files[0]) });
   const choose = el("button", { type: "button", className: "small", onclick: () => input.click() });
   const shown = el("img", { alt: "The picture", hidden: true });
@@ -25,12 +25,21 @@ export function picture(field) {
   function take(file) {
     if (!file) return;
     say("Uploading…");
-    uploading = upload(file).then((kept) => (set(kept), changed(report)), (error) => say(error.message, "error"));
+    failure = null;
+    uploading = upload(file).then((kept) => (set(kept), changed(report)), ({ message }) => say(failure = message, "error"));
     input.value = "";
   }
 
+  /** Holds the form back once, so that it never goes without its picture unnoticed. */
+  async function ready() {
+    await uploading;
+    const cause = failure;
+    failure = null;
+    if (cause) throw new Error(`Nothing is sent yet. ${cause} Choose it again, or tap again to go without it.`);
+  }
+
   element.addEventListener("take", ({ detail }) => take(detail));
-  return { element, get: () => id, set, ready: () => uploading };
+  return { element, get: () => id, set, ready };
 }
 
 const openField = () => document.querySelector("dialog[open] .field.picture");

@@ -1,6 +1,6 @@
 // The home page, and the pages that lead to a seat.
 
-import { byId, once, showDialog } from "../dom.js";
+import { byId, el, once, showDialog } from "../dom.js";
 import { Form } from "../forms/form.js";
 import { recall, remember } from "../memory.js";
 import { go, post } from "../net.js";
@@ -32,14 +32,31 @@ for (const each of document.querySelectorAll("[data-unread]")) {
   if (unread > 0) each.textContent = `${unread} new`;
 }
 
+/** People come back under their character's name as often as under their own. */
+function askIfReturning({ character, seat }, body, seats) {
+  const error = el("p", { className: "error", role: "alert" });
+  const answer = (label, className, url, name) => el("button", {
+    className,
+    onclick: ({ currentTarget }) => once(currentTarget, () => post(url, { ...body, name }).then(go, ({ message }) => (error.textContent = message))),
+  }, label);
+  showDialog(byId("sheet"), `Are you ${seat}?`,
+    el("p", {}, `${character} is a character at this table, played by ${seat}.`),
+    answer(`Yes, ask for ${seat}’s seat`, "primary", seats, seat),
+    answer(`No, I am new. Call me ${body.name}`, "", `${seats}?new=true`, body.name),
+    error);
+}
+
 const joining = byId("joining");
 if (joining) {
   const seats = `/t/${joining.dataset.table}/seats`;
-  const form = formFor(joining.dataset.prompt, seats);
+  const form = new Form(JSON.parse(joining.dataset.prompt), {
+    send: (body) => post(seats, body),
+    done: (answer, body) => (answer.go ? go(answer) : askIfReturning(answer, body, seats)),
+  });
   joining.append(...form.whole().filter(Boolean));
   form.focus();
   const tv = byId("as-tv");
-  const watch = () => post(seats, { ...form.prompt.given, name: tv.dataset.name });
+  const watch = () => post(`${seats}?new=true`, { ...form.prompt.given, name: tv.dataset.name });
   tv?.addEventListener("click", () => once(tv, () => watch().then((answer) => go({ go: answer.go.replace("#arrived", "#tv") }), fail)));
 }
 

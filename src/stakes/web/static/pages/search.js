@@ -9,4 +9,7 @@ for (const link of document.querySelectorAll(".when")) link.search = seat ? `as=
 // A page or a recap opens only at the table.
 const table = document.querySelector(".reading > a").href;
 for (const recap of document.querySelectorAll(".recap")) recap.remove();
-for (const link of document.querySelectorAll("a[data-page]")) link.href = `${table}#${new URLSearchParams({ page: link.dataset.page })}`;
+for (const link of document.querySelectorAll("a[data-page], a[data-page-id]")) {
+  const { page: title, pageId: id } = link.dataset;
+  link.href = `${table}#${new URLSearchParams(id ? { id } : { title })}`;
+}

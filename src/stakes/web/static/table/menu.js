@@ -2,7 +2,7 @@
 
 import { byId, copy, el, once, showDialog, showHtml } from "../dom.js";
 import { resume } from "./story/following.js";
-import { editPost, openShortcut } from "./dock/forms.js";
+import { openShortcut } from "./dock/forms.js";
 import { at, post, request } from "../net.js";
 import * as notices from "./notices.js";
 import * as wanted from "./wanted.js";
@@ -54,11 +54,10 @@ document.addEventListener("click", (event) => {
     copy(link.href, link);
   }
   const button = event.target.closest("button");
-  const { show, does, prompt, edit, text, only } = button?.dataset ?? {};
+  const { show, does, prompt, only } = button?.dataset ?? {};
   if (show) showDialog(byId(show));
   if (does) once(button, () => ACTIONS[does]().catch(fail));
-  if (prompt && event.detail < 2) openShortcut(button.dataset);
-  if (edit) editPost(edit, text);
+  if (prompt) openShortcut(button.dataset);
   if (only !== undefined) filter(button);
 });
 

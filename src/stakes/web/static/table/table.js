@@ -4,7 +4,7 @@ import * as cast from "./cast.js";
 import * as dock from "./dock/dock.js";
 import { byId, el } from "../dom.js";
 import { heedScroll, moveOn } from "./story/following.js";
-import { followShortcuts } from "./dock/forms.js";
+import { followShortcuts, settle } from "./dock/forms.js";
 import "./menu.js";
 import { at, follow, post, request } from "../net.js";
 import * as notebook from "./notebook/notebook.js";
@@ -18,15 +18,15 @@ import * as top from "./top.js";
 import * as tv from "./tv.js";
 import * as wanted from "./wanted.js";
 
-const MOST_PAGES = 5;
+const MOST_PAGES = 12;
 // After these the notebook stays in view.
-const STAYING = ["page", "remove_page", "prepare_scene", "remove_scene"];
+const STAYING = ["page", "hide_page", "remove_page", "prepare_scene", "remove_scene"];
 const table = byId("table");
 const title = document.title;
 let position = 0;
 let start = 0;
 let prompts = {};
-let status, told;
+let status, told, welcoming;
 
 function apply(update) {
   // A new GM is shown a different past, and different buttons.
@@ -34,15 +34,18 @@ function apply(update) {
   heedScroll();
   if ("start" in update) {
     story.clear();
+    returning.leave();
     start = update.start;
   }
   if ("position" in update) {
     // A socket that has just opened may repeat what was fetched while it was down.
     const lines = update.lines.filter((line) => "start" in update || line.position > position);
-    story.append(lines, !("start" in update));
+    const added = story.append(lines, !("start" in update));
     update.undone.forEach(story.strike);
     update.edited.forEach(story.replace);
+    update.pages_gone?.forEach(story.forgetPage);
     position = update.position;
+    returning.received(position, added);
   }
   if (update.notebook || update.undone?.length || "start" in update) notebook.refresh();
   if ("now" in update) setServerTime(update.now);
@@ -57,7 +60,7 @@ function apply(update) {
   table.classList.toggle("paused", status.paused);
   byId("notices-stopped").hidden = !status.notices_stopped;
   tv.show(status);
-  returning.noteRead(position);
+  if ("position" in update) settle();
   showWhoseMove(Object.values(prompts).find((prompt) => prompt.waiting));
 }
 
@@ -79,13 +82,17 @@ async function showEarlier() {
 }
 
 async function welcomeBack(link) {
-  if (document.hidden || !returning.isAway()) return;
-  const late = first.late_for > 1 && !returning.lastRead() && !link;
-  const read = late ? position : Math.max(returning.lastRead(), first.last_own);
+  if (document.hidden || !returning.isAway() || welcoming) return;
+  welcoming = true;
+  const late = first.late_for > 1 && !returning.hasReadHere() && !link;
+  const read = returning.recallPlace(late ? position : first.last_own);
   const needed = Math.min(read, Number(link?.match(/^at-(\d+)$/)?.[1] ?? Infinity) - 1);
-  for (let pages = 0; pages < MOST_PAGES && needed < start; pages++) await showEarlier();
-  returning.comeBack(read, link && byId(link));
-  returning.noteRead(position);
+  try {
+    for (let pages = 0; pages < MOST_PAGES && needed < start; pages++) await showEarlier();
+  } finally {
+    welcoming = false;
+  }
+  returning.comeBack(link && byId(link));
   if (late) story.reveal(await forALatecomer(first.late_for));
 }
 
@@ -105,6 +112,7 @@ dock.connect({
     connection.catchUp();
   },
   foresee: (body) => post(at("/api/tables", "/preview"), body),
+  landed: (key) => request(at("/t", "/landed", { key })),
 });
 const first = JSON.parse(table.dataset.update);
 apply(first);
@@ -112,6 +120,7 @@ const connection = follow(() => position, wanted.query, {
   onUpdate(update) {
     if (returning.slept()) connection.probe();
     steady.guard(() => apply(update));
+    if ("start" in update) welcomeBack();
   },
   onCurrent: () => welcomeBack(),
   onOnline(online) {

@@ -34,6 +34,8 @@ function glance(me) {
   whose.classList.toggle("mine", mine);
   const step = everyone.querySelector(".track [aria-current]:not(:first-child)");
   const gauges = [...(me?.querySelectorAll(".gauge") ?? [])].map((each) => each.cloneNode(true));
+  const clocks = [...everyone.querySelectorAll(".pinned button:has(.dial)")];
+  byId("clocks").replaceChildren(...clocks.map((clock) => clock.cloneNode(true)));
   byId("glance").replaceChildren(
     el("span", { className: "news" }, whose, step && el("span", { className: `step ${step.className}` }, step.textContent)),
     el("span", { className: "own" }, gauges),

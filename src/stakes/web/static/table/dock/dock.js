@@ -38,7 +38,7 @@ function grouped(keys, by) {
 function opener(key, className, { label, values, detailed, where = "" } = {}) {
   const prompt = prompts[key];
   const button = keep(`${where} ${key} ${label}`, () =>
-    el("button", { className, onclick: (event) => event.detail > 1 || forms.open(key, values) }));
+    el("button", { className, onclick: () => forms.open(key, values) }));
   const note = detailed && (prompt.blocked ?? prompt.note);
   const shown = JSON.stringify([prompt.label, note]);
   if (button.dataset.shown !== shown) {
@@ -144,7 +144,7 @@ function talk(key) {
 function menu(main) {
   const homeless = at("thread").filter((key) => !shortcutsOf(prompts[key].thread));
   // A game with no cards has nowhere else to show a prompt that is meant for one.
-  const cardless = byId("cards") ? [] : at("card").filter((key) => key !== keyOf("edit_post"));
+  const cardless = byId("cards") ? [] : at("card");
   const sections = grouped([...at("menu"), ...homeless, ...cardless], (prompt) => prompt.about ?? (prompt.thread ? "Earlier in the story" : "The game"));
   const rank = ([, [key]]) => MENU.indexOf(prompts[key].section ?? "game");
   sections.sort((one, other) => rank(one) - rank(other) || one[0].localeCompare(other[0]));

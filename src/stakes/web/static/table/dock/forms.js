@@ -17,17 +17,19 @@ export function connect(to, dropped) {
   [server, onDropped] = [to, dropped];
 }
 
-export function formOf(key, variant = "") {
+/** A card's form starts from the `values` of its card, under any draft. */
+export function formOf(key, variant = "", values = null) {
   const id = key + variant;
   if (!forms.has(id)) {
-    const done = (_, body) => {
-      if (form.talk) return said(id, form, body);
+    const done = (answer, body) => {
       if (sheet.contains(form.element)) sheet.close();
-      discard(id);
-      if (!["card", "aside"].includes(form.prompt.place)) resume();
+      if (form.talk) said(id, form, body);
+      else discard(id);
+      if (!answer?.late && !["card", "aside"].includes(form.prompt.place)) resume();
     };
     const form = Object.assign(new Form(prompts[key], { ...server, done }), { key });
     forms.set(id, form);
+    if (values) form.follow(values);
     drafts.keep(id, form);
   }
   return forms.get(id);
@@ -43,7 +45,14 @@ function said(id, talk, { text }) {
   const now = talk.body().text ?? "";
   talk.set({ text: now.startsWith(text) ? now.slice(text.length) : now });
   drafts.save(id, talk);
-  resume();
+}
+
+/** Clears whatever was sent, and reached the table though its answer was lost. */
+export function settle() {
+  for (const form of forms.values()) if (!form.sending) form.settle();
+  for (const [id, key] of drafts.unanswered()) {
+    if (!forms.has(id)) server.landed(key).then((landed) => landed && drafts.forget(id), () => {});
+  }
 }
 
 /** Brings every form up to date. Returns those whose moment passed while someone was typing in them. */
@@ -51,7 +60,7 @@ export function update(offered) {
   prompts = offered;
   const leftovers = [];
   for (const [id, form] of forms) {
-    const sending = form.button.ariaBusy === "true";
+    const { sending } = form;
     const inDialog = sheet.open && sheet.contains(form.element);
     if (form.error.textContent === MOVED_ON) form.error.textContent = "";
     if (prompts[form.key]?.cut) {
@@ -93,12 +102,13 @@ export async function open(key, values = {}) {
 }
 
 /** Opens the form of a button on a card, filled in from the card. */
-export async function openShortcut({ prompt, card, title, values }) {
+export async function openShortcut(button) {
+  const { prompt, card, title, values } = button;
   if (!await isWhole(prompt)) return;
   wanted.also({ card });
-  const form = formOf(prompt, title);
+  const form = formOf(prompt, title, JSON.parse(values));
   form.follow(JSON.parse(values));
-  showDialog(sheet, title, ...form.whole());
+  showDialog(sheet, title, draftNotice(prompt + title, () => openShortcut(button)), ...form.whole());
 }
 
 /** Opens the form of a button on a post or in the notebook. A draft of it comes before `values`. */
@@ -106,15 +116,17 @@ export async function openAside(move, title, given, values) {
   await wanted.also({ menu: "" });
   const key = Object.keys(prompts).find((each) => prompts[each].move === move);
   if (!await isWhole(key)) return;
-  const variant = JSON.stringify([title, given.position, given.was?.shared]);
+  const variant = JSON.stringify([given.id ?? given.position ?? title]);
   const form = formOf(key, variant);
-  const afresh = () => (discard(key + variant), openAside(move, title, given, values));
-  const draft = form.typed && el("p", { className: "notice" }, "This is your unsaved draft. ",
-    el("button", { className: "small", onclick: afresh }, "Discard it"));
   if (!form.typed) form.set(values);
   if (!form.typed || !form.given) form.given = given;
-  showDialog(sheet, title, draft, ...form.whole());
+  showDialog(sheet, title, draftNotice(key + variant, () => openAside(move, title, given, values)), ...form.whole());
   form.focus();
+}
+
+function draftNotice(id, reopen) {
+  const afresh = el("button", { className: "small", onclick: () => (discard(id), reopen()) }, "Discard it");
+  return forms.get(id).typed && el("p", { className: "notice" }, "This is your unsaved draft. ", afresh);
 }
 
 export async function openGiven(name, value) {
@@ -122,21 +134,14 @@ export async function openGiven(name, value) {
   open(Object.keys(prompts).find((key) => prompts[key].given?.[name] === value));
 }
 
-export function editPost(position, text) {
-  const key = Object.keys(prompts).find((each) => prompts[each].move === "edit_post");
-  const form = Object.assign(formOf(key, position), { given: { position: Number(position) } });
-  form.follow({ text });
-  showDialog(sheet, "Edit your post", ...form.whole());
-}
-
 /** So that saving a form never puts back what has changed since it was opened. */
 export function followShortcuts(buttons) {
   for (const { dataset } of buttons) forms.get(dataset.prompt + dataset.title)?.follow(JSON.parse(dataset.values));
 }
 
-// Only what was typed is worth keeping as a draft.
+// Only what was typed is worth keeping as a draft. A setting must show what is set.
 sheet.addEventListener("close", () => {
   for (const [id, form] of forms) {
-    if (!sheet.open && sheet.contains(form.element) && (!form.typed || form.startsAfresh)) forms.delete(id);
+    if (!sheet.open && sheet.contains(form.element) && (!form.typed || form.prompt.setting)) forms.delete(id);
   }
 });

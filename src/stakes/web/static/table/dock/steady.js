@@ -2,6 +2,7 @@
 // So a button that has just taken another's place ignores taps for a moment. A new meaning is a new button.
 
 import { el } from "../../dom.js";
+import { steadyFor } from "../../taps.js";
 
 const WHERE = "#dock button, #story button, #choices button, #cards button";
 const unsteady = new WeakMap();
@@ -21,7 +22,7 @@ const overlap = (one, other) => one.left < other.right && other.left < one.right
 export function guard(change) {
   const before = survey();
   change();
-  const wait = parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--steady-ms"));
+  const wait = steadyFor();
   for (const now of wait ? survey() : []) {
     if (before.some((was) => overlap(was, now) && was.button !== now.button)) {
       unsteady.set(now.button, performance.now() + wait);

@@ -33,10 +33,11 @@ async function open(query, stillWanted = () => true) {
 export function refresh() {
   list().catch(fail);
   const leaf = sheet.open && sheet.querySelector(".leaf");
-  if (leaf) open({ title: leaf.dataset.shows, shared: leaf.dataset.shared }, () => sheet.open && leaf.isConnected).catch(fail);
+  if (leaf) open({ id: leaf.dataset.shows, as_others: leaf.dataset.asOthers }, () => sheet.open && leaf.isConnected).catch(fail);
 }
 
 function turnTo(tab) {
+  cast.show(true);
   for (const button of byId("tabs")?.children ?? []) {
     button.ariaPressed = String(button.dataset.tab === tab);
     byId(button.dataset.tab).hidden = button.dataset.tab !== tab;
@@ -45,24 +46,25 @@ function turnTo(tab) {
 
 document.addEventListener("click", (event) => {
   const target = event.target.closest("a, button");
-  const { tab, page, shared, opens, title, given, values, sends, start } = target?.dataset ?? {};
+  const { tab, page, pageId, asOthers = false, opens, title, given, values, sends, start } = target?.dataset ?? {};
   if (tab) {
     byId("menu").close();
     turnTo(tab);
-    cast.show(true);
   }
-  if (page) {
+  if (page || pageId) {
     event.preventDefault();
-    open({ title: page, shared: shared ?? false }).catch(fail);
+    open(page ? { title: page } : { id: pageId, as_others: asOthers }).catch(fail);
   }
   if (opens) openAside(opens, title, JSON.parse(given ?? "{}"), JSON.parse(values ?? "{}"));
   if (start) openGiven("prepared", start);
   if (sends) once(target, () => post(at("/api/tables", "/moves"), JSON.parse(sends), newKey()).catch(fail));
 });
 const linked = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-if (linked.title) {
+if (linked.title || linked.id || linked.find) {
   history.replaceState(null, "", location.pathname + location.search);
-  open(linked).catch(fail);
+  byId("find-page").value = linked.find ?? "";
+  if (linked.find) turnTo("notebook");
+  else open(linked).catch(fail);
 }
 byId("find-page").addEventListener("input", refresh);
 new ResizeObserver(() => panel.dataset.shown !== (panel.dataset.shown = String(Boolean(panel.offsetParent))) && refresh()).observe(panel);

@@ -9,6 +9,8 @@ const news = byId("news");
 const unseen = new Map();
 let newest = null;
 let following = true;
+/** What stays at the top while recaps and pictures load around it, until the reader moves. */
+let anchor = null;
 let top = 0;
 
 const atEnd = () => scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
@@ -30,7 +32,27 @@ function scrollTo(place, behavior = "instant") {
   top = scroller.scrollTop;
 }
 
+/** Whether the story is out of sight, or still shifting as its recaps and pictures load. */
+export function isUnreadable() {
+  const loading = scroller.querySelector(".recap[open] > summary:only-child") || [...scroller.querySelectorAll("img")].some((img) => !img.complete);
+  return loading || isCovered();
+}
+
+const isCovered = () => document.hidden || document.querySelector("dialog[open]") || getComputedStyle(scroller).visibility === "hidden";
+
+/** Whether the end of a line is in view. A folded card stands for the lines that it hides. */
+export function endIsInView(line) {
+  const shown = line.offsetParent ? line : line.closest(".thread");
+  const [, end] = shown?.offsetParent ? span(shown) : [];
+  return end > 0 && end <= scroller.clientHeight + 2;
+}
+
 export function follow(behavior) {
+  if (anchor?.offsetParent) {
+    scrollTo(scroller.scrollTop + span(anchor)[0] - 8);
+    following = atEnd();
+    return showNews();
+  }
   for (const line of unseen.keys()) if (!line.offsetParent) unseen.delete(line);
   const places = [...unseen.keys()].map((line) => {
     const [[cardStart], [start, end]] = [span(line.closest(".thread") ?? line), span(line)];
@@ -49,6 +71,7 @@ function showNews() {
   if (!line) return;
   news.textContent = `${side(line) < 0 ? "↑" : "↓"} ${[line.querySelector(".gist, .text"), line.querySelector("blockquote")].filter(Boolean).map((part) => part.textContent).join(": ")}`;
   news.onclick = () => {
+    anchor = null;
     for (const each of unseen.keys()) if (each !== line && side(each) <= 0) unseen.delete(each);
     scrollTo(scroller.scrollTop + span(line)[1] - scroller.clientHeight + 16);
     following = side(line) >= 0 && scroller.scrollHeight - scroller.scrollTop < 2 * scroller.clientHeight;
@@ -61,6 +84,7 @@ export function hold(line) {
 }
 
 export function arrived(lines) {
+  if (following) anchor = null;
   const shown = lines.filter((line) => line.offsetParent);
   // A lesson has paused already for what is in view to be read.
   if (shown.some((line) => line.matches(".lesson"))) moveOn();
@@ -70,19 +94,20 @@ export function arrived(lines) {
 
 /** Whoever makes a move has done with all that is not still to come. */
 export function moveOn() {
+  anchor = null;
   for (const line of unseen.keys()) if (side(line) <= 0) unseen.delete(line);
 }
 
 export function resume() {
-  following = true;
+  [following, anchor] = [true, null];
   follow();
 }
 
 /** Shows this at the top, and follows on only if the end is then in view. */
 export function showFrom(element) {
   unseen.clear();
-  scrollTo(scroller.scrollTop + span(element)[0] - 8);
-  following = atEnd();
+  anchor = element;
+  follow();
 }
 
 /** Makes a change above what is in view, which stays where it is. */
@@ -93,6 +118,8 @@ export function keepingPlace(change) {
 }
 
 function scrolled() {
+  // A story that shrinks is pulled up to its end with nobody scrolling.
+  if (scroller.scrollTop > top || (scroller.scrollTop < top && !atEnd())) anchor = null;
   // Only scrolling up leaves the end. The end also moves away whenever the story grows.
   following = atEnd() || (following && scroller.scrollTop >= top);
   if (scroller.scrollTop > top) for (const line of unseen.keys()) if (side(line) < 0) unseen.delete(line);
@@ -113,8 +140,7 @@ resized.observe(scroller);
 resized.observe(byId("story"));
 
 setInterval(() => {
-  const covered = document.hidden || document.querySelector("dialog[open]") || getComputedStyle(scroller).visibility === "hidden";
-  for (const [line, left] of covered ? [] : unseen) {
+  for (const [line, left] of isCovered() ? [] : unseen) {
     if (side(line)) continue;
     if (left > TICK) unseen.set(line, left - TICK);
     else if (unseen.delete(line)) follow("smooth");

@@ -69,6 +69,7 @@ export function append(lines, announce) {
     following.arrived(added);
   }
   following.follow();
+  return added;
 }
 
 const spoken = (line) => [...line.querySelectorAll(".text, blockquote, dt, dd")].map((each) => each.textContent).join(" ");
@@ -85,6 +86,12 @@ export function prepend(lines) {
 
 export function replace({ position, html }) {
   byId(`at-${position}`)?.replaceWith(lineOf(html));
+}
+
+/** Takes out each line that tells of a page, in recaps too. */
+export function forgetPage(id) {
+  byId("announcer").replaceChildren();
+  for (const link of story.querySelectorAll(`[data-page-id="${id}"]`)) (link.closest(".recap p") ?? link.closest(".line")).remove();
 }
 
 export function strike(position) {

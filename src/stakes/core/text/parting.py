@@ -1,0 +1,127 @@
+"""Parting a text into what everyone may read and its secret parts, and putting those back."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from stakes.core.data import Data, replace
+from stakes.core.text.secret_parts import Kind, Span, closed, spans
+
+_TOKEN = re.compile(r"\w+|\W")
+_BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
+
+
+class SecretPart(Data, omit_defaults=True):
+    at: int
+    """Its place in the open text."""
+    text: str
+    """With the space around it that would have shown that something was there."""
+    kind: Kind
+    words: str = ""
+    """Of a link: what stands for it in the open text."""
+    target: str = ""
+
+
+class Parted(NamedTuple):
+    open: str
+    parts: tuple[SecretPart, ...]
+
+
+def parted(text: str) -> Parted:
+    """The open text, which shows no gap where a secret part was, and those parts.
+
+    >>> parted("It grinds %%bones%% at [[The witching hour|night]].\\n\\n%%Why?%%").open
+    'It grinds at night.'
+    """
+    open_, place, parts = "", 0, list[SecretPart]()
+    for span in spans(text):
+        before = open_ + text[place : span.start]
+        open_, end = _without_a_gap(before, text, span)
+        whole = before[len(open_) :] + text[span.start : end]
+        parts.append(SecretPart(len(open_), whole, span.kind, span.words, span.target))
+        open_, place = open_ + span.words, max(end, place)
+    open_ += text[place:]
+    if not parts:
+        return Parted(text, ())
+    place = end = len(open_.rstrip())
+    for number, part in enumerate(parts):
+        if part.at > end:
+            parts[number] = replace(part, at=end, text=open_[place : part.at] + part.text)
+            place = part.at
+    return Parted(open_[:end], tuple(parts))
+
+
+def woven(open_: str, parts: Sequence[SecretPart]) -> str:
+    """The open text with these parts in it, where each is sure to be found secret again.
+
+    Another's edit can spoil a part's place: a section would swallow what was added below it.
+    Such parts go to the end.
+    """
+    if not parts:
+        return open_
+    for stay in (("remark", "callout", "section", "link"), ("remark", "link"), ("link",)):
+        last = sorted((part for part in parts if part.kind not in stay), key=_is_a_section)
+        text = _inserted(open_, [part for part in parts if part.kind in stay])
+        text = "\n\n".join([text, *(closed(part.text.strip()) for part in last)]).strip()
+        if parted(text).open == open_:
+            break
+    return text
+
+
+@lru_cache(maxsize=256)
+def moved(parts: tuple[SecretPart, ...], was: str, now: str) -> tuple[SecretPart, ...]:
+    """These parts of one open text, placed in an edit of it. A link goes if its words have."""
+    if was == now or not parts:
+        return parts
+    same = _unchanged(was, now)
+    placed = (replace(part, at=_place(part, same, len(now))) for part in parts)
+    return tuple(part for part in placed if now.startswith(part.words, part.at))
+
+
+def _without_a_gap(before: str, text: str, span: Span) -> tuple[str, int]:
+    """The open text up to a secret part, and where it goes on afterwards."""
+    if span.kind == "link":
+        return before, span.end
+    trimmed, rest = before.rstrip(" \t"), text[span.end :]
+    after = rest.lstrip(" \t")
+    if trimmed[-1:] not in ("", "\n"):
+        return (before if rest[:1].isalnum() else trimmed), span.end
+    if span.kind == "remark" and after[:1] not in ("", "\n"):
+        return before, len(text) - len(after)
+    end = len(text) - len(after.removeprefix("\n")) if span.kind == "remark" else span.end
+    if trimmed[-2:] in ("", "\n\n") and (blank := _BLANK_LINES.match(text, end)):
+        end = blank.end()
+    return trimmed, end
+
+
+def _is_a_section(part: SecretPart) -> bool:
+    return part.kind == "section"
+
+
+def _inserted(open_: str, parts: Iterable[SecretPart]) -> str:
+    text, place = "", 0
+    for part in sorted(parts, key=lambda part: part.at):
+        if part.at >= place or part.kind != "link":  # two writers may link the same words
+            text += open_[place : part.at] + part.text
+            place = max(place, part.at + len(part.words))
+    return text + open_[place:]
+
+
+def _unchanged(was: str, now: str) -> list[tuple[int, int, int]]:
+    """Each stretch that both texts have: where it starts in each, and its length."""
+    old, new = _TOKEN.findall(was), _TOKEN.findall(now)
+    old_at, new_at = ([0, *accumulate(map(len, tokens))] for tokens in (old, new))
+    blocks = SequenceMatcher(None, old, new).get_matching_blocks()
+    return [(old_at[a], new_at[b], old_at[a + size] - old_at[a]) for a, b, size in blocks]
+
+
+def _place(part: SecretPart, same: list[tuple[int, int, int]], length: int) -> int:
+    """A remark within a line keeps to the words before it, and all else to those after it."""
+    within_a_line = part.kind == "remark" and part.text.strip("\n") == part.text
+    for old, new, size in same:
+        if part.at < old + size + within_a_line:
+            return new + max(0, part.at - old)
+    return length

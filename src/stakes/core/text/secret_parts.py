@@ -1,0 +1,203 @@
+"""Finding the parts of a page or a scene that are for its writer alone.
+
+Where it is unclear how far a secret runs, it runs further: its writer sees that, and can mend it.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from stakes.core.refusal import Malformed
+
+Kind = Literal["remark", "callout", "section", "link"]
+
+_MASK = "\0"
+"""Stands for each letter of a secret that is found already. Nobody can type it."""
+_REMARK = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+_LINE = re.compile(r"^.*\n?", re.MULTILINE)
+_CALLOUT = re.compile(
+    r"([-*+\d.)>\s]*+)\[! *(?:secret|[gd]m(?:note|only|\b|_))[^\]\n]*][+-]?", re.I
+)
+_HEADING = re.compile(r"[-*+>\s]*?(#{1,6})(.*)")
+_ENDS_A_SECTION = re.compile(r" {0,3}(#{1,6})(?:\s|\Z)")
+_UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
+_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
+_FOR_THE_GM = r"[gd]m(?:['’]?s)?[\W_]*(?:notes?|only)"
+_SECRET_HEADING = re.compile(
+    rf"^[\W_]*+secrets?(?:[\W_]*$|[*_\s]*[:(–—]|\s+-\s)|(?<![^\W_]){_FOR_THE_GM}(?![^\W_])", re.I
+)
+_SECRET_LABEL = re.compile(rf"(?=.*[*_:])[\W_]*+(?:secrets?|{_FOR_THE_GM})[\W_]*", re.I)
+_SECRET_WORDS = re.compile(rf"[(\[*_]*\b(?:secrets?|{_FOR_THE_GM})\b[)\]:*_]*", re.IGNORECASE)
+_LOWEST_RANK = 7
+"""Of a label in bold or with a colon, which any heading ends."""
+_LINK = re.compile(
+    r"\[\[(?P<page>[^\[\]|\n]++)\|(?P<words>[^\[\]]*+)]]"
+    r"|(?<![!\[])\[(?P<text>[^\[\]]*+)]\((?P<path>(?:[^()\n]|\([^()\n]*+\))++)\)"
+    r"|^ {0,3}\[[^\^\]\n]++]: *(?P<defined>.+\.md)\b.*",
+    re.MULTILINE,
+)
+_ELSEWHERE = re.compile(r"<?(?:#|//|(?!obsidian:)[a-z][a-z\d+.-]*:(?! ))", re.IGNORECASE)
+_PICTURE_FILE = r"\.(?:jpe?g|png|gif|webp|bmp|tiff?)\b"
+PICTURE = re.compile(
+    rf"!\[\[[^\[\]|\n]*{_PICTURE_FILE}|!\[[^\[\]]*]\((?!\w+://)[^\[)\n]*{_PICTURE_FILE}", re.I
+)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+    opening: str = ""
+    """What makes it secret: its marker, or its first line."""
+    words: str = ""
+    """Of a link: what everyone reads in its place."""
+    target: str = ""
+
+
+def spans(text: str) -> list[Span]:
+    """The secret parts of a text, in order. One that lies inside another is left out.
+
+    >>> [span.kind for span in spans("A %%b%% [[C|d]]\\n\\n## GM Notes\\n%%e%%")]
+    ['remark', 'link', 'section']
+    """
+    found: list[Span] = []
+    for span in sorted(_nested_spans(text), key=lambda span: (span.start, -span.end)):
+        if not found or span.start >= found[-1].end:
+            found.append(span)
+        elif span.end > found[-1].end:
+            found[-1] = found[-1]._replace(end=span.end)
+    return found
+
+
+def still_open(text: str) -> str:
+    """What must be put before the rest of a text that is cut here, for its secrets to stay so.
+
+    >>> still_open("Bees.\\n# Secret\\nShe %%forged")
+    '# Secret\\n%%'
+    """
+    reaching = (span for span in _nested_spans(text + "_") if span.end > len(text))
+    openings = (span.opening for span in sorted(reaching) if span.kind != "link")
+    return "".join(opening if len(opening) < 500 else "# Secret\n" for opening in openings)
+
+
+def closed(text: str) -> str:
+    """With the end that its last remark lacks, if it lacks one."""
+    return text + {"%%": "%%", "--": "-->"}.get(still_open(text)[-2:], "")
+
+
+def revealed(part: str) -> str:
+    """One secret part as ordinary text.
+
+    >>> revealed("%%a%%"), revealed("> [!secret] Truth\\n> b"), revealed("## GM Notes\\nc")
+    ('a', '> Truth\\n> b', 'c')
+    >>> revealed("## Tactics (GM only)\\nd")
+    '## Tactics\\nd'
+    """
+    match spans(part):
+        case [Span(kind="remark", opening=opening), *_]:
+            return part.removeprefix(opening).removesuffix("%%").removesuffix("-->").strip()
+        case [Span(kind="callout"), *_]:
+            return _CALLOUT.sub(lambda found: found[1].rstrip(" "), part, count=1).strip()
+        case [Span(kind="section", opening=opening), *_]:
+            heading, *below = part.split("\n")
+            heading = _SECRET_WORDS.sub("", heading)
+            if re.search(r"[^\W_]|%%|<!--", heading):
+                return "\n".join([heading.rstrip(), *below])
+            return "\n".join(below[opening.count("\n") - 1 :]).strip()
+    return part
+
+
+def has_secret_picture(text: str) -> bool | None:
+    """Whether the first picture that a text names is in a secret part. None if it names none."""
+    if not (first := PICTURE.search(text)):
+        return None
+    return any(span.start <= first.start() < span.end for span in spans(text))
+
+
+def require_open(title: str) -> None:
+    if spans(f". {title}"):
+        raise Malformed("A title cannot hold a secret part. Put that in the text.", "secret_title")
+
+
+def _nested_spans(text: str) -> list[Span]:
+    remarks = [
+        Span(*found.span(), "remark", "%%" if found[0][0] == "%" else "<!--")
+        for found in _REMARK.finditer(text)
+    ]
+    masked = _masked(text, remarks)
+    lines = [line for line in _LINE.findall(masked) if line]
+    blocks = sorted(_blocks(text, lines))
+    return [*remarks, *blocks, *_links(_masked(masked, blocks))]
+
+
+def _masked(text: str, hidden: list[Span]) -> str:
+    letters = list(text) if hidden else []
+    for span in hidden:
+        letters[span.start : span.end] = _MASK * (span.end - span.start)
+    return "".join(letters) or text
+
+
+def _blocks(text: str, masked_lines: list[str]) -> Iterator[Span]:
+    starts = [0]
+    for line in masked_lines:
+        starts.append(starts[-1] + len(line))
+    lines = [line.replace(_MASK, "") for line in masked_lines]
+    section_end = callout_end = 0
+    for number, line in enumerate(lines):
+        if number >= callout_end and (callout := _CALLOUT.match(line)):
+            callout_end = _end_of_callout(masked_lines, number, callout[1].count(">"))
+            yield Span(starts[number], starts[callout_end], "callout", f"{callout[0]}\n")
+        elif number >= section_end and (heading := _secret_heading(lines, number)):
+            rank, length = heading
+            section_end = _end_of_section(lines, number + length, rank, underlined=length > 1)
+            opening = "".join(lines[number : number + length]).rstrip("\n")
+            yield Span(starts[number], starts[section_end], "section", f"{opening}\n")
+
+
+def _end_of_callout(lines: list[str], first: int, depth: int) -> int:
+    """A line that lacks its > still belongs to it, as in Markdown, until one that is blank."""
+    for number in range(first + 1, len(lines)):
+        line = lines[number]
+        blank = not line.replace(">", "").strip() and line.count(">") < max(depth, 1)
+        if blank or _ENDS_A_SECTION.match(line):
+            return number
+    return len(lines)
+
+
+def _secret_heading(lines: list[str], number: int) -> tuple[int, int] | None:
+    """The rank of the secret heading on this line, if there is one, and how many lines it takes."""
+    line = lines[number].rstrip()
+    if heading := _HEADING.fullmatch(line):
+        return (len(heading[1]), 1) if _SECRET_HEADING.search(heading[2]) else None
+    if (rank := _underlined_rank(lines, number)) and _SECRET_HEADING.search(line):
+        return rank, 2
+    return (_LOWEST_RANK, 1) if len(line) < 40 and _SECRET_LABEL.fullmatch(line) else None
+
+
+def _underlined_rank(lines: list[str], number: int) -> int | None:
+    underline = number + 1 < len(lines) and _UNDERLINE.fullmatch(lines[number + 1])
+    return (1 if underline[1] else 2) if underline and lines[number].strip() else None
+
+
+def _end_of_section(lines: list[str], first: int, rank: int, underlined: bool) -> int:
+    """Dashes under a line are as often a rule as a heading, so they end only their own kind."""
+    fence = ""
+    for number in range(first, len(lines)):
+        if found := _FENCE.match(lines[number]):
+            fence = "" if fence and found[1].startswith(fence) else fence or found[1]
+        elif not fence:
+            heading = _ENDS_A_SECTION.match(lines[number])
+            other = len(heading[1]) if heading else underlined and _underlined_rank(lines, number)
+            if other and other <= rank:
+                return number
+    return len(lines)
+
+
+def _links(masked: str) -> Iterator[Span]:
+    for link in _LINK.finditer(masked):
+        target = link["page"] or link["path"] or link["defined"]
+        embedded = masked[link.start() - 1 : link.start()] == "!"
+        is_picture = embedded and PICTURE.match(masked, link.start() - 1)
+        if not (is_picture or (not link["page"] and _ELSEWHERE.match(target))):
+            words = (link["words"] or link["text"] or "").replace(_MASK, "")
+            yield Span(link.start() - embedded, link.end(), "link", "", words, target)

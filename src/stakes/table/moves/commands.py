@@ -1,0 +1,107 @@
+"""Commands that are typed in a post, as other tables spell them."""
+
+import re
+from typing import Any, Literal, NamedTuple
+
+from stakes.core.game import Game
+from stakes.core.refusal import Malformed, Refusal
+from stakes.core.seats import Seat
+from stakes.core.state import State
+from stakes.core.text.names import fold, suggest
+from stakes.core.text.words import listed, quoted
+from stakes.dice.reading.typed import COMMAND
+
+Verb = Literal["say", "whisper", "emote", "ooc", "ic", "roll"]
+
+_VERBS: dict[str, Verb] = {
+    **dict.fromkeys(("w", "whisper", "msg", "tell"), "whisper"),
+    **dict.fromkeys(("me", "em", "emote"), "emote"),
+    **dict.fromkeys(("ooc", "o"), "ooc"),
+    "ic": "ic",
+}
+_PRIVATE = "w|whisper|msg|tell|gmroll|gmr|gr|selfroll|sr|blindroll|broll|br"
+_TYPED = re.compile(r"[/\uff0f]([^\W\d_]+)[\s:]*")
+_MISPLACED = re.compile(
+    rf"^[^\w\n]{{0,8}}?[/\\\uff0f] ?(?:{_PRIVATE})\s", re.IGNORECASE | re.MULTILINE
+)
+_QUOTED = re.compile(r"""["“„«‘'\[]([^"“”»\]\n]+?)["”“»’'\]](?!\w)[\s:,]*""")
+_WORD = re.compile(r"[^\s:,]+[\s:,]*")
+_MOST_WORDS = 12
+_LIST = "The commands are /w NAME, /me, /ooc, /r, /gmroll, /selfroll and /blindroll."
+
+
+class Command(NamedTuple):
+    verb: Verb
+    rest: str
+
+
+def read_command(text: str) -> Command:
+    """What a post asks for. Raises `Malformed` if it looks like a command that is not known.
+
+    >>> read_command("/ME waves"), read_command("//me")
+    (Command(verb='emote', rest='waves'), Command(verb='say', rest='/me'))
+    """
+    if COMMAND.match(text):
+        return Command("roll", text)
+    if text.startswith("//"):
+        return Command("say", text[1:])
+    if not (typed := _TYPED.match(text)):
+        require_no_private_command(text)
+        return Command("say", text)
+    if (verb := _VERBS.get(fold(typed[1]))) is None:
+        detail = f"{quoted(typed[0].strip())} is no command here, so nothing is sent. {_LIST}"
+        raise Malformed(f"{detail} To post a slash, start with //.", "unknown_command")
+    if not (rest := text[typed.end() :]):
+        raise Malformed(f"Write something after {typed[0].strip()}.")
+    return Command(verb, rest)
+
+
+def require_no_private_command(text: str) -> None:
+    """Refuse what was meant as a whisper or a secret roll, where it would go to everyone."""
+    if found := _MISPLACED.search(text):
+        detail = (
+            f"{quoted(found[0].strip())} looks like a private command, so nothing is sent. "
+            "A command goes at the very start of a new post, as in /w NAME."
+        )
+        raise Malformed(detail, "misplaced_command")
+
+
+def addressed(game: Game[Any], state: State, text: str) -> tuple[Seat, str]:
+    """The seat that a whisper starts by naming, and the rest. An unclear name is refused."""
+    names, text = _names(game, state), text.removeprefix("@")
+    readings = [(names[fold(name)], rest) for name, rest in _openings(text) if fold(name) in names]
+    seats = {seat.id: seat for among, _ in readings for seat in among}
+    if not seats:
+        first = next(iter(_openings(text)), (text, ""))[0]
+        hint = suggest(first, [seat.name for seat in state.present])
+        raise Refusal(
+            "unknown_name", f"Nobody here is called {quoted(first)}, so nothing is sent.{hint}"
+        )
+    if len(seats) > 1:
+        whom = listed((seat.name for seat in seats.values()), "or")
+        detail = f"That could be for {whom}. Put the name in quotation marks, or pick it under ⋯."
+        raise Refusal("ambiguous", detail)
+    (seat,), rest = readings[-1]
+    if not rest:
+        raise Malformed(f"Write something for {seat.name} after their name.")
+    return seat, rest
+
+
+def _names(game: Game[Any], state: State) -> dict[str, set[Seat]]:
+    """By each name, folded, the seats that it could mean. A character's means its player."""
+    names: dict[str, set[Seat]] = {}
+    for character, seat in game.casting.players(state).items():
+        if not state.seats[seat].removed:
+            names[fold(character)] = {state.seats[seat]}
+    names |= {fold(seat.name): {seat} for seat in state.present}
+    for title in ("gm", "dm", fold(game.gm_title)):
+        names.setdefault(title, set()).add(state.gm)
+    return names
+
+
+def _openings(text: str) -> list[tuple[str, str]]:
+    """Each way to read a name off the start of a text, with what is left, the shortest first."""
+    if name := _QUOTED.match(text):
+        return [(name[1], text[name.end() :])]
+    ends = [word.end() for word in _WORD.finditer(text[:1_000])][:_MOST_WORDS]
+    return [(text[:end].rstrip().rstrip(":,"), text[end:]) for end in ends]

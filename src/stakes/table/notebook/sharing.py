@@ -1,0 +1,144 @@
+"""Sharing a page, showing it, taking it back and removing it."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from stakes.core.data import Phrase, replace
+from stakes.core.events import Events
+from stakes.core.forms.prompts import Prompt
+from stakes.core.refusal import Forbidden, Refusal, TooLarge
+from stakes.core.seats import Seat
+from stakes.core.state import State
+from stakes.core.text.secret_parts import require_open
+from stakes.core.text.words import quoted
+from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.notebook.events import News, PageRemoved, PageSaved, PageShown, PageTakenBack
+from stakes.table.notebook.pages import Page
+from stakes.table.notebook.reading import Reader
+
+MOST_PAGES = 1_000
+"""Of one writer."""
+MOST_PINNED = 12
+
+
+class NotebookMove(TableMove):
+    gives_way = while_paused = True
+
+
+class AboutPage(NotebookMove):
+    title: Phrase = ""
+    shared: bool | None = None
+    """Picks the shared one of two pages with one title."""
+    id: Phrase = ""
+
+
+class Show(AboutPage, tag="show_page"):
+    """Share a page, and put it in the story."""
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        caution = "It is shared, and goes in the story. Its secret parts stay yours."
+        yield cls.ask("Show everyone", "aside", caution=caution)
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        reader = Reader(table.log, seat)
+        page = reader.find(self.id, self.title, self.shared)
+        saved = [replace(event, news="") for event in _sharing(reader, page, page)]
+        return [*saved, PageShown(saved[-1].page if saved else page, seat.id)]
+
+
+class Hide(AboutPage, tag="hide_page"):
+    """Its writer or the GM takes a shared page back. It is its writer's alone again."""
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        caution = "It leaves the story and the shared notebook. Only its writer will have it."
+        yield cls.ask("Take it back", "aside", caution=caution)
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        reader = Reader(table.log, seat)
+        page = reader.find(self.id, self.title, shared=True)
+        return saving(reader, page, replace(page, shared=False))
+
+
+class Remove(AboutPage, tag="remove_page"):
+    """Remove a page of one's own. The GM can remove any that is shared."""
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        caution = "It leaves the story too, and undo cannot bring it back."
+        yield cls.ask("Remove the page", "aside", caution=caution)
+
+    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+        page = Reader(table.log, seat).find(self.id, self.title, self.shared)
+        if not (page.is_by(seat) or seat.is_gm):
+            raise Forbidden(f"Only its writer and the {table.game.gm_title} can remove a page.")
+        return [PageRemoved(page.id, seat.id, page.audience)]
+
+
+def saving(reader: Reader, old: Page | None, page: Page) -> Events:
+    """The events that store a page in place of what it was, or a `Refusal`."""
+    seat = reader.seat
+    if page == old:
+        return []
+    if old is None:
+        require_room(reader, 1)
+    if page.shared and page.pinned and not (old and old.pinned):
+        _require_a_pin(reader)
+    if old and old.shared and not page.shared:
+        if not (old.is_by(seat) or seat.is_gm):
+            raise Forbidden(f"Only its writer and the {reader.log.game.gm_title} can take it back.")
+        private = replace(page, pinned=False, revised=False, taken_back=page.taken_back + 1)
+        return [PageTakenBack(page.id, seat.id), PageSaved(private, seat.id)]
+    if page.shared and old and not old.shared:
+        return _sharing(reader, old, page)
+    if old is None or old.title != page.title:
+        _require_title(reader, page)
+    return [PageSaved(page, seat.id, _news(old, page))]
+
+
+def require_room(reader: Reader, more: int) -> None:
+    if sum(page.is_by(reader.seat) for page in reader.pages) + more > MOST_PAGES:
+        raise TooLarge(f"A seat can have at most {MOST_PAGES:,} pages.")
+
+
+def title_taken(title: str) -> Refusal:
+    return Refusal("title_taken", f"There is already a page {quoted(title)}. Pick another title.")
+
+
+def _sharing(reader: Reader, old: Page, page: Page) -> list[PageSaved]:
+    """Its writer's earlier handout of that title becomes this one, or stays if it differs."""
+    if old.shared:
+        return []
+    page, by = replace(page, shared=True), reader.seat.id
+    earlier = next((other for other in reader.namesakes(page.title) if other.shared), None)
+    if earlier is None or earlier.writer != page.writer:
+        _require_title(reader, page)
+        return [PageSaved(page, by, "shares")]
+    if earlier.text == page.text:
+        return [PageSaved(replace(earlier, id=page.id, picture=page.picture), by, "", earlier.id)]
+    titles = (f"{page.title[:180]} (earlier{f' {n}' if n > 1 else ''})" for n in count(1))
+    title = next(title for title in titles if not reader.namesakes(title))
+    return [PageSaved(replace(earlier, title=title), by), PageSaved(page, by, "shares")]
+
+
+def _require_title(reader: Reader, page: Page) -> None:
+    """Shared pages have one set of titles, and each writer another, so a refusal is no leak."""
+    if page.shared:
+        require_open(page.title)
+    for other in reader.namesakes(page.title):
+        if other.id != page.id and other.shared == page.shared:
+            raise title_taken(page.title)
+
+
+def _require_a_pin(reader: Reader) -> None:
+    if len(reader.notebook.pinned) >= MOST_PINNED:
+        raise TooLarge(f"At most {MOST_PINNED} pages can be pinned. Unpin one first.")
+
+
+def _news(old: Page | None, page: Page) -> News:
+    if not (page.shared and old):
+        return "shares" if page.shared else ""
+    if page == replace(old, pinned=page.pinned):
+        return "pins" if page.pinned else "unpins"
+    return "ticks" if page == replace(old, filled=page.filled) else "changes"

@@ -1,0 +1,25 @@
+"""Links, to the web or to a page of the notebook."""
+
+from html import escape
+from urllib.parse import unquote, urlsplit
+
+
+def link_opening(address: str) -> str:
+    if urlsplit(address.replace("[", "")).scheme or address.startswith("//"):
+        return f'<a href="{escape(address)}" target="_blank" rel="noreferrer">'
+    return to_a_page(address)
+
+
+def to_a_page(target: str) -> str:
+    """The opening tag. What it leads to is looked up when it is tapped, for that seat."""
+    return f'<a href="#" data-page="{escape(title_in(target))}">'
+
+
+def title_in(target: str) -> str:
+    """The title of the page that a link's target names.
+
+    >>> title_in("<Places/Old%20mill.md#Cellar>")
+    'Old mill'
+    """
+    path = unquote(target.strip("<>\\ ")).partition("#")[0]
+    return path.rpartition("/")[2].removesuffix(".md").strip()

@@ -1,0 +1,102 @@
+"""The notebook: its list, and one page at a time."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from markupsafe import Markup
+
+from stakes.core.data import NAME_LETTERS, Data
+from stakes.core.seats import Seat
+from stakes.core.state import Prepared
+from stakes.core.text.names import fold
+from stakes.core.text.secret_parts import Span
+from stakes.table.log import ANYONE, Log
+from stakes.table.notebook.pages import Page
+from stakes.table.notebook.reading import Reader
+from stakes.table.story.links import title_in
+from stakes.table.story.markdown import with_secrets_marked
+from stakes.table.story.searching import prepared_holding
+from stakes.web.access import seated
+from stakes.web.limits import DOWNLOADS
+from stakes.web.requests import json_response
+from stakes.web.routes.openapi import described
+from stakes.web.templating import environment, fragment
+
+router = APIRouter()
+Words = Annotated[str, Query(max_length=NAME_LETTERS)]
+
+
+class Notebook(Data):
+    pages: list[Page]
+    prepared: list[Prepared]
+
+
+@router.get("/api/tables/{table}/notebook", **described(None, Notebook))
+async def read_notebook(request: Request, table: str, q: Words = "") -> Response:
+    """The pages that this seat may read, and the GM's prepared scenes, that hold every word."""
+    room, token = await seated(request, table, DOWNLOADS)
+    log = room.table.log
+    return await room.in_thread(token, lambda seat: json_response(_notebook(log, seat, q)))
+
+
+@router.get("/t/{table}/notebook", include_in_schema=False)
+async def list_pages(request: Request, table: str, q: Words = "") -> Response:
+    room, token = await seated(request, table)
+
+    def drawn(seat: Seat) -> str:
+        return fragment("campaign/pages.html", notebook=_notebook(room.table.log, seat, q), q=q)
+
+    return json_response(await room.in_thread(token, drawn))
+
+
+@router.get("/t/{table}/page", include_in_schema=False)
+async def open_page(
+    request: Request,
+    table: str,
+    title: Words = "",
+    id: Words = "",
+    sheet: bool = False,
+    as_others: bool = False,
+) -> Response:
+    """Where a link leads for this seat: to a page, or else a character, or else nowhere yet."""
+    room, token = await seated(request, table)
+
+    def drawn(seat: Seat) -> dict[str, Any]:
+        reader = Reader(log := room.table.log, seat)
+        if page := reader.by_id(id) if id else None if sheet else reader.linked(title):
+            return {"title": page.title, "html": _page_html(table, reader, page, as_others)}
+        cards = () if id else room.table.game.cards(log.knowledge.of(seat.id), seat)
+        card = next((card for card in cards if fold(card.title) == fold(title)), None)
+        shown = {"table": table, "seat": seat, "title": "" if id else title, "card": card}
+        heading = card.title if card else shown["title"] or "No such page"
+        return {"title": heading, "html": fragment("campaign/no_page.html", **shown)}
+
+    return json_response(await room.in_thread(token, drawn))
+
+
+def _notebook(log: Log[Any], seat: Seat, words: str) -> Notebook:
+    return Notebook(Reader(log, seat).search(words), prepared_holding(log, seat, words))
+
+
+def _page_html(table: str, reader: Reader, page: Page, as_others: bool) -> str:
+    whole, public = reader.whole(page), Reader(reader.log, ANYONE).whole(page)
+    macros: Any = environment.get_template("campaign/secret_parts.html").module
+
+    def mark(span: Span, html: str) -> str:
+        if span.kind != "link":
+            return str(macros.secret(page, whole.text[span.start : span.end].strip(), Markup(html)))
+        return html if reader.public_name(title_in(span.target)) else str(macros.link(Markup(html)))
+
+    shown = public if as_others else whole
+    return fragment(
+        "campaign/page.html",
+        table=table,
+        seat=reader.seat,
+        page=shown,
+        prose=Markup(
+            with_secrets_marked(shown.text, (lambda _, html: html) if as_others else mark)
+        ),
+        secret_picture=shown.picture != public.picture,
+        has_secrets=whole != public,
+        as_others=as_others,
+    )
