@@ -1,23 +1,15 @@
-"""Damage is noticed, kept to its own table, and mended as far as it can be."""
+"""Damage is noticed, said, kept to its own table if it can be, and mended as far as it can be."""
 
 import json
 import os
+import shutil
 import sqlite3
 from contextlib import closing
-from datetime import date
 
 import pytest
-from browsing import LAPTOP
+from browsing import LAPTOP, phone
+from damaging import STORE, as_operator, pages_of, spoil, zero
 from serving import BLOCK, court, photo
-
-from stakes.store import backups, tables
-from stakes.store.database import Database
-
-
-def spoil(server, table, change):
-    with closing(sqlite3.connect(server.data / "stakes.sqlite3")) as store, store:
-        assert store.execute(f"{change} AND table_id = ?", [table.id]).rowcount
-
 
 CUT = "UPDATE entries SET entry = substr(entry, 9) WHERE number = 2"
 
@@ -28,9 +20,8 @@ CUT = "UPDATE entries SET entry = substr(entry, 9) WHERE number = 2"
         CUT,
         "DELETE FROM entries WHERE number = 2",
         "UPDATE entries SET entry = replace(entry, 'Blue', 'Glue') WHERE number = 2",
-        """UPDATE entries SET entry = '{"at":1}', checksum = NULL WHERE number = 2""",
     ],
-    ids=["cut", "missing", "still-json", "from-an-earlier-format"],
+    ids=["cut", "missing", "still-json"],
 )
 def test_a_damaged_table_is_refused_and_then_repaired(own_server, run, damage):
     damaged, sound = court(own_server), court(own_server)
@@ -43,6 +34,7 @@ def test_a_damaged_table_is_refused_and_then_repaired(own_server, run, damage):
     status, printed, why = run(f"export {which}")
     assert (status, printed, "is damaged" in why) == (2, "", True)
     assert "operator’s page" in run(f"repair {which}")[2]
+    assert "is sound" in run(f"repair {sound.id} --data {own_server.data}")[1]
     own_server.kill()
     assert json.loads(run(f"repair {which} --json")[1]) == {"kept": 2, "lost": 3}
     assert json.loads(run(f"repair {which} --json")[1]) == {"kept": 3, "lost": 0}
@@ -82,39 +74,90 @@ def test_the_operator_repairs_one_table_and_deletes_another(own_server, person):
     hopeless, damaged = court(own_server), court(own_server)
     spoil(own_server, hopeless, "DELETE FROM entries WHERE number = 0")
     spoil(own_server, damaged, CUT)
+    own_server.restart()
     operator = person(LAPTOP)
-    page = operator.page
-    page.goto(f"{own_server.url}/operator#{own_server.key}")
-    page.wait_for_url(f"{own_server.url}/")
-    page.goto(f"{own_server.url}/operator")
-    page.on("dialog", lambda asked: asked.accept())
-    for table, words in (
-        (damaged, "Entries kept: 2. Lost: 3."),
-        (hopeless, "from its first entry"),
+    page = operator.operates(own_server)
+    assert page.locator(".tag", has_text="Damaged").count() == 2
+    for table, button, words in (
+        (damaged, "Repair", "Entries kept: 2. Lost: 3."),
+        (hopeless, "Delete", "Every table"),
     ):
         row = page.get_by_role("listitem").filter(has_text=table.id)
-        row.get_by_text("If it is damaged").click()
-        row.get_by_role("button", name="Repair").click()
+        row.get_by_text("Repair or delete it").click()
+        operator.look("operator-repair")
+        with page.expect_navigation():
+            row.get_by_role("button", name=button).click()
         operator.sees(words, "main")
-    operator.look("operator-repair")
-    row.get_by_role("button", name="Delete").click()
-    row.wait_for(state="detached")
     assert hopeless.get("GM").status_code == 404
     assert "goes on from here" in damaged.get("Red", "/log").text
+    assert page.get_by_role("button", name="Repair the store").count() == 0
 
 
-def test_backups_roll_by_the_day_and_only_when_something_has_changed(own_server, tmp_path):
-    table, folder = court(own_server), own_server.data / "backups"
-    with closing(Database(own_server.data)) as database:
-        for day in range(1, 9):
-            if day < 8:
-                table.move("Red", "say", text=str(day))
-                for each in folder.glob("*"):
-                    os.utime(each, (day, day))
-            backups.roll(database, date(2030, 1, day))
-            if day == 7:
-                os.utime(folder / "day-2030-01-07.sqlite3", (2**32, 2**32))
-    assert sorted(each.stem[-1] for each in folder.iterdir()) == [*"34567"]
-    (folder / "day-2030-01-07.sqlite3").rename(tmp_path / "stakes.sqlite3")
-    with closing(Database(tmp_path)) as restored:
-        assert [each.entries for each in tables.listing(restored)] == [12]
+@pytest.mark.parametrize("harm", ["header", "tables", "emptied", "deleted"])
+def test_a_server_says_at_its_start_that_the_store_is_damaged_and_mends_it(
+    own_server, person, harm
+):
+    table, file = court(own_server), own_server.data / STORE
+    before = table.get("Red", "/log").json()
+    own_server.stop()
+    page_of = {name: page for page, (name, _) in pages_of(file).items()} | {"header": 1}
+    if harm in page_of:
+        zero(file, page_of[harm])
+    else:
+        file.write_bytes(b"") if harm == "emptied" else file.unlink()
+    own_server.start()
+    assert "stakes repair" in own_server.errors.read_text()
+    for answer in (table.get("Red"), own_server.http.get("/")):
+        assert "The store’s file is" in answer.text
+    operator = person(phone(360, 740))
+    page = operator.operates(own_server)
+    assert "none yet" not in page.inner_text("main")
+    operator.look("operator-damaged")
+    operator.tap("Repair the store")
+    operator.sees("Repaired, and nothing is missing.", "main")
+    assert table.get("Red", "/log").json() == before
+    assert table.move("Red", "challenge", **BLOCK)["waiting"] == ["Blue"]
+
+
+def test_a_store_that_has_lost_the_end_of_its_write_ahead_log_says_so(own_server, run):
+    table = court(own_server)
+    own_server.stop()
+    own_server.start()
+    log, sizes = own_server.data / f"{STORE}-wal", []
+    with closing(sqlite3.connect(own_server.data / STORE)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM tables")  # which keeps the log from emptying
+        for number in range(26):
+            table.move("Red", "say", text=str(number))
+            sizes.append(log.stat().st_size)
+        table.move("GM", "remove", seat="Blue")
+        own_server.kill()
+        shutil.copytree(own_server.data, cut := own_server.data.with_name("cut"))
+    shutil.rmtree(own_server.data)
+    cut.rename(own_server.data)
+    for backup in own_server.data.glob("backups/*"):
+        backup.unlink()
+    os.truncate(log, sizes[6] + 100)
+    said = "gone backwards: “Test” has 12 of its 32 entries."
+    assert said in run(f"export Test --data {own_server.data}")[2]
+    own_server.start()
+    assert said in as_operator(own_server, "GET", "/operator").text
+    assert said in table.send("Red", "say", text="On a fork").text
+    (loss,) = as_operator(own_server, "GET", "/operator/repair").json()["losses"]
+    assert "Entries kept: 12. Lost: 20." in loss
+    assert loss in as_operator(own_server, "POST", "/operator/repair").json()["done"]
+    assert "is sound" in as_operator(own_server, "POST", "/operator/repair").text
+    assert (table.get("Red").status_code, table.get("Blue").status_code) == (200, 401)
+
+
+def test_an_old_file_put_back_by_a_sync_is_brought_forward_again(own_server, run, tmp_path):
+    table = court(own_server)
+    own_server.stop()
+    stale = shutil.copy(own_server.data / STORE, tmp_path)
+    own_server.start()
+    table.move("Red", "say", text="Written since")
+    table.move("Red", "say", text="And more")
+    own_server.stop()
+    shutil.copy(stale, own_server.data)
+    assert "nothing is missing" in run(f"repair --data {own_server.data}")[1]
+    own_server.start()
+    assert "Written since" in table.get("Blue", "/log").text

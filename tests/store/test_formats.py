@@ -52,6 +52,7 @@ def test_a_stored_table_and_its_file_open_whole_and_play_on(tmp_path, version, g
         ).record
         assert tables.load(database, imported).game.name == game
         table = tables.load(database, tables.record(database, then["table"]))
+        assert not database.rows("SELECT 1 FROM entries WHERE checksum IS NULL")
         gm = Tokens.load(database, then["table"]).holder(then["token"]).seat
     assert holds(summary(table), then["summary"])
     assert (

@@ -113,6 +113,14 @@ class Person:
         self.sees(sign)
         return self
 
+    def operates(self, server):
+        """Open the operator's page, and agree to whatever it asks."""
+        self.page.goto(f"{server.url}/operator#{server.key}")
+        self.page.wait_for_url(f"{server.url}/")
+        self.page.goto(f"{server.url}/operator")
+        self.page.on("dialog", lambda asked: asked.accept())
+        return self.page
+
     def height(self, selector):
         return self.page.locator(selector).last.bounding_box()["height"]
 

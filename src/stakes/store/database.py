@@ -2,16 +2,20 @@
 
 import sqlite3
 import threading
-from collections.abc import Sequence
-from contextlib import ExitStack, closing, nullcontext, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from stakes.core.refusal import Refusal
-from stakes.store import schema
+from stakes.store import checking, ledger, schema
+from stakes.store.checking import Damage
 
-FILE = "stakes.sqlite3"
+FILE, LOCK_FILE, KEY_FILE = "stakes.sqlite3", "stakes.lock", "operator.key"
+BACKUPS = "backups"
+CURE = "Whoever runs the server can mend it, on the operator’s page or with “stakes repair”."
 Statement = tuple[str, Sequence[object]]
+_OWN_FILES = (f"{FILE}*", f"{ledger.FILE}*", LOCK_FILE, KEY_FILE, "before-*.sqlite3*")
 
 
 class StoreError(Refusal):
@@ -19,106 +23,222 @@ class StoreError(Refusal):
 
 
 class Database:
-    """A data folder. One server holds it at a time, and commands can work beside that one."""
+    """A data folder. One server holds it at a time, and commands can work beside that one.
+
+    A store that is damaged still opens, so that it can be repaired, but refuses all other use.
+    """
 
     def __init__(self, folder: Path, serving: bool = False) -> None:
-        self.folder = folder
-        self._writing = threading.Lock()
-        with ExitStack() as held:
-            try:
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                if serving:
-                    held.enter_context(closing(_claim(folder)))
-                self._connection = held.enter_context(closing(self._connect()))
-                self._prepare(serving)
-            except (OSError, sqlite3.Error) as error:
-                detail = f"Cannot keep tables in {folder}: {_cause(error)}."
-                raise StoreError("store", detail) from error
+        self.folder, self.file = folder, folder / FILE
+        self.damage = Damage()
+        """What was found as it opened. Only a server looks at everything."""
+        self._writing, self._readers_changed = threading.RLock(), threading.Condition()
+        self._readers, self._claimed = 0, serving
+        self._connection: sqlite3.Connection | None = None
+        self._files = ExitStack()
+        with failing_as("store", f"Cannot keep tables in {folder}"), ExitStack() as held:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _make_private(folder)
+            if serving:
+                held.enter_context(closing(_claim(folder)))
+            held.enter_context(self._files)
+            self._open()
             self._held = held.pop_all()
 
     def hold(self, advice: str) -> None:
         """Keep any server out until this is closed. If one is in, refuse with this advice."""
         self._held.enter_context(closing(_claim(self.folder, advice)))
+        self._claimed = True
 
     def commit(self, statements: Sequence[Statement]) -> None:
-        """All or none of these are on disk when it returns."""
-        try:
-            with self._writing, self._connection:
-                for sql, values in statements:
-                    self._connection.execute(sql, values)
-        except sqlite3.Error as error:
-            detail = f"The server could not save that ({error}), so nothing has changed."
-            raise StoreError("not_saved", detail) from error
-
-    def scrub(self) -> None:
-        """Empty the write-ahead log, which would keep what was deleted for a while yet."""
-        with suppress(sqlite3.Error), self._writing:
-            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Put all of these on disk, or none."""
+        with self._writing:
+            try:
+                with self._usable() as store:
+                    for sql, values in statements:
+                        store.execute(sql, values)
+                    advance = "UPDATE revision SET number = number + 1 RETURNING number"
+                    [(revision,)] = store.execute(advance)
+            except sqlite3.Error as error:
+                detail = f"The server could not save that ({error}), so nothing has changed."
+                raise StoreError("not_saved", detail) from error
+            self._ledger.follow(revision, statements)
 
     def rows(self, sql: str, *values: object) -> list[Any]:
         try:
-            with closing(self._connect()) as connection:
-                return connection.execute(sql, values).fetchall()
+            with self._reading() as store:
+                return store.execute(sql, values).fetchall()
         except sqlite3.Error as error:
-            raise StoreError("unreadable", f"The store cannot be read ({error}).") from error
+            raise StoreError("unreadable", f"The store cannot be read ({error}). {CURE}") from error
+
+    def changes(self) -> int:
+        """Return a number that moves whenever this process writes."""
+        with self._writing:
+            return self._connection.total_changes if self._connection else 0
+
+    def checkpoint(self) -> None:
+        """Empty the write-ahead logs into their files, unless someone is using them just now."""
+        for file in (self.file, self.folder / ledger.FILE):
+            with suppress(sqlite3.Error, StoreError), self._reading(), checking.opened(file) as own:
+                own.executescript(
+                    "PRAGMA busy_timeout = 0; PRAGMA fullfsync = ON;"
+                    "PRAGMA wal_checkpoint(TRUNCATE);"
+                )
+
+    def inspect(self, thoroughly: bool = True) -> Damage:
+        """Return what is wrong with the store. To be thorough, all of it is read."""
+        if not _has_data(self.file):
+            was_used = any(map(_has_data, [self.folder / ledger.FILE, *self.backups()]))
+            return Damage("The store’s file is missing or empty." if was_used else "")
+        with checking.ignoring_damage():
+            with checking.opened(self.file) as store:
+                found = checking.format_of(store)
+            if found > len(schema.STEPS):
+                detail = f"{self.file} was written by a newer Stakes. Upgrade Stakes to open it."
+                raise StoreError("newer_store", detail)
+            damage = Damage()
+            if found and (thoroughly or found < len(schema.STEPS)):
+                damage = checking.check(self.file)
+            return damage._replace(to_store=damage.to_store or ledger.losses(self.file))
+        return Damage(checking.UNREADABLE)
+
+    def backups(self) -> list[Path]:
+        """Return the daily copies, the newest first."""
+        copies = (self.folder / BACKUPS).glob("day-*.sqlite3")
+        return sorted(copies, key=lambda copy: copy.stat().st_mtime, reverse=True)
 
     def back_up(self, file: Path) -> None:
-        """One moment of the store, whatever is written meanwhile. The file appears whole."""
+        """Copy one moment of the store. The file appears whole and sound, or not at all."""
         part = file.with_name(f"{file.name}.part")
-        try:
-            part.unlink(missing_ok=True)
-            part.touch(0o600)
-            with closing(self._connect()) as source, closing(sqlite3.connect(part)) as copy:
-                source.backup(copy)
-                copy.execute("PRAGMA journal_mode = DELETE")
-            part.replace(file)
-        except (OSError, sqlite3.Error) as error:
-            with suppress(OSError):
-                part.unlink()
-            raise StoreError("no_backup", f"Cannot back up to {file}: {_cause(error)}.") from error
+        with failing_as("no_backup", f"Cannot back up to {file}"):
+            try:
+                self.copy_to(part)
+                if checking.check(part):
+                    detail = f"No backup was made, since the store is damaged. {CURE}"
+                    raise StoreError("damaged", detail)
+                part.replace(file)
+            finally:
+                part.unlink(missing_ok=True)
+
+    def copy_to(self, file: Path) -> None:
+        """Copy one moment of the store, with any damage that it has."""
+        with self._reading() as store:
+            _copy(store, file)
+
+    @contextmanager
+    def held_still(self) -> Iterator[None]:
+        """Make other threads' commits wait."""
+        with self._writing:
+            yield
+
+    def replace_with(self, new: Path, kept: Path) -> None:
+        """Make another file the store, and give this one a new name."""
+        with self._writing, self._readers_changed:
+            self._readers_changed.wait_for(lambda: not self._readers)
+            self._files.close()
+            self._connection = None
+            try:
+                for ending in ("", "-wal"):
+                    if (old := self.folder / f"{FILE}{ending}").exists():
+                        old.touch()  # the time for which it is kept runs from now
+                        old.rename(f"{kept}{ending}")
+                (self.folder / f"{FILE}-shm").unlink(missing_ok=True)
+                new.replace(self.file)
+                ledger.forget(self.folder)
+            finally:
+                self._open()
 
     def close(self) -> None:
         with self._writing:
+            self._files.close()
             self._held.close()
 
-    def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self.folder / FILE, timeout=20, check_same_thread=False)
+    def _usable(self) -> sqlite3.Connection:
+        if self._connection is None:
+            raise StoreError("damaged", f"{self.damage.to_store or 'The store is shut.'} {CURE}")
+        return self._connection
 
-    def _prepare(self, serving: bool) -> None:
-        (found,) = self._connection.execute("PRAGMA user_version").fetchone()
-        if found > len(schema.STEPS):
-            detail = (
-                f"{self.folder / FILE} was written by a newer Stakes. Upgrade Stakes to open it."
-            )
-            raise StoreError("newer_store", detail)
-        self._connection.executescript(
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        with self._readers_changed:
+            self._usable()
+            self._readers += 1
+        try:
+            with closing(self._connect()) as store:
+                yield store
+        finally:
+            with self._readers_changed:
+                self._readers -= 1
+                self._readers_changed.notify_all()
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self.file, timeout=20, check_same_thread=False)
+
+    def _open(self) -> None:
+        self.damage = self.inspect(thoroughly=self._claimed)
+        if self.damage.to_store:
+            return
+        if not self.file.exists():
+            self.file.touch(0o600)  # SQLite gives the write-ahead log the same permissions
+        store = self._files.enter_context(closing(self._connect()))
+        store.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
             # On macOS a plain sync leaves the data in the drive's cache.
             "PRAGMA secure_delete = ON; PRAGMA fullfsync = ON;"
         )
-        if found < len(schema.STEPS):
+        if is_old := (found := checking.format_of(store)) < len(schema.STEPS):
             # An older server must not have the format changed under it.
-            with nullcontext() if serving else closing(_claim(self.folder)):
-                self._migrate(found)
+            with nullcontext() if self._claimed else closing(_claim(self.folder)):
+                self._migrate(store, found)
+        self._ledger = ledger.Ledger(self.file, afresh=is_old or self._claimed)
+        self._files.callback(self._ledger.close)
+        self._connection = store
 
-    def _migrate(self, found: int) -> None:
+    def _migrate(self, store: sqlite3.Connection, found: int) -> None:
         if found:
-            self.back_up(self.folder / f"before-upgrade-{found}.sqlite3")
+            _copy(store, self.folder / f"before-upgrade-{found}.sqlite3")
+        store.create_function("checksum", 2, schema.checksum)
         for version, step in enumerate(schema.STEPS[found:], found + 1):
-            self._connection.executescript(
-                f"BEGIN; {step}; PRAGMA user_version = {version}; COMMIT"
-            )
+            store.executescript(f"BEGIN; {step}; PRAGMA user_version = {version}; COMMIT")
 
 
-def _cause(error: Exception) -> object:
-    return error.strerror if isinstance(error, OSError) else error
+@contextmanager
+def failing_as(code: str, what: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise StoreError(code, f"{what}: {cause}.") from error
+
+
+def _has_data(file: Path) -> bool:
+    return file.exists() and file.stat().st_size > 0
+
+
+def _copy(store: sqlite3.Connection, file: Path) -> None:
+    file.unlink(missing_ok=True)
+    file.touch(0o600)
+    with closing(sqlite3.connect(file)) as copy:
+        store.backup(copy)
+        with checking.ignoring_damage():
+            copy.execute("PRAGMA journal_mode = DELETE")
+
+
+def _make_private(folder: Path) -> None:
+    """Close Stakes' own files to other users. The folder may hold other things, which are left."""
+    for pattern in (*_OWN_FILES, BACKUPS, f"{BACKUPS}/day-*"):
+        for file in folder.glob(pattern):
+            with suppress(OSError):  # a memory stick has no permissions
+                file.chmod(file.stat().st_mode & 0o700)
 
 
 def _claim(
     folder: Path, advice: str = "Stop it, or choose another with --data."
 ) -> sqlite3.Connection:
-    """SQLite's own lock works on every system, and goes when its process does."""
-    claim = sqlite3.connect(folder / "stakes.lock", timeout=1, check_same_thread=False)
+    """Take the folder by SQLite's own lock, which works everywhere and goes with its process."""
+    if not (file := folder / LOCK_FILE).exists():
+        file.touch(0o600)
+    claim = sqlite3.connect(file, timeout=1, check_same_thread=False)
     try:
         claim.execute("BEGIN EXCLUSIVE")
     except sqlite3.OperationalError as error:

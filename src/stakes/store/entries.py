@@ -4,17 +4,14 @@ from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
-from zlib import crc32
 
 from stakes.core.game import Game
-from stakes.core.refusal import Refusal
-from stakes.games.catalogue import find_game
-from stakes.store.database import Database, StoreError
+from stakes.store.database import CURE, Database, StoreError
+from stakes.store.schema import checksum
 from stakes.table.entry import Entry
 from stakes.table.upgrading import entry_decoder
 
 _TAIL, _PAGE = 160, 32
-CURE = "Whoever runs the server can mend it, on the operator’s page or with “stakes repair”."
 
 
 class Damaged(StoreError):
@@ -22,33 +19,9 @@ class Damaged(StoreError):
         super().__init__("unreadable", f"The table’s {part} is damaged. {CURE}")
 
 
-def checksum(number: int, written: bytes) -> int:
-    return crc32(written, number)
-
-
 def count(database: Database, table: str) -> int:
     sql = "SELECT coalesce(max(number) + 1, 0) FROM entries WHERE table_id = ?"
     return int(database.rows(sql, table)[0][0])
-
-
-def has_checksum(database: Database, table: str, number: int) -> bool:
-    sql = "SELECT 1 FROM entries WHERE table_id = ? AND number = ? AND checksum IS NOT NULL"
-    return bool(database.rows(sql, table, number))
-
-
-def unreadable_without_checksums(database: Database, table: str, game: str) -> bool:
-    """Of the entries of an earlier format, only their game can tell, if it is installed."""
-    sql = "SELECT CAST(entry AS BLOB) FROM entries WHERE table_id = ? AND checksum IS NULL"
-    try:
-        decode = entry_decoder(find_game(game))
-    except Refusal:
-        return False
-    try:
-        for (written,) in database.rows(sql, table):
-            decode(written)
-    except ValueError:
-        return True
-    return False
 
 
 def amending(database: Database, table: str, damaged: int) -> list[bytes]:
@@ -60,20 +33,19 @@ def amending(database: Database, table: str, damaged: int) -> list[bytes]:
         " false)"
     )
     rows = database.rows(f"{sql} ORDER BY number", table, damaged)
-    return [it for number, it, stored in rows if stored in (None, checksum(number, it))]
+    return [written for number, written, stored in rows if stored == checksum(number, written)]
 
 
 def checked(database: Database, table: str, first: int, end: int) -> Iterator[bytes]:
     """Entries as they are stored, up to the first that is missing or has changed."""
     sql = (
         "SELECT number, CAST(entry AS BLOB), checksum FROM entries"
-        " WHERE table_id = ? AND number >= ? AND number < ?"
-        " AND (checksum IS NOT NULL OR json_valid(entry)) ORDER BY number"
+        " WHERE table_id = ? AND number >= ? AND number < ? ORDER BY number"
     )
     rows = iter(database.rows(sql, table, first, end) if first < end else [])
     for number in range(first, end):
         found, written, stored = next(rows, (None, b"", None))
-        if found != number or stored not in (None, checksum(number, written)):
+        if found != number or stored != checksum(number, written):
             raise Damaged(f"entry {number + 1}")
         yield written
 

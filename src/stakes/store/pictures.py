@@ -31,5 +31,7 @@ def damaged(database: Database, table: str) -> list[str]:
     return [each[0] for each in load(database, table, ids(database, table)) if not is_whole(*each)]
 
 
-def blanking(table: str, picture: str) -> Statement:
-    return "UPDATE pictures SET data = x'' WHERE table_id = ? AND id = ?", (table, picture)
+def with_data(database: Database, table: str) -> set[str]:
+    """Return the ids of the pictures that a repair has not left blank."""
+    sql = "SELECT id FROM pictures WHERE table_id = ? AND length(data)"
+    return {picture for (picture,) in database.rows(sql, table)}

@@ -1,5 +1,7 @@
 """The store's tables, and the steps that bring an older store up to date."""
 
+from zlib import crc32
+
 STEPS = (
     """
     CREATE TABLE tables (
@@ -70,6 +72,21 @@ STEPS = (
     """
     ALTER TABLE tokens ADD COLUMN admission INTEGER; -- the GM's, by which it or its maker came in
     ALTER TABLE tokens ADD COLUMN admitted_at REAL;
+    UPDATE entries SET checksum = checksum(number, CAST(entry AS BLOB))
+        WHERE checksum IS NULL AND json_valid(entry);
+    CREATE TABLE revision (
+        number INTEGER NOT NULL, -- of commits so far
+        store TEXT NOT NULL      -- shared with its ledger and its backups, and with no other file
+    );
+    INSERT INTO revision VALUES (0, hex(randomblob(8)));
     """,
 )
 """Step n makes format n from the one before. A released step never changes: add another."""
+
+SMALL = ("tables", "tokens", "targets", "outbox", "rule_sets", "rulebooks")
+"""The SQL tables whose rows come and go, and which the ledger holds whole."""
+
+
+def checksum(number: int, written: bytes) -> int:
+    """Return the checksum of an entry, which also covers its place in the log."""
+    return crc32(written, number)

@@ -10,13 +10,18 @@ import msgspec
 
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
+from stakes.core.text.names import match
+from stakes.core.text.words import listed, quoted
 from stakes.games.catalogue import find_game
 from stakes.store import snapshots
 from stakes.store.database import Database, Statement, StoreError
-from stakes.store.entries import StoredEntries, checksum, count
+from stakes.store.entries import StoredEntries, count
+from stakes.store.schema import checksum
 from stakes.table.entry import Entry
 from stakes.table.log import Entries, Snapshot
 from stakes.table.table import Table
+
+_MOST_NAMED = 12
 
 
 class NoSuchTable(Refusal):
@@ -72,6 +77,24 @@ def record(database: Database, table: str) -> Record:
     if not rows:
         raise NoSuchTable
     return Record(*rows[0])
+
+
+def records(database: Database) -> list[Record]:
+    sql = "SELECT id, game, name, secret FROM tables WHERE secret != '' ORDER BY name"
+    return [Record(*row) for row in database.rows(sql)]
+
+
+def named(database: Database, name: str) -> Record:
+    """Return the one table that has this id or name."""
+    every = listing(database)
+    meant = [table for table in every if table.id == name]
+    meant = meant or [table for table in every if match(name, [table.name])]
+    if len(meant) != 1:
+        trouble = "Several tables are" if meant else "No table is"
+        among = [f"{table.id} ({quoted(table.name)})" for table in (meant or every)[:_MOST_NAMED]]
+        choice = f" Give an id. From the latest played: {listed(among)}." if among else ""
+        raise NoSuchTable(f"{trouble} called {quoted(name)}.{choice}")
+    return record(database, meant[0].id)
 
 
 def listing(database: Database) -> list[Listed]:

@@ -36,8 +36,6 @@ class Restored(NamedTuple):
 def export(database: Database, kept: Record) -> Iterator[bytes]:
     """Everything, as it is stored, so that it works even where its game is not installed."""
     lines = list(entries.checked(database, kept.id, 0, entries.count(database, kept.id)))
-    if entries.unreadable_without_checksums(database, kept.id, kept.game):
-        raise entries.Damaged("log")
     if pictures.damaged(database, kept.id):
         raise entries.Damaged("album of pictures")
     album = pictures.load(database, kept.id, pictures.ids(database, kept.id))
@@ -90,7 +88,7 @@ def erase(database: Database, table: str) -> None:
     for picture in pictures.ids(database, table):
         _commit_and_give_way(database, [pictures.removing(table, picture)])
     database.commit([("DELETE FROM tables WHERE id = ?", (table,))])
-    database.scrub()
+    database.checkpoint()  # or the write-ahead log would keep what was deleted
 
 
 def erase_hidden(database: Database) -> None:

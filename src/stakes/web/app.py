@@ -10,7 +10,6 @@ from importlib.metadata import version
 from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
-from stakes.store import backups
 from stakes.web import failures
 from stakes.web.gate import Gate
 from stakes.web.lab import asking, rulebooks, saving
@@ -79,8 +78,13 @@ def create_app(site: Site) -> Gate:
 
 @asynccontextmanager
 async def _running(site: Site) -> AsyncIterator[None]:
-    chores = [site.rooms.keep(), site.courier.run(site.rooms.gave_up), backups.keep(site.database)]
-    tasks = [asyncio.create_task(each) for each in chores]
+    chores = [
+        site.rooms.keep(),
+        site.courier.run(site.rooms.gave_up),
+        site.upkeep.checkpoint_when_quiet(),
+        site.upkeep.back_up_regularly(),
+    ]
+    tasks = [asyncio.create_task(chore) for chore in chores]
     yield
     for task in tasks:
         task.cancel()

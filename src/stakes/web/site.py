@@ -10,6 +10,7 @@ from stakes.notices.courier import Courier
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.web.hosting.reach import Reach
+from stakes.web.hosting.upkeep import Upkeep
 from stakes.web.limits import Limits
 from stakes.web.live.rooms import Rooms
 
@@ -19,6 +20,7 @@ class Site:
     database: Database
     writer: Writer
     rooms: Rooms
+    upkeep: Upkeep
     worker: Worker
     courier: Courier
     limits: Limits

@@ -6,7 +6,8 @@ from stakes.cli.data_folder import add_data_flag, existing_store
 from stakes.cli.inputs import replaceable
 from stakes.cli.parser import Parser
 from stakes.core.refusal import Malformed
-from stakes.store.database import FILE
+from stakes.store import ledger
+from stakes.store.database import FILE, KEY_FILE, LOCK_FILE
 
 
 def run(parser: Parser, words: list[str]) -> int:
@@ -17,11 +18,11 @@ def run(parser: Parser, words: list[str]) -> int:
     file = replaceable(flags.file, b"SQLite format 3", "backup")
     with existing_store(flags) as database:
         beside = file.resolve().parent == database.folder.resolve()
-        if beside and file.resolve().name.startswith((FILE, "stakes.lock", "operator.key")):
+        if beside and file.resolve().name.startswith((FILE, ledger.FILE, LOCK_FILE, KEY_FILE)):
             raise Malformed("That file is part of the store itself. Name another for the copy.")
         replacing = file.exists()
         database.back_up(file)
     done = f"Backed up to {file}{', in place of the earlier one' if replacing else ''}"
-    restoring = f"To restore it, put it in an empty folder as {FILE}, and serve that with --data."
+    restoring = "The operator’s page can restore it."
     print(json.dumps({"file": str(file)}) if flags.json else f"{done}. {restoring}")
     return 0

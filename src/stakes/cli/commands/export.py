@@ -4,19 +4,20 @@ import json
 import re
 import sys
 
-from stakes.cli.data_folder import add_table_flags, existing_store, named_table
+from stakes.cli.data_folder import add_data_flag, existing_store
 from stakes.cli.inputs import replaceable, write_file
 from stakes.cli.parser import Parser
-from stakes.store import transfer
+from stakes.store import tables, transfer
 
 
 def run(parser: Parser, words: list[str]) -> int:
-    add_table_flags(parser)
+    parser.add_argument("table", metavar="TABLE", help="its name, or the id in its address")
+    add_data_flag(parser)
     parser.add_argument("--output", metavar="FILE", help="write it here, and print nothing")
     parser.add_argument("--json", action="store_true", help="it is always JSON")
     flags = parser.parse_args(words)
     with existing_store(flags) as database:
-        whole = b"".join(transfer.export(database, named_table(database, flags.table))).decode()
+        whole = b"".join(transfer.export(database, tables.named(database, flags.table))).decode()
     # Windows PowerShell reads what it redirects in an old code page, and only ASCII survives that.
     plain = re.sub(r"[^\0-\x7f]+", lambda letters: json.dumps(letters[0])[1:-1], whole)
     if flags.output:  # its start has the moment at which the table was opened

@@ -3,20 +3,27 @@
 import json
 import sys
 
-from stakes.cli.data_folder import add_table_flags, existing_store, named_table
+from stakes.cli.data_folder import add_data_flag, existing_store
 from stakes.cli.parser import Parser
-from stakes.store import repair
+from stakes.store.recovery import repair
 
 
 def run(parser: Parser, words: list[str]) -> int:
-    add_table_flags(parser)
+    parser.add_argument("table", metavar="TABLE", nargs="?", help="its name or id (every table)")
+    add_data_flag(parser)
     parser.add_argument("--json", action="store_true", help="print the entries kept and lost")
     flags = parser.parse_args(words)
     with existing_store(flags) as database:
-        found = repair.examine(database, named_table(database, flags.table))
-        if not found.is_sound:
-            database.hold("Stop it first, or repair the table on the operator’s page.")
-        print(repair.mend(database, found), file=sys.stderr if flags.json else sys.stdout)
+        if (account := repair.if_sound(database, flags.table)) is None:
+            database.hold("Stop it first, or repair on the operator’s page.")
+            account = repair.repair(database, flags.table)
+    print(*account.in_words(), sep="\n", file=sys.stderr if flags.json else sys.stdout)
     if flags.json:
-        print(json.dumps({"kept": found.kept, "lost": found.lost}))
+        outcomes = account.outcomes
+        totals = {
+            "kept": sum(outcome.kept for outcome in outcomes),
+            "lost": sum(outcome.lost for outcome in outcomes),
+        }
+        details = {"tables": [outcome._asdict() for outcome in outcomes], "doubts": account.doubts}
+        print(json.dumps(totals if flags.table else totals | details))
     return 0

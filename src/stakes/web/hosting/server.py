@@ -21,19 +21,19 @@ from stakes.lab.page.worker import Worker
 from stakes.notices.courier import Courier
 from stakes.notices.services import Services
 from stakes.store import transfer
-from stakes.store.database import Database
+from stakes.store.database import KEY_FILE, Database
 from stakes.store.writer import Writer
 from stakes.web.app import create_app
 from stakes.web.hosting.reach import reach, url_of
 from stakes.web.hosting.settings import Settings
 from stakes.web.hosting.tunnel import tunnel
+from stakes.web.hosting.upkeep import Upkeep
 from stakes.web.limits import Limits
 from stakes.web.live.rooms import Rooms
 from stakes.web.site import Site
 
 logger = logging.getLogger("stakes")
 
-_KEY_FILE = "operator.key"
 _SHORTEST_KEY = 16
 
 
@@ -64,7 +64,7 @@ def serve(settings: Settings, data: Path) -> None:
         reached = reach(host, port, settings.public_url)
         database = held.enter_context(closing(Database(data, serving=True)))
         transfer.erase_hidden(database)
-        key = _operator_key(data / _KEY_FILE)
+        key = _operator_key(data / KEY_FILE)
         if settings.share:
             reached = reach(host, port, held.enter_context(tunnel(here)))
         writer, worker = Writer(database), held.enter_context(closing(Worker()))
@@ -73,7 +73,9 @@ def serve(settings: Settings, data: Path) -> None:
             Limits(settings.rate_limit),
         )
         rooms = Rooms(database, writer, courier.posted)
-        site = Site(database, writer, rooms, worker, courier, limits, reached, key)
+        upkeep = Upkeep(database, rooms)
+        held.callback(upkeep.back_up)
+        site = Site(database, writer, rooms, upkeep, worker, courier, limits, reached, key)
         config = configured(create_app(site), sys.platform)
         for failure in failures():
             logger.warning("%s", failure)
@@ -111,7 +113,7 @@ def _announce(site: Site, here: str, browser: bool) -> None:
         friends = "Add --lan to invite phones on your network, or --share for friends anywhere."
     # What follows the # never leaves the browser, and only a terminal is shown it: no log.
     link = f"{here}/operator#{site.key}"
-    key = f"The operator’s key is in {site.database.folder / _KEY_FILE}"
+    key = f"The operator’s key is in {site.database.folder / KEY_FILE}"
     key = f"Your private link, as the operator: {link}" if sys.stderr.isatty() else key
     kept = f"Tables are kept in {site.database.folder}"
     print(friends, kept, key, "Press Ctrl-C to stop.", sep="\n", file=sys.stderr)

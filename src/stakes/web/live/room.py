@@ -44,6 +44,11 @@ GLANCE_SECONDS = 5.0
 _RETRY_SECONDS = 10
 
 
+class OutOfPlay(StoreError):
+    def __init__(self) -> None:
+        super().__init__("busy", "The operator is working on this table. Try again soon.")
+
+
 def _in_turn(
     method: Callable[Concatenate["Room", P], Awaitable[T]],
 ) -> Callable[Concatenate["Room", P], Awaitable[T]]:
@@ -69,7 +74,8 @@ class Room:
         self.parts, self.story = Parts(self.id, self.presenter), Story(self.id, table)
         self.used_at = time.monotonic()
         self._record, self._writer, self._posted = record, writer, posted
-        self._closed = self._marked_awake = False
+        self._closed: Callable[[], Refusal] | None = None
+        self._marked_awake = False
         self._checked_at = 0.0
         """When it was last found that nothing was due."""
         self._one_at_a_time = asyncio.Lock()
@@ -210,13 +216,13 @@ class Room:
         await self._writer.write(self._record.hidden())
         self._shut()
 
-    @_in_turn
     async def close(self) -> None:
         """Take no more moves, so that what is stored can be changed."""
-        self._shut()
+        async with self._one_at_a_time:
+            self._shut(OutOfPlay)
 
-    def _shut(self) -> None:
-        self._closed = True
+    def _shut(self, refusal: Callable[[], Refusal] = NoSuchTable) -> None:
+        self._closed = refusal
         self.connections.shut_out(lambda _: True)
         self.stop_alarm()
 
@@ -241,7 +247,7 @@ class Room:
 
     def _ring(self) -> None:
         async def wake() -> None:
-            with suppress(NoSuchTable):
+            with suppress(NoSuchTable, OutOfPlay):
                 await self._alone(self._catch_up)
 
         self._woken = asyncio.create_task(wake())
@@ -270,7 +276,7 @@ class Room:
         async def in_turn() -> T:
             async with self._one_at_a_time:
                 if self._closed:
-                    raise NoSuchTable
+                    raise self._closed()
                 return await work()
 
         # A request that is dropped mid-write must still reach memory, as it will the disk.

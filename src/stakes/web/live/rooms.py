@@ -11,7 +11,7 @@ from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.core.text.words import quoted
 from stakes.games.catalogue import find_game
-from stakes.store import outbox, repair, tables, transfer
+from stakes.store import outbox, tables, transfer
 from stakes.store.database import Database, StoreError
 from stakes.store.entries import Damaged, StoredEntries
 from stakes.store.outbox import Address, Target
@@ -19,12 +19,13 @@ from stakes.store.tables import Record
 from stakes.store.tokens import Tokens
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
-from stakes.web.live.room import Room
+from stakes.web.live.room import OutOfPlay, Room
 
 logger = logging.getLogger("stakes")
 
 IDLE_SECONDS = 600.0
 SWEEP_SECONDS = 15.0
+_EVERY_TABLE = "*"
 
 
 class Rooms:
@@ -104,17 +105,6 @@ class Rooms:
         logger.info("Table %s is deleted.", room.id)
         await asyncio.to_thread(transfer.erase, self._database, room.id)
 
-    def examine(self, id: str) -> repair.Findings:
-        return repair.examine(self._database, tables.record(self._database, id))
-
-    async def repair(self, id: str) -> str:
-        """What was done, in words. A sound table is not disturbed."""
-        if (found := await asyncio.to_thread(self.examine, id)).is_sound:
-            return repair.mend(self._database, found)
-        async with self._out_of_play(id):
-            logger.info("Table %s is being repaired.", id)
-            return await asyncio.to_thread(lambda: repair.mend(self._database, self.examine(id)))
-
     async def discard(self, id: str) -> None:
         """Delete a table without opening it, which may be impossible."""
         async with self._out_of_play(id):
@@ -124,22 +114,33 @@ class Rooms:
         await asyncio.to_thread(transfer.erase, self._database, id)
 
     @asynccontextmanager
+    async def all_out_of_play(self) -> AsyncIterator[None]:
+        """Close every table, so that the store can be replaced. Their pages come back unasked."""
+        async with self._out_of_play(_EVERY_TABLE):
+            for id in [*self._loading, *self._rooms]:
+                await self._close(id)
+            yield
+            self._broken.clear()
+
+    @asynccontextmanager
     async def _out_of_play(self, id: str) -> AsyncIterator[None]:
         self._require_free(id)
         self._withdrawn.add(id)
         try:
-            if loading := self._loading.get(id):
-                await asyncio.wait([loading])
-            if room := self._rooms.pop(id, None):
-                await room.close()
+            await self._close(id)
             yield
         finally:
             self._withdrawn.remove(id)
-            self._broken.discard(id)
+
+    async def _close(self, id: str) -> None:
+        if loading := self._loading.get(id):
+            await asyncio.wait([loading])
+        if room := self._rooms.pop(id, None):
+            await room.close()
 
     def _require_free(self, id: str) -> None:
-        if id in self._withdrawn:
-            raise StoreError("busy", "The operator is working on this table. Try again soon.")
+        if self._withdrawn & {id, _EVERY_TABLE}:
+            raise OutOfPlay
 
     def _new(self, game: Game[Any], name: str) -> Room:
         record = Record.new(game.name, name)

@@ -1,16 +1,22 @@
-"""The page of whoever runs the server: every table, and ways to restore one."""
+"""The page of whoever runs the server: every table, its backups, and the repair."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+from datetime import date
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import FileResponse
+from starlette.background import BackgroundTask
 
 from stakes.core.data import Data, Name
 from stakes.core.forms.validation import read
-from stakes.core.refusal import Unknown
+from stakes.core.refusal import Refusal, Unknown
 from stakes.files import table_files
-from stakes.store import tables, transfer
+from stakes.store import checking, tables, transfer
+from stakes.store.database import StoreError
+from stakes.store.recovery import backups
 from stakes.web import access
 from stakes.web.requests import chunks_of, download, json_of, json_response
 from stakes.web.routes.joining import shown_link, to_the_table
@@ -18,6 +24,8 @@ from stakes.web.site import site_of
 from stakes.web.templating import page
 
 router = APIRouter(prefix="/operator", include_in_schema=False)
+
+_BACKUP_BYTES = 10_000_000_000
 
 
 class Key(Data):
@@ -28,8 +36,15 @@ class Key(Data):
 async def operator_page(request: Request) -> Response:
     if not access.is_operator(request):
         return page("operator.html", tables=None)
-    listed = await asyncio.to_thread(tables.listing, site_of(request).database)
-    return page("operator.html", tables=listed)
+    site = site_of(request)
+    listed, damage = [], site.upkeep.damage
+    try:
+        listed = await asyncio.to_thread(tables.listing, site.database)
+    except StoreError:
+        damage = damage._replace(to_store=damage.to_store or checking.UNREADABLE)
+    copies = [(copy.name, copy.stat()) for copy in backups.restorable(site.database)]
+    shown = {"damage": damage, "backups": copies, "backup_trouble": site.upkeep.backup_trouble}
+    return page("operator.html", 200, tables=listed, days=backups.DAYS, **shown)
 
 
 @router.post("")
@@ -44,10 +59,10 @@ async def show_key(request: Request) -> Response:
 async def import_table(request: Request) -> Response:
     access.require_operator(request)
     site = site_of(request)
-    with TemporaryDirectory() as folder:
-        with (file := Path(folder, "table.json")).open("wb") as saved:
-            async for chunk in chunks_of(request, table_files.FILE_BYTES, "A table’s file"):
-                saved.write(chunk)
+    async with (
+        _received(request, table_files.FILE_BYTES, "A table’s file") as file,
+        site.upkeep.one_at_a_time,
+    ):
         kept, token, _ = await asyncio.to_thread(transfer.restore_apart, site.database.folder, file)
     return to_the_table(request, await site.rooms.get(kept.id), token)
 
@@ -61,23 +76,51 @@ async def export_table(request: Request, table: str) -> Response:
     return download(file, f"{kept.name}.stakes.json", "application/json")
 
 
-@router.get("/tables/{table}/repair")
-async def examine_table(request: Request, table: str) -> Response:
+@router.get("/repair")
+async def preview_repair(request: Request, table: str | None = None) -> Response:
     access.require_operator(request)
-    found = await asyncio.to_thread(site_of(request).rooms.examine, table)
-    return json_response({"kept": found.kept, "lost": found.lost})
+    account = await asyncio.shield(site_of(request).upkeep.preview_repair(table))
+    return json_response({"losses": account.losses})
 
 
-@router.post("/tables/{table}/repair")
-async def repair_table(request: Request, table: str) -> Response:
+@router.post("/repair")
+async def repair(request: Request, table: str | None = None) -> Response:
     access.require_operator(request)
-    return json_response({"done": await asyncio.shield(site_of(request).rooms.repair(table))})
+    account = await asyncio.shield(site_of(request).upkeep.repair(table))
+    return json_response({"done": account.in_words()})
+
+
+@router.get("/backup")
+async def download_backup(request: Request) -> Response:
+    access.require_operator(request)
+    database = site_of(request).database
+    with ExitStack() as held:
+        file = held.enter_context(backups.scratch(database)) / f"stakes-{date.today()}.sqlite3"
+        await asyncio.to_thread(database.back_up, file)
+        tidying = BackgroundTask(held.pop_all().close)
+    return FileResponse(file, 200, None, "application/vnd.sqlite3", tidying, file.name)
+
+
+@router.post("/backup")
+async def restore_uploaded_backup(request: Request) -> Response:
+    access.require_operator(request)
+    async with _received(request, _BACKUP_BYTES, "A backup") as file:
+        return await _restore(request, file)
+
+
+@router.post("/backups/{name}")
+async def restore_kept_backup(request: Request, name: str) -> Response:
+    access.require_operator(request)
+    for backup in backups.restorable(site_of(request).database):
+        if backup.name == name:
+            return await _restore(request, backup)
+    raise Refusal("no_backup", "That backup is no longer kept. Reload this page.")
 
 
 @router.post("/tables/{table}/delete")
 async def delete_table(request: Request, table: str) -> Response:
     access.require_operator(request)
-    await asyncio.shield(site_of(request).rooms.discard(table))
+    await asyncio.shield(site_of(request).upkeep.discard(table))
     return json_response({"go": "/operator"})
 
 
@@ -96,3 +139,18 @@ async def link_for_gm(request: Request, table: str) -> Response:
     access.require_operator(request)
     room = await site_of(request).rooms.get(table)
     return shown_link(request, room, *await room.private_link(None))
+
+
+async def _restore(request: Request, backup: Path) -> Response:
+    await asyncio.shield(site_of(request).upkeep.restore(backup))
+    done = "The backup is restored. To undo that, go back to the copy made before the restore."
+    return json_response({"done": [done]})
+
+
+@asynccontextmanager
+async def _received(request: Request, most: int, what: str) -> AsyncIterator[Path]:
+    with backups.scratch(site_of(request).database) as folder:
+        with (file := folder / "upload").open("wb") as saved:
+            async for chunk in chunks_of(request, most, what):
+                saved.write(chunk)
+        yield file

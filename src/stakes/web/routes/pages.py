@@ -17,7 +17,7 @@ from stakes.core.game import Cover, Game
 from stakes.core.refusal import Malformed
 from stakes.core.seats import Seat, SeatId
 from stakes.games.catalogue import all_games, failures, find_game, rules_text
-from stakes.store.database import StoreError
+from stakes.store.database import CURE, StoreError
 from stakes.store.tables import NoSuchTable
 from stakes.table.story.markdown import as_html
 from stakes.table.table import Opening
@@ -48,7 +48,9 @@ class Held(NamedTuple):
 @router.get("/")
 async def home(request: Request) -> Response:
     hosting = may_host(request)
-    seats, troubles = [], failures() if hosting else []
+    seats, troubles, saved = [], failures() if hosting else [], {}
+    if hosting and (damage := site_of(request).upkeep.damage):
+        troubles = [f"{damage.to_store or 'A table is damaged.'} {CURE}", *troubles]
     named = [name.removeprefix(COOKIE) for name in request.cookies if name.startswith(COOKIE)]
     for table in named[-_MOST_LISTED:]:
         try:
@@ -64,7 +66,10 @@ async def home(request: Request) -> Response:
         all_games(), key=lambda game: (not game.lesson, not game.has_cards, game.uses_dice)
     )
     openings = [(it, _opening(it, it.start.rules)) for it in games if it.name != "rulebook"]
-    saved = await asyncio.to_thread(all_saved, site_of(request).database) if hosting else {}
+    try:
+        saved = await asyncio.to_thread(all_saved, site_of(request).database) if hosting else {}
+    except StoreError as error:
+        troubles.append(error.detail)
     own = {title: it and _opening(find_game("rulebook"), it) for title, it in saved.items()}
     shown = {"games": openings, "rulebooks": own, "seats": seats, "troubles": troubles}
     return page("home.html", 200, may_host=hosting, **shown)

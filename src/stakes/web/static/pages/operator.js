@@ -1,6 +1,6 @@
 // The operator's page.
 
-import { byId, once, showHtml } from "../dom.js";
+import { byId, el, once, showHtml } from "../dom.js";
 import { Form } from "../forms/form.js";
 import { go, post, request } from "../net.js";
 import { showTimes } from "../times.js";
@@ -21,17 +21,38 @@ if (byId("joining")) {
 }
 showTimes(document);
 
-async function mend(url, status) {
-  const { kept, lost } = await request(url, { signal: null });
-  if (lost && !confirm(`This loses the last ${lost} of its ${kept + lost} entries. Go on?`)) return;
-  status.textContent = (await request(url, { method: "POST", signal: null })).done;
+/** The store has been replaced, so the page is drawn afresh, and then says what was done. */
+function report({ done }) {
+  sessionStorage.done = JSON.stringify(done);
+  scrollTo(0, 0);
+  location.reload();
+  return new Promise(() => {});
+}
+byId("done")?.append(...JSON.parse(sessionStorage.done ?? "[]").map((line) => el("p", {}, line)));
+sessionStorage.removeItem("done");
+
+async function mend(url) {
+  const { losses } = await request(url, { signal: null });
+  if (losses.length && !confirm(["The repair cannot save everything.", ...losses, "Go on?"].join("\n\n"))) return;
+  await request(url, { method: "POST", signal: null }).then(report);
+}
+
+async function goBack(url, body) {
+  if (!confirm("Take every table back to how it was in this backup?")) return;
+  await request(url, { method: "POST", body, signal: null }).then(report, fail("trouble"));
 }
 
 document.addEventListener("click", ({ target }) => {
-  const { post: action, sure, link, repair } = target.dataset;
-  if (action && (!sure || confirm(sure))) once(target, () => post(action, {}).then(go, fail("trouble")));
-  if (repair) once(target, () => mend(repair, target.closest("details").querySelector("[role=status]")).catch(fail("trouble")));
-  if (link) once(target, () => post(link, {}).then((html) => showHtml(byId("sheet"), "A link for the GM", html), fail("trouble")));
+  const button = target.closest("button");
+  const { post: action, sure, link, repair, restore } = button?.dataset ?? {};
+  if (action && (!sure || confirm(sure))) once(button, () => post(action, {}).then(go, fail("trouble")));
+  if (repair) once(button, () => mend(repair).catch(fail("trouble")));
+  if (restore) once(button, () => goBack(restore));
+  if (link) once(button, () => post(link, {}).then((html) => showHtml(byId("sheet"), "A link for the GM", html), fail("trouble")));
+});
+byId("backup")?.addEventListener("change", async ({ target }) => {
+  await goBack("/operator/backup", target.files[0]);
+  target.value = "";
 });
 byId("file")?.addEventListener("change", async ({ target }) => {
   byId("refused").textContent = "";

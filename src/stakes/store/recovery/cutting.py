@@ -1,0 +1,99 @@
+"""Takes a table back to before its first missing entry."""
+
+import secrets
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from stakes.core.data import replace
+from stakes.core.refusal import Refusal
+from stakes.core.text.words import count, quoted
+from stakes.games.catalogue import find_game
+from stakes.store import entries, pictures
+from stakes.store.database import Database, Statement
+from stakes.store.tables import Record, live
+from stakes.table.entry import Entry
+from stakes.table.opening import Repaired
+from stakes.table.table import Table
+from stakes.table.upgrading import entry_decoder
+
+
+class Outcome(NamedTuple):
+    """What a repair made of one table."""
+
+    table: str
+    name: str
+    kept: int
+    lost: int
+    lost_pictures: int
+
+    def in_words(self) -> str:
+        said = [f"{quoted(self.name)} ({self.table})."]
+        if not self.kept:
+            all_of = count(self.lost, "entry", "entries")
+            return f"{said[0]} Its beginning is lost, so it is removed, with its {all_of}."
+        if self.lost:
+            said.append(f"Entries kept: {self.kept:,}. Lost: {self.lost:,}.")
+            said.append("Its invitations are new: send them to anyone who joined in the lost part.")
+        if self.lost_pictures:
+            said.append(f"It has lost {count(self.lost_pictures, 'picture')}.")
+        return " ".join(said)
+
+
+def cut(database: Database, record: Record) -> Outcome:
+    """End a rebuilt table where its first gap is, and leave the pictures that it lacks blank."""
+    stored = entries.count(database, record.id)
+    table = played_through(database, record)
+    if not (sound := len(table.log.entries)):
+        database.commit([("DELETE FROM tables WHERE id = ?", (record.id,))])
+        return Outcome(record.id, record.name, 0, stored, 0)
+    amendments = _amendments(database, record, table)
+    lost = stored - sound - len(amendments)
+    missing = table.log.index.album.sizes.keys() - pictures.with_data(database, record.id)
+    blanks = [pictures.adding(record.id, picture, b"") for picture in missing]
+    database.commit([*(_cutting(record, table, amendments, lost) if lost else ()), *blanks])
+    return Outcome(record.id, record.name, stored - lost, lost, len(missing))
+
+
+def played_through(database: Database, record: Record) -> Table[Any]:
+    """Return the table as it stood before any damage. Refuse if its game cannot read it."""
+    game = find_game(record.game)
+    table, decode = live(game, []), entry_decoder(game)
+    with suppress(entries.Damaged):
+        for written in entries.checked(database, record.id, 0, entries.count(database, record.id)):
+            try:
+                table.log.append(decode(written))
+            except Exception as error:  # a game's events trust each other, and can fail in any way
+                detail = (
+                    f"{quoted(record.name)} is stored as it was written, but this version of "
+                    f"{record.game} cannot read its entry {len(table.log.entries) + 1}. Install "
+                    "the version that it was played with."
+                )
+                raise Refusal("not_damaged", detail) from error
+    return table
+
+
+def _amendments(database: Database, record: Record, table: Table[Any]) -> list[Entry[Any]]:
+    """Return what came after the gap and edits what came before: what is down must stay down."""
+    decode, found = entry_decoder(table.game), []
+    for written in entries.amending(database, record.id, len(table.log.entries)):
+        with suppress(ValueError):
+            found.append(decode(written))
+    return [entry for entry in found if entry.seat in table.seats]
+
+
+def _cutting(
+    record: Record, table: Table[Any], amendments: list[Entry[Any]], lost: int
+) -> list[Statement]:
+    held = bool(table.log.knowledge.truth.arrangements.deadline)
+    told = replace(table.entry([Repaired(lost, held)], None), waited={})
+    # Whoever joins next takes the number of a seat that is lost, and must not share it.
+    later, sound = (record.id, max(table.seats)), len(table.log.entries)
+    return [
+        ("DELETE FROM entries WHERE table_id = ? AND number >= ?", (record.id, sound)),
+        ("DELETE FROM tokens WHERE table_id = ? AND (seat > ? OR code IS NOT NULL)", later),
+        ("DELETE FROM targets WHERE table_id = ? AND seat > ?", later),
+        *(record.adding(number, entry) for number, entry in enumerate([*amendments, told], sound)),
+        # With the old secret, an invitation that was cancelled in the lost part would work again.
+        record._replace(secret=secrets.token_hex(16)).shown(),
+        record.waking(0),
+    ]

@@ -1,0 +1,106 @@
+"""Reads rows straight from the pages of an SQLite file, which SQLite itself may refuse to open.
+
+A page that holds rows can be read with no header, schema or parent page, so damage costs only the
+rows that it touches. The layout is that of https://www.sqlite.org/fileformat2.html
+"""
+
+import mmap
+import re
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from stakes.store.checking import Row
+
+PAGE = 4096
+_INDEX_INTERIOR, _INDEX_LEAF, _TABLE_LEAF = 2, 10, 13
+_INTEGER_SIZES = (0, 1, 2, 3, 4, 6, 8)
+_LETTERS = {str: "t", int: "n", float: "n", bytes: "b", type(None): "0"}
+_SHAPES = {
+    "entries": "tnt[n0]?",
+    "tokens": "ttn[t0][n0]([n0][n0])?",
+    "targets": "tnttnn",
+    "rule_sets": "ttt",
+    "tables": "#tttt[n0]",
+    "pictures": "#ttb",
+    "outbox": "#0tntt",
+    "rulebooks": "#tt",
+    "revision": "#nt",
+}
+"""A page does not name its SQL table, but in every format the types of a row's values tell it:
+text, number, blob or null, after a # if the row has a rowid."""
+
+
+def rows_in(file: Path) -> Iterator[tuple[str, Row]]:
+    """Yield each row that can be made out, with the name of its SQL table."""
+    if file.stat().st_size < PAGE:
+        return
+    with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        for start in range(PAGE, len(data) - PAGE + 1, PAGE):  # the first page has only the schema
+            page = data[start : start + PAGE]
+            for cell in _cells(page):
+                with suppress(IndexError, ValueError, struct.error):
+                    rowid, payload = _payload(data, page, cell)
+                    yield from _named(rowid, _values(payload))
+
+
+def _cells(page: bytes) -> Iterator[int]:
+    if page[0] in (_INDEX_INTERIOR, _INDEX_LEAF, _TABLE_LEAF):
+        # In a table without rowids the interior pages hold rows too, each after a page number.
+        first, skip = (12, 4) if page[0] == _INDEX_INTERIOR else (8, 0)
+        for at in range(first, min(PAGE, first + 2 * int.from_bytes(page[3:5])), 2):
+            yield int.from_bytes(page[at : at + 2]) + skip
+
+
+def _payload(data: mmap.mmap, page: bytes, at: int) -> tuple[int | None, bytes]:
+    size, at = _varint(page, at)
+    rowid, at = _varint(page, at) if page[0] == _TABLE_LEAF else (None, at)
+    if size > len(data):
+        raise ValueError("no row is larger than its file")
+    usable = PAGE - data[20]
+    most = (usable - 12) * 64 // 255 - 23 if rowid is None else usable - 35
+    if size <= most:
+        return rowid, page[at : at + size]
+    least = (usable - 12) * 32 // 255 - 23
+    here = least + (size - least) % (usable - 4)
+    end = at + (here if here <= most else least)
+    payload, following = bytearray(page[at:end]), int.from_bytes(page[end : end + 4])
+    while len(payload) < size and 0 < following <= len(data) // PAGE:
+        start = (following - 1) * PAGE
+        payload += data[start + 4 : start + usable]
+        following = int.from_bytes(data[start : start + 4])
+    return rowid, bytes(payload[:size].ljust(size, b"\0"))
+
+
+def _values(payload: bytes) -> list[Any]:
+    end, header = _varint(payload, 0)
+    values, at = list[Any](), end
+    while header < end:
+        kind, header = _varint(payload, header)
+        if kind >= 12:
+            raw = payload[at : (at := at + (kind - 12) // 2)]
+            values.append(raw.decode(errors="replace") if kind % 2 else raw)
+        elif kind == 7:
+            values += struct.unpack(">d", payload[at : (at := at + 8)])
+        elif kind in (0, 8, 9):
+            values.append(kind - 8 if kind else None)
+        else:
+            raw = payload[at : (at := at + _INTEGER_SIZES[kind])]
+            values.append(int.from_bytes(raw, signed=True))
+    return values
+
+
+def _named(rowid: int | None, values: list[Any]) -> Iterator[tuple[str, Row]]:
+    shape = "#" * (rowid is not None) + "".join(_LETTERS[type(value)] for value in values)
+    for kind, pattern in _SHAPES.items():
+        if re.fullmatch(pattern, shape):
+            yield kind, [rowid, *values[1:]] if kind == "outbox" else values
+
+
+def _varint(data: bytes, at: int) -> tuple[int, int]:
+    number = 0
+    while data[at] & 0x80:
+        number, at = number << 7 | data[at] & 0x7F, at + 1
+    return number << 7 | data[at], at + 1

@@ -1,0 +1,162 @@
+"""Builds a new store from what a damaged one still has, its ledger and a backup."""
+
+import secrets
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from stakes.core.text.words import listed
+from stakes.games.catalogue import all_games
+from stakes.store import checking, ledger, schema
+from stakes.store.checking import Revision, Row
+from stakes.store.recovery import pages
+from stakes.store.tables import Record
+
+_IN_WORDS = {
+    "entries": "the latest moves",
+    "tables": "whole tables",
+    "tokens": "devices’ seats",
+    "targets": "addresses for notices",
+    "outbox": "unsent notices",
+    "rule_sets": "saved house rules",
+    "rulebooks": "saved rulebooks",
+}
+_REVOCABLE = ("tokens", "targets", "outbox")
+"""An old copy of these could let in, or write to, someone who has since been shut out."""
+_OF_A_TABLE = ("entries", "pictures", "tokens", "targets", "outbox")
+
+
+class Source(NamedTuple):
+    file: Path
+    revision: Revision | None
+
+    @classmethod
+    def at(cls, file: Path) -> "Source":
+        with checking.opened(file) as store:
+            return cls(file, checking.revision_of(store))
+
+    @property
+    def number(self) -> int:
+        return self.revision.number if self.revision else -1
+
+    @property
+    def is_ledger(self) -> bool:
+        return self.file.name == ledger.FILE
+
+
+def rebuild(new: Path, damaged: Path, copies: list[Path]) -> str:
+    """Fill an empty store from a damaged one and its sound copies.
+
+    An entry that no file has is left as a gap. Return, in words, what cannot be accounted for.
+    """
+    with closing(sqlite3.connect(new)) as store, store:
+        store.execute("DELETE FROM revision")
+        unreadable = _salvage(store, damaged)
+        own = checking.revision_of(store)
+        sources = sorted(
+            (source for source in map(Source.at, copies) if _same_store(source.revision, own)),
+            key=lambda source: (source.number, source.is_ledger),
+            reverse=True,
+        )
+        doubtful = _fill_small(store, damaged, own, sources[0] if sources else None)
+        if "tables" in doubtful:
+            _name_orphans(store)
+        for source in sources:
+            _fill_entries(store, source)
+        for source in sorted(sources, key=lambda source: source.is_ledger):  # its are blank
+            _fill(store, source, "pictures")
+        store.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?, '', NULL)", unreadable)
+        store.execute("DELETE FROM tables WHERE secret = ''")
+        for kind in _OF_A_TABLE:
+            store.execute(f"DELETE FROM {kind} WHERE table_id NOT IN (SELECT id FROM tables)")
+        store.execute(
+            "DELETE FROM outbox WHERE (table_id, seat) NOT IN (SELECT table_id, seat FROM targets)"
+        )
+        known = filter(None, [own, *(source.revision for source in sources)])
+        latest = max(known, default=Revision(0, secrets.token_hex(8)))
+        store.execute("DELETE FROM revision")
+        store.execute("INSERT INTO revision VALUES (? + 1, ?)", latest)
+    if not doubtful:
+        return ""
+    things = listed([_IN_WORDS[kind] for kind in doubtful], "or")
+    return f"With no ledger and no up-to-date backup, Stakes cannot tell if it has lost {things}."
+
+
+def _salvage(store: sqlite3.Connection, damaged: Path) -> list[Row]:
+    """Take every whole row, and return the table and number of each entry that is not."""
+    with checking.ignoring_damage(), checking.opened(damaged) as old:
+        checking.format_of(old)  # closing then moves the write-ahead log into the file
+    unreadable = []
+    for kind, row in pages.rows_in(damaged):
+        if checking.is_whole(kind, row):
+            _insert(store, kind, row)
+        elif kind == "entries":
+            unreadable.append(row[:2])
+    return unreadable
+
+
+def _same_store(one: Revision | None, other: Revision | None) -> bool:
+    return one is None or other is None or one.store == other.store
+
+
+def _fill_small(
+    store: sqlite3.Connection, damaged: Path, own: Revision | None, newest: Source | None
+) -> list[str]:
+    """Fill the SQL tables whose rows come and go. Return those that may still lack some."""
+    if newest and own and newest.number >= own.number:
+        for kind in schema.SMALL:
+            store.execute(f"DELETE FROM {kind}")
+            _fill(store, newest, kind)
+        return []
+    with checking.opened(damaged) as old:
+        is_empty = not damaged.stat().st_size
+        broken = [kind for kind in _IN_WORDS if is_empty or not checking.reads_whole(old, kind)]
+    for kind in set(schema.SMALL).intersection(broken):
+        if newest and (newest.is_ledger or kind not in _REVOCABLE):
+            _fill(store, newest, kind)
+    return [] if newest and newest.is_ledger else broken
+
+
+def _fill(store: sqlite3.Connection, source: Source, kind: str) -> None:
+    with checking.opened(source.file) as copy:
+        for row in checking.rows_of(copy, kind):
+            _insert(store, kind, row)
+
+
+def _fill_entries(store: sqlite3.Connection, source: Source) -> None:
+    sql = "SELECT table_id, number, entry FROM entries WHERE table_id = ?"
+    with checking.opened(source.file) as copy:
+        for table in store.execute("SELECT id FROM tables").fetchall():
+            have = {number: entry for _, number, entry in store.execute(sql, table)}
+            offered = copy.execute(sql, table).fetchall()
+            # A copy from before an earlier repair tells another story, which must not be mixed in.
+            if all(have.get(number, entry) == entry for _, number, entry in offered):
+                for row in offered:
+                    _insert(store, "entries", row)
+
+
+def _name_orphans(store: sqlite3.Connection) -> None:
+    """Give a name and a game back to entries whose table has lost its row."""
+    sql = (
+        "SELECT table_id, entry FROM entries"
+        " WHERE number = 0 AND table_id NOT IN (SELECT id FROM tables)"
+    )
+    for table, entry in store.execute(sql).fetchall():
+        opened = msgspec.json.decode(entry)["events"][0]
+        rules = {"rulebook"} & opened["rules"].keys() or {*opened["rules"]}
+        games = all_games()
+        fitting = [game.name for game in games if rules <= {*game.start.rules.__struct_fields__}]
+        game = fitting[0] if len(fitting) == 1 else "an unknown game"
+        store.execute(*Record.new(game, opened["name"])._replace(id=table).made())
+
+
+def _insert(store: sqlite3.Connection, kind: str, row: Row) -> None:
+    """Add a whole row of any format, unless one with its key is there."""
+    if kind == "entries":
+        row = [*row[:3], schema.checksum(row[1], row[2].encode())]
+    elif kind == "tokens":
+        row = [*row, None, None][:7]
+    store.execute(f"INSERT OR IGNORE INTO {kind} VALUES ({', '.join('?' * len(row))})", row)

@@ -1,0 +1,144 @@
+"""Replaces the store: with a repaired one, or with a backup. The old file is always kept."""
+
+import secrets
+import shutil
+import time
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from stakes.core.refusal import Malformed, Refusal
+from stakes.core.text.words import listed, quoted
+from stakes.store import checking, ledger, schema, tables
+from stakes.store.database import FILE, Database, StoreError, failing_as
+from stakes.store.recovery import backups, cutting, pages, rebuilding
+from stakes.store.recovery.cutting import Outcome
+
+
+class Account(NamedTuple):
+    """What a repair did, or would do."""
+
+    outcomes: list[Outcome]
+    doubts: list[str]
+    """What else is missing or still damaged, in words."""
+    old_file: Path | None = None
+
+    @property
+    def losses(self) -> list[str]:
+        worse = (outcome for outcome in self.outcomes if any(outcome[3:]) or not outcome.kept)
+        return [*map(Outcome.in_words, worse), *self.doubts]
+
+    def in_words(self) -> list[str]:
+        if self.old_file is None:
+            whose = quoted(self.outcomes[0].name) if len(self.outcomes) == 1 else "The store"
+            return [f"{whose} is sound, so nothing has changed."]
+        return [
+            "Repaired, but not whole." if self.losses else "Repaired, and nothing is missing.",
+            *self.losses,
+            f"The damaged file is kept for {backups.DAYS} days, as {self.old_file}",
+        ]
+
+
+def if_sound(database: Database, table: str | None) -> Account | None:
+    """Return the account of a store, or of the table so named, that needs no repair."""
+    with failing_as("unreadable", "The store cannot be checked"):
+        damage = database.inspect()
+    if damage.to_store or database.damage.to_store:
+        return None
+    chosen = tables.listing(database)
+    if table is not None:
+        record = tables.named(database, table)
+        chosen = [listed for listed in chosen if listed.id == record.id]
+        if record.id in damage.to_tables:
+            return None
+        cutting.played_through(database, record)
+    elif damage:
+        return None
+    return Account([Outcome(one.id, one.name, one.entries, 0, 0) for one in chosen], [])
+
+
+def preview(database: Database, table: str | None) -> Account:
+    with backups.scratch(database) as folder:
+        return _repair_into(folder, database, table)
+
+
+def repair(database: Database, table: str | None) -> Account:
+    """Repair the store, or the table so named. No table may be in play meanwhile."""
+    with database.held_still(), backups.scratch(database) as folder:
+        account = _repair_into(folder, database, table)
+        return account._replace(old_file=_replace(database, folder, "repair"))
+
+
+def restore(database: Database, backup: Path) -> Path:
+    """Make a copy of a backup the store, and return where the old one is kept."""
+    with database.held_still(), backups.scratch(database) as folder:
+        _copy_readable(backup, folder / FILE)
+        _require_store(folder / FILE)
+        with closing(Database(folder, serving=True)) as restored:
+            if restored.damage:
+                raise Malformed("That backup is damaged, so nothing has changed.", "damaged_file")
+            # What the backups hold of the time since must never be filled back in.
+            restored.commit([("UPDATE revision SET store = ?", [secrets.token_hex(8)])])
+        return _replace(database, folder, "restore")
+
+
+def _repair_into(folder: Path, database: Database, table: str | None) -> Account:
+    damaged = folder / "damaged"
+    if database.damage.to_store:
+        _copy_readable(database.file, damaged)
+    else:
+        database.copy_to(damaged)
+    copies = list(islice(backups.sound(database), 1))
+    copies += filter(ledger.is_usable, [database.folder / ledger.FILE])
+    Database(folder).close()
+    doubt = rebuilding.rebuild(folder / FILE, damaged, copies)
+    ledger.forget(folder)
+    account = Account([], [doubt] if doubt else [])
+    with closing(Database(folder)) as new:
+        with_gaps = checking.check(new.file).to_tables
+        chosen = tables.records(new) if table is None else [tables.named(new, table)]
+        for record in chosen:
+            try:
+                account.outcomes.append(cutting.cut(new, record))
+            except StoreError:
+                raise
+            except Refusal as refusal:  # its game is not installed, or cannot read it
+                if record.id in with_gaps:
+                    account.doubts.append(f"{quoted(record.name)} is still damaged. {refusal}")
+        others = with_gaps - {record.id for record in chosen}
+        if names := [quoted(tables.record(new, other).name) for other in sorted(others)]:
+            account.doubts.append(f"Still damaged, and not asked for: {listed(names)}.")
+    return account
+
+
+def _replace(database: Database, folder: Path, reason: str) -> Path:
+    kept = database.folder / f"before-{reason}-{time.time_ns()}.sqlite3"
+    database.replace_with(folder / FILE, kept)
+    with suppress(StoreError):
+        backups.roll(database)
+    return kept
+
+
+def _copy_readable(file: Path, copy: Path) -> None:
+    """Copy a store that is not open, with zeros for any page that the disk cannot read."""
+    copy.touch(0o600)
+    with suppress(FileNotFoundError), file.open("rb", 0) as source, copy.open("wb") as written:
+        for start in range(0, file.stat().st_size, pages.PAGE):
+            try:
+                source.seek(start)
+                page = source.read(pages.PAGE)
+            except OSError:
+                page = bytes(pages.PAGE)
+            written.write(page)
+    with suppress(FileNotFoundError):
+        shutil.copy(f"{file}-wal", f"{copy}-wal")
+
+
+def _require_store(file: Path) -> None:
+    with checking.ignoring_damage(), checking.opened(file) as store:
+        if (found := checking.format_of(store)) > len(schema.STEPS):
+            raise Malformed("That backup is from a newer Stakes. Upgrade Stakes to restore it.")
+        if found and store.execute("SELECT count(wake_at) FROM tables").fetchone():
+            return
+    raise Malformed("That file is not a backup of Stakes, or it is damaged. Nothing has changed.")
