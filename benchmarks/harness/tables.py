@@ -113,15 +113,17 @@ def extras(game, how_many):
     return {"move": "import", "sheets": [sheet(game, f"Extra {n}") for n in range(how_many)]}
 
 
-def long_file(entries, text="Slips past the guard."):
-    """A table's file of Starflower challenges, with a secret in it."""
+def long_file(entries, text="Slips past the guard.", a_scene=0, a_session=0):
+    """A table's file of Starflower challenges, with a secret in it, and scenes of this length."""
     table = local.Table(find_game("starflower"), [], lambda: 1.0, Random(1))
     table.log.append(table.open(local.Opening("starflower", "Long", "GM")))
     for name in SEATS[1:]:
         table.log.append(table.join(name))
     making = [(name, {"move": "import", "sheets": [sheet("starflower", name)]}) for name in SEATS]
     making.append(("GM", {"move": "npc", "name": "Poisoner", "hidden": True}))
-    for name, move in (*making, *islice(play("starflower"), entries)):
+    for number, (name, move) in enumerate([*making, *islice(play("starflower"), entries)], -5):
+        if a_scene and number > 0 and not number % a_scene:
+            table.log.append(table.move(1, {"move": "scene" if number % a_session else "session"}))
         move = move | {"text": text} if "text" in move else move
         table.log.append(table.move(SEATS.index(name) + 1, move, f"key-{next(_KEYS)}"))
     return table_files.write("starflower", "whole", map(msgspec.json.encode, table.log.entries))

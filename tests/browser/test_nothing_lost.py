@@ -272,7 +272,7 @@ def test_the_gm_sees_what_an_undo_would_take_with_it(server, person):
     gm.sees("This also takes back 1 other move. Blue’s move: Spy challenges", "#now")
     gm.look("undo-request")
     gm.tap("Undo")
-    blue.sees("Taken back, with what it rested on: Blue’s move: Spy challenges")
+    blue.sees("Taken back with it: Blue’s move: Spy challenges")
     expect(blue.page.locator(".opening:not(.undone)")).to_contain_text("hides")
     blue.look("undone")
     gm.menu("Undo an earlier move")

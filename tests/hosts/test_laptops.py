@@ -15,6 +15,7 @@ from serving import court
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
+from stakes.web.hosting import listening
 from stakes.web.hosting.server import configured
 from stakes.web.live import room, rooms
 
@@ -29,6 +30,33 @@ def test_scripts_run_whatever_the_registry_calls_them(serve, tmp_path):
 
 def test_windows_gets_the_loop_that_outlives_a_failed_accept():
     assert configured(print, "win32").get_loop_factory() is asyncio.SelectorEventLoop
+
+
+def test_on_windows_a_connection_too_many_is_turned_away_and_the_rest_go_on(monkeypatch):
+    async def first_line(port):
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        return await reader.readline(), writer
+
+    async def greet(reader, writer):
+        writer.write(b"hello\n")
+        await reader.read()
+        writer.close()
+
+    async def crowd():
+        listener = listening.listen("127.0.0.1", 0, "win32")
+        async with await asyncio.start_server(greet, sock=listener):
+            port = listener.getsockname()[1]
+            met = [await first_line(port) for _ in range(4)]
+            met[0][1].close()
+            while (later := await first_line(port))[0] != b"hello\n":
+                later[1].close()
+            for _, writer in (*met, later):
+                writer.close()
+        return [line[:12] for line, _ in met]
+
+    monkeypatch.setattr(listening, "MOST_ON_WINDOWS", 3)
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(asyncio.run, crowd()).result(30) == [b"hello\n"] * 3 + [b"HTTP/1.1 503"]
 
 
 def test_the_store_asks_the_drive_itself_to_sync(tmp_path):

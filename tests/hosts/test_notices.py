@@ -5,6 +5,7 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from importlib.metadata import version
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,10 +14,15 @@ from standing_in import MailServer
 
 from stakes.core.data import replace
 from stakes.core.refusal import Forbidden, Malformed
-from stakes.notices import mail
+from stakes.notices import mail, sending, services
+from stakes.notices.courier import Courier
 from stakes.notices.sending import Receipt, send
 from stakes.notices.services import Services
 from stakes.notices.wording import harmless
+from stakes.store import outbox
+from stakes.store.database import Database
+from stakes.store.tables import Record
+from stakes.store.writer import Writer
 
 PINGS = "@everyone <@&1> <!channel> <#2> [bank](https://bank.test)"
 
@@ -86,13 +92,15 @@ def test_a_dead_target_is_given_up_visibly_and_a_trial_brings_it_back(serve, web
 
 def test_by_e_mail_through_the_operators_server(serve):
     with closing(MailServer()) as mailer:
+        others = "/boss@example.org?to=me@example.org&cc=a@example.org&bcc=b@example.org"
         table = court(
-            serve(STAKES_MAIL=f"mailto://127.0.0.1:{mailer.port}?from=stakes@example.org")
+            serve(STAKES_MAIL=f"mailto://127.0.0.1:{mailer.port}{others}&from=stakes@example.org")
         )
-        table.notify("Blue", "blue+games@example.org")
+        assert "period" in table.notify("Blue", "ann.@example.org").json()["detail"]
+        table.notify("Blue", "Blue <o'neil+games@Example.org>")
         table.move("Red", "say", text="The will is forged.", to="Blue")
         recipients, letter = mailer.next()
-    assert recipients == ["<blue+games@example.org>"]
+    assert recipients == ["<o'neil+games@example.org>"]
     assert letter.get_content().startswith("Something at the table is for you.")
     assert "forged" not in letter.get_content()
 
@@ -125,6 +133,75 @@ def test_port_465_speaks_tls_from_the_first_byte(tmp_path, monkeypatch):
 def test_a_mail_url_that_cannot_work_is_refused_at_the_start(url):
     with pytest.raises(Malformed, match="--mail must be"):
         Services(mail=url)
+
+
+@pytest.mark.parametrize(
+    ("url", "used"),
+    [
+        ("mailtos://zoe:p%40ss@example.org", ("example.org", 587, "starttls", "zoe", "p@ss")),
+        ("mailto://zoe:pw@gmail.com", ("smtp.gmail.com", 587, "starttls", "zoe@gmail.com", "pw")),
+        (
+            "mailtos://a.org:465?smtp=mx.a.org&user=z+1@a.org&pass=a+b",
+            ("mx.a.org", 465, "ssl", "z+1@a.org", "a+b"),
+        ),
+    ],
+)
+def test_a_mail_url_names_its_server_and_login(url, used):
+    account = mail.account(url)
+    assert (account.host, account.port, account.mode, account.login, account.password) == used
+
+
+def test_a_bad_stored_address_and_a_service_that_hangs_touch_no_other_notice(serve, webhook):
+    with closing(MailServer()) as mailer:
+        url = f"mailto://127.0.0.1:{mailer.port}?from=stakes@example.org"
+        server = serve("--notices", webhook.url, STAKES_MAIL=url)
+        bad, hung, good = (court(server) for _ in range(3))
+        for table, address in ((bad, "ann@example.org"), (good, "bo@example.org")):
+            table.notify("Blue", address)
+        hung.notify("Blue", f"{webhook.url}/topic")
+        with closing(sqlite3.connect(server.data / "stakes.sqlite3")) as store, store:
+            store.execute("UPDATE targets SET address = replace(address, 'ann', 'ann.')")
+        server.restart()
+        webhook.open.clear()
+        for table in (hung, bad, good):
+            table.move("Red", "say", text="Psst", to="Blue")
+        assert mailer.next()[0] == ["<bo@example.org>"]
+        assert "period" in until(lambda: bad.get("Blue", "/notices").json()["seat"]["trouble"])
+        webhook.open.set()
+        with closing(sqlite3.connect(server.data / "stakes.sqlite3")) as store:
+            until(lambda: not store.execute("SELECT * FROM outbox").fetchall())
+        assert (mailer.received.qsize(), webhook.received.qsize()) == (0, 1)
+
+
+def test_ntfy_sh_gets_no_more_from_a_server_than_it_takes_in_a_day(webhook, tmp_path, monkeypatch):
+    """With its host swapped for the stand-in's, and 120 topics that each have a notice."""
+    ntfy = services._KNOWN["ntfy"]
+    monkeypatch.setitem(services._KNOWN, "ntfy", ntfy._replace(url=lambda _: webhook.url))
+
+    async def deliver(database):
+        courier = Courier(database, Writer(database), Services(), "http://table.test")
+        running = asyncio.create_task(courier.run(print))
+        while len(outbox.bundles(database)) > 20:
+            await asyncio.sleep(0.05)
+        trouble = await courier.trial("ntfy.sh/another", "t", "T")
+        running.cancel()
+        return trouble
+
+    with closing(Database(tmp_path)) as database, ThreadPoolExecutor(1) as pool:
+        targets = [outbox.Target("t", seat) for seat in range(120)]
+        addressed = (sql for one in targets for sql in one.set(f"ntfy.sh/{one.seat}"))
+        posted = (one.post("Your move.", "") for one in targets)
+        database.commit([Record("t", "sealed", "T", "s").made(), *addressed, *posted])
+        sending._client.cache_clear()
+        assert "no more from this server" in pool.submit(asyncio.run, deliver(database)).result(60)
+        sending._client.cache_clear()
+    assert webhook.received.qsize() + ntfy.rate.a_second * 86_400 == pytest.approx(250)
+
+
+def test_discord_is_told_who_is_calling():
+    address, link = "https://discord.com/api/webhooks/1/a", "https://play.example.org/t/abc"
+    agent = Services().message(address, "T", [], link).user_agent
+    assert agent == f"DiscordBot (https://play.example.org, {version('stakes')})"
 
 
 def test_discord_takes_a_thread_and_shows_words_as_they_were_typed():
@@ -184,6 +261,7 @@ def test_what_goes_to_discord_and_slack_pings_nobody(webhook):
     with ThreadPoolExecutor(1) as pool:  # the browser tests keep a loop running in this thread
         receipts = pool.submit(asyncio.run, send_both()).result()
     assert receipts == [Receipt(False, 429, 900), Receipt(True, 200)]
+    assert webhook.agents[0].startswith("DiscordBot (")
     sent = {each["path"]: str(each) for each in (webhook.next(), webhook.next())}
     assert set(sent) == {"/api/webhooks/12/a-B_c", "/services/T1/B2/c3"}
     assert all("everyone" in each and not set("@<") & set(each) for each in sent.values())

@@ -5,7 +5,7 @@ import signal
 import sys
 
 import pytest
-from serving import why_it_cannot_start
+from serving import until, why_it_cannot_start
 
 OPENING = {"game": "sealed", "name": "Test", "host": "GM"}
 ADDRESS = "https://four-plain-words-here.trycloudflare.com"
@@ -21,6 +21,8 @@ BLOCKED = NAMED + """sys.exit("ERR Failed to dial a quic connection")"""
 WORKING = f"""{NAMED}print("INF Registered tunnel connection connIndex=0", file=sys.stderr)
 print("2026-01-01T00:00:02Z INF chatter\\n" * 9000, file=sys.stderr, flush=True)
 time.sleep(120)"""
+NOT_FOUND = """print('ERR Register tunnel error from server side error="Unauthorized: Tunnel not found"', flush=True)\n"""
+CONNECTED = """print("INF Registered tunnel connection connIndex=0", flush=True)\n"""
 FAILING = """sys.exit('failed to request quick Tunnel: Post "https://api.trycloudflare.com/tunnel": no network')"""
 posix = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a script")
 
@@ -51,6 +53,24 @@ def test_share_puts_the_tunnel_in_the_invitation_and_stops_it(serve, tmp_path, s
     assert server.stop(getattr(signal, stop)) == 0
     with pytest.raises(ProcessLookupError):
         os.kill(int(pid), 0)
+
+
+@posix
+@pytest.mark.parametrize("end", [f"{NOT_FOUND}time.sleep(120)", ""], ids=["forgotten", "exited"])
+def test_a_tunnel_that_dies_is_no_longer_shown_as_live(serve, tmp_path, end):
+    waiting = f"while not os.path.exists({str(tmp_path / 'die')!r}): time.sleep(0.02)\n"
+    cloudflared(tmp_path, NAMED + NOT_FOUND + CONNECTED + waiting + end)
+    server = serve("--share", PATH=str(tmp_path))
+    table = server.table("sealed")
+
+    def invitation():
+        return server.http.get(f"/t/{table.id}/invitation", headers=table.auth("GM")).json()
+
+    assert "from anywhere" in invitation()
+    (tmp_path / "die").touch()
+    until(lambda: "The tunnel is down" in invitation())
+    assert "from anywhere" not in invitation()
+    assert "The tunnel is down" in server.http.get("/").text
 
 
 @posix

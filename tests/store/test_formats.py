@@ -100,7 +100,7 @@ if __name__ == "__main__":
             for _ in range(400):
                 play.step()
             picture = pictures.prepared(photo(), "")
-            add = play.log.index.album.adding(play.state.gm, pictures.id_of(picture), 1, "")
+            add = play.log.index.album.adding(play.state.gm, pictures.id_of(picture), 1)
             play.log.append(play.table.entry(add, play.state.gm.id))
             entries = map(msgspec.json.encode, play.log.entries)
             file = table_files.write(game, "whole", entries, [(pictures.id_of(picture), picture)])

@@ -78,7 +78,7 @@ class Fuzzed(RandomPlay):
             body["secret_notes"] = "Ash"
         if prompt.move == "portrait" and self.uploads:
             seat_ = self.table.seats[seat]
-            if added := self.log.index.album.adding(seat_, "face", 1, "It"):
+            if added := self.log.index.album.adding(seat_, "face", 1):
                 self.log.append(self.table.entry(added, seat))
             body["picture"] = "face"
         if prompt.move in ("edit_post", "take_down"):

@@ -24,11 +24,15 @@ class StandIn:
         self._server.server_close()
 
 
+class _Roomy(ThreadingHTTPServer):
+    request_queue_size = 64
+
+
 class Webhook(StandIn):
     def __init__(self):
-        super().__init__(ThreadingHTTPServer, _Hook)
+        super().__init__(_Roomy, _Hook)
         self.url = f"http://127.0.0.1:{self.port}"
-        self.answers = []
+        self.agents, self.answers = [], []
         """A status and headers for each of the next requests. After those, 200."""
         self.open = threading.Event()
         self.open.set()
@@ -39,6 +43,7 @@ class _Hook(BaseHTTPRequestHandler):
         hook = self.server.stand_in
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         status, headers = hook.answers.pop(0) if hook.answers else (200, {})
+        hook.agents.append(self.headers["User-Agent"])
         hook.received.put(body | {"path": self.path, "at": time.time()})
         hook.open.wait(40)
         self.send_response(status)

@@ -1,13 +1,19 @@
 """What counts as a secret part, and that it stays one through anybody's edits."""
 
+import re
 from random import Random
 
 import pytest
 from fuzzing import MORE
 from playing import Play
 
-from stakes.core.text.parting import moved, parted, woven
-from stakes.core.text.secret_parts import has_secret_picture
+from stakes.core.refusal import Malformed
+from stakes.core.text.parting import parted, woven
+from stakes.core.text.placing import moved
+from stakes.core.text.secret_parts import has_secret_picture, revealed
+from stakes.table.notebook.reading import Reader
+from stakes.table.story.emphasis import emphasised
+from stakes.table.story.markdown import as_html
 
 SECRET_PARTS = [
     "%%SECRET%%",
@@ -30,6 +36,17 @@ SECRET_PARTS = [
     "Open [open](SECRET%20(1).md) and ![[SECRET|open]]",
     "Open [open](obsidian://open?file=SECRET)",
     "Open [[Act 1: SECRET|open %%SECRET%%]]",
+    *(f"## {heading}\nSECRET\n## Open" for heading in ("GM Secrets", "Secrets & Clues", "GM")),
+    *(f"## {heading}\nSECRET\n## Open" for heading in ("DM Info", "For the GM", "Spoilers")),
+    "> [!warning] GM only\n> SECRET",
+    "> [!note]- Secret\n> SECRET",
+    "> [!spoiler]-\n> SECRET",
+    "**Secret:** SECRET\nSECRET",
+    "- **GM note**: SECRET",
+    'Open <section id="secret-1" class="secret"><p>SECRET</p></section> open',
+    "Open ||SECRET|| open",
+    "```ad-secret\nSECRET\n\nSECRET\n```",
+    "Open [[SECRET/SECRET/open]]",
 ]
 
 
@@ -47,7 +64,8 @@ def test_a_secret_part_is_parted_from_the_rest_and_put_back_as_it_was(written):
     [
         "## Secret door\nBehind the altar.",
         "## Secretary\nA secret is safe with her.",
-        "> [!note] Secret\n> Told to all.",
+        "> [!note] Secret door\n> Told to all.",
+        "## Ask the GM\n| a || c |\n|-||-|",
         "[[The mill]], [a map](https://maps.example/m) and ![[map.png|300]], 50% off.",
     ],
 )
@@ -116,3 +134,84 @@ def test_a_secret_part_that_an_import_cuts_in_two_stays_secret(opening):
         (5_000, True),
         (0, True),
     ]
+
+
+@pytest.mark.parametrize("written", SECRET_PARTS)
+def test_revealing_every_part_leaves_nothing_secret(written):
+    for part in parted(written).parts:
+        if part.kind != "link" and "SECRET\n" not in part.text[:-8]:
+            assert not parted(revealed(part.text.strip()).replace("SECRET", "x")).parts
+
+
+@pytest.mark.parametrize(
+    ("edit", "whole"),
+    [
+        (
+            "- Cook\n- Maid\n- Corvin (shifty)",
+            "- Cook\n- Maid %%a spy%%\n- Corvin %%guilty%% (shifty)",
+        ),
+        ("- Maid\n- Corvn\n- Cook", "- Maid %%a spy%%\n- Corvn %%guilty%%\n- Cook"),
+        ("- Maid\n- Cook", "- Maid %%a spy%%\n- Cook\n\n%%Was beside “- Corvin”: guilty%%"),
+    ],
+)
+def test_a_remark_follows_its_line_or_says_that_it_has_lost_it(edit, whole):
+    was, parts = parted("- Corvin %%guilty%%\n- Maid %%a spy%%\n- Cook")
+    assert woven(edit, moved(parts, was, edit)) == whole
+
+
+def test_a_remark_on_a_line_of_its_own_follows_the_line_above_it():
+    was, parts = parted("Corvin\n%%guilty%%\nMaid\nCook\nGroom")
+    edit = "Maid\nCook\nCorvin\nGroom"
+    assert woven(edit, moved(parts, was, edit)) == "Maid\nCook\nCorvin\n%%guilty%%\nGroom"
+
+
+def pages_of(play, seat):
+    reader = Reader(log := play._table.log, log.knowledge.public.seat_named(seat))
+    return {page.title: page.text for page in reader.search()}
+
+
+@pytest.mark.parametrize("move", ["remove_page", "hide_page"])
+def test_the_gms_notes_outlive_a_players_page(move):
+    play = Play("sealed", "GM", "Ann")
+    play("Ann", "page", title="Clues", text="A key.", shared=True)
+    play("GM", "page", title="Clues", text="A key. %%Brass.%%\n\n## GM notes\nIt is false.")
+    play("Ann", move, title="Clues")
+    assert pages_of(play, "GM") == {"My notes on Clues": "%%Brass.%%\n\n## GM notes\nIt is false."}
+    assert "Brass" not in str(pages_of(play, "Ann"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["It opens %%trap%%", "<!-- x -->", "> [!secret]\n> x", "[[Traitor|a steward]]", "||x||"],
+)
+def test_a_mark_that_would_not_hold_is_refused(text):
+    play = Play("starflower", "GM", "Ann")
+    play("GM", "npc", name="Holt", secret_notes=text)
+    for move, fields in (("say", {}), ("act", {"character": "Holt"})):
+        with pytest.raises(Malformed, match="marked as secret"):
+            play("GM", move, text=text, **fields)
+    play("GM", "say", text="See [[The mill]] and [a map](https://maps.example), 50% | 2")
+
+
+def test_a_rulebooks_remarks_in_notes_are_secret_notes():
+    book = """
+        title = "T"
+        ratings.Stats.names = ["Grit"]
+        moves.Try.roll = "1d6"
+        characters.Ada.notes = "Loud %%SECRET%%"
+        foes.Eel.notes = "Wet %%SECRET%%"
+    """
+    play = Play("rulebook", "GM", "Ann", rulebook=book)
+    known = play._table.log.knowledge
+    sheets = known.truth.rules.book.characters + known.truth.rules.book.foes
+    assert [(it.notes, it.secret_notes) for it in sheets] == [("Loud", "SECRET"), ("Wet", "SECRET")]
+    assert "SECRET" not in known.public.rules.rulebook
+
+
+@pytest.mark.parametrize(
+    "address", ["ms-msdt:/id", "MS-Word:ofe|u|x", "smb://host/x", "ftp://a.org"]
+)
+def test_only_web_and_mail_links_are_live(address):
+    written = f"[a]({address}) <{address}> {address} [b](https://a.org) [c](mailto:c@a.org)"
+    live = re.findall(r'href="(?!#)([^"]*)', as_html(written) + emphasised(address, str, True))
+    assert live == ["https://a.org", "mailto:c@a.org"]

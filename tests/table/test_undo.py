@@ -131,7 +131,7 @@ def test_when_a_secret_goes_everyone_hears_only_of_what_they_had_seen(court):
     assert "Lurker" not in court("GM", "undo", back_to=slip)["characters"]
     assert court.story("Red")[-2:] == [
         "Enter Lurker.",
-        "Taken back, with what it rested on: GM’s move: Enter Lurker.",
+        "Taken back with it: GM’s move: Enter Lurker.",
     ]
 
 

@@ -7,7 +7,10 @@ from contextlib import closing, suppress
 from xml.etree import ElementTree
 
 import httpx
+import psutil
 import pytest
+from msgspec import to_builtins
+from serving import until
 
 from stakes.core.refusal import TooLarge
 from stakes.lab.page.questions import Question, answer
@@ -38,6 +41,44 @@ def test_a_game_goes_on_while_the_lab_is_flooded(own_server):
         assert table.move("GM", "scene")["scene"] == 2
         assert sum(each.done() for each in asked) == 1
         own_server.process.terminate()
+
+
+def lab_processes(server):
+    found = psutil.Process(server.process.pid).children(recursive=True)
+    return [process for process in found if process.nice() > 0 and process.status() != "zombie"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it finds the workers by their niceness")
+def test_a_worker_that_is_killed_idle_or_busy_is_replaced_unnoticed(own_server):
+    def ask(question):
+        return own_server.http.post("/lab/answer", json=question)
+
+    def busiest():
+        return next((one for one in lab_processes(own_server) if one.cpu_times().user > 0.2), None)
+
+    assert "10.50" in ask(to_builtins(QUICK)).text
+    for idle in lab_processes(own_server):
+        idle.kill()
+    assert "10.50" in ask(to_builtins(QUICK)).text
+    with ThreadPoolExecutor(1) as pool:
+        asked = pool.submit(ask, ENDLESS)
+        (first := until(busiest)).kill()
+        until(lambda: busiest() not in (None, first))
+        assert not asked.done()
+        busiest().kill()
+        assert asked.result().json()["code"] == "worker_stopped"
+    assert "10.50" in ask(to_builtins(QUICK)).text
+
+
+def test_a_small_question_is_answered_while_large_ones_run(own_server):
+    with ThreadPoolExecutor(6) as pool:
+        large = [pool.submit(own_server.http.post, "/lab/answer", json=ENDLESS) for _ in range(5)]
+        until(lambda: len(lab_processes(own_server)) > 5)
+        assert "10.50" in own_server.http.post("/lab/answer", json=to_builtins(QUICK)).text
+        assert not any(asked.done() for asked in large)
+        workers = lab_processes(own_server)
+        own_server.kill()
+    until(lambda: not any(one.is_running() and one.status() != "zombie" for one in workers))
 
 
 def test_work_past_the_time_budget_is_stopped_and_the_lab_goes_on():

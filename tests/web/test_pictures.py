@@ -1,19 +1,24 @@
 """Pictures are made safe to keep, served only to who may see them, and travel with their table."""
 
+import asyncio
 import io
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from fuzzing import Fuzzed
 from PIL import Image
 from serving import court, photo
 
 from stakes import Refusal
-from stakes.core.seats import Seat
-from stakes.files.pictures import prepared
-from stakes.store import pictures, transfer
+from stakes.files.pictures import id_of, prepared
+from stakes.store import pictures, tables, transfer
 from stakes.store.database import Database
-from stakes.table.pictures import Album
+from stakes.store.writer import Writer
+from stakes.table.table import Opening
+from stakes.web.live.rooms import Rooms
 
 
 def test_a_photo_is_turned_upright_shrunk_and_stripped(server):
@@ -43,9 +48,54 @@ def test_what_will_not_do_is_refused_by_name(server):
         assert detail.startswith("“map.png”") and why in detail
 
 
-def test_a_table_holds_100_mb():
+def test_a_table_holds_100_mb_and_makes_room_by_dropping_what_nothing_uses():
+    now, table = [0.0], Fuzzed("starflower", 1).table
+    table.clock = lambda: now[0]
+    gm = table.log.knowledge.public.gm
+
+    def add(letter):
+        table.log.append(table.add_picture(gm, letter * 32, 14_000_000, "map.png"))
+        return letter * 32
+
+    def move(name, /, **fields):
+        table.log.append(table.move(gm.id, {"move": name, **fields}))
+
+    move("page", title="Kept", picture=add("a"))
+    move("scene", picture=add("b"))
+    move("scene")
+    move("prepare_scene", title="Later", picture=add("c"))
+    move("npc", name="Holt")
+    move("portrait", name="Holt", picture=add("d"))
+    move("page", title="Gone", picture=add("e"))
+    move("remove_page", title="Gone")
+    add("f")
+    move("page", title="Secret", text="%%![[map.png]]%%", picture=add("0"))
     with pytest.raises(Refusal, match=r"map\.png would take .* past 100 MB"):
-        Album(sizes={"one": 99_999_999}).adding(Seat(1, "GM"), "two", 2, "map.png")
+        add("1")
+    now[0] = 4_000
+    add("1")
+    add("2")
+    assert "".join(picture[0] for picture in table.log.index.album.sizes) == "abcd012"
+    with pytest.raises(Refusal, match="past 100 MB"):
+        add("3")
+
+
+def test_a_dropped_picture_leaves_the_store(tmp_path, monkeypatch):
+    async def fill(database):
+        room, gm = await Rooms(database, Writer(database), asyncio.Event()).open(
+            Opening("sealed", "T", "GM")
+        )
+        for data in (b"old", b"new"):
+            await room.add_picture(gm, id_of(data), data, "It")
+            room.table.clock = lambda: time.time() + 4_000
+        return room
+
+    monkeypatch.setattr("stakes.table.pictures.TABLE_BYTES", 5)
+    with closing(Database(tmp_path)) as database, ThreadPoolExecutor(1) as pool:
+        room = pool.submit(asyncio.run, fill(database)).result()
+        assert pictures.ids(database, room.id) == [id_of(b"new")]
+        loaded = tables.load(database, tables.record(database, room.id))
+    assert loaded.log.index.pictures_for(loaded.seats[1]) == {id_of(b"new")}
 
 
 def test_a_picture_is_served_and_exported_only_to_those_who_may_see_it(server, tmp_path):

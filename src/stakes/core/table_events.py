@@ -8,8 +8,8 @@ from stakes.core.events import Event, Events
 from stakes.core.forms.house_rules import restored, worded
 from stakes.core.seats import EVERYONE, THE_GM, Audience, Seat, SeatId, Seats
 from stakes.core.state import State, titled
-from stakes.core.text.parting import parted
-from stakes.core.text.secret_parts import has_secret_picture, revealed
+from stakes.core.text.parting import secrets_apart
+from stakes.core.text.secret_parts import has_secret_picture
 
 
 class TableEvent(Event[State]):
@@ -87,16 +87,15 @@ class SceneSecrets(Event[State], tag="scene_secrets/1"):
         return self.picture
 
     def tell(self, seats: Seats) -> Line:
-        return Line("Your secret parts of that", self.text, picture=self.picture)
+        return Line("For you alone", self.text, picture=self.picture)
 
 
 def with_secrets_apart(opening: Any) -> Events:
     """An event with a `text`, and perhaps a `picture`, and after it what is secret in those."""
-    text, parts = parted(opening.text)
-    if not parts:
+    text, secrets = secrets_apart(opening.text)
+    if text == opening.text:
         return (opening,)
     picture = getattr(opening, "picture", "") if has_secret_picture(opening.text) else ""
-    secrets = "\n\n".join(revealed(part.text.strip()) for part in parts)
     public = replace(opening, text=text, **{"picture": ""} if picture else {})
     return public, SceneSecrets(secrets, picture)
 

@@ -6,12 +6,13 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from stakes.core.refusal import Refusal
+from stakes.core.refusal import Busy, Refusal
 from stakes.notices.sending import Message, Receipt, send
 from stakes.notices.services import Services
 from stakes.notices.wording import harmless
+from stakes.rates import Limits
 from stakes.store import outbox
-from stakes.store.database import Database
+from stakes.store.database import Database, Statement, StoreError
 from stakes.store.outbox import Bundle, Target
 from stakes.store.writer import Writer
 
@@ -24,69 +25,107 @@ _TOO_MANY, _HOURLY = 429, _WAITS.index(3_600)
 _GLANCE = 30
 """The longest wait without a look at the clock: timers stand still while a laptop sleeps."""
 _MOST_LINES = 5
-_AT_ONCE = 8
+_AT_ONCE = 32
 _GONE = (401, 403, 404, 410, 550)
+GaveUp = Callable[[Target, str, str], None]
+"""Is told a target, its address and the reason."""
 
 
 class Courier:
+    """Each target's notices go in a task of their own, so that no failure touches another's."""
+
     def __init__(self, database: Database, writer: Writer, services: Services, url: str) -> None:
         self.services = services
         self.posted = asyncio.Event()
         self._database, self._writer, self._url = database, writer, url
+        self._sending: dict[Target, asyncio.Task[None]] = {}
+        self._allowances = Limits(enforced=True)
 
-    async def run(self, gave_up: Callable[[Target, str, str], None]) -> None:
-        """`gave_up` is told a target, its address and the reason."""
-        while True:
-            self.posted.clear()
-            try:
-                wait = await self._round(gave_up)
-            except Exception as error:  # whatever it is, later notices must still go
-                logger.warning("Notices cannot be sent just now: %r", error)
-                wait = _WAITS[1]
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self.posted.wait(), wait and min(wait, _GLANCE))
+    async def run(self, gave_up: GaveUp) -> None:
+        async with asyncio.TaskGroup() as deliveries:
+            while True:
+                self.posted.clear()
+                wait: float = _GLANCE
+                with suppress(StoreError):
+                    wait = await self._start_due(deliveries, gave_up)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(min(wait, _GLANCE)):
+                        await self.posted.wait()
 
     async def trial(self, address: str, table: str, name: str) -> str:
         """Send one now. Return why it failed, or nothing."""
         lines, link = ["This is a trial: notices will reach you here."], f"{self._url}/t/{table}"
-        receipt = await send(self.services.message(address, harmless(name), lines, link))
+        message = self.services.message(address, harmless(name), lines, link)
+        if self._wait_for_allowance(address):
+            return _trouble(Receipt(status=_TOO_MANY))
+        receipt = await send(message)
         return "" if receipt.sent else _trouble(receipt)
 
-    async def _round(self, gave_up: Callable[[Target, str, str], None]) -> float | None:
-        """Send what is due, and say how long until more is."""
-        waiting = await asyncio.to_thread(outbox.bundles, self._database)
-        due = [each for each in waiting if each.not_before <= time.time()][:_AT_ONCE]
-        if not due:
-            return waiting[0].not_before - time.time() if waiting else None
-        messages, troubles = {}, {}
-        for bundle in due:
-            try:
-                messages[bundle] = await self._message(bundle)
-            except Refusal as refusal:  # the operator has changed what is allowed
-                troubles[bundle] = refusal.detail
-        receipts = await asyncio.gather(*map(send, messages.values()))
-        for bundle, receipt in zip(messages, receipts, strict=True):
-            target, now = bundle.target, time.time()
-            if receipt.sent:
-                between = self.services.resolve(bundle.address)[0].between
-                rest = target.mark(bundle.address, 0, now + between)
-                await self._writer.write(target.clear(bundle.last), rest)
-            elif receipt.final or bundle.tries >= len(_WAITS):
-                troubles[bundle] = _trouble(receipt)
+    async def _start_due(self, deliveries: asyncio.TaskGroup, gave_up: GaveUp) -> float:
+        """Start on what is due, those who have waited longest first. Return when more will be."""
+        self._sending = {target: task for target, task in self._sending.items() if not task.done()}
+        soonest: float = _GLANCE
+        for bundle in await asyncio.to_thread(outbox.bundles, self._database):
+            if bundle.target in self._sending or len(self._sending) >= _AT_ONCE:
+                continue
+            wait = bundle.not_before - time.time()
+            if (wait := wait if wait > 0 else self._wait_for_allowance(bundle.address)) > 0:
+                soonest = min(soonest, wait)
             else:
-                wait = min(max(1, receipt.retry_after or _WAITS[bundle.tries]), _LONGEST_WAIT)
-                tries = bundle.tries + 1
-                if receipt.status == _TOO_MANY:  # a daily quota outlasts any tries, but comes back
-                    tries = min(tries, _HOURLY)
-                await self._writer.write(target.mark(bundle.address, tries, now + wait))
-        for bundle, trouble in troubles.items():
-            target = bundle.target
-            await self._writer.write(
-                target.clear(bundle.last), target.mark(bundle.address, 0, 0, trouble)
-            )
-            logger.warning("Gave up on a target for notices at table %s. %s", target.table, trouble)
-            gave_up(target, bundle.address, trouble)
+                task = self._sending[bundle.target] = deliveries.create_task(
+                    self._deliver(bundle, gave_up)
+                )
+                task.add_done_callback(lambda _: self.posted.set())
+        return soonest
+
+    def _wait_for_allowance(self, address: str) -> float:
+        """Spend one of the messages that its service takes from us, or say how long until then."""
+        try:
+            if rate := self.services.resolve(address)[0].rate:
+                self._allowances.spend(rate, None)
+        except Refusal as refusal:
+            return refusal.seconds if isinstance(refusal, Busy) else 0
         return 0
+
+    async def _deliver(self, bundle: Bundle, gave_up: GaveUp) -> None:
+        target, address = bundle.target, bundle.address
+        receipt, trouble = await self._attempt(bundle)
+        if receipt.sent:
+            rest = self.services.resolve(address)[0].between
+            changes = [target.clear(bundle.last), target.mark(address, 0, time.time() + rest)]
+        elif trouble:
+            changes = [target.clear(bundle.last), target.mark(address, 0, 0, trouble)]
+        else:
+            wait = min(max(1, receipt.retry_after or _WAITS[bundle.tries]), _LONGEST_WAIT)
+            tries = bundle.tries + 1
+            if receipt.status == _TOO_MANY:  # a daily quota outlasts any tries, but comes back
+                tries = min(tries, _HOURLY)
+            changes = [target.mark(address, tries, time.time() + wait)]
+        await self._record(changes)
+        if trouble:
+            logger.warning("Gave up on a target for notices at table %s. %s", target.table, trouble)
+            gave_up(target, address, trouble)
+
+    async def _attempt(self, bundle: Bundle) -> tuple[Receipt, str]:
+        """Return what came of sending, and if the target must be given up, why."""
+        try:
+            receipt = await send(await self._message(bundle))
+        except StoreError:
+            return Receipt(retry_after=_GLANCE, status=_TOO_MANY), ""
+        except Refusal as refusal:  # the operator has changed what is allowed
+            return Receipt(), refusal.detail
+        except Exception as error:  # whatever a library makes of one address stays with it
+            logger.warning("A notice could not be sent: %s", type(error).__name__)
+            receipt = Receipt()
+        is_hopeless = not receipt.sent and (receipt.final or bundle.tries >= len(_WAITS))
+        return receipt, _trouble(receipt) if is_hopeless else ""
+
+    async def _record(self, changes: list[Statement]) -> None:
+        """Keep trying while the disk is full, or the notice would be sent again and again."""
+        while True:
+            with suppress(StoreError):
+                return await self._writer.write(*changes)
+            await asyncio.sleep(_GLANCE)
 
     async def _message(self, bundle: Bundle) -> Message:
         notices = await asyncio.to_thread(outbox.latest, self._database, bundle, _MOST_LINES + 1)

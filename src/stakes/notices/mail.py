@@ -1,55 +1,101 @@
-"""E-mail. Apprise reads the operator's URL, but does not say why a letter was refused."""
+"""E-mail, through the server that the operator names in a URL."""
 
 import logging
-import re
-from typing import Any
+from email.message import EmailMessage
+from email.utils import formataddr, formatdate, make_msgid, parseaddr
+from typing import Literal
+from urllib.parse import unquote, urlsplit
 
 import aiosmtplib
 
+from stakes.core.data import Data
+from stakes.core.forms.validation import read
 from stakes.core.refusal import Malformed
 
 logger = logging.getLogger("stakes")
 
 _IMPLICIT_TLS = 465
-_PASSED_ON = ("cc", "bcc", "reply_to", "names", "headers", "smtp_host", "pgp", "pgp_mode")
+_PORTS = {"insecure": 25, "starttls": 587, "ssl": _IMPLICIT_TLS}
+_PROVIDERS = {
+    "gmail.com": ("smtp.gmail.com", 587),
+    **dict.fromkeys(("outlook.com", "hotmail.com", "live.com"), ("smtp-mail.outlook.com", 587)),
+    "yahoo.com": ("smtp.mail.yahoo.com", 465),
+    "fastmail.com": ("smtp.fastmail.com", 465),
+    "zoho.com": ("smtp.zoho.com", 587),
+    **dict.fromkeys(("gmx.com", "gmx.net", "gmx.de"), ("mail.gmx.com", 587)),
+}
+"""By the domain of their addresses. Each wants TLS, and the whole address as the login."""
+_RECIPIENTS = ("to", "cc", "bcc")
+"""Passed over in the URL, since a notice goes to its own reader alone."""
 
 
-def account(url: str) -> Any:
-    """The server, the sender and the recipient that an Apprise URL names."""
-    import apprise
+class _Options(Data, rename={"sender": "from", "password": "pass"}):
+    smtp: str = ""
+    user: str = ""
+    password: str = ""
+    sender: str = ""
+    name: str = ""
+    reply: str = ""
+    mode: Literal["insecure", "starttls", "ssl"] | None = None
+    verify: bool = True
 
-    logging.getLogger("apprise").disabled = True  # its lines can hold an address
-    found = re.match(r"mailtos?://", url) and apprise.Apprise.instantiate(
-        url, asset=apprise.AppriseAsset(app_id="Stakes")
-    )
-    if not found:
+
+class Account(Data):
+    host: str
+    port: int
+    mode: str
+    verify: bool
+    login: str
+    password: str
+    sender: tuple[str, str]
+    """A name and an address."""
+    reply_to: str
+
+
+def account(url: str) -> Account:
+    """Return the account that a URL such as `mailtos://name:password@example.org` names."""
+    try:
+        return _account(url)
+    except (ValueError, Malformed) as error:
+        why = f" {error}" if isinstance(error, Malformed) else ""
         raise Malformed(
-            "--mail must be an Apprise URL with a server and a sender, such as "
-            "mailtos://name:password@example.org. Write an @ in a name or a password as %40."
+            "--mail must be a URL with a server and a sender, such as "
+            f"mailtos://name:password@example.org. Write an @ in a name or a password as %40.{why}"
+        ) from error
+
+
+def mailbox(address: str) -> str:
+    """Return an address as a mail server takes it. Raise `Malformed` if it cannot be one."""
+    from email_validator import EmailNotValidError, validate_email  # slow to import
+
+    try:
+        checked = validate_email(
+            address, allow_smtputf8=False, allow_display_name=True, test_environment=True
         )
-    return found
+    except EmailNotValidError as error:
+        raise Malformed(f"That is not an e-mail address. {error}", "target") from error
+    return str(checked.ascii_email)
 
 
-async def post(url: str, title: str, text: str) -> int | None:
-    """The server's answer about this letter, such as 250 or 550, or None if it gave none."""
-    it = account(url)
-    extras = {name: getattr(it, name) for name in _PASSED_ON}
-    (letter, *_) = it.prepare_emails(
-        title, text, it.from_addr, it.targets, notify_format="text", **extras
-    )
-    wrapped = it.secure_mode == "ssl" or it.port == _IMPLICIT_TLS
+async def post(account: Account, to: str, title: str, text: str) -> int | None:
+    """Return the server's answer about this letter, such as 250 or 550, or None if it gave none."""
+    letter = EmailMessage()
+    letter["From"], letter["To"], letter["Subject"] = formataddr(account.sender), to, title
+    letter["Date"] = formatdate()
+    letter["Message-ID"] = make_msgid(domain=account.sender[1].rpartition("@")[2])
+    if account.reply_to:
+        letter["Reply-To"] = account.reply_to
+    letter.set_content(text, cte="quoted-printable")
     try:
         await aiosmtplib.send(
-            letter.body,
-            sender=it.from_addr[1],
-            recipients=letter.to_addrs,
-            hostname=it.smtp_host,
-            port=it.port,
-            username=it.user if it.password else None,
-            password=it.password,
-            use_tls=wrapped,
-            start_tls=not wrapped and it.secure_mode == "starttls",
-            validate_certs=it.verify_certificate,
+            letter,
+            hostname=account.host,
+            port=account.port,
+            username=account.login if account.password else None,
+            password=account.password or None,
+            use_tls=account.mode == "ssl",
+            start_tls=account.mode == "starttls",
+            validate_certs=account.verify,
             timeout=20,
         )
     except aiosmtplib.SMTPRecipientsRefused as refused:
@@ -60,3 +106,30 @@ async def post(url: str, title: str, text: str) -> int | None:
         logger.warning("The mail server cannot be used: %s", error)
         return None
     return 250
+
+
+def _account(url: str) -> Account:
+    parts = urlsplit(url)
+    # Not by `parse_qsl`, which would read the + in an address as a space.
+    pairs = (map(unquote, pair.partition("=")[::2]) for pair in parts.query.split("&") if pair)
+    options = {key: value for key, value in pairs if key not in _RECIPIENTS}
+    given = read(_Options, options, loose=True)
+    domain, user = parts.hostname or "", given.user or unquote(parts.username or "")
+    own_address = user if "@" in user or not user else f"{user}@{domain}"
+    name, sender = parseaddr(given.sender or own_address)
+    if parts.scheme not in ("mailto", "mailtos") or not domain or "@" not in sender:
+        raise ValueError(url)
+    provider = None if given.smtp else _PROVIDERS.get(domain)
+    host, port = provider or (given.smtp or domain, None)
+    mode = given.mode or ("starttls" if provider or parts.scheme == "mailtos" else "insecure")
+    port = parts.port or port or _PORTS[mode]
+    return Account(
+        host,
+        port,
+        "ssl" if port == _IMPLICIT_TLS else mode,
+        given.verify,
+        own_address if provider else user,
+        given.password or unquote(parts.password or ""),
+        (given.name or name or "Stakes", sender),
+        given.reply,
+    )

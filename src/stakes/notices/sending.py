@@ -20,7 +20,9 @@ class Message(Data):
     title: str
     text: str
     webhook: dict[str, Any] | None
-    """The JSON to post. With none, `url` is Apprise's for an e-mail."""
+    """The JSON to post. With none, `url` is an e-mail address."""
+    user_agent: str = "Stakes"
+    account: mail.Account | None = None
 
 
 class Receipt(Data):
@@ -32,13 +34,14 @@ class Receipt(Data):
 
 
 async def send(message: Message) -> Receipt:
-    if message.webhook is None:
-        status = await mail.post(message.url, message.title, message.text)
+    if message.account:
+        status = await mail.post(message.account, message.url, message.title, message.text)
         return Receipt(status == 250, status, final=(status or 0) >= 500)
+    headers = {"User-Agent": message.user_agent}
     try:
         async with (
             asyncio.timeout(_PATIENCE),
-            _client().stream("POST", message.url, json=message.webhook) as answer,
+            _client().stream("POST", message.url, json=message.webhook, headers=headers) as answer,
         ):
             wait = _seconds(answer.headers.get("Retry-After", ""))
             final = answer.is_client_error and answer.status_code not in (408, 429)
@@ -49,7 +52,7 @@ async def send(message: Message) -> Receipt:
 
 @cache
 def _client() -> httpx.AsyncClient:
-    return httpx.AsyncClient(timeout=_PATIENCE, headers={"User-Agent": "Stakes"})
+    return httpx.AsyncClient(timeout=_PATIENCE)
 
 
 def _seconds(retry_after: str) -> float | None:

@@ -6,18 +6,20 @@ address that matches one of these exactly.
 
 import re
 from collections.abc import Callable
+from importlib.metadata import version
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from stakes.core.refusal import Forbidden, Malformed
 from stakes.core.text.words import listed, quoted
-from stakes.notices.mail import account
+from stakes.notices.mail import account, mailbox
 from stakes.notices.sending import Message
+from stakes.rates import Rate
 
 USUAL = "discord,slack,ntfy"
 _TOPIC = r"/([\w-]{1,64})/?"
 _SERVER = re.compile(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?/?")
-_MAILBOX = r"([\w.+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+)"
+_MAILBOX = r"(?:mailto:)?([^/]*@[^/]*)"
 _DISCORD = (
     r"https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v[0-9]{1,2})?/webhooks"
     r"/([0-9]{1,30})/([\w-]+)/?(?:[?&](?:wait=(?:true|false)|thread_id=([0-9]{1,30}))){0,2}"
@@ -36,6 +38,9 @@ class Service(NamedTuple):
     fits: Callable[[str], bool] = lambda text: len(text) <= 2_000
     between: int = 5
     """Seconds between messages to one target. What happens meanwhile shares the next."""
+    rate: Rate | None = None
+    """What it takes from one server, whichever targets that is for."""
+    user_agent: str = "Stakes/{version}"
 
 
 def _ntfy(server: str, pattern: str) -> Service:
@@ -69,6 +74,7 @@ _KNOWN = {
             "allowed_mentions": {"parse": []},
         },
         lambda text: len(_escaped(text).encode("utf-16-le")) // 2 <= 2_000,
+        user_agent="DiscordBot ({url}, {version})",
     ),
     "slack": Service(
         "Slack",
@@ -77,19 +83,21 @@ _KNOWN = {
         "https://hooks.slack.com/services/{}/{}/{}".format,
         lambda _, title, text: {"text": f"{title}\n{text}".replace("&", "&amp;"), "mrkdwn": False},
     ),
-    # It takes only 250 messages a day from a server.
-    "ntfy": _ntfy("https://ntfy.sh", r"(?:https://)?ntfy\.sh")._replace(between=300),
+    # It takes 250 messages a day from a server: here, a burst of 100 and 150 more in 24 hours.
+    "ntfy": _ntfy("https://ntfy.sh", r"(?:https://)?ntfy\.sh")._replace(
+        between=300, rate=Rate("messages to ntfy.sh", 100, 150 / 86_400)
+    ),
 }
+_MAIL = Service("e-mail", "an e-mail address", _MAILBOX, mailbox)
 
 
 class Services:
     def __init__(self, allowed: str = USUAL, mail: str | None = None) -> None:
         names = (name.strip().lower() for name in allowed.split(","))
         self._allowed = [_service(name) for name in names if name not in ("", "none")]
+        self._account = account(mail) if mail else None
         if mail:
-            to = f"{mail}{'&' if '?' in mail else '?'}to="
-            account(f"{to}someone@example.org")
-            self._allowed.append(Service("e-mail", "an e-mail address", _MAILBOX, to.__add__))
+            self._allowed.append(_MAIL)
 
     @property
     def examples(self) -> str:
@@ -101,13 +109,17 @@ class Services:
         while lines and not service.fits("\n".join([title, *lines, link])):
             lines = lines[1:] or [f"{line[:-20]}…" for line in lines if line[20:]]
         text = "\n".join([*lines, link])
-        webhook = service.webhook(parts[-1], title, text) if service.webhook else None
-        return Message(service.url(*map(quote, parts)), title, text, webhook)
+        if service.webhook is None:
+            return Message(service.url(*parts), title, text, None, account=self._account)
+        agent = service.user_agent.format(url=link.partition("/t/")[0], version=version("stakes"))
+        webhook = service.webhook(parts[-1], title, text)
+        return Message(service.url(*map(quote, parts)), title, text, webhook, agent)
 
     def resolve(self, address: str) -> tuple[Service, tuple[str, ...]]:
         """Its service and its parts. A refusal never repeats the address."""
         for service in self._allowed:
             if found := re.fullmatch(service.pattern, address, re.ASCII | re.IGNORECASE):
+                service.url(*found.groups(""))  # which checks an e-mail address
                 return service, found.groups("")
         can = f"only to {self.examples}" if self._allowed else "nowhere"
         raise Forbidden(f"This server sends notices {can}.", "target")

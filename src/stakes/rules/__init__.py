@@ -30,6 +30,7 @@ from stakes.core.table_events import (
     SessionStarted,
 )
 from stakes.core.text.names import distinct, find, match, suggest
+from stakes.core.text.parting import secrets_apart
 from stakes.core.text.words import count, listed, quoted, signed
 from stakes.simulation.evening import Evening
 from stakes.simulation.playtests import Measure, Playtest
@@ -40,8 +41,8 @@ __all__ = [
     "HouseRules", "InConflict", "Joined", "Line", "Malformed", "Measure", "Meta", "Move", "Name",
     "Offered", "Opens", "Option", "Phrase", "Playtest", "Preview", "Prompt", "Refusal", "RuleSet",
     "RulebookKept", "RulesChanged", "SceneEnded", "SceneStarted", "Seat", "SeatId", "Seats",
-    "Section",
-    "SessionStarted", "Shortcut", "Standing", "State", "Text", "Throw", "TooLarge", "Track",
-    "WrittenRules", "about", "choice", "choices", "count", "distinct", "find", "form", "listed",
-    "match", "only", "quoted", "remembered", "replace", "signed", "suggest", "thread_of", "without",
+    "Section", "SessionStarted", "Shortcut", "Standing", "State", "Text", "Throw", "TooLarge",
+    "Track", "WrittenRules", "about", "choice", "choices", "count", "distinct", "find", "form",
+    "listed", "match", "only", "quoted", "remembered", "replace", "secrets_apart", "signed",
+    "suggest", "thread_of", "without",
 ]  # fmt: skip

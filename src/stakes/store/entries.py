@@ -1,8 +1,8 @@
 """A table's entries, of which memory holds only the latest."""
 
 from collections import deque
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import Any
 
 from stakes.core.game import Game
@@ -54,10 +54,9 @@ class StoredEntries:
     """An entry is appended only once it is on disk, so it can be let go and read back."""
 
     def __init__(self, database: Database, table: str, game: Game[Any], count: int = 0) -> None:
-        self._database, self._table, self._count = database, table, count
-        self._decode = entry_decoder(game)
-        self._tail = deque(self._read(max(0, count - _TAIL), count), _TAIL)
-        self._page = lru_cache(maxsize=4)(lambda page: self._read(page * _PAGE, (page + 1) * _PAGE))
+        read = partial(_read, database, table, entry_decoder(game))
+        self._count, self._tail = count, deque(read(max(0, count - _TAIL), count), _TAIL)
+        self._page = lru_cache(maxsize=4)(lambda page: read(page * _PAGE, (page + 1) * _PAGE))
 
     def __len__(self) -> int:
         return self._count
@@ -75,8 +74,11 @@ class StoredEntries:
         self._tail.append(entry)
         self._count += 1
 
-    def _read(self, first: int, end: int) -> list[Entry[Any]]:
-        try:
-            return list(map(self._decode, checked(self._database, self._table, first, end)))
-        except ValueError as error:
-            raise Damaged("log") from error
+
+def _read(
+    database: Database, table: str, decode: Callable[[bytes], Entry[Any]], first: int, end: int
+) -> list[Entry[Any]]:
+    try:
+        return list(map(decode, checked(database, table, first, end)))
+    except ValueError as error:
+        raise Damaged("log") from error

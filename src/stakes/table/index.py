@@ -10,12 +10,12 @@ from msgspec import Struct, field
 
 from stakes.core.events import Events
 from stakes.core.refusal import Refusal
-from stakes.core.seats import Seat, SeatId
-from stakes.core.table_events import HandedOver
+from stakes.core.seats import Seat, SeatId, hears
+from stakes.core.table_events import HandedOver, SessionStarted
 from stakes.table.entry import Entry
 from stakes.table.notebook.events import NotebookEvent, PageShown
 from stakes.table.notebook.pages import Notebook, PageId
-from stakes.table.pictures import Album
+from stakes.table.pictures import Album, PicturesDropped
 
 _MARK_BYTES = 4
 
@@ -40,13 +40,15 @@ class Index(Struct, dict=True):
     """A checksum of each one's request key."""
     landmarks: list[int] = []
     """Those that head a scene or a game session."""
+    session_starts: dict[int, int] = {}
+    """Those that start a game session after the first, each to its number."""
     notebook: Notebook = Notebook()
     album: Album = field(default_factory=Album)
     handouts: dict[PageId, tuple[int, ...]] = {}
     """Those that show each page."""
 
     def __post_init__(self) -> None:
-        self._visible: dict[tuple[SeatId, bool], Visible] = {}
+        self._unseen: dict[tuple[SeatId, bool], list[int]] = {}
 
     def note(self, entry: Entry[Any]) -> None:
         number, first, audience = self.count, entry.events[0], entry.audience
@@ -55,17 +57,19 @@ class Index(Struct, dict=True):
         for event in entry.events:
             if isinstance(event, NotebookEvent):
                 self.notebook = event.change(self.notebook)
-            elif event.shown_picture:
-                self.album.note(event)
+            elif event.shown_picture or isinstance(event, PicturesDropped):
+                self.album.note(event, entry.at)
             if event.is_landmark and self.landmarks[-1:] != [number]:
                 self.landmarks.append(number)
+            if isinstance(event, SessionStarted):
+                self.session_starts[number] = event.session
             if isinstance(event, PageShown):
                 self.handouts[event.page.id] = (*self.handouts.get(event.page.id, ()), number)
         if audience is not None:
             self.secrets.setdefault(hearers := " ".join(map(str, audience)), []).append(number)
-            for (seat, is_gm), visible in self._visible.items():
+            for (seat, is_gm), unseen in self._unseen.items():
                 if not _among(hearers, seat, is_gm):
-                    visible.unseen.append(number)
+                    unseen.append(number)
         if not first.lasting:
             self.moves.append(number)
             if audience is None:
@@ -90,16 +94,16 @@ class Index(Struct, dict=True):
 
     def require_seen(self, seat: Seat, events: Events) -> None:
         """Refuse to name a picture that the seat cannot see, or that would be a way to see it."""
-        named = {event.shown_picture for event in events if event.shown_picture}
+        named = {event.shown_picture for event in events if hears(seat, event.audience)} - {""}
         if named and not named <= self.pictures_for(seat):
             raise Refusal("no_picture", "This table has no such picture. Upload it first.")
 
     def visible_to(self, seat: Seat) -> "Visible":
         key = seat.id, seat.role == "gm"
-        if (visible := self._visible.get(key)) is None:
-            unseen = (each for who, each in self.secrets.items() if not _among(who, *key))
-            visible = self._visible[key] = Visible(self, sorted(chain(*unseen)))
-        return visible
+        if key not in self._unseen:
+            hidden = (numbers for who, numbers in self.secrets.items() if not _among(who, *key))
+            self._unseen[key] = sorted(chain(*hidden))
+        return Visible(self, self._unseen[key])
 
     def perhaps_keyed(self, key: str) -> Iterator[int]:
         """Every entry that came with this request key, and seldom another."""
@@ -113,7 +117,8 @@ class Index(Struct, dict=True):
         return Index(
             *(self.count, self.gm, [*self.moves], {*self.undone}, {**self.amended}),
             *(self.reopened_by, self.last_change, secrets, self.key_marks[:]),
-            *([*self.landmarks], self.notebook, self.album.copy(), {**self.handouts}),
+            *([*self.landmarks], {**self.session_starts}, self.notebook),
+            *(self.album.copy(), {**self.handouts}),
         )
 
 

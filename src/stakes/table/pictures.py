@@ -1,14 +1,18 @@
 """Who may see which picture: whoever heard an event that names it. The bytes are kept elsewhere."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from stakes.core.events import Event, Events
 from stakes.core.refusal import TooLarge
-from stakes.core.seats import Audience, Seat, hears
+from stakes.core.seats import EVERYONE, THE_GM, Audience, Seat, hears
 from stakes.core.state import State
 from stakes.table.notebook.pages import Writer, writer_for
 
 TABLE_BYTES = 100_000_000
+_FRESH_SECONDS = 3_600
+"""How long a new picture is safe unused, while a form or an import may be about to name it."""
 
 
 class PictureAdded(Event[State], tag="picture_added/1"):
@@ -26,29 +30,56 @@ class PictureAdded(Event[State], tag="picture_added/1"):
         return self.picture
 
 
+class PicturesDropped(Event[State], tag="pictures_dropped/1"):
+    """Pictures that nothing used are deleted, to make room."""
+
+    lasting, audience = True, THE_GM
+    pictures: tuple[str, ...]
+
+
 class Album(Struct):
     audiences: dict[str, Audience] = {}
     sizes: dict[str, int] = {}
+    """The oldest first."""
+    added_at: dict[str, float] = {}
 
-    def note(self, event: Event[State]) -> None:
-        if isinstance(event, PictureAdded):
-            self.sizes[event.picture] = event.size
-        was, more = self.audiences.get(event.shown_picture, ()), event.audience
-        both = None if was is None or more is None else (*dict.fromkeys([*was, *more]),)
-        self.audiences[event.shown_picture] = both
+    def note(self, event: Event[State], at: float) -> None:
+        if isinstance(event, PicturesDropped):
+            for picture in event.pictures:
+                for known in (self.audiences, self.sizes, self.added_at):
+                    known.pop(picture, None)
+        elif picture := event.shown_picture:
+            if isinstance(event, PictureAdded):
+                self.sizes[picture], self.added_at[picture] = event.size, at
+            was, more = self.audiences.get(picture, ()), event.audience
+            both = EVERYONE if was is None or more is None else (*dict.fromkeys([*was, *more]),)
+            self.audiences[picture] = both
 
     def shows(self, seat: Seat, picture: str) -> bool:
         return hears(seat, self.audiences.get(picture, ()))
 
     def seen_by(self, seat: Seat) -> list[str]:
-        return sorted(each for each in self.audiences if self.shows(seat, each))
+        return sorted(picture for picture in self.audiences if self.shows(seat, picture))
 
-    def adding(self, seat: Seat, picture: str, size: int, name: str) -> Events:
-        if self.shows(seat, picture):
+    def adding(self, seat: Seat, picture: str, size: int) -> Events:
+        return [] if self.shows(seat, picture) else [PictureAdded(picture, size, writer_for(seat))]
+
+    def making_room(
+        self, size: int, now: float, in_use: Callable[[], set[str]], name: str
+    ) -> list[PicturesDropped]:
+        """Drop the fewest old, unused pictures that leave room for another, or raise `TooLarge`."""
+        if (lacking := sum(self.sizes.values()) + size - TABLE_BYTES) <= 0:
             return []
-        if picture not in self.sizes and sum(self.sizes.values()) + size > TABLE_BYTES:
-            raise TooLarge(f"{name} would take this table’s pictures past 100 MB.")
-        return [PictureAdded(picture, size, writer_for(seat))]
+        used, dropped = in_use(), []
+        for picture, freed in self.sizes.items():
+            if picture not in used and self.added_at[picture] < now - _FRESH_SECONDS:
+                dropped.append(picture)
+                if (lacking := lacking - freed) <= 0:
+                    return [PicturesDropped(tuple(dropped))]
+        raise TooLarge(
+            f"{name} would take this table’s pictures past 100 MB. Take some off their pages or "
+            "sheets first. One that was added in the last hour counts, even if nothing uses it."
+        )
 
     def copy(self) -> "Album":
-        return Album({**self.audiences}, {**self.sizes})
+        return Album({**self.audiences}, {**self.sizes}, {**self.added_at})

@@ -41,7 +41,7 @@ from stakes.table.entry import Entry
 from stakes.table.log import Entries, Log, Snapshot
 from stakes.table.moves import undo
 from stakes.table.moves.base import Sitting, TableMove
-from stakes.table.moves.commands import require_no_private_command
+from stakes.table.moves.commands import require_no_private_command, require_no_secret_part
 from stakes.table.moves.invitations import Guests, arrival
 from stakes.table.moves.talk import Say
 from stakes.table.notebook.sharing import NotebookMove
@@ -125,6 +125,24 @@ class Table(Generic[S]):
         arrived = arrival(self.log.knowledge.public, name, guests)
         return self.entry([arrived], arrived.seat.id)
 
+    def add_picture(self, seat: Seat, picture: str, size: int, name: str) -> Entry[Any] | None:
+        """Return the entry that gives a seat this picture, unless it can see that already."""
+        if seat.role == "spectator":
+            raise Forbidden("You are watching, so you cannot add a picture.")
+        album = self.log.index.album
+        if not (added := album.adding(seat, picture, size)):
+            return None
+        size = 0 if picture in album.sizes else size
+        dropped = album.making_room(size, self.clock(), self._pictures_in_use, name)
+        return self.entry([*added, *dropped], seat.id)
+
+    def _pictures_in_use(self) -> set[str]:
+        """Return the ids in the game's state, the notebook and the scenes of the story."""
+        log = self.log
+        scenes = [log.entries[n].events for n in log.index.landmarks if n not in log.index.undone]
+        held = msgspec.json.encode([log.knowledge.truth, log.index.notebook, scenes], enc_hook=repr)
+        return {picture for picture in log.index.album.sizes if picture.encode() in held}
+
     def imported(self, whole: bool) -> Entry[Any] | None:
         """What to add to a table that has come from a file, if it cannot just go on as it was."""
         arranged = self.log.knowledge.truth.arrangements
@@ -145,6 +163,8 @@ class Table(Generic[S]):
         decided = self.sitting.decide(state, seat, move)
         if not decided:
             return None
+        if not (isinstance(move, TableMove) and move.keeps_secret_parts):
+            require_no_secret_part(body, decided)
         self.log.index.require_seen(self.seats[sender], decided)
         fields = {name: value for name, value in body.items() if name != "move"}
         seen.require_current(self.log, self.seats[sender], move, fields)

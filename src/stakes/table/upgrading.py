@@ -14,7 +14,7 @@ from stakes.core.game import Game, tagged
 from stakes.core.seats import SeatId
 from stakes.core.state import State
 from stakes.core.text.names import fold
-from stakes.core.text.secret_parts import has_secret_picture, still_open
+from stakes.core.text.secret_parts import names_in_secret, still_open
 from stakes.table.entry import Entry
 from stakes.table.moves import MODULES
 from stakes.table.notebook.events import News, PageRemoved, PageShown
@@ -87,7 +87,7 @@ def _with_ids(events: Events) -> Iterator[Event[Any]]:
         if _is_next_piece(before, page):  # an import cut a long note here, perhaps in a secret part
             page = replace(page, text=still_open(f"{before.text}\n") + page.text)
         else:
-            secret_picture = bool(has_secret_picture(page.text))
+            secret_picture = names_in_secret(page.text)
         saved, secrets = parted_page(page, event.by, secret_picture, getattr(event, "news", ""))
         if isinstance(event, _Written):
             yield from (replace(saved, continues=retitled), secrets)

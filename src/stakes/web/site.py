@@ -7,11 +7,11 @@ from starlette.requests import HTTPConnection
 
 from stakes.lab.page.worker import Worker
 from stakes.notices.courier import Courier
+from stakes.rates import Limits
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.web.hosting.reach import Reach
 from stakes.web.hosting.upkeep import Upkeep
-from stakes.web.limits import Limits
 from stakes.web.live.rooms import Rooms
 
 

@@ -2,15 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from difflib import SequenceMatcher
-from functools import lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
 from stakes.core.data import Data, replace
-from stakes.core.text.secret_parts import Kind, Span, closed, spans
+from stakes.core.text.secret_parts import Kind, Span, closed, revealed, spans
 
-_TOKEN = re.compile(r"\w+|\W")
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 
 
@@ -71,16 +67,6 @@ def woven(open_: str, parts: Sequence[SecretPart]) -> str:
     return text
 
 
-@lru_cache(maxsize=256)
-def moved(parts: tuple[SecretPart, ...], was: str, now: str) -> tuple[SecretPart, ...]:
-    """These parts of one open text, placed in an edit of it. A link goes if its words have."""
-    if was == now or not parts:
-        return parts
-    same = _unchanged(was, now)
-    placed = (replace(part, at=_place(part, same, len(now))) for part in parts)
-    return tuple(part for part in placed if now.startswith(part.words, part.at))
-
-
 def _without_a_gap(before: str, text: str, span: Span) -> tuple[str, int]:
     """The open text up to a secret part, and where it goes on afterwards."""
     if span.kind == "link":
@@ -110,18 +96,11 @@ def _inserted(open_: str, parts: Iterable[SecretPart]) -> str:
     return text + open_[place:]
 
 
-def _unchanged(was: str, now: str) -> list[tuple[int, int, int]]:
-    """Each stretch that both texts have: where it starts in each, and its length."""
-    old, new = _TOKEN.findall(was), _TOKEN.findall(now)
-    old_at, new_at = ([0, *accumulate(map(len, tokens))] for tokens in (old, new))
-    blocks = SequenceMatcher(None, old, new).get_matching_blocks()
-    return [(old_at[a], new_at[b], old_at[a + size] - old_at[a]) for a, b, size in blocks]
+def secrets_apart(text: str) -> tuple[str, str]:
+    """Return what everyone may read of a text, and its secret parts as ordinary text.
 
-
-def _place(part: SecretPart, same: list[tuple[int, int, int]], length: int) -> int:
-    """A remark within a line keeps to the words before it, and all else to those after it."""
-    within_a_line = part.kind == "remark" and part.text.strip("\n") == part.text
-    for old, new, size in same:
-        if part.at < old + size + within_a_line:
-            return new + max(0, part.at - old)
-    return length
+    >>> secrets_apart("Quiet. %%A spy.%%")
+    ('Quiet.', 'A spy.')
+    """
+    open_, parts = parted(text)
+    return open_, "\n\n".join(revealed(part.text.strip()) for part in parts)

@@ -6,32 +6,53 @@ Where it is unclear how far a secret runs, it runs further: its writer sees that
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
+from urllib.parse import unquote
 
 from stakes.core.refusal import Malformed
+from stakes.core.text.names import fold
 
 Kind = Literal["remark", "callout", "section", "link"]
 
 _MASK = "\0"
 """Stands for each letter of a secret that is found already. Nobody can type it."""
-_REMARK = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
-_LINE = re.compile(r"^.*\n?", re.MULTILINE)
-_CALLOUT = re.compile(
-    r"([-*+\d.)>\s]*+)\[! *(?:secret|[gd]m(?:note|only|\b|_))[^\]\n]*][+-]?", re.I
+_REMARK = re.compile(
+    r"(%%).*?(?:%%|\Z)|(<!--).*?(?:-->|\Z)"
+    r"|(?<!\|)(\|\|)(?![\s|:-])[^|\n]++\|\|"  # Discord's spoiler, and not a table's empty cell
+    r"|(<section\b[^<>]{0,200}secret[^<>]{0,200}>).*?(?:</section>|\Z)"  # Foundry's
+    r"|(```ad-(?:secret|[gd]m)\b).*?(?:```|\Z)",  # Obsidian's admonition
+    re.DOTALL | re.IGNORECASE,
 )
+_CLOSINGS = {"%%": "%%", "<!": "-->", "||": "||", "<s": "</section>", "``": "```"}
+"""By the first two letters of a remark."""
+_LINE = re.compile(r"^.*\n?", re.MULTILINE)
+_FOR_THE_GM = (
+    r"(?:[gd]m(?:['’]?s)?[\W_]*(?:notes?|only|secrets?|info(?:rmation)?|eyes(?: only)?|section)"
+    r"|for (?:the )?[gd]m(?: only)?)"
+)
+_ALONE = rf"(?:secrets?|spoilers?|{_FOR_THE_GM})"
+_CALLOUT = re.compile(
+    r"([-*+\d.)>\s]*+)(?:\[! *(?:secret|spoiler|[gd]m(?:note|only|\b|_))[^\]\n]*][+-]?"
+    rf"|\[![^\]\n]*+][+-]? *[*_]*{_ALONE}[*_]*(?::|(?= *$)))"
+    rf"|([-+>\s]*+(?:\* )?)[*_]{{2}}{_ALONE}(?::[*_]{{2}}|[*_]{{2}}:) +(?=\S)",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""A callout that is secret by its kind or its title, or a paragraph that starts **Secret:**."""
 _HEADING = re.compile(r"[-*+>\s]*?(#{1,6})(.*)")
 _ENDS_A_SECTION = re.compile(r" {0,3}(#{1,6})(?:\s|\Z)")
 _UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
-_FOR_THE_GM = r"[gd]m(?:['’]?s)?[\W_]*(?:notes?|only)"
 _SECRET_HEADING = re.compile(
-    rf"^[\W_]*+secrets?(?:[\W_]*$|[*_\s]*[:(–—]|\s+-\s)|(?<![^\W_]){_FOR_THE_GM}(?![^\W_])", re.I
+    r"^[\W_]*+(?:(?:secret|spoiler)s?(?:[\W_]*$|[*_\s]*[:(–—&]|\s+(?:-|and)\s)|[gd]m[\W_]*$)"
+    rf"|(?<![^\W_]){_FOR_THE_GM}(?![^\W_])",
+    re.IGNORECASE,
 )
-_SECRET_LABEL = re.compile(rf"(?=.*[*_:])[\W_]*+(?:secrets?|{_FOR_THE_GM})[\W_]*", re.I)
-_SECRET_WORDS = re.compile(rf"[(\[*_]*\b(?:secrets?|{_FOR_THE_GM})\b[)\]:*_]*", re.IGNORECASE)
+_SECRET_LABEL = re.compile(rf"(?=.*[*_:])[\W_]*+{_ALONE}[\W_]*", re.IGNORECASE)
+_SECRET_WORDS = re.compile(rf"[(\[*_]*\b(?:{_ALONE}|[gd]m)\b[)\]:*_]*(?: &| and)?", re.IGNORECASE)
 _LOWEST_RANK = 7
 """Of a label in bold or with a colon, which any heading ends."""
 _LINK = re.compile(
     r"\[\[(?P<page>[^\[\]|\n]++)\|(?P<words>[^\[\]]*+)]]"
+    r"|\[\[(?P<filed>(?:[^\[\]|/#\n]++/)++(?P<title>[^\[\]|/#\n]++)[^\[\]|\n]*+)]]"
     r"|(?<![!\[])\[(?P<text>[^\[\]]*+)]\((?P<path>(?:[^()\n]|\([^()\n]*+\))++)\)"
     r"|^ {0,3}\[[^\^\]\n]++]: *(?P<defined>.+\.md)\b.*",
     re.MULTILINE,
@@ -82,7 +103,8 @@ def still_open(text: str) -> str:
 
 def closed(text: str) -> str:
     """With the end that its last remark lacks, if it lacks one."""
-    return text + {"%%": "%%", "--": "-->"}.get(still_open(text)[-2:], "")
+    remarks = [span for span in _nested_spans(text + "_") if span.kind == "remark"]
+    return text + (_closing(remarks[-1]) if remarks and remarks[-1].end > len(text) else "")
 
 
 def revealed(part: str) -> str:
@@ -94,10 +116,12 @@ def revealed(part: str) -> str:
     '## Tactics\\nd'
     """
     match spans(part):
-        case [Span(kind="remark", opening=opening), *_]:
-            return part.removeprefix(opening).removesuffix("%%").removesuffix("-->").strip()
+        case [Span(kind="remark") as remark, *_]:
+            return part.removeprefix(remark.opening).removesuffix(_closing(remark)).strip()
         case [Span(kind="callout"), *_]:
-            return _CALLOUT.sub(lambda found: found[1].rstrip(" "), part, count=1).strip()
+            return _CALLOUT.sub(
+                lambda found: found[2] or (found[1] or "").rstrip(" "), part, count=1
+            ).strip()
         case [Span(kind="section", opening=opening), *_]:
             heading, *below = part.split("\n")
             heading = _SECRET_WORDS.sub("", heading)
@@ -114,14 +138,30 @@ def has_secret_picture(text: str) -> bool | None:
     return any(span.start <= first.start() < span.end for span in spans(text))
 
 
+def names_in_secret(text: str, file: str = "") -> bool:
+    """Whether a secret part names the picture in this file, or with no file, any picture."""
+    parts = (unquote(text[span.start : span.end]) for span in spans(text))
+    return any(fold(file) in fold(part) and PICTURE.search(part) for part in parts)
+
+
+def first_mark(text: str) -> str:
+    """The first remark, callout or link with words of its own, as it is written, if any."""
+    marked = (text[span.start : span.end] for span in spans(text) if span.kind != "section")
+    return next((part for part in marked if not re.match(r"!?\[[^\[!]|\[\[[^|]*$", part)), "")
+
+
 def require_open(title: str) -> None:
     if spans(f". {title}"):
         raise Malformed("A title cannot hold a secret part. Put that in the text.", "secret_title")
 
 
+def _closing(remark: Span) -> str:
+    return _CLOSINGS[remark.opening[:2].lower()]
+
+
 def _nested_spans(text: str) -> list[Span]:
     remarks = [
-        Span(*found.span(), "remark", "%%" if found[0][0] == "%" else "<!--")
+        Span(*found.span(), "remark", found[found.lastindex or 0])
         for found in _REMARK.finditer(text)
     ]
     masked = _masked(text, remarks)
@@ -145,13 +185,18 @@ def _blocks(text: str, masked_lines: list[str]) -> Iterator[Span]:
     section_end = callout_end = 0
     for number, line in enumerate(lines):
         if number >= callout_end and (callout := _CALLOUT.match(line)):
-            callout_end = _end_of_callout(masked_lines, number, callout[1].count(">"))
-            yield Span(starts[number], starts[callout_end], "callout", f"{callout[0]}\n")
+            callout_end = _end_of_callout(masked_lines, number, callout[0].count(">"))
+            yield Span(starts[number], starts[callout_end], "callout", _reopening(callout))
         elif number >= section_end and (heading := _secret_heading(lines, number)):
             rank, length = heading
             section_end = _end_of_section(lines, number + length, rank, underlined=length > 1)
             opening = "".join(lines[number : number + length]).rstrip("\n")
             yield Span(starts[number], starts[section_end], "section", f"{opening}\n")
+
+
+def _reopening(callout: re.Match[str]) -> str:
+    """Return what starts such a callout again. A label needs words after it on its own line."""
+    return callout[0] if callout[1] is None else f"{callout[0]}\n"
 
 
 def _end_of_callout(lines: list[str], first: int, depth: int) -> int:
@@ -195,9 +240,10 @@ def _end_of_section(lines: list[str], first: int, rank: int, underlined: bool) -
 
 def _links(masked: str) -> Iterator[Span]:
     for link in _LINK.finditer(masked):
-        target = link["page"] or link["path"] or link["defined"]
+        page = link["page"] or link["filed"]
+        target = page or link["path"] or link["defined"]
         embedded = masked[link.start() - 1 : link.start()] == "!"
         is_picture = embedded and PICTURE.match(masked, link.start() - 1)
-        if not (is_picture or (not link["page"] and _ELSEWHERE.match(target))):
-            words = (link["words"] or link["text"] or "").replace(_MASK, "")
+        if not (is_picture or (not page and _ELSEWHERE.match(target))):
+            words = (link["words"] or link["title"] or link["text"] or "").replace(_MASK, "")
             yield Span(link.start() - embedded, link.end(), "link", "", words, target)

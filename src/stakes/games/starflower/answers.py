@@ -205,11 +205,17 @@ def _settle(
 ) -> Events:
     stops = (outcome == "accepted") == (offer.kind == "challenge")
     spends = bool(qualities) and state.rules.quality_uses == "once_per_scene"
-    others = [o for o in state.offers.values() if o.action == offer.action and o.id != offer.id]
+    others = _other_offers(state, offer)
     contested = bool(others) and not stops
     paid = state.paid_to(offer.answerer if outcome == "accepted" else offer.proposer, price)
     settled = Settled(offer, outcome, paid, qualities, spends, stops, forced, contested)
     return [settled, *(Lapsed(other, "stopped") for other in others if stops)]
+
+
+def _other_offers(state: State, offer: Offer) -> list[Offer]:
+    """Return the others that are open on the same action."""
+    offers = state.offers.values()
+    return [other for other in offers if other.action == offer.action and other.id != offer.id]
 
 
 def _least_payment(state: State, offer: Offer, secretly: bool = True) -> int:
@@ -243,4 +249,6 @@ def _headline(state: State, offer: Offer) -> str:
 
 def _paying(state: State, offer: Offer, price: int) -> str:
     result = "It happens" if offer.kind == "challenge" else "It is stopped"
+    if offer.kind == "challenge" and _other_offers(state, offer):
+        result = "It is still challenged"
     return f"{result}. You pay {state.paid_to(offer.proposer, price)}."

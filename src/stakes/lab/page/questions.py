@@ -22,7 +22,7 @@ from stakes.lab.answers import Answer, drawn
 from stakes.lab.batches import Simulation, Spread
 from stakes.lab.charts.plots import View
 from stakes.lab.page.listing import Listed, studies
-from stakes.lab.page.worker import tell_progress
+from stakes.lab.page.process import tell_progress
 from stakes.lab.searches import asking
 from stakes.lab.searches.trials import Trials
 from stakes.lab.variants import variants

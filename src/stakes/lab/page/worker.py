@@ -1,69 +1,131 @@
-"""Runs the lab's work in another process, one job at a time and within a budget.
+"""Runs the lab's work in other processes, within a budget.
 
-While that one is busy, a job first gets a short try in a second process, so that a small question
-never waits for a large one. Searches have a third, and longer.
+Each question has a process to itself, so that a small one never waits for a large one. While they
+share too few cores, their time runs slower. Searches take turns, and get longer.
 """
 
 import asyncio
-import ctypes
-import multiprocessing
 import os
-import signal
-import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TypeVar
 
-import msgspec
-from pebble import ProcessExpired, ProcessPool
-
 from stakes.core.refusal import Busy, Malformed, Refusal, TooLarge
+from stakes.lab.page.process import Died, LabProcess
 
-_MOST_WAITING = 6
-_SHORT_SECONDS, SEARCH_SECONDS = 2, 300
 Q = TypeVar("Q")
-
-
-class _Progress(ctypes.Structure):
-    _fields_ = (("share", ctypes.c_double), ("doing", ctypes.c_wchar * 100))
-
-
-_progress = _Progress()
-"""In a worker's process, this is shared with the server's."""
-
-
-def tell_progress(share: float, doing: str) -> None:
-    _progress.share, _progress.doing = share, doing[:99]
+SEARCH_SECONDS = 300
+_MOST_LARGE, _MOST_AT_ONCE, _MOST_IDLE = 5, 7, 2
+_SHORT_SECONDS = 2
+"""What a question gets once `_MOST_LARGE` are running."""
+_TICK_SECONDS = 0.1
+_BUSY = "The lab is busy with other questions. Try again in a moment."
 
 
 class Worker:
     def __init__(self, seconds: float = 20, megabytes: int = 1024) -> None:
         self._seconds, self._megabytes = seconds, megabytes
-        self._main, self._short, self._long = self._lanes = [_Lane(megabytes) for _ in range(3)]
+        self._idle: list[LabProcess] = []
+        self._busy: set[LabProcess] = set()
+        self._threads = ThreadPoolExecutor(2 * _MOST_AT_ONCE, "lab")
+        self._stopping = False
+        self._searches, self._search_turn = 0, asyncio.Lock()
+        self._searching: LabProcess | None = None
 
     async def run(self, work: Callable[[Q], object], question: Q) -> bytes:
-        """The result, as JSON. Cancelling this stops the work."""
+        """Return the result, as JSON. Cancelling this stops the work."""
+        if len(self._busy) >= _MOST_AT_ONCE:
+            raise Busy(_BUSY)
         with self._budget(self._seconds):
-            if self._main.jobs:
-                with suppress(TimeoutError):
-                    return await self._short.run(work, question, _SHORT_SECONDS)
-            return await self._main.run(work, question, self._seconds)
+            if len(self._busy) < _MOST_LARGE:
+                return await self._answer(work, question, self._seconds)
+            with suppress(TimeoutError):
+                return await self._answer(work, question, _SHORT_SECONDS)
+        raise Busy(_BUSY)
 
     async def search(self, work: Callable[[Q], object], question: Q) -> bytes:
-        with self._budget(SEARCH_SECONDS):
-            return await self._long.run(work, question, SEARCH_SECONDS)
+        if self._searches >= _MOST_AT_ONCE:
+            raise Busy(_BUSY)
+        self._searches += 1
+        try:
+            async with self._search_turn:
+                with self._budget(SEARCH_SECONDS):
+                    return await self._answer(work, question, SEARCH_SECONDS, is_search=True)
+        finally:
+            self._searches -= 1
 
     @property
     def progress(self) -> dict[str, object]:
-        """Of the search that is running, which any others wait for."""
-        it, others = self._long.progress, len(self._long.jobs) > 1
-        return {"share": it.share, "doing": "Searches take turns" if others else it.doing}
+        """How far the search has come that is running, which any others wait for."""
+        if self._searching not in self._busy or self._searching is None:
+            return {"share": 0, "doing": ""}
+        told = self._searching.progress
+        doing = "Searches take turns" if self._searches > 1 else told.doing
+        return {"share": told.share, "doing": doing}
+
+    def refuse_all(self) -> None:
+        self._stopping = True
+
+    def close(self) -> None:
+        for process in (*self._idle, *self._busy):
+            process.kill()
+        self._threads.shutdown()
+
+    async def _answer(
+        self, work: Callable[[Q], object], question: Q, seconds: float, is_search: bool = False
+    ) -> bytes:
+        """A process can be ended from outside, idle or busy, and that is not the asker's doing."""
+        for is_retry in (False, True):
+            with suppress(Died), self._process(fresh=is_retry) as process:
+                self._searching = process if is_search else self._searching
+                return await self._within(seconds, partial(process.do, work, question))
+        raise Busy(
+            "Something stopped the lab’s worker twice. The computer may be short of memory.",
+            "worker_stopped",
+        )
+
+    async def _within(self, seconds: float, waiting: Callable[[], bytes]) -> bytes:
+        job = asyncio.wrap_future(self._threads.submit(waiting))
+        try:
+            while not (await asyncio.wait([job], timeout=_TICK_SECONDS))[0]:
+                if self._stopping:
+                    raise Busy("The server is stopping.")
+                seconds -= _TICK_SECONDS * min(1, (os.cpu_count() or 1) / len(self._busy))
+                if seconds < 0:
+                    raise TimeoutError
+            return job.result()
+        finally:
+            job.cancel()
+
+    @contextmanager
+    def _process(self, fresh: bool) -> Iterator[LabProcess]:
+        """Lend a process, and keep one ready for the next question, since a start can be slow."""
+        process = self._idle.pop() if self._idle and not fresh else LabProcess(self._megabytes)
+        if not self._idle:
+            self._idle.append(spare := LabProcess(self._megabytes))
+            self._threads.submit(spare.start)
+        self._busy.add(process)
+        is_free = False
+        try:
+            yield process
+            is_free = True
+        except Refusal:
+            is_free = not self._stopping
+            raise
+        finally:
+            self._busy.remove(process)
+            if is_free and len(self._idle) < _MOST_IDLE:
+                self._idle.append(process)
+            else:
+                self._threads.submit(process.kill)
 
     @contextmanager
     def _budget(self, seconds: float) -> Iterator[None]:
         try:
             yield
-        except (TimeoutError, MemoryError, ProcessExpired) as error:
+        except (TimeoutError, MemoryError) as error:
             budget = f"{seconds:g} seconds and {self._megabytes} MB"
             detail = f"The lab could not finish that within {budget}. Ask for less at once."
             raise TooLarge(detail) from error
@@ -71,59 +133,3 @@ class Worker:
             raise
         except Refusal as refusal:  # no state of play could make the question a good one
             raise Malformed(refusal.detail, refusal.code) from refusal
-
-    def refuse_all(self) -> None:
-        for job in [job for lane in self._lanes for job in lane.jobs]:
-            if not job.done():
-                job.set_exception(Busy("The server is stopping."))
-
-    def close(self) -> None:
-        for pool in (lane.pool for lane in self._lanes):
-            pool.stop()  # type: ignore[no-untyped-call]
-            pool.join()
-
-
-class _Lane:
-    """Its process starts with its first job."""
-
-    def __init__(self, megabytes: int) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.progress = context.RawValue(_Progress)
-        self.pool = ProcessPool(1, 0, _confine, [megabytes, self.progress], context)
-        self.jobs: set[asyncio.Future[bytes]] = set()
-
-    async def run(self, work: Callable[[Q], object], question: Q, seconds: float) -> bytes:
-        if len(self.jobs) >= _MOST_WAITING:
-            raise Busy("The lab is busy with other questions. Try again in a moment.")
-        job = asyncio.wrap_future(
-            self.pool.schedule(_as_json, (work, question, seconds), {}, seconds)
-        )
-        self.jobs.add(job)
-        try:
-            return await job
-        finally:
-            self.jobs.remove(job)
-
-
-def _confine(megabytes: int, progress: _Progress) -> None:
-    global _progress
-    _progress = progress
-    if sys.platform != "win32":
-        os.nice(10)
-    if sys.platform == "linux":
-        import resource
-
-        _, allowed = resource.getrlimit(resource.RLIMIT_AS)
-        most = min(megabytes << 20, allowed) if allowed > 0 else megabytes << 20
-        resource.setrlimit(resource.RLIMIT_AS, (most, allowed))
-
-
-def _as_json(work: Callable[[Q], object], question: Q, seconds: float) -> bytes:
-    if sys.platform != "win32":  # in case the server is killed, and cannot stop this
-        signal.alarm(round(seconds) + 5)
-    tell_progress(0, "")
-    try:
-        return msgspec.json.encode(work(question))
-    finally:
-        if sys.platform != "win32":
-            signal.alarm(0)

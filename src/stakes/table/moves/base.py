@@ -45,6 +45,8 @@ class TableMove(Move[State]):
     """Nothing that is stored says who made it."""
     gives_way: ClassVar[bool] = False
     """It came after the first release, so a game that has a move of its tag keeps its own."""
+    keeps_secret_parts: ClassVar[bool] = False
+    """Its text is parted, so that a remark in it stays its writer's."""
     reads_log: ClassVar[bool] = False
     """Its prompts can change when a move is made or taken back, whatever becomes of the state."""
 

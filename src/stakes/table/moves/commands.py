@@ -1,13 +1,18 @@
 """Commands that are typed in a post, as other tables spell them."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+import msgspec
+
+from stakes.core.events import Events
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, Refusal
 from stakes.core.seats import Seat
 from stakes.core.state import State
 from stakes.core.text.names import fold, suggest
+from stakes.core.text.secret_parts import first_mark
 from stakes.core.text.words import listed, quoted
 from stakes.dice.reading.typed import COMMAND
 
@@ -22,8 +27,10 @@ _VERBS: dict[str, Verb] = {
 _PRIVATE = "w|whisper|msg|tell|gmroll|gmr|gr|selfroll|sr|blindroll|broll|br"
 _TYPED = re.compile(r"[/\uff0f]([^\W\d_]+)[\s:]*")
 _MISPLACED = re.compile(
-    rf"^[^\w\n]{{0,8}}?[/\\\uff0f] ?(?:{_PRIVATE})\s", re.IGNORECASE | re.MULTILINE
+    rf"^[^\w\n]{{0,8}}?[/\\\uff0f] ?(?:{_PRIVATE})\s|\A(?:[.?!;](?:w|whisper|msg)|w/) ",
+    re.IGNORECASE | re.MULTILINE,
 )
+_MIGHT_BE_MARKED = re.compile(r"%%|<!--|\|\||\[!|\|.{0,200}]]|<section|```|:[*_]{2}|[*_]{2}:")
 _QUOTED = re.compile(r"""["“„«‘'\[]([^"“”»\]\n]+?)["”“»’'\]](?!\w)[\s:,]*""")
 _WORD = re.compile(r"[^\s:,]+[\s:,]*")
 _MOST_WORDS = 12
@@ -64,6 +71,30 @@ def require_no_private_command(text: str) -> None:
             "A command goes at the very start of a new post, as in /w NAME."
         )
         raise Malformed(detail, "misplaced_command")
+
+
+def require_no_secret_part(request: object, decided: Events) -> None:
+    """Refuse a remark or the like that a move would store where it is not kept secret."""
+    if _MIGHT_BE_MARKED.search(str(request)):
+        for text in _open_texts(msgspec.to_builtins(decided)):
+            if mark := first_mark(text):
+                detail = (
+                    f"{quoted(mark.strip())} is marked as secret, but here it would not be, so "
+                    "nothing is sent. Only pages and scenes keep secret parts. Take out the marks, "
+                    "or whisper it without them."
+                )
+                raise Malformed(detail, "secret_part")
+
+
+def _open_texts(stored: object) -> Iterator[str]:
+    if isinstance(stored, str):
+        yield stored
+    elif isinstance(stored, dict):
+        kept = (value for key, value in stored.items() if not re.match("secret|rulebook", str(key)))
+        yield from _open_texts([*kept])
+    elif isinstance(stored, list | tuple):
+        for value in stored:
+            yield from _open_texts(value)
 
 
 def addressed(game: Game[Any], state: State, text: str) -> tuple[Seat, str]:

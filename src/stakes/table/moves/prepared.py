@@ -55,7 +55,7 @@ def prepared_scene(state: State, title: str) -> Prepared:
 class Prepare(TableMove, tag="prepare_scene"):
     """The GM queues a scene, or changes the one that it `replaces`."""
 
-    gm_only = gives_way = while_paused = True
+    gm_only = gives_way = while_paused = keeps_secret_parts = True
     title: Annotated[Name, about("Title")]
     text: Annotated[Text, about("Set the scene", SECRET_HINT)] = ""
     picture: Annotated[Phrase, about("Picture", kind="picture")] = ""

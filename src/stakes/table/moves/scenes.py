@@ -37,7 +37,7 @@ class SceneSet(SceneStarted, tag="empty_scene_set/1"):
 class Scene(TableMove, tag="scene"):
     """The GM starts the next scene, which may be one that is `prepared`."""
 
-    gm_only = needs_fresh_screen = meant_to_reveal = True
+    gm_only = keeps_secret_parts = needs_fresh_screen = meant_to_reveal = True
     title: Annotated[Phrase, about("Title")] = ""
     text: Annotated[Text, about("Set the scene", SECRET_HINT)] = ""
     picture: Annotated[Phrase, about("Picture", kind="picture")] = ""
@@ -85,7 +85,7 @@ class FirstSessionTitled(Event[State], tag="first_session_titled/1"):
 class Session(TableMove, tag="session"):
     """The GM starts the next game session, and a scene with it, or titles the first."""
 
-    gm_only = needs_fresh_screen = True
+    gm_only = keeps_secret_parts = needs_fresh_screen = True
     title: Annotated[Phrase, about("Title")] = ""
     text: Annotated[Text, about("Your own words", "They go above the recap.")] = ""
     first: bool | None = None

@@ -98,7 +98,7 @@ class AlsoUndone(Event[State], tag="also_undone/1"):
         return self.seen_by
 
     def tell(self, seats: Seats) -> Line:
-        return Line(f"Taken back, with what it rested on: {self.words}", tone="business")
+        return Line(f"Taken back with it: {self.words}", tone="business")
 
 
 class SecretUndone(Event[State], tag="secret_undone/1"):
@@ -280,8 +280,10 @@ def _in_words(log: Log[Any], move: int) -> str:
     if not told:
         return f"{whose}."
     # A scene's heading comes after all that the end of the last one brought about.
-    _, line = min(told, key=lambda pair: (not pair[0].is_landmark, pair[0].is_incidental))
-    return f"{whose}: {line.text}" + (f" {quoted(line.quote)}" if line.quote else "")
+    main, line = min(told, key=lambda pair: (not pair[0].is_landmark, pair[0].is_incidental))
+    threads = {event.thread for event, _ in told if type(event) is type(main)}
+    alike = f" With {len(threads) - 1} more like it." if len(threads) > 1 else ""
+    return f"{whose}: {line.text}" + (f" {quoted(line.quote)}" if line.quote else "") + alike
 
 
 def _losses(log: Log[Any], going: tuple[int, ...], move: int) -> Iterator[AlsoUndone]:

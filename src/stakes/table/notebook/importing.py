@@ -13,7 +13,7 @@ from stakes.core.seats import Seat, SeatId
 from stakes.core.state import State
 from stakes.core.text.names import fold
 from stakes.core.text.parting import parted
-from stakes.core.text.secret_parts import has_secret_picture, spans, still_open
+from stakes.core.text.secret_parts import names_in_secret, spans, still_open
 from stakes.table.moves.base import Sitting
 from stakes.table.notebook.events import News, PageSaved, SecretsSaved
 from stakes.table.notebook.pages import Page, Secrets
@@ -29,6 +29,8 @@ class Note(Data):
     title: Name
     text: Annotated[str, Meta(max_length=NOTE_LETTERS)] = ""
     picture: Phrase = ""
+    picture_file: Phrase = ""
+    """As the text names it. Without this, the picture is secret if any that is named is."""
 
 
 class ImportPages(NotebookMove, tag="import_pages"):
@@ -42,7 +44,7 @@ class ImportPages(NotebookMove, tag="import_pages"):
         added: dict[str, str] = {}
         for note in self.notes:
             whole = _PROPERTIES.sub("", note.text).strip()
-            hidden = bool(has_secret_picture(whole))
+            hidden = names_in_secret(whole, note.picture_file)
             for text in _pieces(whole):
                 if title := _free_title(reader, added, note.title, text):
                     added[fold(title)] = text

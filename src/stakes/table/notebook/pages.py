@@ -5,7 +5,8 @@ from typing import Literal
 
 from stakes.core.data import Data, replace, without
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, hears
-from stakes.core.text.parting import SecretPart, moved
+from stakes.core.text.parting import SecretPart
+from stakes.core.text.placing import moved
 
 Writer = SeatId | Literal["gm"]
 """The GM's pages pass with the role."""

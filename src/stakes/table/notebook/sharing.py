@@ -1,19 +1,28 @@
 """Sharing a page, showing it, taking it back and removing it."""
 
+import itertools
 from collections.abc import Iterator
-from itertools import count
 
 from stakes.core.data import Phrase, replace
 from stakes.core.events import Events
-from stakes.core.forms.prompts import Prompt
+from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.refusal import Forbidden, Refusal, TooLarge
-from stakes.core.seats import Seat
+from stakes.core.seats import Seat, hears
 from stakes.core.state import State
-from stakes.core.text.secret_parts import require_open
-from stakes.core.text.words import quoted
+from stakes.core.text.parting import parted
+from stakes.core.text.secret_parts import closed, require_open
+from stakes.core.text.words import count, quoted
 from stakes.table.moves.base import Sitting, TableMove
-from stakes.table.notebook.events import News, PageRemoved, PageSaved, PageShown, PageTakenBack
-from stakes.table.notebook.pages import Page
+from stakes.table.notebook.events import (
+    News,
+    NotebookEvent,
+    PageRemoved,
+    PageSaved,
+    PageShown,
+    PageTakenBack,
+    SecretsSaved,
+)
+from stakes.table.notebook.pages import Page, Secrets, Writer, page_id
 from stakes.table.notebook.reading import Reader
 
 MOST_PAGES = 1_000
@@ -22,7 +31,7 @@ MOST_PINNED = 12
 
 
 class NotebookMove(TableMove):
-    gives_way = while_paused = True
+    gives_way = while_paused = keeps_secret_parts = True
 
 
 class AboutPage(NotebookMove):
@@ -37,8 +46,15 @@ class Show(AboutPage, tag="show_page"):
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        caution = "It is shared, and goes in the story. Its secret parts stay yours."
-        yield cls.ask("Show everyone", "aside", caution=caution)
+        caution = "It is shared, and goes in the story."
+        yield cls.ask("Show everyone", "aside", caution=caution, foreseen=True)
+
+    def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
+        reader = Reader(table.log, seat)
+        own = reader.own_secrets(reader.find(self.id, self.title, self.shared))
+        if parts := sum(len(secrets.parts) + bool(secrets.picture) for secrets in own):
+            return Preview((f"They will read all but your {count(parts, 'secret part')}.",))
+        return Preview(("It has no secret parts, so they will read all of it.",))
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         reader = Reader(table.log, seat)
@@ -70,10 +86,11 @@ class Remove(AboutPage, tag="remove_page"):
         yield cls.ask("Remove the page", "aside", caution=caution)
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        page = Reader(table.log, seat).find(self.id, self.title, self.shared)
+        reader = Reader(table.log, seat)
+        page = reader.find(self.id, self.title, self.shared)
         if not (page.is_by(seat) or seat.is_gm):
             raise Forbidden(f"Only its writer and the {table.game.gm_title} can remove a page.")
-        return [PageRemoved(page.id, seat.id, page.audience)]
+        return [PageRemoved(page.id, seat.id, page.audience), *_notes_left(reader, page)]
 
 
 def saving(reader: Reader, old: Page | None, page: Page) -> Events:
@@ -89,7 +106,8 @@ def saving(reader: Reader, old: Page | None, page: Page) -> Events:
         if not (old.is_by(seat) or seat.is_gm):
             raise Forbidden(f"Only its writer and the {reader.log.game.gm_title} can take it back.")
         private = replace(page, pinned=False, revised=False, taken_back=page.taken_back + 1)
-        return [PageTakenBack(page.id, seat.id), PageSaved(private, seat.id)]
+        notes = _notes_left(reader, old, but=old.writer)
+        return [PageTakenBack(page.id, seat.id), PageSaved(private, seat.id), *notes]
     if page.shared and old and not old.shared:
         return _sharing(reader, old, page)
     if old is None or old.title != page.title:
@@ -117,9 +135,22 @@ def _sharing(reader: Reader, old: Page, page: Page) -> list[PageSaved]:
         return [PageSaved(page, by, "shares")]
     if earlier.text == page.text:
         return [PageSaved(replace(earlier, id=page.id, picture=page.picture), by, "", earlier.id)]
-    titles = (f"{page.title[:180]} (earlier{f' {n}' if n > 1 else ''})" for n in count(1))
+    titles = (f"{page.title[:180]} (earlier{f' {n}' if n > 1 else ''})" for n in itertools.count(1))
     title = next(title for title in titles if not reader.namesakes(title))
     return [PageSaved(replace(earlier, title=title), by), PageSaved(page, by, "shares")]
+
+
+def _notes_left(reader: Reader, page: Page, but: Writer | None = None) -> Iterator[NotebookEvent]:
+    """Give others' secret parts of a page that they are losing a private page of their own."""
+    for secrets in reader.notebook.secrets.get(page.id, ()) if page.shared else ():
+        parts = [closed(part.text.strip()) for part in secrets.parts if part.kind != "link"]
+        theirs = secrets.writer != but and not hears(reader.seat, (secrets.writer,))
+        if theirs and (parts or secrets.picture):
+            text, kept = parted("\n\n".join(parts))
+            id = page_id(page.id, secrets.writer, page.taken_back)
+            notes = Page(f"My notes on {page.title[:180]}", secrets.writer, text, id=id)
+            yield PageSaved(notes, reader.seat.id)
+            yield SecretsSaved(id, Secrets(secrets.writer, kept, secrets.picture))
 
 
 def _require_title(reader: Reader, page: Page) -> None:

@@ -13,7 +13,8 @@ from stakes.core.forms.prompts import Prompt
 from stakes.core.refusal import Malformed, Refusal, TooLarge
 from stakes.core.seats import Seat
 from stakes.core.state import State
-from stakes.core.text.parting import Parted, SecretPart, moved, parted
+from stakes.core.text.parting import Parted, SecretPart, parted
+from stakes.core.text.placing import moved
 from stakes.core.text.secret_parts import has_secret_picture, revealed, spans
 from stakes.table.log import ANYONE
 from stakes.table.moves.base import Sitting

@@ -1,5 +1,6 @@
 """*Italic*, **bold** and web addresses in what people write. Nothing else is markup."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -8,6 +9,7 @@ from stakes.table.story.links import link_opening
 
 MOST_MARKS = 400
 """A text with more asterisks, underscores and addresses than this is shown as it was typed."""
+_PAGE_LINK = re.compile(r"(?<![!\[])\[\[([^\W\d][^\[\]|\n]{0,199})]]")
 _HTML = {
     "em_open": "<em>",
     "em_close": "</em>",
@@ -22,6 +24,7 @@ def emphasised(text: str, escape: Callable[[str], str], as_html: bool) -> str:
     >>> emphasised("*so* <b>", str.upper, as_html=True)
     '<em>SO</em> <B>'
     """
+    text = _PAGE_LINK.sub(r"\1", text)
     if not 0 < text.count("*") + text.count("_") + text.count("://") <= MOST_MARKS:
         return escape(text)
 

@@ -3,11 +3,15 @@
 from html import escape
 from urllib.parse import unquote, urlsplit
 
+_SCHEMES = ("http", "https", "mailto")
+
 
 def link_opening(address: str) -> str:
-    if urlsplit(address.replace("[", "")).scheme or address.startswith("//"):
+    """Return the opening tag. Only the web and mail are led to: other schemes start programs."""
+    scheme = urlsplit(address.replace("[", "").replace("]", "")).scheme
+    if scheme in _SCHEMES or address.startswith("//"):
         return f'<a href="{escape(address)}" target="_blank" rel="noreferrer">'
-    return to_a_page(address)
+    return "<a>" if scheme else to_a_page(address)
 
 
 def to_a_page(target: str) -> str:

@@ -41,9 +41,9 @@ def contents(log: Log[Any], seat: Seat) -> list[Heading]:
 def recap(log: Log[Any], seat: Seat, session: int) -> list[Line]:
     """What happened in this game session."""
     starts = {
-        told.line.session: position
-        for position, passage in _landmarks(log, seat)
-        for told in passage.lines
+        started: log.position(seat, number) or 0
+        for number, started in log.index.session_starts.items()
+        if started in (session, session + 1) and number not in log.index.undone
     }
     if session > 1 and session not in starts:
         return []
@@ -115,7 +115,8 @@ def _conflict(paragraph: Paragraph) -> Line:
 def _fight(blows: list[Paragraph]) -> str:
     fighters = _some(each[0].line.who for each in blows)
     falls = _falls(told for each in blows for told in each)
-    return " ".join([f"A fight, with {count(len(blows), 'attack')} by {fighters}.", *falls])
+    settled = sum(1 for blow in blows if _results(blow)) or len(blows)
+    return " ".join([f"A fight, with {count(settled, 'attack')} by {fighters}.", *falls])
 
 
 def _some(names: Iterable[str]) -> str:

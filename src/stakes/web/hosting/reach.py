@@ -11,6 +11,7 @@ import ifaddr
 from stakes.core.data import Data
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import quoted
+from stakes.web.hosting.tunnel import Tunnel
 
 _VPN = re.compile(r"^(u?tun|tap|wg|ppp|ipsec)|tailscale|wireguard|wintun|vpn", re.IGNORECASE)
 _VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|virbr|vmnet|vbox)|virtual|vmware", re.IGNORECASE)
@@ -28,6 +29,12 @@ class Reach(Data):
     """Others may be able to connect, so making tables needs the operator's key."""
     others: tuple[str, ...] = ()
     """This computer's URLs on its other networks."""
+    tunnel: Tunnel | None = None
+
+    @property
+    def trouble(self) -> str:
+        """Why `url` has stopped working, if it has."""
+        return self.tunnel.trouble if self.tunnel else ""
 
     def answers_to(self, host: str) -> bool:
         """Any other name could be a stranger's, pointed here to get past the browser's guard."""

@@ -1,6 +1,5 @@
 """Runs the server until it is stopped."""
 
-import errno
 import gc
 import logging
 import secrets
@@ -15,20 +14,23 @@ from pathlib import Path
 import uvicorn
 from starlette.types import ASGIApp
 
+from stakes.core.data import replace
 from stakes.core.refusal import Refusal
 from stakes.games.catalogue import failures
+from stakes.lab.page.process import preload
 from stakes.lab.page.worker import Worker
 from stakes.notices.courier import Courier
 from stakes.notices.services import Services
+from stakes.rates import Limits
 from stakes.store import transfer
 from stakes.store.database import KEY_FILE, Database
 from stakes.store.writer import Writer
 from stakes.web.app import create_app
+from stakes.web.hosting.listening import listen
 from stakes.web.hosting.reach import reach, url_of
 from stakes.web.hosting.settings import Settings
 from stakes.web.hosting.tunnel import tunnel
 from stakes.web.hosting.upkeep import Upkeep
-from stakes.web.limits import Limits
 from stakes.web.live.rooms import Rooms
 from stakes.web.site import Site
 
@@ -58,7 +60,7 @@ def serve(settings: Settings, data: Path) -> None:
     with suppress(KeyboardInterrupt), ExitStack() as held:
         services = Services(settings.notices, settings.mail)
         host = settings.host or ("0.0.0.0" if settings.lan else "127.0.0.1")
-        listener = held.enter_context(_listen(host, settings.port))
+        listener = held.enter_context(listen(host, settings.port, sys.platform))
         port = listener.getsockname()[1]
         here = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
         reached = reach(host, port, settings.public_url)
@@ -66,7 +68,9 @@ def serve(settings: Settings, data: Path) -> None:
         transfer.erase_hidden(database)
         key = _operator_key(data / KEY_FILE)
         if settings.share:
-            reached = reach(host, port, held.enter_context(tunnel(here)))
+            opened = held.enter_context(tunnel(here))
+            reached = replace(reach(host, port, opened.address), tunnel=opened)
+        preload()
         writer, worker = Writer(database), held.enter_context(closing(Worker()))
         courier, limits = (
             Courier(database, writer, services, reached.url),
@@ -82,7 +86,7 @@ def serve(settings: Settings, data: Path) -> None:
         _announce(site, here, browser=not settings.no_browser)
         gc.freeze()  # all that is loaded by now stays, so collections need not look at it
         # Hardly any object is in a cycle. So the young are collected often, which keeps each pause
-        # short, and the old seldom.
+        # short, and the old seldom. A table must be in none, or it would outstay its room.
         gc.set_threshold(500, 0, 2_000)
         # A move needs the interpreter many times, and waits this long for it behind a busy thread.
         sys.setswitchinterval(0.0005)
@@ -131,20 +135,3 @@ def _operator_key(file: Path) -> str:
     if len(key) < _SHORTEST_KEY:
         raise Refusal("no_key", f"The key in {file} is too short. Delete it to get a new one.")
     return key
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, UnicodeError, TypeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            detail = (
-                f"Port {port} is in use. Is Stakes running already? Choose another with --port."
-            )
-        else:
-            detail = f"Cannot listen on {host}, port {port}: {getattr(error, 'strerror', error)}."
-        raise Refusal("cannot_listen", detail) from error
-    # Accepted sockets inherit this. Without it a small answer can wait 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

@@ -16,6 +16,9 @@ logger = logging.getLogger("stakes")
 # It names api.trycloudflare.com when it fails to get an address there.
 _ADDRESS = re.compile(r"https://(?!api\.)[a-z0-9-]+\.trycloudflare\.com")
 _CONNECTED = "Registered tunnel connection"
+_FORGOTTEN = "Unauthorized"
+"""As in "Unauthorized: Tunnel not found". It then tries for ever, and never gets through."""
+_DEAD = "The tunnel is down, so friends cannot connect. Start Stakes again for a new address."
 _PATIENCE = 90
 """Seconds. Where QUIC is blocked, it takes most of a minute to fall back to HTTP/2."""
 _MISSING = (
@@ -26,13 +29,13 @@ _MISSING = (
 
 
 @contextmanager
-def tunnel(local_url: str) -> Iterator[str]:
-    """The public address, for as long as the block runs."""
+def tunnel(local_url: str) -> Iterator["Tunnel"]:
+    """Keep a tunnel open for as long as the block runs."""
     if (program := shutil.which("cloudflared")) is None:
         raise Refusal("no_tunnel", _MISSING)
     # With no --config it reads the user's own, whose rules would outrank --url.
     flags = ["--config", os.devnull, "--no-autoupdate", "--protocol", "auto", "--url", local_url]
-    client = _Client([program, "tunnel", *flags])
+    client = Tunnel([program, "tunnel", *flags])
     try:
         client.answered.wait(_PATIENCE)
         if not client.connected:
@@ -40,14 +43,14 @@ def tunnel(local_url: str) -> Iterator[str]:
             trouble = blocked if client.address else "gave no address."
             last = client.last_words or "It said nothing."
             raise Refusal("no_tunnel", f"cloudflared {trouble} {last}")
-        yield client.address
+        yield client
     finally:
         client.stop()
 
 
-class _Client:
+class Tunnel:
     def __init__(self, command: list[str]) -> None:
-        self.address = self.last_words = ""
+        self.address = self.last_words = self.trouble = ""
         self.answered = threading.Event()
         self.connected = self._stopping = False
         try:
@@ -81,8 +84,14 @@ class _Client:
                 if not self.address and (found := _ADDRESS.search(line)):
                     self.address = found[0]
                 if self.address and _CONNECTED in line:
-                    self.connected = True
+                    self.connected, self.trouble = True, ""
                     self.answered.set()
+                elif _FORGOTTEN in line:  # a new tunnel is unknown for a moment too
+                    self._note_death()
         self.answered.set()
-        if self.connected and self._process.wait() and not self._stopping:
-            logger.error("cloudflared has stopped, so friends cannot connect. Start Stakes again.")
+        self._note_death()
+
+    def _note_death(self) -> None:
+        if self.connected and not (self._stopping or self.trouble):
+            self.trouble = _DEAD
+            logger.error(_DEAD)

@@ -1,10 +1,10 @@
 """The parts of a table's page, each made once for all the pages that show it."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 
@@ -14,6 +14,7 @@ from stakes.core.moves import Needed
 from stakes.core.seats import SeatId
 from stakes.core.state import State
 from stakes.table.notebook.pages import Page
+from stakes.table.table import Table
 from stakes.table.view import Outline
 from stakes.web.live.cards import Cards, Selection
 from stakes.web.live.presenter import Known, Presenter, PromptCache, encode
@@ -62,7 +63,7 @@ class Parts:
         self._id, self._presenter, self._game = table_id, presenter, presenter.table.game
         self._cards_of: dict[SeatId, Cards] = {}
         self._latest_top: tuple[object, str] = None, ""
-        self._prompts = lru_cache(_MOST_KINDS)(self._prompt_cache)
+        self._prompts = lru_cache(_MOST_KINDS)(partial(_prompt_cache, presenter.table))
 
     def frame(self, known: Known, wants: Wants) -> Frame:
         if (frame := known.kept.get(wants)) is None:
@@ -98,17 +99,20 @@ class Parts:
             cards = self._cards_of[seat.id] = Cards(self._id, self._game, seat, selection)
         return cards.drawn(known.state, [(key, it) for key, _, it in prompts if it])
 
-    def _prompt_cache(self, menu: bool, cards: bool, form: str) -> PromptCache[tuple[Sent, ...]]:
-        def finish(prompts: list[Prompt]) -> tuple[Sent, ...]:
-            return tuple([_sent(each, each.move == form, cards) for each in prompts])
 
-        # A game with no cards has their prompts in its menu.
-        wanted: dict[Needed, bool] = {
-            "menu": menu,
-            "cards": cards if self._game.has_cards else menu,
-        }
-        needed = [each for each in get_args(Needed) if wanted.get(each, True)]
-        return PromptCache(self._presenter.table, needed, finish)
+def _prompt_cache(
+    table: Table[Any], menu: bool, cards: bool, form: str
+) -> PromptCache[tuple[Sent, ...]]:
+    def finish(prompts: list[Prompt]) -> tuple[Sent, ...]:
+        return tuple([_sent(each, each.move == form, cards) for each in prompts])
+
+    # A game with no cards has their prompts in its menu.
+    wanted: dict[Needed, bool] = {
+        "menu": menu,
+        "cards": cards if table.game.has_cards else menu,
+    }
+    needed = [each for each in get_args(Needed) if wanted.get(each, True)]
+    return PromptCache(table, needed, finish)
 
 
 def _sent(prompt: Prompt, is_open: bool, keep: bool) -> Sent:

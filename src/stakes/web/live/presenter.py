@@ -17,7 +17,7 @@ from msgspec.structs import astuple
 
 from stakes.core.forms.prompts import Prompt
 from stakes.core.memory import Memory
-from stakes.core.moves import Needed, Source
+from stakes.core.moves import Needed
 from stakes.core.seats import Seat, SeatId
 from stakes.core.state import State
 from stakes.table.prompting import usable
@@ -47,7 +47,7 @@ class PromptCache(Generic[T]):
     def __init__(
         self, table: Table[Any], needed: Collection[Needed], finish: Callable[[list[Prompt]], T]
     ) -> None:
-        self._game, self._finish = table.game, finish
+        self._build = lambda *given: finish(usable(table.game, *given))
         self._sources = [each for each in table.sources if each.needed in needed]
         self._reads_log = [getattr(each.move, "reads_log", False) for each in self._sources]
         self._seats: dict[SeatId, tuple[Memory[T], Mapping[str, str], int]] = {}
@@ -60,9 +60,6 @@ class PromptCache(Generic[T]):
             memory = Memory(builds, seat, self._reads_log)
         self._seats[seat.id] = memory, cautions, known.last_change
         return memory.results(known.state, last_change != known.last_change)
-
-    def _build(self, source: Source, cautions: Mapping[str, str], state: State, seat: Seat) -> T:
-        return self._finish(usable(self._game, source, cautions, state, seat))
 
 
 class Presenter:
@@ -96,7 +93,8 @@ class Presenter:
         """`build(state, *more)`, for every seat that knows this state."""
         if self._truth is not (truth := self.table.log.knowledge.truth) or len(self._shared) > 200:
             self._shared, self._truth = {}, truth
-        if (kept := self._shared.get(key := (build, id(state), more))) is None:
+        key = getattr(build, "__func__", build), id(state), more  # a bound method would be a cycle
+        if (kept := self._shared.get(key)) is None:
             kept = self._shared[key] = state, build(state, *more)
         result: T = kept[1]
         return result

@@ -28,6 +28,7 @@ from stakes.table import automatic
 from stakes.table.entry import Entry
 from stakes.table.moves.invitations import Guests
 from stakes.table.moves.returning import AdmissionTakenBack, Returned, return_asked
+from stakes.table.pictures import PicturesDropped
 from stakes.table.table import Table
 from stakes.web.live.connections import Connections
 from stakes.web.live.parts import Parts
@@ -86,9 +87,8 @@ class Room:
         holder = self.tokens.holder(token)
         if holder is None or not holder.seated:
             detail = (
-                "You have no seat at this table, or it was removed or signed out. To ask for yours "
-                "back, open the table’s invitation, which its GM can send again, and give the name "
-                "you had."
+                "You have no seat at this table. To join, open its invitation, which its GM can "
+                "send. If yours was removed or signed out, give the name you had to ask for it."
             )
             raise Unknown("no_seat", detail)
         return self.table.seats[holder.seat]
@@ -183,11 +183,13 @@ class Room:
 
     @_in_turn
     async def add_picture(self, token: str, picture: str, data: bytes, name: str) -> None:
-        if (seat := self.seat_of(token)).role == "spectator":
-            raise Forbidden("You are watching, so you cannot add a picture.")
-        if added := self.table.log.index.album.adding(seat, picture, len(data), name):
-            entry = self.table.entry(added, seat.id)
-            await self._commit(entry, {}, pictures.adding(self.id, picture, data))
+        adding = partial(self.table.add_picture, self.seat_of(token), picture, len(data), name)
+        if entry := await asyncio.to_thread(adding):
+            dropped = (event for event in entry.events if isinstance(event, PicturesDropped))
+            removing = [
+                pictures.removing(self.id, old) for drop in dropped for old in drop.pictures
+            ]
+            await self._commit(entry, {}, *removing, pictures.adding(self.id, picture, data))
 
     @_in_turn
     async def send_notices_to(self, token: str, whole_table: bool, address: str) -> None:
@@ -244,6 +246,7 @@ class Room:
     def stop_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
+        self._alarm = None
 
     def _ring(self) -> None:
         async def wake() -> None:

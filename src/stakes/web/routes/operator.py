@@ -108,8 +108,8 @@ async def restore_uploaded_backup(request: Request) -> Response:
         return await _restore(request, file)
 
 
-@router.post("/backups/{name}")
-async def restore_kept_backup(request: Request, name: str) -> Response:
+@router.post("/backups")
+async def restore_kept_backup(request: Request, name: str = "") -> Response:
     access.require_operator(request)
     for backup in backups.restorable(site_of(request).database):
         if backup.name == name:

@@ -49,6 +49,8 @@ class Held(NamedTuple):
 async def home(request: Request) -> Response:
     hosting = may_host(request)
     seats, troubles, saved = [], failures() if hosting else [], {}
+    if site_of(request).reach.trouble:
+        troubles = [site_of(request).reach.trouble, *troubles]
     if hosting and (damage := site_of(request).upkeep.damage):
         troubles = [f"{damage.to_store or 'A table is damaged.'} {CURE}", *troubles]
     named = [name.removeprefix(COOKIE) for name in request.cookies if name.startswith(COOKIE)]

@@ -19,3 +19,8 @@ document.addEventListener("click", (event) => {
     event.stopImmediatePropagation();
   } else last = { x, y, until: timeStamp + Math.min(steadyFor(), DOUBLE_MS) };
 }, true);
+
+// What has been typed since is a new wish, however soon the next tap comes.
+document.addEventListener("input", ({ target }) => {
+  if (target.matches("textarea")) last = { ...last, until: 0 };
+}, true);

@@ -7,6 +7,7 @@ import tomli_w
 
 from stakes.games.rulebook.book.schema import key_of
 from stakes.games.rulebook.book.source import Source
+from stakes.rules import secrets_apart
 
 
 @lru_cache(maxsize=256)
@@ -24,4 +25,8 @@ def _without_secret_notes(sheet: Any) -> Any:
     if not isinstance(sheet, dict):
         return sheet
     kept = (key for key in sheet if key_of(key) != "secret_notes")
-    return {key: _without_secret_notes(sheet[key]) for key in kept}
+    return {key: _open(key, _without_secret_notes(sheet[key])) for key in kept}
+
+
+def _open(key: str, value: Any) -> Any:
+    return secrets_apart(value)[0] if key_of(key) == "notes" and isinstance(value, str) else value

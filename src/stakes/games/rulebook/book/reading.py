@@ -209,7 +209,7 @@ class _Reader:
                     continue
                 taken.append(name)
                 try:
-                    sheets.append(sheet_from(book, {**raw, "name": name}))
+                    sheets.append(sheet_from(book, {**raw, "name": name}).with_notes_parted())
                     new = section == "characters" and not self.parts.source.problems
                     for cause in creation_problems(book, sheets[-1], usual) if new else ():
                         self.fault(at, cause)

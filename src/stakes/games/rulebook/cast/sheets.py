@@ -15,6 +15,8 @@ from stakes.rules import (
     count,
     listed,
     quoted,
+    replace,
+    secrets_apart,
     suggest,
 )
 from stakes.rules.cast import Fault, Unreadable, pieces, read
@@ -29,6 +31,11 @@ class Sheet(cast.Sheet):
     traits: dict[str, Any] = {}
     """By a list's label and then a trait's name, its rating, or 1 if it has none."""
     notes: Text = ""
+
+    def with_notes_parted(self) -> "Sheet":
+        """Return the sheet with any secret part of its notes moved to its secret notes."""
+        notes, secrets = secrets_apart(self.notes)
+        return replace(self, notes=notes, secret_notes=f"{self.secret_notes}\n\n{secrets}".strip())
 
     def rows(self) -> tuple[tuple[str, str], ...]:
         ratings = ((label, str(rating)) for label, rating in self.ratings.items())

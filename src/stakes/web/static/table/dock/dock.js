@@ -127,9 +127,15 @@ function mainMoves(main) {
   return [...leads.map(lead), holder("others", "div", "others", others)];
 }
 
+function showAudience(form) {
+  const { to } = form.body();
+  form.element.querySelector("textarea").placeholder = to ? `Only to ${to}…` : "Say something…";
+}
+
 function talk(key) {
   const form = Object.assign(forms.formOf(key), { talk: true });
-  form.element.querySelector("textarea").placeholder = "Say something…";
+  form.element.oninput = () => showAudience(form);
+  showAudience(form);
   const toggle = keep("toggle", () => el("button", {
     className: "quiet",
     "aria-label": "Whisper, or speak as someone or out of character",

@@ -11,7 +11,7 @@ function store(id, values, unanswered) {
 }
 
 export const forget = (id) => store(id, null);
-export const save = (id, form) => store(id, form.typed && form.draft, form.unanswered);
+export const save = (id, form) => store(id, (form.typed || form.talk) && form.draft, form.unanswered);
 
 /** Each as its id and the key that it was sent with. */
 export const unanswered = () => all().filter(([, , sent]) => sent).map(([id, , { key }]) => [id, key]);

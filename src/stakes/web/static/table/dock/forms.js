@@ -23,7 +23,7 @@ export function formOf(key, variant = "", values = null) {
   if (!forms.has(id)) {
     const done = (answer, body) => {
       if (sheet.contains(form.element)) sheet.close();
-      if (form.talk) said(id, form, body);
+      if (form.talk) said(id, form, body, answer?.position === undefined);
       else discard(id);
       if (!answer?.late && !["card", "aside"].includes(form.prompt.place)) resume();
     };
@@ -41,9 +41,10 @@ export function discard(id) {
   onDropped();
 }
 
-function said(id, talk, { text }) {
+function said(id, talk, { text }, wasUnanswered) {
   const now = talk.body().text ?? "";
-  talk.set({ text: now.startsWith(text) ? now.slice(text.length) : now });
+  if (now.startsWith(text)) talk.set({ text: now.slice(text.length) });
+  else if (now && wasUnanswered) talk.error.textContent = "Your post got through before you changed it. To correct it, edit it in the story. This text is not sent.";
   drafts.save(id, talk);
 }
 

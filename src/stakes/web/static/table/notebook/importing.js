@@ -15,7 +15,7 @@ async function noteOf(file, pictures, trouble) {
   if (text.includes("\ufffd")) trouble({ message: `“${file.name}” has letters that could not be read. Save it as UTF-8, and import it again.` });
   const named = [...text.matchAll(EMBEDDED)].map(([, wiki, path]) => (wiki ?? unescaped(path)).split("/").at(-1));
   const picture = named.map((name) => pictures.get(plain(name))).find(Boolean);
-  return { title: file.name.replace(/\.md$/i, "").slice(0, 200), text, picture: picture && await upload(picture).catch(trouble) };
+  return { title: file.name.replace(/\.md$/i, "").slice(0, 200), text, picture_file: picture?.name.slice(0, 200), picture: picture && await upload(picture).catch(trouble) };
 }
 
 async function bringIn(chosen) {
