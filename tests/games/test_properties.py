@@ -90,6 +90,7 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
     if game == "sealed":  # the quickest game also reaches the table's own
         unreached |= {*tagged(Event, MODULES), *moves_of(rules)} - {*dice, "cued/1", "watching/1"}
     unreached -= {"imported/1", "asked_again/1"}  # only an import makes these
+    unreached -= {"pictures_dropped/1"}  # and only 100 MB of pictures this
     unreached -= {"secret_undone/1", "page_gone/1"}  # only in stored tables
     unreached -= {"rulebook_kept/1"}  # only under a rulebook
     unreached -= {"bot_styled/1"}  # sealed bids has one kind of bot
@@ -120,7 +121,7 @@ def test_random_play_keeps_every_invariant(game, tables, steps, check):
         refused |= set(play.refused)
         if seed >= tables * MORE and not unreached:
             break
-    assert unreached <= {"pictures_dropped/1"}  # which takes 100 MB, and has its own test
+    assert unreached == set()
     assert len(refused) > len(rules.moves) / 2
 
 
