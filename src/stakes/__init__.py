@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from stakes.core.refusal import Refusal
-    from stakes.dice.distribution import Distribution, odds
+    from stakes.dice.distribution import Distribution, odds, odds_of_each
     from stakes.files.local_table import Table
     from stakes.lab.functions import exploits, playtest, report, study, tune
 
@@ -15,6 +15,7 @@ __all__ = [
     "Table",
     "exploits",
     "odds",
+    "odds_of_each",
     "playtest",
     "report",
     "study",
@@ -23,8 +24,7 @@ __all__ = [
 
 # Each name loads when it is first used, so that a command pays only for what it needs.
 _HOMES = {
-    "Distribution": "stakes.dice.distribution",
-    "odds": "stakes.dice.distribution",
+    **dict.fromkeys(("Distribution", "odds", "odds_of_each"), "stakes.dice.distribution"),
     "Refusal": "stakes.core.refusal",
     "Table": "stakes.files.local_table",
     **dict.fromkeys(("exploits", "playtest", "report", "study", "tune"), "stakes.lab.functions"),

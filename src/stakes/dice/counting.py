@@ -1,6 +1,7 @@
 """The exact distribution of an expression."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from math import comb, prod
 from operator import add
@@ -14,7 +15,6 @@ from stakes.dice.expression import (
     Pool,
     Selection,
     Subtotals,
-    faces_of,
 )
 from stakes.dice.keeping import kept_sum
 from stakes.dice.sums import Weights, combine, mapped, mixture, repeated
@@ -63,17 +63,17 @@ def _thrown(parts: tuple[Dice, ...], selection: Selection, depth: int) -> Weight
     return mixture(weighed) if len(cases) > 1 else next(weighed)[1]
 
 
-def _throws(dice: Dice, depth: int) -> Iterator[tuple[int, int, range]]:
+def _throws(dice: Dice, depth: int) -> Iterator[tuple[int, int, Sequence[int]]]:
     """Each number of dice and set of faces that it could turn out to be, after its weight."""
     sides: dict[int, int] | dict[None, int]
     sides = {None: 1} if dice.sides is None else weigh(dice.sides, depth)
     for number, weight in weigh(dice.number, depth).items():
         for each, other_weight in sides.items():
-            yield weight * other_weight, number, faces_of(each)
+            yield weight * other_weight, number, dice.faces(each)
 
 
 def _summed(dice: Dice, selection: Selection, depth: int) -> Weights:
-    def one(faces: range) -> Weights:
+    def one(faces: Sequence[int]) -> Weights:
         if not selection.counting:
             return _exploded(dice, faces, depth, int)
         if dice.explosion == "!":
@@ -84,25 +84,26 @@ def _summed(dice: Dice, selection: Selection, depth: int) -> Weights:
     return mixture(cases) if len(cases) > 1 else cases[0][1]
 
 
-def _rolled(dice: Dice, faces: range) -> Weights:
+def _rolled(dice: Dice, faces: Sequence[int]) -> Weights:
     """One roll of the die, after its rerolls."""
+    die = dict.fromkeys(faces, 1) if isinstance(faces, range) else dict(Counter(faces))
     if not dice.rerolls:
-        return dict.fromkeys(faces, 1)
-    standing = [face for face in faces if not dice.rerolled(face)]
-    if dice.insistent or len(standing) == len(faces):
-        return dict.fromkeys(standing, 1)
-    again = len(faces) - len(standing)
-    return dict.fromkeys(faces, again) | dict.fromkeys(standing, again + len(faces))
+        return die
+    standing = {face: ways for face, ways in die.items() if not dice.rerolled(face)}
+    again = len(faces) - sum(standing.values())
+    if dice.insistent or not again:
+        return standing
+    return {face: ways * (again + len(faces) * (face in standing)) for face, ways in die.items()}
 
 
-def _split(dice: Dice, faces: range) -> tuple[Weights, Weights]:
+def _split(dice: Dice, faces: Sequence[int]) -> tuple[Weights, Weights]:
     """The rolls that explode, and those that do not."""
     die = _rolled(dice, faces)
     exploding = {face: weight for face, weight in die.items() if dice.explodes(face, faces)}
     return exploding, {face: weight for face, weight in die.items() if face not in exploding}
 
 
-def _exploded(dice: Dice, faces: range, depth: int, worth: Callable[[int], int]) -> Weights:
+def _exploded(dice: Dice, faces: Sequence[int], depth: int, worth: Callable[[int], int]) -> Weights:
     """The worth of one die and of all that it explodes into."""
     if not dice.explosion:
         die = _rolled(dice, faces)
@@ -134,7 +135,7 @@ def as_plain_dice(dice: Dice, depth: int) -> list[tuple[int, list[Kind]]]:
 
 
 def _scattered(
-    dice: Dice, number: int, faces: range, depth: int
+    dice: Dice, number: int, faces: Sequence[int], depth: int
 ) -> Iterator[tuple[int, list[Kind]]]:
     """Dice that explode into more dice leave some that show an exploding face, and one calm die
     for each chain that was not cut short. Given how many there are of each, they are ordinary."""

@@ -14,7 +14,7 @@ from stakes.dice.counting import weigh
 from stakes.dice.expression import Notation
 from stakes.dice.mechanics.counting import count
 from stakes.dice.mechanics.sweep import Work
-from stakes.dice.reading.typed import parse
+from stakes.dice.reading.typed import parse, parse_all
 from stakes.dice.sums import Weights, contest
 
 
@@ -82,6 +82,15 @@ def odds(expression: str, depth: int = USUAL_DEPTH) -> Distribution:
     (Fraction(15869, 1296), Fraction(3667, 7776))
     """
     return distribution(parse(expression), {}, depth, Work())
+
+
+def odds_of_each(program: str, depth: int = USUAL_DEPTH) -> list[Distribution]:
+    """Return the distribution of each output of an AnyDice program, in order.
+
+    >>> [(one.label, one.mean) for one in odds_of_each('output d4 named "Dagger" output 2d6')]
+    [('Dagger', Fraction(5, 2)), ('', Fraction(7, 1))]
+    """
+    return [distribution(notation, {}, depth, Work()) for notation in parse_all(program)]
 
 
 def distribution(

@@ -1,7 +1,7 @@
 """What an expression means. Rolling and counting both take their meaning from here."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 OPERATIONS: dict[str, Callable[[int, int], int]] = {
@@ -20,7 +20,7 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-FUDGE = range(-1, 2)
+FUDGE = (-1, 0, 1)
 
 
 class Condition(NamedTuple):
@@ -69,7 +69,7 @@ class Selection(NamedTuple):
 class Dice(NamedTuple):
     number: "Expression"
     sides: "Expression | None"
-    """None for Fudge dice."""
+    """None if it has `own_faces`."""
     rerolls: tuple[Condition, ...] = ()
     insistent: bool = False
     """It is rerolled until it differs, rather than once."""
@@ -78,6 +78,11 @@ class Dice(NamedTuple):
     selection: Selection = Selection()
     least: int | None = None
     most: int | None = None
+    own_faces: tuple[int, ...] = FUDGE
+
+    def faces(self, sides: int | None) -> Sequence[int]:
+        """Return its faces, lowest first, once its sides have come to this."""
+        return self.own_faces if self.sides is None else range(1, (sides or 0) + 1)
 
     @property
     def is_bounded(self) -> bool:
@@ -90,7 +95,7 @@ class Dice(NamedTuple):
     def rerolled(self, face: int) -> bool:
         return any(condition.holds(face) for condition in self.rerolls)
 
-    def explodes(self, face: int, faces: range) -> bool:
+    def explodes(self, face: int, faces: Sequence[int]) -> bool:
         if not self.explosion:
             return False
         return self.explodes_on.holds(face) if self.explodes_on else face == faces[-1]
@@ -185,7 +190,3 @@ def changed(kind: type[Part], whole: T, change: Callable[[Part], object]) -> T:
         return whole
     parts = [changed(kind, part, change) for part in whole]
     return cast(T, getattr(whole, "_make", tuple)(parts))
-
-
-def faces_of(sides: int | None) -> range:
-    return FUDGE if sides is None else range(1, sides + 1)

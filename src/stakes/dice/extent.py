@@ -3,6 +3,7 @@
 Whatever could never be rolled is refused here, so rolling and counting refuse the same things.
 """
 
+from collections.abc import Sequence
 from math import log2, prod
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from stakes.core.refusal import Malformed, TooLarge
 from stakes.dice import effort
 from stakes.dice.effort import Extent, Kinds
 from stakes.dice.expression import (
+    FUDGE,
     OPERATIONS,
     Chain,
     Dice,
@@ -18,7 +20,6 @@ from stakes.dice.expression import (
     Pool,
     Selection,
     Subtotals,
-    faces_of,
 )
 
 MOST_DICE = 1_000
@@ -84,7 +85,7 @@ def _thrown(parts: tuple[Dice, ...], selection: Selection, depth: int) -> Extent
         if number.low < 0:
             raise Malformed(f"This could ask for {number.low} dice, and nobody can roll those.")
         sides = _sides(part, depth)
-        _require_end(part, faces_of(None if part.sides is None else sides.low))
+        _require_end(part, part.faces(sides.low))
         dice += sides.dice
         throws.append(_throw(part, number, sides, selection, depth))
     fullest = [(each.die, each.most) for each in throws]
@@ -99,7 +100,7 @@ def _thrown(parts: tuple[Dice, ...], selection: Selection, depth: int) -> Extent
         high = best * places if selection.keeps else high
     bits, cases = sum(each.bits for each in throws), prod(each.cases for each in throws)
     kinds = [kind for each in throws for kind in each.kinds]
-    work = effort.selecting(kinds, selection, even=all(map(_plain, parts)))
+    work = effort.selecting(kinds, selection, even=all(map(_is_even, parts)))
     work += (cases > 1) * (high - low + 1) * effort.product(bits, bits / 8) / 2
     setup = sum(each.setup for each in throws)
     return Extent(low, high, high - low + 1, bits, dice, setup + cases * work)
@@ -120,7 +121,7 @@ class _Throw(NamedTuple):
 
 
 def _throw(dice: Dice, number: Extent, sides: Extent, selection: Selection, depth: int) -> _Throw:
-    faces, n = faces_of(None if dice.sides is None else sides.high), number.high
+    faces, n = dice.faces(sides.high), number.high
     die = _die(dice, faces, depth)
     # Dice of several sizes share a denominator of about e ** sides.
     bits = number.bits + sides.bits + n * die.bits * max(1, min(sides.outcomes, sides.high / 3))
@@ -146,7 +147,12 @@ def _plain(dice: Dice) -> bool:
     return not (dice.rerolls or dice.explosion or dice.is_bounded)
 
 
-def _exploding(dice: Dice, faces: range) -> int:
+def _is_even(dice: Dice) -> bool:
+    """Whether it shows a run of numbers, each as often."""
+    return _plain(dice) and dice.own_faces == FUDGE
+
+
+def _exploding(dice: Dice, faces: Sequence[int]) -> int:
     """How many faces explode, at most."""
     if dice.explodes_on is None or dice.explodes_on.comparison == "=":
         return 1
@@ -164,12 +170,13 @@ def _sides(dice: Dice, depth: int) -> Extent:
     return sides
 
 
-def _require_end(dice: Dice, faces: range) -> None:
+def _require_end(dice: Dice, faces: Sequence[int]) -> None:
     if _plain(dice):
         return
     # Conditions are runs of faces, so if any face escapes them, one beside an edge does.
     edges = [each.number for each in (*dice.rerolls, dice.explodes_on) if each]
     near = {edge + step for edge in (*edges, faces[0], faces[-1]) for step in (-1, 0, 1)}
+    near |= {*faces} if dice.sides is None else set()
     standing = [f for f in near if f in faces and not (dice.insistent and dice.rerolled(f))]
     if not standing:
         raise Malformed("Every face would be rerolled, so this would never stop.", "endless")
@@ -177,10 +184,10 @@ def _require_end(dice: Dice, faces: range) -> None:
         raise Malformed("Every face would explode, so this would never stop.", "endless")
 
 
-def _die(dice: Dice, faces: range, depth: int) -> Extent:
+def _die(dice: Dice, faces: Sequence[int], depth: int) -> Extent:
     """One die, with all that it explodes into."""
     rolls = depth + 1 if dice.explosion else 1
-    low, high = min(faces[0], faces[0] * rolls), faces[-1] * rolls
+    low, high = min(faces[0], faces[0] * rolls), max(faces[-1], faces[-1] * rolls)
     low, high = dice.bounded(low), dice.bounded(high)
     bits = log2(len(faces)) * rolls * (2 if dice.rerolls else 1)
     work: float = len(faces) * (100 if _plain(dice) else 700 * (1 + len(dice.rerolls)))

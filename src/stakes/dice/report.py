@@ -7,7 +7,7 @@ from typing import Any
 
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.text.words import quoted
-from stakes.dice.distribution import Distribution, distribution, odds
+from stakes.dice.distribution import Distribution, distribution, odds_of_each
 from stakes.dice.mechanics.sweep import Work
 from stakes.dice.reading.typed import parse
 from stakes.simulation.reports import Exhibit, Plot, Report, Span, Spans, Trend, percent, series
@@ -17,7 +17,9 @@ _SWEEP = re.compile(r"(\w+)(?: *= *| +from +)(-?\d{1,4}) *(?:\.{2,3}|…|–|-|t
 
 
 def report(expression: str, depth: int) -> Report:
-    found = odds(expression, depth)
+    found, *others = odds_of_each(expression, depth)
+    if others:
+        return _side_by_side([found, *others])
     lead = (
         f"{found.label}: read as {found.reading}." if found.label else f"Read as {found.reading}."
     )
@@ -32,11 +34,7 @@ def report(expression: str, depth: int) -> Report:
         )
         drawn = tuple(map(series, ("Left", "Right"), (side.weights for side in found.sides)))
     else:
-        figures = (
-            ("Mean", f"{floor(found.mean * 100 + Fraction(1, 2)) / 100:,.2f}"),
-            ("Standard deviation", f"{found.deviation:,.2f}"),
-            ("Range", f"{min(found.weights):,} to {max(found.weights):,}"),
-        )
+        figures = _summary(found)
         drawn = (series("Chance", found.weights),)
     plots = (Plot("Results", "result", drawn),)
     return Report((lead,), figures, found.notes, plots, data=lambda: _data(found))
@@ -70,6 +68,26 @@ def swept(expression: str, depth: int, sweep: str) -> Report:
         exhibits=(Exhibit(title, ("", *cells), rows),),
         charts=(Trend(title, name, lines),),
         data=lambda: {"sweep": {n: _data(it) for n, it in found.items()}},
+    )
+
+
+def _side_by_side(outputs: list[Distribution]) -> Report:
+    names = [output.label or f"Output {place}" for place, output in enumerate(outputs, 1)]
+    named = [*zip(names, outputs, strict=True)]
+    rows = tuple((name, *dict(_summary(output)).values()) for name, output in named)
+    return Report(
+        tuple(f"{name}: read as {output.reading}." for name, output in named),
+        plots=(Plot("Results", "result", tuple(series(name, one.weights) for name, one in named)),),
+        exhibits=(Exhibit("Each output", ("", *dict(_summary(outputs[0]))), rows),),
+        data=lambda: {"outputs": [*map(_data, outputs)]},
+    )
+
+
+def _summary(found: Distribution) -> tuple[tuple[str, str], ...]:
+    return (
+        ("Mean", f"{floor(found.mean * 100 + Fraction(1, 2)) / 100:,.2f}"),
+        ("Standard deviation", f"{found.deviation:,.2f}"),
+        ("Range", f"{min(found.weights):,} to {max(found.weights):,}"),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from stakes.core.refusal import TooLarge
+from stakes.dice import wording
 from stakes.dice.expression import (
     OPERATIONS,
     Chain,
@@ -13,7 +14,6 @@ from stakes.dice.expression import (
     Pool,
     Selection,
     Subtotals,
-    faces_of,
 )
 
 _MOST_ROLLS = 20_000
@@ -30,7 +30,7 @@ class Die(NamedTuple):
 class Handful(NamedTuple):
     label: str
     sides: int
-    """0 for Fudge dice and subtotals."""
+    """0 for dice with faces of their own, and subtotals."""
     dice: tuple[Die, ...]
     counted: tuple[int, ...] = ()
     """The places of the dice that qualify, where dice are counted."""
@@ -48,7 +48,7 @@ class Handful(NamedTuple):
 
 
 class Roller:
-    def __init__(self, source: Callable[[int, range], Sequence[int]], depth: int) -> None:
+    def __init__(self, source: Callable[[int, Sequence[int]], Sequence[int]], depth: int) -> None:
         """The source gives so many dice with these faces."""
         self.source, self.depth = source, depth
         self.handfuls: list[Handful] = []
@@ -80,16 +80,16 @@ class Roller:
     def throw(self, dice: Dice) -> Handful:
         number = self.total(dice.number)
         sides = None if dice.sides is None else self.total(dice.sides)
-        thrown: list[Die] = []
-        for first in self.draw(number, faces_of(sides)):
-            chain = list(self.chain(dice, faces_of(sides), first))
+        thrown, faces = list[Die](), dice.faces(sides)
+        for first in self.draw(number, faces):
+            chain = list(self.chain(dice, faces, first))
             if dice.explosion == "!!":
                 rolls = tuple(die.value for die in chain)
                 chain = [Die(sum(rolls), rolls, tuple(f for die in chain for f in die.rerolled))]
             thrown += chain
-        return Handful(f"{number}d{sides or 'F'}", sides or 0, tuple(thrown))
+        return Handful(f"{number}d{sides or wording.own_faces(dice)}", sides or 0, tuple(thrown))
 
-    def chain(self, dice: Dice, faces: range, first: int) -> Iterator[Die]:
+    def chain(self, dice: Dice, faces: Sequence[int], first: int) -> Iterator[Die]:
         for explosions in range(self.depth + 1):
             rolls = self.draw(1, faces) if explosions else [first]
             while dice.rerolled(rolls[-1]) and (dice.insistent or len(rolls) == 1):
@@ -98,7 +98,7 @@ class Roller:
             if not dice.explodes(rolls[-1], faces):
                 return
 
-    def draw(self, number: int, faces: range) -> list[int]:
+    def draw(self, number: int, faces: Sequence[int]) -> list[int]:
         self.rolls += number
         if self.rolls > _MOST_ROLLS:
             raise TooLarge(

@@ -1,5 +1,6 @@
 """A roll of whatever someone typed."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -7,9 +8,10 @@ from typing import NamedTuple
 from stakes.core.refusal import TooLarge
 from stakes.dice import wording
 from stakes.dice.checks import USUAL_DEPTH, require_depth, require_rollable
+from stakes.dice.expression import Notation
 from stakes.dice.mechanics import counting, rolling
 from stakes.dice.mechanics.sweep import MOST_WORK, Work
-from stakes.dice.reading.typed import parse
+from stakes.dice.reading.typed import parse_all
 from stakes.dice.rolling import Handful, Roller
 
 
@@ -28,10 +30,25 @@ class Roll(NamedTuple):
 
 
 def roll(expression: str, random: Random, depth: int = USUAL_DEPTH) -> Roll:
-    def throw(number: int, faces: range) -> list[int]:
+    """Roll what was typed. Each output of an AnyDice program is rolled once, under its name."""
+    rolls = [_roll(notation, random, depth) for notation in parse_all(expression)]
+    if not rolls[1:]:
+        return rolls[0]
+    return Roll(
+        tuple(total for one in rolls for total in one.totals),
+        tuple(handful for one in rolls for handful in one.handfuls),
+        "; ".join(one.reading for one in rolls),
+        (),
+        tuple(f"{one.label} {one.verdict}".strip() for one in rolls),
+        "",
+    )
+
+
+def _roll(notation: Notation, random: Random, depth: int) -> Roll:
+    def throw(number: int, faces: Sequence[int]) -> list[int]:
         return [random.choice(faces) for _ in range(number)]
 
-    notation, roller = parse(expression), Roller(throw, require_depth(depth))
+    roller = Roller(throw, require_depth(depth))
     if not notation.steps:
         require_rollable(notation._replace(sides=notation.sides * notation.repeats), depth)
     elif notation.may_have_a_gap:

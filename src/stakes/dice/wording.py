@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from stakes.core.text.words import count, listed
 from stakes.dice.expression import (
+    FUDGE,
     Chain,
     Condition,
     Dice,
@@ -17,8 +18,7 @@ from stakes.dice.expression import (
 )
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
-
-
+_MOST_FACES = 20
 _ROUNDED = {"/": ", rounded down", "/up": ", rounded up", "/nearest": ", rounded"}
 _CALLS = {
     "highest": ("the highest of {}", "die {1} from the top of {0}"),
@@ -74,6 +74,13 @@ def words(expression: Expression) -> str:
             return f"the totals of {listed(map(_operand, parts))}{_selected(selection)}"
 
 
+def own_faces(dice: Dice) -> str:
+    """Return what follows the d of a die that is not numbered from 1."""
+    faces = [*map(str, dice.own_faces)]
+    shown = faces if len(faces) <= _MOST_FACES else [*faces[: _MOST_FACES - 2], "…", faces[-1]]
+    return "F" if dice.own_faces == FUDGE else f"{{{','.join(shown)}}}"
+
+
 def _operand(expression: Expression) -> str:
     said = words(expression)
     simple = isinstance(expression, int | Dice) and "," not in said
@@ -82,8 +89,10 @@ def _operand(expression: Expression) -> str:
 
 def _dice(dice: Dice) -> str:
     noun = "die" if dice.number == 1 else "dice"
-    if dice.sides is None:
+    if dice.sides is None and dice.own_faces == FUDGE:
         said = f"{_operand(dice.number)} Fudge {noun} (−1, 0 or +1)"
+    elif dice.sides is None:
+        said = f"{_operand(dice.number)} {noun} with the faces {own_faces(dice)}"
     else:
         sides = _operand(dice.sides) if isinstance(dice.sides, int) else f"({words(dice.sides)})"
         number = dice.number if isinstance(dice.number, int) else f"({words(dice.number)})"

@@ -140,7 +140,7 @@ def _find_the_gap(notation: Notation, given: Mapping[str, int], depth: int) -> N
     """Rolling refuses a throw that falls in it. Loaded dice reach the rare ones sooner."""
     random, thrown = Random(0), 0
 
-    def loaded(step: int, number: int, faces: range) -> list[int]:
+    def loaded(step: int, number: int, faces: Sequence[int]) -> list[int]:
         nonlocal thrown
         thrown += number
         liked, how_much = random.choice([faces[0], faces[-1], *faces[:20]]), random.random()

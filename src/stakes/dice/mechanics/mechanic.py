@@ -48,12 +48,14 @@ class Mechanic:
         return {str(it): found.chance(it) for it in self.outcomes or found.weights}
 
     def roll(
-        self, values: Mapping[str, int], throw: Callable[[str, int, int, range], Sequence[int]]
+        self,
+        values: Mapping[str, int],
+        throw: Callable[[str, int, int, Sequence[int]], Sequence[int]],
     ) -> Result:
         """`throw` is given the name of a roll, a number that marks it, and its dice and faces."""
         steps = self._notation.steps
 
-        def source(place: int, number: int, faces: range) -> Sequence[int]:
+        def source(place: int, number: int, faces: Sequence[int]) -> Sequence[int]:
             return throw(steps[place].name, place, number, faces)
 
         rolled = rolling.roll(self._notation, values, source, USUAL_DEPTH).require_an_outcome()

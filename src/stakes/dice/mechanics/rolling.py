@@ -15,7 +15,7 @@ from stakes.dice.rolling import Handful, Roller
 BY_ZERO = "This may divide by zero."
 CLOSE_THE_GAP = "Add one, or end with a line such as “miss: otherwise”."
 
-Source = Callable[[int, int, range], Sequence[int]]
+Source = Callable[[int, int, Sequence[int]], Sequence[int]]
 """Gives so many dice with these faces, for the step at this place."""
 
 

@@ -4,16 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from stakes.dice.expression import Dice, Expression, Subtotals, faces_of
+from stakes.dice.expression import Dice, Expression, Subtotals, holds_a
 
 _COUNT = re.compile(r"(.*?) *(?:cs *)?([<>=≤≥]+) *([^<>=≤≥]*)", re.DOTALL | re.IGNORECASE)
 _KEEP = re.compile(r"(.*?) *(k[hl]?|d[hl]) *([0-9]*)", re.DOTALL | re.IGNORECASE)
+_SIDES = re.compile(r"(.*?) *d *\((.*)\)[^()]*", re.DOTALL | re.IGNORECASE)
 _SIGNED = re.compile(r"\s*([-+])\s*d(\d+)\b", re.IGNORECASE)
 _ADVANTAGE = re.compile(r"\b(dis)?advantage\b", re.IGNORECASE)
-_RULES_IN_WORDS = re.compile(
-    r"\b(keep|drop|explod\w+|reroll\w*|highest|lowest|plus|minus|times|double\w*|hal[fv]\w*)\b",
-    re.IGNORECASE,
-)
 
 
 class Term(NamedTuple):
@@ -37,6 +34,12 @@ def about_dice(it: Expression, written: str) -> Iterator[str]:
         yield "This drops every die. To roll as many dice as a roll shows, write (2d6)d6."
     if it.explodes_on and it.explodes_on.comparison != "=" and not counting:
         yield "A comparison after “!” says which faces explode. To count dice, write 8d10!cs>=8."
+    if holds_a(Dice, it.sides) and (inner := _SIDES.fullmatch(written)):
+        copies = f"{inner[1] or 1}x{inner[2]}"
+        yield (
+            f"{inner[2]} is rolled once, to give the sides. AnyDice would add up copies of it: for "
+            f"that, write {inner[2]}+{inner[2]}+…, or to see each copy, {copies}."
+        )
     if it.number == 1 and it.sides in (66, 666, 88):
         digits = str(it.sides)
         places = (f"1d{digits[0]}*{10**n}".removesuffix("*1") for n in reversed(range(len(digits))))
@@ -48,7 +51,7 @@ def about_a_sum(terms: Sequence[Term], whole: str) -> Iterator[str]:
     for it, written in terms:
         if not isinstance(it, Dice):
             continue
-        fixed = _cannot_vary(it)
+        fixed = cannot_vary(it)
         if (fixed or (it.selection.counting and it.number == 1 and terms[1:])) and (
             parts := _COUNT.fullmatch(whole)
         ):
@@ -65,8 +68,6 @@ def about_the_whole(text: str, label: str) -> Iterator[str]:
         yield f"A leading {found[1]} is only a sign. For {what}, write 2d{found[2]}{keep}1."
     if found := _ADVANTAGE.search(label):
         yield f"“{found[0]}” is only a label here. To roll twice, write “with {found[0].lower()}”."
-    if found := _RULES_IN_WORDS.search(label):
-        yield f"“{found[0]}” is only a label here. Rules are written like 4d6kh3, 3d6! or 2d6*2."
 
 
 def _as_a_total(lead: str, parts: re.Match[str]) -> str:
@@ -89,10 +90,10 @@ def _keeps_all(it: Dice | Subtotals, number: int) -> bool:
     return len(it.selection.window(number)) == number
 
 
-def _cannot_vary(dice: Dice) -> bool:
+def cannot_vary(dice: Dice) -> bool:
     counting, sides = dice.selection.counting, dice.sides
     if not counting or dice.explosion == "!!" or not isinstance(sides, int | None) or sides == 0:
         return False
-    faces = faces_of(sides)
+    faces = dice.faces(sides)
     near = (faces[0], faces[-1], counting.number)
     return len({counting.holds(face) for face in near if face in faces}) == 1

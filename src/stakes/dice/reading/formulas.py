@@ -60,14 +60,24 @@ class Formula(DiceReader):
                 self.notes.append(
                     f"“or {other}” tests nothing. Write each test in full, as in aa = 5 or aa = 6."
                 )
-            found = self.steps.call("or", found, other)
+            found = self.logic("or", found, other)
         return found
 
     def both(self) -> Expression:
         found = self.comparison()
         while self.take("$and"):
-            found = self.steps.call("and", found, self.comparison())
+            found = self.logic("and", found, self.comparison())
         return found
+
+    def logic(self, word: str, *given: Expression) -> Expression:
+        """Join tests. A bare total is nearly always true, so it was meant as something else."""
+        if any(map(_is_a_total, given)) or not (self.in_a_mechanic or any(map(_is_a_test, given))):
+            advice = (
+                f"“{word}” joins tests, as in (2d6)>=7 {word.replace('not', 'and not')} 1d4=4. To "
+                "add, write +. If the words only name the roll, put them after a #"
+            )
+            self.notes.append(f"{advice}.") if self.in_a_mechanic else self.fail(advice)
+        return self.steps.call(word, *given)
 
     def comparison(self) -> Expression:
         nots = 0
@@ -82,7 +92,7 @@ class Formula(DiceReader):
             else:
                 found = self.steps.call(sign, found, other)
         for _ in range(nots and 2 - nots % 2):
-            found = self.steps.call("not", found)
+            found = self.logic("not", found)
         return found
 
     def sum(self) -> Expression:
@@ -115,12 +125,17 @@ class Formula(DiceReader):
         else:
             inner = 1 if self.next == "d" else self.atom("Write dice like 3d6, or a number")
         if not self.tokens[start].startswith(("$", "{")) and self.take("d"):
-            fixed = self.take("%", "f")
-            hint = "Give the sides, as in 3d6" + ", or 1d(name)" * bool(self.steps.names)
-            sides = {"%": 100, "f": None}[fixed] if fixed else self.atom(hint)
-            inner = self.modified(inner, sides, start)
+            inner = self.modified(self.dice(inner), start)
         self.notes += doubts.about_dice(inner, self.since(start))
         return Negated(inner) if negative else inner
+
+    def dice(self, number: Expression) -> Dice:
+        if self.take("{"):
+            return Dice(number, None, own_faces=self.own_faces())
+        if fixed := self.take("%", "f"):
+            return Dice(number, 100 if fixed == "%" else None)
+        hint = "Give the sides, as in 3d6" + ", or 1d(name)" * bool(self.steps.names)
+        return Dice(number, self.atom(hint))
 
     def atom(self, hint: str) -> Expression:
         if self.next == "(":
@@ -149,8 +164,10 @@ class Formula(DiceReader):
             is_formula = self.in_a_mechanic or holds_a(Ref, parts[0])
             selection = Selection() if is_formula else self.counted(Selection())
             return Subtotals((parts[0],), selection) if selection.counting else parts[0]
-        selection = self.selection()
-        if parts[1:]:
+        compares, selection = self.next in COMPARISONS, self.selection()
+        if parts[1:] or (
+            compares and selection.counting and self.is_one_total(parts[0], selection)
+        ):
             return Subtotals(tuple(parts), selection)
         first, rest = parts[0] if isinstance(parts[0], Chain) else (parts[0], ())
         dice = [first, *(part if operator == "+" else None for operator, part in rest)]
@@ -164,6 +181,24 @@ class Formula(DiceReader):
                 "with commas, as in {2d6+1,1d8}kh1, or compare one, as in (1d20+5)>=15"
             )
         return parts[0]
+
+    def is_one_total(self, part: Expression, selection: Selection) -> bool:
+        """Whether `{2d6}>=7` tests the total. A pool of several kinds has its dice counted."""
+        terms = (
+            [part.first, *(term for _, term in part.rest)] if isinstance(part, Chain) else [part]
+        )
+        dice = [term for term in terms if isinstance(term, Dice) and term.selection == Selection()]
+        if dice != terms or all(
+            doubts.cannot_vary(die._replace(selection=selection)) for die in dice
+        ):
+            return True
+        is_total = not (dice[1:] or self.in_a_mechanic)
+        self.notes.append(
+            "This tests the total. To count the dice, leave out the braces."
+            if is_total
+            else "This counts dice. To test the total, use round brackets."
+        )
+        return is_total
 
     def named(self) -> Expression:
         word, start, names = self.word, self.at, self.steps.names
@@ -190,6 +225,14 @@ class Formula(DiceReader):
         if function in ("min", "max") and given[1:] and not holds_a(Ref, tuple(given)):
             return Subtotals(tuple(given), Selection((Keep(True, function == "max", 1),)))
         return self.steps.call(function, *given)
+
+
+def _is_a_test(expression: Expression) -> bool:
+    return isinstance(expression, Ref) or holds_a(Condition, expression)
+
+
+def _is_a_total(expression: Expression) -> bool:
+    return holds_a(Dice, expression) and not (_is_a_test(expression) or holds_a(Ref, expression))
 
 
 def _rounded(expression: Expression, function: str) -> Expression:

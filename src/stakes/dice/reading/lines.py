@@ -12,6 +12,7 @@ from stakes.dice.expression import Dice, Expression, Notation, Pool, Ref, holds_
 from stakes.dice.mechanics.steps import FUNCTIONS, GAP, Steps
 from stakes.dice.reading.formulas import Formula
 from stakes.dice.reading.tokens import KEYWORDS
+from stakes.dice.reading.words import spelt_out
 
 _DEFINITION = re.compile(r"([^\W\d]\w*(?: \w+)*?) *=(?![=<>])(.*)", re.DOTALL)
 _LIKE_DICE = re.compile(r"d[\df].*", re.IGNORECASE)
@@ -94,7 +95,7 @@ class _Reader:
             self.said.append(f"the result is {wording.words(self.result)}")
 
     def formula(self, text: str) -> Expression:
-        formula = Formula(text, self.steps, in_a_mechanic=True)
+        formula = Formula(spelt_out(text, self.steps.names), self.steps, in_a_mechanic=True)
         (found,) = formula.whole(versus=False)
         self.notes += formula.notes
         return found

@@ -1,6 +1,6 @@
 """Reads dice and what hangs on to them. `formulas` reads the rest.
 
-dice      = [atom] "d" (atom | "%" | "f") {reroll | explosion | keep | bound | count}
+dice      = [atom] "d" (atom | "%" | "f" | faces) {reroll | explosion | keep | bound | count}
 selection = {keep} [count]
 count     = ("cs" | "t" | comparison) number ["f" [comparison] number]
 """
@@ -8,9 +8,11 @@ count     = ("cs" | "t" | comparison) number ["f" [comparison] number]
 from collections.abc import Container
 
 from stakes.core.refusal import TooLarge
-from stakes.dice.expression import Condition, Dice, Expression, Keep, Selection
+from stakes.dice.expression import Condition, Dice, Keep, Selection
 from stakes.dice.reading.tokens import COMPARISONS, KEEPS, Tokens
 
+MOST_FACES = 1_000
+_FACES = "List whole numbers as the faces, as in d{0,0,1,2} or d{0..9}"
 _REROLLS = ("r", "ro", "rr")
 
 
@@ -28,8 +30,24 @@ class DiceReader(Tokens):
         self.at += 1
         return int(token)
 
-    def modified(self, number: Expression, sides: Expression | None, start: int) -> Dice:
-        dice, selection = Dice(number, sides), Selection()
+    def own_faces(self) -> tuple[int, ...]:
+        """Read what stands between the braces of d{0,0,1} or d{0..9}."""
+        faces = list[int]()
+        while not faces or self.take(","):
+            first = last = self.face()
+            if self.take(".") and (self.take(".") or self.unexpected(_FACES)):
+                last = self.face()
+            if not 0 <= last - first < MOST_FACES - len(faces):
+                self.fail(f"a die can list {MOST_FACES:,} faces, and a run of them goes upwards")
+            faces += range(first, last + 1)
+        return tuple(sorted(faces)) if self.take("}") else self.unexpected(_FACES)
+
+    def face(self) -> int:
+        sign, number = self.take("+", "-"), self.number()
+        return self.unexpected(_FACES) if number is None else -number if sign == "-" else number
+
+    def modified(self, dice: Dice, start: int) -> Dice:
+        selection = Selection()
         while True:
             if self.next in KEEPS and not (selection.counting and self.next == "d"):
                 selection = selection._replace(keeps=(*selection.keeps, self.keep()))

@@ -19,7 +19,8 @@ _PIECE = re.compile(rf"[0-9]+|vs\.|{_LATER}|{_FIRST}|!!?|=[<>]|<>|[<>=]=?|\S", r
 _ALONE = re.compile(rf"(?:{_FIRST})++|i?e|x", re.IGNORECASE)
 _WITH_A_NUMBER = re.compile(rf"(?:{_LATER}|{_FIRST}|[0-9])++", re.IGNORECASE)
 _NUMBER_NEXT = re.compile(r" *[0-9<>=]")
-_SPELLINGS = {"−": "-", "–": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "<>"}
+_SPELLINGS = dict.fromkeys("−‐‑‒–—―⁃⸺﹘➖˗", "-") | dict.fromkeys("×✕✖⋅∗", "*")
+_SPELLINGS |= {"➕": "+", "÷": "/", "≥": ">=", "≤": "<=", "≠": "<>"}
 _SPELLINGS |= {"==": "=", "=>": ">=", "=<": "<=", "vs.": "vs", "versus": "vs"}
 _SPELLINGS |= {"mi": "min", "ma": "max", "ie": "e", "pl": "dl", "ph": "dh", "sa": "s", "sd": "s"}
 

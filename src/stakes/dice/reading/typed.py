@@ -10,47 +10,65 @@ from stakes.core.text.words import quoted
 from stakes.dice import wording
 from stakes.dice.expression import Dice, Expression, Keep, Notation, Selection, Subtotals, changed
 from stakes.dice.mechanics.steps import Steps
-from stakes.dice.reading import doubts, lines
+from stakes.dice.reading import anydice, doubts, lines
 from stakes.dice.reading.formulas import Formula
 from stakes.dice.reading.tokens import KEEPS, WORD, is_call, is_notation
+from stakes.dice.reading.words import require_only_a_label, spelt_out
 
 MOST_LETTERS = 2_000
 MOST_REPEATS = 20
 COMMAND = re.compile(
     r"\s*[/!](?:roll|r|(?P<public>publicroll|pr)|(?P<gm>gmroll|gmr|gr)|(?P<self>selfroll|sr)"
-    r"|(?P<blind>blindroll|broll|br))(?=[\s\d({]|d[\d%f]|\Z)",
+    r"|(?P<blind>blindroll|broll|br))(?=[\s\d({]|d[\d%f{]|\Z)",
     re.IGNORECASE,
 )
 """The name of the group that matches says who is to see the roll."""
 
-_DICE = re.compile(r"(?<![^\W\d])d[\d%(]|\ddf", re.IGNORECASE)
+_DICE = re.compile(r"(?<![^\W\d])d[\d%({]|\ddf|\d[wкд]\d", re.IGNORECASE)
+_RAISED = re.compile(r"\d[²³¹⁰-⁹₀-₉¼-¾⅐-⅞①-⑳]")
+"""Made plain, the second digit would run on from the first."""
 _REPEAT = re.compile(r"\s*([0-9]{1,9}) *[x#]", re.IGNORECASE)
 _ASIDE = re.compile(r"\[([^\[\]]*)]|(?:#|//)(.*)", re.DOTALL)
 _EDGE = re.compile(
     r"(?<![^\W\d])(?P<asked>(?:with|at) +)?(?:(?P<up>adv)|dis(?:adv)?)(?P<long>antage)?\b",
     re.IGNORECASE,
 )
-_RUN_TOGETHER = re.compile(r"[\d)](\s+)d[\d%(]", re.IGNORECASE)
-_GOES_ON = re.compile(r"[−–×÷≥≤≠]|(vs|versus)\b.*\d", re.IGNORECASE)
-_WORDS = re.compile(r"[^\W\d_]+(?:[-'’/][^\W\d_]{2,}|['’]\w)*[:,.?]?(?![\w%])")
+_RUN_TOGETHER = re.compile(r"[\d)](\s+)\d*d[\d%({]", re.IGNORECASE)
+_SECOND_CONTEST = re.compile(r"(vs|versus) +\d", re.IGNORECASE)
+_WORDS = re.compile(r"[^\W\d_]+(?:[-'’/][^\W\d_]{2,}|['’]\w)*[:,.?!]*(?![\w%])")
 
 
 def parse(text: str, swept: str = "") -> Notation:
-    """
+    """Return the one roll or mechanic that a text has.
+
     >>> found = parse("/r 1d20+6 dex save")
     >>> found.reading, found.label
     ('1 die of 20 sides plus 6', 'dex save')
     """
+    first, *others = parse_all(text, swept)
+    if others:
+        raise Malformed(f"This has {len(others) + 1} outputs. Give one at a time here.", "anydice")
+    return first
+
+
+def parse_all(text: str, swept: str = "") -> list[Notation]:
+    """Return each output of an AnyDice program, or else the one thing that the text has."""
     if len(text) > MOST_LETTERS:
         raise TooLarge(f"An expression can have at most {MOST_LETTERS:,} letters.")
+    if raised := _RAISED.search(text):
+        raise Malformed(f"{quoted(raised[0])} cannot be read. Write sums with + - * /.", "syntax")
     text = text if text.isascii() else unicodedata.normalize("NFKC", text)
-    text = _blanked(text, COMMAND.match(text)).replace("[[", "( ").replace("]]", " )")
+    text = _blanked(text, COMMAND.match(text))
+    if anydice.is_a_program(text):
+        if len(outputs := anydice.outputs(text)) > MOST_REPEATS:
+            raise TooLarge(f"A program can have at most {MOST_REPEATS} outputs.")
+        return [_plain(notation, tidy(name))._replace(notes=()) for notation, name in outputs]
+    text = text.replace("[[", "( ").replace("]]", " )")
     repeat = _REPEAT.match(text) if _DICE.search(text) else None
     repeats = int(repeat[1]) if repeat else 1
     if not 1 <= repeats <= MOST_REPEATS:
         raise TooLarge(f"A roll can be repeated from 1 to {MOST_REPEATS} times.")
-    found = _read(_blanked(text, repeat), swept)
-    return found._replace(repeats=repeats)
+    return [_read(_blanked(text, repeat), swept)._replace(repeats=repeats)]
 
 
 def _read(text: str, swept: str) -> Notation:
@@ -58,30 +76,40 @@ def _read(text: str, swept: str) -> Notation:
         return lines.read(text, swept=swept)
     with suppress(Malformed):
         return _plain(text)
-    typed = text
-    labels = {each.start(): each[1] or each[2] or "" for each in _ASIDE.finditer(text)}
+    text = typed = "".join(map(_spelt_out, re.split(r"(\[[^\[\]]*]|(?s:(?:#|//).*))", text)))
+    labels = {aside.start(): aside[1] or aside[2] or "" for aside in _ASIDE.finditer(text)}
     text = _blanked(text, *_ASIDE.finditer(text))
     asked = [*filter(_is_an_edge, _EDGE.finditer(text))]
-    edges, text = {1 if each["up"] else -1 for each in asked}, _blanked(text, *asked)
+    edges, text = {1 if edge["up"] else -1 for edge in asked}, _blanked(text, *asked)
 
     def without(*words: re.Match[str]) -> Notation:
-        said = labels | {each.start(): each[0] for each in words}
-        label = tidy(" ".join(said[at] for at in sorted(said))).strip(":,")
         bare = _blanked(text, *words)
         for gap in _RUN_TOGETHER.finditer(bare):
             if between := typed[gap.start(1) : gap.end(1)].strip():
-                fix = "Join them with +, or put the words and all after them behind a #."
+                fix = "Join the parts with +, or put the words and all after them behind a #."
                 raise Malformed(f"{quoted(between)} stands between two parts. {fix}", "syntax")
-        return _plain(bare, label, sum(edges))
+        said = labels | {word.start(): word[0] for word in words}
+        return _plain(
+            bare, tidy(" ".join(map(said.__getitem__, sorted(said)))).strip(":,"), sum(edges)
+        )
 
-    words = [found for it in WORD.finditer(text) if (found := _label_at(it))]
+    words = [found for word in WORD.finditer(text) if (found := _label_at(word))]
     try:
-        return without(*words)
+        notation = without(*words)
     except Malformed:
         for tail in _tails(text):
             with suppress(Malformed):
-                return without(*(it for it in words if it.end() <= tail.start()), tail)
-        raise
+                label = [*(word for word in words if word.end() <= tail.start()), tail]
+                notation, words = without(*label), label
+                break
+        else:
+            raise
+    require_only_a_label(tidy(" ".join(word[0] for word in words)), text)
+    return notation
+
+
+def _spelt_out(part: str) -> str:
+    return part if _ASIDE.fullmatch(part) else spelt_out(part)
 
 
 def _is_an_edge(found: re.Match[str]) -> bool:
@@ -111,7 +139,7 @@ def _tails(text: str) -> list[re.Match[str]]:
         for it in starts
         if (it[1] or "").lower() not in (*KEEPS, "r", "ro", "rr", "cs", "x")
     )
-    return [it for it in rests if it and not (_DICE.search(it[0]) or _GOES_ON.match(it[0]))]
+    return [it for it in rests if it and not (_DICE.search(it[0]) or _SECOND_CONTEST.match(it[0]))]
 
 
 def _plain(text: str, label: str = "", edge: int = 0) -> Notation:

@@ -10,7 +10,7 @@ from stakes.rules import Data, SeatId, replace
 from stakes.rules.cast import CastState
 
 
-class Wanted(Data):
+class Wanted(Data, omit_defaults=True):
     """Dice that a roll is waiting for."""
 
     slot: str
@@ -18,6 +18,8 @@ class Wanted(Data):
     count: int
     sides: int
     lowest: int
+    faces: tuple[int, ...] = ()
+    """If the die has faces of its own."""
 
 
 class Attempt(Data, omit_defaults=True):

@@ -35,9 +35,7 @@ def throws(state: State) -> Iterator[Throw[State]]:
     for attempt in state.attempts.values():
         if attempt.waits_for == "dice" and (it := attempt.wanted):
             role, thread = role_rolling(it.name), thread_of(attempt.number)
-            about = f"{attempt.name_of(role)} rolls" + ": 1 is −, 2 is blank, 3 is +" * (
-                it.lowest < 0
-            )
+            about = f"{attempt.name_of(role)} rolls{_key_to_faces(it)}"
             so_far = "-".join(
                 map(str, [*map(len, attempt.thrown.values()), *attempt.answers.values()])
             )
@@ -45,12 +43,20 @@ def throws(state: State) -> Iterator[Throw[State]]:
             yield Throw(f"{thread}/{so_far}"[:200], seat, it.count, it.sides, about, thread, lands)
 
 
+def _key_to_faces(wanted: Wanted) -> str:
+    """Return what each face of an ordinary die stands for, where that is not itself."""
+    if wanted.faces:
+        return ": " + ", ".join(f"{n} is {face}" for n, face in enumerate(wanted.faces[:20], 1))
+    return ": 1 is −, 2 is blank, 3 is +" if wanted.lowest < 0 else ""
+
+
 def role_rolling(name: str) -> Role:
     return "opponent" if name.casefold().startswith(THEIR) else "player"
 
 
 def _landed(attempt: Attempt, it: Wanted, faces: tuple[int, ...]) -> Stepped:
-    thrown = (*attempt.thrown.get(it.slot, ()), *(face + it.lowest - 1 for face in faces))
+    shown = it.faces or range(it.lowest, it.lowest + it.sides)
+    thrown = (*attempt.thrown.get(it.slot, ()), *(shown[face - 1] for face in faces))
     return stepped(attempt, wanted=None, thrown=attempt.thrown | {it.slot: thrown})
 
 
@@ -81,15 +87,17 @@ def _next(state: State, attempt: Attempt) -> Events:
 def _rolled(state: State, attempt: Attempt) -> Result:
     used = Counter[str]()
 
-    def throw(name: str, place: int, number: int, faces: range) -> Sequence[int]:
-        slot = f"{name}/{place}/{len(faces)}"
+    def throw(name: str, place: int, number: int, faces: Sequence[int]) -> Sequence[int]:
+        own = () if isinstance(faces, range) or faces == (-1, 0, 1) else tuple(faces)
+        slot = f"{name}/{place}/{own or len(faces)}"
         start, thrown = used[slot], attempt.thrown.get(slot, ())
         used[slot] += number
         used[""] += 1
         if used[""] > _MOST_THROWS:
             raise Refusal("endless", f"Its dice were thrown more than {_MOST_THROWS} times.")
         if len(thrown) < used[slot]:
-            raise _Unthrown(Wanted(slot, name, used[slot] - len(thrown), len(faces), faces[0]))
+            count = used[slot] - len(thrown)
+            raise _Unthrown(Wanted(slot, name, count, len(faces), faces[0], own))
         return thrown[start : used[slot]]
 
     mechanic = state.book.formulas[state.rule_of(attempt).roll]
