@@ -106,6 +106,16 @@ FAULTY = [
     (CLEAN + "Grand Total,3,2", "Row 3: this looks like a row of totals."),
     (CLEAN.encode() + "Zoë".encode("cp1252"), "Line 3 is not valid utf-8"),
     (CLEAN.splitlines()[1], "No row names the columns."),
+    ("name,skills\nA,Strke 3 STA", "Did you mean “Strike”?"),
+    ("name,skills\nA,Defense 3 STA", "Did you mean “Defend”?"),
+    ("name,enhancements\nA,Quick (folow up)", "Did you mean “follow up”?"),
+    ("name,enhancements\nA,Lucky (may reroll a failure)", "Did you mean “reroll”?"),
+    ("name,enhancements\nA,Axe (Strike)", "Say what it does"),
+    ("name,enhancements\nA,Eyes: see at night; Even in fog", "may be a trait or more words"),
+    ('name,enhancements\nA,"Axe (bonus 1, hits 1)"', "one effect"),
+    ("name,hidden\nA,maybe", "column B (“hidden”): this must be yes, no, hidden or visible"),
+    ('{"title": "A game", "authors": [{"name": "Someone"}], "moves": {"a": {}}}', "not look like a roster"),
+    ('{"scripts": {}, "config": {}}', "not look like a roster"),
     ("", "There are no sheets in this file."),
     ((EXAMPLES.parents[1] / "docs" / "pictures" / "phones.png").read_bytes(), "not a text file"),
     (workbook(ROWS)[:900], "damaged"),
@@ -236,7 +246,66 @@ def test_what_is_marked_as_secret_never_comes_in_as_public(check):
     book.save(file := io.BytesIO())
     found = check(file.getvalue())
     assert found["sheets"] == [{"name": "A", "secret_notes": "Notes: B\nGear (GM): C"}]
-    assert "Row 2 is hidden" in found["notes"]
+    assert found["hidden"] == ["A"]
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "name,Visibility\nOrc,\nSpy,hidden",
+        "name,Visibility\nOrc,Public\nSpy,GM only",
+        "name,Starts hidden\nOrc,no\nSpy,Yes",
+        "name,GM only\nOrc,Owes the duke\nSpy,x",
+        "name,Status\nOrc,Has a hidden dagger\nSpy,Hidden",
+        "name,hidden\nOrc,visible\nSpy,hidden",
+        "name,Visible to players?\nOrc,TRUE\nSpy,FALSE",
+        'name,Tags\nOrc,brute\nSpy,"boss, hidden until act 2"',
+        "name\nOrc\nSpy (hidden)",
+        "name,STA\nOrc,1\nHidden foes,\nSpy,1",
+        '[{"name": "Orc"}, {"name": "Spy", "visibility": "hidden"}]',
+        '{"sheets": [{"name": "Orc"}, {"name": "Spy"}], "problems": [], "hidden": ["Spy"]}',
+    ],
+)
+def test_whatever_looks_like_a_mark_of_hiding_is_honoured(check, roster):
+    found = check(roster, name="roster")
+    assert ([sheet["name"] for sheet in found["sheets"]], found["hidden"]) == (
+        ["Orc", "Spy"],
+        ["Spy"],
+    )
+
+
+def test_saving_every_sheet_keeps_who_is_hidden(server, check):
+    table = server.table("personae", "GM", "Red")
+    sheets = [{"name": "Orc"}, {"name": "Spy"}]
+    assert table.send("GM", "import", sheets=sheets, hiding=["Spyy"]).status_code == 409
+    table.move("GM", "import", sheets=sheets, hiding=["SPY"])
+    assert check(table.get("GM", "/sheets").content, name="saved.json")["hidden"] == ["Spy"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "traits"),
+    [
+        ("Quick (followup)", [{"name": "Quick", "effect": "follow_up"}]),
+        ("Lucky (re-roll)", [{"name": "Lucky", "effect": "reroll"}]),
+        ("Keen (extra die)", [{"name": "Keen", "effect": "dice"}]),
+        ("Keen (+2 dice; superior)", [{"name": "Keen", "effect": "dice", "amount": 2, "superior": True}]),
+        (
+            "Eyes: see at night; even in fog; Mail (armor)",
+            [{"name": "Eyes", "text": "see at night; even in fog"}, {"name": "Mail", "effect": "armour"}],
+        ),
+    ],
+)  # fmt: skip
+def test_a_trait_is_read_however_its_effect_is_spelt(check, cell, traits):
+    assert check(f'name,enhancements\nA,"{cell}"')["sheets"][0]["enhancements"] == traits
+
+
+def test_a_skill_that_only_looks_like_a_slip_can_be_quoted(check):
+    found = check("name\tskills\nA\tSteal 2 CNG; Seduce 3 RES; “Stride” 2 STA")
+    assert [skill["name"] for skill in found["sheets"][0]["skills"]] == [
+        "Steal",
+        "Seduce",
+        "Stride",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -244,8 +313,15 @@ def test_what_is_marked_as_secret_never_comes_in_as_public(check):
     [
         ("shift_jis", ["山賊の頭", "ゴブリン"]),
         ("cp1251", ["Разбойник", "Старый гоблин"]),
+        ("cp1250", ["Żołnierz Świętosław", "Łucznik z Gdańska", "Wiedźma"]),
+        ("cp1250", ["Loupežník Řehoř", "Čarodějnice", "Starý průvodce"]),
+        ("cp1253", ["Ληστής", "Γέρος φύλακας"]),
+        ("cp1254", ["Eşkıya başı", "Yaşlı büyücü", "Dağ muhafızı"]),
+        ("gbk", ["山贼首领", "哥布林战士", "年老的守卫"]),
+        ("big5", ["山賊首領", "哥布林戰士", "年老的守衛"]),
+        ("cp949", ["산적 두목", "늙은 경비병"]),
         ("cp1252", ["Zoë", "Éowyn"]),
-        ("cp1252", ["Hélène à Paris", "André è morto"]),
+        ("cp1252", ["Hélène à Paris", "Gardien du château"]),
         ("cp1252", ["Søren’s dog"]),
         ("cp1252", ["Jürgen Groß"]),
     ],
@@ -254,6 +330,24 @@ def test_files_saved_in_a_local_code_page(check, encoding, names):
     found = check("\n".join(["name", *names]).encode(encoding))
     assert [sheet["name"] for sheet in found["sheets"]] == names
     assert "Read as" in found["notes"]
+
+
+def test_the_gm_chooses_the_language_of_a_file_that_could_be_either(
+    server, person, check, tmp_path
+):
+    (file := tmp_path / "foes.csv").write_bytes("name\nMałgosia".encode("cp1250"))
+    assert check(file.read_bytes(), "--encoding", "cp1252")["sheets"] == [{"name": "Ma³gosia"}]
+    assert "not an encoding" in check(file.read_bytes(), "--encoding", "polish")["problems"][0]
+    gm = person(PHONE).sits(table := server.table("personae", "GM", "Red"), "GM")
+    gm.menu("Import from a file")
+    gm.front.get_by_label("A file of sheets").set_input_files(file)
+    for language, name in (("Greek", "Ma³gosia"), ("Central European", "Małgosia")):
+        gm.front.get_by_label("choose the file’s language").select_option(label=language)
+        gm.sees(name, ".roster")
+    gm.look("import-language")
+    gm.send()
+    gm.sees("Małgosia waits in the wings")
+    assert "gosia" not in table.get("Red", "/log").text
 
 
 def test_a_pivot_table_that_openpyxl_cannot_read_is_left_alone(check):
@@ -289,7 +383,9 @@ def test_the_gm_chooses_tabs_and_matches_columns(server, person, tmp_path, devic
         gm.front.locator(".matches label", has_text=re.compile(f"^{heading}")).locator(
             "select"
         ).select_option(label=meaning)
-    gm.sees("Owes: GoldSpy (hidden)", ".roster")
+    gm.sees("Owes: GoldOnly youSpy (marked hidden)", ".roster")
+    gm.tap("Show all but the marked")
+    gm.sees("Owes: GoldEveryoneSpy (marked hidden)", ".roster")
     gm.look("import-matched")
     gm.send()
     gm.sees("Orc")

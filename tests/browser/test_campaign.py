@@ -56,6 +56,7 @@ def test_build_import_fight_and_advance(server, person, tmp_path):
     gm.look("import-faulty")
     gm.front.get_by_label("A file of sheets").set_input_files(tmp_path / "foes.xlsx")
     gm.sees("Captain Désirée", "#sheet .roster")
+    gm.tap("Show all")
     gm.send()
     gm.card("Deckhand", "Copy")
     gm.send()

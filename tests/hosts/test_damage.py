@@ -5,12 +5,14 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from browsing import LAPTOP, phone
 from damaging import STORE, as_operator, pages_of, spoil, zero
-from serving import BLOCK, court, photo
+from serving import BLOCK, court, photo, until
 
+WHOLE = "Repaired, and nothing is missing."
 CUT = "UPDATE entries SET entry = substr(entry, 9) WHERE number = 2"
 
 
@@ -38,7 +40,7 @@ def test_a_damaged_table_is_refused_and_then_repaired(own_server, run, damage):
     own_server.kill()
     assert json.loads(run(f"repair {which} --json")[1]) == {"kept": 2, "lost": 3}
     assert json.loads(run(f"repair {which} --json")[1]) == {"kept": 3, "lost": 0}
-    assert len([*own_server.data.glob("before-repair-*")]) == 1
+    assert len([*own_server.data.glob("before-repair-*[0-9].sqlite3")]) == 1
     own_server.start()
     assert damaged.move("Red", "character", name="Duelist")
     assert (damaged.get("Blue").status_code, damaged.join("Late").status_code) == (401, 403)
@@ -161,3 +163,58 @@ def test_an_old_file_put_back_by_a_sync_is_brought_forward_again(own_server, run
     assert "nothing is missing" in run(f"repair --data {own_server.data}")[1]
     own_server.start()
     assert "Written since" in table.get("Blue", "/log").text
+
+
+@pytest.mark.parametrize("harm", ["deleted", "renamed over", "copied over", "header"])
+def test_a_file_that_is_harmed_while_the_server_runs_loses_nothing(own_server, tmp_path, harm):
+    table, file = court(own_server), own_server.data / STORE
+    own_server.stop()
+    stale = Path(shutil.copy(file, tmp_path))
+    own_server.start()
+    for text in ("One", "Two", "Three"):
+        table.move("Red", "say", text=text)
+    if harm == "copied over":  # then only a backup can have them
+        own_server.stop()
+        own_server.start()
+    until(lambda: not Path(f"{file}-wal").stat().st_size)
+    {
+        "deleted": file.unlink,
+        "renamed over": lambda: stale.replace(file),
+        "copied over": lambda: shutil.copyfile(stale, file),
+        "header": lambda: zero(file, 1),
+    }[harm]()
+    until(lambda: "Repair the store" in as_operator(own_server, "GET", "/operator").text)
+    if harm != "header":
+        assert table.send("Red", "say", text="Into the void").status_code == 503
+    done = as_operator(own_server, "POST", "/operator/repair").json()["done"]
+    assert (done[0], "Three" in table.get("Blue", "/log").text) == (WHOLE, True)
+
+
+def test_an_old_store_with_its_old_ledger_does_not_replace_a_newer_backup(
+    own_server, run, tmp_path
+):
+    table = court(own_server)
+    own_server.stop()
+    old = [shutil.copy(own_server.data / name, tmp_path) for name in (STORE, "stakes.ledger")]
+    own_server.start()
+    table.move("Red", "say", text="Written since")
+    own_server.stop()
+    for file in old:
+        shutil.copy(file, own_server.data)
+    own_server.start()
+    assert "has 5 of its 6 entries" in table.get("Red").text
+    own_server.stop()
+    assert WHOLE in run(f"repair --data {own_server.data}")[1]
+
+
+def test_what_can_be_read_of_a_damaged_backup_is_used_and_the_rest_kept(own_server, run):
+    table = court(own_server)
+    table.upload("GM", photo((1600, 1600)))
+    own_server.stop()
+    (backup,) = own_server.data.glob("backups/*")
+    zero(backup, next(n for n, part in pages_of(backup).items() if part[0] == "pictures"))
+    harmed = backup.read_bytes()
+    (own_server.data / STORE).unlink()
+    account = json.loads(run(f"repair --data {own_server.data} --json")[1])
+    assert (account["kept"], account["lost"], account["tables"][0]["lost_pictures"]) == (6, 0, 1)
+    assert [file.read_bytes() for file in own_server.data.glob("before-*")] == [harmed]

@@ -59,6 +59,7 @@ def test_it_is_played_in_a_browser_and_waits_if_it_is_taken_away(serve, installe
     foes = {"name": "foes.csv", "mimeType": "text/csv", "buffer": b"Name;Eyes;Grip\nEel;1;0\n"}
     gm.page.get_by_label("A file of sheets").set_input_files(foes)
     gm.sees("Eel", "#sheet")
+    gm.tap("Show all")
     gm.send()
     ann.sees("Enter Eel")
     ann.tap("Dive")

@@ -52,7 +52,9 @@ def repaired(run, tmp_path):
         damaged = (copy / STORE).read_bytes()
         status, printed, words = run(f"repair --data {copy} --json")
         assert status == 0, (page, words)
-        assert [file.read_bytes() for file in copy.glob("before-repair-*3")] == [damaged], page
+        assert [file.read_bytes() for file in copy.glob("before-repair-*[0-9].sqlite3")] == [
+            damaged
+        ], page
         assert not checking.check(copy / STORE), page
         return json.loads(printed), contents(copy / STORE)
 

@@ -95,7 +95,11 @@ def test_importing_notes_replaces_nothing_and_can_be_done_twice(play):
     for _ in range(2):
         play("GM", "import_pages", notes=notes)
     found = pages(play, "GM")
-    assert (found["Mill"], found["Mill (2)"], len(found)) == ("Mine", "Theirs", 4)
+    assert (found["Mill"], found["Mill (2)"], len(found)) == (
+        "Mine",
+        "Theirs\n\n%%\ntags: [place]\n%%",
+        4,
+    )
     assert (found["Saga"] + found["Saga (2)"]).count("Verse") == 4_000
     assert pages(play, "Red") == {}
 

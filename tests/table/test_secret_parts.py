@@ -45,6 +45,13 @@ SECRET_PARTS = [
     "- **GM note**: SECRET",
     'Open <section id="secret-1" class="secret"><p>SECRET</p></section> open',
     "Open ||SECRET|| open",
+    "Open. **Secret:** SECRET\nSECRET\n\nOpen",
+    "- open\n- *GM note: SECRET*\n- open",
+    "Keeper’s notes: SECRET",
+    "## Notes (GM)\nSECRET\n## Open",
+    "> [!private]\n> SECRET",
+    "<details><summary>Spoiler</summary>SECRET</details> open",
+    "Open [[open#SECRET]]",
     "```ad-secret\nSECRET\n\nSECRET\n```",
     "Open [[SECRET/SECRET/open]]",
 ]
@@ -215,3 +222,14 @@ def test_only_web_and_mail_links_are_live(address):
     written = f"[a]({address}) <{address}> {address} [b](https://a.org) [c](mailto:c@a.org)"
     live = re.findall(r'href="(?!#)([^"]*)', as_html(written) + emphasised(address, str, True))
     assert live == ["https://a.org", "mailto:c@a.org"]
+
+
+def test_a_remark_that_loses_its_line_during_its_writers_edit_is_kept_once():
+    play, text = Play("sealed", "GM", "Ben"), "Intro.\nBess. %%lies%%\nRooms. %%blood%%\nCellar."
+    play("GM", "page", title="Inn", text=text, shared=True)
+    play("Ben", "page", title="Inn", text="Intro.\nRooms.\nCellar.")
+    play("GM", "page", title="Inn", text=text.replace("Intro.", "Intro!"), was={"text": text})
+    play("Ben", "page", title="Inn", text="Intro!\nRooms.\nCellar.\nNew")
+    assert pages_of(play, "GM")["Inn"] == (
+        "Intro!\nRooms. %%blood%%\nCellar.\nNew\n\n%%Was beside “Bess.”: lies%%"
+    )

@@ -7,9 +7,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pillow_heif
 import pytest
 from fuzzing import Fuzzed
-from PIL import Image
+from PIL import Image, ImageCms
 from serving import court, photo
 
 from stakes import Refusal
@@ -35,14 +36,44 @@ def test_a_scan_in_sixteen_bits_keeps_its_greys():
     assert grey == pytest.approx(78, abs=2)
 
 
+def kept(image, kind, **options):
+    image.save(file := io.BytesIO(), kind, **options)
+    return Image.open(io.BytesIO(prepared(file.getvalue(), ""))).convert("RGB")
+
+
+def test_a_large_phone_photo_comes_in():
+    assert kept(Image.new("L", (8160, 6144)), "JPEG").size == (1600, 1205)
+
+
+@pytest.mark.parametrize("kind", ["AVIF", "HEIF"])
+def test_a_phones_own_formats_come_in(kind):
+    pillow_heif.register_heif_opener()
+    pixel = kept(Image.new("RGB", (64, 48), (0, 128, 128)), kind).getpixel((9, 9))
+    assert pixel == pytest.approx((0, 128, 128), abs=6)
+
+
+def test_colours_are_converted_from_the_pictures_own_profile():
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = srgb.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
+    pixel = kept(Image.new("RGB", (8, 8), "red"), "PNG", icc_profile=swapped).getpixel((4, 4))
+    assert pixel == pytest.approx((0, 0, 255), abs=6)
+
+
+@pytest.mark.parametrize("ink", ["black", "white"])
+def test_ink_on_a_clear_ground_shows_in_either_theme(ink):
+    (drawing := Image.new("RGBA", (64, 64))).paste(ink, (0, 0, 32, 64))
+    greys = kept(drawing, "PNG").convert("L")
+    assert abs(greys.getpixel((8, 8)) - greys.getpixel((56, 8))) > 200
+
+
 def test_what_will_not_do_is_refused_by_name(server):
     table, vast = court(server), io.BytesIO()
-    Image.new("1", (8000, 7000)).save(vast, "PNG")
+    Image.new("1", (9000, 8000)).save(vast, "PNG")
     for data, why in (
         (b"<svg/>", "is no picture"),
         (photo()[:700], "is damaged"),
-        (vast.getvalue(), "over 50 megapixels"),
-        (bytes(10_000_001), "at most 10 MB"),
+        (vast.getvalue(), "over 65 megapixels"),
+        (bytes(50_000_001), "at most 50 MB"),
     ):
         detail = table.upload("Red", data, "map.png").json()["detail"]
         assert detail.startswith("“map.png”") and why in detail

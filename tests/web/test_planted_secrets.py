@@ -84,6 +84,14 @@ class Garden:
         for each in (title, f"{title} (2)"):
             self.table.move(seat, "show_page", title=each)
 
+    def in_a_vault(self, seat):
+        folder, title = self.secret(seat), f"Inn {next(self.numbers)}"
+        text = f"---\ntag: {self.secret(seat)}\n---\nAle. [[{folder}/Cellar]]\n# Secret\n![[a.png]]"
+        files = [{"path": f"{folder}/a.png", "picture": self.picture(seat)}]
+        notes = [{"path": f"{folder}/{title}.md", "text": text}]
+        self.table.move(seat, "import_pages", notes=notes, files=files)
+        self.table.move(seat, "show_page", title=title)
+
     def in_a_scene(self, _):
         title = f"Scene {next(self.numbers)}"
         self.table.move("GM", "prepare_scene", title=title, text=self.text("GM"))

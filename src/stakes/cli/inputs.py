@@ -64,7 +64,7 @@ def house_rules(game: Game[Any], flags: Namespace, start: Any = None) -> Any:
     named = flags.rules and not (Path(flags.rules).exists() or Path(flags.rules).suffix)
     usual = game.rules_named(flags.rules) if named else start or game.start.rules
     if flags.rules and not named:
-        written = documents.read_toml(documents.decode(read_file(flags.rules), []))
+        written = documents.read_toml(documents.decode(read_file(flags.rules)).text)
         usual = amend(
             usual, written["rules"] if isinstance(written.get("rules"), dict) else written
         )

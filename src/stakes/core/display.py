@@ -128,6 +128,8 @@ class Card(Data):
     portrait: str = ""
     folded: bool = False
     """It starts closed, however short it is."""
+    hidden: bool = False
+    """The players do not know of it at all."""
 
 
 class Track(Data):

@@ -1,41 +1,64 @@
 """Text, JSON and TOML as people's editors save them."""
 
+import codecs
 import json
 import re
 import tomllib
-from typing import Any
+from typing import Any, NamedTuple
 
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import quoted
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_CYRILLIC_WORD = re.compile(rb"[\xc0-\xff]{3}")
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+LANGUAGES = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp949": "Korean",
+}
+"""By the code page in which Windows saves each."""
 # What comes along from a chat or a terminal: code fences, and colours.
 _PASTED = re.compile(r"^```\w* *$|\x1b\[[0-9;]*m", re.MULTILINE)
-_RESAVE = "Save it again as UTF-8."
 
 
-def decode(data: bytes, notes: list[str]) -> str:
-    """The text, with plain spaces and line ends, and no byte-order mark."""
+class Decoded(NamedTuple):
+    text: str
+    """With plain spaces and line ends, and no byte-order mark."""
+    encoding: str
+
+
+def decode(data: bytes, encoding: str = "") -> Decoded:
+    """Return a file's text, in the encoding that is named or else the likeliest."""
     import chardet
 
-    # Colour codes and padding would make a short text look binary.
-    sample = data.replace(b"\x1b", b" ").rstrip(b"\0\x1a")
-    # In a short file, a lone “à” would be taken for a Russian word.
-    likely = [*_UNICODE, "cp1252", "cp932", *["cp1251"] * bool(_CYRILLIC_WORD.search(data))]
-    found = chardet.detect(sample, max_bytes=len(data) + 1, include_encodings=likely)
-    if (encoding := found["encoding"]) is None:
+    among = [*UNICODE, *LANGUAGES]
+    name = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among)["encoding"]
+    )
+    if name is None:
         raise Malformed("This is not a text file. Use JSON, TOML, CSV, TSV or xlsx.")
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Malformed(f"Line {line} is not valid {encoding}. {_RESAVE}") from error
-    if encoding.lower() not in _UNICODE:
-        name = "Shift-JIS" if encoding.lower() == "cp932" else encoding
-        notes.append(f"Read as {name}. If letters look wrong, save it again as UTF-8.")
+        text = data.decode(name)
+    except LookupError as error:
+        detail = f"{quoted(name)} is not an encoding. Choose from utf-8, {', '.join(LANGUAGES)}."
+        raise Malformed(detail) from error
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise Malformed(f"Line {line} is not valid {name}. Save it again as UTF-8.") from error
     text = text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n")
-    return _PASTED.sub("", text.replace("\r", "\n").replace("\xa0", " ").rstrip("\0\x1a"))
+    text = _PASTED.sub("", text.replace("\r", "\n").replace("\xa0", " ").rstrip("\0\x1a"))
+    return Decoded(text, codecs.lookup(name).name)
 
 
 def read_json(text: str) -> Any:

@@ -8,12 +8,10 @@ from stakes.core.forms.validation import key_name
 from stakes.core.sheets import SheetFormat
 from stakes.core.text.names import suggest
 from stakes.core.text.words import quoted
+from stakes.files.hiding import HIDDEN, VISIBLE, column_meant
 
-OWN, HIDDEN, VISIBLE, LEFT_OUT = "secret_notes", "hidden", "visible", "left_out"
-_HIDING = {
-    **dict.fromkeys((HIDDEN, "hide", "is_hidden", "hidden_from_players", "secret?"), HIDDEN),
-    **dict.fromkeys((VISIBLE, "revealed", "shown", "is_visible"), VISIBLE),
-}
+OWN, LEFT_OUT = "secret_notes", "left_out"
+_HIDING = {HIDDEN: HIDDEN, VISIBLE: VISIBLE, "visibility": VISIBLE}
 _MARKED_SECRET = re.compile(r"\(.*\b(secret|private|hidden|[gd]m)", re.IGNORECASE)
 _NAME = dict.fromkeys(("character", "character_name", "npc", "npc_name"), "name")
 
@@ -23,6 +21,8 @@ class Choices(Data):
     """Those to read. With none, every visible tab that has a column of names."""
     columns: dict[str, str] = {}
     """By heading: the column of the game that it means, or `left_out`."""
+    encoding: str = ""
+    """The file's own, if it is not the likeliest."""
 
 
 class Headings:
@@ -41,7 +41,8 @@ class Headings:
         return self._chosen.get(cell) or key
 
     def usual(self, cell: str) -> str | None:
-        return self._known.get(key := _key(cell)) or self._known.get(key.rstrip("?"))
+        known = self._known.get(key := _key(cell)) or self._known.get(key.rstrip("?"))
+        return known or column_meant(key)
 
     def objection(self, cell: str) -> str:
         """Why a heading that the game does not know cannot be taken as one of the GM's own."""

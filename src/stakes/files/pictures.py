@@ -1,15 +1,23 @@
 """A picture as someone brings it, made into one that a table keeps."""
 
+from contextlib import suppress
 from hashlib import sha256
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 from stakes.core.refusal import Malformed, TooLarge
 
-FILE_BYTES = 10_000_000
-MOST_PIXELS = 50_000_000
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+FILE_BYTES = 50_000_000
+MOST_PIXELS = 65_000_000
+"""Of what must be decoded whole. A plain JPEG is decoded at an eighth of its size."""
 LONGEST_SIDE = 1_600
 MEDIA_TYPE = "image/webp"
-_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "BMP", "TIFF")
+_FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF", "BMP", "TIFF")
+_LIGHT_INK = 200
+_DARK_GROUND, _LIGHT_GROUND = (40, 40, 40), (255, 255, 255)
 
 
 def id_of(picture: bytes) -> str:
@@ -18,29 +26,59 @@ def id_of(picture: bytes) -> str:
 
 def prepared(data: bytes, name: str) -> bytes:
     """Upright, shrunk, and with nothing but its pixels: not where or when it was taken."""
+    import pillow_heif
     from PIL import Image, ImageOps
 
-    too_large = TooLarge(f"{name} is over 50 megapixels. Make it smaller first.")
+    pillow_heif.register_heif_opener()
+    Image.MAX_IMAGE_PIXELS = None  # ours is the limit, once a JPEG has been told to shrink
     try:
         with Image.open(BytesIO(data), formats=_FORMATS) as image:
+            if not image.info.get("progressive"):
+                image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
             if image.width * image.height > MOST_PIXELS:
-                raise too_large
-            image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
-            # Converting would clip a 16-bit grey to white.
-            narrow = image.point(lambda grey: grey / 256) if image.mode == "I;16" else image
-            pixels = narrow.convert("RGBA" if image.has_transparency_data else "RGB")
-        pixels.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        ImageOps.exif_transpose(pixels, in_place=True)
-    except Image.DecompressionBombError as error:
-        raise too_large from error
+                raise TooLarge(f"{name} is over 65 megapixels. Make it smaller first.")
+            pixels = _smooth(image)
+            pixels.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+            ImageOps.exif_transpose(pixels, in_place=True)
+            pixels = _opaque_srgb(pixels)
     except TooLarge:
         raise
     except Exception as error:  # a damaged file can make a decoder fail in any way
-        detail = f"{name} is damaged, or is no picture. Use JPEG, PNG, GIF, WebP, BMP or TIFF."
-        raise Malformed(detail, "not_a_picture") from error
+        kinds = "JPEG, PNG, GIF, WebP, AVIF, HEIC, BMP or TIFF"
+        raise Malformed(
+            f"{name} is damaged, or is no picture. Use {kinds}.", "not_a_picture"
+        ) from error
     pixels.info.clear()
     pixels.save(kept := BytesIO(), "WEBP", quality=82)
     return kept.getvalue()
+
+
+def _smooth(image: "Image") -> "Image":
+    """Return it in a mode that shrinks well, without a copy if it is in one already."""
+    if image.mode.startswith("I;16"):  # converting would clip its greys to white
+        return image.point(lambda grey: grey / 256).convert("L")
+    if image.has_transparency_data:
+        return image if image.mode == "RGBA" else image.convert("RGBA")
+    return image if image.mode in ("RGB", "L", "CMYK") else image.convert("RGB")
+
+
+def _opaque_srgb(image: "Image") -> "Image":
+    """Return it in the web's colours, on a ground against which its ink shows in either theme."""
+    from PIL import Image, ImageCms, ImageStat
+
+    mask = image.getchannel("A") if image.mode == "RGBA" else None
+    colours = image.convert("RGB")
+    with suppress(ImageCms.PyCMSError, KeyError, OSError):  # it has no profile, or a useless one
+        own, srgb = BytesIO(image.info["icc_profile"]), ImageCms.createProfile("sRGB")
+        converted = ImageCms.profileToProfile(
+            colours if mask else image, own, srgb, outputMode="RGB"
+        )
+        colours = converted or colours
+    if mask is None:
+        return colours
+    is_light = mask.getbbox() and ImageStat.Stat(colours.convert("L"), mask).mean[0] > _LIGHT_INK
+    ground = Image.new("RGB", image.size, _DARK_GROUND if is_light else _LIGHT_GROUND)
+    return Image.composite(colours, ground, mask)
 
 
 def is_whole(picture: str, data: bytes) -> bool:

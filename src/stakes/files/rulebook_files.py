@@ -22,7 +22,7 @@ def text_of(file: str | PathLike[str]) -> str:
         raise Malformed(f"Cannot read {quoted(file, 200)}: {error.strerror}.") from error
     if len(data) > 4 * MOST_BYTES:
         raise TooLarge(f"A rulebook can be at most {MOST_BYTES // 1_000} kB.")
-    return documents.decode(data, []) or "\n"
+    return documents.decode(data).text or "\n"
 
 
 def game_or_file(name: str | PathLike[str]) -> tuple[Game[Any], HouseRules]:

@@ -1,23 +1,24 @@
 """Reads a file of sheets, or says where and why it cannot."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from stakes.core.data import MOST_SHEETS, Data
 from stakes.core.forms.house_rules import HouseRules
-from stakes.core.forms.validation import Fault, Unreadable, key_name, read, summary
+from stakes.core.forms.validation import Fault, Unreadable, key_name, summary
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.sheets import SheetFormat
 from stakes.core.text.names import fold
 from stakes.core.text.words import quoted
-from stakes.files import documents, grids
-from stakes.files.headings import HIDDEN, VISIBLE, Choices
+from stakes.files import documents, grids, hiding
+from stakes.files.headings import Choices
 from stakes.files.spreadsheet import Record, Spreadsheet
 
 FILE_BYTES = 5_000_000
 _MOST_PROBLEMS = 100
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_ROSTER = re.compile(r"sheet|character|npc|foe|enem|monster|cast|roster|party|identit|people")
 
 
 class Reading(Data):
@@ -28,12 +29,16 @@ class Reading(Data):
     problems: list[str]
     notes: list[str]
     hidden: list[str] = []
-    """The names of those that a `hidden` column marks."""
+    """The names of those that the file marks as hidden."""
     tabs: dict[str, bool] = {}
     """A workbook's, and whether each was read."""
     columns: dict[str, str] = {}
     """A spreadsheet's headings, and which of `meanings` each was given, if any."""
     meanings: list[str] = []
+    encoding: str = ""
+    """What the file was read as, if it is not Unicode."""
+    encodings: dict[str, str] = {}
+    """Then, each that it could be, with its languages."""
 
 
 def read_sheets(
@@ -63,7 +68,10 @@ def read_sheets(
     sheets, notes = [] if reader.problems else reader.sheets, reader.notes[:_MOST_PROBLEMS]
     found = reader.spreadsheet
     layout = found.tabs, found.columns, found.headings.meanings
-    return Reading(sheets, reader.problems, notes, reader.hidden, *layout)
+    encodings = documents.LANGUAGES if reader.encoding else {}
+    return Reading(
+        sheets, reader.problems, notes, reader.hidden, *layout, reader.encoding, encodings
+    )
 
 
 def read_all(form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRules) -> list[Any]:
@@ -74,14 +82,9 @@ def read_all(form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRul
     return reading.sheets
 
 
-class _Hiding(Data):
-    hidden: bool = False
-    visible: bool = True
-
-
 class _Reader:
     def __init__(self, form: SheetFormat[Any], choices: Choices) -> None:
-        self.form = form
+        self.form, self.encoding = form, choices.encoding
         self.sheets: list[Any] = []
         self.problems: list[str] = []
         self.notes: list[str] = []
@@ -90,12 +93,15 @@ class _Reader:
         self.spreadsheet = Spreadsheet(form, choices, self.problems, self.notes)
 
     def take(self, record: Record, rules: HouseRules, player: bool) -> None:
-        fields = dict(record.fields)
-        ours = {
-            it: fields.pop(it) for it in {HIDDEN, VISIBLE} & fields.keys() - {*self.form.columns}
-        }
+        fields, hidden = dict(record.fields), record.is_marked
+        if isinstance(name := fields.get("name"), str):
+            fields["name"] = hiding.unmarked_name(name)
+            hidden |= fields["name"] != name
         try:
-            marks, sheet = read(_Hiding, ours, loose=True), self.form.read(fields)
+            for key in [key for key in fields if key not in self.form.columns]:
+                if column := hiding.column_meant(key):
+                    hidden |= hiding.hides_under(column, fields.pop(key))
+            sheet = self.form.read(fields)
         except Unreadable as unreadable:
             self.problems += map(record.locate, unreadable.faults)
             return
@@ -109,7 +115,7 @@ class _Reader:
             f"{record.place}: {each}" for each in self.form.objections(sheet, rules, player)
         )
         self.sheets.append(sheet)
-        if (hidden := marks.hidden or not marks.visible) and player:
+        if hidden and player:
             self.problems.append(f"{record.place}: only the GM can keep a character hidden.")
         elif hidden:
             self.hidden.append(sheet.name)
@@ -121,7 +127,10 @@ class _Reader:
         if data.startswith(b"PK\x03\x04"):
             yield from self.spreadsheet.records(grids.from_workbook(data))
             return
-        text = documents.decode(data, self.notes)
+        text, encoding = documents.decode(data, self.encoding)
+        self.encoding = "" if encoding in documents.UNICODE else encoding
+        if language := documents.LANGUAGES.get(encoding):
+            self.notes.append(f"Read as {language} ({encoding}). Check the letters of the names.")
         start = text.lstrip()
         lines = (line.strip() for line in start.split("\n", 200)[:200])
         first = next((line for line in lines if line and not line.startswith("#")), "")
@@ -138,13 +147,21 @@ class _Reader:
 
     def document(self, whole: Any) -> Iterator[Record]:
         """One sheet, a list, or a list under a single key, which is how TOML must write one."""
+        is_marked, names = False, list[Any]()
+        match whole:
+            case {"sheets": list(sheets), "hidden": list(names)}:  # as `check --json` prints it
+                whole = sheets
         if isinstance(whole, dict) and "name" not in map(key_name, whole):
             lists = [key for key, value in whole.items() if isinstance(value, list) and value]
             if len(lists) == 1 and key_name(lists[0]) not in self.form.columns:
-                passed = (key for key, value in whole.items() if value and key != lists[0])
+                passed = [key for key, value in whole.items() if value and key != lists[0]]
+                is_marked = hiding.is_a_mark(lists[0]) or any(map(hiding.column_meant, passed))
+                if not (_ROSTER.search(key_name(lists[0])) or is_marked):
+                    self._require_sheets(whole[lists[0]], lists[0])
                 self.notes += (f"Passed over {quoted(key)}, beside the list." for key in passed)
                 whole = whole[lists[0]]
             elif "attributes" not in whole and all(isinstance(v, dict) for v in whole.values()):
+                self._require_sheets(whole.values(), next(iter(whole), ""))
                 whole = [{"name": key} | value for key, value in whole.items()]  # [orc], [elf]
         for number, each in enumerate(whole if isinstance(whole, list) else [whole], 1):
             place = f"Sheet {number}"
@@ -154,4 +171,15 @@ class _Reader:
             if len(fields) < len(each):
                 raise Malformed(f"{place} gives one key twice, spelt in two ways.")
             name = fields.get("name")
-            yield Record(f"{place} ({quoted(name)})" if name else place, fields)
+            marked = is_marked or name in names
+            yield Record(f"{place} ({quoted(name)})" if name else place, fields, {}, marked)
+
+    def _require_sheets(self, records: Iterable[Any], under: str) -> None:
+        """Refuse a list of things that only happen to have names, such as a game's authors."""
+        parts = {*self.form.columns, "attributes", "ratings", "traits"} - {"name"}
+        keys = (key for record in records if isinstance(record, dict) for key in record)
+        if under and parts.isdisjoint(map(key_name, keys)):
+            raise Malformed(
+                f"This does not look like a roster: nothing under {quoted(under)} has any part of "
+                "a sheet. If they are characters, list them under “sheets”."
+            )

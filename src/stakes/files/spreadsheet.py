@@ -10,7 +10,8 @@ from stakes.core.refusal import Malformed
 from stakes.core.sheets import SheetFormat
 from stakes.core.text.words import listed, quoted
 from stakes.files.grids import UNSAVED, Grid, Row, letter
-from stakes.files.headings import LEFT_OUT, OWN, VISIBLE, Choices, Headings
+from stakes.files.headings import LEFT_OUT, OWN, Choices, Headings
+from stakes.files.hiding import VISIBLE, is_a_mark
 
 _NOTHING = ("", "-", "--", "–", "—", "−", "n/a", "N/A")
 _ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A)")
@@ -23,6 +24,8 @@ class Record(Data):
     fields: Mapping[str, Any]
     columns: Mapping[str, str] = {}
     """Each column's place in the spreadsheet, in words."""
+    is_marked: bool = False
+    """Something beside its own `hidden` or `visible` says that it is hidden."""
 
     def locate(self, fault: Fault) -> str:
         named = (self.columns[str(step)] for step in fault.path[:2] if step in self.columns)
@@ -89,9 +92,19 @@ class Spreadsheet:
         if "name" not in keys.values():
             raise Malformed(f"{prefix} {header}: there is no “name” column.")
         columns = {key: f"column {letter(n)} ({quoted(headings[n])})" for n, key in keys.items()}
+        # An empty cell under `Visible` is an unticked box, and under `Visibility` says nothing.
+        ticked = any(
+            key == VISIBLE and "ility" not in headings[n].lower() for n, key in keys.items()
+        )
+        free = [n for n, key in keys.items() if key in (OWN, "notes")]
+        all_hidden = grid.hidden or is_a_mark(grid.tab)
         for number, row in grid.rows.items():
             place = f"{prefix} {number}"
-            if row[0] == "#" or row[0].startswith("# ") or all(map(_RULE.fullmatch, row)):
+            is_a_title = len({*row} - {""}) == 1 and (number < header or "(" not in max(row))
+            if is_a_title and is_a_mark(max(row)):
+                all_hidden = True
+                self.notes.append(f"{place} says {quoted(max(row))}, so all below it are hidden.")
+            elif row[0] == "#" or row[0].startswith("# ") or all(map(_RULE.fullmatch, row)):
                 self.notes.append(f"{place} is passed over as a comment.")
             elif number < header:
                 self._above(place, row, len(keys))
@@ -99,10 +112,13 @@ class Spreadsheet:
                 if grid.delimiter == ";" and keys.get(last := _last(headings)) == self.form.listing:
                     row = [*row[:last], ";".join(row[last:]).strip(";")]  # it needed no quotes
                 if fields := self._fields(place, row, headings, keys, grid.delimiter):
-                    if number in grid.hidden_rows:
-                        self.notes.append(f"{place} is hidden in the workbook, and comes in too.")
-                    unmarked = {VISIBLE: "no"} if VISIBLE in columns else {}
-                    yield Record(place, unmarked | fields, columns)
+                    if is_out_of_sight := number in grid.hidden_rows:
+                        self.notes.append(f"{place} is hidden in the workbook, so it is here too.")
+                    marks = (is_a_mark(row[n], headings[n]) for n in free if n < len(row))
+                    is_marked = all_hidden or is_out_of_sight or any(marks)
+                    yield Record(
+                        place, {VISIBLE: "no"} | fields if ticked else fields, columns, is_marked
+                    )
 
     def _above(self, place: str, row: Row, columns: int) -> None:
         cells = [cell for cell in row if cell]

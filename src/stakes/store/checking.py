@@ -65,7 +65,7 @@ def is_whole(kind: str, row: Row) -> bool:
 
 def reads_whole(store: sqlite3.Connection, kind: str) -> bool:
     with ignoring_damage():
-        return all(is_whole(kind, row) for row in rows_of(store, kind))
+        return format_of(store) > 0 and all(is_whole(kind, row) for row in rows_of(store, kind))
     return False
 
 

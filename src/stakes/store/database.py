@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ FILE, LOCK_FILE, KEY_FILE = "stakes.sqlite3", "stakes.lock", "operator.key"
 BACKUPS = "backups"
 CURE = "Whoever runs the server can mend it, on the operator’s page or with “stakes repair”."
 Statement = tuple[str, Sequence[object]]
+_SWAPPED = "The store’s file was removed or replaced while Stakes was running."
 _OWN_FILES = (f"{FILE}*", f"{ledger.FILE}*", LOCK_FILE, KEY_FILE, "before-*.sqlite3*")
 
 
@@ -36,6 +38,8 @@ class Database:
         self._readers, self._claimed = 0, serving
         self._connection: sqlite3.Connection | None = None
         self._files = ExitStack()
+        self._identity, self._revision = (0, 0), 0
+        """Of the file that is open, and of this process's latest commit."""
         with failing_as("store", f"Cannot keep tables in {folder}"), ExitStack() as held:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             _make_private(folder)
@@ -53,15 +57,22 @@ class Database:
     def commit(self, statements: Sequence[Statement]) -> None:
         """Put all of these on disk, or none."""
         with self._writing:
+            self._notice_a_swap()
             try:
                 with self._usable() as store:
                     for sql, values in statements:
                         store.execute(sql, values)
                     advance = "UPDATE revision SET number = number + 1 RETURNING number"
                     [(revision,)] = store.execute(advance)
+                    if revision <= self._revision:
+                        store.rollback()
             except sqlite3.Error as error:
                 detail = f"The server could not save that ({error}), so nothing has changed."
                 raise StoreError("not_saved", detail) from error
+            if revision <= self._revision:
+                self.shut(_SWAPPED)
+                self._usable()
+            self._revision = revision
             self._ledger.follow(revision, statements)
 
     def rows(self, sql: str, *values: object) -> list[Any]:
@@ -78,6 +89,9 @@ class Database:
 
     def checkpoint(self) -> None:
         """Empty the write-ahead logs into their files, unless someone is using them just now."""
+        with suppress(StoreError), self._writing:
+            if self.rows("SELECT number FROM revision") < [(self._revision,)]:
+                self.shut(_SWAPPED)
         for file in (self.file, self.folder / ledger.FILE):
             with suppress(sqlite3.Error, StoreError), self._reading(), checking.opened(file) as own:
                 own.executescript(
@@ -87,20 +101,38 @@ class Database:
 
     def inspect(self, thoroughly: bool = True) -> Damage:
         """Return what is wrong with the store. To be thorough, all of it is read."""
+        self._notice_a_swap()
         if not _has_data(self.file):
             was_used = any(map(_has_data, [self.folder / ledger.FILE, *self.backups()]))
             return Damage("The store’s file is missing or empty." if was_used else "")
         with checking.ignoring_damage():
             with checking.opened(self.file) as store:
                 found = checking.format_of(store)
+                if found == len(schema.STEPS) and checking.revision_of(store) is None:
+                    return Damage(checking.UNREADABLE)
             if found > len(schema.STEPS):
                 detail = f"{self.file} was written by a newer Stakes. Upgrade Stakes to open it."
                 raise StoreError("newer_store", detail)
             damage = Damage()
             if found and (thoroughly or found < len(schema.STEPS)):
                 damage = checking.check(self.file)
-            return damage._replace(to_store=damage.to_store or ledger.losses(self.file))
+            return damage._replace(to_store=damage.to_store or self._losses(thoroughly))
         return Damage(checking.UNREADABLE)
+
+    def shut(self, why: str) -> None:
+        """Refuse all further use, once what the open connection still has is in a backup."""
+        with self._writing, self._readers_changed:
+            self._readers_changed.wait_for(lambda: not self._readers)
+            if store := self._connection:
+                with suppress(OSError, sqlite3.Error, StoreError):
+                    store.execute("PRAGMA main.wal_checkpoint(TRUNCATE)")
+                    _back_up(store, self.todays_backup(), self.folder / ledger.FILE)
+            self._files.close()
+            self._connection, self.damage = None, Damage(why)
+
+    def todays_backup(self) -> Path:
+        (folder := self.folder / BACKUPS).mkdir(mode=0o700, exist_ok=True)
+        return folder / f"day-{date.today()}.sqlite3"
 
     def backups(self) -> list[Path]:
         """Return the daily copies, the newest first."""
@@ -109,16 +141,8 @@ class Database:
 
     def back_up(self, file: Path) -> None:
         """Copy one moment of the store. The file appears whole and sound, or not at all."""
-        part = file.with_name(f"{file.name}.part")
-        with failing_as("no_backup", f"Cannot back up to {file}"):
-            try:
-                self.copy_to(part)
-                if checking.check(part):
-                    detail = f"No backup was made, since the store is damaged. {CURE}"
-                    raise StoreError("damaged", detail)
-                part.replace(file)
-            finally:
-                part.unlink(missing_ok=True)
+        with failing_as("no_backup", f"Cannot back up to {file}"), self._reading() as store:
+            _back_up(store, file)
 
     def copy_to(self, file: Path) -> None:
         """Copy one moment of the store, with any damage that it has."""
@@ -160,6 +184,7 @@ class Database:
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
+        self._notice_a_swap()
         with self._readers_changed:
             self._usable()
             self._readers += 1
@@ -171,8 +196,25 @@ class Database:
                 self._readers -= 1
                 self._readers_changed.notify_all()
 
+    def _notice_a_swap(self) -> None:
+        """SQLite would go on writing to a file that is deleted, or has another put over it."""
+        if self._connection and _identity(self.file) != self._identity:
+            with self._writing:
+                if self._connection and _identity(self.file) != self._identity:
+                    self.shut(_SWAPPED)
+
+    def _losses(self, thoroughly: bool) -> str:
+        """Return, in words, what the store lacks of what its ledger or its newest backup has."""
+        witnesses = [*filter(ledger.is_usable, [self.folder / ledger.FILE])]
+        for backup in self.backups()[:1] if thoroughly else ():
+            with checking.ignoring_damage():
+                if ledger.losses(self.file, backup) and not checking.check(backup):
+                    witnesses.append(backup)
+        return next(filter(None, (ledger.losses(self.file, one) for one in witnesses)), "")
+
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self.file, timeout=20, check_same_thread=False)
+        address = f"{self.file.resolve().as_uri()}?mode=rw"  # so that none is made afresh
+        return sqlite3.connect(address, timeout=20, check_same_thread=False, uri=True)
 
     def _open(self) -> None:
         self.damage = self.inspect(thoroughly=self._claimed)
@@ -192,7 +234,8 @@ class Database:
                 self._migrate(store, found)
         self._ledger = ledger.Ledger(self.file, afresh=is_old or self._claimed)
         self._files.callback(self._ledger.close)
-        self._connection = store
+        self._connection, self._identity = store, _identity(self.file)
+        self._revision = store.execute("SELECT number FROM revision").fetchall()[0][0]
 
     def _migrate(self, store: sqlite3.Connection, found: int) -> None:
         if found:
@@ -213,6 +256,22 @@ def failing_as(code: str, what: str) -> Iterator[None]:
 
 def _has_data(file: Path) -> bool:
     return file.exists() and file.stat().st_size > 0
+
+
+def _identity(file: Path) -> tuple[int, int]:
+    with suppress(FileNotFoundError):
+        return (found := file.stat()).st_dev, found.st_ino
+    return 0, 0
+
+
+def _back_up(store: sqlite3.Connection, file: Path, witness: Path | None = None) -> None:
+    try:
+        _copy(store, part := file.with_name(f"{file.name}.part"))
+        if checking.check(part) or (witness and ledger.losses(part, witness)):
+            raise StoreError("damaged", f"No backup was made, since the store is damaged. {CURE}")
+        part.replace(file)
+    finally:
+        part.unlink(missing_ok=True)
 
 
 def _copy(store: sqlite3.Connection, file: Path) -> None:

@@ -53,7 +53,7 @@ class Ledger:
                 if in_step := ledger.execute(advance, [revision]).rowcount:
                     for sql, values in statements:
                         ledger.execute(sql, values)
-            if not in_step:
+            if not in_step and (checking.revision_of(ledger) or (-1,))[0] < revision:
                 self._copy_store()
 
     def close(self) -> None:
@@ -96,12 +96,10 @@ def forget(folder: Path) -> None:
         file.unlink()
 
 
-def losses(store: Path) -> str:
-    """Return, in words, what the store lacks if it has gone backwards."""
-    if not is_usable(ledger := store.with_name(FILE)):
-        return ""
-    # The ledger is read first, since a server may be moving both on.
-    (was, had), (now, has) = _lengths(ledger), _lengths(store)
+def losses(store: Path, witness: Path) -> str:
+    """Return, in words, what the store lacks if it is behind its ledger or a backup."""
+    # The witness is read first, since a server may be moving both on.
+    (was, had), (now, has) = _lengths(witness), _lengths(store)
     if not (was and now and was.store == now.store and now.number <= was.number):
         return ""
     shorter = [

@@ -44,6 +44,8 @@ def export(database: Database, kept: Record) -> Iterator[bytes]:
 
 def restore(database: Database, data: bytes) -> Restored:
     """A new table from a file. It appears whole or not at all."""
+    if data.startswith(b"SQLite format 3"):
+        raise Malformed("This is a backup of every table. Use “Go back to a backup” for it.")
     file = table_files.read(data)
     if file.copy not in ("whole", "gm"):
         detail = "This is a player’s copy, with no secrets in it. Use the GM’s, or “stakes export”."

@@ -28,7 +28,7 @@ environment.filters["qr"] = lambda link: segno.make(link, error="m").svg_data_ur
 )
 environment.filters["path"] = lambda link: urlsplit(link).path
 environment.filters["emphasis"] = lambda text: Markup(emphasised(text, escape, as_html=True))
-environment.filters["markdown"] = lambda text: Markup(as_html(text))
+environment.filters["markdown"] = lambda text, table="": Markup(as_html(text, table))
 
 
 def page(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:

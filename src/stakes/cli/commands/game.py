@@ -15,6 +15,7 @@ from stakes.core.forms.house_rules import HouseRules, form, spell, values_of
 from stakes.core.forms.validation import read
 from stakes.core.game import Game
 from stakes.core.text.words import count
+from stakes.files.headings import Choices
 from stakes.files.sheet_files import read_sheets
 from stakes.simulation.studies import studies_of
 
@@ -28,6 +29,7 @@ def run(game: Game[Any], words: list[str]) -> int:
         check = commands.add_parser("check", help="Read a file of sheets and list each fault.")
         check.add_argument("file", metavar="FILE", help="JSON, TOML, CSV, TSV or xlsx")
         check.add_argument("--player", action="store_true", help="apply the creation rules too")
+        check.add_argument("--encoding", default="", help="the file’s own, such as cp1250")
         check.set_defaults(run=_check)
     if "rules" not in studies_of(game):
         rules = commands.add_parser("rules", help="List every house rule, and what it means.")
@@ -74,13 +76,14 @@ def list_rules(game: Game[Any], flags: Namespace, chosen: HouseRules) -> int:
 def _check(game: Game[Any], flags: Namespace) -> int:
     assert game.sheets
     rules = house_rules(game, flags)
-    reading = read_sheets(game.sheets, read_file(flags.file), flags.file, rules, flags.player)
+    data, chosen = read_file(flags.file), Choices(encoding=flags.encoding)
+    reading = read_sheets(game.sheets, data, flags.file, rules, flags.player, chosen)
     for note in reading.notes:
         print(note, file=sys.stderr)
     if reading.hidden:
         print(f"Would come in hidden: {', '.join(reading.hidden)}", file=sys.stderr)
     if flags.json:
-        found = {"sheets": reading.sheets, "problems": reading.problems}
+        found = {"sheets": reading.sheets, "problems": reading.problems, "hidden": reading.hidden}
         print(json.dumps(msgspec.to_builtins(found)))
     elif reading.problems:
         print(*reading.problems, f"{count(len(reading.problems), 'fault')} to mend.", sep="\n")

@@ -3,6 +3,9 @@
 import json
 import sys
 
+from rich.console import Console
+from rich.prompt import Confirm
+
 from stakes.cli.data_folder import add_data_flag, existing_store
 from stakes.cli.parser import Parser
 from stakes.store.recovery import repair
@@ -16,6 +19,10 @@ def run(parser: Parser, words: list[str]) -> int:
     with existing_store(flags) as database:
         if (account := repair.if_sound(database, flags.table)) is None:
             database.hold("Stop it first, or repair on the operator’s page.")
+            if sys.stdin.isatty() and (losses := repair.preview(database, flags.table).losses):
+                print("The repair cannot save everything.", *losses, sep="\n", file=sys.stderr)
+                if not Confirm.ask("Go on?", console=Console(stderr=True)):
+                    return 1
             account = repair.repair(database, flags.table)
     print(*account.in_words(), sep="\n", file=sys.stderr if flags.json else sys.stdout)
     if flags.json:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from stakes.core.data import Data, replace
 from stakes.core.text.secret_parts import Kind, Span, closed, revealed, spans
 
+_MOST_TRIED = 30
+"""Parts, when some have lost their place: each try reads the whole text."""
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 
 
@@ -58,11 +60,16 @@ def woven(open_: str, parts: Sequence[SecretPart]) -> str:
     """
     if not parts:
         return open_
-    for stay in (("remark", "callout", "section", "link"), ("remark", "link"), ("link",)):
-        last = sorted((part for part in parts if part.kind not in stay), key=_is_a_section)
-        text = _inserted(open_, [part for part in parts if part.kind in stay])
-        text = "\n\n".join([text, *(closed(part.text.strip()) for part in last)]).strip()
-        if parted(text).open == open_:
+    if parted(text := _inserted(open_, parts)).open == open_:
+        return text
+    staying = [part for part in parts if part.kind == "link"]
+    for part in [part for part in parts if part.kind != "link"][:_MOST_TRIED]:
+        if parted(_inserted(open_, [*staying, part])).open == open_:
+            staying.append(part)
+    for stay in (staying, [part for part in parts if part.kind == "link"]):
+        last = sorted((part for part in parts if part not in stay), key=_is_a_section)
+        ends = (closed(part.text.strip()) for part in last)
+        if parted(text := "\n\n".join([_inserted(open_, stay), *ends]).strip()).open == open_:
             break
     return text
 

@@ -13,6 +13,7 @@ from stakes.core.text.words import quoted
 
 _TOKEN = re.compile(r"\w+|\W")
 _LINE = re.compile(r"^.*\w.*", re.MULTILINE)
+_DISPLACED = re.compile(r"\AWas beside “.*?”: ")
 _ALIKE = 0.4
 """The share of a line's runs of three letters that an edit of that line still has."""
 
@@ -39,6 +40,11 @@ def moved(parts: tuple[SecretPart, ...], was: str, now: str) -> tuple[SecretPart
         return parts
     placed = map(_Edit(was, now).placed, parts)
     return tuple(part for part in placed if now.startswith(part.words, part.at))
+
+
+def words_of(part: SecretPart) -> str:
+    """Return what a part says, the same whether or not it has lost its line."""
+    return _DISPLACED.sub("", revealed(part.text.strip()))
 
 
 class _Edit:

@@ -6,10 +6,8 @@ Where it is unclear how far a secret runs, it runs further: its writer sees that
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
-from urllib.parse import unquote
 
 from stakes.core.refusal import Malformed
-from stakes.core.text.names import fold
 
 Kind = Literal["remark", "callout", "section", "link"]
 
@@ -19,30 +17,47 @@ _REMARK = re.compile(
     r"(%%).*?(?:%%|\Z)|(<!--).*?(?:-->|\Z)"
     r"|(?<!\|)(\|\|)(?![\s|:-])[^|\n]++\|\|"  # Discord's spoiler, and not a table's empty cell
     r"|(<section\b[^<>]{0,200}secret[^<>]{0,200}>).*?(?:</section>|\Z)"  # Foundry's
+    r"|(<details>\s{0,20}<summary>\W{0,9}(?:secret|spoiler|[gd]m\b)[^<]{0,200}</summary>)"
+    r".*?(?:</details>|\Z)"
     r"|(```ad-(?:secret|[gd]m)\b).*?(?:```|\Z)",  # Obsidian's admonition
     re.DOTALL | re.IGNORECASE,
 )
-_CLOSINGS = {"%%": "%%", "<!": "-->", "||": "||", "<s": "</section>", "``": "```"}
+_CLOSINGS = {
+    "%%": "%%",
+    "<!": "-->",
+    "||": "||",
+    "<s": "</section>",
+    "<d": "</details>",
+    "``": "```",
+}
 """By the first two letters of a remark."""
 _LINE = re.compile(r"^.*\n?", re.MULTILINE)
+_GM = "(?:[gd]m|keeper|referee|storyteller|chorus)"
 _FOR_THE_GM = (
-    r"(?:[gd]m(?:['’]?s)?[\W_]*(?:notes?|only|secrets?|info(?:rmation)?|eyes(?: only)?|section)"
-    r"|for (?:the )?[gd]m(?: only)?)"
+    rf"(?:{_GM}(?:['’]?s)?[\W_]*(?:notes?|only|secrets?|info(?:rmation)?|eyes(?: only)?|section)"
+    rf"|for (?:the )?{_GM}(?: only)?)"
 )
 _ALONE = rf"(?:secrets?|spoilers?|{_FOR_THE_GM})"
 _CALLOUT = re.compile(
-    r"([-*+\d.)>\s]*+)(?:\[! *(?:secret|spoiler|[gd]m(?:note|only|\b|_))[^\]\n]*][+-]?"
-    rf"|\[![^\]\n]*+][+-]? *[*_]*{_ALONE}[*_]*(?::|(?= *$)))"
-    rf"|([-+>\s]*+(?:\* )?)[*_]{{2}}{_ALONE}(?::[*_]{{2}}|[*_]{{2}}:) +(?=\S)",
+    r"([-*+\d.)>\s]*+)(?:\[! *(?:secret|spoiler|private|hidden|[gd]m(?:note|only|\b|_))"
+    r"[^\]\n]*][+-]?"
+    rf"|\[![^\]\n]*+][+-]? *[*_]*{_ALONE}[*_]*(?::|(?= *$)))",
     re.IGNORECASE | re.MULTILINE,
 )
-"""A callout that is secret by its kind or its title, or a paragraph that starts **Secret:**."""
+"""A callout that is secret by its kind or its title."""
+_LABELLED = re.compile(
+    rf"((?:(?<![\w*])[*_]{{1,2}}|^)(?:{_ALONE})(?::[*_]{{0,2}}|[*_]{{1,2}}:)) +(?=\S)"
+    r"(?:.|\n(?! *(?:$|[-*+>#|] |#|\d+[.)] )))*+",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""From **Secret:** to the end of its paragraph or its item in a list."""
 _HEADING = re.compile(r"[-*+>\s]*?(#{1,6})(.*)")
 _ENDS_A_SECTION = re.compile(r" {0,3}(#{1,6})(?:\s|\Z)")
 _UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
 _SECRET_HEADING = re.compile(
     r"^[\W_]*+(?:(?:secret|spoiler)s?(?:[\W_]*$|[*_\s]*[:(–—&]|\s+(?:-|and)\s)|[gd]m[\W_]*$)"
+    r"|\([gd]m\)"
     rf"|(?<![^\W_]){_FOR_THE_GM}(?![^\W_])",
     re.IGNORECASE,
 )
@@ -52,13 +67,13 @@ _LOWEST_RANK = 7
 """Of a label in bold or with a colon, which any heading ends."""
 _LINK = re.compile(
     r"\[\[(?P<page>[^\[\]|\n]++)\|(?P<words>[^\[\]]*+)]]"
-    r"|\[\[(?P<filed>(?:[^\[\]|/#\n]++/)++(?P<title>[^\[\]|/#\n]++)[^\[\]|\n]*+)]]"
+    r"|\[\[(?=[^\[\]|\n]*?[/#])(?P<filed>(?:[^\[\]|/#\n]++/)*+(?P<title>[^\[\]|/#\n]++)[^\[\]|\n]*+)]]"
     r"|(?<![!\[])\[(?P<text>[^\[\]]*+)]\((?P<path>(?:[^()\n]|\([^()\n]*+\))++)\)"
     r"|^ {0,3}\[[^\^\]\n]++]: *(?P<defined>.+\.md)\b.*",
     re.MULTILINE,
 )
 _ELSEWHERE = re.compile(r"<?(?:#|//|(?!obsidian:)[a-z][a-z\d+.-]*:(?! ))", re.IGNORECASE)
-_PICTURE_FILE = r"\.(?:jpe?g|png|gif|webp|bmp|tiff?)\b"
+_PICTURE_FILE = r"\.(?:jpe?g|png|gif|webp|bmp|tiff?|avif|hei[cf])\b"
 PICTURE = re.compile(
     rf"!\[\[[^\[\]|\n]*{_PICTURE_FILE}|!\[[^\[\]]*]\((?!\w+://)[^\[)\n]*{_PICTURE_FILE}", re.I
 )
@@ -119,9 +134,7 @@ def revealed(part: str) -> str:
         case [Span(kind="remark") as remark, *_]:
             return part.removeprefix(remark.opening).removesuffix(_closing(remark)).strip()
         case [Span(kind="callout"), *_]:
-            return _CALLOUT.sub(
-                lambda found: found[2] or (found[1] or "").rstrip(" "), part, count=1
-            ).strip()
+            return _CALLOUT.sub(lambda found: found[1].rstrip(" "), part, count=1).strip()
         case [Span(kind="section", opening=opening), *_]:
             heading, *below = part.split("\n")
             heading = _SECRET_WORDS.sub("", heading)
@@ -138,10 +151,9 @@ def has_secret_picture(text: str) -> bool | None:
     return any(span.start <= first.start() < span.end for span in spans(text))
 
 
-def names_in_secret(text: str, file: str = "") -> bool:
-    """Whether a secret part names the picture in this file, or with no file, any picture."""
-    parts = (unquote(text[span.start : span.end]) for span in spans(text))
-    return any(fold(file) in fold(part) and PICTURE.search(part) for part in parts)
+def names_in_secret(text: str) -> bool:
+    """Whether a secret part names any picture's file."""
+    return any(PICTURE.search(text, span.start, span.end) for span in spans(text))
 
 
 def first_mark(text: str) -> str:
@@ -156,7 +168,7 @@ def require_open(title: str) -> None:
 
 
 def _closing(remark: Span) -> str:
-    return _CLOSINGS[remark.opening[:2].lower()]
+    return _CLOSINGS.get(remark.opening[:2].lower(), "")
 
 
 def _nested_spans(text: str) -> list[Span]:
@@ -167,7 +179,11 @@ def _nested_spans(text: str) -> list[Span]:
     masked = _masked(text, remarks)
     lines = [line for line in _LINE.findall(masked) if line]
     blocks = sorted(_blocks(text, lines))
-    return [*remarks, *blocks, *_links(_masked(masked, blocks))]
+    masked = _masked(masked, blocks)
+    labelled = [
+        Span(*found.span(), "remark", f"{found[1]} ") for found in _LABELLED.finditer(masked)
+    ]
+    return [*remarks, *blocks, *labelled, *_links(_masked(masked, labelled))]
 
 
 def _masked(text: str, hidden: list[Span]) -> str:
@@ -185,18 +201,13 @@ def _blocks(text: str, masked_lines: list[str]) -> Iterator[Span]:
     section_end = callout_end = 0
     for number, line in enumerate(lines):
         if number >= callout_end and (callout := _CALLOUT.match(line)):
-            callout_end = _end_of_callout(masked_lines, number, callout[0].count(">"))
-            yield Span(starts[number], starts[callout_end], "callout", _reopening(callout))
+            callout_end = _end_of_callout(masked_lines, number, callout[1].count(">"))
+            yield Span(starts[number], starts[callout_end], "callout", f"{callout[0]}\n")
         elif number >= section_end and (heading := _secret_heading(lines, number)):
             rank, length = heading
             section_end = _end_of_section(lines, number + length, rank, underlined=length > 1)
             opening = "".join(lines[number : number + length]).rstrip("\n")
             yield Span(starts[number], starts[section_end], "section", f"{opening}\n")
-
-
-def _reopening(callout: re.Match[str]) -> str:
-    """Return what starts such a callout again. A label needs words after it on its own line."""
-    return callout[0] if callout[1] is None else f"{callout[0]}\n"
 
 
 def _end_of_callout(lines: list[str], first: int, depth: int) -> int:

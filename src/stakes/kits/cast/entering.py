@@ -260,6 +260,9 @@ class Make(CastMove, Generic[T], tag="character"):
         return {"sheet": cast.example(random)} if cast.ready_made else {}
 
 
+_WHO_SEES = Option("hidden", "Only you"), Option("shown", "Everyone")
+
+
 class Import(CastMove, Generic[T], tag="import"):
     """Bring in sheets, all or none."""
 
@@ -274,11 +277,12 @@ class Import(CastMove, Generic[T], tag="import"):
         columns = cls.cast.under(state.rules).columns_in_words
         hint = f"JSON, TOML, CSV or Excel. One character a row: {columns}."
         file = Field("sheets", "A file of sheets", "sheets", required=True, hint=hint)
-        fields = (file, cls.field("hidden")) if seat.is_gm else (file,)
-        yield cls.placed("Import from a file", False, seat, *fields, foreseen=True)
+        file = replace(file, options=_WHO_SEES) if seat.is_gm else file
+        yield cls.placed("Import from a file", False, seat, file, foreseen=True)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
-        hidden = {each.name for each in self.sheets if self.hidden or each.name in self.hiding}
+        names = {sheet.name for sheet in self.sheets}
+        hidden = names if self.hidden else {find(n, names, "among the sheets") for n in self.hiding}
         return self.enter(state, seat, self.sheets, hidden)
 
     @classmethod

@@ -183,6 +183,7 @@ class Cast(Kit[S], SheetFormat[T]):
                 sections=tuple(sections),
                 shortcuts=tuple(self.under(state.rules)._shortcuts(each, sheet)),
                 mine=each.seat == seat.id and not each.hidden,
+                hidden=each.hidden,
                 secret=each.hidden or (each.known is not None and not each.shown),
                 sheet=sheet,
                 group=self._group(each),

@@ -5,7 +5,6 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,7 +30,7 @@ def sound(database: Database) -> Iterator[Path]:
     """Yield the backups that pass every check, the newest first."""
     for backup in database.backups():
         with suppress(sqlite3.Error):
-            if backup.stat().st_size and not checking.check(backup):
+            if not checking.check(backup):
                 yield backup
 
 
@@ -65,11 +64,12 @@ def _is_current(backup: Path, database: Database) -> bool:
 
 
 def _make(database: Database) -> Path:
-    (folder := database.folder / BACKUPS).mkdir(mode=0o700, exist_ok=True)
+    if losses := database.inspect(thoroughly=False).to_store:
+        raise StoreError("damaged", f"No backup was made. {losses}")
     size = sum(file.stat().st_size for file in database.folder.glob(f"{FILE}*"))
-    if shutil.disk_usage(folder).free < 2 * size:
+    if shutil.disk_usage(database.folder).free < 2 * size:
         raise StoreError("no_backup", "No backup was made: the disk is nearly full.")
-    database.back_up(backup := folder / f"day-{date.today()}.sqlite3")
+    database.back_up(backup := database.todays_backup())
     return backup
 
 

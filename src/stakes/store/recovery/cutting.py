@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import suppress
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from stakes.core.data import replace
@@ -25,6 +26,8 @@ class Outcome(NamedTuple):
     kept: int
     lost: int
     lost_pictures: int
+    ends_at: float = 0
+    """The time of the last entry that is kept."""
 
     def in_words(self) -> str:
         said = [f"{quoted(self.name)} ({self.table})."]
@@ -33,6 +36,7 @@ class Outcome(NamedTuple):
             return f"{said[0]} Its beginning is lost, so it is removed, with its {all_of}."
         if self.lost:
             said.append(f"Entries kept: {self.kept:,}. Lost: {self.lost:,}.")
+            said.append(f"It now ends at {datetime.fromtimestamp(self.ends_at):%H:%M on %d %B %Y}.")
             said.append("Its invitations are new: send them to anyone who joined in the lost part.")
         if self.lost_pictures:
             said.append(f"It has lost {count(self.lost_pictures, 'picture')}.")
@@ -46,12 +50,13 @@ def cut(database: Database, record: Record) -> Outcome:
     if not (sound := len(table.log.entries)):
         database.commit([("DELETE FROM tables WHERE id = ?", (record.id,))])
         return Outcome(record.id, record.name, 0, stored, 0)
+    ends_at = table.log.entries[-1].at
     amendments = _amendments(database, record, table)
     lost = stored - sound - len(amendments)
     missing = table.log.index.album.sizes.keys() - pictures.with_data(database, record.id)
     blanks = [pictures.adding(record.id, picture, b"") for picture in missing]
     database.commit([*(_cutting(record, table, amendments, lost) if lost else ()), *blanks])
-    return Outcome(record.id, record.name, stored - lost, lost, len(missing))
+    return Outcome(record.id, record.name, stored - lost, lost, len(missing), ends_at)
 
 
 def played_through(database: Database, record: Record) -> Table[Any]:

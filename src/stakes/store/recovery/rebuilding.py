@@ -47,8 +47,8 @@ class Source(NamedTuple):
         return self.file.name == ledger.FILE
 
 
-def rebuild(new: Path, damaged: Path, copies: list[Path]) -> str:
-    """Fill an empty store from a damaged one and its sound copies.
+def rebuild(new: Path, damaged: Path, copies: list[Path], damaged_copies: list[Path]) -> str:
+    """Fill an empty store from a damaged one, its sound copies and then its damaged ones.
 
     An entry that no file has is left as a gap. Return, in words, what cannot be accounted for.
     """
@@ -62,6 +62,12 @@ def rebuild(new: Path, damaged: Path, copies: list[Path]) -> str:
             reverse=True,
         )
         doubtful = _fill_small(store, damaged, own, sources[0] if sources else None)
+        for number, copy in enumerate(damaged_copies):
+            source = _readable_part(copy, new.with_name(f"copy-{number}"))
+            if _same_store(source.revision, own):
+                sources.append(source)
+                for kind in {*doubtful} & {*schema.SMALL} - {*_REVOCABLE}:
+                    _fill(store, source, kind)
         if "tables" in doubtful:
             _name_orphans(store)
         for source in sources:
@@ -98,6 +104,14 @@ def _salvage(store: sqlite3.Connection, damaged: Path) -> list[Row]:
     return unreadable
 
 
+def _readable_part(damaged: Path, file: Path) -> Source:
+    with closing(sqlite3.connect(file)) as store, store:
+        store.create_function("checksum", 2, schema.checksum)
+        store.executescript(";".join([*schema.STEPS, "DELETE FROM revision"]))
+        _salvage(store, damaged)
+    return Source.at(file)
+
+
 def _same_store(one: Revision | None, other: Revision | None) -> bool:
     return one is None or other is None or one.store == other.store
 
@@ -112,8 +126,7 @@ def _fill_small(
             _fill(store, newest, kind)
         return []
     with checking.opened(damaged) as old:
-        is_empty = not damaged.stat().st_size
-        broken = [kind for kind in _IN_WORDS if is_empty or not checking.reads_whole(old, kind)]
+        broken = [kind for kind in _IN_WORDS if not checking.reads_whole(old, kind)]
     for kind in set(schema.SMALL).intersection(broken):
         if newest and (newest.is_ledger or kind not in _REVOCABLE):
             _fill(store, newest, kind)

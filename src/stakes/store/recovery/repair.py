@@ -4,7 +4,7 @@ import secrets
 import shutil
 import time
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +26,11 @@ class Account(NamedTuple):
 
     @property
     def losses(self) -> list[str]:
-        worse = (outcome for outcome in self.outcomes if any(outcome[3:]) or not outcome.kept)
+        worse = (
+            outcome
+            for outcome in self.outcomes
+            if outcome.lost or outcome.lost_pictures or not outcome.kept
+        )
         return [*map(Outcome.in_words, worse), *self.doubts]
 
     def in_words(self) -> list[str]:
@@ -36,7 +40,8 @@ class Account(NamedTuple):
         return [
             "Repaired, but not whole." if self.losses else "Repaired, and nothing is missing.",
             *self.losses,
-            f"The damaged file is kept for {backups.DAYS} days, as {self.old_file}",
+            *[f"The damaged file is kept for {backups.DAYS} days, as {self.old_file}"]
+            * self.old_file.exists(),
         ]
 
 
@@ -44,7 +49,9 @@ def if_sound(database: Database, table: str | None) -> Account | None:
     """Return the account of a store, or of the table so named, that needs no repair."""
     with failing_as("unreadable", "The store cannot be checked"):
         damage = database.inspect()
-    if damage.to_store or database.damage.to_store:
+    if damage.to_store and not database.damage.to_store:
+        database.shut(damage.to_store)
+    if database.damage.to_store:
         return None
     chosen = tables.listing(database)
     if table is not None:
@@ -89,10 +96,14 @@ def _repair_into(folder: Path, database: Database, table: str | None) -> Account
         _copy_readable(database.file, damaged)
     else:
         database.copy_to(damaged)
-    copies = list(islice(backups.sound(database), 1))
-    copies += filter(ledger.is_usable, [database.folder / ledger.FILE])
+    newest_sound = next(backups.sound(database), None)
+    partial = [*takewhile(lambda backup: backup != newest_sound, database.backups())]
+    copies = [
+        *filter(None, [newest_sound]),
+        *filter(ledger.is_usable, [database.folder / ledger.FILE]),
+    ]
     Database(folder).close()
-    doubt = rebuilding.rebuild(folder / FILE, damaged, copies)
+    doubt = rebuilding.rebuild(folder / FILE, damaged, copies, partial)
     ledger.forget(folder)
     account = Account([], [doubt] if doubt else [])
     with closing(Database(folder)) as new:
@@ -115,7 +126,9 @@ def _repair_into(folder: Path, database: Database, table: str | None) -> Account
 def _replace(database: Database, folder: Path, reason: str) -> Path:
     kept = database.folder / f"before-{reason}-{time.time_ns()}.sqlite3"
     database.replace_with(folder / FILE, kept)
-    with suppress(StoreError):
+    with suppress(OSError, StoreError):
+        if reason == "repair" and (backup := database.todays_backup()).exists():
+            backup.rename(kept.with_stem(f"{kept.stem}-backup"))  # in case it has more
         backups.roll(database)
     return kept
 

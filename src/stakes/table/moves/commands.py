@@ -27,7 +27,7 @@ _VERBS: dict[str, Verb] = {
 _PRIVATE = "w|whisper|msg|tell|gmroll|gmr|gr|selfroll|sr|blindroll|broll|br"
 _TYPED = re.compile(r"[/\uff0f]([^\W\d_]+)[\s:]*")
 _MISPLACED = re.compile(
-    rf"^[^\w\n]{{0,8}}?[/\\\uff0f] ?(?:{_PRIVATE})\s|\A(?:[.?!;](?:w|whisper|msg)|w/) ",
+    rf"^[^\w\n]{{0,8}}?[/\\\uff0f] ?(?:{_PRIVATE})\s|\A(?:[.?!;](?:w|whisper|msg)|w/|@\S+ /w) ",
     re.IGNORECASE | re.MULTILINE,
 )
 _MIGHT_BE_MARKED = re.compile(r"%%|<!--|\|\||\[!|\|.{0,200}]]|<section|```|:[*_]{2}|[*_]{2}:")

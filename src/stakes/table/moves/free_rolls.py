@@ -8,14 +8,19 @@ from stakes.core.display import Dice, Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Option, Prompt, choice
+from stakes.core.refusal import Malformed
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State
 from stakes.core.table_events import DiceLanded
+from stakes.core.text.names import fold
+from stakes.core.text.words import quoted
 from stakes.dice.reading.typed import COMMAND
 from stakes.dice.rolling import Handful
 from stakes.dice.shown import drawn
 from stakes.dice.typed_rolls import roll
 from stakes.table.moves.base import Sitting, TableMove
+
+_MEANT_AS_SECRET = ("gm", "dm", "to gm", "to dm", "secret", "private", "blind", "hidden")
 
 
 class Rolled(Event[State], tag="rolled/1"):
@@ -86,6 +91,9 @@ class Roll(TableMove, tag="roll"):
         to = by_command.get(kind, state.seat_named(self.to).id if self.to else None)
         blind = kind == "blind" and not seat.is_gm
         rolled = roll(self.dice, table.random)
+        if to is None and not kind and fold(rolled.label) in _MEANT_AS_SECRET:
+            detail = f"{quoted(rolled.label)} would not keep it secret, so nothing is rolled."
+            raise Malformed(f"{detail} Start with /gmroll, /selfroll or /blindroll.")
         thrown = tuple(map(drawn, rolled.handfuls))
         told = rolled.verdict, thrown, rolled.reading, rolled.notes
         lines = self.dice[command.end() if command else 0 :].strip().splitlines()

@@ -1,57 +1,146 @@
 """Markdown notes, as Obsidian keeps them, brought in as private pages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import count
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
-from stakes.core.data import TEXT_LETTERS, Data, Name, Phrase, replace
+from stakes.core.data import TEXT_LETTERS, Data, Phrase, replace
 from stakes.core.events import Event, Events
+from stakes.core.forms.prompts import Preview
+from stakes.core.refusal import Malformed
 from stakes.core.seats import Seat, SeatId
 from stakes.core.state import State
 from stakes.core.text.names import fold
 from stakes.core.text.parting import parted
-from stakes.core.text.secret_parts import names_in_secret, spans, still_open
+from stakes.core.text.secret_parts import closed, names_in_secret, spans, still_open
 from stakes.table.moves.base import Sitting
+from stakes.table.notebook.embeds import EMBED, with_only
 from stakes.table.notebook.events import News, PageSaved, SecretsSaved
-from stakes.table.notebook.pages import Page, Secrets
+from stakes.table.notebook.pages import Page, Secrets, Source, page_id
 from stakes.table.notebook.reading import Reader
 from stakes.table.notebook.sharing import NotebookMove, require_room
-from stakes.table.notebook.writing import new_page
+from stakes.table.notebook.vaults import Vault, VaultFile
+from stakes.table.notebook.writing import new_page, rewriting
 
 NOTE_LETTERS = 200_000
-_PROPERTIES = re.compile(r"\A\ufeff?(?:--- *(?:\n.*?)??\n--- *(?:\n|\Z))?", re.DOTALL)
+_FENCED = re.compile(r"\A--- *\n(.*?)^--- *(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_PROPERTY = re.compile(r"[\w\"'][^:\n]{0,60}:(?: .*)?")
+_GOES_ON = (" ", "\t", "- ", "#")
 
 
 class Note(Data):
-    title: Name
+    title: Phrase = ""
     text: Annotated[str, Meta(max_length=NOTE_LETTERS)] = ""
     picture: Phrase = ""
-    picture_file: Phrase = ""
-    """As the text names it. Without this, the picture is secret if any that is named is."""
+    """To stand above its text. It is secret if the text names any picture in a secret part."""
+    path: Annotated[str, Meta(max_length=1_000)] = ""
+    """Within its folder of notes. It gives the title, if there is none."""
+
+    @property
+    def file(self) -> str:
+        return self.path or f"{self.title.replace('/', ' ')}.md"
+
+
+class _Piece(NamedTuple):
+    """A note as it will be stored, or one page's worth of a long one."""
+
+    note: Note
+    title: str
+    text: str
+    source: Source
+    secret_picture: bool
 
 
 class ImportPages(NotebookMove, tag="import_pages"):
-    """Bring in notes. None replaces a page: one that differs is numbered, and a long one split."""
+    """Bring in notes, as private pages. A long one is split, and one that is here is passed over.
+
+    With `update`, one that has changed replaces its page, unless that is shared or has been edited.
+    """
 
     slow = True
     notes: tuple[Note, ...]
+    files: Annotated[tuple[VaultFile, ...], Meta(max_length=10_000)] = ()
+    """The other notes and the pictures that these may link to."""
+    update: bool = False
+
+    def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
+        """The missing pictures; the titles that have `changed`; and the pictures `placed`."""
+        reader, vault = Reader(table.log, seat), self._vault()
+        pieces = [piece for piece in self._pieces(reader, vault) if not _is_here(reader, piece)]
+        changed = [piece.title for piece in pieces if _replaceable(reader, piece)]
+        notes = {"changed": "\n".join(changed), "placed": "\n".join(sorted(vault.placed))}
+        return Preview(tuple(dict.fromkeys(vault.missing)), notes=notes)
 
     def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
         reader, events = Reader(table.log, seat), list[Event[Any]]()
         added: dict[str, str] = {}
-        for note in self.notes:
-            whole = _PROPERTIES.sub("", note.text).strip()
-            hidden = names_in_secret(whole, note.picture_file)
-            for text in _pieces(whole):
-                if title := _free_title(reader, added, note.title, text):
-                    added[fold(title)] = text
-                    page = replace(new_page(reader, title), text=text, picture=note.picture)
-                    events += parted_page(page, seat.id, hidden)
+        for piece in self._pieces(reader, self._vault()):
+            if _is_here(reader, piece) or added.get(fold(piece.title)) == piece.text:
+                continue
+            if old := self.update and _replaceable(reader, piece):
+                cover = piece.note.picture or reader.whole(old).picture
+                hidden = piece.secret_picture or cover != (piece.note.picture or old.picture)
+                events += rewriting(
+                    reader, old, old, parted(piece.text), cover, hidden, piece.source
+                )
+                continue
+            added[fold(title := _free_title(reader, added, piece.title))] = piece.text
+            page = replace(new_page(reader, title), text=piece.text, picture=piece.note.picture)
+            saved, kept = parted_page(page, seat.id, piece.secret_picture)
+            events += saved, replace(kept, secrets=replace(kept.secrets, source=piece.source))
         require_room(reader, len(added))
         return events
+
+    def _vault(self) -> Vault:
+        return Vault([*(VaultFile(note.file) for note in self.notes), *self.files])
+
+    def _pieces(self, reader: Reader, vault: Vault) -> Iterator[_Piece]:
+        for note in self.notes:
+            if not (title := note.title or vault.title_of(note.file)):
+                raise Malformed("A note needs a title, or a path with a name in it.")
+            whole = vault.linked(_with_properties_hidden(note.text), path := note.file)
+            for number, text in enumerate(_page_lengths(with_only(reader.pictures, whole)), 1):
+                source = Source(path if number == 1 else f"{path} {number}", _digest(text))
+                yield _Piece(note, title, text, source, names_in_secret(whole))
+
+
+def _with_properties_hidden(text: str) -> str:
+    """Return the text with Obsidian's properties as a remark at its end, so that none is lost."""
+    found = _FENCED.match(text := text.lstrip("\ufeff"))
+    lines = [line for line in found[1].splitlines() if line.strip()] if found else []
+    keys = [*lines[:1], *(line for line in lines[1:] if not line.startswith(_GOES_ON))]
+    if found is None or not all(map(_PROPERTY.fullmatch, keys)):  # then it starts with a rule
+        return text.strip()
+    prose, properties = closed(text[found.end() :].strip()), found[1].replace("%%", "% %")
+    return f"{prose}\n\n%%\n{properties}%%".strip() if properties else prose
+
+
+def _digest(text: str) -> str:
+    return page_id(text)
+
+
+def _earlier(reader: Reader, piece: _Piece) -> list[Page]:
+    """Return the pages that this note became before. One that knows no source goes by its title."""
+    unsourced = [page for page in reader.namesakes(piece.title) if not reader.source_of(page)]
+    return [*unsourced, *reader.by_source.get(piece.source.path, ())]
+
+
+def _is_here(reader: Reader, piece: _Piece) -> bool:
+    return any(
+        reader.source_of(page) == piece.source or reader.whole(page).text == piece.text
+        for page in _earlier(reader, piece)
+    )
+
+
+def _replaceable(reader: Reader, piece: _Piece) -> Page | None:
+    for page in reader.by_source.get(piece.source.path, ()):
+        source = reader.source_of(page)
+        if source and not page.shared and source.digest == _digest(reader.whole(page).text):
+            return page
+    return None
 
 
 def parted_page(
@@ -64,18 +153,12 @@ def parted_page(
     return saved, SecretsSaved(whole.id, Secrets(whole.writer, parts, secret))
 
 
-def _free_title(reader: Reader, added: dict[str, str], title: str, text: str) -> str:
-    """The title, numbered if it is taken. Nothing, if this very text is there already."""
-    for number in count(1):
-        numbered = f"{title[:190]} ({number})" if number > 1 else title
-        there = [reader.whole(page).text for page in reader.namesakes(numbered)]
-        there += [added[key]] if (key := fold(numbered)) in added else []
-        if not there or text in there:
-            break
-    return "" if there else numbered
+def _free_title(reader: Reader, added: Container[str], title: str) -> str:
+    numbered = (f"{title[:190]} ({number})" if number > 1 else title for number in count(1))
+    return next(free for free in numbered if not (reader.namesakes(free) or fold(free) in added))
 
 
-def _pieces(text: str) -> Iterator[str]:
+def _page_lengths(text: str) -> Iterator[str]:
     """A secret part that is cut in two is opened again on the next page."""
     while len(text) > TEXT_LETTERS:
         end = _cut(text)
@@ -88,7 +171,7 @@ def _cut(text: str) -> int:
     """After a line if it can be, and never inside a marker or a link."""
     end = text.rfind("\n", TEXT_LETTERS // 2, TEXT_LETTERS) + 1
     end = end or max(TEXT_LETTERS // 2, len(text[:TEXT_LETTERS].rstrip("%<!->")))
-    links = (span for span in spans(text[: 2 * TEXT_LETTERS]) if span.kind == "link")
-    return next(
-        (link.start for link in links if TEXT_LETTERS // 4 < link.start < end < link.end), end
-    )
+    head = text[: 2 * TEXT_LETTERS]
+    whole = [span[:2] for span in spans(head) if span.kind == "link"]
+    whole += (picture.span() for picture in EMBED.finditer(head))
+    return next((start for start, stop in whole if TEXT_LETTERS // 4 < start < end < stop), end)

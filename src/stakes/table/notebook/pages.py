@@ -7,6 +7,7 @@ from stakes.core.data import Data, replace, without
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, hears
 from stakes.core.text.parting import SecretPart
 from stakes.core.text.placing import moved
+from stakes.table.notebook.embeds import pictures_in
 
 Writer = SeatId | Literal["gm"]
 """The GM's pages pass with the role."""
@@ -48,6 +49,14 @@ class Page(Data, omit_defaults=True):
         return hears(seat, (self.writer,))
 
 
+class Source(Data):
+    """The note that a page was imported from. Its folders can tell as much as its text."""
+
+    path: str
+    digest: str
+    """Of the page's whole text, as it came in."""
+
+
 class Secrets(Data, omit_defaults=True):
     """One writer's secret parts of a page."""
 
@@ -56,6 +65,7 @@ class Secrets(Data, omit_defaults=True):
     picture: str = ""
     base: str = ""
     """The page's text when the parts were placed in it."""
+    source: Source | None = None
 
     def placed_in(self, text: str) -> "Secrets":
         return replace(self, parts=moved(self.parts, self.base, text), base=text)
@@ -83,8 +93,13 @@ class Notebook(Data):
     def pictures_for(self, seat: Seat) -> set[str]:
         pages = [page for page in self.pages.values() if hears(seat, page.audience)]
         secrets = (secrets for page in pages for secrets in self.secrets.get(page.id, ()))
-        own = {each.picture for each in secrets if hears(seat, (each.writer,))}
-        return own.union(page.picture for page in pages) - {""}
+        own = [kept for kept in secrets if hears(seat, (kept.writer,))]
+        texts = [
+            *(page.text for page in pages),
+            *(part.text for kept in own for part in kept.parts),
+        ]
+        covers = {*(page.picture for page in pages), *(kept.picture for kept in own)}
+        return covers.union(*map(pictures_in, texts)) - {""}
 
     def with_page(self, page: Page, continues: PageId = "") -> "Notebook":
         notebook, was = self, self.pages.get(continues or page.id)
@@ -109,7 +124,7 @@ class Notebook(Data):
 
     def with_secrets(self, id: PageId, secrets: Secrets) -> "Notebook":
         kept = tuple(each for each in self.secrets.get(id, ()) if each.writer != secrets.writer)
-        if id in self.pages and (secrets.parts or secrets.picture):
+        if id in self.pages and (secrets.parts or secrets.picture or secrets.source):
             kept += (replace(secrets, base=self.pages[id].text),)
         return (
             self

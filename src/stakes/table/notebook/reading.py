@@ -18,7 +18,7 @@ from stakes.table.notebook.events import (
     PageShown,
     SecretsSaved,
 )
-from stakes.table.notebook.pages import Page, PageId, Secrets
+from stakes.table.notebook.pages import Page, PageId, Secrets, Source
 from stakes.table.story.links import title_in
 
 
@@ -31,6 +31,19 @@ class Reader:
     @cached_property
     def pages(self) -> list[Page]:
         return [page for page in self.notebook.pages.values() if hears(self.seat, page.audience)]
+
+    @cached_property
+    def pictures(self) -> set[str]:
+        return self.log.index.pictures_for(self.seat)
+
+    @cached_property
+    def by_source(self) -> dict[str, list[Page]]:
+        """The pages that this seat imported, by the path of their note."""
+        found: dict[str, list[Page]] = {}
+        for page in self.pages:
+            if source := self.source_of(page):
+                found.setdefault(source.path, []).append(page)
+        return found
 
     def search(self, words: str = "") -> list[Page]:
         """The whole pages that hold every word: the pinned first, and then by title."""
@@ -54,6 +67,12 @@ class Reader:
         """A GM who used to be a player can have two lots."""
         everyones = self.notebook.secrets.get(page.id, ())
         return [each.placed_in(page.text) for each in everyones if hears(self.seat, (each.writer,))]
+
+    def source_of(self, page: Page) -> Source | None:
+        """Return the note that this seat imported the page from, if it did."""
+        everyones = self.notebook.secrets.get(page.id, ())
+        own = (secrets for secrets in everyones if hears(self.seat, (secrets.writer,)))
+        return next(filter(None, (secrets.source for secrets in own)), None)
 
     def others_links(self, page: Page) -> Iterator[SecretPart]:
         for secrets in self.notebook.secrets.get(page.id, ()):

@@ -14,13 +14,14 @@ from stakes.core.refusal import Malformed, Refusal, TooLarge
 from stakes.core.seats import Seat
 from stakes.core.state import State
 from stakes.core.text.parting import Parted, SecretPart, parted
-from stakes.core.text.placing import moved
+from stakes.core.text.placing import moved, words_of
 from stakes.core.text.secret_parts import has_secret_picture, revealed, spans
 from stakes.table.log import ANYONE
 from stakes.table.moves.base import Sitting
+from stakes.table.notebook.embeds import with_only
 from stakes.table.notebook.events import SecretsSaved
 from stakes.table.notebook.merging import merged
-from stakes.table.notebook.pages import Page, Secrets, Writer, page_id, writer_for
+from stakes.table.notebook.pages import Page, Secrets, Source, Writer, page_id, writer_for
 from stakes.table.notebook.reading import Reader
 from stakes.table.notebook.sharing import AboutPage, NotebookMove, saving, title_taken
 
@@ -71,6 +72,7 @@ class Write(NotebookMove, tag="page"):
             changes.pop("text", None),
             changes.pop("picture", None),
         )
+        text = text and with_only(reader.pictures, text)
         edit = (
             self._merged(page, whole, text)
             if old and text is not None
@@ -79,6 +81,8 @@ class Write(NotebookMove, tag="page"):
         if len(edit.open) > TEXT_LETTERS:
             raise TooLarge(f"With what others have added, that is over {TEXT_LETTERS:,} letters.")
         picture = whole.picture if picture is None else picture
+        if picture == self.was.picture and picture not in reader.pictures:
+            picture = ""  # its page was taken back meanwhile
         hidden = _is_secret_picture(page, whole, whole.text if text is None else text, picture)
         return rewriting(
             reader, old, self._checked(replace(page, **changes)), edit, picture, hidden
@@ -113,8 +117,8 @@ class Write(NotebookMove, tag="page"):
             return mine
         was, now = parted(self.was.text or ""), parted(whole.text)
         open_ = merged(was.open, page.text, mine.open)
-        known = {part.text.strip() for part in (*was.parts, *mine.parts)}
-        meanwhile = tuple(part for part in now.parts if part.text.strip() not in known)
+        known = {*map(words_of, (*was.parts, *mine.parts))}
+        meanwhile = tuple(part for part in now.parts if words_of(part) not in known)
         return Parted(
             open_, moved(mine.parts, mine.open, open_) + moved(meanwhile, now.open, open_)
         )
@@ -162,7 +166,13 @@ def new_page(reader: Reader, title: str) -> Page:
 
 
 def rewriting(
-    reader: Reader, old: Page | None, page: Page, edit: Parted, picture: str, hidden: bool
+    reader: Reader,
+    old: Page | None,
+    page: Page,
+    edit: Parted,
+    picture: str,
+    hidden: bool,
+    source: Source | None = None,
 ) -> Events:
     """The events that store a page, and under their own audience this seat's secret parts of it."""
     own = {secrets.writer: secrets for secrets in reader.own_secrets(page)}
@@ -177,10 +187,9 @@ def rewriting(
     saved = []
     for writer in dict.fromkeys([usual, *own]):
         theirs = tuple(part for part in parts if _writer_of(part, own, usual) == writer)
-        now = Secrets(writer, theirs, picture if hidden and writer == usual else "", page.text)
-        if now != own.get(writer, Secrets(writer)).placed_in(page.text) or (
-            theirs and old and old.text != page.text
-        ):
+        was, cover = own.get(writer, Secrets(writer)), picture if hidden and writer == usual else ""
+        now = Secrets(writer, theirs, cover, page.text, source or was.source)
+        if now != was.placed_in(page.text) or (theirs and old and old.text != page.text):
             saved.append(SecretsSaved(page.id, replace(now, base="")))
     return [*saving(reader, old, page), *saved]
 

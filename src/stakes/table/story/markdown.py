@@ -1,4 +1,4 @@
-"""A notebook's Markdown as HTML. Nothing in it is loaded from anywhere, and HTML stays text."""
+"""A notebook's Markdown as HTML. It loads only the table's own pictures, and runs nothing."""
 
 import re
 from collections.abc import Callable
@@ -7,6 +7,8 @@ from html import escape
 from typing import Any
 
 from stakes.core.text.secret_parts import Span, revealed, spans
+from stakes.table.notebook.embeds import EMBED
+from stakes.table.story import obsidian
 from stakes.table.story.emphasis import emphasised
 from stakes.table.story.links import link_opening, to_a_page
 
@@ -17,15 +19,16 @@ _LAYOUT = re.compile(
     r"(?P<indent>(?:[ >]|[-*+] |\d{1,9}[.)] )*+)(?P<heading>#{1,6} +)?(?P<words>.*)"
 )
 _PLACE_OR_TAG = re.compile(r"<p>\x02(\d+)\x03</p>|\x02(\d+)\x03|<[^>]*>")
-_PICTURE = re.compile(r"\.(jpe?g|png|gif|webp|bmp|tiff?)\Z", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(jpe?g|png|gif|webp|bmp|tiff?|avif|hei[cf]|svg)\Z", re.IGNORECASE)
 
 
-def as_html(text: str) -> str:
+def as_html(text: str, table: str = "") -> str:
+    """Return a page as HTML, with its pictures if it is for a page of that table.
+
+    >>> print(as_html("See [[Places/Mill|the mill]], <b>or</b> <Name>"), end="")
+    <p>See <a href="#" data-page="Mill">the mill</a>, or &lt;Name&gt;</p>
     """
-    >>> print(as_html("See [[Places/Mill|the mill]] <b>"), end="")
-    <p>See <a href="#" data-page="Mill">the mill</a> &lt;b&gt;</p>
-    """
-    return str(_parser().render(text))
+    return obsidian.tidied(_parser().render(text, {"table": table}))
 
 
 def as_plain_markdown(text: str, escape: Callable[[str], str]) -> str:
@@ -35,7 +38,7 @@ def as_plain_markdown(text: str, escape: Callable[[str], str]) -> str:
     '**THE MILL**\\n- *IS* <B>'
     """
     rows = []
-    for row in _WIKI_LINK.sub(_words_of, text).splitlines():
+    for row in _WIKI_LINK.sub(_words_of, EMBED.sub(r"\1", text)).splitlines():
         layout = _LAYOUT.fullmatch(row)
         assert layout
         words = emphasised(layout["words"], escape, as_html=False)
@@ -43,10 +46,10 @@ def as_plain_markdown(text: str, escape: Callable[[str], str]) -> str:
     return "\n".join(rows)
 
 
-def with_secrets_marked(text: str, mark: Callable[[Span, str], str]) -> str:
+def with_secrets_marked(text: str, table: str, mark: Callable[[Span, str], str]) -> str:
     """As `as_html`, with what `mark` makes of each secret part and its words as HTML.
 
-    >>> with_secrets_marked("A %%*b*%%", lambda span, html: f"[{html}]")
+    >>> with_secrets_marked("A %%*b*%%", "", lambda span, html: f"[{html}]")
     '<p>A [<em>b</em>]</p>\\n'
     """
     marked, place, outline = dict[str, str](), 0, ""
@@ -54,7 +57,8 @@ def with_secrets_marked(text: str, mark: Callable[[Span, str], str]) -> str:
         words = revealed(text[span.start : span.end].strip())
         inline = span.kind == "link" or (span.kind == "remark" and "\n" not in words)
         marked[str(number)] = mark(
-            span, _parser().renderInline(words) if inline else as_html(words)
+            span,
+            _parser().renderInline(words, {"table": table}) if inline else as_html(words, table),
         )
         gap = "" if inline else "\n\n"
         outline += f"{text[place : span.start]}{gap}\x02{number}\x03{gap}"
@@ -64,7 +68,7 @@ def with_secrets_marked(text: str, mark: Callable[[Span, str], str]) -> str:
         return marked.pop(found[1] or found[2], found[0])
 
     # One that fell inside a tag, such as in a link's address, is shown at the end instead.
-    html = _PLACE_OR_TAG.sub(filled, as_html(outline + text[place:]))
+    html = _PLACE_OR_TAG.sub(filled, as_html(outline + text[place:], table))
     return html + "".join(marked.values())
 
 
@@ -82,15 +86,29 @@ def _wiki_link(state: Any, silent: bool) -> bool:
     return True
 
 
+def _picture(tokens: Any, place: int, _: object, given: dict[str, str]) -> str:
+    """A picture on another site is a link, since loading it would tell that site who reads."""
+    address, words = tokens[place].attrs["src"], escape(tokens[place].content)
+    if given["table"] and (own := EMBED.fullmatch(f"![]({address})")):
+        source = f"/api/tables/{given['table']}/pictures/{own[2]}"
+        image = f'<img src="{source}" alt="{words or "A picture"}" loading="lazy">'
+        return f'<a class="illustration" href="{source}" target="_blank">{image}</a>'
+    if address.startswith(("http://", "https://")):
+        return f"{link_opening(address)}{words or 'A picture elsewhere'}</a>"
+    return f"<em>{words}</em>" if words else ""
+
+
 @cache
 def _parser() -> Any:
     from markdown_it import MarkdownIt
 
-    parser: Any = MarkdownIt("js-default", {"linkify": True, "breaks": True}).disable("image")
+    parser: Any = MarkdownIt("js-default", {"linkify": True, "breaks": True})
+    obsidian.extend(parser)
     parser.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
     parser.inline.ruler.before("link", "wiki_link", _wiki_link)
     rules = parser.renderer.rules
     rules["link_open"] = lambda tokens, place, *_: link_opening(tokens[place].attrs["href"])
+    rules["image"] = _picture
     # A cell's alignment would be an inline style, which our pages forbid.
     rules["th_open"] = rules["td_open"] = lambda tokens, place, *_: f"<{tokens[place].tag}>"
     # Its headings rank below those of the page that shows it.

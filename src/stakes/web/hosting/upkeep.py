@@ -8,6 +8,7 @@ from itertools import chain, repeat
 from pathlib import Path
 from typing import TypeVar
 
+from stakes.store.checking import Damage
 from stakes.store.database import CURE, Database, StoreError
 from stakes.store.recovery import backups, repair
 from stakes.web.live.rooms import Rooms
@@ -22,8 +23,7 @@ _FIRST_BACKUPS, _BETWEEN_BACKUPS = (3, 300), 1_800
 
 class Upkeep:
     def __init__(self, database: Database, rooms: Rooms) -> None:
-        self.damage = database.damage
-        """What the latest check found."""
+        self._found = database.damage
         self.backup_trouble = ""
         self.one_at_a_time = asyncio.Lock()
         """Held by whatever works on the store's file as a whole."""
@@ -31,6 +31,11 @@ class Upkeep:
         backups.clear_scratch(database)
         if self.damage:
             logger.error("%s %s", self.damage.to_store or "A table is damaged.", CURE)
+
+    @property
+    def damage(self) -> Damage:
+        """What the latest check found."""
+        return self._database.damage if self._database.damage.to_store else self._found
 
     async def checkpoint_when_quiet(self) -> None:
         """For ever, keep the store's one file whole, for anyone who copies only that."""
@@ -53,7 +58,7 @@ class Upkeep:
         except StoreError as error:
             logger.warning("%s", error)
             if error.code == "damaged":
-                self.damage = self._database.inspect()
+                self._found = self._database.inspect()
             self.backup_trouble = "" if self.damage else error.detail
 
     async def preview_repair(self, table: str | None) -> repair.Account:
@@ -78,10 +83,10 @@ class Upkeep:
     async def discard(self, table: str) -> None:
         async with self.one_at_a_time:
             await self._rooms.discard(table)
-            self.damage = self.damage._replace(to_tables=self.damage.to_tables - {table})
+            self._found = self._found._replace(to_tables=self._found.to_tables - {table})
 
     async def _replace(self, replacing: Callable[[], T]) -> T:
         async with self._rooms.all_out_of_play():
             done = await asyncio.to_thread(replacing)
-        self.damage = self._database.damage
+        self._found = self._database.damage
         return done

@@ -60,7 +60,7 @@ async def review_draft(request: Request) -> Response:
 async def decode_file(request: Request) -> Response:
     require_host(request)
     data = await body_of(request, 5 * MOST_BYTES, "A rulebook’s file")
-    return json_response({"text": await asyncio.to_thread(documents.decode, data, [])})
+    return json_response({"text": (await asyncio.to_thread(documents.decode, data)).text})
 
 
 @router.post("/rulebooks/save")

@@ -1,5 +1,6 @@
 """The notebook: its list, and one page at a time."""
 
+import asyncio
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -10,20 +11,28 @@ from stakes.core.seats import Seat
 from stakes.core.state import Prepared
 from stakes.core.text.names import fold
 from stakes.core.text.secret_parts import Span
+from stakes.files import documents
 from stakes.table.log import ANYONE, Log
+from stakes.table.notebook.importing import NOTE_LETTERS
 from stakes.table.notebook.pages import Page
 from stakes.table.notebook.reading import Reader
 from stakes.table.story.links import title_in
 from stakes.table.story.markdown import with_secrets_marked
 from stakes.table.story.searching import prepared_holding
 from stakes.web.access import seated
-from stakes.web.limits import DOWNLOADS
-from stakes.web.requests import json_response
+from stakes.web.limits import DOWNLOADS, UPLOADS
+from stakes.web.requests import body_of, json_response
 from stakes.web.routes.openapi import described
 from stakes.web.templating import environment, fragment
 
 router = APIRouter()
+_DEEPEST = 8
 Words = Annotated[str, Query(max_length=NAME_LETTERS)]
+
+
+class _Folder(Data):
+    pages: list[Page]
+    folders: dict[str, "_Folder"]
 
 
 class Notebook(Data):
@@ -44,9 +53,19 @@ async def list_pages(request: Request, table: str, q: Words = "") -> Response:
     room, token = await seated(request, table)
 
     def drawn(seat: Seat) -> str:
-        return fragment("campaign/pages.html", notebook=_notebook(room.table.log, seat, q), q=q)
+        reader, notebook = Reader(room.table.log, seat), _notebook(room.table.log, seat, q)
+        folder = _filed(reader, [page for page in notebook.pages if not page.shared])
+        return fragment("campaign/pages.html", notebook=notebook, folder=folder, q=q)
 
     return json_response(await room.in_thread(token, drawn))
+
+
+@router.post("/t/{table}/notebook/text", include_in_schema=False)
+async def decode_note(request: Request, table: str) -> Response:
+    """A browser can read only UTF-8 by itself."""
+    await seated(request, table, UPLOADS)
+    data = await body_of(request, 4 * NOTE_LETTERS, "A note")
+    return json_response((await asyncio.to_thread(documents.decode, data)).text)
 
 
 @router.get("/t/{table}/page", include_in_schema=False)
@@ -78,6 +97,16 @@ def _notebook(log: Log[Any], seat: Seat, words: str) -> Notebook:
     return Notebook(Reader(log, seat).search(words), prepared_holding(log, seat, words))
 
 
+def _filed(reader: Reader, pages: list[Page]) -> _Folder:
+    top = _Folder([], {})
+    for page in pages:
+        folder, source = top, reader.source_of(page)
+        for name in source.path.split("/")[:-1][:_DEEPEST] if source else ():
+            folder = folder.folders.setdefault(name, _Folder([], {}))
+        folder.pages.append(page)
+    return top
+
+
 def _page_html(table: str, reader: Reader, page: Page, as_others: bool) -> str:
     whole, public = reader.whole(page), Reader(reader.log, ANYONE).whole(page)
     macros: Any = environment.get_template("campaign/secret_parts.html").module
@@ -94,7 +123,7 @@ def _page_html(table: str, reader: Reader, page: Page, as_others: bool) -> str:
         seat=reader.seat,
         page=shown,
         prose=Markup(
-            with_secrets_marked(shown.text, (lambda _, html: html) if as_others else mark)
+            with_secrets_marked(shown.text, table, (lambda _, html: html) if as_others else mark)
         ),
         secret_picture=shown.picture != public.picture,
         has_secrets=whole != public,

@@ -27,7 +27,8 @@ async def read_file(
 ) -> Response:
     """Read the file in the body. Nothing changes: send its `sheets` with the `import` move.
 
-    `choices` is JSON: the `tabs` to read, and the meaning of any `columns`, by their headings.
+    `choices` is JSON: the `tabs` to read, the meaning of any `columns` by their headings, and
+    the `encoding`. Send the names under `hidden` as the move's `hiding`.
     """
     room, token = await seated(request, table, DOWNLOADS)
     seat = room.seat_of(token)
@@ -53,7 +54,7 @@ async def save_sheets(
 
     def written(seat: Seat) -> bytes:
         cards = _cards(room, seat)
-        sheets = _named(cards, name, secret).sheet if name else [each.sheet for each in cards]
+        sheets = _saved(_named(cards, name, secret)) if name else [*map(_saved, cards)]
         return msgspec.json.format(msgspec.json.encode(sheets)) + b"\n"
 
     content = await room.in_thread(token, written)
@@ -65,6 +66,10 @@ async def print_sheet(request: Request, table: str, name: str, secret: bool = Fa
     room, token = await seated(request, table)
     card = await room.in_thread(token, lambda seat: _named(_cards(room, seat), name, secret))
     return page("sheet.html", room=room, seat=room.seat_of(token), card=card)
+
+
+def _saved(card: Card) -> object:
+    return msgspec.to_builtins(card.sheet) | {"hidden": True} if card.hidden else card.sheet
 
 
 def _cards(room: Room, seat: Seat) -> list[Card]:

@@ -36,7 +36,7 @@ export const pictureAt = (id) => at("/api/tables", `/pictures/${id}`);
 /** Returns the picture's id. */
 export async function upload(file) {
   // The server would hang up on it, and a browser then reports no reason.
-  if (file.size > 1e7) throw new Refused(`“${file.name}” can be at most 10 MB.`);
+  if (file.size > 5e7) throw new Refused(`“${file.name}” can be at most 50 MB.`);
   const options = { method: "POST", body: file, signal: AbortSignal.timeout(300000) };
   const answer = await request(at("/api/tables", "/pictures", { filename: file.name }), options).catch((error) => {
     throw error instanceof Refused ? error : new Refused(`“${file.name}” did not reach the table.`);

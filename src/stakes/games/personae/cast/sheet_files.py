@@ -1,14 +1,14 @@
 """Personae's sheets in files."""
 
 import re
-from collections.abc import Collection, Mapping
-from typing import Any, get_args
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any
 
 from stakes.games.personae.cast.sheet import Sheet, settled
-from stakes.games.personae.traits.attributes import ATTRIBUTES, SHORT
-from stakes.games.personae.traits.effects import EFFECTS
-from stakes.games.personae.traits.kinds import Duration, Limit
-from stakes.rules import listed, quoted
+from stakes.games.personae.traits.attributes import ATTRIBUTES, AUTOMATIC, SHORT
+from stakes.games.personae.traits.written import traits_in
+from stakes.rules import quoted
 from stakes.rules.cast import Fault, Unreadable, pieces, read
 
 _SCORES: dict[str, str] = {each: each for each in ATTRIBUTES} | dict[str, str](SHORT)
@@ -25,13 +25,8 @@ _SKILLS = (
 
 _PLAIN = "name", "toughness", "skills", "notes", "secret_notes", "gear", "obstacle", "companion_of"
 COLUMNS = {each: each for each in (*_PLAIN, "enhancements", "preternae")} | _SCORES
-_TRAIT = re.compile(r"([^(:]+)(?:\(([^()]*)\))?\s*(?::(.*))?", re.DOTALL)
-_EXAMPLES = {
-    "enhancements": "Mail (armour 1); Axe (bonus 2, Strike)",
-    "preternae": "Bolt (Channel, hits 2); Mend (heals 1)",
-}
-_SPELLINGS = {"armor": "armour", "hit": "hits", "target": "targets", "action": "actions"}
-_FLAGS = "superior", "exceptional", "background", "keep_better", "any_die"
+_KNOWN_SKILLS = {skill.lower(): skill for skill in (*AUTOMATIC, "Strike", "Channel")}
+_KNOWN_SKILLS |= {"defence": "Defend", "defense": "Defend"}
 
 
 def read_sheet(fields: Mapping[str, Any]) -> Sheet:
@@ -48,13 +43,9 @@ def read_sheet(fields: Mapping[str, Any]) -> Sheet:
     if isinstance(skills, list):
         written = (_skill(each, faults) if isinstance(each, str) else each for each in skills)
         record["skills"] = [each for each in written if each is not None]
-    for column, numbers in (("enhancements", EFFECTS), ("preternae", ("hits", "heals", "targets"))):
+    for column in ("enhancements", "preternae"):
         if isinstance(cell := record.get(column), str):
-            traits = {it: _trait(it, numbers) for it in pieces(cell) if it.lower() != "none"}
-            record[column] = [each for each in traits.values() if each]
-            fix = f"Write them like “{_EXAMPLES[column]}”, with {listed(numbers, 'or')}."
-            unread = (written for written, each in traits.items() if not each)
-            faults += (Fault((column,), f"cannot be read at {quoted(it)}. {fix}") for it in unread)
+            record[column] = traits_in(column, cell, faults)
     try:
         sheet = settled(read(Sheet, record, loose=True))
     except Unreadable as unreadable:
@@ -64,40 +55,6 @@ def read_sheet(fields: Mapping[str, Any]) -> Sheet:
     return sheet
 
 
-def _trait(written: str, numbers: Collection[str]) -> dict[str, Any] | None:
-    """
-    >>> _trait("Axe (bonus +2, Strike, superior): notched", EFFECTS)
-    {'name': 'Axe', 'effect': 'bonus', 'amount': '2', 'skill': 'Strike', 'superior': True, \
-'text': 'notched'}
-    """
-    if not (found := _TRAIT.fullmatch(written)):
-        return None
-    if not found[2] and re.search(r"[-+]\d|:\s*(\w+ \d+|\d+ \w+)$", written):  # a rule, not words
-        return None
-    trait: dict[str, Any] = {"name": found[1].strip()}
-    parts = [part for each in (found[2] or "").split(",") if (part := each.strip())]
-    for part in parts:
-        word, amount = "_".join(re.findall(r"[a-z]+", part.lower())), re.search(r"-?\d+", part)
-        word = _SPELLINGS.get(word, word)
-        if word in numbers:
-            number = amount[0] if amount else 1
-            trait |= {"effect": word, "amount": number} if numbers is EFFECTS else {word: number}
-        elif word in _FLAGS:
-            trait[word] = True
-        elif (limit := word.rpartition("_")[2]) in get_args(Limit):
-            trait["limit"] = limit
-        elif word in get_args(Duration):
-            trait["duration"] = word
-        elif amount or "skill" in trait:
-            return None
-        else:
-            trait["skill"] = part
-    words = found[3] or ""
-    if numbers is EFFECTS and "effect" not in trait and "skill" in trait:  # it only describes
-        words = f"{trait.pop('skill')} {words}"
-    return trait | ({"text": words.strip()} if words.strip() else {})
-
-
 def _skill(written: str, faults: list[Fault]) -> dict[str, str | None] | None:
     """
     >>> _skill("Sleight of hand 3 CNG", [])
@@ -105,7 +62,21 @@ def _skill(written: str, faults: list[Fault]) -> dict[str, str | None] | None:
     """
     for form in _SKILLS if len(written) < 300 else ():
         if found := form.fullmatch(" ".join(written.split())):
-            return found.groupdict()
+            name = found["name"].strip('"“”')
+            if name == found["name"] and (meant := _skill_meant(name)):
+                own = "If it is a skill of its own, put its name in quotation marks."
+                cause = f"has {quoted(name)}. Did you mean “{meant}”? {own}"
+                faults.append(Fault(("skills",), cause))
+            return found.groupdict() | {"name": name}
     cause = f"cannot be read at {quoted(written)}. Write them like “Strike 3 STA; Channel 2 RES”."
     faults.append(Fault(("skills",), cause))
     return None
+
+
+def _skill_meant(name: str) -> str:
+    """Return the well-known skill that this name just misses, if there is one."""
+    alike = [known for known in _KNOWN_SKILLS if known[0] == name[:1].lower()]
+    close = get_close_matches(name.lower(), alike, 1, 0.82)
+    return (
+        _KNOWN_SKILLS[close[0]] if close and _KNOWN_SKILLS[close[0]].lower() != name.lower() else ""
+    )

@@ -6,7 +6,7 @@ import { pictureAt, upload } from "../net.js";
 export function picture(field) {
   let id = "";
   let uploading, failure;
-  const input = el("input", { type: "file", id: newId(), accept: "image/*", hidden: true, onchange: () => take(input.files[0]) });
+  const input = el("input", { type: "file", id: newId(), accept: "image/*,.heic,.heif", hidden: true, onchange: () => take(input.files[0]) });
   const choose = el("button", { type: "button", className: "small", onclick: () => input.click() });
   const shown = el("img", { alt: "The picture", hidden: true });
   const remove = el("button", { type: "button", className: "small", hidden: true, onclick: () => (set(""), changed(remove)) }, "Remove the picture");

@@ -14,10 +14,36 @@ function brief(value) {
   return Object.entries(value ?? {}).filter(([, each]) => each).map(([key, each]) => `${inWords(key)} ${brief(each)}`).join(", ");
 }
 
-function preview(sheets, hidden) {
-  const row = ({ name, ...rest }) => el("li", {}, el("strong", {}, name), hidden.includes(name) && " (hidden)", " ", el("span", { className: "hint" },
-    Object.entries(rest).filter(([, value]) => brief(value)).map(([key, value]) => `${inWords(key)}: ${brief(value)}`).join(" · ")));
-  return el("ul", { className: "roster", tabIndex: 0, "aria-label": "What will come in" }, sheets.map(row));
+/** Each row with who will see it. `shown` is the set of names that everyone will, or null if there is no choice. */
+function preview({ sheets, hidden }, shown, [alone, everyone] = []) {
+  const boxes = new Map();
+  const draw = () => boxes.forEach(([box, words], name) => {
+    box.checked = shown.has(name);
+    words.textContent = (box.checked ? everyone : alone).label;
+  });
+  function audience(name) {
+    const box = el("input", { type: "checkbox", "aria-label": `Show ${name} to everyone`, oninput: () => (shown[box.checked ? "add" : "delete"](name), draw()) });
+    boxes.set(name, [box, el("span")]);
+    return el("label", { className: "chip" }, boxes.get(name));
+  }
+  const row = ({ name, ...rest }) => el("li", {}, el("div", {}, el("strong", {}, name), hidden.includes(name) && " (marked hidden)", " ", el("span", { className: "hint" },
+    Object.entries(rest).filter(([, value]) => brief(value)).map(([key, value]) => `${inWords(key)}: ${brief(value)}`).join(" · "))), shown && audience(name));
+  const showing = (label, names) => el("button", { type: "button", className: "small", onclick({ target }) {
+    shown.clear();
+    for (const name of names) shown.add(name);
+    draw();
+    changed(target);
+  } }, label);
+  const roster = el("ul", { className: "roster", tabIndex: 0, "aria-label": "What will come in" }, sheets.map(row));
+  const unmarked = sheets.map(({ name }) => name).filter((name) => !hidden.includes(name));
+  draw();
+  return [shown && el("div", { className: "chips" }, showing(hidden.length ? "Show all but the marked" : "Show all", unmarked), showing("Hide all", [])), roster].filter(Boolean);
+}
+
+function language({ encoding, encodings = {} }, choices, read) {
+  const options = Object.entries(encodings).map(([value, label]) => el("option", { value, selected: value === encoding }, label));
+  const select = el("select", { onchange: () => ((choices.encoding = select.value), read()) }, options);
+  return options.length ? [el("label", { className: "matches" }, el("span", {}, "If the letters look wrong, choose the file’s language"), select)] : [];
 }
 
 /** Changes `choices` as the GM does, and then calls `read`. */
@@ -42,7 +68,8 @@ function matching({ tabs = {}, columns = {}, meanings }, choices, read) {
 }
 
 export function sheets(field) {
-  let [found, hiding, choices, asked] = [null, [], {}, 0];
+  let [found, choices, asked] = [null, {}, 0];
+  const shown = field.options?.length ? new Set() : null;
   const input = el("input", { type: "file", id: newId(), accept: ".json,.toml,.csv,.tsv,.txt,.xlsx" });
   const report = el("div", { className: "remarks", "aria-live": "polite" });
   const layout = el("div");
@@ -56,10 +83,10 @@ export function sheets(field) {
     const url = at("/api/tables", "/sheets", { filename: file.name, choices: JSON.stringify(choices) });
     const reading = await request(url, { method: "POST", body: file }).catch((error) => ({ problems: [error.message] }));
     if (mine !== asked) return;
-    const { sheets, problems, notes = [], hidden = [] } = reading;
-    [found, hiding] = [problems.length ? null : sheets, hidden];
-    const verdict = found ? [say("budget")(`${found.length} will come in:`), preview(found, hidden)] : [say("error")("Nothing can be imported until this is mended.")];
-    report.replaceChildren(...verdict, ...problems.map(say("warning")), ...notes.map(say("hint")));
+    const { sheets, problems, notes = [] } = reading;
+    found = problems.length ? null : sheets;
+    const verdict = found ? [say("budget")(`${found.length} will come in${shown ? ", hidden unless you show them" : ""}:`), ...preview(reading, shown, field.options)] : [say("error")("Nothing can be imported until this is mended.")];
+    report.replaceChildren(...language(reading, choices, read), ...verdict, ...problems.map(say("warning")), ...notes.map(say("hint")));
     const focused = [...layout.querySelectorAll("input, select")].indexOf(document.activeElement);
     layout.replaceChildren(...matching(reading, choices, read));
     layout.querySelectorAll("input, select")[focused]?.focus();
@@ -72,12 +99,13 @@ export function sheets(field) {
   input.addEventListener("click", () => (input.value = ""));
   input.addEventListener("change", () => {
     choices = { columns: {} };
+    shown?.clear();
     read();
   });
   return {
     element: el("div", { className: "field" }, el("label", { htmlFor: input.id }, field.label), input, hint(field), report, more),
     get: () => found,
     set: (value) => (found = value ?? null),
-    beside: () => (hiding.length ? { hiding } : {}),
+    beside: () => (shown && found ? { hiding: found.map(({ name }) => name).filter((name) => !shown.has(name)) } : {}),
   };
 }

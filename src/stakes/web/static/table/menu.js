@@ -30,9 +30,11 @@ const ACTIONS = {
     location.replace("/");
   },
   async "sign-out"() {
-    const { signed_out: others } = await request(at("/api/tables", "/other-devices"), { method: "DELETE" });
+    const news = await request(at("/api/tables", "/other-devices"), { method: "DELETE" }).then(
+      ({ signed_out: others }) => (others ? "Only this device has your seat now." : "No other device had your seat."),
+      ({ message }) => `Nothing is signed out. ${message}`,
+    );
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    const news = others ? "Only this device has your seat now." : "No other device had your seat.";
     showDialog(byId("sheet"), "Other devices", el("p", {}, news));
   },
   notices: notices.open,

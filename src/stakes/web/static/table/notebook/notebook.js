@@ -18,7 +18,10 @@ async function list() {
   const html = await request(at("/t", "/notebook", { q: byId("find-page").value }));
   if (mine !== asked) return;
   byId("notebook-trouble").textContent = "";
-  if (!byId("pages").firstChild?.isEqualNode(parse(html))) byId("pages").replaceChildren(parse(html));
+  const [drawn, folders] = [parse(html), (within) => within.querySelectorAll(".folder")];
+  const open = new Set([...folders(byId("pages"))].filter((folder) => folder.open).map(({ dataset }) => dataset.folder));
+  for (const folder of folders(drawn)) folder.open ||= open.has(folder.dataset.folder);
+  if (!byId("pages").firstChild?.isEqualNode(drawn)) byId("pages").replaceChildren(drawn);
 }
 
 async function open(query, stillWanted = () => true) {

@@ -1,0 +1,68 @@
+"""The many ways in which a roster says that a character is not yet for the players' eyes."""
+
+import re
+
+from stakes.core.forms.validation import Fault, Unreadable, read
+from stakes.core.text.words import quoted
+
+HIDDEN, VISIBLE = "hidden", "visible"
+_HIDES = (
+    r"hid(?:e|den|ing)|secret|private|invisible|concealed|un(?:revealed|seen)|spoiler"
+    r"|[gd]m(?:'?s)? (?:only|eyes)|not (?:yet )?(?:visible|shown|revealed|public)"
+)
+_SHOWS = r"visible|visibility|reveal(?:ed)?|shown?|public|announced?"
+_ABOUT_A_THING = r"(?:secret|hidden|private) (?!from|until|at|on|to|by|npc|foe|character)\w"
+_IN_BRACKETS = re.compile(rf" *[(\[](?:{_HIDES}|[gd]m)[)\]]", re.IGNORECASE)
+
+
+def column_meant(heading: str) -> str | None:
+    """Return `HIDDEN` or `VISIBLE`, if the heading can be only that. `Secret` may head notes."""
+    words = _words(heading)
+    if re.search(_ABOUT_A_THING, words):
+        return None
+    if re.search(rf"\b(?:hid(?:e|den)|invisible|unrevealed|not (?:{_SHOWS}))\b|^secret\?", words):
+        return HIDDEN
+    is_a_flag = rf"(?:is |starts |players? )?(?:{_SHOWS})(?: (?:to|for|at) .*)?\??"
+    return VISIBLE if re.fullmatch(is_a_flag, words) else None
+
+
+def hides_under(column: str, value: object) -> bool:
+    """Return what a value under `HIDDEN` or `VISIBLE` says, or raise `Unreadable`."""
+    if re.fullmatch(rf"{_HIDES}|[gd]m", words := _words(value)):
+        return True
+    if re.fullmatch(rf"{_SHOWS}|not hidden|players?|everyone|all|known", words):
+        return False
+    try:
+        return read(bool, value if isinstance(value, bool) else words, loose=True) == (
+            column == HIDDEN
+        )
+    except Unreadable:
+        cause = f"must be yes, no, hidden or visible, not {quoted(value)}."
+        raise Unreadable([Fault((column,), cause)]) from None
+
+
+def is_a_mark(cell: str, heading: str = "") -> bool:
+    """Return whether a cell or a title of the GM's own looks as if it hides what it belongs to."""
+    if re.fullmatch(rf"{_HIDES}|[gd]m", _words(heading)) and _words(cell) in (
+        "x",
+        "y",
+        "yes",
+        "true",
+        "1",
+        "✓",
+    ):
+        return True
+    marked = rf"(?:starts |stays |is )?(?:{_HIDES})(?: (?:from|until|till|at|in|npcs?|foes?)\b.*)?"
+    return any(re.fullmatch(marked, _words(part)) for part in re.split(r"[,;/|:(]", cell[:200]))
+
+
+def unmarked_name(name: str) -> str:
+    """
+    >>> unmarked_name("Spy (hidden)")
+    'Spy'
+    """
+    return _IN_BRACKETS.sub("", name)
+
+
+def _words(value: object) -> str:
+    return " ".join(re.sub(r"[-_#()*.!]", " ", str(value)[:200].lower()).split())
