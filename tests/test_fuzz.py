@@ -15,10 +15,10 @@ import pytest
 from fuzzing import MORE, Fuzzed
 
 import stakes
+from stakes.catalogue import find_game
 from stakes.dice.typed_rolls import roll
 from stakes.files import table_files
 from stakes.files.sheet_files import read_sheets
-from stakes.games.catalogue import find_game
 from stakes.store import tables, transfer
 from stakes.store.database import Database
 

@@ -11,8 +11,8 @@ from random import Random
 import msgspec
 from harness.server import ENVIRONMENT, Client
 
+from stakes.catalogue import find_game
 from stakes.files import table_files
-from stakes.games.catalogue import find_game
 from stakes.table import table as local
 
 GAMES = ("starflower", "personae", "sealed")

@@ -99,10 +99,10 @@ class Dive(r.Offered[State], tag="dive"):
     def offer(cls, state: State, seat: r.Seat) -> r.Prompt | None:
         if state.diver or not (own := cast.OWN.all(state, seat)):
             return None
-        who = cast.which("who", "Who dives?", own)
-        return cls.ask("Dive", "play", who, "wish", "dice", foreseen=True)
+        who = cast.character_field("who", "Who dives?", own)
+        return cls.ask("Dive", "play", who, "wish", "dice", previewed=True)
 
-    def foresee(self, state: State, seat: r.Seat) -> r.Preview:
+    def preview(self, state: State, seat: r.Seat) -> r.Preview:
         safe, eyes = 6 - state.rules.danger, cast.OWN.named(state, seat, self.who).sheet.eyes
         chance, pearls = (safe / 6) ** self.dice, self.dice * eyes / safe
         return r.Preview((f"{chance:.0%} to come through, with {pearls:.1f} pearls on average.",))

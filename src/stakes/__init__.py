@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from stakes.core.refusal import Refusal
     from stakes.dice.distribution import Distribution, odds, odds_of_each
-    from stakes.files.local_table import Table
-    from stakes.lab.functions import exploits, playtest, report, study, tune
+    from stakes.scripting.lab import exploits, playtest, report, study, tune
+    from stakes.scripting.table import Table
 
 __all__ = [
     "Distribution",
@@ -26,8 +26,8 @@ __all__ = [
 _HOMES = {
     **dict.fromkeys(("Distribution", "odds", "odds_of_each"), "stakes.dice.distribution"),
     "Refusal": "stakes.core.refusal",
-    "Table": "stakes.files.local_table",
-    **dict.fromkeys(("exploits", "playtest", "report", "study", "tune"), "stakes.lab.functions"),
+    "Table": "stakes.scripting.table",
+    **dict.fromkeys(("exploits", "playtest", "report", "study", "tune"), "stakes.scripting.lab"),
 }
 
 

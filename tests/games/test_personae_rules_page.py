@@ -4,7 +4,7 @@ import pytest
 from personae_table import STATS, STRIKE, Bridge
 from playing import Play
 
-from stakes.games.catalogue import find_game, rules_text
+from stakes.catalogue import find_game, rules_text
 
 HEX = {"name": "Hex", "skill": "Impose"}
 

@@ -5,11 +5,11 @@ from random import Random
 import pytest
 from fuzzing import MORE, Fuzzed
 
+from stakes.catalogue import find_game
 from stakes.core.data import tag_of
 from stakes.core.events import Event
 from stakes.core.game import tagged
 from stakes.core.refusal import Refusal
-from stakes.games.catalogue import find_game
 from stakes.games.personae.cast import ready_made
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.harm.shock import Harm

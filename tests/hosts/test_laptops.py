@@ -12,12 +12,12 @@ from browsing import LAPTOP
 from playwright.sync_api import expect
 from serving import court
 
+from stakes.service import room, rooms
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
 from stakes.web.hosting import listening
 from stakes.web.hosting.server import configured
-from stakes.web.live import room, rooms
 
 
 def test_scripts_run_whatever_the_registry_calls_them(serve, tmp_path):

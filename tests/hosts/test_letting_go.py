@@ -11,10 +11,10 @@ from fuzzing import Fuzzed
 from starlette.datastructures import QueryParams
 
 from stakes.core.refusal import Refusal
+from stakes.service import rooms
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
-from stakes.web.live import rooms
 from stakes.web.live.parts import wants_in
 from stakes.web.live.screen import Screen
 

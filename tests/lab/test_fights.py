@@ -8,8 +8,8 @@ import pytest
 from playing import Play
 
 import stakes
+from stakes.catalogue import find_game
 from stakes.core.forms.house_rules import amend
-from stakes.games.catalogue import find_game
 from stakes.games.personae.bots import tactics
 from stakes.games.personae.bots.playtest import Fights
 from stakes.games.personae.bots.skirmish import MOST_ROUNDS, Entrant, Skirmish

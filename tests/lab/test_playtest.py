@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
+from stakes.catalogue import find_game
 from stakes.core.forms.house_rules import amend
-from stakes.games.catalogue import find_game
 from stakes.games.personae.cast.sheet import Attributes, Sheet, Skill
 from stakes.games.personae.odds.duel import duel
 from stakes.games.starflower.bots.styles import STYLES

@@ -12,7 +12,7 @@ from typing import Annotated
 import pytest
 
 import stakes
-from stakes.games import catalogue
+from stakes import catalogue
 from stakes.rules import Game, HouseRules, Measure, Meta, Playtest, State, about
 from stakes.rules.lab import Sessions, Strategy
 

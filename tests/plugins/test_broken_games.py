@@ -76,7 +76,7 @@ def suite_for(pearls):
             "“Dive” needs “who”",
         ),
         (SHOWING, '"coins"', '"hearts"', "board gives .* 'hearts'"),
-        (SHOWING, 'on average.",))', 'on average."))', "foresee gives"),
+        (SHOWING, 'on average.",))', 'on average."))', "preview gives"),
         (SHOWING, PROBLEMS, with_shortcut('"Dive", "div"'), "“div”, which is no move"),
         (
             SHOWING,
@@ -167,7 +167,7 @@ def test_a_game_that_never_comes_to_rest_is_stopped(suite_for):
 def test_a_form_that_offers_seats_takes_only_those(suite_for):
     field = '    wish: Annotated[r.Name, r.about("For whom?")]\n    #'
     offer = 'True).choosing("wish", [each.name for each in state.present if each != seat])'
-    changes = ("    wish: Annotated[r.Text", field), ("foreseen=True)", f"foreseen={offer}")
+    changes = ("    wish: Annotated[r.Text", field), ("previewed=True)", f"previewed={offer}")
     table = stakes.Table(suite_for(*changes).game, "GM", "Ann", dice="typed")
     table.move("GM", "pick", name="Isa")
     with pytest.raises(stakes.Refusal, match="“For whom\\?” takes Ann"):

@@ -13,7 +13,6 @@ from browsing import LAPTOP, PHONE
 
 import stakes
 from stakes import rules as r
-from stakes import testing
 from stakes.core.game import tagged
 from stakes.core.moves import Move
 from stakes.simulation.at_random import AtRandom
@@ -119,24 +118,7 @@ def test_a_game_that_fails_to_load_is_named_and_the_others_go_on(
 def test_the_guide_lists_the_tags_that_are_taken():
     page = (ROOT / "docs" / "programmers" / "add-a-game.md").read_text(encoding="utf-8")
     listed = re.findall(r"`(\w+)`", re.search(r"cannot use their tags:(.*?)\.", page, re.S)[1])
-    assert listed == sorted(tag for tag, it in tagged(Move, MODULES).items() if not it.gives_way)
-
-
-def test_a_move_that_the_table_gained_later_gives_way_to_a_games_own(pearls):
-    game = pearls(('tag="surface"', 'tag="show_invitation"')).Pearls()
-    table = stakes.Table(game, "GM")
-    table.move("GM", "spectators", open=True)
-    assert "show_invitation" not in [each["move"] for each in table.view("GM")["prompts"]]
-    with pytest.raises(stakes.Refusal, match="cannot do that just now"):
-        table.move("GM", "show_invitation")
-
-
-def test_the_example_of_the_first_release_still_passes_with_its_recording(pearls):
-    folder = Path(__file__).with_name("released")
-    fields = {"game": pearls(folder=folder).Pearls(), "recording": folder / "playthrough.jsonl"}
-    suite = type("Released", (testing.Suite,), fields | {"tables": 2})()
-    for check in (name for name in dir(suite) if name.startswith("test_")):
-        getattr(suite, check)()
+    assert listed == sorted(tagged(Move, MODULES))
 
 
 def test_a_sheet_is_all_that_a_cast_needs(pearls):

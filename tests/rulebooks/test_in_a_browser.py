@@ -4,7 +4,7 @@ import pytest
 from browsing import LAPTOP, PHONE
 from playwright.sync_api import expect
 
-from stakes.games.rulebook.house_rules import example
+from stakes.rulebook.house_rules import example
 
 SIXTH = '''title = "Goats <img src=x onerror=alert(1)>"
 rules = "Climb. <script>alert(1)</script> ![a](http://127.0.0.1:9/a.png) [b](javascript:alert(1))"

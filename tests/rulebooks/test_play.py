@@ -8,8 +8,8 @@ from playing import Play
 
 import stakes
 from stakes.files.sheet_files import read_sheets
-from stakes.games.rulebook.cast.company import COMPANY
-from stakes.games.rulebook.house_rules import Rules, example
+from stakes.rulebook.cast.company import COMPANY
+from stakes.rulebook.house_rules import Rules, example
 
 FOLDER = Path(__file__).parents[2] / "rulebooks"
 

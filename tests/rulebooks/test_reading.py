@@ -8,10 +8,10 @@ import pytest
 from fuzzing import MORE
 
 import stakes
-from stakes.games.catalogue import find_game, rules_text
-from stakes.games.rulebook import odds
-from stakes.games.rulebook.book.trial import problems_of
-from stakes.games.rulebook.house_rules import EXAMPLES, Rules, example
+from stakes.catalogue import find_game, rules_text
+from stakes.rulebook import odds
+from stakes.rulebook.book.trial import problems_of
+from stakes.rulebook.house_rules import EXAMPLES, Rules, example
 
 (GUIDE,) = re.findall("```toml\n(.*?)```", rules_text(find_game("rulebook")), re.S)
 FAULTS = [

@@ -10,12 +10,12 @@ import pytest
 from fuzzing import Fuzzed
 
 from stakes.files import table_files
+from stakes.service import rooms
 from stakes.store import snapshots, tables, transfer
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
 from stakes.testing.random_play import everything_seen
-from stakes.web.live import rooms
 
 
 @pytest.fixture

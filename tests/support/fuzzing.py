@@ -3,9 +3,9 @@
 import os
 from collections import Counter
 
+from stakes.catalogue import find_game
 from stakes.core.forms.prompts import Preview
 from stakes.core.refusal import Refusal
-from stakes.games.catalogue import find_game
 from stakes.table.moves import talk
 from stakes.table.moves.returning import return_asked
 from stakes.testing.random_play import Attempt, RandomPlay
@@ -108,14 +108,14 @@ class Fuzzed(RandomPlay):
         self.before = self.state
         # A sheet's preview weighs a whole shelf of traits, which is too slow to do every time.
         skipped = body["move"] in ("identity", "edit", "advance") and len(self.log.entries) % 8
-        foreseen = Preview() if skipped else self.table.foresee(seat, body)
+        previewed = Preview() if skipped else self.table.preview(seat, body)
         prompts = self.table.view(seat).prompts
         result = self.attempt(Attempt(seat, body, None))
         if isinstance(result, Refusal):
             assert result.detail.endswith((".", "?")), result.detail
             self.refused[body["move"]] += 1
             return None
-        assert not foreseen.refusal
+        assert not previewed.refusal
         if result and body["move"] in self.game.moves and body["move"] not in SELDOM_OFFERED:
             values = body | {"enhancement": None}
             if "actor" in body and isinstance(body.get("against"), str):

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 from playing import Play
 
+from stakes.catalogue import find_game
 from stakes.files import table_files
-from stakes.games.catalogue import find_game
 from stakes.table import automatic
 from stakes.table.table import Opening, Table
 

@@ -9,7 +9,7 @@ from playing import Play
 
 from stakes.core.refusal import Refusal
 from stakes.core.table_events import DiceLanded
-from stakes.games.rulebook.house_rules import example
+from stakes.rulebook.house_rules import example
 from stakes.table.entry import Entry
 from stakes.table.moves.undo import Undone
 from stakes.table.table import Table
@@ -37,7 +37,7 @@ def as_if_never_made(game, entries, requests, move):
         lost.add(number)
 
     def doings(entry):
-        return msgspec.json.encode([event for event in entry.events if not event.lasting])
+        return msgspec.json.encode([event for event in entry.events if not event.survives_undo])
 
     replayed, lost = entries[:move], set()
     struck(move)

@@ -15,11 +15,11 @@ from serving import court, photo
 
 from stakes import Refusal
 from stakes.files.pictures import id_of, prepared
+from stakes.service.rooms import Rooms
 from stakes.store import pictures, tables, transfer
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
-from stakes.web.live.rooms import Rooms
 
 
 def test_a_photo_is_turned_upright_shrunk_and_stripped(server):

@@ -10,7 +10,7 @@ from serving import photo
 
 from stakes.core.forms.filling import at_random
 from stakes.core.forms.prompts import Prompt
-from stakes.games.rulebook.house_rules import example
+from stakes.rulebook.house_rules import example
 
 SEATS = ("GM", "Red", "Blue")
 # These would rightly give a secret away, or stop play.

@@ -7,14 +7,14 @@ import msgspec
 import pytest
 from fuzzing import MORE, Fuzzed
 
-from stakes.core.memory import Memory, remembered
-from stakes.core.moves import Source
+from stakes.core.dependency_cache import DependencyCache, remembered
+from stakes.core.moves import PromptSource
 from stakes.core.seats import Seat
 from stakes.games.starflower.state import State
 from stakes.rules import replace
+from stakes.service.presenter import Presenter
 from stakes.web.live.cards import Selection
 from stakes.web.live.parts import Parts, Wants
-from stakes.web.live.presenter import Presenter
 
 SEAT = Seat(1, "GM", "gm")
 
@@ -42,7 +42,7 @@ def test_kept_views_and_pages_are_the_same_as_fresh_ones(game, seed):
 
 
 def test_talk_rebuilds_no_prompt_and_a_move_only_some(monkeypatch):
-    play, built, building = Fuzzed("starflower", 0), Counter(), Source.prompts
+    play, built, building = Fuzzed("starflower", 0), Counter(), PromptSource.prompts
 
     def counting(source, *given):
         built[source.move.__name__] += 1
@@ -54,7 +54,7 @@ def test_talk_rebuilds_no_prompt_and_a_move_only_some(monkeypatch):
         presenter.view(2)
         return set(built)
 
-    monkeypatch.setattr(Source, "prompts", counting)
+    monkeypatch.setattr(PromptSource, "prompts", counting)
     presenter = Presenter(play.table)
     assert {"Act", "Challenge", "Say"} <= rebuilt_by(move="character", name="Spy")
     assert rebuilt_by(move="say", text="Hello.") == set()
@@ -70,7 +70,7 @@ def test_a_part_is_remembered_while_the_rest_changes():
         calls["part"] += 1
         return state.session
 
-    memory = Memory([lambda state, seat: (part(state, seat), state.scene)], SEAT, [False])
+    memory = DependencyCache([lambda state, seat: (part(state, seat), state.scene)], SEAT, [False])
     state = State()
     for changes, result, worked_out in [
         ({}, (1, 1), 1),
@@ -82,13 +82,13 @@ def test_a_part_is_remembered_while_the_rest_changes():
 
 
 def test_a_rule_that_copies_the_whole_state_depends_on_all_of_it():
-    memory = Memory([lambda state, seat: replace(state, paused=True).scene], SEAT, [False])
+    memory = DependencyCache([lambda state, seat: replace(state, paused=True).scene], SEAT, [False])
     assert [memory.results(State(scene=scene), False)[0] for scene in (1, 2)] == [1, 2]
 
 
 def test_nothing_stale_is_kept_after_a_fault_in_a_game():
     builds = [lambda state, seat: state.scene, lambda state, seat: 1 / (state.scene - 2)]
-    memory, first = Memory(builds, SEAT, [False, False]), State()
+    memory, first = DependencyCache(builds, SEAT, [False, False]), State()
     assert memory.results(first, False) == [1, -1]
     with pytest.raises(ZeroDivisionError):
         memory.results(replace(first, scene=2), False)

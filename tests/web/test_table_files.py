@@ -74,7 +74,7 @@ def resigned(file, change):
     [
         (lambda file: file[: len(file) // 2], "cut short"),
         (lambda file: file.replace('"strength":3', '"strength":4'), "has been changed"),
-        (lambda file: file.replace('"version":1', '"version":3'), "newer Stakes (format 3)"),
+        (lambda file: file.replace('"version":2', '"version":3'), "newer Stakes (format 3)"),
         (lambda file: file.replace('"starflower"', '"chess"'), "no game called “chess”"),
         (lambda file: resigned(file.replace("acted/1", "acted/9"), list), "does not know"),
         (lambda file: resigned(file, lambda entries: entries.pop(1)), "cannot be played through"),

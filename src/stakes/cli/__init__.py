@@ -61,8 +61,8 @@ def _run(words: list[str]) -> int:
         return status
     from importlib.metadata import version
 
+    from stakes.catalogue import all_games, failures, find_game, game_names
     from stakes.cli.commands import game
-    from stakes.games.catalogue import all_games, failures, find_game, game_names
 
     if words and words[0] in game_names():
         return game.run(find_game(words[0]), words[1:])

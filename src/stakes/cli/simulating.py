@@ -4,22 +4,22 @@ import shlex
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from rich.console import Console
 from rich.progress import Progress as Bar
 
+from stakes.catalogue import game_names
 from stakes.cli import fields, terminal
 from stakes.cli.inputs import add_rule_flags, house_rules, writable, write_file
 from stakes.cli.parser import Parser
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import listed
 from stakes.files.rulebook_files import game_or_file
-from stakes.games.catalogue import game_names
-from stakes.lab.batches import Spread
 from stakes.lab.searches.trials import Progress
 from stakes.lab.variants import playtest_of
 from stakes.simulation.reports import Report
+from stakes.workers import Workers, workers_for
 
 _MOST_JOBS = 256
 
@@ -52,7 +52,9 @@ class Asked:
             flags.report and writable(flags.report),
         )
         self.options = fields.given(flags, playtest_of(self.game), self.game, self.rules)
-        self.spread = Spread(flags.jobs, flags.scheduler)
+
+    def workers(self) -> AbstractContextManager[Workers]:
+        return workers_for(self.flags.jobs, self.flags.scheduler)
 
     def show(self, report: Report, title: str) -> None:
         terminal.show(report, self.flags.json)

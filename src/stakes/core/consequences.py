@@ -48,7 +48,7 @@ def _unfold(game: Game[S], state: S, events: Events, happened: list[Event[Any]])
         state = event.apply(state)
         if state is None:
             raise TypeError(f"{type(event).__name__}.apply must return the new state.")
-        if event.from_table and (reaction := game.react(state, event)):
+        if event.triggers_reactions and (reaction := game.react(state, event)):
             state = _unfold(game, state, reaction, happened)
     return state
 

@@ -69,17 +69,12 @@ class Line(Data, omit_defaults=True):
 class Gauge(Data):
     """A number drawn as coins, boxes or stars, or a badge that shows the label."""
 
-    kind: Literal["coins", "boxes", "stars", "badge", "harm", "shock"]
-    """The last two are the first release's names for boxes and a badge."""
+    kind: Literal["coins", "boxes", "stars", "badge"]
     value: int
     label: str
     """The same in words, for those who cannot see the drawing."""
     spare: int = 0
     """Tokens drawn hollow: coins that are held, or boxes still empty."""
-
-    @property
-    def shape(self) -> str:
-        return {"harm": "boxes", "shock": "badge"}.get(self.kind, self.kind)
 
 
 class Shortcut(Data):

@@ -12,9 +12,9 @@ from stakes.core.state import S
 class Event(Data, Generic[S], tag_field="event"):
     """A fact. Its tag, such as `offer_made/1`, is the name and version that it is stored under."""
 
-    lasting: ClassVar[bool] = False
+    survives_undo: ClassVar[bool] = False
     """Undo passes over it."""
-    from_table: ClassVar[bool] = False
+    triggers_reactions: ClassVar[bool] = False
     """A game may `react` to it."""
     opens_thread: ClassVar[bool] = False
     reopens_thread: ClassVar[bool] = False

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from types import ModuleType
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar, final
 
 from stakes.core.casting import Casting
 from stakes.core.data import Data, tag_of
@@ -14,7 +14,7 @@ from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.house_rules import HouseRules, RuleSet, amend
 from stakes.core.forms.prompts import Prompt
-from stakes.core.moves import Move, Source, sources
+from stakes.core.moves import Move, PromptSource, prompt_sources
 from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import Seat, SeatId
 from stakes.core.sheets import SheetFormat
@@ -37,7 +37,7 @@ class Throw(Data, Generic[S]):
     """Makes the event, from the faces, highest first."""
 
 
-class Standing(Data, Generic[S], kw_only=True):
+class StandingAnswers(Data, Generic[S], kw_only=True):
     """What a seat has said in advance. A game can add fields, annotated with `about`."""
 
     usual: Annotated[
@@ -102,7 +102,7 @@ class Game(Generic[S]):
     """Where its moves, events and studies are defined, if not beside the game itself. Prompts are
     shown in this order."""
     kits: ClassVar[Sequence[Kit[Any]]] = ()
-    standing: ClassVar[type[Standing[Any]]] = Standing
+    standing: ClassVar[type[StandingAnswers[Any]]] = StandingAnswers
     playtest: ClassVar[type[Any] | None] = None
     """Its `Playtest`. Without one, the lab's bots play its prompts at random."""
     lesson: ClassVar[Sequence[Cue[Any]]] = ()
@@ -154,11 +154,13 @@ class Game(Generic[S]):
 
     def answers(self, state: S, seat: Seat) -> Iterable[Prompt]:
         """The prompts that others wait on. The GM gets those of away seats too."""
-        return [each for source in self._questions for each in source.prompts(state, seat)]
+        sources = self._question_sources
+        return [prompt for source in sources for prompt in source.prompts(state, seat)]
 
+    @final
     def prompts(self, state: S, seat: Seat) -> Iterable[Prompt]:
-        """All other moves that this seat has."""
-        return [each for source in self.offering for each in source.prompts(state, seat)]
+        """Return the prompts that the moves offer this seat, and that nobody waits on."""
+        return [prompt for source in self.prompt_sources for prompt in source.prompts(state, seat)]
 
     def bot(self, state: S, seat: Seat, random: Random) -> Move[Any] | None:
         """What a bot in this seat does now. If nothing, it answers what waits on it at random."""
@@ -223,14 +225,13 @@ class Game(Generic[S]):
         return found
 
     @cached_property
-    def offering(self) -> list[Source]:
+    def prompt_sources(self) -> list[PromptSource]:
         """What `prompts` is gathered from."""
-        moves = self.moves.values()
-        return [*sources(moves, offers="always", menu_offers="menu", card_offers="cards")]
+        return [*prompt_sources(self.moves.values())]
 
     @cached_property
-    def _questions(self) -> list[Source]:
-        return [*sources(self.moves.values(), questions="always")]
+    def _question_sources(self) -> list[PromptSource]:
+        return [*prompt_sources(self.moves.values(), {"questions": "always"})]
 
 
 def tagged(base: type[T], modules: Iterable[ModuleType]) -> dict[str, type[T]]:

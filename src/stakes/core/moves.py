@@ -1,6 +1,6 @@
 """Moves. Each is one class: when it is offered, with which fields, and the events that it makes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
@@ -14,11 +14,15 @@ from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat
 from stakes.core.state import S
 
+C = TypeVar("C")
 T = TypeVar("T")
 
 
-class Move(Data, Generic[S], tag_field="move"):
+class Move(Data, Generic[C], tag_field="move"):
     """What a seat asks to do. Its tag is its name in the API.
+
+    Each hook is given a context and the seat. A game's context is its state, as that seat knows
+    it. The table's own moves get a `MoveContext`, which adds the log, the game and the dice.
 
     A condition on the whole move goes in `require`, and one on what a field names goes in a
     `Candidates`. Either way it both shapes the prompts and words the refusal.
@@ -27,52 +31,63 @@ class Move(Data, Generic[S], tag_field="move"):
     gm_only: ClassVar[bool] = False
     while_paused: ClassVar[bool] = False
     needs_fresh_screen: ClassVar[bool] = False
-    """Its fields do not say all that it was meant for, so a page that is behind cannot make it.
+    """Whether a page that is behind is refused, since the fields do not say all that was meant.
     That holds anyway for a move that is sent with no fields."""
     meant_to_reveal: ClassVar[bool] = False
-    """Giving a secret away is its whole purpose, so that needs no warning."""
+    """Whether giving a secret away is the move's whole purpose, and so needs no warning."""
+    keeps_secret_parts: ClassVar[bool] = False
+    """Whether its events part their text, so that a %%remark%% may be written in it."""
+    anonymous: ClassVar[bool] = False
+    """Whether nothing that is stored says who made the move."""
     slow: ClassVar[bool] = False
-    """Deciding it can take many milliseconds, so the server does that apart from other tables."""
+    """Whether deciding can take many milliseconds, so that the server does it in a thread."""
+    reads_log: ClassVar[bool] = False
+    """Whether its prompts can change with any move or undo, even if the state does not."""
+
+    # What is offered, and where. The three kinds of offer differ only in when a page needs them.
 
     @classmethod
-    def require(cls, state: S, seat: Seat) -> None:
+    def require(cls, context: C, seat: Seat, /) -> None:
         """Raise a `Refusal` if this seat cannot make the move now, whatever its fields."""
 
     @classmethod
-    def questions(cls, state: S, seat: Seat) -> Iterable[Prompt]:
-        """The prompts for this move that others are waiting on."""
+    def questions(cls, context: C, seat: Seat, /) -> Iterable[Prompt]:
+        """Return the prompts for this move that others are waiting on."""
         return ()
 
     @classmethod
-    def offers(cls, state: S, seat: Seat) -> Iterable[Prompt]:
-        """Its other prompts. One with nothing to choose in a required field is not shown."""
+    def offers(cls, context: C, seat: Seat, /) -> Iterable[Prompt]:
+        """Return the prompts that a page always needs. One with nothing to choose is dropped."""
         return ()
 
     @classmethod
-    def menu_offers(cls, state: S, seat: Seat) -> Iterable[Prompt]:
-        """As `offers`, but a page asks for these only while its menu is open."""
+    def menu_offers(cls, context: C, seat: Seat, /) -> Iterable[Prompt]:
+        """Return the prompts that a page needs only while its menu is open."""
         return ()
 
     @classmethod
-    def card_offers(cls, state: S, seat: Seat) -> Iterable[Prompt]:
-        """The same, while it shows the cards."""
+    def card_offers(cls, context: C, seat: Seat, /) -> Iterable[Prompt]:
+        """Return the prompts that a page needs only while it shows the cards."""
         return ()
 
-    def events(self, state: S, seat: Seat) -> Events:
-        """What the move does, or a `Refusal` of its values."""
-        raise NotImplementedError
+    # What it would do, and what it does.
 
-    def decide(self, state: S, seat: Seat) -> Events:
-        self.require(state, seat)
-        return self.events(state, seat)
-
-    def foresee(self, state: S, seat: Seat) -> Preview:
-        """What would come of it, for a `foreseen` prompt's form. It need not be legal."""
+    def preview(self, context: C, seat: Seat, /) -> Preview:
+        """Return what would come of the move, for a `previewed` form. It need not be legal yet."""
         return Preview()
 
+    def events(self, context: C, seat: Seat, /) -> Events:
+        """Return what the move does, or raise a `Refusal` of its values."""
+        raise NotImplementedError
+
+    def decide(self, context: C, seat: Seat, /) -> Events:
+        """Return `events`, if `require` allows the move."""
+        self.require(context, seat)
+        return self.events(context, seat)
+
     @classmethod
-    def example(cls, state: S, seat: Seat, random: Random) -> dict[str, Any]:
-        """Values for bots and tests to use, where filling in the form at random would not do."""
+    def example(cls, context: C, seat: Seat, random: Random, /) -> dict[str, Any]:
+        """Return values for bots and tests, where filling in the form at random would not do."""
         return {}
 
     @classmethod
@@ -96,7 +111,7 @@ class Move(Data, Generic[S], tag_field="move"):
 
 
 class Offered(Move[S], kw_only=True):
-    """A move with one prompt, which is refused unless that prompt admits its values."""
+    """The short way to write a `Move` that has one prompt: what that does not admit is refused."""
 
     thread: Phrase | None = None
     """The page sends this, so that an answer meant for one conflict never lands on the next."""
@@ -171,29 +186,41 @@ class Candidates(Generic[S, T]):
 Needed = Literal["always", "menu", "cards"]
 
 
-class Source(NamedTuple):
-    """One of a move's ways of making prompts."""
+OFFERS: dict[str, Needed] = {"offers": "always", "menu_offers": "menu", "card_offers": "cards"}
+
+
+def _itself(state: Any) -> Any:
+    return state
+
+
+class PromptSource(NamedTuple):
+    """One of a move's hooks that makes prompts."""
 
     move: type[Move[Any]]
-    offers: Callable[[Any, Seat], Iterable[Prompt]]
+    hook: Callable[[Any, Seat], Iterable[Prompt]]
     needed: Needed = "always"
-    """What a page must be showing to have any use for them."""
+    """What a page must be showing to have any use for its prompts."""
+    context_of: Callable[[Any], Any] = _itself
+    """Turns a state into the move's context."""
 
     def prompts(self, state: Any, seat: Seat) -> list[Prompt]:
-        """Those that this seat can be shown."""
+        """Return the prompts that this seat can be shown."""
         if self.move.gm_only and not seat.is_gm:
             return []
+        context = self.context_of(state)
         try:
-            self.move.require(state, seat)
-            return [each for each in self.offers(state, seat) if each.can_be_filled]
+            self.move.require(context, seat)
+            return [prompt for prompt in self.hook(context, seat) if prompt.can_be_filled]
         except Refusal:
             return []
 
 
-def sources(moves: Iterable[type[Move[Any]]], **methods: Needed) -> Iterator[Source]:
-    """For each of these class methods that a move defines. A field of that name is not one."""
+def prompt_sources(
+    moves: Iterable[type[Move[Any]]], hooks: Mapping[str, Needed] = OFFERS
+) -> Iterator[PromptSource]:
+    """Yield a source for each of these hooks that a move defines. A field of its name is none."""
     for move in moves:
-        for name, needed in methods.items():
-            usual = getattr(Move, name).__func__
-            if getattr(own := getattr(move, name), "__func__", usual) is not usual:
-                yield Source(move, own, needed)
+        for name, needed in hooks.items():
+            inherited = getattr(Move, name).__func__
+            if getattr(hook := getattr(move, name), "__func__", inherited) is not inherited:
+                yield PromptSource(move, hook, needed)

@@ -14,18 +14,18 @@ from stakes.core.text.secret_parts import has_secret_picture
 
 class TableEvent(Event[State]):
     audience = EVERYONE
-    from_table = True
+    triggers_reactions = True
 
 
 class Announced(Event[State]):
     """The table's own business, which everyone hears and undo passes over."""
 
     audience = EVERYONE
-    lasting = True
+    survives_undo = True
 
 
 class Joined(TableEvent, tag="joined/1"):
-    lasting = True
+    survives_undo = True
     seat: Seat
 
     def apply(self, state: State) -> State:
@@ -38,7 +38,7 @@ class Joined(TableEvent, tag="joined/1"):
 
 
 class AwayMarked(TableEvent, tag="away_marked/1"):
-    lasting = True
+    survives_undo = True
     seat: SeatId
     away: bool
     by: SeatId
@@ -57,7 +57,7 @@ class AwayMarked(TableEvent, tag="away_marked/1"):
 class HandedOver(TableEvent, tag="handed_over/1"):
     """A game that gives the GM characters should pass them on."""
 
-    lasting = True
+    survives_undo = True
     was: SeatId
     gm: SeatId
 
@@ -165,7 +165,7 @@ class RulebookKept(Event[State], tag="rulebook_kept/1"):
 class DiceLanded(Event[State], tag="dice_landed/1"):
     """Stands beside a game's own record of a throw, so that the faces can be counted."""
 
-    lasting = True
+    survives_undo = True
     seat: SeatId
     sides: int
     faces: tuple[int, ...]

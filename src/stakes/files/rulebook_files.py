@@ -4,14 +4,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from stakes.catalogue import find_game, game_names
 from stakes.core.forms.house_rules import HouseRules, under
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.text.names import match
 from stakes.core.text.words import quoted
 from stakes.files import documents
-from stakes.games.catalogue import find_game, game_names
-from stakes.games.rulebook.book.source import MOST_BYTES
+from stakes.rulebook.book.source import MOST_BYTES
 
 
 def text_of(file: str | PathLike[str]) -> str:

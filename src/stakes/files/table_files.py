@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from stakes.catalogue import find_game
 from stakes.core.data import Data
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.seats import Seat
 from stakes.files.pictures import is_whole
-from stakes.games.catalogue import find_game
 from stakes.table.entry import Entry
 from stakes.table.story import passages
 from stakes.table.table import Table
@@ -20,7 +20,7 @@ from stakes.table.upgrading import entry_decoder
 
 KIND = "stakes table"
 VERSION = 2
-"""It added pictures. A file with none is still written as version 1."""
+"""A file of version 1 differs only in having no pictures."""
 FILE_BYTES = 200_000_000
 _DAMAGED = "This table file is damaged"
 _PIECE = 200  # lines
@@ -59,8 +59,8 @@ def pieces(
 ) -> Iterator[bytes]:
     """A file, from entries as JSON. Those and the pictures go one to a line."""
     album = (b"%b:%b" % tuple(map(msgspec.json.encode, each)) for each in pictures)
-    version = VERSION if (picture := next(album, None)) else 1
-    head = msgspec.json.encode({"format": KIND, "version": version, "game": game, "copy": copy})
+    picture = next(album, None)
+    head = msgspec.json.encode({"format": KIND, "version": VERSION, "game": game, "copy": copy})
     yield head[:-1] + b',"entries":[\n'
     for first in range(0, len(lines), _PIECE):
         yield (b",\n" if first else b"") + b",\n".join(lines[first : first + _PIECE])

@@ -52,7 +52,7 @@ class Purses(State):
 
 class PurseOpened(Event[Purses], tag="purse_opened/1"):
     audience = EVERYONE
-    lasting = True
+    survives_undo = True
     seat: SeatId
     points: int
 

@@ -6,12 +6,12 @@ from math import ceil
 from sys import maxsize
 from typing import Any
 
+from stakes.catalogue import find_game
 from stakes.core.data import replace
 from stakes.core.game import Game
 from stakes.core.state import State
 from stakes.core.table_events import DiceLanded
 from stakes.core.text.words import count, listed
-from stakes.games.catalogue import find_game
 from stakes.lab.estimates import chi_square_p_value
 from stakes.lab.variants import Variant, playtest_of
 from stakes.simulation.evening import Tally
@@ -102,7 +102,7 @@ def _observed(game: Game[Any], entries: Sequence[Entry[Any]]) -> tuple[State, Ta
     for number, entry in enumerate(entries):
         events = [event for event in entry.events if event.audience is None]
         for event in events:
-            gone = number in undone and not event.lasting
+            gone = number in undone and not event.survives_undo
             state = event.undone(state) if gone else event.apply(state)
             if isinstance(event, DiceLanded) and 1 < event.sides <= _MOST_SIDES:
                 faces[event.sides, event.typed].update(event.faces)

@@ -7,13 +7,13 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from stakes.catalogue import all_games, find_game
 from stakes.core.data import Data, replace
 from stakes.core.forms.house_rules import HouseRules, amend, settings, spell
 from stakes.core.forms.validation import key_name, read
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.text.words import listed, quoted
-from stakes.games.catalogue import all_games, find_game
 from stakes.simulation.at_random import AtRandom
 from stakes.simulation.contests import CoinFlips, Contests
 from stakes.simulation.playtests import GAIN, Measure, Playtest

@@ -9,13 +9,13 @@ gives each name.
 from msgspec import Meta
 
 from stakes.core.data import Data, Name, Phrase, Text, replace, without
+from stakes.core.dependency_cache import remembered
 from stakes.core.display import Board, Card, Dice, Figure, Gauge, Line, Section, Shortcut, Track
 from stakes.core.events import Event, Events, InConflict, Opens, thread_of
 from stakes.core.forms.fields import about, form
 from stakes.core.forms.house_rules import HouseRules, RuleSet, WrittenRules
 from stakes.core.forms.prompts import Field, Option, Preview, Prompt, choice, choices
-from stakes.core.game import Cover, Cue, Game, Standing, Throw
-from stakes.core.memory import remembered
+from stakes.core.game import Cover, Cue, Game, StandingAnswers, Throw
 from stakes.core.moves import Candidates, Move, Offered
 from stakes.core.refusal import Forbidden, Malformed, Refusal, TooLarge
 from stakes.core.seats import EVERYONE, THE_GM, Audience, Seat, SeatId, Seats, only
@@ -41,8 +41,8 @@ __all__ = [
     "HouseRules", "InConflict", "Joined", "Line", "Malformed", "Measure", "Meta", "Move", "Name",
     "Offered", "Opens", "Option", "Phrase", "Playtest", "Preview", "Prompt", "Refusal", "RuleSet",
     "RulebookKept", "RulesChanged", "SceneEnded", "SceneStarted", "Seat", "SeatId", "Seats",
-    "Section", "SessionStarted", "Shortcut", "Standing", "State", "Text", "Throw", "TooLarge",
-    "Track", "WrittenRules", "about", "choice", "choices", "count", "distinct", "find", "form",
-    "listed", "match", "only", "quoted", "remembered", "replace", "secrets_apart", "signed",
+    "Section", "SessionStarted", "Shortcut", "StandingAnswers", "State", "Text", "Throw",
+    "TooLarge", "Track", "WrittenRules", "about", "choice", "choices", "count", "distinct", "find",
+    "form", "listed", "match", "only", "quoted", "remembered", "replace", "secrets_apart", "signed",
     "suggest", "thread_of", "without",
 ]  # fmt: skip

@@ -62,7 +62,7 @@ class AtRandom(Playtest[State]):
         yield Measure("idle", "scenes", "Scenes in which nobody can move")
         yield Measure("stuck", "scenes", "Scenes that end with a conflict open")
         for tag, event in game.events.items():
-            if event.audience is None and not event.lasting:
+            if event.audience is None and not event.survives_undo:
                 label = tag.partition("/")[0].replace("_", " ").capitalize()
                 yield Measure(tag, "conflicts", label, False, _EVENTS, observable=True)
 

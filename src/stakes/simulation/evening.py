@@ -30,11 +30,11 @@ class Evening(Generic[S]):
     ) -> None:
         self.game = game
         self.tally: Tally = defaultdict(int)
-        self.scene_random = self.story = Random(f"{seed} story")
+        self.scene_random = Random(f"{seed} story")
         """For what must fall out the same under every variant. Draw the same amount from it."""
-        self.extra_random = self.asides = Random(f"{seed} asides")
+        self.extra_random = Random(f"{seed} asides")
         """The same, for what only some games have, so that all can share the same scenes."""
-        self.bot_random = self.whims = Random(f"{seed} whims")
+        self.bot_random = Random(f"{seed} whims")
         """For the bots' own chance choices."""
         self.dice = Random(f"{seed} dice")
         self.gm = Seat(1, "GM", "gm")

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from stakes.catalogue import find_game
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.core.text.names import match
 from stakes.core.text.words import listed, quoted
-from stakes.games.catalogue import find_game
 from stakes.store import snapshots
 from stakes.store.database import Database, Statement, StoreError
 from stakes.store.entries import StoredEntries, count

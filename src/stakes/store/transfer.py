@@ -6,9 +6,7 @@ erased in pieces, while its row has no secret. Such a row is no table to anyone.
 
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, suppress
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -76,10 +74,10 @@ def restore(database: Database, data: bytes) -> Restored:
     return Restored(kept, token, note)
 
 
-def restore_apart(folder: Path, file: Path) -> Restored:
-    """In a process of its own, since reading a large file holds the interpreter for seconds."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as process:
-        return process.submit(_restore_file, folder, file).result()
+def restore_file(folder: Path, file: Path) -> Restored:
+    """Restore a table's file beside the server that holds this data folder."""
+    with closing(Database(folder)) as database:
+        return restore(database, file.read_bytes())
 
 
 def erase(database: Database, table: str) -> None:
@@ -98,11 +96,6 @@ def erase_hidden(database: Database) -> None:
     with suppress(StoreError):
         for (table,) in database.rows("SELECT id FROM tables WHERE secret = ''"):
             erase(database, table)
-
-
-def _restore_file(folder: Path, file: Path) -> Restored:
-    with closing(Database(folder)) as database:
-        return restore(database, file.read_bytes())
 
 
 def _commit_and_give_way(database: Database, statements: list[Statement]) -> None:

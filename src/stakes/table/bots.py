@@ -6,7 +6,7 @@ from typing import Any
 
 from stakes.core.data import replace, tag_of
 from stakes.core.forms.filling import at_random, usual
-from stakes.core.moves import Source
+from stakes.core.moves import PromptSource
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat
 from stakes.kits.cast.entering import Pick
@@ -36,10 +36,10 @@ def _entries(table: Table[Any], seat: Seat) -> Iterator[Entry[Any] | None]:
     bodies = [at_random(table.random.choice(asked), table.random) for _ in range(_TRIES) if asked]
     bodies += [usual(each) for each in asked if each.default]
     if not seat.is_gm and (pick := game.moves.get(tag_of(Pick))) and game.sheets:
-        offers = Source(pick, pick.offers).prompts(state, seat)
+        offers = PromptSource(pick, pick.offers).prompts(state, seat)
         bodies += [at_random(each, table.random) for each in offers if each.place == "start"]
     if seat.is_gm:
-        bodies += [usual(p) for p in Undo.offers_at(table.sitting, state, seat) if p.waiting]
+        bodies += [usual(p) for p in Undo.offers(table.context(state), seat) if p.waiting]
     for body in bodies:
         with suppress(Refusal):
             yield table.move(seat.id, body)

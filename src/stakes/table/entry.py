@@ -10,6 +10,19 @@ E = TypeVar("E", bound=Event[Any])
 Cause = Literal["", "bot", "standing", "deadline"]
 
 
+class Link(Event[Any]):
+    """How an entry bears on earlier ones. A move that does so returns one after its last event.
+
+    It goes into the entry and not among its events, since an entry's number would tell a seat how
+    much it has not heard.
+    """
+
+    audience = ()
+    undoes: tuple[int, ...] = ()
+    amends: int | None = None
+    restarts_clocks: bool = False
+
+
 class Entry(Data, Generic[E], omit_defaults=True):
     """One move and all that followed from it. It is stored whole or not at all."""
 
@@ -42,4 +55,4 @@ class Entry(Data, Generic[E], omit_defaults=True):
 
     @property
     def changes_game(self) -> bool:
-        return not self.events[0].lasting
+        return not self.events[0].survives_undo

@@ -70,7 +70,7 @@ class Index(Struct, dict=True):
             for (seat, is_gm), unseen in self._unseen.items():
                 if not _among(hearers, seat, is_gm):
                     unseen.append(number)
-        if not first.lasting:
+        if not first.survives_undo:
             self.moves.append(number)
             if audience is None:
                 self.reopened_by = None
@@ -84,7 +84,7 @@ class Index(Struct, dict=True):
             self.amended[entry.amends] = number
         elif isinstance(first, HandedOver):  # nothing before it can be taken back
             self.gm, self.moves = first.gm, []
-        elif all(event.lasting for event in entry.events):
+        elif all(event.survives_undo for event in entry.events):
             return
         self.last_change = number
 

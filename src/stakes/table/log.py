@@ -149,5 +149,5 @@ def _with_checkpoint(kept: Checkpoints[S], number: int, knowledge: Knowledge[S])
 
 def fold(knowledge: Knowledge[S], entry: Entry[Any], undone: bool) -> Knowledge[S]:
     for event in entry.events:
-        knowledge = knowledge.after(event, undone and not event.lasting)
+        knowledge = knowledge.after(event, undone and not event.survives_undo)
     return knowledge

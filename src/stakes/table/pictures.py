@@ -16,7 +16,7 @@ _FRESH_SECONDS = 3_600
 
 
 class PictureAdded(Event[State], tag="picture_added/1"):
-    lasting = True
+    survives_undo = True
     picture: str
     size: int
     by: Writer
@@ -33,7 +33,7 @@ class PictureAdded(Event[State], tag="picture_added/1"):
 class PicturesDropped(Event[State], tag="pictures_dropped/1"):
     """Pictures that nothing used are deleted, to make room."""
 
-    lasting, audience = True, THE_GM
+    survives_undo, audience = True, THE_GM
     pictures: tuple[str, ...]
 
 

@@ -7,34 +7,36 @@ from typing import Any
 from stakes.core.data import replace
 from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game, tagged
-from stakes.core.moves import Move, Source
+from stakes.core.moves import Move, PromptSource, prompt_sources
 from stakes.core.seats import Seat
 from stakes.core.state import State
 from stakes.table import questions
 from stakes.table.moves import MODULES
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.context import MoveContext
 
-_TABLE_MOVES = tagged(TableMove, MODULES)
+TABLE_MOVES: dict[str, type[Move[Any]]] = tagged(Move, MODULES)
 
 
 @cache
 def moves_of(game: Game[Any]) -> dict[str, type[Move[Any]]]:
-    return {**_TABLE_MOVES, **game.moves}
+    return TABLE_MOVES | game.moves
 
 
-def sources_at(table: Sitting) -> list[Source]:
-    """In the order that their prompts are shown."""
-    game = table.game
-    found = [Source(Move, partial(questions.for_seat, game))]
-    for move in (move for tag, move in _TABLE_MOVES.items() if tag not in game.moves):
-        found.append(Source(move, partial(move.offers_at, table)))
-        found.append(Source(move, partial(move.menu_offers_at, table), "menu"))
-    gathered = type(game).prompts is Game.prompts
-    return found + (game.offering if gathered else [Source(Move, game.prompts)])
+def sources_at(table: MoveContext) -> list[PromptSource]:
+    """Return every source of prompts at a table, in the order that they are shown."""
+
+    def context_of(state: State) -> MoveContext:
+        return replace(table, state=state)
+
+    waiting = PromptSource(Move, partial(questions.for_seat, table.game))
+    own = (
+        source._replace(context_of=context_of) for source in prompt_sources(TABLE_MOVES.values())
+    )
+    return [waiting, *own, *table.game.prompt_sources]
 
 
 def usable(
-    game: Game[Any], source: Source, cautions: Mapping[str, str], state: State, seat: Seat
+    game: Game[Any], source: PromptSource, cautions: Mapping[str, str], state: State, seat: Seat
 ) -> list[Prompt]:
     """A source's prompts, less those that must wait for a pause to end. Spectators have none."""
     found = [] if seat.role == "spectator" else source.prompts(state, seat)

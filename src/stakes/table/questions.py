@@ -69,7 +69,9 @@ def waited(
     last = log.entries[-1]
     passed = 0 if clocks_stopped(state) else round((at - last.at) * 1000)
     # A game may ask the very same question again, straight after it is answered.
-    answered = {event.thread for event in events if not event.lasting and event.audience is None}
+    answered = {
+        event.thread for event in events if not event.survives_undo and event.audience is None
+    }
     return {
         question.key: last.waited.get(question.key, 0) + passed
         for question in open_questions(game, log.knowledge)

@@ -15,10 +15,10 @@ from stakes.core.refusal import Refusal
 from stakes.core.table_events import DiceLanded
 from stakes.table.entry import Entry
 from stakes.table.log import Log, fold
-from stakes.table.moves.base import Sitting
+from stakes.table.moves.context import MoveContext
 
 
-def undone_with(table: Sitting, move: int) -> tuple[int, ...]:
+def entries_undone_with(table: MoveContext, move: int) -> tuple[int, ...]:
     """The entries that go when this move is taken back, itself among them, in order.
 
     A later one stays if it would have been legal without those that go, and done the same.
@@ -31,7 +31,7 @@ def undone_with(table: Sitting, move: int) -> tuple[int, ...]:
         going |= reopened
 
 
-def _unsupported(table: Sitting, going: set[int]) -> Iterator[int]:
+def _unsupported(table: MoveContext, going: set[int]) -> Iterator[int]:
     log, first = table.log, min(going)
     knowledge = log.before(first)
     for number in range(first, len(log.entries)):
@@ -42,8 +42,8 @@ def _unsupported(table: Sitting, going: set[int]) -> Iterator[int]:
         knowledge = fold(knowledge, entry, gone)
 
 
-def _does_the_same(table: Sitting, knowledge: Knowledge[Any], entry: Entry[Any]) -> bool:
-    if all(event.lasting for event in entry.events):
+def _does_the_same(table: MoveContext, knowledge: Knowledge[Any], entry: Entry[Any]) -> bool:
+    if all(event.survives_undo for event in entry.events):
         return True
     dice = _SameDice(entry.events)
     try:
@@ -54,7 +54,7 @@ def _does_the_same(table: Sitting, knowledge: Knowledge[Any], entry: Entry[Any])
     return _as_stored(happened) == _as_stored(entry.events)
 
 
-def _decided_again(table: Sitting, knowledge: Knowledge[Any], entry: Entry[Any]) -> Events:
+def _decided_again(table: MoveContext, knowledge: Knowledge[Any], entry: Entry[Any]) -> Events:
     """The events that began this entry, or none where that cannot be known."""
     if not entry.changes_game:  # such as stepping away, which stays, though what it set off may go
         return entry.events[:1]
@@ -63,11 +63,12 @@ def _decided_again(table: Sitting, knowledge: Knowledge[Any], entry: Entry[Any])
     if kind is None or entry.seat is None or table.log.is_of_a_lesson(entry):
         return ()
     state = knowledge.of(entry.seat)
-    return table.decide(state, state.seats[entry.behalf or entry.seat], read(kind, fields))
+    seat = state.seats[entry.behalf or entry.seat]
+    return replace(table, state=state).decide(seat, read(kind, fields))
 
 
 def _as_stored(events: Events) -> bytes:
-    return msgspec.json.encode([event for event in events if not event.lasting])
+    return msgspec.json.encode([event for event in events if not event.survives_undo])
 
 
 def _reopened(log: Log[Any], going: set[int]) -> Iterator[int]:

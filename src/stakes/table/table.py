@@ -28,24 +28,24 @@ from stakes.core.forms.house_rules import (
 from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.forms.validation import key_name, read
 from stakes.core.game import Cover, Game
-from stakes.core.moves import Move, Source
+from stakes.core.moves import Move, PromptSource
 from stakes.core.refusal import Forbidden, Malformed, Refusal
 from stakes.core.seats import DiceSource, Seat, SeatId
 from stakes.core.state import S, everyone
 from stakes.core.table_events import Joined
 from stakes.core.text.names import suggest
 from stakes.core.text.words import quoted
-from stakes.table import as_meant, questions
-from stakes.table.as_meant import Seen
-from stakes.table.entry import Entry
+from stakes.table import preconditions, questions
+from stakes.table.entry import Entry, Link
 from stakes.table.log import Entries, Log, Snapshot
 from stakes.table.moves import undo
-from stakes.table.moves.base import Sitting, TableMove
 from stakes.table.moves.commands import require_no_private_command, require_no_secret_part
+from stakes.table.moves.context import MoveContext
 from stakes.table.moves.invitations import Guests, arrival
 from stakes.table.moves.talk import Say
 from stakes.table.notebook.sharing import NotebookMove
 from stakes.table.opening import Imported, Opened
+from stakes.table.preconditions import Seen
 from stakes.table.prompting import moves_of, sources_at, usable
 from stakes.table.view import Outline, View, outline
 
@@ -82,11 +82,13 @@ class Table(Generic[S]):
         self.clock = clock
         self.random = random
         self._moves = moves_of(game)
-        self.sitting = Sitting(game, self.log, random, self._moves)
+
+    def context(self, state: S) -> MoveContext:
+        return MoveContext(state, self.game, self.log, self.random, self._moves)
 
     @cached_property
-    def sources(self) -> list[Source]:
-        return sources_at(self.sitting)
+    def sources(self) -> list[PromptSource]:
+        return sources_at(self.context(self.game.start))
 
     @cached_property
     def name(self) -> str:
@@ -148,7 +150,9 @@ class Table(Generic[S]):
         arranged = self.log.knowledge.truth.arrangements
         if whole and not (arranged.deadline or arranged.returning):
             return None
-        return replace(self.entry([Imported(whole, bool(arranged.deadline))], None), waited={})
+        return self.entry(
+            [Imported(whole, bool(arranged.deadline)), Link(restarts_clocks=True)], None
+        )
 
     def move(self, sender: SeatId, request: object, key: str = "") -> Entry[Any] | None:
         """The entry for this request, or None if there is nothing to add."""
@@ -160,23 +164,20 @@ class Table(Generic[S]):
                 raise Refusal("key_reused", detail)
             return None
         move, state, seat = self._parse(sender, body)
-        decided = self.sitting.decide(state, seat, move)
+        decided = self.context(state).decide(seat, move)
         if not decided:
             return None
-        if not (isinstance(move, TableMove) and move.keeps_secret_parts):
+        if not move.keeps_secret_parts:
             require_no_secret_part(body, decided)
         self.log.index.require_seen(self.seats[sender], decided)
         fields = {name: value for name, value in body.items() if name != "move"}
         seen.require_current(self.log, self.seats[sender], move, fields)
         if seen.cautions is not None:
             seen.require_warned(self._cautions(state, sender, move, decided))
-        if isinstance(move, TableMove) and move.anonymous:
+        if move.anonymous:
             return self.entry(decided, None)
         behalf = seat.id if seat.id != sender else None
-        entry = replace(self.entry(decided, sender, move), behalf=behalf, key=key, digest=digest)
-        if isinstance(move, TableMove):
-            self.log.prepare(entry := move.linked(self.sitting, seat, entry))
-        return entry
+        return replace(self.entry(decided, sender, move), behalf=behalf, key=key, digest=digest)
 
     def is_slow(self, request: object) -> bool:
         """Whether this request is for a move that can take long to decide."""
@@ -187,21 +188,17 @@ class Table(Generic[S]):
 
     def make(self, seat: Seat, move: Move[S]) -> Entry[Any] | None:
         """The entry for one of the game's moves that is made for a seat, with no request."""
-        decided = self.sitting.decide(self.log.knowledge.of(seat.id), seat, move)
+        decided = self.context(self.log.knowledge.of(seat.id)).decide(seat, move)
         return self.entry(decided, seat.id, move) if decided else None
 
-    def foresee(self, sender: SeatId, request: object) -> Preview:
+    def preview(self, sender: SeatId, request: object) -> Preview:
         """What would come of a request, or why it would be refused. Nothing is rolled."""
         preview = Preview()
         try:
             move, state, seat = self._parse(sender, _unwrapped(request)[0])
-            decided: Events = ()
-            self.game.admit(state, seat, move)
-            if isinstance(move, TableMove):
-                preview = move.foresee_at(self.sitting, state, seat)
-            else:
-                preview = move.foresee(state, seat)
-                decided = move.decide(state, seat)
+            context = replace(self.context(state), random=Random(0))  # the table's dice stay unused
+            preview = context.preview(seat, move)
+            decided = context.decide(seat, move)
             preview = replace(preview, cautions=self._cautions(state, sender, move, decided))
         except Refusal as refusal:
             return replace(preview, refusal=refusal.detail)
@@ -238,20 +235,34 @@ class Table(Generic[S]):
     def _cautions(
         self, state: S, sender: SeatId, move: Move[Any], decided: Events
     ) -> tuple[str, ...]:
-        seat = self.seats[sender]
-        own = move.cautions_at(self.sitting, state, seat) if isinstance(move, TableMove) else ()
-        return *as_meant.cautions(self.game, state, seat, move, decided), *own
+        return preconditions.cautions(self.game, state, self.seats[sender], move, decided)
 
     def entry(
         self, decided: Events, seat: SeatId | None, move: Move[Any] | None = None
     ) -> Entry[Any]:
+        """Return the entry of these events and of all that follows from them."""
+        link = Link()
+        if isinstance(decided[-1], Link):
+            link, decided = decided[-1], decided[:-1]
         happened, after = follow(self.game, self.log.knowledge, decided, self.random)
         for lapsed in undo.lapsing(self.log.knowledge.public, decided):
             happened, after = [*happened, lapsed], after.after(lapsed)
         at = round(self.clock(), 3)
-        waited = questions.waited(self.game, self.log, at, seat, happened)
-        asked = msgspec.to_builtins(move) if move and not decided[0].lasting else {}
-        entry = Entry(at, tuple(happened), seat, waited=waited, move=asked)
+        waited = (
+            {}
+            if link.restarts_clocks
+            else questions.waited(self.game, self.log, at, seat, happened)
+        )
+        asked = msgspec.to_builtins(move) if move and not decided[0].survives_undo else {}
+        entry = Entry(
+            at,
+            tuple(happened),
+            seat,
+            undoes=link.undoes,
+            amends=link.amends,
+            waited=waited,
+            move=asked,
+        )
         self.log.prepare(entry, after)
         return entry
 

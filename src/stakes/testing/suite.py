@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 
 import msgspec
 
+from stakes.catalogue import find_game
 from stakes.core.data import replace
 from stakes.core.display import Board, Card, Line
 from stakes.core.forms.filling import usual
@@ -19,7 +20,6 @@ from stakes.core.forms.house_rules import under
 from stakes.core.forms.prompts import Preview, Prompt
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
-from stakes.games.catalogue import find_game
 from stakes.table.entry import Entry
 from stakes.table.prompting import moves_of
 from stakes.table.story import passages
@@ -133,7 +133,7 @@ class _Trial:
             before = repr(known := play.log.knowledge)
             self._check("prompts", _usual_answer_works, play, attempt)
             self._check("prompts", _asks_for_all_it_needs, play, attempt)
-            self._check("showing", _foresees_well, play, attempt)
+            self._check("showing", _previews_well, play, attempt)
             self._check("secrets", self._twins_look_the_same, play, attempt)
             result = play.attempt(attempt)
             if repr(known) != before:
@@ -171,7 +171,7 @@ class _Trial:
         if not prompt or prompt.move not in self._secrets or self.compared[prompt.move] >= _TWINS:
             return
         tries = ({**play.filled(seat, prompt), **self._secrets[prompt.move]} for _ in range(_TWINS))
-        bodies = [*islice((b for b in tries if not play.table.foresee(seat, b).refusal), 2)]
+        bodies = [*islice((b for b in tries if not play.table.preview(seat, b).refusal), 2)]
         if len(bodies) < 2 or bodies[0] == bodies[1] or "for" in bodies[0]:
             return
         was_open, seen = play.game.in_conflict(play.state), []
@@ -192,7 +192,7 @@ def _of_the_game(play: RandomPlay, prompt: Prompt | None) -> bool:
 def _usual_answer_works(play: RandomPlay, attempt: Attempt) -> None:
     prompt = attempt.prompt
     if prompt and _of_the_game(play, prompt) and (prompt.default or not prompt.fields):
-        refusal = play.table.foresee(attempt.seat, usual(prompt)).refusal
+        refusal = play.table.preview(attempt.seat, usual(prompt)).refusal
         assert not refusal, f"“{prompt.label}” is offered, and then refused: {refusal}"
 
 
@@ -206,9 +206,9 @@ def _asks_for_all_it_needs(play: RandomPlay, attempt: Attempt) -> None:
             )
 
 
-def _foresees_well(play: RandomPlay, attempt: Attempt) -> None:
-    if attempt.prompt and attempt.prompt.foreseen:
-        _require(play.table.foresee(attempt.seat, attempt.body), Preview, "foresee")
+def _previews_well(play: RandomPlay, attempt: Attempt) -> None:
+    if attempt.prompt and attempt.prompt.previewed:
+        _require(play.table.preview(attempt.seat, attempt.body), Preview, "preview")
 
 
 def _shows_well(play: RandomPlay, attempt: Attempt, result: object) -> None:

@@ -13,10 +13,10 @@ from stakes.core.data import MOST_SEATS
 from stakes.core.refusal import Forbidden, Unknown
 from stakes.core.seats import SeatId
 from stakes.rates import Rate
+from stakes.service.room import Room
 from stakes.store import tables
 from stakes.store.tokens import Holder, digest
 from stakes.web.limits import LOOKS, OPENINGS
-from stakes.web.live.room import Room
 from stakes.web.site import site_of
 
 COOKIE = "seat-"

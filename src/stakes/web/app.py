@@ -7,8 +7,9 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
 
-from fastapi import FastAPI, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from stakes.web import failures
 from stakes.web.gate import Gate
@@ -27,6 +28,7 @@ from stakes.web.routes import (
     pictures,
     search,
     sheets,
+    sockets,
     table_page,
 )
 from stakes.web.site import Site
@@ -51,6 +53,18 @@ ROUTERS = [
         rulebooks,
     )
 ]
+
+
+async def _make_move(request: Request) -> Response:
+    return await api.make_move(request, **request.path_params)
+
+
+_BUSIEST: list[BaseRoute] = [
+    Route("/api/tables/{table}/moves", _make_move, methods=["POST"]),
+    WebSocketRoute("/api/tables/{table}/live", sockets.views),
+    WebSocketRoute("/t/{table}/live", sockets.updates),
+]
+"""Nearly all that a busy server does. As plain routes, they skip FastAPI's parameter checks."""
 _STATIC_KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 """Python asks Windows' registry, where any program may have written something else."""
 
@@ -62,6 +76,7 @@ def create_app(site: Site) -> Gate:
         version=version("stakes"),
         docs_url=None,
         redoc_url=None,
+        routes=[*_BUSIEST],
         lifespan=lambda _: _running(site),
     )
     for router in ROUTERS:

@@ -8,11 +8,11 @@ from starlette.requests import HTTPConnection
 from stakes.lab.page.worker import Worker
 from stakes.notices.courier import Courier
 from stakes.rates import Limits
+from stakes.service.rooms import Rooms
+from stakes.service.upkeep import Upkeep
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.web.hosting.reach import Reach
-from stakes.web.hosting.upkeep import Upkeep
-from stakes.web.live.rooms import Rooms
 
 
 @dataclass(frozen=True)

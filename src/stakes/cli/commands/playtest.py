@@ -5,9 +5,10 @@ import sys
 from stakes.cli.parser import Parser
 from stakes.cli.simulating import Asked, progress
 from stakes.core.forms.house_rules import label
-from stakes.lab.batches import Simulation, WorkLost
+from stakes.lab.batches import Simulation
 from stakes.lab.playtest_report import report
 from stakes.lab.variants import variants
+from stakes.workers import WorkLost
 
 
 def run(parser: Parser, words: list[str]) -> int:
@@ -31,8 +32,8 @@ def run(parser: Parser, words: list[str]) -> int:
         return True
 
     try:
-        with progress() as show:
-            simulation.run(asked.spread, go_on)
+        with asked.workers() as workers, progress() as show:
+            simulation.run(workers, go_on)
     except KeyboardInterrupt:
         status = 130
     except WorkLost as lost:

@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 
+from stakes.catalogue import find_game
 from stakes.cli import terminal
 from stakes.cli.commands.game import list_rules
 from stakes.cli.inputs import add_rule_flags, house_rules, writable, write_file
@@ -10,10 +11,9 @@ from stakes.cli.parser import Parser
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import count, quoted
 from stakes.files.rulebook_files import text_of
-from stakes.games.catalogue import find_game
-from stakes.games.rulebook import odds
-from stakes.games.rulebook.book.trial import problems_of
-from stakes.games.rulebook.house_rules import EXAMPLES, Rules, example
+from stakes.rulebook import odds
+from stakes.rulebook.book.trial import problems_of
+from stakes.rulebook.house_rules import EXAMPLES, Rules, example
 
 
 def run(parser: Parser, words: list[str]) -> int:

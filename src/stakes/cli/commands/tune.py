@@ -19,8 +19,8 @@ def run(parser: Parser, words: list[str]) -> int:
     )
     asked = Asked(parser, words)
     base, flags = base_of(asked.game, asked.rules, asked.options), asked.flags
-    with progress() as show:
+    with asked.workers() as workers, progress() as show:
         among = flags.among.replace(",", " ").split()
-        report = tune(Trials(asked.spread, show), base, flags.want, among)
+        report = tune(Trials(workers, show), base, flags.want, among)
     asked.show(report, "Tuning")
     return int(report.data()["rules"] is None)

@@ -112,7 +112,7 @@ class Prompt(Data, omit_defaults=True):
     thread: str = ""
     lead: str = ""
     """A field whose options are shown as the button, to save a tap."""
-    foreseen: bool = False
+    previewed: bool = False
     """Its move can say what would come of it, as the form is filled in."""
     setting: bool = False
     """Its fields show what is set now, so a change that is not sent is thrown away."""

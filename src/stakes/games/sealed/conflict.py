@@ -129,7 +129,7 @@ class AskedAgain(InConflict[State], tag="asked_again/1"):
     """These seats have answered, but the table came from a file that lacks what they said."""
 
     audience = EVERYONE
-    lasting = True
+    survives_undo = True
     seats: frozenset[SeatId]
 
     def apply(self, state: State) -> State:

@@ -9,11 +9,11 @@ from stakes.games.sealed import conflict
 from stakes.games.sealed.conflict import AskedAgain, Bid, State, reveal
 from stakes.games.sealed.lesson import LESSON
 from stakes.games.sealed.playtest import Auctions
-from stakes.rules import Board, Events, Game, Seat, SeatId, Standing, about
+from stakes.rules import Board, Events, Game, Seat, SeatId, StandingAnswers, about
 from stakes.rules.purses import PurseKit
 
 
-class Answers(Standing[State]):
+class Answers(StandingAnswers[State]):
     bid: (
         Annotated[int, Meta(ge=0, le=100), about("Always bid", "Or all you have, if that is less.")]
         | None

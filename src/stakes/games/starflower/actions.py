@@ -21,7 +21,7 @@ from stakes.rules import (
     replace,
     without,
 )
-from stakes.rules.cast import OWN, entrances, which
+from stakes.rules.cast import OWN, character_field, entrances
 
 MINE: Candidates[State, Character] = OWN
 MOST_OPEN = 100
@@ -78,7 +78,7 @@ class Act(Move[State], tag="act"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        character = which("character", "Your character", MINE.all(state, seat))
+        character = character_field("character", "Your character", MINE.all(state, seat))
         yield cls.ask("Act", "play", character, "text", note="Others may challenge it.")
 
     def events(self, state: State, seat: Seat) -> Events:

@@ -96,7 +96,7 @@ class Reject(Answer, tag="reject"):
                 fields=(helping_field(state, [state.characters[offer.against]]),),
                 note=_paying(state, offer, offer.strength),
                 blocked=blocked if least > free else "",
-                foreseen=True,
+                previewed=True,
             )
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -113,7 +113,7 @@ class Reject(Answer, tag="reject"):
         secrets = coming_out(state.characters[offer.against], named)
         return [*secrets, *_settle(state, offer, "rejected", price, named)]
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         offer = self.meant(state, seat)
         named = helping(state, state.characters[offer.against], self.qualities)
         return Preview(note=_paying(state, offer, state.rules.payment(offer.strength, len(named))))

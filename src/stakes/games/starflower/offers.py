@@ -40,7 +40,7 @@ from stakes.rules import (
     remembered,
     replace,
 )
-from stakes.rules.cast import ANYONE, entrances, which
+from stakes.rules.cast import ANYONE, character_field, entrances
 
 Strength = Annotated[int, Meta(ge=0), about("Strength", kind="slider", most=0)]
 _USUAL_STRENGTH = 2
@@ -103,7 +103,7 @@ class Bid(Move[State]):
         """A prompt with the fields that every bid has."""
         whose, helpers, best = _bidders(state, seat)
         strength, blocked = _slider(cls.field("strength"), state, seat, best)
-        return cls.ask(label, "play", whose, strength, helpers, blocked=blocked, foreseen=True)
+        return cls.ask(label, "play", whose, strength, helpers, blocked=blocked, previewed=True)
 
     def offer(
         self, state: State, kind: Kind, mine: Character, theirs: Character, action: Action
@@ -175,7 +175,7 @@ class Challenge(Bid, tag="challenge"):
         made = self.offer(state, "challenge", challenger, actor, action)
         return [*events, *coming_out(challenger, made.offer.qualities), made]
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         return self.futures(state, seat, "it is stopped", "it happens")
 
 
@@ -194,7 +194,7 @@ class Insist(Bid, tag="insist", kw_only=True):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         bid = cls.bidding(state, seat, "Insist")
-        against = which("against", "Against", _rivals(state, seat), preset=False)
+        against = character_field("against", "Against", _rivals(state, seat), preset=False)
         yield replace(bid, fields=(against, cls.field("text"), *bid.fields))
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -205,7 +205,7 @@ class Insist(Bid, tag="insist", kw_only=True):
         secrets = coming_out(actor, made.offer.qualities)
         return [*entrances(state, actor, opponent), *secrets, Acted(action, seat.id), made]
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         return self.futures(state, seat, "it happens", "it is stopped")
 
 
@@ -221,7 +221,9 @@ class Compel(Move[State], tag="compel"):
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         whom, why = _compellable(state, seat)
         strength, blocked = _slider(cls.field("strength"), state, seat, 0)
-        yield cls.ask("Compel", "play", whom, why, "text", strength, blocked=blocked, foreseen=True)
+        yield cls.ask(
+            "Compel", "play", whom, why, "text", strength, blocked=blocked, previewed=True
+        )
 
     def events(self, state: State, seat: Seat) -> Events:
         target = RIVALS.named(state, seat, self.against)
@@ -232,7 +234,7 @@ class Compel(Move[State], tag="compel"):
         made = OfferMade(Offer(state.offers_made + 1, "compel", *parties, *terms))
         return [*entrances(state, target), made]
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         lines = (
             f"If they accept, they do it and you pay {self.strength}.",
             "If they reject, and the group finds it reasonable, they pay you "
@@ -251,20 +253,20 @@ def _bidders(state: State, seat: Seat) -> tuple[Field, Field, int]:
     """The fields for a seat's character and Qualities, and the most Qualities that could help."""
     mine = MINE.all(state, seat)
     best = state.rules.countable(max((len(nameable(state, each)) for each in mine), default=0))
-    return which("character", "Your character", mine), helping_field(state, mine), best
+    return character_field("character", "Your character", mine), helping_field(state, mine), best
 
 
 @remembered
 def _compellable(state: State, seat: Seat) -> tuple[Field, Field]:
     rivals = [each for each in _rivals(state, seat) if each.qualities]
     among = (Option(q, q, when={"against": (it.name,)}) for it in rivals for q in it.qualities)
-    whom = which("against", "Whom?", rivals, preset=False)
+    whom = character_field("against", "Whom?", rivals, preset=False)
     return whom, choice("quality", "Because of which Quality?", among)
 
 
 @remembered
 def _targets(state: State, seat: Seat) -> dict[str, Option]:
-    options = which("against", "Against", _rivals(state, seat)).options
+    options = character_field("against", "Against", _rivals(state, seat)).options
     return {each.label: each for each in options}
 
 

@@ -7,9 +7,9 @@ from typing import Annotated, Any, ClassVar, Generic, Self, TypeVar
 from msgspec.structs import asdict
 
 from stakes.core.data import TEXT_LETTERS, Data, Name, Text, replace, without
+from stakes.core.dependency_cache import remembered
 from stakes.core.forms.fields import UNASKED, form
 from stakes.core.forms.prompts import Field, Option, choice, choices
-from stakes.core.memory import remembered
 from stakes.core.moves import Candidates
 from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import Seat, SeatId
@@ -158,7 +158,9 @@ def hidden_ones(state: AnyCast) -> list[Any]:
     return [_stand_in(state, name) for name in state.hidden]
 
 
-def which(name: str, label: str, among: Sequence[Character[Any]], preset: bool = True) -> Field:
+def character_field(
+    name: str, label: str, among: Sequence[Character[Any]], preset: bool = True
+) -> Field:
     """A choice of characters, with those off stage folded away. With `preset`, one is chosen."""
     here = [
         Option(e.name, e.name, "hidden") if e.hidden else e.name for e in among if not e.off_stage
@@ -168,12 +170,12 @@ def which(name: str, label: str, among: Sequence[Character[Any]], preset: bool =
     return choice(name, label, here + away, value=first if preset else None)
 
 
-def whom(name: str, label: str, among: Sequence[Character[Any]]) -> Field:
-    """A choice of whom a move is done to. Unlike `which`, it is shown even if there is only one."""
-    return which(name, label, among, preset=len(among) > 1)
+def target_field(name: str, label: str, among: Sequence[Character[Any]]) -> Field:
+    """Return a choice of whom a move is done to, which is shown even if there is only one."""
+    return character_field(name, label, among, preset=len(among) > 1)
 
 
-def several(name: str, label: str, among: Sequence[Character[Any]], **more: Any) -> Field:
+def characters_field(name: str, label: str, among: Sequence[Character[Any]], **more: Any) -> Field:
     """A choice of any number of characters, with a button for each group of them."""
     kinds = "The players", "All hidden", "All NPCs in view", "All off stage"
     groups: dict[str, list[str]] = {each: [] for each in kinds}
@@ -191,7 +193,9 @@ def several(name: str, label: str, among: Sequence[Character[Any]], **more: Any)
         if len(names) > 1 and names not in groups.values() and len(groups) < _MOST_BUNDLES:
             groups[f"{stem} ×{len(names)}"] = names
     bundles = {group: tuple(names) for group, names in groups.items() if len(names) > 1}
-    return choices(name, label, which(name, label, among).options, bundles=bundles, **more)
+    return choices(
+        name, label, character_field(name, label, among).options, bundles=bundles, **more
+    )
 
 
 def original(name: str) -> str:

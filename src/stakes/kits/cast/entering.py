@@ -186,7 +186,7 @@ Hidden = Annotated[bool, about("Keep hidden until I reveal or use them")]
 class Picked(Event[AnyCast], tag="cast_picked/1"):
     """The cast reacts with the sheet's secrets, which the one who picks it may not have known."""
 
-    audience, from_table = EVERYONE, True
+    audience, triggers_reactions = EVERYONE, True
     name: str
 
 
@@ -249,7 +249,7 @@ class Make(CastMove, Generic[T], tag="character"):
             yield cls.placed("Make an NPC", at_start, seat, sheet, cls.field("hidden"))
         else:
             at_start = cls.cast.must_choose(state, seat)
-            yield cls.placed("Make a character", at_start, seat, sheet, foreseen=True)
+            yield cls.placed("Make a character", at_start, seat, sheet, previewed=True)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         return self.enter(state, seat, [self.sheet], [self.sheet.name] if self.hidden else ())
@@ -278,7 +278,7 @@ class Import(CastMove, Generic[T], tag="import"):
         hint = f"JSON, TOML, CSV or Excel. One character a row: {columns}."
         file = Field("sheets", "A file of sheets", "sheets", required=True, hint=hint)
         file = replace(file, options=_WHO_SEES) if seat.is_gm else file
-        yield cls.placed("Import from a file", False, seat, file, foreseen=True)
+        yield cls.placed("Import from a file", False, seat, file, previewed=True)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         names = {sheet.name for sheet in self.sheets}

@@ -10,11 +10,11 @@ from typing import Annotated, Any, ClassVar, Generic
 from msgspec import Meta
 
 from stakes.core.data import Name, replace
+from stakes.core.dependency_cache import remembered
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Field, Prompt, choice
-from stakes.core.memory import remembered
 from stakes.core.refusal import Refusal
 from stakes.core.seats import EVERYONE, Seat, SeatId, Seats
 from stakes.core.state import recast
@@ -160,7 +160,9 @@ class Edit(Editing, Generic[T], tag="edit", kw_only=True):
 
     @classmethod
     def card_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
-        return (replace(each, foreseen=not seat.is_gm) for each in super().card_offers(state, seat))
+        return (
+            replace(each, previewed=not seat.is_gm) for each in super().card_offers(state, seat)
+        )
 
     def edited(self, state: Any, seat: Seat, character: Any) -> Any:
         sheet = self.cast.as_kept(state, self.sheet, character.npc)
@@ -240,7 +242,7 @@ class Show(OnCard, tag="show"):
 
 class Reassigned(Event[AnyCast], Generic[T], tag="reassigned/1", kw_only=True):
     audience = EVERYONE
-    from_table = True  # so that its new seat is told its secrets
+    triggers_reactions = True  # so that its new seat is told its secrets
     name: str = ""
     seat: SeatId
     npc: bool = False

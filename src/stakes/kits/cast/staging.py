@@ -16,10 +16,10 @@ from stakes.kits.cast.characters import (
     OWN,
     AnyCast,
     Character,
+    characters_field,
     hidden_ones,
     is_hidden,
     locate,
-    several,
 )
 from stakes.kits.cast.entering import CastMove, entrances
 from stakes.kits.cast.keeping import OnCard
@@ -40,11 +40,11 @@ class Stage(CastMove, tag="stage"):
         everyone = [*state.characters.values(), *hidden_ones(state)]
         waiting = [each for each in everyone if each.hidden or each.off_stage]
         if len(waiting) > 1:
-            who = several("names", "Who comes in?", waiting)
+            who = characters_field("names", "Who comes in?", waiting)
             note = "Everyone will see that they are here."
             yield cls.ask("Bring in several", "menu", who, section="cast", note=note)
         if len(here := [each for each in everyone if not (each.hidden or each.off_stage)]) > 1:
-            who = several("names", "Who leaves the scene?", here)
+            who = characters_field("names", "Who leaves the scene?", here)
             yield cls.ask("Send off several", "menu", who, section="cast").giving(on=False)
 
     @classmethod
@@ -124,7 +124,7 @@ class CastCasting(Casting):
 
     def npc_fields(self, state: AnyCast, name: str, label: str) -> tuple[Field, ...]:
         hint = "If you choose any, all other NPCs leave as the scene starts."
-        return (several(name, label, npcs, hint=hint),) if (npcs := _npcs(state)) else ()
+        return (characters_field(name, label, npcs, hint=hint),) if (npcs := _npcs(state)) else ()
 
     def npcs(self, state: AnyCast, names: Sequence[str]) -> tuple[str, ...]:
         return distinct(locate(state, name).name for name in names)

@@ -8,15 +8,15 @@ from msgspec import Meta
 from stakes.core.data import Data
 from stakes.core.forms.prompts import Field
 from stakes.core.refusal import Refusal
-from stakes.games.rulebook import odds
-from stakes.games.rulebook.book.source import Problem
-from stakes.games.rulebook.book.trial import problems_of
-from stakes.games.rulebook.cast import sheets
-from stakes.games.rulebook.cast.company import COMPANY
-from stakes.games.rulebook.cast.standing import Person
-from stakes.games.rulebook.house_rules import Rules
-from stakes.games.rulebook.state import State
 from stakes.lab.answers import Answer, drawn
+from stakes.rulebook import odds
+from stakes.rulebook.book.source import Problem
+from stakes.rulebook.book.trial import problems_of
+from stakes.rulebook.cast import sheets
+from stakes.rulebook.cast.company import COMPANY
+from stakes.rulebook.cast.standing import Person
+from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.state import State
 
 
 class Draft(Data):

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, Literal
 
+from stakes.catalogue import all_games, find_game
 from stakes.core.data import Data, replace
 from stakes.core.forms import house_rules, prompts
 from stakes.core.forms.fields import form
 from stakes.core.forms.house_rules import HouseRules, WrittenRules, under
 from stakes.core.forms.prompts import Field, Option
 from stakes.core.game import Game
-from stakes.games.catalogue import all_games, find_game
 from stakes.lab.dice_study import Expressions
 from stakes.lab.searches.aims import figures_of
 from stakes.lab.variants import playtest_of

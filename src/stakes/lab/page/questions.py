@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from stakes.catalogue import find_game
 from stakes.core.data import Data, Name, Phrase, replace
 from stakes.core.forms.house_rules import HouseRules, amend, label
 from stakes.core.forms.validation import read
@@ -16,10 +17,9 @@ from stakes.core.text.names import find
 from stakes.core.text.words import quoted
 from stakes.files import table_files
 from stakes.files.sheet_files import read_all
-from stakes.games.catalogue import find_game
 from stakes.lab import playtest_report, real_play
 from stakes.lab.answers import Answer, drawn
-from stakes.lab.batches import Simulation, Spread
+from stakes.lab.batches import Simulation
 from stakes.lab.charts.plots import View
 from stakes.lab.page.listing import Listed, studies
 from stakes.lab.page.process import tell_progress
@@ -29,6 +29,7 @@ from stakes.lab.variants import variants
 from stakes.simulation.playtests import Playtest
 from stakes.simulation.reports import Report
 from stakes.simulation.studies import MOST_RUNS
+from stakes.workers import Workers
 
 Width = Annotated[int, Meta(ge=280, le=1600)]
 PLAYTEST_SECONDS = 12
@@ -116,12 +117,12 @@ def _playtest(question: Question, rule_sets: dict[str, HouseRules]) -> Report:
     game, vary = find_game(question.listed.game), [question.vary] if question.vary else []
     compared = variants(game, question.values, rule_sets, vary, question.all_games)
     if search := question.listed.search:
-        trials, base = Trials(Spread(1), tell_progress), replace(compared[0], label="as it is")
+        trials, base = Trials(Workers(), tell_progress), replace(compared[0], label="as it is")
         if search == "exploits":
             return asking.find_exploits(trials, base)
         return asking.tune(trials, base, [it.figure + it.sign + it.bound for it in question.aims])
     simulation, stop = Simulation(compared), time.monotonic() + PLAYTEST_SECONDS
-    simulation.run(Spread(1), lambda _: time.monotonic() < stop)
+    simulation.run(Workers(), lambda _: time.monotonic() < stop)
     return playtest_report.report(simulation)
 
 

@@ -7,13 +7,13 @@ share too few cores, their time runs slower. Searches take turns, and get longer
 import asyncio
 import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
 from stakes.core.refusal import Busy, Malformed, Refusal, TooLarge
-from stakes.lab.page.process import Died, LabProcess
+from stakes.lab.page.process import LabProcess
 
 Q = TypeVar("Q")
 SEARCH_SECONDS = 300
@@ -78,7 +78,7 @@ class Worker:
     ) -> bytes:
         """A process can be ended from outside, idle or busy, and that is not the asker's doing."""
         for is_retry in (False, True):
-            with suppress(Died), self._process(fresh=is_retry) as process:
+            with suppress(BrokenExecutor), self._process(fresh=is_retry) as process:
                 self._searching = process if is_search else self._searching
                 return await self._within(seconds, partial(process.do, work, question))
         raise Busy(

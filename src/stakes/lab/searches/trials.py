@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from stakes.core.data import replace
-from stakes.lab.batches import Simulation, Spread
+from stakes.lab.batches import Simulation
 from stakes.lab.outcomes import Outcome, outcomes_of
 from stakes.lab.variants import Variant
+from stakes.workers import Workers
 
 Progress = Callable[[float, str], None]
 """Is told the share that is done, and what is being done."""
@@ -16,9 +17,9 @@ _BRIEF_BATCHES, _FULL_BATCHES = 8, 20
 
 
 class Trials:
-    def __init__(self, spread: Spread, progress: Progress = lambda share, doing: None) -> None:
+    def __init__(self, workers: Workers, progress: Progress = lambda share, doing: None) -> None:
         # No one step is worth starting other processes for, but all of them together are.
-        self._spread, self._progress = spread._replace(jobs=spread.jobs or -1), progress
+        self._workers, self._progress = workers._replace(only_for_long_work=False), progress
         self._done, self._until, self._pace, self._doing = 0.0, 0.0, 0.0, ""
 
     def stage(self, doing: str, until: float, playtests: float) -> None:
@@ -42,7 +43,7 @@ class Trials:
             self._progress(self._done, self._doing)
             return True
 
-        simulation.run(self._spread, report)
+        simulation.run(self._workers, report)
         return outcomes_of(simulation)
 
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from stakes.catalogue import find_game
 from stakes.core.data import replace
 from stakes.core.refusal import Refusal
 from stakes.core.text.words import count, quoted
-from stakes.games.catalogue import find_game
 from stakes.store import entries, pictures
 from stakes.store.database import Database, Statement
 from stakes.store.tables import Record, live

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import msgspec
 
+from stakes.catalogue import all_games
 from stakes.core.text.words import listed
-from stakes.games.catalogue import all_games
 from stakes.store import checking, ledger, schema
 from stakes.store.checking import Revision, Row
 from stakes.store.recovery import pages

@@ -6,19 +6,20 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from stakes.core.data import replace, unusual
+from stakes.core.data import unusual
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import form
 from stakes.core.forms.prompts import Field, Option, Prompt, choice
 from stakes.core.forms.validation import read
-from stakes.core.game import Standing
+from stakes.core.game import StandingAnswers
+from stakes.core.moves import Move
 from stakes.core.seats import Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State, arranged
 from stakes.core.table_events import Announced
 from stakes.core.text.words import count
-from stakes.table.entry import Entry
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.entry import Link
+from stakes.table.moves.context import MoveContext
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 _OFFERED = (60, 300, 3_600, 8 * 3_600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)
@@ -36,29 +37,29 @@ class DeadlineSet(Announced, tag="deadline_set/1"):
         return Line(f"After {spelt(self.seconds)}, the usual answer will be given.", tone="note")
 
 
-class SetDeadline(TableMove, tag="deadline"):
+class SetDeadline(Move[MoveContext], tag="deadline"):
     """The GM sets how long an answer may take before its default is given. Every clock restarts."""
 
     gm_only = while_paused = True
     seconds: Annotated[int, Meta(ge=1, le=365 * 86_400)] | None = None
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        now = state.arrangements.deadline
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        now = table.state.arrangements.deadline
         yield cls.ask("Set a deadline", "menu", _how_long(now), section="running", setting=True)
         if now:
             yield cls.ask("Drop the deadline", "menu", section="running").giving(seconds=None)
 
-    def events(self, state: State, seat: Seat) -> Events:
-        changes = self.seconds != state.arrangements.deadline or state.arrangements.clocks_held
-        return [DeadlineSet(self.seconds)] if changes else []
-
-    def linked(self, table: Sitting, seat: Seat, entry: Entry[Any]) -> Entry[Any]:
-        return replace(entry, waited={})
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        changes = (
+            self.seconds != table.state.arrangements.deadline
+            or table.state.arrangements.clocks_held
+        )
+        return [DeadlineSet(self.seconds), Link(restarts_clocks=True)] if changes else []
 
 
 class StandingSet(Event[State], tag="standing_set/1"):
-    lasting = True
+    survives_undo = True
     seat: SeatId
     answers: dict[str, Any]
 
@@ -73,24 +74,24 @@ class StandingSet(Event[State], tag="standing_set/1"):
         return Line(f"You {'set' if self.answers else 'drop'} your standing answers.", tone="note")
 
 
-class SetStanding(TableMove, tag="standing"):
+class SetStanding(Move[MoveContext], tag="standing"):
     """Replace one's standing answers. Nobody else can see them."""
 
     while_paused = True
     answers: dict[str, Any] = {}
 
     @classmethod
-    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
-        chosen = state.arrangements.standing.get(seat.id, {})
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        chosen = table.state.arrangements.standing.get(seat.id, {})
         answers = _answers(table.game.standing, tuple(chosen.items()))
         note = "You have some set." if chosen else "Private. They answer for you."
         yield cls.ask(
             "Set standing answers", "menu", answers, section="you", note=note, setting=True
         )
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         answers = unusual(read(table.game.standing, self.answers))
-        unchanged = answers == state.arrangements.standing.get(seat.id, {})
+        unchanged = answers == table.state.arrangements.standing.get(seat.id, {})
         return [] if unchanged else [StandingSet(seat.id, answers)]
 
 
@@ -103,7 +104,7 @@ def spelt(seconds: int) -> str:
 
 
 @lru_cache(maxsize=256)
-def _answers(kind: type[Standing[Any]], chosen: tuple[tuple[str, Any], ...]) -> Field:
+def _answers(kind: type[StandingAnswers[Any]], chosen: tuple[tuple[str, Any], ...]) -> Field:
     return Field("answers", "", "group", fields=form(kind, dict(chosen)))
 
 

@@ -9,12 +9,13 @@ from stakes.core.display import Line
 from stakes.core.events import Events
 from stakes.core.forms.prompts import Field, Prompt
 from stakes.core.game import Throw
+from stakes.core.moves import Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import DiceSource, Seat, SeatId, Seats
 from stakes.core.state import State, with_seat
 from stakes.core.table_events import Announced
 from stakes.core.text.words import count
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.context import MoveContext
 
 
 class DiceChosen(Announced, tag="dice_chosen/1"):
@@ -29,31 +30,31 @@ class DiceChosen(Announced, tag="dice_chosen/1"):
         return Line(f"{seats[self.seat].name} {does} from now on.", tone="note")
 
 
-class ChooseDice(TableMove, tag="dice"):
+class ChooseDice(Move[MoveContext], tag="dice"):
     """Switch between the server's dice and real ones."""
 
     while_paused = True
     dice: DiceSource
 
     @classmethod
-    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         typed = seat.dice == "typed"
         label = "Let the table roll my dice" if typed else "Throw real dice"
         if table.game.uses_dice:
             yield cls.ask(label, "menu", section="you").giving(dice="server" if typed else "typed")
 
-    def events(self, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         return [DiceChosen(seat.id, self.dice)] if seat.dice != self.dice else []
 
 
-class Faces(TableMove, tag="faces"):
+class Faces(Move[MoveContext], tag="faces"):
     """Give the real dice that the table asked for, in any order."""
 
     faces: tuple[int, ...]
     throw: Name | None = None
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        throw = _asked_of(table, state, seat, self.throw)
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        throw = _asked_of(table, table.state, seat, self.throw)
         if len(self.faces) != throw.count:
             wanted = count(throw.count, "die", "dice")
             raise Refusal("wrong_dice", f"Throw {wanted}: you gave {len(self.faces)}.")
@@ -64,13 +65,13 @@ class Faces(TableMove, tag="faces"):
         return land(throw, self.faces, typed=True)
 
 
-class ThrowForMe(TableMove, tag="throw"):
+class ThrowForMe(Move[MoveContext], tag="throw"):
     """Let the server roll the dice that it asked for, this once."""
 
     throw: Name | None = None
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        return roll(_asked_of(table, state, seat, self.throw), table.random)
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        return roll(_asked_of(table, table.state, seat, self.throw), table.random)
 
 
 def ways_to_throw(throw: Throw[Any]) -> Iterator[Prompt]:
@@ -85,7 +86,7 @@ def ways_to_throw(throw: Throw[Any]) -> Iterator[Prompt]:
     yield ThrowForMe.ask("Roll for me", "now", default=True, **shared)
 
 
-def _asked_of(table: Sitting, state: State, seat: Seat, wanted: str | None) -> Throw[Any]:
+def _asked_of(table: MoveContext, state: State, seat: Seat, wanted: str | None) -> Throw[Any]:
     for throw in table.game.throws(state):
         if throw.seat == seat.id and wanted in (None, throw.id):
             return throw

@@ -8,6 +8,7 @@ from stakes.core.display import Dice, Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Option, Prompt, choice
+from stakes.core.moves import Move
 from stakes.core.refusal import Malformed
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State
@@ -18,13 +19,13 @@ from stakes.dice.reading.typed import COMMAND
 from stakes.dice.rolling import Handful
 from stakes.dice.shown import drawn
 from stakes.dice.typed_rolls import roll
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.context import MoveContext
 
 _MEANT_AS_SECRET = ("gm", "dm", "to gm", "to dm", "secret", "private", "blind", "hidden")
 
 
 class Rolled(Event[State], tag="rolled/1"):
-    lasting = True
+    survives_undo = True
     seat: SeatId
     dice: str
     why: str
@@ -55,7 +56,7 @@ class Rolled(Event[State], tag="rolled/1"):
 class RolledBlind(Event[State], tag="rolled_blind/1"):
     """All that the one who rolled is told."""
 
-    lasting = True
+    survives_undo = True
     seat: SeatId
     dice: str
     to: SeatId
@@ -68,7 +69,7 @@ class RolledBlind(Event[State], tag="rolled_blind/1"):
         return Line(f"You roll {self.dice}, and only {seats[self.to].name} sees how it falls.")
 
 
-class Roll(TableMove, tag="roll"):
+class Roll(Move[MoveContext], tag="roll"):
     """A free roll, always with the server's dice. With `to`, only that seat sees it too."""
 
     slow = True
@@ -79,12 +80,13 @@ class Roll(TableMove, tag="roll"):
     to: Name | None = None
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        others = (each.name for each in state.present if each.id != seat.id)
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        others = (each.name for each in table.state.present if each.id != seat.id)
         to = choice("to", "In secret, for", [Option(seat.name, "Only me"), *others], required=False)
         yield cls.ask("Roll any dice", "menu", "dice", "why", to, section="you")
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        state = table.state
         command = COMMAND.match(self.dice)
         kind = (command.lastgroup if command else None) or ""
         by_command = {"gm": state.gm.id, "blind": state.gm.id, "self": seat.id, "public": None}

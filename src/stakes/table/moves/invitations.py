@@ -7,13 +7,14 @@ from stakes.core.data import MOST_SEATS, replace
 from stakes.core.display import Line
 from stakes.core.events import Events
 from stakes.core.forms.prompts import Prompt
+from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import Seat, SeatId, Seats
 from stakes.core.state import Invitation, State, arranged, everyone, with_seat
 from stakes.core.table_events import Announced, Joined
 from stakes.core.text.names import match
 from stakes.core.text.words import quoted
-from stakes.table.moves.base import TableMove
+from stakes.table.moves.context import MoveContext
 
 Guests = Literal["players", "watchers"]
 
@@ -69,7 +70,7 @@ class InvitationSet(Announced, tag="door_set/1", rename={"invitation": "door"}):
         return Line(f"{seats[self.by].name} {does} the table to {whom}.", tone="note")
 
 
-class Inviting(TableMove):
+class Inviting(Move[MoveContext]):
     gm_only = while_paused = True
     guests: ClassVar[Guests]
     labels: ClassVar[tuple[str, str]]
@@ -77,15 +78,15 @@ class Inviting(TableMove):
     open: bool
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        is_open: bool = getattr(state.arrangements, cls.guests).open
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        is_open: bool = getattr(table.state.arrangements, cls.guests).open
         note = "" if is_open else "Their link will be under Invite."
         yield cls.ask(cls.labels[is_open], "menu", section="seats", note=note).giving(
             open=not is_open
         )
 
-    def events(self, state: State, seat: Seat) -> Events:
-        was: Invitation = getattr(state.arrangements, self.guests)
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        was: Invitation = getattr(table.state.arrangements, self.guests)
         now = Invitation(self.open, was.version + self.open)
         return [InvitationSet(self.guests, now, seat.id)] if was.open != self.open else []
 
@@ -113,28 +114,27 @@ class InvitationShown(Announced, tag="invitation_shown/1"):
         return Line(f"The invitation is {where} the shared screen.", tone="note")
 
 
-class ShowInvitation(TableMove, tag="show_invitation"):
+class ShowInvitation(Move[MoveContext], tag="show_invitation"):
     """The GM puts the players' invitation on the shared screen, or takes it off."""
 
-    gm_only = while_paused = gives_way = True
+    gm_only = while_paused = True
     shown: bool = True
 
     @classmethod
-    def require(cls, state: State, seat: Seat) -> None:
-        if not state.arrangements.players.open:
+    def require(cls, table: MoveContext, seat: Seat) -> None:
+        if not table.state.arrangements.players.open:
             raise Refusal("closed", "Invitations are closed. Open them first.")
 
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if state.arrangements.invitation_shown:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        if table.state.arrangements.invitation_shown:
             yield cls.ask("Take the invitation off the TV", "menu", section="seats").giving(
                 shown=False
             )
-        elif state.arrangements.watchers.open or state.arrangements.spectators:
+        elif table.state.arrangements.watchers.open or table.state.arrangements.spectators:
             note = "Any spectator could then take a seat."
             yield cls.ask("Show the invitation on the TV", "menu", section="seats", note=note)
 
-    def events(self, state: State, seat: Seat) -> Events:
-        self.require(state, seat)
-        changes = self.shown != state.arrangements.invitation_shown
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        changes = self.shown != table.state.arrangements.invitation_shown
         return [InvitationShown(self.shown)] if changes else []

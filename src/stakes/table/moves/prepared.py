@@ -7,6 +7,7 @@ from stakes.core.data import Name, Phrase, Text, without
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Preview, Prompt
+from stakes.core.moves import Move
 from stakes.core.refusal import Refusal, TooLarge
 from stakes.core.seats import THE_GM, Seat
 from stakes.core.state import Prepared, State, arranged
@@ -14,7 +15,7 @@ from stakes.core.text.names import find, match
 from stakes.core.text.parting import parted
 from stakes.core.text.secret_parts import require_open
 from stakes.core.text.words import quoted
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.context import MoveContext
 
 MOST_PREPARED = 50
 _MOST_LISTED, _MOST_QUOTED = 6, 400
@@ -22,7 +23,7 @@ SECRET_HINT = "%%This%% is for you alone."
 
 
 class ScenePrepared(Event[State], tag="scene_prepared/1"):
-    audience, lasting = THE_GM, True
+    audience, survives_undo = THE_GM, True
     scene: Prepared | None
     """None removes the one that it replaces."""
     replaces: str = ""
@@ -52,10 +53,10 @@ def prepared_scene(state: State, title: str) -> Prepared:
     return queue[find(title, queue, "a prepared scene")]
 
 
-class Prepare(TableMove, tag="prepare_scene"):
+class Prepare(Move[MoveContext], tag="prepare_scene"):
     """The GM queues a scene, or changes the one that it `replaces`."""
 
-    gm_only = gives_way = while_paused = keeps_secret_parts = True
+    gm_only = while_paused = keeps_secret_parts = True
     title: Annotated[Name, about("Title")]
     text: Annotated[Text, about("Set the scene", SECRET_HINT)] = ""
     picture: Annotated[Phrase, about("Picture", kind="picture")] = ""
@@ -63,41 +64,41 @@ class Prepare(TableMove, tag="prepare_scene"):
     replaces: Phrase = ""
 
     @classmethod
-    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
-        who = table.game.casting.npc_fields(state, "cast", "Who is in it?")
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        who = table.game.casting.npc_fields(table.state, "cast", "Who is in it?")
         fields = *map(cls.field, ("title", "text", "picture")), *who
-        yield cls.ask("Prepare a scene", "menu", *fields, section="running", foreseen=True)
+        yield cls.ask("Prepare a scene", "menu", *fields, section="running", previewed=True)
 
-    def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
+    def preview(self, table: MoveContext, seat: Seat) -> Preview:
         text, secrets = parted(self.text)
         lines = [f"Yours alone: {quoted(part.text.strip())}" for part in secrets[:_MOST_LISTED]]
         lines += [f"The players will read: {quoted(text, _MOST_QUOTED)}"] if secrets else []
-        outlook = table.game.outlook(state, table.game.casting.npcs(state, self.cast))
+        outlook = table.game.outlook(table.state, table.game.casting.npcs(table.state, self.cast))
         return Preview((*lines, *outlook))
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         require_open(self.title)
-        queue = state.arrangements.prepared
+        queue = table.state.arrangements.prepared
         replaces = match(self.replaces, queue) or ""
         if match(self.title, without(queue, replaces)):
             detail = f"A scene {quoted(self.title)} is prepared already. Pick another title."
             raise Refusal("title_taken", detail)
         if not replaces and len(queue) >= MOST_PREPARED:
             raise TooLarge(f"At most {MOST_PREPARED} scenes can be prepared at a time.")
-        cast = table.game.casting.npcs(state, self.cast)
+        cast = table.game.casting.npcs(table.state, self.cast)
         return [ScenePrepared(Prepared(self.title, self.text, self.picture, cast), replaces)]
 
 
-class Unprepare(TableMove, tag="remove_scene"):
+class Unprepare(Move[MoveContext], tag="remove_scene"):
     """The GM removes a prepared scene."""
 
-    gm_only = gives_way = while_paused = True
+    gm_only = while_paused = True
     title: Name
 
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if state.arrangements.prepared:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        if table.state.arrangements.prepared:
             yield cls.ask("Remove the scene", "aside", caution="Undo cannot bring it back.")
 
-    def events(self, state: State, seat: Seat) -> Events:
-        return [ScenePrepared(None, prepared_scene(state, self.title).title)]
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        return [ScenePrepared(None, prepared_scene(table.state, self.title).title)]

@@ -10,6 +10,7 @@ from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game
+from stakes.core.moves import Move
 from stakes.core.refusal import Busy, Malformed, Refusal
 from stakes.core.seats import THE_GM, Seat, SeatId, Seats
 from stakes.core.state import Admission, State, arranged, everyone, with_seat
@@ -17,14 +18,14 @@ from stakes.core.table_events import Announced
 from stakes.core.text.names import fold
 from stakes.core.text.words import quoted
 from stakes.table.log import ANYONE
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.context import MoveContext
 from stakes.table.moves.invitations import namesake, require_room
 from stakes.table.moves.seats import Removed
 
 
 class ReturnAsked(Event[State], tag="return_asked/1"):
     audience = THE_GM
-    lasting = True
+    survives_undo = True
     seat: SeatId
     code: str
 
@@ -52,7 +53,7 @@ def character_called(game: Game[Any], state: State, name: str) -> tuple[str, Sea
 
 class ReturnAnswered(Event[State], tag="return_answered/1"):
     audience = THE_GM
-    lasting = True
+    survives_undo = True
     code: str
     allowed: bool
 
@@ -83,7 +84,7 @@ class Returned(Announced, tag="returned/1"):
         return Line(f"{by} lets {seats[self.seat].name} back into their seat.", tone="note")
 
 
-class LetIn(TableMove, tag="let_in"):
+class LetIn(Move[MoveContext], tag="let_in"):
     """The GM answers a request for a seat. Letting one in turns away any others who ask for it.
 
     No prompt holds a code, so that the GM must hear it from the player.
@@ -96,9 +97,9 @@ class LetIn(TableMove, tag="let_in"):
     """The seat that the code must be asking for. With no code, all who ask for it are meant."""
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for wanted in dict.fromkeys(state.arrangements.returning.values()):
-            name = everyone(state)[wanted].name
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        for wanted in dict.fromkeys(table.state.arrangements.returning.values()):
+            name = everyone(table.state)[wanted].name
             asked = cls.ask(
                 f"Let {name} in",
                 "now",
@@ -109,7 +110,8 @@ class LetIn(TableMove, tag="let_in"):
             yield asked
             yield replace(asked, label="Turn away", fields=()).giving(allowed=False)
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        state = table.state
         asking = self._meant(state)
         if not self.allowed:
             return [ReturnAnswered(code, False) for code in asking]
@@ -157,27 +159,27 @@ class AdmissionTakenBack(Announced, tag="admission_taken_back/1"):
         return Line(text, tone="note")
 
 
-class ShutOut(TableMove, tag="shut_out"):
+class ShutOut(Move[MoveContext], tag="shut_out"):
     """The GM takes back an admission of this game session, with any device that came in by it."""
 
-    gm_only = while_paused = gives_way = True
+    gm_only = while_paused = True
     admission: int
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for number, admission in _recent(state).items():
-            if not (admitted := everyone(state)[admission.seat]).removed:
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        for number, admission in _recent(table.state).items():
+            if not (admitted := everyone(table.state)[admission.seat]).removed:
                 caution = f"It signs out that device. {admitted.name}’s earlier ones keep the seat."
                 label, thread = f"That was not {admitted.name}", _thread_of(number)
                 yield cls.ask(label, "thread", thread=thread, caution=caution).giving(
                     admission=number
                 )
 
-    def events(self, state: State, seat: Seat) -> Events:
-        if (admission := _recent(state).get(self.admission)) is None:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        if (admission := _recent(table.state).get(self.admission)) is None:
             detail = "That admission is taken back already, or was in an earlier game session."
             raise Refusal("nothing_asked", detail)
-        again = admission.was_removed and not everyone(state)[admission.seat].is_gm
+        again = admission.was_removed and not everyone(table.state)[admission.seat].is_gm
         removed = [Removed(admission.seat, seat.id)] if again else []
         return [AdmissionTakenBack(self.admission, admission.seat, seat.id), *removed]
 

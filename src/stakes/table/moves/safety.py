@@ -8,13 +8,14 @@ from stakes.core.display import Line
 from stakes.core.events import Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Prompt, choice
+from stakes.core.moves import Move
 from stakes.core.refusal import TooLarge
 from stakes.core.seats import Seat, Seats
 from stakes.core.state import State, arranged
 from stakes.core.table_events import Announced
 from stakes.core.text.names import find, match
-from stakes.table.moves.base import TableMove
 from stakes.table.moves.by_post import DeadlineSet
+from stakes.table.moves.context import MoveContext
 
 MOST_SUBJECTS = 100
 _UNTOLD = "Nobody is told who asked."
@@ -30,39 +31,39 @@ class PauseSet(Announced, tag="pause_set/1"):
         return Line("Someone pauses the game." if self.paused else "Play goes on.", tone="note")
 
 
-class Pause(TableMove, tag="pause"):
+class Pause(Move[MoveContext], tag="pause"):
     """Stop the game, without saying who asked."""
 
     while_paused = anonymous = True
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if not state.paused:
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        if not table.state.paused:
             yield cls.ask("Pause the game", "menu", section="safety", note=_UNTOLD)
 
-    def events(self, state: State, seat: Seat) -> Events:
-        return [] if state.paused else [PauseSet(True)]
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        return [] if table.state.paused else [PauseSet(True)]
 
 
-class Resume(TableMove, tag="resume"):
+class Resume(Move[MoveContext], tag="resume"):
     """End a pause. With no pause, the GM restarts the clocks that an import has held."""
 
     while_paused = anonymous = True
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if state.paused:
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        if table.state.paused:
             quote = "Someone wants a break, or to leave something out. No reason is needed."
             yield cls.ask("Resume", "now", about="The game is paused", quote=quote)
-        elif cls().events(state, seat):
+        elif cls().events(table, seat):
             note = "Once everyone is back. Each gets its full time."
             yield cls.ask("Restart the clocks", "now", about="The clocks are held", note=note)
 
-    def events(self, state: State, seat: Seat) -> Events:
-        if state.paused:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        if table.state.paused:
             return [PauseSet(False)]
-        held = state.arrangements.clocks_held and seat.is_gm
-        return [DeadlineSet(state.arrangements.deadline)] if held else []
+        held = table.state.arrangements.clocks_held and seat.is_gm
+        return [DeadlineSet(table.state.arrangements.deadline)] if held else []
 
 
 class KeptOut(Announced, tag="kept_out/1"):
@@ -79,35 +80,37 @@ class KeptOut(Announced, tag="kept_out/1"):
         return Line(f"This is taken off the list to keep out: {self.subject}", tone="note")
 
 
-class KeepOut(TableMove, tag="keep_out"):
+class KeepOut(Move[MoveContext], tag="keep_out"):
     """Add to the subjects that the story should stay away from, without saying who asked."""
 
     while_paused = anonymous = True
     subject: Annotated[Name, about("What should stay out?", _UNTOLD)]
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        listed = state.arrangements.keep_out
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        listed = table.state.arrangements.keep_out
         note = f"Kept out: {'; '.join(listed)}" if listed else _UNTOLD
         yield cls.ask("Keep a subject out", "menu", section="safety", note=note)
 
-    def events(self, state: State, seat: Seat) -> Events:
-        listed = state.arrangements.keep_out
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        listed = table.state.arrangements.keep_out
         if len(listed) >= MOST_SUBJECTS:
             raise TooLarge(f"The list holds at most {MOST_SUBJECTS} subjects.")
         return [] if match(self.subject, listed) else [KeptOut(self.subject)]
 
 
-class Allow(TableMove, tag="allow"):
+class Allow(Move[MoveContext], tag="allow"):
     """The GM takes a subject off that list."""
 
     gm_only = while_paused = True
     subject: Name
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        which = choice("subject", "Which?", state.arrangements.keep_out)
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        which = choice("subject", "Which?", table.state.arrangements.keep_out)
         yield cls.ask("Take a subject off the list", "menu", which, section="safety")
 
-    def events(self, state: State, seat: Seat) -> Events:
-        return [KeptOut(find(self.subject, state.arrangements.keep_out, "on the list"), out=False)]
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        return [
+            KeptOut(find(self.subject, table.state.arrangements.keep_out, "on the list"), out=False)
+        ]

@@ -9,6 +9,7 @@ from stakes.core.events import Event, Events
 from stakes.core.forms import house_rules
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Field, Prompt
+from stakes.core.moves import Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import EVERYONE, Seat, Seats
 from stakes.core.state import State, arranged
@@ -22,7 +23,7 @@ from stakes.core.table_events import (
 )
 from stakes.core.text.secret_parts import require_open
 from stakes.table.log import ANYONE
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.context import MoveContext
 from stakes.table.moves.prepared import SECRET_HINT, PreparedUsed, prepared_scene
 
 _PREPARED_IN_THE_MENU = 2
@@ -31,10 +32,10 @@ _PREPARED_IN_THE_MENU = 2
 class SceneSet(SceneStarted, tag="empty_scene_set/1"):
     """The present scene, in which nothing had happened, gets its title."""
 
-    from_table = False
+    triggers_reactions = False
 
 
-class Scene(TableMove, tag="scene"):
+class Scene(Move[MoveContext], tag="scene"):
     """The GM starts the next scene, which may be one that is `prepared`."""
 
     gm_only = keeps_secret_parts = needs_fresh_screen = meant_to_reveal = True
@@ -44,11 +45,12 @@ class Scene(TableMove, tag="scene"):
     prepared: Phrase = ""
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Next scene", "menu", section="running", caution=_unanswered(state))
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        yield cls.ask("Next scene", "menu", section="running", caution=_unanswered(table.state))
 
     @classmethod
-    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        state = table.state
         for place, title in enumerate(state.arrangements.prepared):
             busy = table.game.in_conflict(state) or table.game.turn(state)
             caution = "That ends this scene in the middle of play." if busy else _unanswered(state)
@@ -56,7 +58,8 @@ class Scene(TableMove, tag="scene"):
             start = replace(start, caution=caution, given={"prepared": title})
             yield start if place < _PREPARED_IN_THE_MENU else replace(start, place="aside")
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        state = table.state
         require_open(self.title or self.prepared)
         if not self.prepared:
             return next_scene(state, self.title, self.text, self.picture)
@@ -82,7 +85,7 @@ class FirstSessionTitled(Event[State], tag="first_session_titled/1"):
         return Line(heading("Session 1", self.title), self.text, "heading", session=1)
 
 
-class Session(TableMove, tag="session"):
+class Session(Move[MoveContext], tag="session"):
     """The GM starts the next game session, and a scene with it, or titles the first."""
 
     gm_only = keeps_secret_parts = needs_fresh_screen = True
@@ -92,16 +95,19 @@ class Session(TableMove, tag="session"):
     """If it is left out, a title is the first session's until something has been played."""
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        later = cls.ask("Next game session", "menu", section="running", caution=_unanswered(state))
-        if _untitled(state):
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        later = cls.ask(
+            "Next game session", "menu", section="running", caution=_unanswered(table.state)
+        )
+        if _untitled(table.state):
             fields = cls.field("title", required=True), cls.field("text", hint="")
             yield cls.ask("Title this first session", "menu", *fields, section="running").giving(
                 first=True
             )
-        yield later.giving(first=False) if _untitled(state) else later
+        yield later.giving(first=False) if _untitled(table.state) else later
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        state = table.state
         require_open(self.title)
         if self.first and not _untitled(state):
             raise Refusal("overtaken", "The first game session is titled already, or is over.")
@@ -111,21 +117,24 @@ class Session(TableMove, tag="session"):
         return next_session(state, self.title, self.text)
 
 
-class ChangeRules(TableMove, tag="rules"):
+class ChangeRules(Move[MoveContext], tag="rules"):
     """The GM changes house rules, between conflicts."""
 
     gm_only = needs_fresh_screen = True
     rules: dict[str, Any]
 
     @classmethod
-    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
-        rules = Field("rules", "", "group", fields=house_rules.form(state.rules))
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        rules = Field("rules", "", "group", fields=house_rules.form(table.state.rules))
         prompt = cls.ask("Change house rules", "menu", rules, section="running", setting=True)
-        yield replace(prompt, blocked=table.conflict_open(state))
+        yield replace(prompt, blocked=table.open_conflict)
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        was, now = house_rules.settings(state.rules), house_rules.amend(state.rules, self.rules)
-        if busy := table.conflict_open(state):
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        was, now = (
+            house_rules.settings(table.state.rules),
+            house_rules.amend(table.state.rules, self.rules),
+        )
+        if busy := table.open_conflict:
             raise Refusal("conflict_open", f"House rules change between conflicts. {busy}")
         changes = {name: it for name, it in house_rules.settings(now).items() if it != was[name]}
         return [RulesChanged(changes, house_rules.in_words(now, changes))] if changes else []
@@ -135,13 +144,13 @@ def _untitled(state: State) -> bool:
     return state.session == 1 and not state.arrangements.first_session_titled
 
 
-def _scene_began(table: Sitting) -> int:
+def _scene_began(table: MoveContext) -> int:
     index = table.log.index
     standing = (number for number in reversed(index.landmarks) if number not in index.undone)
     return next((number for number in standing if number < table.until), -1)
 
 
-def _played_since(table: Sitting, number: int) -> bool:
+def _played_since(table: MoveContext, number: int) -> bool:
     """Whether anyone has acted. Making characters and setting up do not count."""
     moves = (move for move in table.log.standing_moves(ANYONE, after=number) if move < table.until)
     return any(event.thread for move in moves for event in table.log.entries[move].events)

@@ -8,14 +8,14 @@ from stakes.core.display import Line
 from stakes.core.events import Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Prompt, choice
-from stakes.core.moves import Candidates
+from stakes.core.moves import Candidates, Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat, SeatId, Seats
 from stakes.core.state import State, arranged, everyone, with_seat
 from stakes.core.table_events import Announced, AwayMarked, HandedOver, TableEvent
 from stakes.core.text.names import find, match
 from stakes.core.text.words import quoted
-from stakes.table.moves.base import Sitting, TableMove, own_or_for_the_gm
+from stakes.table.moves.context import MoveContext, own_or_for_the_gm
 
 
 def _others(state: State, seat: Seat) -> list[Seat]:
@@ -47,7 +47,7 @@ _REMOVABLE = Candidates(_not_removed, _named, _is_the_gm)
 _HEIRS = Candidates(_not_removed, _named, _cannot_run_it)
 
 
-class Away(TableMove, tag="away"):
+class Away(Move[MoveContext], tag="away"):
     """Mark oneself, or the GM anyone, as not to be waited for."""
 
     while_paused = True
@@ -55,20 +55,22 @@ class Away(TableMove, tag="away"):
     seat: Name | None = None
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         if seat.away and not seat.bot:
             yield cls.ask("I am back", "now", about="You are marked away").giving(away=False)
         elif not seat.bot:
             note = "Nobody will wait for you."
             yield cls.ask("Step away", "menu", section="you", note=note).giving(away=True)
         for away in (True, False) if seat.is_gm else ():
-            who = choice("seat", "Who?", (s.name for s in _others(state, seat) if s.away != away))
+            who = choice(
+                "seat", "Who?", (s.name for s in _others(table.state, seat) if s.away != away)
+            )
             label = f"Mark a seat {'away' if away else 'back'}"
             yield cls.ask(label, "menu", who, section="seats").giving(away=away)
 
-    def events(self, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         refusal = "You can only mark yourself as away or back."
-        marked = own_or_for_the_gm(state, seat, self.seat, refusal)
+        marked = own_or_for_the_gm(table.state, seat, self.seat, refusal)
         return [AwayMarked(marked.id, self.away, seat.id)] if marked.away != self.away else []
 
 
@@ -84,30 +86,30 @@ class Renamed(Announced, tag="seat_renamed/1"):
         return Line(f"{self.was} is now called {self.name}.", tone="note")
 
 
-class Rename(TableMove, tag="rename"):
+class Rename(Move[MoveContext], tag="rename"):
     """Rename one's own seat, or the GM anyone's."""
 
-    gives_way = while_paused = True
+    while_paused = True
     name: Annotated[Name, about("The new name")]
     seat: Name | None = None
 
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask("Change my name", "menu", section="you")
         if seat.is_gm:
-            whose = choice("seat", "Whose?", (each.name for each in _others(state, seat)))
+            whose = choice("seat", "Whose?", (each.name for each in _others(table.state, seat)))
             yield cls.ask("Rename a seat", "menu", whose, "name", section="seats")
 
-    def events(self, state: State, seat: Seat) -> Events:
-        it = own_or_for_the_gm(state, seat, self.seat, "You can only rename your own seat.")
-        others = [each.name for each in everyone(state).values() if each.id != it.id]
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        it = own_or_for_the_gm(table.state, seat, self.seat, "You can only rename your own seat.")
+        others = [each.name for each in everyone(table.state).values() if each.id != it.id]
         if taken := match(self.name, others):
             raise Refusal("name_taken", f"{quoted(taken)} is taken at this table.")
         return [Renamed(it.id, it.name, self.name)] if self.name != it.name else []
 
 
 class Removed(TableEvent, tag="removed/1"):
-    lasting = True
+    survives_undo = True
     seat: SeatId
     by: SeatId
 
@@ -123,41 +125,41 @@ class Removed(TableEvent, tag="removed/1"):
         return Line(f"{by} removes {name} from the table.", tone="note")
 
 
-class Remove(TableMove, tag="remove"):
+class Remove(Move[MoveContext], tag="remove"):
     """The GM shuts a seat out. Its characters stay, for the GM to hand over or retire."""
 
     gm_only = while_paused = True
     seat: Name
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        whose = choice("seat", "Whose?", (each.name for each in _REMOVABLE.all(state, seat)))
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        whose = choice("seat", "Whose?", (each.name for each in _REMOVABLE.all(table.state, seat)))
         note = "They can ask to come back."
         yield cls.ask("Remove a seat", "menu", whose, section="seats", note=note)
 
-    def events(self, state: State, seat: Seat) -> Events:
-        return [Removed(_REMOVABLE.named(state, seat, self.seat).id, seat.id)]
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        return [Removed(_REMOVABLE.named(table.state, seat, self.seat).id, seat.id)]
 
 
-class HandOver(TableMove, tag="hand_over"):
+class HandOver(Move[MoveContext], tag="hand_over"):
     """The GM gives the role, and its secrets, to another seat. Undo cannot reach past this."""
 
     gm_only = slow = True
     seat: Name
 
     @classmethod
-    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask(
             f"Make someone else {table.game.gm_title}",
             "menu",
-            choice("seat", "Who?", (each.name for each in _HEIRS.all(state, seat))),
+            choice("seat", "Who?", (each.name for each in _HEIRS.all(table.state, seat))),
             section="seats",
             caution="They will see all that you have hidden. This cannot be undone.",
-            blocked=table.conflict_open(state),
+            blocked=table.open_conflict,
         )
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        heir = _HEIRS.named(state, seat, self.seat)
-        if busy := table.conflict_open(state):
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        heir = _HEIRS.named(table.state, seat, self.seat)
+        if busy := table.open_conflict:
             raise Refusal("conflict_open", busy)
         return [HandedOver(seat.id, heir.id)]

@@ -10,18 +10,19 @@ from stakes.core.display import Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Prompt, choice
+from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden
 from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State
-from stakes.table.entry import Entry
+from stakes.table.entry import Link
 from stakes.table.log import Log
-from stakes.table.moves.base import Sitting, TableMove
 from stakes.table.moves.commands import addressed, read_command
+from stakes.table.moves.context import MoveContext
 from stakes.table.moves.free_rolls import Roll
 
 
 class Said(Event[State], tag="said/1"):
-    lasting = True
+    survives_undo = True
     seat: SeatId
     text: str
     to: SeatId | None = None
@@ -49,7 +50,7 @@ class Said(Event[State], tag="said/1"):
 class PostEdited(Event[State], tag="post_edited/1"):
     """Its entry says which post. With no text, that is taken down."""
 
-    lasting = True
+    survives_undo = True
     text: str
     seen_by: Audience
 
@@ -58,7 +59,7 @@ class PostEdited(Event[State], tag="post_edited/1"):
         return self.seen_by
 
 
-class Say(TableMove, tag="say", rename={"voice": "as"}):
+class Say(Move[MoveContext], tag="say", rename={"voice": "as"}):
     """Talk. With `to`, only that seat hears. `as` speaks as a character of one's own.
 
     Text that starts with a slash is a command.
@@ -71,39 +72,36 @@ class Say(TableMove, tag="say", rename={"voice": "as"}):
     voice: Name | None = None
 
     @classmethod
-    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         hint = "Only they will see it, though whoever runs the server could read it."
-        others = (each.name for each in state.present if each.id != seat.id)
+        others = (each.name for each in table.state.present if each.id != seat.id)
         to = choice("to", "Privately to", others, required=False, hint=hint)
-        voices = choice("as", "As", table.game.casting.on_stage(state, seat), required=False)
+        voices = choice("as", "As", table.game.casting.on_stage(table.state, seat), required=False)
         yield cls.ask("Say", "play", "text", to, "ooc", *([voices] if voices.options else []))
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         said, acts = self, False
         while (command := read_command(said.text)).verb not in ("say", "roll"):
             said = replace(said, text=command.rest)
             if command.verb == "whisper":
-                hearer, text = addressed(table.game, state, command.rest)
+                hearer, text = addressed(table.game, table.state, command.rest)
                 said = replace(said, text=text, to=hearer.name)
             elif command.verb == "emote":
                 acts = True
             else:
                 said = replace(said, ooc=command.verb == "ooc")
         if command.verb == "roll":
-            return Roll(said.text, to=said.to).events_at(table, state, seat)
-        to = state.seat_named(said.to).id if said.to else None
-        voice = table.game.casting.voice(state, seat, self.voice) if self.voice else ""
+            return Roll(said.text, to=said.to).events(table, seat)
+        to = table.state.seat_named(said.to).id if said.to else None
+        voice = table.game.casting.voice(table.state, seat, self.voice) if self.voice else ""
         voice = "" if said.ooc else voice
         text = f"*{voice or seat.name} {command.rest}*" if acts else command.rest
         return [Said(seat.id, text, to, said.ooc, voice)]
 
 
-class AboutPost(TableMove):
+class AboutPost(Move[MoveContext]):
     while_paused = True
     position: Annotated[int, Meta(ge=1)]
-
-    def linked(self, table: Sitting, seat: Seat, entry: Entry[Any]) -> Entry[Any]:
-        return replace(entry, amends=self._number(table.log, seat))
 
     def _number(self, log: Log[Any], seat: Seat) -> int:
         seen = log.seen_by(seat)
@@ -116,32 +114,34 @@ class EditPost(AboutPost, tag="edit_post"):
     text: Annotated[Text, about("Your post")]
 
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask("Save the post", "aside")
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        said = post(table.log, self._number(table.log, seat))
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        said = post(table.log, number := self._number(table.log, seat))
         if said is None or said.seat != seat.id:
             raise Forbidden("You can only edit a post of your own.")
         if not said.text:
             raise Forbidden("That post was taken down.")
-        return [PostEdited(self.text, said.audience)] if self.text != said.text else []
+        return (
+            [PostEdited(self.text, said.audience), Link(amends=number)]
+            if self.text != said.text
+            else []
+        )
 
 
 class TakeDown(AboutPost, tag="take_down"):
     """Its writer or the GM takes a post out of the story."""
 
-    gives_way = True
-
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask("Take it down", "aside", caution="Its words go for everyone, for good.")
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        said = post(table.log, self._number(table.log, seat))
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        said = post(table.log, number := self._number(table.log, seat))
         if said is None or not (said.seat == seat.id or seat.is_gm):
             raise Forbidden(f"Only its writer and the {table.game.gm_title} can take down a post.")
-        return [PostEdited("", said.audience)] if said.text else []
+        return [PostEdited("", said.audience), Link(amends=number)] if said.text else []
 
 
 def post(log: Log[Any], number: int) -> Said | None:

@@ -13,16 +13,17 @@ from stakes.core.data import replace, without
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.prompts import Option, Preview, Prompt, choice
+from stakes.core.moves import Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Audience, Seat, SeatId, Seats, hears, only
 from stakes.core.state import State, UndoRequest, arranged
 from stakes.core.table_events import Announced, HandedOver, SceneEnded
 from stakes.core.text.words import count, quoted
-from stakes.table.entry import Entry
+from stakes.table.entry import Link
 from stakes.table.log import ANYONE, Log
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.context import MoveContext
 from stakes.table.moves.seats import Removed
-from stakes.table.replay import undone_with
+from stakes.table.replay import entries_undone_with
 
 Position = Annotated[int, Meta(ge=1)]
 _REACH = 10
@@ -72,7 +73,7 @@ class UndoLapsed(RequestClosed, tag="undo_lapsed/1"):
 class Undone(Event[State], tag="undone/1"):
     """Its entry says which entries are taken back. Only those who saw the move hear of it."""
 
-    lasting = True
+    survives_undo = True
     seat: SeatId
     seen_by: Audience
     words: str = ""
@@ -88,7 +89,7 @@ class Undone(Event[State], tag="undone/1"):
 class AlsoUndone(Event[State], tag="also_undone/1"):
     """Names a later move that goes too, to just those who saw it."""
 
-    lasting = True
+    survives_undo = True
     seen_by: Audience
     words: str
     whose: SeatId | None
@@ -104,7 +105,7 @@ class AlsoUndone(Event[State], tag="also_undone/1"):
 class SecretUndone(Event[State], tag="secret_undone/1"):
     """As stored tables have it, where they name no move."""
 
-    lasting = True
+    survives_undo = True
     seat: SeatId
 
     @property
@@ -115,7 +116,7 @@ class SecretUndone(Event[State], tag="secret_undone/1"):
         return Line("What you did in secret since then is taken back with it.", tone="business")
 
 
-class Undo(TableMove, tag="undo"):
+class Undo(Move[MoveContext], tag="undo"):
     """Take back a move, with what rests on it. A player's is a request to the GM."""
 
     while_paused = reads_log = slow = True
@@ -125,15 +126,15 @@ class Undo(TableMove, tag="undo"):
     """An earlier move to take back instead."""
 
     @classmethod
-    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         """The GM's way to grant each request."""
-        for move, request in _requested(table.log, state).items() if seat.is_gm else ():
+        for move, request in _requested(table.log, table.state).items() if seat.is_gm else ():
             undo = cls._taking_back(table.log, seat, "Undo", move)
-            yield replace(undo, note="", foreseen=True, **_on_request(state, request))
+            yield replace(undo, note="", previewed=True, **_on_request(table.state, request))
 
     @classmethod
-    def menu_offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
-        log, requests = table.log, _requested(table.log, state)
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        log, requests = table.log, _requested(table.log, table.state)
         if not (moves := [*_within_reach(log, seat)]):
             return
         latest, *earlier = moves
@@ -149,7 +150,7 @@ class Undo(TableMove, tag="undo"):
             among = (Option(log.position(seat, n) or 0, _in_words(log, n)) for n in earlier)
             which = choice("back_to", "Which move?", among)
             yield cls.ask(
-                "Undo an earlier move", "menu", which, section="corrections", foreseen=True
+                "Undo an earlier move", "menu", which, section="corrections", previewed=True
             )
 
     @classmethod
@@ -159,45 +160,30 @@ class Undo(TableMove, tag="undo"):
         given |= {"back_to": log.position(seat, move)} if move != latest else {}
         return cls.ask(label, "menu", given=given, section="corrections", note=_in_words(log, move))
 
-    def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
-        move = self._meant(table.log, state, seat)
+    def preview(self, table: MoveContext, seat: Seat) -> Preview:
+        move = self._meant(table.log, table.state, seat)
         spares = seat.is_gm and any(table.log.standing_moves(seat, after=move))
-        alone = spares and not self.cautions_at(table, state, seat)
+        going = entries_undone_with(table, move) if spares else ()
+        alone = spares and not caution_of([*_losses(table.log, going, move)], seat)
         return Preview(("The moves that you have seen since then all stay.",) if alone else ())
 
-    def cautions_at(self, table: Sitting, state: State, seat: Seat) -> tuple[str, ...]:
-        """The other moves that would go, of those that the GM saw."""
-        move = self._meant(table.log, state, seat)
-        losses = _losses(table.log, undone_with(table, move), move) if seat.is_gm else ()
-        if not (seen := [loss.words for loss in losses if hears(seat, loss.audience)]):
-            return ()
-        more = f", ending with these {_MOST_LISTED}" if len(seen) > _MOST_LISTED else ""
-        listing = " ".join(seen[-_MOST_LISTED:])
-        return (f"This also takes back {count(len(seen), 'other move')}{more}. {listing}",)
-
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
-        log, requests = table.log, state.arrangements.undo_requests
-        move = self._meant(log, state, seat)
+    def events(self, table: MoveContext, seat: Seat) -> Events:
+        log, requests = table.log, table.state.arrangements.undo_requests
+        move = self._meant(log, table.state, seat)
         if not seat.is_gm:
             public = log.position(ANYONE, move)
             assert public
             again = public in requests and requests[public].seat == seat.id
             return [] if again else [UndoAsked(seat.id, public, _in_words(log, move))]
-        going = undone_with(table, move)
+        going = entries_undone_with(table, move)
         asked = filter(requests.__contains__, (log.position(ANYONE, n) or 0 for n in going))
         return [
             Undone(seat.id, log.entries[move].audience, _in_words(log, move)),
             *(UndoGranted(seat.id, public) for public in asked),
             *_losses(log, going, move),
+            # What it reopens gets its full time again. A secret undo must leave the clocks alone.
+            Link(going, restarts_clocks=any(log.entries[n].audience is None for n in going)),
         ]
-
-    def linked(self, table: Sitting, seat: Seat, entry: Entry[Any]) -> Entry[Any]:
-        if not seat.is_gm:
-            return entry
-        going = undone_with(table, self._meant(table.log, table.log.knowledge.public, seat))
-        # What it reopens gets its full time again. A secret undo must leave the clocks alone.
-        waited = {} if entry.audience is None else entry.waited
-        return replace(entry, undoes=going, waited=waited)
 
     def _meant(self, log: Log[Any], state: State, seat: Seat) -> int:
         moves = list(_within_reach(log, seat))
@@ -214,27 +200,37 @@ class Undo(TableMove, tag="undo"):
         raise Refusal("too_far_back", "That move is taken back already, or lies too far back.")
 
 
-class DeclineUndo(TableMove, tag="decline_undo"):
+class DeclineUndo(Move[MoveContext], tag="decline_undo"):
     """The GM lets the move at this position stand, or every move that is in question."""
 
     gm_only = while_paused = reads_log = True
     position: Position | None = None
 
     @classmethod
-    def offers_at(cls, table: Sitting, state: State, seat: Seat) -> Iterator[Prompt]:
-        for move, request in _requested(table.log, state).items():
-            declining = cls.ask("Let it stand", **_on_request(state, request))
+    def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
+        for move, request in _requested(table.log, table.state).items():
+            declining = cls.ask("Let it stand", **_on_request(table.state, request))
             yield declining.giving(position=table.log.position(seat, move))
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         declined = [
             UndoDeclined(seat.id, table.log.position(ANYONE, move) or 0, request.words)
-            for move, request in _requested(table.log, state).items()
+            for move, request in _requested(table.log, table.state).items()
             if self.position in (None, table.log.position(seat, move))
         ]
         if not declined:
             raise Refusal("nothing_asked", "Nobody is asking to take back that move.")
         return declined
+
+
+def caution_of(events: Events, seat: Seat) -> str:
+    """Return a warning of the other moves that these events take back, of those the seat saw."""
+    losses = (event for event in events if isinstance(event, AlsoUndone))
+    if not (seen := [loss.words for loss in losses if hears(seat, loss.audience)]):
+        return ""
+    more = f", ending with these {_MOST_LISTED}" if len(seen) > _MOST_LISTED else ""
+    listing = " ".join(seen[-_MOST_LISTED:])
+    return f"This also takes back {count(len(seen), 'other move')}{more}. {listing}"
 
 
 def lapsing(state: State, events: Events) -> Iterator[UndoLapsed]:
@@ -275,7 +271,9 @@ def _in_words(log: Log[Any], move: int) -> str:
     """Whose move it was and what it did, from only what all who saw it have heard."""
     entry, seats = log.entries[move], log.knowledge.public.seats
     heard = (event for event in entry.events if event.audience == entry.audience)
-    told = [(event, line) for event in heard if not event.lasting and (line := event.tell(seats))]
+    told = [
+        (event, line) for event in heard if not event.survives_undo and (line := event.tell(seats))
+    ]
     whose = f"{seats[entry.behalf or entry.seat].name}’s move" if entry.seat else "a move"
     if not told:
         return f"{whose}."

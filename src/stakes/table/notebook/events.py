@@ -12,7 +12,7 @@ News = Literal["", "shares", "changes", "pins", "unpins", "ticks"]
 
 
 class NotebookEvent(Event[State]):
-    lasting = True
+    survives_undo = True
 
     def change(self, notebook: Notebook) -> Notebook:
         return notebook

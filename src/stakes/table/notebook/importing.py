@@ -12,11 +12,10 @@ from stakes.core.events import Event, Events
 from stakes.core.forms.prompts import Preview
 from stakes.core.refusal import Malformed
 from stakes.core.seats import Seat, SeatId
-from stakes.core.state import State
 from stakes.core.text.names import fold
 from stakes.core.text.parting import parted
 from stakes.core.text.secret_parts import closed, names_in_secret, spans, still_open
-from stakes.table.moves.base import Sitting
+from stakes.table.moves.context import MoveContext
 from stakes.table.notebook.embeds import EMBED, with_only
 from stakes.table.notebook.events import News, PageSaved, SecretsSaved
 from stakes.table.notebook.pages import Page, Secrets, Source, page_id
@@ -66,7 +65,7 @@ class ImportPages(NotebookMove, tag="import_pages"):
     """The other notes and the pictures that these may link to."""
     update: bool = False
 
-    def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
+    def preview(self, table: MoveContext, seat: Seat) -> Preview:
         """The missing pictures; the titles that have `changed`; and the pictures `placed`."""
         reader, vault = Reader(table.log, seat), self._vault()
         pieces = [piece for piece in self._pieces(reader, vault) if not _is_here(reader, piece)]
@@ -74,7 +73,7 @@ class ImportPages(NotebookMove, tag="import_pages"):
         notes = {"changed": "\n".join(changed), "placed": "\n".join(sorted(vault.placed))}
         return Preview(tuple(dict.fromkeys(vault.missing)), notes=notes)
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         reader, events = Reader(table.log, seat), list[Event[Any]]()
         added: dict[str, str] = {}
         for piece in self._pieces(reader, self._vault()):

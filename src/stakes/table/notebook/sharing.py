@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from stakes.core.data import Phrase, replace
 from stakes.core.events import Events
 from stakes.core.forms.prompts import Preview, Prompt
+from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden, Refusal, TooLarge
 from stakes.core.seats import Seat, hears
-from stakes.core.state import State
 from stakes.core.text.parting import parted
 from stakes.core.text.secret_parts import closed, require_open
 from stakes.core.text.words import count, quoted
-from stakes.table.moves.base import Sitting, TableMove
+from stakes.table.moves.context import MoveContext
 from stakes.table.notebook.events import (
     News,
     NotebookEvent,
@@ -30,8 +30,8 @@ MOST_PAGES = 1_000
 MOST_PINNED = 12
 
 
-class NotebookMove(TableMove):
-    gives_way = while_paused = keeps_secret_parts = True
+class NotebookMove(Move[MoveContext]):
+    while_paused = keeps_secret_parts = True
 
 
 class AboutPage(NotebookMove):
@@ -45,18 +45,18 @@ class Show(AboutPage, tag="show_page"):
     """Share a page, and put it in the story."""
 
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         caution = "It is shared, and goes in the story."
-        yield cls.ask("Show everyone", "aside", caution=caution, foreseen=True)
+        yield cls.ask("Show everyone", "aside", caution=caution, previewed=True)
 
-    def foresee_at(self, table: Sitting, state: State, seat: Seat) -> Preview:
+    def preview(self, table: MoveContext, seat: Seat) -> Preview:
         reader = Reader(table.log, seat)
         own = reader.own_secrets(reader.find(self.id, self.title, self.shared))
         if parts := sum(len(secrets.parts) + bool(secrets.picture) for secrets in own):
             return Preview((f"They will read all but your {count(parts, 'secret part')}.",))
         return Preview(("It has no secret parts, so they will read all of it.",))
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = Reader(table.log, seat)
         page = reader.find(self.id, self.title, self.shared)
         saved = [replace(event, news="") for event in _sharing(reader, page, page)]
@@ -67,11 +67,11 @@ class Hide(AboutPage, tag="hide_page"):
     """Its writer or the GM takes a shared page back. It is its writer's alone again."""
 
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         caution = "It leaves the story and the shared notebook. Only its writer will have it."
         yield cls.ask("Take it back", "aside", caution=caution)
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = Reader(table.log, seat)
         page = reader.find(self.id, self.title, shared=True)
         return saving(reader, page, replace(page, shared=False))
@@ -81,11 +81,11 @@ class Remove(AboutPage, tag="remove_page"):
     """Remove a page of one's own. The GM can remove any that is shared."""
 
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         caution = "It leaves the story too, and undo cannot bring it back."
         yield cls.ask("Remove the page", "aside", caution=caution)
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = Reader(table.log, seat)
         page = reader.find(self.id, self.title, self.shared)
         if not (page.is_by(seat) or seat.is_gm):

@@ -12,12 +12,11 @@ from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Prompt
 from stakes.core.refusal import Malformed, Refusal, TooLarge
 from stakes.core.seats import Seat
-from stakes.core.state import State
 from stakes.core.text.parting import Parted, SecretPart, parted
 from stakes.core.text.placing import moved, words_of
 from stakes.core.text.secret_parts import has_secret_picture, revealed, spans
 from stakes.table.log import ANYONE
-from stakes.table.moves.base import Sitting
+from stakes.table.moves.context import MoveContext
 from stakes.table.notebook.embeds import with_only
 from stakes.table.notebook.events import SecretsSaved
 from stakes.table.notebook.merging import merged
@@ -59,10 +58,10 @@ class Write(NotebookMove, tag="page"):
     id: Phrase = ""
 
     @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+    def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask("Save the page", "aside")
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = Reader(table.log, seat)
         old = self._meant(reader)
         changes = self._changes(is_new=old is None)
@@ -140,7 +139,7 @@ class RevealPart(AboutPage, tag="reveal_part", kw_only=True):
     part: _WithOthersWords = ""
     """As it is written, markers and all."""
 
-    def events_at(self, table: Sitting, state: State, seat: Seat) -> Events:
+    def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = Reader(table.log, seat)
         page = reader.find(self.id, self.title, self.shared)
         whole = reader.whole(page)

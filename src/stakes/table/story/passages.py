@@ -25,7 +25,7 @@ class Told(Data, omit_defaults=True):
     thread: str = ""
     secret: bool = False
     """Not everyone can read it."""
-    lasting: bool = False
+    survives_undo: bool = False
     """It stands even if its entry is undone."""
 
 
@@ -56,7 +56,7 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
     entry, seats = log.entries[number], everyone(log.knowledge.public)
     events = _events(log, seat, number)
     lines = [
-        Told(line, event.thread, event.audience is not None, event.lasting)
+        Told(line, event.thread, event.audience is not None, event.survives_undo)
         for event in events
         if (line := event.tell(seats))
     ]

@@ -28,7 +28,7 @@ def paragraphs(
     found: dict[object, list[Told]] = {}
     for passage in passages.passages(log, seat, after, (last or len(log.entries)) - after):
         for told in passage.lines:
-            if told.line.tone not in _LEFT_OUT and (told.lasting or not passage.undone):
+            if told.line.tone not in _LEFT_OUT and (told.survives_undo or not passage.undone):
                 found.setdefault(told.thread or len(found), []).append(told)
     headings = {paragraph[0].line.scene: paragraph for paragraph in found.values()}
     return [paragraph for paragraph in found.values() if not _is_retitled(paragraph, headings)]

@@ -14,14 +14,16 @@ from pathlib import Path
 import uvicorn
 from starlette.types import ASGIApp
 
+from stakes.catalogue import failures
 from stakes.core.data import replace
 from stakes.core.refusal import Refusal
-from stakes.games.catalogue import failures
 from stakes.lab.page.process import preload
 from stakes.lab.page.worker import Worker
 from stakes.notices.courier import Courier
 from stakes.notices.services import Services
 from stakes.rates import Limits
+from stakes.service.rooms import Rooms
+from stakes.service.upkeep import Upkeep
 from stakes.store import transfer
 from stakes.store.database import KEY_FILE, Database
 from stakes.store.writer import Writer
@@ -30,8 +32,6 @@ from stakes.web.hosting.listening import listen
 from stakes.web.hosting.reach import reach, url_of
 from stakes.web.hosting.settings import Settings
 from stakes.web.hosting.tunnel import tunnel
-from stakes.web.hosting.upkeep import Upkeep
-from stakes.web.live.rooms import Rooms
 from stakes.web.site import Site
 
 logger = logging.getLogger("stakes")

@@ -78,7 +78,9 @@ async def figures_of(
     request: Request, table: str, width: Annotated[int, Query(ge=280, le=1600)] = 720
 ) -> Response:
     room, token = await seated(request, table, DOWNLOADS)
-    file = await room.in_thread(token, lambda seat: b"".join(table_files.as_seen(room.table, seat)))
+    file = await room.read_in_thread(
+        token, lambda seat: b"".join(table_files.as_seen(room.table, seat))
+    )
     return await run(request, questions.figures_of, RealTable(file, width))
 
 

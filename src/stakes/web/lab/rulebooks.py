@@ -12,9 +12,9 @@ from stakes.core.forms.validation import read
 from stakes.core.refusal import Refusal, TooLarge
 from stakes.core.text.words import quoted
 from stakes.files import documents
-from stakes.games.rulebook.book.source import MOST_BYTES
-from stakes.games.rulebook.house_rules import EXAMPLES, Rules, example
 from stakes.lab.page.drafts import Draft, review
+from stakes.rulebook.book.source import MOST_BYTES
+from stakes.rulebook.house_rules import EXAMPLES, Rules, example
 from stakes.store import rulebooks
 from stakes.store.database import Database
 from stakes.web.access import require_host, seated

@@ -4,11 +4,11 @@ import asyncio
 
 from fastapi import APIRouter, Request, Response
 
+from stakes.catalogue import find_game
 from stakes.core.forms.house_rules import amend, settings
 from stakes.core.forms.validation import read
 from stakes.core.refusal import Refusal, TooLarge
 from stakes.core.text.words import quoted
-from stakes.games.catalogue import find_game
 from stakes.store import rule_sets
 from stakes.store.rule_sets import RuleSet
 from stakes.web.access import require_host

@@ -1,1 +1,1 @@
-"""The tables that are in use: each in a `room`, with its `connections` and what they are shown."""
+"""A table’s open page: what each `Screen` needs next, from `parts`, `cards` and the `story`."""

@@ -6,14 +6,14 @@ from itertools import chain, islice
 from typing import Any
 
 from stakes.core.data import Data, Phrase
+from stakes.core.dependency_cache import DependencyCache
 from stakes.core.display import Card, Shortcut
 from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game
-from stakes.core.memory import Memory
 from stakes.core.seats import Seat
 from stakes.core.state import State
 from stakes.core.text.names import folded
-from stakes.web.live.presenter import encode
+from stakes.service.presenter import encode
 from stakes.web.templating import part
 
 CARDS_A_LOT = 24
@@ -36,7 +36,7 @@ class Cards:
 
     def __init__(self, table_id: str, game: Game[Any], seat: Seat, selection: Selection) -> None:
         self.seat, self.selection, self._id = seat, selection, table_id
-        self._memory = Memory([partial(_selected, game, selection)], seat, [False])
+        self._memory = DependencyCache([partial(_selected, game, selection)], seat, [False])
         self._drawn: dict[str, tuple[object, str]] = {}
         self._pieces: dict[bytes, str] = {}
         """The most recently used come last."""

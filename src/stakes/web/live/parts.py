@@ -13,11 +13,11 @@ from stakes.core.forms.prompts import Prompt
 from stakes.core.moves import Needed
 from stakes.core.seats import SeatId
 from stakes.core.state import State
+from stakes.service.presenter import Known, Presenter, PromptCache, encode
 from stakes.table.notebook.pages import Page
 from stakes.table.table import Table
 from stakes.table.view import Outline
 from stakes.web.live.cards import Cards, Selection
-from stakes.web.live.presenter import Known, Presenter, PromptCache, encode
 from stakes.web.templating import part
 
 _MOST_OPTIONS, _MOST_LEADS = 150, 12

@@ -3,25 +3,35 @@
 import time
 from collections.abc import Mapping
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from stakes.core.seats import Seat, SeatId
 from stakes.core.table_events import Joined
+from stakes.service.room import Room
 from stakes.store.outbox import WHOLE_TABLE
-from stakes.web.live.parts import Frame, Wants
-from stakes.web.live.room import Room
-from stakes.web.live.story import RECENT
+from stakes.web.live.parts import Frame, Parts, Wants
+from stakes.web.live.story import RECENT, Story
 
 T = TypeVar("T")
 
 _FURTHEST_BACK = 5 * RECENT
 _FEW = 3
 """Entries that are always quick to draw."""
+_DRAWN: WeakKeyDictionary[Room, tuple[Parts, Story]] = WeakKeyDictionary()
+
+
+def drawings_of(room: Room) -> tuple[Parts, Story]:
+    """Return the HTML that all of a room's pages share. It leaves memory with the room."""
+    if room not in _DRAWN:
+        _DRAWN[room] = Parts(room.id, room.presenter), Story(room.id, room.table)
+    return _DRAWN[room]
 
 
 class Screen:
     def __init__(self, room: Room, seat: SeatId, wants: Wants, after: int | None = None) -> None:
         self.wants = wants
         self._room, self._seat, self._position = room, seat, after
+        self._parts, self._story = drawings_of(room)
         self._status: object = None
         self._top = ""
         self._frame: Frame | None = None
@@ -34,7 +44,7 @@ class Screen:
         presenter = room.presenter
         if close_behind and (not presenter.is_crowded or presenter.has_ready(self._seat, wants)):
             return self._update(wants)
-        return await room.apart(lambda: self._update(wants))
+        return await room.run_in_thread(lambda: self._update(wants))
 
     def welcome(self) -> dict[str, int]:
         """Where a page that has just opened starts reading: at a recap, for a latecomer."""
@@ -56,7 +66,7 @@ class Screen:
         known = room.presenter.known(self._seat)
         seat, outline = known.seat, room.presenter.outline(known.state)
         if (position := len(room.table.log.seen_by(seat))) != self._position:
-            update |= room.story.news(seat, self._position, position)
+            update |= self._story.news(seat, self._position, position)
             self._position = position
         status = {
             "role": seat.role,
@@ -69,12 +79,12 @@ class Screen:
         if status != self._status:
             update["status"] = self._status = status
         if (
-            top := room.parts.top(known.state, outline, room.connections.here | {seat.id})
+            top := self._parts.top(known.state, outline, room.connections.here | {seat.id})
         ) != self._top:
             update["top"] = self._top = top
             if outline.clocks:
                 update["now"] = time.time()
-        if (frame := room.parts.frame(known, wants)) is not (was := self._frame):
+        if (frame := self._parts.frame(known, wants)) is not (was := self._frame):
             if (prompts := _news(frame.prompts, was and was.prompts)) is not None:
                 update["prompts"] = prompts
             if frame.cards is not None:

@@ -10,13 +10,13 @@ from stakes.core.data import replace
 from stakes.core.display import Line
 from stakes.core.events import Events
 from stakes.core.seats import Seat
+from stakes.service.presenter import encode
 from stakes.table.moves.prepared import PreparedUsed, ScenePrepared
 from stakes.table.moves.talk import Said
 from stakes.table.notebook.events import NotebookEvent, PageRemoved, PageSaved, PageTakenBack
 from stakes.table.story import passages
 from stakes.table.story.passages import Passage, Told
 from stakes.table.table import Table
-from stakes.web.live.presenter import encode
 from stakes.web.templating import part
 
 RECENT = 80
@@ -124,7 +124,7 @@ def _run_together(lines: Sequence[Told]) -> list[Told]:
 
     def kind(told: Told) -> object:
         bare = not told.thread and replace(told.line, who="", recall="") == Line(told.line.text)
-        return (told.secret, told.lasting) if bare else object()
+        return (told.secret, told.survives_undo) if bare else object()
 
     runs = ([*run] for _, run in groupby(lines, kind))
     return [

@@ -9,12 +9,12 @@ from stakes.core.forms.prompts import Preview
 from stakes.core.forms.validation import read
 from stakes.core.refusal import Malformed
 from stakes.core.seats import Seat
+from stakes.service.room import Room
 from stakes.table.story import passages, searching
 from stakes.table.table import Joining, Opening
 from stakes.table.view import View
 from stakes.web import limits
 from stakes.web.access import as_gm, require_opening, require_own_page, seated
-from stakes.web.live.room import Room
 from stakes.web.requests import MOVE_BYTES, body_of, decoded, json_of, json_response
 from stakes.web.routes.openapi import MOVES, described
 from stakes.web.site import site_of
@@ -149,7 +149,7 @@ async def preview_move(request: Request, table: str) -> Response:
     room, token = await seated(request, table)
     body = await json_of(request)
     return json_response(
-        await room.in_thread(token, lambda seat: room.table.foresee(seat.id, body))
+        await room.read_in_thread(token, lambda seat: room.table.preview(seat.id, body))
     )
 
 
@@ -160,7 +160,9 @@ async def read_log(
     """The entries that this seat may see, oldest first."""
     room, token = await seated(request, table)
     log = room.table.log
-    entries = await room.in_thread(token, lambda seat: passages.passages(log, seat, after, PAGE))
+    entries = await room.read_in_thread(
+        token, lambda seat: passages.passages(log, seat, after, PAGE)
+    )
     return json_response(LogPage(list(entries), after + len(entries)))
 
 
@@ -182,4 +184,4 @@ async def search_log(
         pages, *titles = searching.beside_the_story(room.table.log, seat, q)
         return Found(list(entries), more or None, [page.title for page in pages], *titles)
 
-    return json_response(await room.in_thread(token, found))
+    return json_response(await room.read_in_thread(token, found))

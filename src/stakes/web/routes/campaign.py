@@ -30,7 +30,9 @@ class Contents(Data):
 async def read_recap(request: Request, table: str, session: Session) -> Response:
     """A game session in brief, from what this seat saw."""
     room, token = await seated(request, table, RECAPS)
-    lines = await room.in_thread(token, lambda seat: recap.recap(room.table.log, seat, session))
+    lines = await room.read_in_thread(
+        token, lambda seat: recap.recap(room.table.log, seat, session)
+    )
     return json_response(Recap(lines))
 
 
@@ -38,7 +40,7 @@ async def read_recap(request: Request, table: str, session: Session) -> Response
 async def read_contents(request: Request, table: str) -> Response:
     """The heading of each game session and scene."""
     room, token = await seated(request, table, DOWNLOADS)
-    headings = await room.in_thread(token, lambda seat: recap.contents(room.table.log, seat))
+    headings = await room.read_in_thread(token, lambda seat: recap.contents(room.table.log, seat))
     return json_response(Contents(headings))
 
 
@@ -49,7 +51,7 @@ async def draw_recap(request: Request, table: str, session: Session) -> Response
     def drawn(seat: Seat) -> str:
         return fragment("campaign/recap.html", lines=recap.recap(room.table.log, seat, session))
 
-    return json_response(await room.in_thread(token, drawn))
+    return json_response(await room.read_in_thread(token, drawn))
 
 
 @router.get("/t/{table}/contents", include_in_schema=False)
@@ -60,4 +62,4 @@ async def contents_page(request: Request, table: str) -> Response:
         headings = recap.contents(room.table.log, seat)
         return page("campaign/contents.html", room=room, seat=seat, headings=headings)
 
-    return await room.in_thread(token, drawn)
+    return await room.read_in_thread(token, drawn)

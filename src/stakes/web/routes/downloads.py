@@ -31,7 +31,7 @@ async def export(request: Request, table: str) -> Response:
             room.table, seat, pictures.load(site_of(request).database, table, seen)
         )
 
-    file = await room.in_thread(token, written)
+    file = await room.read_in_thread(token, written)
     name = f"{room.table.name} (with {room.seat_of(token).name}’s secrets).stakes.json"
     return download(file, name, "application/json")
 
@@ -64,4 +64,4 @@ async def story(
     kind = "text/markdown" if format == "md" else "text/html"
     marks = ["in short"] * short + [f"with {room.seat_of(token).name}’s secrets"] * secrets
     name = room.table.name + (f" ({', '.join(marks)})" if marks else "")
-    return download(await room.in_thread(token, written), f"{name}.{format}", kind)
+    return download(await room.read_in_thread(token, written), f"{name}.{format}", kind)

@@ -11,11 +11,11 @@ from stakes.core.forms.prompts import Prompt
 from stakes.core.forms.validation import read
 from stakes.core.refusal import Forbidden
 from stakes.core.seats import Seat
+from stakes.service.room import Room
 from stakes.table.moves.invitations import Guests, namesake
 from stakes.table.moves.returning import character_called
 from stakes.web.access import as_gm, held, remember, require_own_page, seated, seats_held
 from stakes.web.limits import MOVES
-from stakes.web.live.room import Room
 from stakes.web.requests import json_of, json_response
 from stakes.web.routes.api import invited
 from stakes.web.site import site_of

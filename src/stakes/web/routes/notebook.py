@@ -45,7 +45,7 @@ async def read_notebook(request: Request, table: str, q: Words = "") -> Response
     """The pages that this seat may read, and the GM's prepared scenes, that hold every word."""
     room, token = await seated(request, table, DOWNLOADS)
     log = room.table.log
-    return await room.in_thread(token, lambda seat: json_response(_notebook(log, seat, q)))
+    return await room.read_in_thread(token, lambda seat: json_response(_notebook(log, seat, q)))
 
 
 @router.get("/t/{table}/notebook", include_in_schema=False)
@@ -57,7 +57,7 @@ async def list_pages(request: Request, table: str, q: Words = "") -> Response:
         folder = _filed(reader, [page for page in notebook.pages if not page.shared])
         return fragment("campaign/pages.html", notebook=notebook, folder=folder, q=q)
 
-    return json_response(await room.in_thread(token, drawn))
+    return json_response(await room.read_in_thread(token, drawn))
 
 
 @router.post("/t/{table}/notebook/text", include_in_schema=False)
@@ -90,7 +90,7 @@ async def open_page(
         heading = card.title if card else shown["title"] or "No such page"
         return {"title": heading, "html": fragment("campaign/no_page.html", **shown)}
 
-    return json_response(await room.in_thread(token, drawn))
+    return json_response(await room.read_in_thread(token, drawn))
 
 
 def _notebook(log: Log[Any], seat: Seat, words: str) -> Notebook:

@@ -10,10 +10,10 @@ from stakes.core.data import Data
 from stakes.core.forms.validation import read
 from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
+from stakes.service.room import Room
 from stakes.store.outbox import WHOLE_TABLE
 from stakes.web import limits
 from stakes.web.access import seated
-from stakes.web.live.room import Room
 from stakes.web.requests import json_of, json_response
 from stakes.web.routes.openapi import described
 from stakes.web.site import site_of

@@ -6,8 +6,8 @@ from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from msgspec.json import schema_components
 
+from stakes.catalogue import all_games
 from stakes.core.data import Data
-from stakes.games.catalogue import all_games
 from stakes.table.prompting import moves_of
 
 MOVES = "Move"

@@ -59,11 +59,8 @@ async def show_key(request: Request) -> Response:
 async def import_table(request: Request) -> Response:
     access.require_operator(request)
     site = site_of(request)
-    async with (
-        _received(request, table_files.FILE_BYTES, "A table’s file") as file,
-        site.upkeep.one_at_a_time,
-    ):
-        kept, token, _ = await asyncio.to_thread(transfer.restore_apart, site.database.folder, file)
+    async with _received(request, table_files.FILE_BYTES, "A table’s file") as file:
+        kept, token, _ = await site.upkeep.import_table(file)
     return to_the_table(request, await site.rooms.get(kept.id), token)
 
 

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from stakes.catalogue import all_games, failures, find_game, rules_text
 from stakes.core.data import replace
 from stakes.core.forms import house_rules, prompts
 from stakes.core.forms.house_rules import HouseRules
@@ -16,14 +17,13 @@ from stakes.core.forms.validation import read
 from stakes.core.game import Cover, Game
 from stakes.core.refusal import Malformed
 from stakes.core.seats import Seat, SeatId
-from stakes.games.catalogue import all_games, failures, find_game, rules_text
+from stakes.service.room import Room
 from stakes.store.database import CURE, StoreError
 from stakes.store.tables import NoSuchTable
 from stakes.table.story.markdown import as_html
 from stakes.table.table import Opening
 from stakes.web.access import COOKIE, may_host, require_opening, seated, seats_held
 from stakes.web.lab.rulebooks import all_saved, saved_text
-from stakes.web.live.room import Room
 from stakes.web.requests import json_of
 from stakes.web.routes.joining import to_the_table
 from stakes.web.site import site_of

@@ -41,7 +41,7 @@ async def read(request: Request, table: str, after: Annotated[int, Query(ge=0)] 
         links = {"earlier": earlier, "later": {"after": after + 2 * _AROUND} if more else None}
         return page("search.html", room=room, seat=seat, q=None, passages=found, **links)
 
-    return await room.in_thread(token, drawn)
+    return await room.read_in_thread(token, drawn)
 
 
 @router.get("/search")
@@ -59,4 +59,4 @@ async def search(
         beside = searching.beside_the_story(room.table.log, seat, q)._asdict()
         return page("search.html", room=room, seat=seat, q=q, passages=found, **links, **beside)
 
-    return await room.in_thread(token, drawn)
+    return await room.read_in_thread(token, drawn)

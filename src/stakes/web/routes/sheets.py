@@ -11,9 +11,9 @@ from stakes.core.seats import Seat
 from stakes.core.text.names import find
 from stakes.files.headings import Choices
 from stakes.files.sheet_files import FILE_BYTES, Reading, read_sheets
+from stakes.service.room import Room
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS
-from stakes.web.live.room import Room
 from stakes.web.requests import body_of, download, json_response
 from stakes.web.routes.openapi import described
 from stakes.web.templating import page
@@ -57,14 +57,14 @@ async def save_sheets(
         sheets = _saved(_named(cards, name, secret)) if name else [*map(_saved, cards)]
         return msgspec.json.format(msgspec.json.encode(sheets)) + b"\n"
 
-    content = await room.in_thread(token, written)
+    content = await room.read_in_thread(token, written)
     return download(content, f"{name or room.table.name}.json", "application/json")
 
 
 @router.get("/t/{table}/sheet", include_in_schema=False)
 async def print_sheet(request: Request, table: str, name: str, secret: bool = False) -> Response:
     room, token = await seated(request, table)
-    card = await room.in_thread(token, lambda seat: _named(_cards(room, seat), name, secret))
+    card = await room.read_in_thread(token, lambda seat: _named(_cards(room, seat), name, secret))
     return page("sheet.html", room=room, seat=room.seat_of(token), card=card)
 
 

@@ -9,11 +9,11 @@ from starlette.datastructures import QueryParams
 
 from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
+from stakes.service.connections import Connection
+from stakes.service.presenter import encode
+from stakes.service.room import Room
 from stakes.web.access import seated
-from stakes.web.live.connections import Connection
 from stakes.web.live.parts import wants_in
-from stakes.web.live.presenter import encode
-from stakes.web.live.room import Room
 from stakes.web.live.screen import Screen
 
 PATIENCE = 5
@@ -49,19 +49,19 @@ class Updates:
         self._screen.wants = wants_in(QueryParams(query))
 
 
-async def views(socket: WebSocket, table: str) -> None:
-    await _stream(socket, table, Views)
+async def views(socket: WebSocket) -> None:
+    await _stream(socket, Views)
 
 
-async def updates(socket: WebSocket, table: str) -> None:
+async def updates(socket: WebSocket) -> None:
     wants, read = wants_in(socket.query_params), socket.query_params.get("after", "0")[:20]
     after = int(read) if read.isdecimal() else None
-    await _stream(socket, table, lambda room, seat: Updates(Screen(room, seat, wants, after)))
+    await _stream(socket, lambda room, seat: Updates(Screen(room, seat, wants, after)))
 
 
-async def _stream(socket: WebSocket, table: str, start: Callable[[Room, SeatId], Feed]) -> None:
+async def _stream(socket: WebSocket, start: Callable[[Room, SeatId], Feed]) -> None:
     try:
-        room, token = await seated(socket, table)
+        room, token = await seated(socket, socket.path_params["table"])
         with room.connections.opened(room.seat_of(token).id, token) as connection:
             await socket.accept()
             await _serve(socket, connection, start(room, connection.seat))

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from stakes.web.access import remember, seated, seats_held
 from stakes.web.live.cards import Selection
 from stakes.web.live.parts import Wants, wants_in
-from stakes.web.live.screen import Screen
+from stakes.web.live.screen import Screen, drawings_of
 from stakes.web.requests import json_response
 from stakes.web.templating import page
 
@@ -21,7 +21,7 @@ async def table_page(request: Request, table: str) -> Response:
     others = sum(holder.seated for holder in room.tokens.others(token).values())
     others = 0 if room.is_newly_admitted(token) else others
     screen = Screen(room, seat.id, Wants(cast=Selection()))
-    update = await screen.update() | await room.apart(screen.welcome)
+    update = await screen.update() | await room.run_in_thread(screen.welcome)
     return remember(
         page("table.html", room=room, seat=seat, mine=mine, others=others, update=update),
         request,
@@ -40,12 +40,13 @@ async def catch_up(request: Request, table: str, after: int = 0) -> Response:
 @router.get("/earlier")
 async def earlier(request: Request, table: str, before: Annotated[int, Query(ge=0)]) -> Response:
     room, token = await seated(request, table)
-    return json_response(await room.in_thread(token, lambda seat: room.story.before(seat, before)))
+    _, story = drawings_of(room)
+    return json_response(await room.read_in_thread(token, lambda seat: story.before(seat, before)))
 
 
 @router.get("/landed")
 async def landed(request: Request, table: str, key: str = "") -> Response:
     """Whether a move that was sent with this key was made, for a page that never got its answer."""
     room, token = await seated(request, table)
-    digest = await room.in_thread(token, lambda seat: room.table.log.digest_of(seat.id, key))
+    digest = await room.read_in_thread(token, lambda seat: room.table.log.digest_of(seat.id, key))
     return json_response(bool(key and digest))

@@ -54,7 +54,7 @@ def _told(entrants: tuple[Entrant, ...], rules: Rules, ordered: bool) -> tuple[s
     if len({it.is_foe for it in entrants if it.harm.status == "active"}) < 2:
         return ()
     if len(entrants) > MOST_FIGHTERS:
-        return (f"A fight of more than {MOST_FIGHTERS} is too large to foresee.",)
+        return (f"A fight of more than {MOST_FIGHTERS} is too large to preview.",)
     random, places = Random(0), list(range(len(entrants)))
     fights, attacks, wins, rounds, falls = 0, 0, 0, 0, Counter[str]()
     while fights < MOST_FIGHTS and attacks < MOST_ATTACKS:
@@ -80,7 +80,7 @@ def _told(entrants: tuple[Entrant, ...], rules: Rules, ordered: bool) -> tuple[s
 
 
 class SizedUp(Event[State], tag="fight_sized_up/1"):
-    audience, lasting = THE_GM, True
+    audience, survives_undo = THE_GM, True
     outlook: str
 
     def tell(self, seats: Seats) -> Line:

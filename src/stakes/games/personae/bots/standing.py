@@ -5,10 +5,10 @@ from typing import Annotated
 from stakes.games.personae.bots import tactics
 from stakes.games.personae.challenges.answering import Answer
 from stakes.games.personae.state import State
-from stakes.rules import Seat, Standing, about
+from stakes.rules import Seat, StandingAnswers, about
 
 
-class Answers(Standing[State]):
+class Answers(StandingAnswers[State]):
     defend: Annotated[
         bool,
         about(

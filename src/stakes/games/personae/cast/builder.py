@@ -35,12 +35,12 @@ class MakeIdentity(CastMove, Sheet, tag="identity"):
                 *fields,
                 cls.field("hidden"),
                 note=note,
-                foreseen=True,
+                previewed=True,
             )
         else:
             lacking = COMPANY.must_choose(state, seat)
             yield cls.placed(
-                "Make a character", lacking, seat, *_for_a_player(state.rules), foreseen=True
+                "Make a character", lacking, seat, *_for_a_player(state.rules), previewed=True
             )
 
     @classmethod
@@ -48,14 +48,14 @@ class MakeIdentity(CastMove, Sheet, tag="identity"):
         for owner in () if seat.is_gm else could_take_one(state, seat):
             fields = (each for each in _for_a_player(state.rules) if each.name != "toughness")
             prompt = cls.ask(
-                "Gain a companion", "menu", *fields, about=f"Develop {owner.name}", foreseen=True
+                "Gain a companion", "menu", *fields, about=f"Develop {owner.name}", previewed=True
             )
             yield prompt.giving(companion_of=owner.name, toughness="minor")
 
     def events(self, state: State, seat: Seat) -> Events:
         return self.enter(state, seat, [self], [self.name] if self.hidden else ())
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         return _reviewed(state, self, checked=not seat.is_gm)
 
 
@@ -66,7 +66,7 @@ class EditSheet(Edit[Sheet], tag="edit"):
 
     @classmethod
     def card_offers(cls, state: CastState[Any, Any], seat: Seat) -> Iterator[Prompt]:
-        return (replace(each, foreseen=True) for each in super().card_offers(state, seat))
+        return (replace(each, previewed=True) for each in super().card_offers(state, seat))
 
     def edited(self, state: State, seat: Seat, character: Identity) -> Sheet:
         sheet, was = rated(self._sheet(seat, character), state.rules), character.sheet
@@ -79,7 +79,7 @@ class EditSheet(Edit[Sheet], tag="edit"):
             COMPANY.require_sound(sheet, state.rules, player=True)
         return sheet
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         it: Any = self.character(state, seat)
         return _reviewed(state, self._sheet(seat, it), checked=not (seat.is_gm or it.advanced))
 

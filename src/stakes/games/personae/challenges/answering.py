@@ -85,7 +85,7 @@ class Answer(Rolling, tag="answer", kw_only=True):
             if len(sides) > 1:
                 given = {"challenge": challenge.number, "all": True}
                 rolls = _in_words(cls(challenge=challenge.number, all=True).events(state, seat))
-                for_all = replace(each_one[0], fields=(), given=given, foreseen=False)
+                for_all = replace(each_one[0], fields=(), given=given, previewed=False)
                 label, note = f"Answer for all {len(sides)}", f"With {rolls}."
                 each_one = [replace(each, place="thread", default=False) for each in each_one]
                 each_one.insert(0, replace(for_all, label=label, note=note, fallback=rolls))
@@ -99,14 +99,14 @@ class Answer(Rolling, tag="answer", kw_only=True):
             state = events[-1].apply(state)
         return events
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         events = self.events(state, seat)
         return forecast.after(state, events, events[0].thread, events[0].side)
 
     @classmethod
     def _form(cls, state: State, challenge: Challenge, side: Side) -> Prompt:
         shared: dict[str, Any] = {"about": headline(challenge), "quote": challenge.what}
-        shared |= {"thread": challenge.id, "foreseen": True, "default": True}
+        shared |= {"thread": challenge.id, "previewed": True, "default": True}
         if side.identity is None:
             label, fallback = "Set the difficulty", "normal difficulty"
             prompt = cls.ask(label, "now", "difficulty", fallback=fallback, **shared)

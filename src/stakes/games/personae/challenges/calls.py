@@ -34,7 +34,7 @@ from stakes.rules import (
     find,
     replace,
 )
-from stakes.rules.cast import KEPT, VISIBLE, entrances, which, whom
+from stakes.rules.cast import KEPT, VISIBLE, character_field, entrances, target_field
 
 
 def _not_a_players(state: State, seat: Seat, it: Identity) -> Refusal | None:
@@ -83,15 +83,15 @@ class CallOn(Move[State], tag="call"):
             for each in called
             for name in each.sheet.ratings(state.rules)
         )
-        against = which("against", "Against", REACTORS.all(state, seat), preset=False)
+        against = character_field("against", "Against", REACTORS.all(state, seat), preset=False)
         fields = (
-            whom("identity", "Call on", called),
+            target_field("identity", "Call on", called),
             cls.field("what"),
             choice("kind", "Kind", KIND_OPTIONS, value="interaction"),
             replace(against, required=False),
             choice("skill", "Suggest a skill", skills, required=False),
         )
-        yield cls.ask("Call for a challenge", "menu", *fields, section="running", foreseen=True)
+        yield cls.ask("Call for a challenge", "menu", *fields, section="running", previewed=True)
 
     def events(self, state: State, seat: Seat) -> Events:
         actor = CALLABLE.named(state, seat, self.identity)

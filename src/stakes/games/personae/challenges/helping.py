@@ -21,7 +21,7 @@ from stakes.rules import (
     match,
     replace,
 )
-from stakes.rules.cast import OWN, VISIBLE, entrances, which
+from stakes.rules.cast import OWN, VISIBLE, character_field, entrances
 
 OTHER_DEEDS = "Other deeds"
 
@@ -90,8 +90,8 @@ class Assist(Move[State], tag="assist"):
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         able, everyone = ABLE.all(state, seat), VISIBLE.all(state, seat)
         helped = [it for it in everyone if any(_can_offer(state, each, it) for each in able)]
-        whom = which("identity", "Whose next challenge?", helped, preset=False)
-        who = which("helper", "Who helps?", able)
+        whom = character_field("identity", "Whose next challenge?", helped, preset=False)
+        who = character_field("helper", "Who helps?", able)
         yield cls.ask("Offer help", "menu", who, whom, about=OTHER_DEEDS)
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -126,7 +126,7 @@ class Assist(Move[State], tag="assist"):
     ) -> Iterator[Prompt]:
         if helpers and (helpable := _helpable(state, challenge, side)):
             first, *others = helpable
-            who = which("helper", "Who helps?", helpers)
+            who = character_field("helper", "Who helps?", helpers)
             given = {"challenge": challenge.number, "side": side}
             prompt = cls.ask(f"Help {first}", "thread", who, given=given, thread=challenge.id)
             if state.level == "violent" and state.opposed(helpers[0], state.identities[first]):
@@ -158,7 +158,10 @@ class GiveCritical(Move[State], tag="give_critical"):
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if givers := GIVERS.all(state, seat):
             takers = [each for each in TAKERS.all(state, seat) if [each] != givers]
-            fields = which("identity", "Who gives?", givers), which("to", "To whom?", takers, False)
+            fields = (
+                character_field("identity", "Who gives?", givers),
+                character_field("to", "To whom?", takers, False),
+            )
             yield cls.ask("Give a critical", "menu", *fields, about=OTHER_DEEDS)
 
     def events(self, state: State, seat: Seat) -> Events:

@@ -54,7 +54,7 @@ from stakes.rules import (
     replace,
     without,
 )
-from stakes.rules.cast import ANYONE, entrances, which
+from stakes.rules.cast import ANYONE, character_field, entrances
 
 MOST_REACTORS = 32
 KIND_OPTIONS = (
@@ -195,7 +195,7 @@ class Issue(Rolling, tag="challenge", kw_only=True):
             *entering,
         ]
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         events = self.decide(state, seat)
         issued = next(each for each in events if isinstance(each, Issued))
         return forecast.after(state, events, issued.thread, ACTOR)
@@ -221,7 +221,7 @@ class Issue(Rolling, tag="challenge", kw_only=True):
             fields.append(cls.field("extra_hits", most=most, value=None))
         if state.encounter is None:
             fields.append("one_off")
-        return cls.ask("Challenge", "play", *fields, lead="against", foreseen=True)
+        return cls.ask("Challenge", "play", *fields, lead="against", previewed=True)
 
 
 def reactor_named(state: State, actor: Identity, name: str) -> Identity:
@@ -232,7 +232,7 @@ def reactor_named(state: State, actor: Identity, name: str) -> Identity:
 
 def _who_acts(state: State, actors: list[Identity]) -> Field:
     """On the turn of one of them, the others are folded away."""
-    field = which("actor", "Who acts?", actors)
+    field = character_field("actor", "Who acts?", actors)
     if actors[0].name != turns.whose(state) or len(actors) > DETAILED:
         return field
     first, *others = field.options

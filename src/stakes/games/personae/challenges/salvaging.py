@@ -44,7 +44,9 @@ SALVAGERS: Identities = ABLE.unless(_nothing_to_salvage)
 
 
 class Salvaged(ToIdentity, tag="salvaged/1", kw_only=True):
-    from_table = True  # what it does to a reactor may depend on a sheet that the actor cannot see
+    triggers_reactions = (
+        True  # what it does to a reactor may depend on a sheet that the actor cannot see
+    )
     failed: Challenge
     against: SeatId
 

@@ -88,8 +88,7 @@ def checked(sheet: Sheet, rules: Rules, asked: Choice, role: Role) -> Choice:
         chosen = trait(sheet.enhancements, asked.enhancement, f"{whose} enhancements")
         if not chosen.serves(skill):
             raise Refusal("wrong_skill", f"{chosen.name} works with {chosen.skill} only.")
-        # Programs written for the first release may name extra hits on any roll.
-        if role not in chosen.does.roles and chosen.effect != "hits":
+        if role not in chosen.does.roles:
             raise Refusal("wrong_roll", f"{chosen.name} ({chosen}) does nothing for this roll.")
         enhancement = chosen.name
     if asked.expertise:

@@ -29,7 +29,7 @@ from stakes.rules import (
     listed,
     replace,
 )
-from stakes.rules.cast import original, several
+from stakes.rules.cast import characters_field, original
 
 Names = Annotated[tuple[Name, ...], Meta(max_length=MOST_REACTORS)]
 FIGHTERS: Identities = ABLE.unless(outside, issuing_one)
@@ -120,7 +120,7 @@ class AttackTogether(Move[State], tag="attack_together"):
             happen(attack.events(state, seat))
         return events
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         attackers: dict[str, list[str]] = {}
         for actor, target in self._pairs(state, seat):
             attackers.setdefault(target.name, []).append(actor.name)
@@ -132,7 +132,7 @@ class AttackTogether(Move[State], tag="attack_together"):
         if len(foes) > 1 and (targets := habits.enemies(state, foes[0])):
             names = [each.name for each in targets]
             fields = (
-                several("actors", "Who attacks?", foes, value=band, most=MOST_REACTORS),
+                characters_field("actors", "Who attacks?", foes, value=band, most=MOST_REACTORS),
                 choices(
                     "against",
                     "Shared out among",
@@ -142,7 +142,7 @@ class AttackTogether(Move[State], tag="attack_together"):
                 ),
                 cls.field("what"),
             )
-            yield cls.ask("Attack together", fields=fields, foreseen=True, **where)
+            yield cls.ask("Attack together", fields=fields, previewed=True, **where)
 
     def _pairs(self, state: State, seat: Seat) -> list[tuple[Identity, Identity]]:
         """Each actor with its target. They spread evenly, each to the likeliest that is free."""

@@ -20,7 +20,7 @@ from stakes.rules import (
     match,
     replace,
 )
-from stakes.rules.cast import ANYONE, KEPT, entrances, several, whom
+from stakes.rules.cast import ANYONE, KEPT, characters_field, entrances, target_field
 
 THE_ENCOUNTER = "The encounter"
 
@@ -125,7 +125,7 @@ class Leave(InAnEncounter, tag="leave"):
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        who = whom("identity", "Who leaves?", _in_order(state, LEAVERS.all(state, seat)))
+        who = target_field("identity", "Who leaves?", _in_order(state, LEAVERS.all(state, seat)))
         yield cls.ask("Leave the encounter", "menu", who, about=THE_ENCOUNTER)
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -153,10 +153,10 @@ class Reorder(InAnEncounter, tag="reorder"):
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         among = _in_order(state, JOINERS.all(state, seat))
         hint = "Tap any more to add them. To start afresh, untick them all. Any left out go last."
-        order = several("order", "The order", among, hint=hint, ordered=True)
+        order = characters_field("order", "The order", among, hint=hint, ordered=True)
         if now := tuple(each.name for each in state.in_encounter if not each.negated):
             order = replace(order, value=now, bundles={"As it is now": now} | order.bundles)
-        yield cls.ask("Set the order", "menu", order, about=THE_ENCOUNTER, foreseen=True)
+        yield cls.ask("Set the order", "menu", order, about=THE_ENCOUNTER, previewed=True)
 
     def events(self, state: State, seat: Seat) -> Events:
         first = [ORDERABLE.named(state, seat, name) for name in distinct(self.order)]

@@ -34,7 +34,7 @@ from stakes.rules import (
     remembered,
     replace,
 )
-from stakes.rules.cast import entrances, several
+from stakes.rules.cast import characters_field, entrances
 
 
 class Stepped(Event[State], tag="stepped/1"):
@@ -72,7 +72,9 @@ class Stepped(Event[State], tag="stepped/1"):
 
 
 class Engaged(InEncounter, tag="engaged/1"):
-    from_table = True  # whether one is an obstacle may be on a sheet that the actor cannot see
+    triggers_reactions = (
+        True  # whether one is an obstacle may be on a sheet that the actor cannot see
+    )
     identities: tuple[str, ...]
 
     def aftermath(self, state: State) -> Events:
@@ -138,7 +140,7 @@ class StartFight(Move[State], tag="fight"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if len((order := _line_up(state, seat)).options) > 1:
-            yield cls.ask("Start a fight", "play", order, foreseen=True)
+            yield cls.ask("Start a fight", "play", order, previewed=True)
 
     def events(self, state: State, seat: Seat) -> Events:
         fighters = [JOINERS.named(state, seat, name) for name in distinct(self.order)]
@@ -149,7 +151,7 @@ class StartFight(Move[State], tag="fight"):
         stepped = Stepped(was.level if was else None, "violent", order[0])
         return [*entrances(state, *fighters), stepped, Reordered(order)]
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         fighters = (JOINERS.named(state, seat, name) for name in distinct(self.order))
         return Preview(outlook.in_order(state, fighters))
 
@@ -157,7 +159,9 @@ class StartFight(Move[State], tag="fight"):
 @remembered
 def _line_up(state: State, seat: Seat) -> Field:
     hint = "Tap them in the order in which they act."
-    return several("order", "Who is in it?", JOINERS.all(state, seat), hint=hint, ordered=True)
+    return characters_field(
+        "order", "Who is in it?", JOINERS.all(state, seat), hint=hint, ordered=True
+    )
 
 
 class CalmAsked(InEncounter, tag="calm_asked/1"):

@@ -146,7 +146,7 @@ class Advance(Move[State], tag="advance"):
         sheet = rated(read(Sheet, to_builtins(bought)), state.rules)  # read holds it to the limits
         return [Advanced(was, sheet, points, "" if payer is it else payer.name, spare)]
 
-    def foresee(self, state: State, seat: Seat) -> Preview:
+    def preview(self, state: State, seat: Seat) -> Preview:
         it = ADVANCING.named(state, seat, self.identity)
         shelves = shelf.shelves(it.sheet, state.rules)
         options = {"enhancement": shelves["enhancements"], "preternae": shelves["preternae"]}
@@ -244,7 +244,7 @@ class Advance(Move[State], tag="advance"):
         ):
             new = cls.field(name)
             group = replace(new, label="", fields=tuple(_new_trait(new, sheet, rules)))
-            yield cls.ask(new.label, "play", group, foreseen=True), {name: example}
+            yield cls.ask(new.label, "play", group, previewed=True), {name: example}
         caution = f"This spends a development point, of the {points} that there are."
         for label, bought in (
             ("Gain 1 vitality", {"vitality": True}),

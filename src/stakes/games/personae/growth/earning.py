@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.state import Identities, Identity, State
 from stakes.rules import Events, Line, Meta, Move, Name, Prompt, Refusal, Seat, Seats, about, count
-from stakes.rules.cast import VISIBLE, whom
+from stakes.rules.cast import VISIBLE, target_field
 
 
 def of_the_chorus(state: State, seat: Seat, it: Identity) -> Refusal | None:
@@ -58,7 +58,7 @@ class Award(Move[State], tag="award"):
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        player = whom("identity", "To whom?", PLAYERS.all(state, seat))
+        player = target_field("identity", "To whom?", PLAYERS.all(state, seat))
         yield cls.ask("Award development points", "menu", player, "points", section="running")
 
     def events(self, state: State, seat: Seat) -> Events:

@@ -33,7 +33,7 @@ from stakes.rules import (
     about,
     replace,
 )
-from stakes.rules.cast import OWN, VISIBLE, entrances, which, whom
+from stakes.rules.cast import OWN, VISIBLE, character_field, entrances, target_field
 
 Tally = Annotated[int, Meta(ge=0, le=1_000)] | None
 
@@ -114,8 +114,8 @@ class Stabilise(Move[State], tag="stabilise"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if patients := [each for each in state.identities.values() if each.dying]:
-            who = which("helper", "Who helps?", HEALERS.all(state, seat))
-            yield cls.ask("Stabilise", "play", who, whom("identity", "Whom?", patients))
+            who = character_field("helper", "Who helps?", HEALERS.all(state, seat))
+            yield cls.ask("Stabilise", "play", who, target_field("identity", "Whom?", patients))
 
     def events(self, state: State, seat: Seat) -> Events:
         helper, patient = (
@@ -162,7 +162,7 @@ class Correct(Move[State], tag="correct"):
     @classmethod
     def card_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         prompt = cls.ask("Correct", "card", note="Everyone sees it in the log.")
-        who = which("identity", "Who?", VISIBLE.all(state, seat))
+        who = character_field("identity", "Who?", VISIBLE.all(state, seat))
         yield replace(prompt, fields=(who, *prompt.fields))
 
     def events(self, state: State, seat: Seat) -> Events:

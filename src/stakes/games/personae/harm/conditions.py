@@ -23,7 +23,7 @@ from stakes.rules import (
     signed,
     without,
 )
-from stakes.rules.cast import VISIBLE, which
+from stakes.rules.cast import VISIBLE, character_field
 
 MOST_CONDITIONS = 20
 _UNTIL: dict[Until, str] = {
@@ -61,7 +61,7 @@ class Inflict(Move[State], tag="condition"):
 
     @classmethod
     def card_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        who = which("identity", "Who?", VISIBLE.all(state, seat))
+        who = character_field("identity", "Who?", VISIBLE.all(state, seat))
         yield cls.ask("Put it on them", "card", who, "name", "modifier", "until")
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -105,7 +105,7 @@ class Lift(Move[State], tag="lift"):
         yield cls.ask(
             "Lift it",
             "card",
-            which("identity", "Whose?", burdened),
+            character_field("identity", "Whose?", burdened),
             choice("name", "Which?", among),
         )
 

@@ -29,7 +29,7 @@ from stakes.rules import (
     remembered,
     replace,
 )
-from stakes.rules.cast import OWN, VISIBLE, entrances, which, whom
+from stakes.rules.cast import OWN, VISIBLE, character_field, entrances, target_field
 
 
 def _cannot_be_healed(state: State, seat: Seat, it: Identity) -> Refusal | None:
@@ -47,7 +47,7 @@ PATIENTS: Identities = VISIBLE.unless(_cannot_be_healed)
 
 
 class Healed(ToIdentity, tag="healed/1", kw_only=True):
-    from_table = True  # what it comes to may depend on a sheet that the healer cannot see
+    triggers_reactions = True  # what it comes to may depend on a sheet that the healer cannot see
     helper: str
     trait: str
     amount: int
@@ -88,10 +88,14 @@ class Heal(Move[State], tag="heal", rename={"trait": "with"}):
             for it in healers
             for each in remedies(state, it)
         )
-        patient = whom("identity", "Whom?", patients)
+        patient = target_field("identity", "Whom?", patients)
         if patients and any(_reach(each) > 1 for it in healers for each in remedies(state, it)):
             patient = replace(patient, kind="choices", required=False, value=[patients[0].name])
-        fields = which("helper", "Who heals?", healers), patient, choice("with", "With", traits)
+        fields = (
+            character_field("helper", "Who heals?", healers),
+            patient,
+            choice("with", "With", traits),
+        )
         if patients and not (seat.is_gm or state.opposed(healers[0], patients[0])):
             yield cls.ask("Heal", "play", *fields)
         else:

@@ -20,7 +20,7 @@ from stakes.rules import (
     choice,
     find,
 )
-from stakes.rules.cast import KEPT, entrances, which
+from stakes.rules.cast import KEPT, character_field, entrances
 
 INVOKERS = ABLE.unless(turns.out_of_turn)
 
@@ -78,4 +78,4 @@ def _whose_and_which(powers: list[tuple[Identity, str, str]]) -> tuple[Field, Fi
     """From each one's user, its name and a note."""
     users = list({user.name: user for user, _, _ in powers}.values())
     among = (Option(name, name, note, {"identity": (user.name,)}) for user, name, note in powers)
-    return which("identity", "Whose?", users), choice("preternae", "Which?", among)
+    return character_field("identity", "Whose?", users), choice("preternae", "Which?", among)

@@ -9,7 +9,7 @@ from stakes.games.starflower.bots import scenes
 from stakes.games.starflower.bots.scenes import Bots
 from stakes.games.starflower.bots.solver import Model
 from stakes.games.starflower.bots.strategies import Calculating, Pact, Sharp
-from stakes.games.starflower.bots.styles import STYLES, Alliance, Fair, foreseen
+from stakes.games.starflower.bots.styles import STYLES, Alliance, Fair, previewed
 from stakes.games.starflower.cast import COURT
 from stakes.games.starflower.closing import Settled
 from stakes.games.starflower.house_rules import Rules
@@ -88,7 +88,7 @@ class Intrigues(Contests[State, Fair], kw_only=True):
                 f"With {count(self.players, 'player')}, there cannot be more allies or rivals."
             )
         if "equilibrium" in self.mix():
-            foreseen(_model(self, rules)).require_small()
+            previewed(_model(self, rules)).require_small()
 
     def worth_trying(self, rules: Rules) -> bool:
         """Among full purses nobody is ever paid."""

@@ -5,10 +5,10 @@ from typing import Annotated
 from stakes.games.starflower.answers import Accept, Reject, Vote
 from stakes.games.starflower.house_rules import Points
 from stakes.games.starflower.state import State
-from stakes.rules import Move, Seat, Standing, about
+from stakes.rules import Move, Seat, StandingAnswers, about
 
 
-class Answers(Standing[State]):
+class Answers(StandingAnswers[State]):
     reject_up_to: (
         Annotated[
             Points,

@@ -193,10 +193,10 @@ _solved = lru_cache(maxsize=8)(Solver)
 def _play(model: Model, footing: Footing) -> tuple[list[Terms], Play]:
     situation = Situation(footing.answerer_points, footing.answerer_helped, footing.proposer_helped)
     points = footing.answerer_points + footing.proposer_points
-    return _solved(foreseen(model)).play(footing.scenes_left, situation, points)
+    return _solved(previewed(model)).play(footing.scenes_left, situation, points)
 
 
-def foreseen(model: Model) -> Model:
+def previewed(model: Model) -> Model:
     """With more scenes left than 40, the equilibrium bot plays as if there were that many."""
     return model._replace(scenes=min(model.scenes, 40))
 

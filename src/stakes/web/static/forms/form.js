@@ -43,9 +43,9 @@ export class Form {
   /** What stays in view under a long form. */
   foot = el("div", { className: "foot" }, this.#outlook, this.#caution, this.error);
 
-  /** `send(body, key, cautions)`, `foresee(body)` and `landed(key)` ask the server. `done(answer, body)` follows a success. */
-  constructor(prompt, { send, foresee, landed, done }) {
-    Object.assign(this, { send, foresee, landed, done });
+  /** `send(body, key, cautions)`, `askPreview(body)` and `landed(key)` ask the server. `done(answer, body)` follows a success. */
+  constructor(prompt, { send, askPreview, landed, done }) {
+    Object.assign(this, { send, askPreview, landed, done });
     this.#fields = new Fields([], false, prompt.setting);
     this.element.append(this.#fields.element);
     this.element.addEventListener("input", () => {
@@ -249,18 +249,18 @@ export class Form {
 
   /** Shows what the server held the move back for. Sending it again then goes ahead. */
   async #confirm(refusal) {
-    const { cautions = [] } = await this.foresee(this.#inFull()).catch(() => ({}));
+    const { cautions = [] } = await this.askPreview(this.#inFull()).catch(() => ({}));
     this.#warn(cautions);
     this.error.textContent = cautions.length ? `Nothing is sent yet. Tap ${this.prompt.label} again to go ahead.` : refusal.message;
   }
 
   preview() {
-    if (!this.prompt.foreseen || this.prompt.blocked) return;
+    if (!this.prompt.previewed || this.prompt.blocked) return;
     const mine = ++this.#previews;
     if (this.#fields.missing("sheets") || this.#fields.missing("file")) return this.#show({});
     clearTimeout(this.#timer);
     this.#timer = setTimeout(async () => {
-      const preview = await this.foresee(this.body(true)).catch(() => ({}));
+      const preview = await this.askPreview(this.body(true)).catch(() => ({}));
       if (mine === this.#previews) this.#show(preview);
     }, 60);
   }

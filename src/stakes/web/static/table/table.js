@@ -111,7 +111,7 @@ dock.connect({
     if (body.move === "say" && !byId("filtered").hidden) byId("filtered").click();
     connection.catchUp();
   },
-  foresee: (body) => post(at("/api/tables", "/preview"), body),
+  askPreview: (body) => post(at("/api/tables", "/preview"), body),
   landed: (key) => request(at("/t", "/landed", { key })),
 });
 const first = JSON.parse(table.dataset.update);

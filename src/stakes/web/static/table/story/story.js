@@ -95,7 +95,7 @@ export function forgetPage(id) {
 }
 
 export function strike(position) {
-  for (const line of story.querySelectorAll(`[data-position="${position}"]:not(.lasting)`)) {
+  for (const line of story.querySelectorAll(`[data-position="${position}"]:not(.survives-undo)`)) {
     line.classList.add("undone");
     if (line.closest(".thread")) review(line.closest(".thread"));
   }

@@ -1,5 +1,0 @@
-"""One game that plays any rulebook: a whole small game, written in TOML with no code."""
-
-from stakes.games.rulebook.game import Rulebook
-
-__all__ = ["Rulebook"]
