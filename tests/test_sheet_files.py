@@ -260,6 +260,12 @@ def test_what_is_marked_as_secret_never_comes_in_as_public(check):
         "name,hidden\nOrc,visible\nSpy,hidden",
         "name,Visible to players?\nOrc,TRUE\nSpy,FALSE",
         'name,Tags\nOrc,brute\nSpy,"boss, hidden until act 2"',
+        "name,Known to players?\nOrc,yes\nSpy,not yet",
+        "name,Met?\nOrc,Y\nSpy,N",
+        "name,Status\nOrc,alive\nSpy,not met",
+        "name;Versteckt\nOrc;nein\nSpy;ja",
+        "name;Sichtbar\nOrc;WAHR\nSpy;FALSCH",
+        "name,STA\nOrc,1\nSecret bosses,\nSpy,1",
         "name\nOrc\nSpy (hidden)",
         "name,STA\nOrc,1\nHidden foes,\nSpy,1",
         '[{"name": "Orc"}, {"name": "Spy", "visibility": "hidden"}]',
@@ -272,6 +278,14 @@ def test_whatever_looks_like_a_mark_of_hiding_is_honoured(check, roster):
         ["Orc", "Spy"],
         ["Spy"],
     )
+
+
+def test_a_comment_on_a_cell_is_said_to_be_passed_over(check):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "name", "Orc"
+    book.active["A2"].comment = openpyxl.comments.Comment("Owes the duke", "GM")
+    book.save(file := io.BytesIO())
+    assert "Comments on cells are passed over" in " ".join(check(file.getvalue())["notes"])
 
 
 def test_saving_every_sheet_keeps_who_is_hidden(server, check):

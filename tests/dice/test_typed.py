@@ -39,6 +39,7 @@ from stakes.dice.typed_rolls import roll
         ("2d20kl1", ["2d20 take the lower", "2d20 drop highest", "2W20 worst 1"]),
         ("2d6-1", ["2d6 — 1", "2d6‐1", "2d6 ― 1", "2d6 minus 1", "2d6 fire minus 1", "2d6 ➖ 1"]),
         ("3d6+1d4", ["3W6+W4", "3к6 + 1д4", "3t6+t4", "3k6+k4", "3 W6 + 1w4 Schaden"]),
+        ("2d20kl1+5", ["1d20+5 (disadvantage)"]),
         ("(2d6)>=7", ["{2d6}>=7", "{2d6+1}>=8", "{1d6+1d6}>=7"]),
         ("(1d6>=4)+(1d8>=4)", ["{1d6,1d8}>=4", "{1d6+1d8}>=4"]),
         ("4dF", ["4d{-1,0,1}", "4d{-1..1}", "4d{1, 0, −1}"]),
@@ -82,6 +83,15 @@ def test_other_spellings_mean_what_they_do_elsewhere(plain, spellings):
 )
 def test_words_are_a_label(typed, mean, label):
     assert (stakes.odds(typed).mean, roll(typed, Random(1)).label) == (Fraction(mean), label)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["1d8 Cure Wounds - level 2", "1d20+5 -dc 15", "1d20 -b 2", "1d20 mit Vorteil", "4d6 ! fire"],
+)
+def test_another_dice_bots_remark_or_option_is_refused(typed):
+    with pytest.raises(stakes.Refusal):
+        stakes.odds(typed)
 
 
 @pytest.mark.parametrize("typed", ["1d20+5 for d6 damage", "1d20+5 [fire] d6", "(2) and so d4"])

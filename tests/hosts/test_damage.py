@@ -144,7 +144,7 @@ def test_a_store_that_has_lost_the_end_of_its_write_ahead_log_says_so(own_server
     own_server.start()
     assert said in as_operator(own_server, "GET", "/operator").text
     assert said in table.send("Red", "say", text="On a fork").text
-    (loss,) = as_operator(own_server, "GET", "/operator/repair").json()["losses"]
+    loss, _ = as_operator(own_server, "GET", "/operator/repair").json()["losses"]
     assert "Entries kept: 12. Lost: 20." in loss
     assert loss in as_operator(own_server, "POST", "/operator/repair").json()["done"]
     assert "is sound" in as_operator(own_server, "POST", "/operator/repair").text
@@ -165,7 +165,9 @@ def test_an_old_file_put_back_by_a_sync_is_brought_forward_again(own_server, run
     assert "Written since" in table.get("Blue", "/log").text
 
 
-@pytest.mark.parametrize("harm", ["deleted", "renamed over", "copied over", "header"])
+@pytest.mark.parametrize(
+    "harm", ["deleted", "folder deleted", "renamed over", "copied over", "header"]
+)
 def test_a_file_that_is_harmed_while_the_server_runs_loses_nothing(own_server, tmp_path, harm):
     table, file = court(own_server), own_server.data / STORE
     own_server.stop()
@@ -179,6 +181,7 @@ def test_a_file_that_is_harmed_while_the_server_runs_loses_nothing(own_server, t
     until(lambda: not Path(f"{file}-wal").stat().st_size)
     {
         "deleted": file.unlink,
+        "folder deleted": lambda: shutil.rmtree(own_server.data),
         "renamed over": lambda: stale.replace(file),
         "copied over": lambda: shutil.copyfile(stale, file),
         "header": lambda: zero(file, 1),
@@ -218,3 +221,56 @@ def test_what_can_be_read_of_a_damaged_backup_is_used_and_the_rest_kept(own_serv
     account = json.loads(run(f"repair --data {own_server.data} --json")[1])
     assert (account["kept"], account["lost"], account["tables"][0]["lost_pictures"]) == (6, 0, 1)
     assert [file.read_bytes() for file in own_server.data.glob("before-*")] == [harmed]
+
+
+def with_a_post_zeroed(file, words):
+    zero(file, file.read_bytes().index(words.encode()) // 4096 + 1)
+
+
+def long_story(server):
+    table = court(server)
+    for number in range(6):
+        table.move("Red", "say", text=f"Post {number}. {BLOCK[:3000]}")
+    return table
+
+
+@pytest.mark.parametrize(
+    "kept_as", ["backups/stakes-2026-01-01.sqlite3", "before-repair-1.sqlite3"]
+)
+def test_any_other_copy_in_the_data_folder_fills_a_gap(own_server, run, kept_as):
+    table = long_story(own_server)
+    download = as_operator(own_server, "GET", "/operator/backup").content
+    table.move("Red", "say", text="Written since")
+    own_server.stop()
+    for file in (own_server.data / STORE, *own_server.data.glob("backups/*")):
+        with_a_post_zeroed(file, "Post 2.")
+    (own_server.data / kept_as).write_bytes(download)
+    assert WHOLE in run(f"repair --data {own_server.data}")[1]
+    own_server.start()
+    assert all(words in table.get("Blue", "/log").text for words in ("Post 2.", "Written since"))
+
+
+def test_a_damaged_backup_gives_what_it_can_on_a_new_computer(own_server, serve, tmp_path):
+    table = long_story(own_server)
+    (file := tmp_path / "download").write_bytes(
+        as_operator(own_server, "GET", "/operator/backup").content
+    )
+    with_a_post_zeroed(file, "Post 4.")
+    table.server = new = serve()
+    done = as_operator(new, "POST", "/operator/backup", content=file.read_bytes()).text
+    assert "Entries kept: 9. Lost: 2." in done
+    assert "Post 3." in table.get("Blue", "/log").text
+
+
+def test_going_back_from_a_damaged_store_can_be_undone(own_server):
+    table = long_story(own_server)
+    download = as_operator(own_server, "GET", "/operator/backup").content
+    table.move("Red", "say", text="Written since")
+    own_server.stop()
+    with_a_post_zeroed(own_server.data / STORE, "Post 2.")
+    own_server.start()
+    as_operator(own_server, "POST", "/operator/backup", content=download)
+    assert "Written since" not in table.get("Blue", "/log").text
+    (left,) = own_server.data.glob("before-restore-*.sqlite3")
+    assert as_operator(own_server, "POST", f"/operator/backups?name={left.name}").is_success
+    assert all(words in table.get("Blue", "/log").text for words in ("Post 2.", "Written since"))

@@ -136,13 +136,9 @@ def test_the_operator_downloads_a_backup_goes_back_to_it_and_undoes_that(own_ser
     red.sees("After the backup")
 
 
-def test_what_is_no_sound_backup_is_refused_and_changes_nothing(own_server, tmp_path):
+def test_what_is_no_backup_is_refused_and_changes_nothing(own_server, tmp_path):
     table = court(own_server)
-    (backup := tmp_path / "backup").write_bytes(
-        as_operator(own_server, "GET", "/operator/backup").content
-    )
-    whole = backup.read_bytes()
-    zero(backup, 2)
+    whole = as_operator(own_server, "GET", "/operator/backup").content
     with closing(sqlite3.connect(other := tmp_path / "other")) as store:
         store.executescript("CREATE TABLE recipes (name); PRAGMA user_version = 2")
     newer = whole[:63] + b"\x63" + whole[64:]
@@ -150,8 +146,7 @@ def test_what_is_no_sound_backup_is_refused_and_changes_nothing(own_server, tmp_
         (b"", "not a backup"),
         (b'{"format": "stakes table"}', "not a backup"),
         (other.read_bytes(), "not a backup"),
-        (whole[:-5000], "damaged"),
-        (backup.read_bytes(), "damaged"),
+        (whole[:4096], "nothing in it can be read"),
         (newer, "newer Stakes"),
     ):
         refused = as_operator(own_server, "POST", "/operator/backup", content=data)

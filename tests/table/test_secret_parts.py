@@ -54,6 +54,16 @@ SECRET_PARTS = [
     "Open [[open#SECRET]]",
     "```ad-secret\nSECRET\n\nSECRET\n```",
     "Open [[SECRET/SECRET/open]]",
+    "- **Secret:** SECRET\n  - SECRET\n\n    SECRET\n- open",
+    "**Secrets:** SECRET:\n\n- SECRET\n1. SECRET\n\nOpen",
+    "> **GM Note:** SECRET\n>\n> SECRET\n\nOpen",
+    'Open <span style="display: none">SECRET</span> open <div hidden>SECRET</div> open',
+    "<h2>GM Notes</h2><p>SECRET</p>\nSECRET\n## Open",
+    "secret:: SECRET\n\nOpen. Secret: SECRET\n\nOpen (GM: SECRET (SECRET)) open",
+    "- Secret - SECRET\n- open",
+    "> [!info|gm]\n> SECRET",
+    "```ad-note\ntitle: GM only\nSECRET\n```",
+    "## Geheimnisse\nSECRET\n## Open",
 ]
 
 

@@ -77,18 +77,23 @@ def _split(text: str, delimiter: str, quoting: Literal[0, 3]) -> tuple[dict[int,
 
 
 def from_workbook(data: bytes) -> list[Grid]:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
     try:
         _require_modest(data)
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it drops
             # Read-only, it leaves alone the pivot tables and charts that it often cannot read.
             values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=each)
-                for each in (True, False)
+                ExcelReader(io.BytesIO(data), read_only=True, data_only=computed)
+                for computed in (True, False)
             )
-            tabs = values.worksheets
-            found = [_grid(tab, formulas[tab.title]) for tab in tabs]
+            values.read()
+            formulas.read()
+            parts = {tab.name: part.target for tab, part in values.parser.find_sheets()}
+            found = [
+                _grid(tab, formulas.wb[tab.title], values.archive.read(parts[tab.title]))
+                for tab in values.wb.worksheets
+            ]
     except Refusal:
         raise
     except Exception as error:  # openpyxl passes on whatever zip and XML raise
@@ -96,7 +101,12 @@ def from_workbook(data: bytes) -> list[Grid]:
             "This workbook is damaged, or of another kind, such as ods. Save it as xlsx or CSV."
         )
         raise Malformed(detail) from error
-    return found if found[1:] else [replace(each, tab="") for each in found]
+    return found if found[1:] else [replace(grid, tab="") for grid in found]
+
+
+def has_comments(workbook: bytes) -> bool:
+    with zipfile.ZipFile(io.BytesIO(workbook)) as book:
+        return any("comment" in name.lower() for name in book.namelist())
 
 
 def _require_modest(data: bytes) -> None:
@@ -113,20 +123,18 @@ def _cells(tab: Any) -> Iterator[Any]:
     return (each for row in tab.rows for each in row if not isinstance(each, EmptyCell))
 
 
-def _grid(tab: Any, formulas: Any) -> Grid:
-    from openpyxl.worksheet._reader import WorkSheetParser
+def _grid(tab: Any, formulas: Any, xml: bytes) -> Grid:
+    from openpyxl.worksheet.cell_range import CellRange
+    from openpyxl.xml.functions import fromstring
 
-    # A read-only tab does not pass on what its own parser finds to be merged or hidden.
-    with tab._get_source() as source:
-        layout: Any = WorkSheetParser(source, tab._shared_strings)
-        for _ in layout.parse():
-            pass
-    merged = layout.merged_cells.mergeCell if layout.merged_cells else []
-    if sum(each.size["rows"] * each.size["columns"] for each in merged) > _MERGED_CELLS:
+    layout = fromstring(xml)  # a read-only tab does not say what is merged or hidden
+    merged = [CellRange(cells.attrib["ref"]) for cells in layout.iterfind("*/{*}mergeCell")]
+    if sum(cells.size["rows"] * cells.size["columns"] for cells in merged) > _MERGED_CELLS:
         raise TooLarge(f"A tab can have at most {_MERGED_CELLS:,} merged cells.")
-    spans = (it for it in layout.column_dimensions.values() if it.get("hidden") in _TRUE)
-    columns = (n for it in spans for n in range(int(it["min"]) - 1, min(200, int(it["max"]))))
-    rows = (int(n) for n, it in layout.row_dimensions.items() if it.get("hidden") in _TRUE)
+    spans = (span.attrib for span in layout.iterfind("*/{*}col") if span.get("hidden") in _TRUE)
+    columns = (n for span in spans for n in range(int(span["min"]) - 1, min(200, int(span["max"]))))
+    numbered = enumerate(layout.iterfind("*/{*}row"), 1)
+    rows = (int(row.get("r", n)) for n, row in numbered if row.get("hidden") in _TRUE)
     hidden = tab.sheet_state != "visible", frozenset(columns), frozenset(rows)
     return Grid(_rows(tab, formulas, merged), tab.title, "", *hidden)
 

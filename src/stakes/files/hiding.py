@@ -6,11 +6,19 @@ from stakes.core.forms.validation import Fault, Unreadable, read
 from stakes.core.text.words import quoted
 
 HIDDEN, VISIBLE = "hidden", "visible"
+_ABROAD = "versteckt|verborgen|geheim|cachée?s?|ocult[oa]s?|nascost[oa]|ukryt[ya]|скрыт[аоы]?й?"
 _HIDES = (
     r"hid(?:e|den|ing)|secret|private|invisible|concealed|un(?:revealed|seen)|spoiler"
-    r"|[gd]m(?:'?s)? (?:only|eyes)|not (?:yet )?(?:visible|shown|revealed|public)"
+    r"|[gd]m(?:'?s)? (?:only|eyes)"
+    r"|not (?:yet )?(?:visible|shown|revealed|public|met|known)(?: yet)?|unmet"
+    rf"|{_ABROAD}"
 )
-_SHOWS = r"visible|visibility|reveal(?:ed)?|shown?|public|announced?"
+_SHOWS = (
+    r"visible|visibility|reveal(?:ed)?|shown?|public|announced?|known|met"
+    r"|sichtbar|connue?|видим[аоы]?й?"
+)
+_YES = "x|y|yes|true|1|✓|ja|wahr|oui|vrai|s[ií]m?|tak|да"
+_NO = "not yet|nein|falsch|non|faux|não|nie|нет"
 _ABOUT_A_THING = r"(?:secret|hidden|private) (?!from|until|at|on|to|by|npc|foe|character)\w"
 _IN_BRACKETS = re.compile(rf" *[(\[](?:{_HIDES}|[gd]m)[)\]]", re.IGNORECASE)
 
@@ -20,7 +28,9 @@ def column_meant(heading: str) -> str | None:
     words = _words(heading)
     if re.search(_ABOUT_A_THING, words):
         return None
-    if re.search(rf"\b(?:hid(?:e|den)|invisible|unrevealed|not (?:{_SHOWS}))\b|^secret\?", words):
+    if re.search(
+        rf"\b(?:hid(?:e|den)|invisible|unrevealed|{_ABROAD}|not (?:{_SHOWS}))\b|^secret\?", words
+    ):
         return HIDDEN
     is_a_flag = rf"(?:is |starts |players? )?(?:{_SHOWS})(?: (?:to|for|at) .*)?\??"
     return VISIBLE if re.fullmatch(is_a_flag, words) else None
@@ -32,6 +42,8 @@ def hides_under(column: str, value: object) -> bool:
         return True
     if re.fullmatch(rf"{_SHOWS}|not hidden|players?|everyone|all|known", words):
         return False
+    if re.fullmatch(f"{_YES}|{_NO}", words):
+        return bool(re.fullmatch(_YES, words)) == (column == HIDDEN)
     try:
         return read(bool, value if isinstance(value, bool) else words, loose=True) == (
             column == HIDDEN
@@ -43,16 +55,10 @@ def hides_under(column: str, value: object) -> bool:
 
 def is_a_mark(cell: str, heading: str = "") -> bool:
     """Return whether a cell or a title of the GM's own looks as if it hides what it belongs to."""
-    if re.fullmatch(rf"{_HIDES}|[gd]m", _words(heading)) and _words(cell) in (
-        "x",
-        "y",
-        "yes",
-        "true",
-        "1",
-        "✓",
-    ):
+    if re.fullmatch(rf"{_HIDES}|[gd]m", _words(heading)) and re.fullmatch(_YES, _words(cell)):
         return True
-    marked = rf"(?:starts |stays |is )?(?:{_HIDES})(?: (?:from|until|till|at|in|npcs?|foes?)\b.*)?"
+    whom = "npcs?|foes?|boss(?:es)?|villains?|enemies|characters"
+    marked = rf"(?:starts |stays |is )?(?:{_HIDES})(?: (?:from|until|till|at|in|{whom})\b.*)?"
     return any(re.fullmatch(marked, _words(part)) for part in re.split(r"[,;/|:(]", cell[:200]))
 
 

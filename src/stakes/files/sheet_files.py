@@ -126,6 +126,10 @@ class _Reader:
             raise Malformed("This workbook is old-style or has a password. Save it as xlsx or CSV.")
         if data.startswith(b"PK\x03\x04"):
             yield from self.spreadsheet.records(grids.from_workbook(data))
+            if grids.has_comments(data):
+                self.notes.append(
+                    "Comments on cells are passed over. To keep one, put it in a column."
+                )
             return
         text, encoding = documents.decode(data, self.encoding)
         self.encoding = "" if encoding in documents.UNICODE else encoding

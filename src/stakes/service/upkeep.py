@@ -14,6 +14,7 @@ from stakes.store import transfer
 from stakes.store.checking import Damage
 from stakes.store.database import CURE, Database, StoreError
 from stakes.store.recovery import backups, repair
+from stakes.store.recovery.repair import Account
 
 T = TypeVar("T")
 logger = logging.getLogger("stakes")
@@ -63,12 +64,20 @@ class Upkeep:
                 self._found = self._database.inspect()
             self.backup_trouble = "" if self.damage else error.detail
 
-    async def preview_repair(self, table: str | None) -> repair.Account:
+    def finish(self) -> None:
+        """Make the last backup of a server that has stopped, and say how the store is left."""
+        self.back_up()
+        if self.damage:
+            logger.error("Stopped. %s %s", self.damage.to_store or "A table is damaged.", CURE)
+        else:
+            logger.info("Stopped. Every move is saved.")
+
+    async def preview_repair(self, table: str | None) -> Account:
         async with self.one_at_a_time:
             account = await asyncio.to_thread(repair.if_sound, self._database, table)
             return account or await asyncio.to_thread(repair.preview, self._database, table)
 
-    async def repair(self, table: str | None) -> repair.Account:
+    async def repair(self, table: str | None) -> Account:
         """Repair the store, or one table. If that is sound, nobody's play is disturbed."""
         async with self.one_at_a_time:
             account = await asyncio.to_thread(repair.if_sound, self._database, table)
@@ -76,11 +85,11 @@ class Upkeep:
         logger.info("%s", " ".join(account.in_words()))
         return account
 
-    async def restore(self, backup: Path) -> Path:
+    async def restore(self, backup: Path) -> Account:
         async with self.one_at_a_time:
-            kept = await self._replace(partial(repair.restore, self._database, backup))
-        logger.info("A backup is restored. The store as it was is in %s", kept)
-        return kept
+            account = await self._replace(partial(repair.restore, self._database, backup))
+        logger.info("A backup is restored. The store as it was is in %s", account.old_file)
+        return account
 
     async def import_table(self, file: Path) -> transfer.Restored:
         """Restore a table's file in another process, as a large one would hold this for seconds."""

@@ -131,7 +131,8 @@ class Database:
             self._connection, self.damage = None, Damage(why)
 
     def todays_backup(self) -> Path:
-        (folder := self.folder / BACKUPS).mkdir(mode=0o700, exist_ok=True)
+        for folder in (self.folder, self.folder / BACKUPS):  # either may have been deleted
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder / f"day-{date.today()}.sqlite3"
 
     def backups(self) -> list[Path]:
@@ -267,7 +268,9 @@ def _identity(file: Path) -> tuple[int, int]:
 def _back_up(store: sqlite3.Connection, file: Path, witness: Path | None = None) -> None:
     try:
         _copy(store, part := file.with_name(f"{file.name}.part"))
-        if checking.check(part) or (witness and ledger.losses(part, witness)):
+        if checking.check(part) or (
+            witness and ledger.is_usable(witness) and ledger.losses(part, witness)
+        ):
             raise StoreError("damaged", f"No backup was made, since the store is damaged. {CURE}")
         part.replace(file)
     finally:

@@ -16,20 +16,17 @@ _MASK = "\0"
 _REMARK = re.compile(
     r"(%%).*?(?:%%|\Z)|(<!--).*?(?:-->|\Z)"
     r"|(?<!\|)(\|\|)(?![\s|:-])[^|\n]++\|\|"  # Discord's spoiler, and not a table's empty cell
-    r"|(<section\b[^<>]{0,200}secret[^<>]{0,200}>).*?(?:</section>|\Z)"  # Foundry's
+    # An element that a browser or Foundry would hide. With its like inside, its end is unclear.
+    r"|(<(?P<tag>section|div|span|p|aside)\b[^<>]{0,200}?"
+    r"(?:secret|spoiler|hidden|display: *none|\b[gd]m)[^<>]{0,200}>)"
+    r"(?:(?:(?!</?(?P=tag)\b).)*+</(?P=tag)>|.*)"
     r"|(<details>\s{0,20}<summary>\W{0,9}(?:secret|spoiler|[gd]m\b)[^<]{0,200}</summary>)"
     r".*?(?:</details>|\Z)"
-    r"|(```ad-(?:secret|[gd]m)\b).*?(?:```|\Z)",  # Obsidian's admonition
+    r"|(\((?:[gd]m|secret)(?: notes?| only)?:)(?:[^()]|\([^()]*+\))*+(?:\)|.*)"
+    r"|(```ad-(?:(?:secret|[gd]m)\b|\w+\s+title: *(?:secret|spoiler|[gd]m\b))).*?(?:```|\Z)",
     re.DOTALL | re.IGNORECASE,
 )
-_CLOSINGS = {
-    "%%": "%%",
-    "<!": "-->",
-    "||": "||",
-    "<s": "</section>",
-    "<d": "</details>",
-    "``": "```",
-}
+_CLOSINGS = {"%%": "%%", "<!": "-->", "||": "||", "``": "```"}
 """By the first two letters of a remark."""
 _LINE = re.compile(r"^.*\n?", re.MULTILINE)
 _GM = "(?:[gd]m|keeper|referee|storyteller|chorus)"
@@ -37,26 +34,33 @@ _FOR_THE_GM = (
     rf"(?:{_GM}(?:['’]?s)?[\W_]*(?:notes?|only|secrets?|info(?:rmation)?|eyes(?: only)?|section)"
     rf"|for (?:the )?{_GM}(?: only)?)"
 )
-_ALONE = rf"(?:secrets?|spoilers?|{_FOR_THE_GM})"
+_SECRETS = (
+    "secrets?|spoilers?|geheim(?:nis(?:se)?)?|secretos?|segredos?|segret[io]|секреты?|тайн[аы]"
+)
+_ALONE = rf"(?:{_SECRETS}|{_FOR_THE_GM})"
 _CALLOUT = re.compile(
-    r"([-*+\d.)>\s]*+)(?:\[! *(?:secret|spoiler|private|hidden|[gd]m(?:note|only|\b|_))"
+    r"([-*+\d.)>\s]*+)(?:\[! *(?:\w+\|)?(?:secret|spoiler|private|hidden|[gd]m(?:note|only|\b|_))"
     r"[^\]\n]*][+-]?"
     rf"|\[![^\]\n]*+][+-]? *[*_]*{_ALONE}[*_]*(?::|(?= *$)))",
     re.IGNORECASE | re.MULTILINE,
 )
 """A callout that is secret by its kind or its title."""
-_LABELLED = re.compile(
-    rf"((?:(?<![\w*])[*_]{{1,2}}|^)(?:{_ALONE})(?::[*_]{{0,2}}|[*_]{{1,2}}:)) +(?=\S)"
-    r"(?:.|\n(?! *(?:$|[-*+>#|] |#|\d+[.)] )))*+",
+_LABEL = re.compile(
+    rf"(?:(?<![\w*])[*_]{{1,2}}|^|(?<=[-*+.!?>] )){_ALONE}"
+    r"(?:::?[*_]{0,2}|[*_]{1,2}:| [-–—]) +(?=\S)",
     re.IGNORECASE | re.MULTILINE,
 )
-"""From **Secret:** to the end of its paragraph or its item in a list."""
+"""Such as **Secret:**, before the words that it hides."""
+_MARGIN = re.compile(
+    r"(?P<indent>[ \t]*)(?P<quote>(?:> ?)*)(?P<inner>[ \t]*)(?P<item>(?:[-*+]|\d+[.)]) )?"
+)
+_HTML_HEADING = re.compile(r"\s*<h([1-6])\b[^<>]*>([^<]*)<.*", re.IGNORECASE)
 _HEADING = re.compile(r"[-*+>\s]*?(#{1,6})(.*)")
 _ENDS_A_SECTION = re.compile(r" {0,3}(#{1,6})(?:\s|\Z)")
 _UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
 _SECRET_HEADING = re.compile(
-    r"^[\W_]*+(?:(?:secret|spoiler)s?(?:[\W_]*$|[*_\s]*[:(–—&]|\s+(?:-|and)\s)|[gd]m[\W_]*$)"
+    rf"^[\W_]*+(?:(?:{_SECRETS})(?:[\W_]*$|[*_\s]*[:(–—&]|\s+(?:-|and)\s)|[gd]m[\W_]*$)"
     r"|\([gd]m\)"
     rf"|(?<![^\W_]){_FOR_THE_GM}(?![^\W_])",
     re.IGNORECASE,
@@ -72,6 +76,8 @@ _LINK = re.compile(
     r"|^ {0,3}\[[^\^\]\n]++]: *(?P<defined>.+\.md)\b.*",
     re.MULTILINE,
 )
+_EVERYDAY = re.compile(r"!?\[[^\[!]|\[\[[^|]*$|\([gd]m:|secrets? [-–—]", re.IGNORECASE)
+"""Secret in a page, but in a post no more than a link or a word to the GM."""
 _ELSEWHERE = re.compile(r"<?(?:#|//|(?!obsidian:)[a-z][a-z\d+.-]*:(?! ))", re.IGNORECASE)
 _PICTURE_FILE = r"\.(?:jpe?g|png|gif|webp|bmp|tiff?|avif|hei[cf])\b"
 PICTURE = re.compile(
@@ -159,7 +165,7 @@ def names_in_secret(text: str) -> bool:
 def first_mark(text: str) -> str:
     """The first remark, callout or link with words of its own, as it is written, if any."""
     marked = (text[span.start : span.end] for span in spans(text) if span.kind != "section")
-    return next((part for part in marked if not re.match(r"!?\[[^\[!]|\[\[[^|]*$", part)), "")
+    return next((part for part in marked if not _EVERYDAY.match(part)), "")
 
 
 def require_open(title: str) -> None:
@@ -168,22 +174,54 @@ def require_open(title: str) -> None:
 
 
 def _closing(remark: Span) -> str:
-    return _CLOSINGS.get(remark.opening[:2].lower(), "")
+    if tag := re.match(r"<(\w+)", remark.opening):
+        return f"</{tag[1]}>"
+    return ")" if remark.opening.startswith("(") else _CLOSINGS.get(remark.opening[:2], "")
 
 
 def _nested_spans(text: str) -> list[Span]:
     remarks = [
-        Span(*found.span(), "remark", found[found.lastindex or 0])
+        Span(*found.span(), "remark", next(filter(None, found.groups())))
         for found in _REMARK.finditer(text)
     ]
     masked = _masked(text, remarks)
     lines = [line for line in _LINE.findall(masked) if line]
     blocks = sorted(_blocks(text, lines))
     masked = _masked(masked, blocks)
-    labelled = [
-        Span(*found.span(), "remark", f"{found[1]} ") for found in _LABELLED.finditer(masked)
-    ]
+    labelled = [*_labelled(masked)]
     return [*remarks, *blocks, *labelled, *_links(_masked(masked, labelled))]
+
+
+def _labelled(text: str) -> Iterator[Span]:
+    """Yield each label with the rest of its paragraph, item or quotation, and what hangs below."""
+    end = 0
+    while label := _LABEL.search(text, end):
+        lines = _LINE.finditer(text, text.rfind("\n", 0, label.start()) + 1)
+        first = next(lines)
+        end, after_a_gap = first.start() + len(first[0].rstrip()), False
+        for line in lines:
+            if not line[0].strip():
+                after_a_gap = True
+            elif _hangs_from(first[0], line[0], after_a_gap):
+                end = line.start() + len(line[0].rstrip())
+                after_a_gap = False
+            else:
+                break
+        yield Span(label.start(), end, "remark", label[0].rstrip() + " ")
+
+
+def _hangs_from(first: str, line: str, after_a_gap: bool) -> bool:
+    above, below = _MARGIN.match(first), _MARGIN.match(line)
+    assert above and below
+    depth_above, depth = (len((m["indent"] + m["inner"]).expandtabs(4)) for m in (above, below))
+    if depth > depth_above:
+        return True
+    if below["item"]:  # the next item of its own list is another matter
+        return not above["item"] and (not after_a_gap or first.rstrip().endswith(":"))
+    starts_a_block = line.lstrip().startswith(("#", "| ")) or (
+        below["quote"] and not above["quote"]
+    )
+    return not (after_a_gap or starts_a_block)
 
 
 def _masked(text: str, hidden: list[Span]) -> str:
@@ -223,6 +261,8 @@ def _end_of_callout(lines: list[str], first: int, depth: int) -> int:
 def _secret_heading(lines: list[str], number: int) -> tuple[int, int] | None:
     """The rank of the secret heading on this line, if there is one, and how many lines it takes."""
     line = lines[number].rstrip()
+    if heading := _HTML_HEADING.fullmatch(line):
+        return (int(heading[1]), 1) if _SECRET_HEADING.search(heading[2]) else None
     if heading := _HEADING.fullmatch(line):
         return (len(heading[1]), 1) if _SECRET_HEADING.search(heading[2]) else None
     if (rank := _underlined_rank(lines, number)) and _SECRET_HEADING.search(line):

@@ -10,7 +10,7 @@ _COUNT = re.compile(r"(.*?) *(?:cs *)?([<>=≤≥]+) *([^<>=≤≥]*)", re.DOTAL
 _KEEP = re.compile(r"(.*?) *(k[hl]?|d[hl]) *([0-9]*)", re.DOTALL | re.IGNORECASE)
 _SIDES = re.compile(r"(.*?) *d *\((.*)\)[^()]*", re.DOTALL | re.IGNORECASE)
 _SIGNED = re.compile(r"\s*([-+])\s*d(\d+)\b", re.IGNORECASE)
-_ADVANTAGE = re.compile(r"\b(dis)?advantage\b", re.IGNORECASE)
+_ADVANTAGE = re.compile(r"\b(dis)?adv(antage)?\b", re.IGNORECASE)
 
 
 class Term(NamedTuple):

@@ -30,7 +30,8 @@ _RAISED = re.compile(r"\d[²³¹⁰-⁹₀-₉¼-¾⅐-⅞①-⑳]")
 _REPEAT = re.compile(r"\s*([0-9]{1,9}) *[x#]", re.IGNORECASE)
 _ASIDE = re.compile(r"\[([^\[\]]*)]|(?:#|//)(.*)", re.DOTALL)
 _EDGE = re.compile(
-    r"(?<![^\W\d])(?P<asked>(?:with|at) +)?(?:(?P<up>adv)|dis(?:adv)?)(?P<long>antage)?\b",
+    r"(?P<open>\()?(?<![^\W\d])(?P<asked>(?:with|at) +)?(?:(?P<up>adv)|dis(?:adv)?)"
+    r"(?P<long>antage)?\b(?(open)\))",
     re.IGNORECASE,
 )
 _RUN_TOGETHER = re.compile(r"[\d)](\s+)\d*d[\d%({]", re.IGNORECASE)
@@ -72,6 +73,11 @@ def parse_all(text: str, swept: str = "") -> list[Notation]:
 
 
 def _read(text: str, swept: str) -> Notation:
+    if remark := re.search(r"\d +! +([^\W\d]{3}.*)", text.partition("#")[0]):
+        detail = "Some dice bots start a remark with “!”, and here it explodes the dice"
+        raise Malformed(
+            f"{detail}. Write it as # {remark[1][:50]}, or with no space: 4d6!.", "syntax"
+        )
     if lines.is_a_mechanic(text):
         return lines.read(text, swept=swept)
     with suppress(Malformed):
@@ -118,7 +124,7 @@ def _is_an_edge(found: re.Match[str]) -> bool:
     if not before or before[1].lower() in ("adv", "dis", "advantage", "disadvantage", "df"):
         return True
     negated = before[1].lower() in ("no", "not", "without")
-    return not negated and bool(found["asked"] or not found["long"])
+    return not negated and bool(found["asked"] or found["open"] or not found["long"])
 
 
 def _label_at(word: re.Match[str]) -> re.Match[str] | None:
@@ -127,7 +133,9 @@ def _label_at(word: re.Match[str]) -> re.Match[str] | None:
     if found is None or (is_notation(word) and found.end() == word.end()) or is_call(word):
         return None
     before, after = word.string[: word.start()], word.string[found.end() :].lstrip()
-    wanted = re.search(r"[-+*/(<>=]\s*\Z", before) and not re.match(r"d?\d", after)
+    # After a dash, words and a number are as often a remark, as in “attack - goblin 2”.
+    number = r"\d*d\d" if before.rstrip().endswith(tuple("-–—−")) else r"d?\d"
+    wanted = re.search(r"[-–—−+*/(<>=]\s*\Z", before) and not re.match(number, after)
     return None if wanted or before[-1:] in ("'", "’") else found
 
 

@@ -50,6 +50,10 @@ _RULE_WORDS = {
         r"re-?roll\w*|relanc\w+|wiederhol\w+|repetir|ritira\w*|przerzu\w+|переброс\w*"
         r"|.*(?:重骰|振り直).*"
     ),
+    "To roll twice, write {dice} adv or {dice} dis": (
+        r"(?:dis)?advantaged|(?:vor|nach)teil|(?:dés)?avantage|(?:des)?v[ae]nta(?:ja|gem)"
+        r"|s?vantaggio|преимуществ\w+|помех\w+"
+    ),
     "To explode, write {dice}!": r"explod(?:e[ds]?|ing)|explodier\w+|взрыв\w+",
     "Write the number that you mean": (
         rf"max(?:imum|imi[sz]ed?)?|min(?:imum)?|average|(?:and|or|&) one|{'|'.join(_NUMBERS[1:])}"

@@ -1,9 +1,10 @@
 """A rulebook's text: its TOML, and the line at which each thing is written."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+import tomli
 
 from stakes.rulebook.book.schema import key_of
 from stakes.rules import Malformed, TooLarge
@@ -12,7 +13,6 @@ MOST_BYTES = 200_000
 _MOST_REREAD, _MOST_TOLD = 500_000, 50
 _KEY = r"""(?:"[^"\n]*"|'[^'\n]*'|[\w-]++)"""
 _KEYS = re.compile(rf"\s*+(\[*+)\s*+({_KEY}(?:\s*+\.\s*+{_KEY})*+)\s*+[\]=]")
-_WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)")
 _FIXES = {
     "Invalid value": "Put words, dice and formulas in quotation marks",
     "Expected newline": "Put a formula in quotation marks, and each key on a line of its own",
@@ -73,12 +73,13 @@ class Source:
         lines = [*self.lines]
         for _ in range(min(20, _MOST_REREAD // (size + 1))):
             try:
-                return tomllib.loads("\n".join(lines))
-            except (RecursionError, ValueError) as error:
-                found = _WHERE.fullmatch(str(error))
-            cause = found[1][:100] if found else "It is nested too deeply, or a number is too long"
-            fix = next((it for start, it in _FIXES.items() if cause.startswith(start)), "")
-            line = int(found[2]) if found and found[2] else self._last_opened()
+                return tomli.loads(text := "\n".join(lines))
+            except tomli.TOMLDecodeError as error:
+                cause, at_the_end, line = error.msg[:100], error.pos >= len(text), error.lineno
+            except (RecursionError, ValueError):
+                cause, at_the_end = "It is nested too deeply, or a number is too long", True
+            fix = next((fix for start, fix in _FIXES.items() if cause.startswith(start)), "")
+            line = self._last_opened() if at_the_end else line
             broken, lines[line - 1] = lines[line - 1].strip(), ""
             for slip, meant, advice in _SLIPS:  # read on as was meant, to blame no other line
                 if (mended := re.sub(slip, meant, broken, flags=re.IGNORECASE)) != broken:
@@ -86,7 +87,7 @@ class Source:
             if line not in (it.line for it in self.problems):
                 fix = fix or "Check it against an example"
                 self.problems.append(Problem(line, f"{cause}. {fix}."))
-            if not (found and found[2]) or broken.startswith("[") or '"""' in broken or not broken:
+            if at_the_end or broken.startswith("[") or '"""' in broken or not broken:
                 break
         raise Faulty(self.problems)
 

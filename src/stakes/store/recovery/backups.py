@@ -40,6 +40,13 @@ def restorable(database: Database) -> list[Path]:
     return sorted(copies, key=lambda copy: copy.stat().st_mtime, reverse=True)
 
 
+def every_copy(database: Database) -> list[Path]:
+    """Return all that could fill a gap, the newest first, with any that the operator has added."""
+    folder = database.folder
+    copies = [*folder.glob(f"{BACKUPS}/*.sqlite3"), *folder.glob("before-*.sqlite3")]
+    return sorted(copies, key=lambda copy: copy.stat().st_mtime, reverse=True)
+
+
 @contextmanager
 def scratch(database: Database) -> Iterator[Path]:
     """Make a private folder on the store's own disk, for as long as the block lasts."""

@@ -2,6 +2,7 @@
 
 import secrets
 import sqlite3
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -47,8 +48,21 @@ class Source(NamedTuple):
         return self.file.name == ledger.FILE
 
 
-def rebuild(new: Path, damaged: Path, copies: list[Path], damaged_copies: list[Path]) -> str:
-    """Fill an empty store from a damaged one, its sound copies and then its damaged ones.
+class Copies(NamedTuple):
+    """The files that can fill a store's gaps, in the order that they are trusted."""
+
+    sound: Sequence[Path]
+    """The newest sound backup, and the ledger."""
+    newer: Sequence[Path]
+    """Backups since then, which are damaged."""
+    others: Sequence[Path] = ()
+    """Any other copy, of which only entries and pictures are taken."""
+    to_their_end: bool = True
+    """Whether the others may also add to the end of a table."""
+
+
+def rebuild(new: Path, damaged: Path, copies: Copies) -> str:
+    """Fill an empty store from a damaged one, and then from its copies.
 
     An entry that no file has is left as a gap. Return, in words, what cannot be accounted for.
     """
@@ -57,12 +71,16 @@ def rebuild(new: Path, damaged: Path, copies: list[Path], damaged_copies: list[P
         unreadable = _salvage(store, damaged)
         own = checking.revision_of(store)
         sources = sorted(
-            (source for source in map(Source.at, copies) if _same_store(source.revision, own)),
+            (
+                source
+                for source in map(Source.at, copies.sound)
+                if _same_store(source.revision, own)
+            ),
             key=lambda source: (source.number, source.is_ledger),
             reverse=True,
         )
         doubtful = _fill_small(store, damaged, own, sources[0] if sources else None)
-        for number, copy in enumerate(damaged_copies):
+        for number, copy in enumerate(copies.newer):
             source = _readable_part(copy, new.with_name(f"copy-{number}"))
             if _same_store(source.revision, own):
                 sources.append(source)
@@ -72,6 +90,10 @@ def rebuild(new: Path, damaged: Path, copies: list[Path], damaged_copies: list[P
             _name_orphans(store)
         for source in sources:
             _fill_entries(store, source)
+        for number, copy in enumerate(copies.others):
+            other = _readable_part(copy, new.with_name(f"other-{number}"))
+            _fill_entries(store, other, copies.to_their_end and _same_store(other.revision, own))
+            _fill(store, other, "pictures")
         for source in sorted(sources, key=lambda source: source.is_ledger):  # its are blank
             _fill(store, source, "pictures")
         store.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?, '', NULL)", unreadable)
@@ -139,16 +161,25 @@ def _fill(store: sqlite3.Connection, source: Source, kind: str) -> None:
             _insert(store, kind, row)
 
 
-def _fill_entries(store: sqlite3.Connection, source: Source) -> None:
-    sql = "SELECT table_id, number, entry FROM entries WHERE table_id = ?"
+def _fill_entries(store: sqlite3.Connection, source: Source, to_its_end: bool = True) -> None:
+    """Take a copy's entries, as far as it is sure to tell the same story.
+
+    After a repair or a restore a table goes on otherwise, so a copy from before then is good only
+    up to the last entry on which the two agree.
+    """
+    sql = "SELECT table_id, number, entry FROM entries WHERE table_id = ? ORDER BY number"
     with checking.opened(source.file) as copy:
         for table in store.execute("SELECT id FROM tables").fetchall():
             have = {number: entry for _, number, entry in store.execute(sql, table)}
             offered = copy.execute(sql, table).fetchall()
-            # A copy from before an earlier repair tells another story, which must not be mixed in.
-            if all(have.get(number, entry) == entry for _, number, entry in offered):
-                for row in offered:
-                    _insert(store, "entries", row)
+            differing = (number for _, number, entry in offered if have.get(number, entry) != entry)
+            fork = min(differing, default=None)
+            same = [row for row in offered if fork is None or row[1] < fork]
+            if fork is not None or not to_its_end:
+                agreed = max((number for _, number, _ in same if number in have), default=0)
+                same = [row for row in same if row[1] < agreed]
+            for row in same:
+                _insert(store, "entries", row)
 
 
 def _name_orphans(store: sqlite3.Connection) -> None:

@@ -14,6 +14,9 @@ from stakes.store import checking, ledger, schema, tables
 from stakes.store.database import FILE, Database, StoreError, failing_as
 from stakes.store.recovery import backups, cutting, pages, rebuilding
 from stakes.store.recovery.cutting import Outcome
+from stakes.store.recovery.rebuilding import Copies
+
+_SQLITE = b"SQLite format 3"
 
 
 class Account(NamedTuple):
@@ -77,20 +80,44 @@ def repair(database: Database, table: str | None) -> Account:
         return account._replace(old_file=_replace(database, folder, "repair"))
 
 
-def restore(database: Database, backup: Path) -> Path:
-    """Make a copy of a backup the store, and return where the old one is kept."""
+def restore(database: Database, backup: Path) -> Account:
+    """Make a copy of a backup the store. Of a damaged one, that is what can be saved."""
     with database.held_still(), backups.scratch(database) as folder:
         _copy_readable(backup, folder / FILE)
-        _require_store(folder / FILE)
+        account = Account([], [])
+        if not _is_sound_store(folder):
+            account = _salvage_backup(folder, database, backup)
         with closing(Database(folder, serving=True)) as restored:
-            if restored.damage:
-                raise Malformed("That backup is damaged, so nothing has changed.", "damaged_file")
             # What the backups hold of the time since must never be filled back in.
             restored.commit([("UPDATE revision SET store = ?", [secrets.token_hex(8)])])
-        return _replace(database, folder, "restore")
+        return account._replace(old_file=_replace(database, folder, "restore"))
+
+
+def _is_sound_store(folder: Path) -> bool:
+    with checking.ignoring_damage(), checking.opened(folder / FILE) as store:
+        if (found := checking.format_of(store)) > len(schema.STEPS):
+            raise Malformed("That backup is from a newer Stakes. Upgrade Stakes to restore it.")
+        is_ours = found and store.execute("SELECT count(wake_at) FROM tables").fetchone()
+        return bool(is_ours) and not checking.check(folder / FILE)
+    return False
+
+
+def _salvage_backup(folder: Path, database: Database, backup: Path) -> Account:
+    """Rebuild a damaged backup, with what other copies have of the time before its end."""
+    _copy_readable(backup, damaged := folder / "damaged")
+    with damaged.open("rb") as file:
+        # Only our own copies are searched with no header, since any large file could be sent.
+        if file.read(len(_SQLITE)) == _SQLITE or backup in backups.restorable(database):
+            others = [copy for copy in backups.every_copy(database) if copy != backup]
+            account = _rebuilt(folder, Copies([], [], others, to_their_end=False), None)
+            if any(outcome.kept for outcome in account.outcomes):
+                return account
+    detail = "That file is not a backup of Stakes, or nothing in it can be read."
+    raise Malformed(f"{detail} Nothing has changed.", "damaged_file")
 
 
 def _repair_into(folder: Path, database: Database, table: str | None) -> Account:
+    """Make the repaired store in this folder. Older copies are read only if they are needed."""
     damaged = folder / "damaged"
     if database.damage.to_store:
         _copy_readable(database.file, damaged)
@@ -98,12 +125,23 @@ def _repair_into(folder: Path, database: Database, table: str | None) -> Account
         database.copy_to(damaged)
     newest_sound = next(backups.sound(database), None)
     partial = [*takewhile(lambda backup: backup != newest_sound, database.backups())]
-    copies = [
+    sound = [
         *filter(None, [newest_sound]),
         *filter(ledger.is_usable, [database.folder / ledger.FILE]),
     ]
+    account = _rebuilt(folder, Copies(sound, partial), table)
+    others = [copy for copy in backups.every_copy(database) if copy not in (*sound, *partial)]
+    if account.losses and others:
+        account = _rebuilt(folder, Copies(sound, partial, others), table)
+    return account
+
+
+def _rebuilt(folder: Path, copies: Copies, table: str | None) -> Account:
+    for stale in folder.glob("*"):
+        if not stale.name.startswith("damaged"):
+            stale.unlink()
     Database(folder).close()
-    doubt = rebuilding.rebuild(folder / FILE, damaged, copies, partial)
+    doubt = rebuilding.rebuild(folder / FILE, folder / "damaged", copies)
     ledger.forget(folder)
     account = Account([], [doubt] if doubt else [])
     with closing(Database(folder)) as new:
@@ -146,12 +184,3 @@ def _copy_readable(file: Path, copy: Path) -> None:
             written.write(page)
     with suppress(FileNotFoundError):
         shutil.copy(f"{file}-wal", f"{copy}-wal")
-
-
-def _require_store(file: Path) -> None:
-    with checking.ignoring_damage(), checking.opened(file) as store:
-        if (found := checking.format_of(store)) > len(schema.STEPS):
-            raise Malformed("That backup is from a newer Stakes. Upgrade Stakes to restore it.")
-        if found and store.execute("SELECT count(wake_at) FROM tables").fetchone():
-            return
-    raise Malformed("That file is not a backup of Stakes, or it is damaged. Nothing has changed.")

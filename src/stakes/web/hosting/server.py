@@ -47,7 +47,6 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._worker.refuse_all()  # moves are worth waiting for, and the lab's questions are not
         await super().shutdown(sockets)
-        logger.info("Stopped. Every move is saved.")
 
 
 def serve(settings: Settings, data: Path) -> None:
@@ -78,7 +77,7 @@ def serve(settings: Settings, data: Path) -> None:
         )
         rooms = Rooms(database, writer, courier.posted)
         upkeep = Upkeep(database, rooms)
-        held.callback(upkeep.back_up)
+        held.callback(upkeep.finish)
         site = Site(database, writer, rooms, upkeep, worker, courier, limits, reached, key)
         config = configured(create_app(site), sys.platform)
         for failure in failures():

@@ -37,7 +37,8 @@ class Story:
     def news(self, seat: Seat, after: int | None, position: int) -> dict[str, Any]:
         """What brings a page that has read so far up to this seat's latest position."""
         if after is None or not 0 <= position - after <= RECENT:
-            return {"position": position, "undone": (), "edited": (), **self.before(seat, position)}
+            afresh = {"position": position, "undone": (), "edited": (), "notebook": bool(after)}
+            return afresh | self.before(seat, position)
         log = self._log
         if self._count != len(log.entries):
             self._latest, self._count = {}, len(log.entries)

@@ -15,7 +15,7 @@ from stakes.core.forms.validation import read
 from stakes.core.refusal import Refusal, Unknown
 from stakes.files import table_files
 from stakes.store import checking, tables, transfer
-from stakes.store.database import StoreError
+from stakes.store.database import BACKUPS, StoreError
 from stakes.store.recovery import backups
 from stakes.web import access
 from stakes.web.requests import chunks_of, download, json_of, json_response
@@ -77,7 +77,9 @@ async def export_table(request: Request, table: str) -> Response:
 async def preview_repair(request: Request, table: str | None = None) -> Response:
     access.require_operator(request)
     account = await asyncio.shield(site_of(request).upkeep.preview_repair(table))
-    return json_response({"losses": account.losses})
+    folder = site_of(request).database.folder / BACKUPS
+    advice = f"If you have a downloaded backup, put it in {folder} first. It can fill the gaps."
+    return json_response({"losses": [*account.losses, advice] if account.losses else []})
 
 
 @router.post("/repair")
@@ -139,9 +141,11 @@ async def link_for_gm(request: Request, table: str) -> Response:
 
 
 async def _restore(request: Request, backup: Path) -> Response:
-    await asyncio.shield(site_of(request).upkeep.restore(backup))
+    losses = (await asyncio.shield(site_of(request).upkeep.restore(backup))).losses
     done = "The backup is restored. To undo that, go back to the copy made before the restore."
-    return json_response({"done": [done]})
+    return json_response(
+        {"done": [done, *["It was damaged, and is not whole."] * bool(losses), *losses]}
+    )
 
 
 @asynccontextmanager
