@@ -61,7 +61,10 @@ addEventListener("popstate", () => {
   stoppedAt = null;
   if (!wentBack) return;
   const open = [...document.querySelectorAll("dialog[open]")];
-  const [top, ...under] = [...open.reverse(), ...document.querySelectorAll("[data-back]:is([aria-expanded=true], [open] > *)")];
+  const [top, ...under] = [
+    ...open.reverse(),
+    ...document.querySelectorAll("[data-back]:is([aria-expanded=true], [open] > *)"),
+  ];
   // With nothing open, the step was left over from something closed by hand.
   if (!top) return history.back();
   if (top.open) top.close();

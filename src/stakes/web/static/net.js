@@ -64,7 +64,10 @@ export async function post(url, body, key, { headers: more, ...options } = {}) {
  * `wanted()` is a query that says what the page has open.
  */
 export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
-  let socket, timer, failures = 0, heard = true;
+  let socket,
+    timer,
+    failures = 0,
+    heard = true;
   const refreshing = [];
   const isOpen = () => socket?.readyState === WebSocket.OPEN;
   const echo = () => `?${new URLSearchParams(wanted())}`;
@@ -84,7 +87,8 @@ export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
       onOnline(true);
     } catch ({ code }) {
       // The server's own page says what has become of the seat or the table.
-      if (code === "no_seat" || code === "no_table") location.replace(document.getElementById("table").dataset.gone ?? location.pathname + location.search);
+      if (code === "no_seat" || code === "no_table")
+        location.replace(document.getElementById("table").dataset.gone ?? location.pathname + location.search);
       onOnline(isOpen());
       if (!isOpen()) refreshed();
     }
@@ -97,7 +101,9 @@ export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
       socket.close();
     }
     heard = true;
-    socket = new WebSocket(location.origin.replace("http", "ws") + at("/t", "/live", { after: position(), ...wanted() }));
+    socket = new WebSocket(
+      location.origin.replace("http", "ws") + at("/t", "/live", { after: position(), ...wanted() }),
+    );
     socket.onopen = ping;
     socket.onmessage = ({ data }) => {
       [failures, heard] = [0, true];

@@ -2,6 +2,13 @@
 
 addEventListener("notificationclick", (event) => {
   event.notification.close();
-  event.waitUntil(clients.matchAll({ type: "window", includeUncontrolled: true }).then((tabs) =>
-    tabs.find(({ url }) => url === event.notification.data)?.focus() ?? clients.openWindow(event.notification.data)));
+  event.waitUntil(
+    clients
+      .matchAll({ type: "window", includeUncontrolled: true })
+      .then(
+        (tabs) =>
+          tabs.find(({ url }) => url === event.notification.data)?.focus() ??
+          clients.openWindow(event.notification.data),
+      ),
+  );
 });

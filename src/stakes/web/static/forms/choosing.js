@@ -5,7 +5,8 @@ import { changed, el, newId } from "../dom.js";
 
 const MOST_CHIPS = 40;
 
-const holds = (conditions, values) => Object.entries(conditions).every(([name, allowed]) => allowed.includes(values[name] ?? null));
+const holds = (conditions, values) =>
+  Object.entries(conditions).every(([name, allowed]) => allowed.includes(values[name] ?? null));
 
 export function choosing(field, compact) {
   const options = [...(field.options ?? [])];
@@ -18,17 +19,42 @@ export function choosing(field, compact) {
   let drawn;
   const group = newId();
   const body = el("div", { className: "chips" });
-  const select = !many && (compact || crowded) &&
+  const select =
+    !many &&
+    (compact || crowded) &&
     el("select", { name: field.name, oninput: () => choose(select.value ? [offered[select.value].value] : []) });
-  const bundles = Object.entries(field.bundles ?? {}).map(([label, values]) =>
-    [values, el("button", { type: "button", className: "small", onclick: () => toggleAll(values) }, label)]);
-  const find = many && crowded && el("input", { type: "text", placeholder: "Find by name", "aria-label": `Find in ${field.label}`, oninput: mark });
+  const bundles = Object.entries(field.bundles ?? {}).map(([label, values]) => [
+    values,
+    el("button", { type: "button", className: "small", onclick: () => toggleAll(values) }, label),
+  ]);
+  const find =
+    many &&
+    crowded &&
+    el("input", { type: "text", placeholder: "Find by name", "aria-label": `Find in ${field.label}`, oninput: mark });
   const element = select
     ? labelled(field, select)
-    : el("fieldset", { className: "field choice" }, el("legend", {}, field.label),
-      bundles.length > 0 && el("div", { className: "chips bundles" }, bundles.map(([, button]) => button)), find, body, hint(field));
-  body.classList.toggle("long", options.some((each) => each.note?.length > 36));
-  body.classList.toggle("few", options.length === 3 && options.every((each) => each.note?.length < 14 && each.label.length < 14));
+    : el(
+        "fieldset",
+        { className: "field choice" },
+        el("legend", {}, field.label),
+        bundles.length > 0 &&
+          el(
+            "div",
+            { className: "chips bundles" },
+            bundles.map(([, button]) => button),
+          ),
+        find,
+        body,
+        hint(field),
+      );
+  body.classList.toggle(
+    "long",
+    options.some((each) => each.note?.length > 36),
+  );
+  body.classList.toggle(
+    "few",
+    options.length === 3 && options.every((each) => each.note?.length < 14 && each.label.length < 14),
+  );
 
   function choose(values) {
     [chosen, decided] = [values, true];
@@ -58,7 +84,8 @@ export function choosing(field, compact) {
       if (find) input.parentElement.hidden = !rank && !(label.toLowerCase().includes(words) && room-- > 0);
     });
     if (words) body.classList.add("unfolded");
-    for (const [values, button] of bundles) button.ariaPressed = String(values.every((value) => chosen.includes(value)));
+    for (const [values, button] of bundles)
+      button.ariaPressed = String(values.every((value) => chosen.includes(value)));
   }
 
   function draw() {
@@ -68,17 +95,28 @@ export function choosing(field, compact) {
       return;
     }
     const type = field.required && !many ? "radio" : "checkbox";
-    body.replaceChildren(...offered.map((each) =>
-      el("label", { className: each.extra ? "chip extra" : "chip" },
-        el("input", { type, name: group, oninput: () => toggle(each.value) }),
-        el("span", {}, each.label), each.note && el("small", {}, each.note))));
-    const unfold = el("button", { type: "button", className: "small unfold", onclick: () => body.classList.add("unfolded") }, "Others…");
+    body.replaceChildren(
+      ...offered.map((each) =>
+        el(
+          "label",
+          { className: each.extra ? "chip extra" : "chip" },
+          el("input", { type, name: group, oninput: () => toggle(each.value) }),
+          el("span", {}, each.label),
+          each.note && el("small", {}, each.note),
+        ),
+      ),
+    );
+    const unfold = el(
+      "button",
+      { type: "button", className: "small unfold", onclick: () => body.classList.add("unfolded") },
+      "Others…",
+    );
     body.append(unfold);
   }
 
   return {
     element,
-    get: () => (many ? chosen : chosen[0] ?? null),
+    get: () => (many ? chosen : (chosen[0] ?? null)),
     set(value, former = []) {
       chosen = [value ?? []].flat();
       decided = value !== undefined;
@@ -97,7 +135,9 @@ export function choosing(field, compact) {
       offered = options.filter(({ when = {} }) => holds(when, values));
       const left = chosen.filter((value) => offered.some((each) => each.value === value));
       decided &&= left.length > 0 || chosen.length === 0;
-      chosen = decided ? left : offered.filter(({ preset }) => preset && holds(preset, values)).map((each) => each.value);
+      chosen = decided
+        ? left
+        : offered.filter(({ preset }) => preset && holds(preset, values)).map((each) => each.value);
       if (field.required && offered.length === 1) chosen = [offered[0].value];
       element.hidden = !offered.length || (field.required && options.length === 1 && "value" in field);
       if (drawn !== (drawn = JSON.stringify(offered))) draw();

@@ -47,7 +47,8 @@ function writing(field) {
     /** Shows what will be written if nothing is typed. */
     suggest(values) {
       const fits = (words) => [...words.matchAll(NAMED)].every(([, name]) => values[name]);
-      if (field.otherwise) input.placeholder = field.otherwise.find(fits)?.replace(NAMED, (_, name) => values[name]) ?? "";
+      if (field.otherwise)
+        input.placeholder = field.otherwise.find(fits)?.replace(NAMED, (_, name) => values[name]) ?? "";
     },
   };
 }
@@ -55,7 +56,8 @@ function writing(field) {
 function number(field) {
   const input = el("input", { type: "number", name: field.name, min: field.least, max: field.most });
   if (field.least >= 0) input.inputMode = "numeric";
-  const range = field.kind === "slider" &&
+  const range =
+    field.kind === "slider" &&
     el("input", { type: "range", min: field.least, max: field.most, "aria-label": `${field.label}, by slider` });
   const get = () => (input.value === "" ? null : Number(input.value));
   const set = (value) => {
@@ -64,27 +66,42 @@ function number(field) {
     markNamed();
   };
   const named = (field.options ?? []).map(({ value, label }) =>
-    el("button", { type: "button", value, onclick: () => (set(value), changed(input)) }, el("b", {}, String(value)), el("small", {}, label)));
+    el(
+      "button",
+      { type: "button", value, onclick: () => (set(value), changed(input)) },
+      el("b", {}, String(value)),
+      el("small", {}, label),
+    ),
+  );
   const markNamed = () => named.forEach((button) => (button.ariaPressed = String(button.value === input.value)));
   input.addEventListener("input", markNamed);
   const nudge = (label, name, by) =>
-    el("button", {
-      type: "button",
-      tabIndex: -1, // the arrow keys do the same
-      "aria-label": `${name} ${field.label}`,
-      onclick() {
-        const now = get() ?? 0;
-        if (by < 0 || now < input.max) set(Math.max(field.least, Math.min(Number(input.max), now + by)));
-        changed(input);
+    el(
+      "button",
+      {
+        type: "button",
+        tabIndex: -1, // the arrow keys do the same
+        "aria-label": `${name} ${field.label}`,
+        onclick() {
+          const now = get() ?? 0;
+          if (by < 0 || now < input.max) set(Math.max(field.least, Math.min(Number(input.max), now + by)));
+          changed(input);
+        },
       },
-    }, label);
+      label,
+    );
   if (range) {
     range.addEventListener("input", () => (input.value = range.value));
     input.addEventListener("input", () => (range.value = input.value));
   }
   const stepper = el("div", { className: "stepper" }, nudge("−", "Lower", -1), input, nudge("+", "Raise", 1));
   return {
-    element: labelled(field, input, el("div", { className: "row" }, range, stepper), named.length > 0 && el("div", { className: "named" }, named)),
+    element: labelled(
+      field,
+      input,
+      el("div", { className: "row" }, range, stepper),
+      named.length > 0 && el("div", { className: "named" }, named),
+    ),
     get,
     set,
     /** A number that is now too high stays as it was typed, and the preview says why it will not do. */
@@ -96,14 +113,20 @@ function number(field) {
 }
 
 function faces(field) {
-  const input = el("input", { type: "text", name: field.name, autocomplete: "off", placeholder: "Tap or type the faces" });
+  const input = el("input", {
+    type: "text",
+    name: field.name,
+    autocomplete: "off",
+    placeholder: "Tap or type the faces",
+  });
   // A real d10 shows 0 for 10.
   const get = () => (input.value.match(/\d+/g) ?? []).map((face) => Number(face) || (field.most === 10 ? 10 : 0));
   const set = (value) => (input.value = (value ?? []).join(" "));
   const key = (label, className, change, name) =>
     el("button", { type: "button", className, "aria-label": name, onclick: () => set(change(get())) }, label);
   const pad = Array.from({ length: field.most <= 20 ? field.most : 0 }, (_, n) =>
-    key(String(n + 1), `die d${field.most}`, (had) => [...had, n + 1].slice(-field.count)));
+    key(String(n + 1), `die d${field.most}`, (had) => [...had, n + 1].slice(-field.count)),
+  );
   const back = key("⌫", "quiet", (had) => had.slice(0, -1), "Take back the last die");
   const parts = [el("div", { className: "pad" }, pad), el("div", { className: "row" }, input, back)];
   return { element: labelled(field, input, ...parts), get, set };

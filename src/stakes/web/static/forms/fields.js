@@ -14,7 +14,15 @@ function group(field, _, setting) {
   const inner = new Fields(field.fields ?? [], false, setting);
   const legend = field.label && !field.extra && el("legend", {}, field.label);
   const shelf = shelfFor(field, (values) => inner.set(values));
-  const element = el("fieldset", { className: "field group", "data-name": field.name }, legend, hint(field), shelf.button, shelf.element, inner.element);
+  const element = el(
+    "fieldset",
+    { className: "field group", "data-name": field.name },
+    legend,
+    hint(field),
+    shelf.button,
+    shelf.element,
+    inner.element,
+  );
   return { element, shelf, get: (drafting) => inner.get(drafting), set: (value) => inner.set(value ?? {}), inner };
 }
 
@@ -27,40 +35,59 @@ function list(field) {
   function add(value) {
     const row = new Fields(field.fields, true);
     if (value !== undefined) row.set(plain ? { "": value } : value);
-    const remove = el("button", {
-      type: "button",
-      className: "quiet",
-      "aria-label": `Remove from ${field.label}`,
-      onclick() {
-        rows = rows.filter((each) => each !== row);
-        item.remove();
-        more.focus();
-        changed(body);
+    const remove = el(
+      "button",
+      {
+        type: "button",
+        className: "quiet",
+        "aria-label": `Remove from ${field.label}`,
+        onclick() {
+          rows = rows.filter((each) => each !== row);
+          item.remove();
+          more.focus();
+          changed(body);
+        },
       },
-    }, "✕");
+      "✕",
+    );
     const item = el("div", { className: "item" }, row.element, remove);
     rows.push(row);
     body.append(item);
     return item;
   }
 
-  const more = el("button", {
-    type: "button",
-    className: "small",
-    "aria-label": `Add to ${field.label}`,
-    onclick: () => add().querySelector("input, textarea").focus(),
-  }, "+ Add");
+  const more = el(
+    "button",
+    {
+      type: "button",
+      className: "small",
+      "aria-label": `Add to ${field.label}`,
+      onclick: () => add().querySelector("input, textarea").focus(),
+    },
+    "+ Add",
+  );
   const shelf = shelfFor(field, (values) => add(values).scrollIntoView({ block: "nearest" }));
   return {
-    element: el("fieldset", { className: "field list", "data-name": field.name },
-      el("legend", {}, field.label), hint(field), body, el("div", { className: "chips" }, shelf.button, more), shelf.element),
+    element: el(
+      "fieldset",
+      { className: "field list", "data-name": field.name },
+      el("legend", {}, field.label),
+      hint(field),
+      body,
+      el("div", { className: "chips" }, shelf.button, more),
+      shelf.element,
+    ),
     shelf,
     /** A part that a row needs, and that someone has emptied. */
-    cleared: () => rows.flatMap((row) => [...row].slice(1)).find(({ field, control, touched }) => field.required && touched && blank(control.get())),
+    cleared: () =>
+      rows
+        .flatMap((row) => [...row].slice(1))
+        .find(({ field, control, touched }) => field.required && touched && blank(control.get())),
     // A row with no name is left out, unless something else in it is filled in.
-    get: (drafting) => rows
-      .filter((row) => !blank(row.get()[first.name]) || [...row].slice(1).some((part) => part.touched))
-      .map((row) => (plain ? row.get()[""] : row.get(drafting))),
+    get: (drafting) =>
+      rows
+        .filter((row) => !blank(row.get()[first.name]) || [...row].slice(1).some((part) => part.touched))
+        .map((row) => (plain ? row.get()[""] : row.get(drafting))),
     set(values) {
       rows = [];
       body.replaceChildren();
@@ -92,7 +119,10 @@ export class Fields {
     const parts = [...this.#parts.values()];
     const extras = parts.filter(({ field }) => field.extra);
     this.#summary.textContent = extras.length === 1 ? extras[0].field.label : "More choices";
-    arrange(this.#extras, extras.map(({ control }) => control.element));
+    arrange(
+      this.#extras,
+      extras.map(({ control }) => control.element),
+    );
     const usual = parts.filter(({ field }) => !field.extra).map(({ control }) => control.element);
     arrange(this.element, extras.length ? [...usual, this.#more] : usual);
     this.refresh();
@@ -106,7 +136,9 @@ export class Fields {
       old.control.element.querySelector(":scope > .hint")?.replaceChildren(field.hint ?? "");
       return Object.assign(old, { field, json });
     }
-    const control = ({ group, list, sheets, file, picture, choice: choosing, choices: choosing, ...controls })[field.kind](field, this.#compact, this.#setting);
+    const control = { group, list, sheets, file, picture, choice: choosing, choices: choosing, ...controls }[
+      field.kind
+    ](field, this.#compact, this.#setting);
     const part = { ...old, field, json, control };
     const follows = !old?.touched && (this.#setting || field.options?.some((each) => each.preset));
     control.set(old && !follows ? old.control.get() : field.value, old?.field.options);
@@ -134,16 +166,23 @@ export class Fields {
 
   /** While drafting, what is still missing is made up, so that the rest can be previewed. */
   get(drafting = false) {
-    return Object.fromEntries([...this.#parts].flatMap(([name, { field, control }]) => {
-      if (field.unless && control.element.hidden) return [[name, null]];
-      const value = control.get(drafting);
-      return [[name, drafting && field.required && blank(value) ? control.sample?.() ?? "…" : value], ...Object.entries(control.beside?.() ?? {})];
-    }));
+    return Object.fromEntries(
+      [...this.#parts].flatMap(([name, { field, control }]) => {
+        if (field.unless && control.element.hidden) return [[name, null]];
+        const value = control.get(drafting);
+        return [
+          [name, drafting && field.required && blank(value) ? (control.sample?.() ?? "…") : value],
+          ...Object.entries(control.beside?.() ?? {}),
+        ];
+      }),
+    );
   }
 
   /** The words that stand in for each text that is left blank. */
   plainWords() {
-    const left = [...this.#parts].filter(([, { field, control }]) => field.otherwise && !control.element.hidden && blank(control.get()));
+    const left = [...this.#parts].filter(
+      ([, { field, control }]) => field.otherwise && !control.element.hidden && blank(control.get()),
+    );
     return Object.fromEntries(left.map(([name, { control }]) => [name, control.sample()]));
   }
 
@@ -199,7 +238,8 @@ export class Fields {
 
   /** The first required part that is blank, of this kind or of any. */
   missing(kind) {
-    const asked = ({ field, control }) => field.required && !field.otherwise && !(field.unless && control.element.hidden);
+    const asked = ({ field, control }) =>
+      field.required && !field.otherwise && !(field.unless && control.element.hidden);
     const parts = [...this].flatMap((part) => [part, part.control.cleared?.() ?? []].flat());
     return parts.find((part) => asked(part) && (!kind || part.field.kind === kind) && blank(part.control.get()));
   }

@@ -6,7 +6,8 @@ import { newKey } from "../net.js";
 
 const TYPES_WITH_KEYS = matchMedia("(hover: hover)");
 
-const within = (fields, name) => fields.flatMap((each) => (each.name === name ? each : within(each.fields ?? [], name)));
+const within = (fields, name) =>
+  fields.flatMap((each) => (each.name === name ? each : within(each.fields ?? [], name)));
 
 /** The server names a field as a program would send it. Here it goes by its label. */
 function labelled(message, fields) {
@@ -59,7 +60,12 @@ export class Form {
       this.submit();
     });
     this.element.addEventListener("keydown", (event) => {
-      const sends = event.ctrlKey || event.metaKey || (this.prompt.fields.length === 1 || this.talk) && TYPES_WITH_KEYS.matches && !event.target.value?.includes("\n");
+      const sends =
+        event.ctrlKey ||
+        event.metaKey ||
+        ((this.prompt.fields.length === 1 || this.talk) &&
+          TYPES_WITH_KEYS.matches &&
+          !event.target.value?.includes("\n"));
       // Safari ends an input method's word before the Enter that confirms it, and only 229 tells.
       if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229 || !sends) return;
       if (!event.target.matches("textarea")) return;
@@ -123,7 +129,8 @@ export class Form {
     this.set(values);
     this.#fields.touch(values);
     const asked = new Set(this.prompt.fields.map(({ name }) => name));
-    if (this.prompt.place === "aside") this.given = Object.fromEntries(Object.entries(values).filter(([name]) => !asked.has(name)));
+    if (this.prompt.place === "aside")
+      this.given = Object.fromEntries(Object.entries(values).filter(([name]) => !asked.has(name)));
     if (unanswered) [this.unanswered, this.#key] = [unanswered, unanswered.key];
   }
 
@@ -141,25 +148,36 @@ export class Form {
   }
 
   #chosen() {
-    return [...this.#fields].filter(({ field }) => field.kind.startsWith("choice")).flatMap(({ control }) => control.get() ?? []);
+    return [...this.#fields]
+      .filter(({ field }) => field.kind.startsWith("choice"))
+      .flatMap(({ control }) => control.get() ?? []);
   }
 
   /** The values of the card that opened it. Its choices are settled, so they are not asked. */
   follow(values) {
     const replaced = this.#fields.follow(values);
-    if (replaced.length) this.error.textContent = `Play has just changed ${replaced.join(" and ")}. Make your change again.`;
+    if (replaced.length)
+      this.error.textContent = `Play has just changed ${replaced.join(" and ")}. Make your change again.`;
     for (const { name, field, control } of this.#fields) {
       if (field.kind === "choice" && name in values) control.element.classList.add("settled");
     }
   }
 
   get typed() {
-    return [...this.#fields].some(({ field, control, touched }) =>
-      touched && (field.kind === "group" || (["line", "text", "list"].includes(field.kind) && control.get().length > 0)));
+    return [...this.#fields].some(
+      ({ field, control, touched }) =>
+        touched &&
+        (field.kind === "group" || (["line", "text", "list"].includes(field.kind) && control.get().length > 0)),
+    );
   }
 
   body(drafting = false) {
-    return { ...(this.prompt.move && { move: this.prompt.move }), ...this.#fields.get(drafting), ...this.prompt.given, ...this.given };
+    return {
+      ...(this.prompt.move && { move: this.prompt.move }),
+      ...this.#fields.get(drafting),
+      ...this.prompt.given,
+      ...this.given,
+    };
   }
 
   #inFull() {
@@ -168,7 +186,9 @@ export class Form {
 
   /** Text that need not be typed is not worth bringing up a phone's keyboard for. */
   focus() {
-    const invited = TYPES_WITH_KEYS.matches && [...this.#fields].find(({ field, control }) => field.otherwise && !control.element.hidden);
+    const invited =
+      TYPES_WITH_KEYS.matches &&
+      [...this.#fields].find(({ field, control }) => field.otherwise && !control.element.hidden);
     const first = this.#fields.missing() ?? (invited || null);
     if (["line", "text"].includes(first?.field.kind)) first.control.element.querySelector("input, textarea").focus();
   }
@@ -184,7 +204,8 @@ export class Form {
     }
     if (this.#lost) {
       this.#lost = false;
-      this.error.textContent = "Something that you chose is no longer on offer. Choose again, or tap again to send it as it is.";
+      this.error.textContent =
+        "Something that you chose is no longer on offer. Choose again, or tap again to send it as it is.";
       return;
     }
     this.button.ariaBusy = "true";
@@ -226,13 +247,13 @@ export class Form {
   /** Finishes a move whose answer was lost, if the table has it. */
   async settle() {
     const asked = this.unanswered;
-    if (!await this.#hasLanded() || asked !== this.unanswered) return;
+    if (!(await this.#hasLanded()) || asked !== this.unanswered) return;
     if (this.sending) this.#stopWaiting?.({});
     else await this.#finish({ late: true }, asked.body);
   }
 
   async #hasLanded() {
-    return Boolean(this.unanswered && await this.landed?.(this.unanswered.key).catch(() => false));
+    return Boolean(this.unanswered && (await this.landed?.(this.unanswered.key).catch(() => false)));
   }
 
   #finish(answer, body) {
@@ -251,7 +272,9 @@ export class Form {
   async #confirm(refusal) {
     const { cautions = [] } = await this.foresee(this.#inFull()).catch(() => ({}));
     this.#warn(cautions);
-    this.error.textContent = cautions.length ? `Nothing is sent yet. Tap ${this.prompt.label} again to go ahead.` : refusal.message;
+    this.error.textContent = cautions.length
+      ? `Nothing is sent yet. Tap ${this.prompt.label} again to go ahead.`
+      : refusal.message;
   }
 
   preview() {
@@ -269,9 +292,13 @@ export class Form {
     // While a choice is still to be made, the preview is of a made-up one.
     const unchosen = Boolean(this.#fields.missing("choice"));
     this.#warn(unchosen ? [] : cautions);
-    const paragraph = (className) => (text) => el("p", { className: text.startsWith("Careful") ? "warning" : className }, text);
+    const paragraph = (className) => (text) =>
+      el("p", { className: text.startsWith("Careful") ? "warning" : className }, text);
     const explained = Object.keys(faults).length > 0 || this.error.textContent;
-    const said = [...lines.map(paragraph("")), ...(refusal && !explained ? [labelled(refusal, this.prompt.fields)] : []).map(paragraph("warning"))];
+    const said = [
+      ...lines.map(paragraph("")),
+      ...(refusal && !explained ? [labelled(refusal, this.prompt.fields)] : []).map(paragraph("warning")),
+    ];
     this.#outlook.replaceChildren(...(unchosen ? [] : said));
     this.#note.textContent = note ?? this.prompt.note ?? "";
     for (const { name, control } of this.#fields) {
@@ -281,7 +308,12 @@ export class Form {
       if (!this.#remarks.get(name)?.isConnected) {
         this.#remarks.set(name, control.element.appendChild(el("div", { className: "remarks" })));
       }
-      this.#remarks.get(name).replaceChildren(...notes[name].split("\n").filter(Boolean).map(paragraph("budget")), ...(faults[name] ?? []).map(paragraph("warning")));
+      this.#remarks
+        .get(name)
+        .replaceChildren(
+          ...notes[name].split("\n").filter(Boolean).map(paragraph("budget")),
+          ...(faults[name] ?? []).map(paragraph("warning")),
+        );
     }
   }
 

@@ -6,12 +6,29 @@ import { pictureAt, upload } from "../net.js";
 export function picture(field) {
   let id = "";
   let uploading, failure;
-  const input = el("input", { type: "file", id: newId(), accept: "image/*,.heic,.heif", hidden: true, onchange: () => take(input.files[0]) });
+  const input = el("input", {
+    type: "file",
+    id: newId(),
+    accept: "image/*,.heic,.heif",
+    hidden: true,
+    onchange: () => take(input.files[0]),
+  });
   const choose = el("button", { type: "button", className: "small", onclick: () => input.click() });
   const shown = el("img", { alt: "The picture", hidden: true });
-  const remove = el("button", { type: "button", className: "small", hidden: true, onclick: () => (set(""), changed(remove)) }, "Remove the picture");
+  const remove = el(
+    "button",
+    { type: "button", className: "small", hidden: true, onclick: () => (set(""), changed(remove)) },
+    "Remove the picture",
+  );
   const report = el("p", { className: "hint", "aria-live": "polite" });
-  const element = el("div", { className: "field picture" }, el("label", { htmlFor: input.id }, field.label), shown, el("div", { className: "row" }, input, choose, remove), report);
+  const element = el(
+    "div",
+    { className: "field picture" },
+    el("label", { htmlFor: input.id }, field.label),
+    shown,
+    el("div", { className: "row" }, input, choose, remove),
+    report,
+  );
   const say = (textContent, className = "hint") => Object.assign(report, { textContent, className });
 
   function set(value) {
@@ -26,7 +43,10 @@ export function picture(field) {
     if (!file) return;
     say("Uploading…");
     failure = null;
-    uploading = upload(file).then((kept) => (set(kept), changed(report)), ({ message }) => say(failure = message, "error"));
+    uploading = upload(file).then(
+      (kept) => (set(kept), changed(report)),
+      ({ message }) => say((failure = message), "error"),
+    );
     input.value = "";
   }
 

@@ -6,7 +6,17 @@ import { changed, el } from "../dom.js";
 export function shelfFor(field, take) {
   const element = el("div", { className: "shelf", hidden: true });
   const label = field.label ? `From the shelf, for ${field.label}` : null;
-  const button = el("button", { type: "button", className: "small primary", hidden: true, "aria-label": label, onclick: () => show(element.hidden) }, "From the shelf…");
+  const button = el(
+    "button",
+    {
+      type: "button",
+      className: "small primary",
+      hidden: true,
+      "aria-label": label,
+      onclick: () => show(element.hidden),
+    },
+    "From the shelf…",
+  );
   let stocked;
 
   function show(shown) {
@@ -25,8 +35,11 @@ export function shelfFor(field, take) {
   function stock(options) {
     if (stocked === (stocked = JSON.stringify(options))) return;
     button.hidden = false;
-    element.replaceChildren(...options.map(({ label, note, sets }) =>
-      el("button", { type: "button", onclick: () => choose(sets) }, el("span", {}, label), el("small", {}, note))));
+    element.replaceChildren(
+      ...options.map(({ label, note, sets }) =>
+        el("button", { type: "button", onclick: () => choose(sets) }, el("span", {}, label), el("small", {}, note)),
+      ),
+    );
   }
 
   return { button, element, stock };

@@ -9,7 +9,7 @@ export function file(field) {
   // Otherwise choosing the same file again, now mended, would go unnoticed.
   input.addEventListener("click", () => (input.value = ""));
   input.addEventListener("change", async () => {
-    text = await input.files[0]?.slice(0, field.most / 2).text() ?? null;
+    text = (await input.files[0]?.slice(0, field.most / 2).text()) ?? null;
     changed(input);
   });
   return { element: labelled(field, input), get: () => text, set: (value) => (text = value ?? null) };

@@ -18,7 +18,11 @@ const fail = ({ message }) => say("error")(message);
 
 function mark() {
   const faulty = new Set(faults.map(([line]) => line));
-  byId("marks").replaceChildren(...text.value.split("\n").map((line, place) => el("div", { className: faulty.has(place + 1) ? "fault" : "" }, line)));
+  byId("marks").replaceChildren(
+    ...text.value
+      .split("\n")
+      .map((line, place) => el("div", { className: faulty.has(place + 1) ? "fault" : "" }, line)),
+  );
 }
 
 function goTo(line) {
@@ -31,12 +35,16 @@ function goTo(line) {
 async function review() {
   if ((again = asking)) return;
   asking = true;
-  const found = await post("/rulebooks/review", { text: text.value, sheet }).catch(({ message }) => ({ problems: [[1, message]] }));
+  const found = await post("/rulebooks/review", { text: text.value, sheet }).catch(({ message }) => ({
+    problems: [[1, message]],
+  }));
   asking = false;
   if (again) return review();
   faults = found.problems;
   mark();
-  byId("faults").replaceChildren(...faults.map(([line, cause]) => el("button", { onclick: () => goTo(line) }, `Line ${line}: ${cause}`)));
+  byId("faults").replaceChildren(
+    ...faults.map(([line, cause]) => el("button", { onclick: () => goTo(line) }, `Line ${line}: ${cause}`)),
+  );
   if (byId("live").classList.toggle("stale", faults.length > 0)) return;
   title = found.title;
   // Filling it in again would take the caret from someone who is typing in it.
@@ -46,7 +54,10 @@ async function review() {
     fields.set(found.sheet);
   }
   const rows = found.worked_out.map((row) => row.join(" ")).join(" · ");
-  byId("worked-out").replaceChildren(el("p", {}, rows), ...found.objections.map((each) => el("p", { className: "warning" }, each)));
+  byId("worked-out").replaceChildren(
+    el("p", {}, rows),
+    ...found.objections.map((each) => el("p", { className: "warning" }, each)),
+  );
   show(found.odds);
 }
 
@@ -87,21 +98,35 @@ const actions = {
   save,
   async start() {
     const host = recall("name", null) ?? prompt("What should the others call you?");
-    if (host !== null) await go(await post("/t", { game: "rulebook", name: title || "A table", host: host.trim() || "GM", rulebook: text.value }));
+    if (host !== null)
+      await go(
+        await post("/t", {
+          game: "rulebook",
+          name: title || "A table",
+          host: host.trim() || "GM",
+          rulebook: text.value,
+        }),
+      );
   },
   async playtest() {
     await save();
     await go({ go: `/lab?${new URLSearchParams({ rulebook: saved.title })}` });
   },
   async keep() {
-    el("a", { href: URL.createObjectURL(new Blob([text.value], { type: "application/toml" })), download: `${title || "rulebook"}.toml` }).click();
+    el("a", {
+      href: URL.createObjectURL(new Blob([text.value], { type: "application/toml" })),
+      download: `${title || "rulebook"}.toml`,
+    }).click();
   },
   async forget() {
-    if (confirm(`Forget “${saved.title}”? Tables that play it keep their own copy.`)) await go(await post("/rulebooks/forget", { title: saved.title }));
+    if (confirm(`Forget “${saved.title}”? Tables that play it keep their own copy.`))
+      await go(await post("/rulebooks/forget", { title: saved.title }));
   },
 };
-const brief = (refusal) => (refusal.code === "rulebook" ? { message: "Mend the faults first. Download keeps it as it is." } : refusal);
-for (const [id, act] of Object.entries(actions)) byId(id).addEventListener("click", () => once(byId(id), () => act().catch((it) => fail(brief(it)))));
+const brief = (refusal) =>
+  refusal.code === "rulebook" ? { message: "Mend the faults first. Download keeps it as it is." } : refusal;
+for (const [id, act] of Object.entries(actions))
+  byId(id).addEventListener("click", () => once(byId(id), () => act().catch((it) => fail(brief(it)))));
 
 byId("example").addEventListener("change", ({ target }) => {
   if (target.value === "file") byId("file").click();
@@ -109,7 +134,10 @@ byId("example").addEventListener("change", ({ target }) => {
   target.value = "";
 });
 byId("file").addEventListener("change", async ({ target }) => {
-  await request("/rulebooks/text", { method: "POST", body: target.files[0] }).then((file) => startFrom(file.text), fail);
+  await request("/rulebooks/text", { method: "POST", body: target.files[0] }).then(
+    (file) => startFrom(file.text),
+    fail,
+  );
   target.value = "";
 });
 text.addEventListener("input", edited);
@@ -118,6 +146,8 @@ byId("sheet").addEventListener("input", () => {
   sheet = { name: "This sheet", ...fields.get() };
   soon();
 });
-byId("sheet").closest("form").addEventListener("submit", (event) => event.preventDefault());
+byId("sheet")
+  .closest("form")
+  .addEventListener("submit", (event) => event.preventDefault());
 text.value = recall(draftKey(), null) ?? (saved.text || Object.values(examples)[0]);
 edited();

@@ -7,4 +7,7 @@ import { request } from "../net.js";
 const query = new URLSearchParams(location.search);
 query.set("width", room());
 byId("findings").textContent = "The bots are playing for comparison…";
-show({ ...await request(`${location.pathname}/answer?${query}`).catch(({ message }) => ({ problems: [message] })), has_views: false });
+show({
+  ...(await request(`${location.pathname}/answer?${query}`).catch(({ message }) => ({ problems: [message] }))),
+  has_views: false,
+});

@@ -14,14 +14,16 @@ Object.assign(controls, { cast, sheet });
 
 const studies = JSON.parse(byId("lab").dataset.studies);
 const VIEWS = { exactly: "Exactly", at_least: "At least", at_most: "At most" };
-const view = new Fields([{
-  name: "view",
-  label: "Show the chance of",
-  kind: "choice",
-  required: true,
-  value: "exactly",
-  options: Object.entries(VIEWS).map(([value, label]) => ({ value, label })),
-}]);
+const view = new Fields([
+  {
+    name: "view",
+    label: "Show the chance of",
+    kind: "choice",
+    required: true,
+    value: "exactly",
+    options: Object.entries(VIEWS).map(([value, label]) => ({ value, label })),
+  },
+]);
 // Stopping a question costs the server a fresh process, so a quick one is left to finish.
 const GRACE = 500;
 const reading = "reading" in byId("lab").dataset;
@@ -30,12 +32,17 @@ let study, values, comparing, asking, again, timer, linked, changed;
 
 function showChoices() {
   const { game } = studies[study];
-  const button = (name, label, current) => el("button", {
-    ariaCurrent: current || null,
-    disabled: reading,
-    hidden: reading && !current,
-    onclick: () => open(left[name] ?? { study: name }),
-  }, label);
+  const button = (name, label, current) =>
+    el(
+      "button",
+      {
+        ariaCurrent: current || null,
+        disabled: reading,
+        hidden: reading && !current,
+        onclick: () => open(left[name] ?? { study: name }),
+      },
+      label,
+    );
   const firsts = Object.entries(studies).filter(([, it], n, all) => it.game !== all[n - 1]?.[1].game);
   const questions = Object.entries(studies).filter(([, it]) => it.game === game);
   const within = document.activeElement.closest("nav");
@@ -48,7 +55,15 @@ function showChoices() {
 
 function open(question) {
   // A reader is not shown the rulebook, so its questions have no form.
-  if (reading && question.rulebook) studies[question.study] = { ...studies.dice, fields: [], game: "rulebook", heading: question.rulebook, summary: "", slow: !question.study.endsWith("playtest") };
+  if (reading && question.rulebook)
+    studies[question.study] = {
+      ...studies.dice,
+      fields: [],
+      game: "rulebook",
+      heading: question.rulebook,
+      summary: "",
+      slow: !question.study.endsWith("playtest"),
+    };
   study = Object.hasOwn(studies, question.study) ? question.study : Object.keys(studies)[0];
   showChoices();
   byId("lab").classList.toggle("slow", studies[study].slow);
@@ -58,13 +73,14 @@ function open(question) {
   values.set(question.values ?? {});
   byId("values").replaceChildren(values.element);
   // A link's every choice should be in view, or its answer would be a puzzle.
-  const tucked = ({ name, field }) => field.extra && String(question.values?.[name] ?? field.value) !== String(field.value);
+  const tucked = ({ name, field }) =>
+    field.extra && String(question.values?.[name] ?? field.value) !== String(field.value);
   if ([...values].some(tucked)) values.element.querySelector("details").open = true;
   comparing = new Fields(studies[study].comparing);
   comparing.set(question);
   byId("comparing").replaceChildren(comparing.element);
   // Rules stay on the bench while a designer moves between a game's studies.
-  ruleSets.open(studies[study], question.rule_sets ? question : left[studies[study].game] ?? {});
+  ruleSets.open(studies[study], question.rule_sets ? question : (left[studies[study].game] ?? {}));
   view.set({ view: question.view in VIEWS ? question.view : "exactly" });
   if (studies[study].slow) show({ problems: [] });
   linked = question;
@@ -82,7 +98,9 @@ const address = (question) => history.replaceState(null, "", `#${encodeURICompon
 async function ask(told = false) {
   left[study] = { study, values: values.get(), ...comparing.get(), ...view.get() };
   left[studies[study].game] = ruleSets.get();
-  const question = reading ? { ...linked, ...view.get() } : { ...left[study], ...ruleSets.asked(), ...ruleSets.rulebook() };
+  const question = reading
+    ? { ...linked, ...view.get() }
+    : { ...left[study], ...ruleSets.asked(), ...ruleSets.rulebook() };
   const { slow } = studies[study];
   address(question);
   byId("share").textContent = "Copy a link to this";
@@ -95,8 +113,9 @@ async function ask(told = false) {
   const { signal } = (asking = Object.assign(new AbortController(), { study }));
   const sized = { ...question, width: room() };
   byId("answer").ariaBusy = String(!slow);
-  const answer = await (slow ? search(sized, signal) : post("/lab/answer", sized, null, { signal }))
-    .catch(({ message }) => ({ problems: [message] }));
+  const answer = await (slow ? search(sized, signal) : post("/lab/answer", sized, null, { signal })).catch(
+    ({ message }) => ({ problems: [message] }),
+  );
   asking = null;
   byId("answer").ariaBusy = "false";
   if (again) return ask(again.told);

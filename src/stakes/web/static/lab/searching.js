@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 /** Each line of a response, as it comes. */
 async function* lines(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", chunk; !(chunk = await reader.read()).done;) {
+  for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
     const whole = (rest + chunk.value).split("\n");
     rest = whole.pop();
     yield* whole.map((line) => JSON.parse(line));

@@ -13,7 +13,9 @@ function fromFile(field, take) {
     const [file] = input.files;
     const url = `/lab/sheets?${new URLSearchParams({ game: byId("lab").dataset.game, filename: file.name })}`;
     error.textContent = "";
-    await request(url, { method: "POST", body: file }).then(take).catch(({ message }) => (error.textContent = message));
+    await request(url, { method: "POST", body: file })
+      .then(take)
+      .catch(({ message }) => (error.textContent = message));
     input.value = "";
     changed(error);
   });
@@ -45,15 +47,23 @@ export function cast(field) {
   const select = el("select", { id: newId() }, el("option", { value: "" }, "Add a ready-made…"), options(field));
   function set(values) {
     members = [...(values ?? [])];
-    chips.replaceChildren(...members.map((each, place) => el("button", {
-      type: "button",
-      className: "small",
-      "aria-label": `Remove ${each.name ?? each}`,
-      onclick() {
-        set(members.filter((_, other) => other !== place));
-        changed(chips);
-      },
-    }, `${each.name ?? each} ✕`)));
+    chips.replaceChildren(
+      ...members.map((each, place) =>
+        el(
+          "button",
+          {
+            type: "button",
+            className: "small",
+            "aria-label": `Remove ${each.name ?? each}`,
+            onclick() {
+              set(members.filter((_, other) => other !== place));
+              changed(chips);
+            },
+          },
+          `${each.name ?? each} ✕`,
+        ),
+      ),
+    );
   }
   select.addEventListener("input", () => {
     if (select.value) set([...members, select.value]);
@@ -61,5 +71,9 @@ export function cast(field) {
   });
   const file = fromFile(field, (sheets) => set([...members, ...sheets]));
   const label = el("label", { htmlFor: select.id }, field.label);
-  return { element: el("div", { className: "field" }, label, chips, select, file, hint(field)), get: () => members, set };
+  return {
+    element: el("div", { className: "field" }, label, chips, select, file, hint(field)),
+    get: () => members,
+    set,
+  };
 }

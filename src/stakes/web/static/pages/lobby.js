@@ -17,14 +17,19 @@ function formFor(json, url) {
 
 for (const button of document.querySelectorAll("[data-opening]")) {
   button.addEventListener("click", () => {
-    const form = formFor(button.dataset.opening, `/t?${new URLSearchParams({ rulebook: button.dataset.rulebook ?? "" })}`);
+    const form = formFor(
+      button.dataset.opening,
+      `/t?${new URLSearchParams({ rulebook: button.dataset.rulebook ?? "" })}`,
+    );
     showDialog(byId("sheet"), form.prompt.about, ...form.whole());
     form.focus();
   });
 }
 
 for (const button of document.querySelectorAll("[data-practice]")) {
-  button.addEventListener("click", () => once(button, () => post(`/practice/${button.dataset.practice}`, {}).then(go, fail)));
+  button.addEventListener("click", () =>
+    once(button, () => post(`/practice/${button.dataset.practice}`, {}).then(go, fail)),
+  );
 }
 
 for (const each of document.querySelectorAll("[data-unread]")) {
@@ -35,15 +40,26 @@ for (const each of document.querySelectorAll("[data-unread]")) {
 /** People come back under their character's name as often as under their own. */
 function askIfReturning({ character, seat }, body, seats) {
   const error = el("p", { className: "error", role: "alert" });
-  const answer = (label, className, url, name) => el("button", {
-    className,
-    onclick: ({ currentTarget }) => once(currentTarget, () => post(url, { ...body, name }).then(go, ({ message }) => (error.textContent = message))),
-  }, label);
-  showDialog(byId("sheet"), `Are you ${seat}?`,
+  const answer = (label, className, url, name) =>
+    el(
+      "button",
+      {
+        className,
+        onclick: ({ currentTarget }) =>
+          once(currentTarget, () =>
+            post(url, { ...body, name }).then(go, ({ message }) => (error.textContent = message)),
+          ),
+      },
+      label,
+    );
+  showDialog(
+    byId("sheet"),
+    `Are you ${seat}?`,
     el("p", {}, `${character} is a character at this table, played by ${seat}.`),
     answer(`Yes, ask for ${seat}’s seat`, "primary", seats, seat),
     answer(`No, I am new. Call me ${body.name}`, "", `${seats}?new=true`, body.name),
-    error);
+    error,
+  );
 }
 
 const joining = byId("joining");
@@ -57,11 +73,14 @@ if (joining) {
   form.focus();
   const tv = byId("as-tv");
   const watch = () => post(`${seats}?new=true`, { ...form.prompt.given, name: tv.dataset.name });
-  tv?.addEventListener("click", () => once(tv, () => watch().then((answer) => go({ go: answer.go.replace("#arrived", "#tv") }), fail)));
+  tv?.addEventListener("click", () =>
+    once(tv, () => watch().then((answer) => go({ go: answer.go.replace("#arrived", "#tv") }), fail)),
+  );
 }
 
 byId("sit")?.addEventListener("click", () =>
-  once(byId("sit"), () => post(location.pathname, { secret: location.hash.slice(1) || "none" }).then(go, fail)));
+  once(byId("sit"), () => post(location.pathname, { secret: location.hash.slice(1) || "none" }).then(go, fail)),
+);
 
 if (document.querySelector("[data-waiting]")) {
   setInterval(async () => {

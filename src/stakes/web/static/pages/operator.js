@@ -5,10 +5,12 @@ import { Form } from "../forms/form.js";
 import { go, post, request } from "../net.js";
 import { showTimes } from "../times.js";
 
-const fail = (where) => ({ message }) => {
-  byId(where).textContent = message;
-  byId(where).scrollIntoView({ block: "nearest" });
-};
+const fail =
+  (where) =>
+  ({ message }) => {
+    byId(where).textContent = message;
+    byId(where).scrollIntoView({ block: "nearest" });
+  };
 
 // The link that Stakes opens at the start has the key after its #, and leads on to the home page.
 const key = location.hash.slice(1);
@@ -16,8 +18,13 @@ history.replaceState(null, "", location.pathname);
 if (key) post("/operator", { key }).then(() => location.replace("/"), fail("trouble"));
 
 if (byId("joining")) {
-  const prompt = { label: "Go on", fields: [{ name: "key", label: "The operator’s key", kind: "line", required: true }] };
-  byId("joining").append(...new Form(prompt, { send: (body) => post("/operator", body), done: go }).whole().filter(Boolean));
+  const prompt = {
+    label: "Go on",
+    fields: [{ name: "key", label: "The operator’s key", kind: "line", required: true }],
+  };
+  byId("joining").append(
+    ...new Form(prompt, { send: (body) => post("/operator", body), done: go }).whole().filter(Boolean),
+  );
 }
 showTimes(document);
 
@@ -48,7 +55,10 @@ document.addEventListener("click", ({ target }) => {
   if (action && (!sure || confirm(sure))) once(button, () => post(action, {}).then(go, fail("trouble")));
   if (repair) once(button, () => mend(repair).catch(fail("trouble")));
   if (restore) once(button, () => goBack(restore));
-  if (link) once(button, () => post(link, {}).then((html) => showHtml(byId("sheet"), "A link for the GM", html), fail("trouble")));
+  if (link)
+    once(button, () =>
+      post(link, {}).then((html) => showHtml(byId("sheet"), "A link for the GM", html), fail("trouble")),
+    );
 });
 byId("backup")?.addEventListener("change", async ({ target }) => {
   await goBack("/operator/backup", target.files[0]);

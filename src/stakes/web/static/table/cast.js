@@ -10,15 +10,18 @@ let cards = new Map();
 export function update({ cards: news, more_cards: more }) {
   byId("more-cards").hidden = !more;
   byId("find").hidden &&= news.length <= FEW;
-  cards = new Map(news.map(([key, html]) => {
-    const was = cards.get(key);
-    if (!html) return [key, was];
-    const card = parse(html);
-    if (was?.dataset.group === card.dataset.group) card.open = was.open;
-    return [key, was?.isEqualNode(card) ? was : card];
-  }));
+  cards = new Map(
+    news.map(([key, html]) => {
+      const was = cards.get(key);
+      if (!html) return [key, was];
+      const card = parse(html);
+      if (was?.dataset.group === card.dataset.group) card.open = was.open;
+      return [key, was?.isEqualNode(card) ? was : card];
+    }),
+  );
   const groups = [...cards.values()].map(({ dataset }) => dataset.group);
-  const headed = (card, place) => (groups[place] && groups[place] !== groups[place - 1] ? [el("h2", {}, groups[place]), card] : card);
+  const headed = (card, place) =>
+    groups[place] && groups[place] !== groups[place - 1] ? [el("h2", {}, groups[place]), card] : card;
   arrange(byId("cards"), new Set(groups).size > 1 ? [...cards.values()].flatMap(headed) : [...cards.values()]);
 }
 

@@ -38,7 +38,10 @@ const ACTIONS = {
     showDialog(byId("sheet"), "Other devices", el("p", {}, news));
   },
   notices: notices.open,
-  skip: async () => [...document.querySelectorAll(":is(#dock, #talk) :is(button:not(.asking *), input, textarea)")].find((each) => each.offsetParent)?.focus(),
+  skip: async () =>
+    [...document.querySelectorAll(":is(#dock, #talk) :is(button:not(.asking *), input, textarea)")]
+      .find((each) => each.offsetParent)
+      ?.focus(),
 };
 
 function filter(button) {

@@ -52,7 +52,8 @@ function apply(update) {
   if ("top" in update) top.show(update.top);
   if ("cards" in update && byId("cards")) cast.update(update);
   // The server sends a prompt again only when it has changed.
-  if ("prompts" in update) prompts = Object.fromEntries(update.prompts.map(([key, prompt]) => [key, prompt ?? prompts[key]]));
+  if ("prompts" in update)
+    prompts = Object.fromEntries(update.prompts.map(([key, prompt]) => [key, prompt ?? prompts[key]]));
   dock.show(prompts);
   if ("cards" in update) followShortcuts(table.querySelectorAll("[data-prompt]"));
   byId("earlier").hidden = start === 0;
@@ -106,8 +107,14 @@ setInterval(() => {
 dock.connect({
   async send(body, key, cautions) {
     moveOn();
-    await post(at("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, { headers: { Prefer: "return=minimal" } });
-    if (!Object.values(prompts).some(({ move, place }) => move === body.move && place === "card") && !STAYING.includes(body.move)) cast.show(false);
+    await post(at("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, {
+      headers: { Prefer: "return=minimal" },
+    });
+    if (
+      !Object.values(prompts).some(({ move, place }) => move === body.move && place === "card") &&
+      !STAYING.includes(body.move)
+    )
+      cast.show(false);
     if (body.move === "say" && !byId("filtered").hidden) byId("filtered").click();
     connection.catchUp();
   },

@@ -37,7 +37,12 @@ function glance(me) {
   const clocks = [...everyone.querySelectorAll(".pinned button:has(.dial)")];
   byId("clocks").replaceChildren(...clocks.map((clock) => clock.cloneNode(true)));
   byId("glance").replaceChildren(
-    el("span", { className: "news" }, whose, step && el("span", { className: `step ${step.className}` }, step.textContent)),
+    el(
+      "span",
+      { className: "news" },
+      whose,
+      step && el("span", { className: `step ${step.className}` }, step.textContent),
+    ),
     el("span", { className: "own" }, gauges),
   );
 }

@@ -8,7 +8,10 @@ let unused = 0;
 let lots = 1;
 let refresh, asked, answered;
 
-export const query = () => ({ ...opened, ...(byId("characters")?.offsetParent && { cast: byId("find").value.trim(), lots }) });
+export const query = () => ({
+  ...opened,
+  ...(byId("characters")?.offsetParent && { cast: byId("find").value.trim(), lots }),
+});
 
 /** `ask()` tells the server of `query()`, and ends when the page has all of it. */
 export function connect(ask) {

@@ -22,7 +22,10 @@ function keep(key, make) {
 }
 
 function holder(key, tag, className, children) {
-  const element = Object.assign(keep(key, () => el(tag)), { className });
+  const element = Object.assign(
+    keep(key, () => el(tag)),
+    { className },
+  );
   arrange(element, children.filter(Boolean));
   return element;
 }
@@ -38,7 +41,8 @@ function grouped(keys, by) {
 function opener(key, className, { label, values, detailed, where = "" } = {}) {
   const prompt = prompts[key];
   const button = keep(`${where} ${key} ${label}`, () =>
-    el("button", { className, onclick: () => forms.open(key, values) }));
+    el("button", { className, onclick: () => forms.open(key, values) }),
+  );
   const note = detailed && (prompt.blocked ?? prompt.note);
   const shown = JSON.stringify([prompt.label, note]);
   if (button.dataset.shown !== shown) {
@@ -51,14 +55,18 @@ function opener(key, className, { label, values, detailed, where = "" } = {}) {
 
 /** A standing answer is for a question that has a usual answer, and is one's own. */
 function always(id, keys) {
-  const fits = keys.map((key) => prompts[key]).some((each) => each.waiting && (each.default || each.fallback) && !each.given?.for);
+  const fits = keys
+    .map((key) => prompts[key])
+    .some((each) => each.waiting && (each.default || each.fallback) && !each.given?.for);
   return fits && keyOf("standing") && opener(keyOf("standing"), "small quiet", { label: "Always…", where: id });
 }
 
 function panel(id, keys, pager) {
   const first = prompts[keys[0]];
   const inline = keys.filter((key) => prompts[key].place === "now").map((key) => forms.formOf(key));
-  const buttons = keys.map((key) => prompts[key].place === "now" ? forms.formOf(key).button : opener(key, "send", { detailed: true }));
+  const buttons = keys.map((key) =>
+    prompts[key].place === "now" ? forms.formOf(key).button : opener(key, "send", { detailed: true }),
+  );
   for (const form of inline) if (!form.element.isConnected) form.preview();
   return holder(`panel ${id}`, "section", first.waiting ? "panel awaited" : "panel", [
     holder(`heading ${id}`, "div", "asking", [words(id, "h2", first.about), always(id, keys), pager]),
@@ -85,28 +93,40 @@ function panels() {
   const questions = all.filter(([, [key]]) => prompts[key].waiting).map(([id]) => id);
   const place = Math.max(0, questions.indexOf(asking));
   asking = questions[place];
-  const pager = questions.length > 1 && Object.assign(keep("pager", () => el("button", { className: "small" })), {
-    textContent: `${place + 1} of ${questions.length} ›`,
-    ariaLabel: `Question ${place + 1} of ${questions.length}. Show the next`,
-    onclick() {
-      asking = questions[(place + 1) % questions.length];
-      show(prompts);
-      pager.focus();
-    },
-  });
-  return all.filter(([id]) => id === asking || !questions.includes(id)).map(([id, keys]) => panel(id, keys, id === asking && pager));
+  const pager =
+    questions.length > 1 &&
+    Object.assign(
+      keep("pager", () => el("button", { className: "small" })),
+      {
+        textContent: `${place + 1} of ${questions.length} ›`,
+        ariaLabel: `Question ${place + 1} of ${questions.length}. Show the next`,
+        onclick() {
+          asking = questions[(place + 1) % questions.length];
+          show(prompts);
+          pager.focus();
+        },
+      },
+    );
+  return all
+    .filter(([id]) => id === asking || !questions.includes(id))
+    .map(([id, keys]) => panel(id, keys, id === asking && pager));
 }
 
 function lead(key) {
   const { lead: name, fields, label } = prompts[key];
   const { options = [], kind } = fields.find((field) => field.name === name);
-  const targets = options.filter((option) => !option.extra).map((option) => {
-    const chip = opener(key, "small", { label: option.label, values: { [name]: option.value } });
-    chip.ariaLabel = `${label} ${option.label}`;
-    return chip;
-  });
+  const targets = options
+    .filter((option) => !option.extra)
+    .map((option) => {
+      const chip = opener(key, "small", { label: option.label, values: { [name]: option.value } });
+      chip.ariaLabel = `${label} ${option.label}`;
+      return chip;
+    });
   const none = kind === "choices" ? { [name]: [] } : {};
-  return holder(`lead ${key}`, "div", "lead", [opener(key, "primary", { values: none }), holder(`targets ${key}`, "div", "targets", targets)]);
+  return holder(`lead ${key}`, "div", "lead", [
+    opener(key, "primary", { values: none }),
+    holder(`targets ${key}`, "div", "targets", targets),
+  ]);
 }
 
 function family(about, keys) {
@@ -122,8 +142,10 @@ function family(about, keys) {
 function mainMoves(main) {
   const leads = main.filter((key) => prompts[key].lead && !prompts[key].blocked);
   const single = (key) => opener(key, "", { detailed: !prompts[key].blocked && forms.asksNothing(prompts[key]) });
-  const others = grouped(main.filter((key) => !leads.includes(key)), (prompt) => prompt.about)
-    .flatMap(([about, keys]) => (about ? family(about, keys) : keys.map(single)));
+  const others = grouped(
+    main.filter((key) => !leads.includes(key)),
+    (prompt) => prompt.about,
+  ).flatMap(([about, keys]) => (about ? family(about, keys) : keys.map(single)));
   return [...leads.map(lead), holder("others", "div", "others", others)];
 }
 
@@ -136,14 +158,20 @@ function talk(key) {
   const form = Object.assign(forms.formOf(key), { talk: true });
   form.element.oninput = () => showAudience(form);
   showAudience(form);
-  const toggle = keep("toggle", () => el("button", {
-    className: "quiet",
-    "aria-label": "Whisper, or speak as someone or out of character",
-    "aria-expanded": "false",
-    onclick() {
-      toggle.ariaExpanded = String(byId("talk").classList.toggle("open"));
-    },
-  }, "⋯"));
+  const toggle = keep("toggle", () =>
+    el(
+      "button",
+      {
+        className: "quiet",
+        "aria-label": "Whisper, or speak as someone or out of character",
+        "aria-expanded": "false",
+        onclick() {
+          toggle.ariaExpanded = String(byId("talk").classList.toggle("open"));
+        },
+      },
+      "⋯",
+    ),
+  );
   return [form.element, toggle, form.button, form.foot];
 }
 
@@ -151,15 +179,20 @@ function menu(main) {
   const homeless = at("thread").filter((key) => !shortcutsOf(prompts[key].thread));
   // A game with no cards has nowhere else to show a prompt that is meant for one.
   const cardless = byId("cards") ? [] : at("card");
-  const sections = grouped([...at("menu"), ...homeless, ...cardless], (prompt) => prompt.about ?? (prompt.thread ? "Earlier in the story" : "The game"));
+  const sections = grouped(
+    [...at("menu"), ...homeless, ...cardless],
+    (prompt) => prompt.about ?? (prompt.thread ? "Earlier in the story" : "The game"),
+  );
   const rank = ([, [key]]) => MENU.indexOf(prompts[key].section ?? "game");
   sections.sort((one, other) => rank(one) - rank(other) || one[0].localeCompare(other[0]));
   // On a phone, a question takes the place of the main moves.
   if (at("now").length && main.length) sections.unshift(["Your other moves", main]);
-  return sections.map(([about, keys]) => holder(`menu ${about}`, "section", "choices", [
-    words("menu", "h3", about),
-    ...keys.map((key) => opener(key, "", { detailed: true, where: "menu" })),
-  ]));
+  return sections.map(([about, keys]) =>
+    holder(`menu ${about}`, "section", "choices", [
+      words("menu", "h3", about),
+      ...keys.map((key) => opener(key, "", { detailed: true, where: "menu" })),
+    ]),
+  );
 }
 
 export function show(offered) {
@@ -171,11 +204,19 @@ export function show(offered) {
   arrange(byId("play"), mainMoves(main));
   arrange(byId("talk"), keyOf("say") ? talk(keyOf("say")) : []);
   for (const [thread, keys] of grouped(at("thread"), (prompt) => prompt.thread)) {
-    if (shortcutsOf(thread)) arrange(shortcutsOf(thread), keys.map((key) => opener(key, "small")));
+    if (shortcutsOf(thread))
+      arrange(
+        shortcutsOf(thread),
+        keys.map((key) => opener(key, "small")),
+      );
   }
   arrange(byId("choices"), menu(main));
   const recruiting = at("menu").filter((key) => prompts[key].section === "cast");
-  if (byId("recruit")) arrange(byId("recruit"), recruiting.map((key) => opener(key, "small", { where: "cast" })));
+  if (byId("recruit"))
+    arrange(
+      byId("recruit"),
+      recruiting.map((key) => opener(key, "small", { where: "cast" })),
+    );
   for (const [key, { element, used }] of kept) {
     if (used) continue;
     element.remove();

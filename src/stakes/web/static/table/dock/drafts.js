@@ -14,7 +14,10 @@ export const forget = (id) => store(id, null);
 export const save = (id, form) => store(id, (form.typed || form.talk) && form.draft, form.unanswered);
 
 /** Each as its id and the key that it was sent with. */
-export const unanswered = () => all().filter(([, , sent]) => sent).map(([id, , { key }]) => [id, key]);
+export const unanswered = () =>
+  all()
+    .filter(([, , sent]) => sent)
+    .map(([id, , { key }]) => [id, key]);
 
 export function keep(id, form) {
   // A subject to keep out must leave no trace of who typed it.

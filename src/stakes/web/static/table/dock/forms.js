@@ -44,7 +44,9 @@ export function discard(id) {
 function said(id, talk, { text }, wasUnanswered) {
   const now = talk.body().text ?? "";
   if (now.startsWith(text)) talk.set({ text: now.slice(text.length) });
-  else if (now && wasUnanswered) talk.error.textContent = "Your post got through before you changed it. To correct it, edit it in the story. This text is not sent.";
+  else if (now && wasUnanswered)
+    talk.error.textContent =
+      "Your post got through before you changed it. To correct it, edit it in the story. This text is not sent.";
   drafts.save(id, talk);
 }
 
@@ -52,7 +54,11 @@ function said(id, talk, { text }, wasUnanswered) {
 export function settle() {
   for (const form of forms.values()) if (!form.sending) form.settle();
   for (const [id, key] of drafts.unanswered()) {
-    if (!forms.has(id)) server.landed(key).then((landed) => landed && drafts.forget(id), () => {});
+    if (!forms.has(id))
+      server.landed(key).then(
+        (landed) => landed && drafts.forget(id),
+        () => {},
+      );
   }
 }
 
@@ -75,7 +81,9 @@ export function update(offered) {
 }
 
 export const asksNothing = ({ fields = [], caution, cut }) =>
-  !caution && !cut && fields.every((field) => field.kind === "choice" && field.options.length === 1 && "value" in field);
+  !caution &&
+  !cut &&
+  fields.every((field) => field.kind === "choice" && field.options.length === 1 && "value" in field);
 
 /** Whether a prompt is here with all of its options, once any that were left out are fetched. */
 async function isWhole(key) {
@@ -87,7 +95,7 @@ async function isWhole(key) {
 
 /** Opens a prompt's form, or sends it at once if it asks nothing. */
 export async function open(key, values = {}) {
-  if (!await isWhole(key)) return;
+  if (!(await isWhole(key))) return;
   const prompt = prompts[key];
   for (const dialog of [byId("menu"), sheet]) dialog.close();
   byId("trouble").textContent = prompt.blocked ?? "";
@@ -105,23 +113,33 @@ export async function open(key, values = {}) {
 /** Opens the form of a button on a card, filled in from the card. */
 export async function openShortcut(button) {
   const { prompt, card, title, values } = button;
-  if (!await isWhole(prompt)) return;
+  if (!(await isWhole(prompt))) return;
   wanted.also({ card });
   const form = formOf(prompt, title, JSON.parse(values));
   form.follow(JSON.parse(values));
-  showDialog(sheet, title, draftNotice(prompt + title, () => openShortcut(button)), ...form.whole());
+  showDialog(
+    sheet,
+    title,
+    draftNotice(prompt + title, () => openShortcut(button)),
+    ...form.whole(),
+  );
 }
 
 /** Opens the form of a button on a post or in the notebook. A draft of it comes before `values`. */
 export async function openAside(move, title, given, values) {
   await wanted.also({ menu: "" });
   const key = Object.keys(prompts).find((each) => prompts[each].move === move);
-  if (!await isWhole(key)) return;
+  if (!(await isWhole(key))) return;
   const variant = JSON.stringify([given.id ?? given.position ?? title]);
   const form = formOf(key, variant);
   if (!form.typed) form.set(values);
   if (!form.typed || !form.given) form.given = given;
-  showDialog(sheet, title, draftNotice(key + variant, () => openAside(move, title, given, values)), ...form.whole());
+  showDialog(
+    sheet,
+    title,
+    draftNotice(key + variant, () => openAside(move, title, given, values)),
+    ...form.whole(),
+  );
   form.focus();
 }
 

@@ -6,7 +6,11 @@ import { steadyFor } from "../../taps.js";
 
 const WHERE = "#dock button, #story button, #choices button, #cards button";
 const unsteady = new WeakMap();
-const notice = el("p", { className: "warning steady", role: "status" }, "That button has only just changed. Look, and tap again.");
+const notice = el(
+  "p",
+  { className: "warning steady", role: "status" },
+  "That button has only just changed. Look, and tap again.",
+);
 
 function survey() {
   const placed = [...document.querySelectorAll(WHERE)].map((button) => {
@@ -16,7 +20,8 @@ function survey() {
   return placed.filter(({ top, bottom }) => bottom > Math.max(top, 0) && top < innerHeight);
 }
 
-const overlap = (one, other) => one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
+const overlap = (one, other) =>
+  one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
 
 /** Makes a change to the page, and holds back the buttons that it has put where others were. */
 export function guard(change) {
@@ -32,12 +37,16 @@ export function guard(change) {
 }
 
 // A key acts on what has the focus, wherever that has moved to.
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  notice.remove();
-  if (!event.detail || !(unsteady.get(button) > performance.now())) return;
-  event.preventDefault();
-  event.stopPropagation();
-  (button.closest("dialog") ?? document.body).append(notice);
-  setTimeout(() => notice.remove(), 3000);
-}, true);
+document.addEventListener(
+  "click",
+  (event) => {
+    const button = event.target.closest("button");
+    notice.remove();
+    if (!event.detail || !(unsteady.get(button) > performance.now())) return;
+    event.preventDefault();
+    event.stopPropagation();
+    (button.closest("dialog") ?? document.body).append(notice);
+    setTimeout(() => notice.remove(), 3000);
+  },
+  true,
+);

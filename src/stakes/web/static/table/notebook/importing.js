@@ -22,7 +22,9 @@ function mentions(notes) {
 async function textOf(file) {
   if (file.size > 4 * MOST_LETTERS) throw new Error("A note can have at most 200,000 letters.");
   const text = await file.text();
-  const whole = /[\0\ufffd]/.test(text) ? await request(at("/t", "/notebook/text"), { method: "POST", body: file }) : text;
+  const whole = /[\0\ufffd]/.test(text)
+    ? await request(at("/t", "/notebook/text"), { method: "POST", body: file })
+    : text;
   if (whole.length > MOST_LETTERS) throw new Error("A note can have at most 200,000 letters.");
   return whole;
 }
@@ -41,16 +43,29 @@ function askToUpdate(titles, progress) {
   return new Promise((answer) => {
     const choice = (label, update) => el("button", { className: "small", onclick: () => answer(update) }, label);
     const named = titles.slice(0, 8).join(", ") + (titles.length > 8 ? " and more" : "");
-    progress.replaceChildren(`${counted(titles.length, "page")} of yours came from notes that have since changed: ${named}. `, choice("Update", true), " ", choice("Keep both", false));
+    progress.replaceChildren(
+      `${counted(titles.length, "page")} of yours came from notes that have since changed: ${named}. `,
+      choice("Update", true),
+      " ",
+      choice("Keep both", false),
+    );
   });
 }
 
 async function bringIn(chosen) {
   // Obsidian keeps its settings and its bin in folders that start with a dot.
-  const vault = chosen.map((file) => ({ file, path: file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name })).filter(({ path }) => !/(^|\/)\./.test(path));
-  const [progress, leftOut] = [el("p", {}, "Reading…"), el("ul", { className: "roster", tabIndex: 0, "aria-label": "What did not come in" })];
+  const vault = chosen
+    .map((file) => ({ file, path: file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name }))
+    .filter(({ path }) => !/(^|\/)\./.test(path));
+  const [progress, leftOut] = [
+    el("p", {}, "Reading…"),
+    el("ul", { className: "roster", tabIndex: 0, "aria-label": "What did not come in" }),
+  ];
   const leave = (words) => leftOut.append(el("li", {}, words));
-  const refused = ({ path }) => ({ message }) => void leave(`${path}: ${message}`);
+  const refused =
+    ({ path }) =>
+    ({ message }) =>
+      void leave(`${path}: ${message}`);
   report.replaceChildren(progress, leftOut);
 
   const notes = [];
@@ -61,9 +76,10 @@ async function bringIn(chosen) {
   const [isUsed, files] = [mentions(notes), notes.map(({ path }) => ({ path }))];
   for (const entry of vault.filter(({ path }) => !NOTE.test(path))) {
     progress.textContent = `Sending ${entry.path}…`;
-    if (!PICTURE.test(entry.path)) leave(`${entry.path}: It is neither a Markdown note nor a kind of picture that Stakes can show.`);
+    if (!PICTURE.test(entry.path))
+      leave(`${entry.path}: It is neither a Markdown note nor a kind of picture that Stakes can show.`);
     else if (!isUsed(entry)) leave(`${entry.path}: No note shows it.`);
-    const picture = PICTURE.test(entry.path) && isUsed(entry) && await upload(entry.file).catch(refused(entry));
+    const picture = PICTURE.test(entry.path) && isUsed(entry) && (await upload(entry.file).catch(refused(entry)));
     files.push({ path: entry.path, picture: picture || "" });
   }
 
@@ -78,7 +94,7 @@ async function bringIn(chosen) {
       for (const path of found.placed.split("\n").filter(Boolean)) placed.add(path);
     }
     for (const { path, picture } of files) if (picture && !placed.has(path)) leave(`${path}: No note shows it.`);
-    const update = changed.length > 0 && await askToUpdate(changed, progress);
+    const update = changed.length > 0 && (await askToUpdate(changed, progress));
     for (const move of moves) {
       progress.textContent = `${done} of ${notes.length} notes…`;
       await post(at("/api/tables", "/moves"), { ...move, update }, newKey());
@@ -88,7 +104,9 @@ async function bringIn(chosen) {
     for (const note of notes.slice(done)) refused(note)({ message });
   }
   const pictures = placed.size && done === notes.length ? `, with ${counted(placed.size, "picture")}` : "";
-  progress.textContent = vault.some(({ path }) => NOTE.test(path)) ? `${done} of ${vault.filter(({ path }) => NOTE.test(path)).length} notes are in your notebook${pictures}.` : "There are no Markdown notes there.";
+  progress.textContent = vault.some(({ path }) => NOTE.test(path))
+    ? `${done} of ${vault.filter(({ path }) => NOTE.test(path)).length} notes are in your notebook${pictures}.`
+    : "There are no Markdown notes there.";
   if (leftOut.children.length) leftOut.before(el("p", { className: "warning" }, "These did not come in:"));
   else leftOut.remove();
 }

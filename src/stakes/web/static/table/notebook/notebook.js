@@ -10,7 +10,8 @@ const sheet = byId("sheet");
 const panel = byId("notebook");
 let asked = 0;
 
-const fail = ({ message }) => ((sheet.open && sheet.querySelector(".error") || byId("notebook-trouble")).textContent = message);
+const fail = ({ message }) =>
+  (((sheet.open && sheet.querySelector(".error")) || byId("notebook-trouble")).textContent = message);
 
 async function list() {
   if (!panel.offsetParent) return;
@@ -19,7 +20,9 @@ async function list() {
   if (mine !== asked) return;
   byId("notebook-trouble").textContent = "";
   const [drawn, folders] = [parse(html), (within) => within.querySelectorAll(".folder")];
-  const open = new Set([...folders(byId("pages"))].filter((folder) => folder.open).map(({ dataset }) => dataset.folder));
+  const open = new Set(
+    [...folders(byId("pages"))].filter((folder) => folder.open).map(({ dataset }) => dataset.folder),
+  );
   for (const folder of folders(drawn)) folder.open ||= open.has(folder.dataset.folder);
   if (!byId("pages").firstChild?.isEqualNode(drawn)) byId("pages").replaceChildren(drawn);
 }
@@ -36,7 +39,10 @@ async function open(query, stillWanted = () => true) {
 export function refresh() {
   list().catch(fail);
   const leaf = sheet.open && sheet.querySelector(".leaf");
-  if (leaf) open({ id: leaf.dataset.shows, as_others: leaf.dataset.asOthers }, () => sheet.open && leaf.isConnected).catch(fail);
+  if (leaf)
+    open({ id: leaf.dataset.shows, as_others: leaf.dataset.asOthers }, () => sheet.open && leaf.isConnected).catch(
+      fail,
+    );
 }
 
 function turnTo(tab) {
@@ -70,4 +76,6 @@ if (linked.title || linked.id || linked.find) {
   else open(linked).catch(fail);
 }
 byId("find-page").addEventListener("input", refresh);
-new ResizeObserver(() => panel.dataset.shown !== (panel.dataset.shown = String(Boolean(panel.offsetParent))) && refresh()).observe(panel);
+new ResizeObserver(
+  () => panel.dataset.shown !== (panel.dataset.shown = String(Boolean(panel.offsetParent))) && refresh(),
+).observe(panel);

@@ -34,11 +34,14 @@ function scrollTo(place, behavior = "instant") {
 
 /** Whether the story is out of sight, or still shifting as its recaps and pictures load. */
 export function isUnreadable() {
-  const loading = scroller.querySelector(".recap[open] > summary:only-child") || [...scroller.querySelectorAll("img")].some((img) => !img.complete);
+  const loading =
+    scroller.querySelector(".recap[open] > summary:only-child") ||
+    [...scroller.querySelectorAll("img")].some((img) => !img.complete);
   return loading || isCovered();
 }
 
-const isCovered = () => document.hidden || document.querySelector("dialog[open]") || getComputedStyle(scroller).visibility === "hidden";
+const isCovered = () =>
+  document.hidden || document.querySelector("dialog[open]") || getComputedStyle(scroller).visibility === "hidden";
 
 /** Whether the end of a line is in view. A folded card stands for the lines that it hides. */
 export function endIsInView(line) {
@@ -69,7 +72,13 @@ function showNews() {
   const line = [...unseen.keys()].findLast(side) ?? newest;
   news.hidden = !line;
   if (!line) return;
-  news.textContent = `${side(line) < 0 ? "↑" : "↓"} ${[line.querySelector(".gist, .text"), line.querySelector("blockquote")].filter(Boolean).map((part) => part.textContent).join(": ")}`;
+  news.textContent = `${side(line) < 0 ? "↑" : "↓"} ${[
+    line.querySelector(".gist, .text"),
+    line.querySelector("blockquote"),
+  ]
+    .filter(Boolean)
+    .map((part) => part.textContent)
+    .join(": ")}`;
   news.onclick = () => {
     anchor = null;
     for (const each of unseen.keys()) if (each !== line && side(each) <= 0) unseen.delete(each);

@@ -10,7 +10,13 @@ const threads = new Map();
 function cardOf(thread) {
   if (!threads.has(thread)) {
     const unfold = el("button", { className: "unfold", "aria-label": "How it was settled", "aria-expanded": "false" });
-    const card = el("article", { className: "thread" }, el("div", { className: "lines" }), unfold, el("div", { className: "shortcuts" }));
+    const card = el(
+      "article",
+      { className: "thread" },
+      el("div", { className: "lines" }),
+      unfold,
+      el("div", { className: "shortcuts" }),
+    );
     card.addEventListener("click", ({ target }) => {
       const elsewhere = target.closest("a, .shortcuts") || !getSelection().isCollapsed;
       if (card.matches(".settled") && (target === unfold || !elsewhere)) toggle(card);
@@ -31,14 +37,18 @@ function toggle(card) {
 function review(card) {
   const standing = [...card.querySelectorAll(".line:not(.undone)")];
   const latest = standing.filter((line) => line.dataset.position === standing.at(-1).dataset.position);
-  card.classList.toggle("settled", latest.some((line) => line.matches(":is(.win, .loss):not(.partial)")));
+  card.classList.toggle(
+    "settled",
+    latest.some((line) => line.matches(":is(.win, .loss):not(.partial)")),
+  );
 }
 
 /** A result is good or bad for its reader, or neither. */
 function colour(line) {
   const { good, bad } = line.dataset;
   const { seat } = byId("table").dataset;
-  const [isGood, isBad] = good === undefined ? [".win", ".loss"].map((tone) => line.matches(tone)) : [names(good, seat), names(bad, seat)];
+  const [isGood, isBad] =
+    good === undefined ? [".win", ".loss"].map((tone) => line.matches(tone)) : [names(good, seat), names(bad, seat)];
   if (isGood !== isBad) line.classList.add(isGood ? "good" : "bad");
 }
 
@@ -49,7 +59,8 @@ function lineOf(html) {
   return line;
 }
 
-const reviewAll = (lines) => new Set(lines.map(({ thread }) => threads.get(thread))).forEach((card) => card && review(card));
+const reviewAll = (lines) =>
+  new Set(lines.map(({ thread }) => threads.get(thread))).forEach((card) => card && review(card));
 
 export function clear() {
   threads.clear();
@@ -72,7 +83,8 @@ export function append(lines, announce) {
   return added;
 }
 
-const spoken = (line) => [...line.querySelectorAll(".text, blockquote, dt, dd")].map((each) => each.textContent).join(" ");
+const spoken = (line) =>
+  [...line.querySelectorAll(".text, blockquote, dt, dd")].map((each) => each.textContent).join(" ");
 
 export function prepend(lines) {
   following.keepingPlace(() => {
@@ -91,7 +103,8 @@ export function replace({ position, html }) {
 /** Takes out each line that tells of a page, in recaps too. */
 export function forgetPage(id) {
   byId("announcer").replaceChildren();
-  for (const link of story.querySelectorAll(`[data-page-id="${id}"]`)) (link.closest(".recap p") ?? link.closest(".line")).remove();
+  for (const link of story.querySelectorAll(`[data-page-id="${id}"]`))
+    (link.closest(".recap p") ?? link.closest(".line")).remove();
 }
 
 export function strike(position) {
