@@ -1,23 +1,36 @@
 // What this browser keeps for itself. Storage can be full or switched off, and play must go on.
 
-export function recall(name, otherwise) {
+/**
+ * @template Value
+ * @param {string} key
+ * @param {Value} fallback
+ * @returns {Value}
+ */
+export function recall(key, fallback) {
   try {
-    return JSON.parse(localStorage.getItem(name)) ?? otherwise;
+    return JSON.parse(localStorage.getItem(key)) ?? fallback;
   } catch {
-    return otherwise;
+    return fallback;
   }
 }
 
-export function remember(name, value) {
+/**
+ * @param {string} key
+ * @param {unknown} value
+ */
+export function remember(key, value) {
   try {
-    localStorage.setItem(name, JSON.stringify(value));
+    localStorage.setItem(key, JSON.stringify(value));
   } catch {
-    // It is only a convenience.
+    // Storage is only a convenience.
   }
 }
 
-/** A name for something that belongs to this page's seat. */
-export function mine(name) {
+/**
+ * Returns the key for something that belongs to this page's seat.
+ * @param {string} name
+ */
+export function seatKey(name) {
   const { table, seat } = document.getElementById("table").dataset;
   return `${name}-${table}-${seat}`;
 }

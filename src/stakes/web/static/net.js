@@ -1,144 +1,133 @@
-// Talking to the server.
+// Requests to the server.
 
-export class Refused extends Error {}
+/** A failure whose message is meant for the player. */
+export class Refused extends Error {
+  /**
+   * @param {string} message
+   * @param {string} [code] The server's name for the reason, if the server refused.
+   */
+  constructor(message, code) {
+    super(message);
+    this.code = code;
+  }
+}
 
-const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
-const RETRY_AFTER = [300, 1000, 2000, 4000, 8000];
-const PATIENCE = 5000;
+const RETRY_DELAYS_MS = [300, 1000, 2000, 4000, 8000];
+const MOST_PICTURE_BYTES = 5e7;
 
-/** randomUUID is missing on plain HTTP, which is how phones on a home network reach us. */
+/** @param {number} ms */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Returns a promise that never ends, to keep a button busy while the page is replaced. */
+export const forever = () => new Promise(() => {});
+
+/**
+ * Returns the message of something that was caught.
+ * @param {unknown} error
+ */
+export const messageOf = (error) => /** @type {Error} */ (error).message;
+
+/**
+ * Returns the server's name for the reason, if what was caught is its refusal.
+ * @param {unknown} error
+ */
+export const codeOf = (error) => /** @type {Refused} */ (error).code;
+
+/** Returns a random idempotency key. randomUUID is missing on plain HTTP, which phones on a home network use. */
 export function newKey() {
-  return [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("");
+  return [...crypto.getRandomValues(new Uint32Array(4))].map((number) => number.toString(36)).join("");
 }
 
-/** For an answer that says which page comes next. It never ends, so whatever awaits it stays busy. */
-export function go(answer) {
-  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+/**
+ * Goes to the page that an answer names. The promise never ends, so whatever awaits it stays busy.
+ * @param {Redirect} answer
+ */
+export function navigate(answer) {
+  addEventListener("pageshow", ({ persisted }) => {
+    if (persisted) location.reload();
+  });
   location.assign(answer.go);
-  return new Promise(() => {});
+  return forever();
 }
 
-/** An address at this page's table. A browser can hold several seats, so each request says which. */
-export function at(prefix, path, query = {}) {
+/**
+ * Returns an address at this page's table. A browser can hold several seats, so each request says which.
+ * @param {"/t" | "/api/tables"} prefix
+ * @param {string} path
+ * @param {Record<string, string | number | boolean>} query
+ */
+export function tableUrl(prefix, path, query = {}) {
   const { table, seat } = document.getElementById("table").dataset;
-  return `${prefix}/${table}${path}?${new URLSearchParams({ ...query, as: seat })}`;
+  return `${prefix}/${table}${path}?${queryString({ ...query, as: seat })}`;
 }
 
+/** @param {Record<string, string | number | boolean>} query */
+export function queryString(query) {
+  return new URLSearchParams(Object.entries(query).map(([name, value]) => [name, String(value)])).toString();
+}
+
+/**
+ * Returns the server's JSON answer, or throws its refusal. The caller says what type it expects.
+ * @template [Answer=unknown]
+ * @param {string} url
+ * @param {RequestInit} options
+ * @returns {Promise<Answer>}
+ */
 export async function request(url, options = {}) {
   const response = await fetch(url, { signal: AbortSignal.timeout(30000), ...options });
   const answer = await response.json();
-  if (!response.ok) throw Object.assign(new Refused(answer.detail), { code: answer.code });
+  if (!response.ok) throw new Refused(answer.detail, answer.code);
   return answer;
 }
 
-export const pictureAt = (id) => at("/api/tables", `/pictures/${id}`);
-
-/** Returns the picture's id. */
-export async function upload(file) {
-  // The server would hang up on it, and a browser then reports no reason.
-  if (file.size > 5e7) throw new Refused(`“${file.name}” can be at most 50 MB.`);
-  const options = { method: "POST", body: file, signal: AbortSignal.timeout(300000) };
-  const answer = await request(at("/api/tables", "/pictures", { filename: file.name }), options).catch((error) => {
-    throw error instanceof Refused ? error : new Refused(`“${file.name}” did not reach the table.`);
-  });
-  return answer.picture;
-}
-
-/** With a key the server does it once however often it is asked, so then it is safe to retry. */
-export async function post(url, body, key, { headers: more, ...options } = {}) {
-  const headers = { "Content-Type": "application/json", ...(key && { "Idempotency-Key": key }), ...more };
-  for (const wait of [...(key ? RETRY_AFTER : []), null]) {
+/**
+ * Posts JSON and returns the answer. With a key the server does it only once, so then a failure is retried.
+ * @template [Answer=unknown]
+ * @param {string} url
+ * @param {object} body
+ * @param {string} [key]
+ * @param {{ headers?: Record<string, string>, signal?: AbortSignal }} options
+ * @returns {Promise<Answer>}
+ */
+export async function post(url, body, key, options = {}) {
+  const headers = { "Content-Type": "application/json", ...(key && { "Idempotency-Key": key }), ...options.headers };
+  const delays = key ? RETRY_DELAYS_MS : [];
+  for (let attempt = 0; attempt <= delays.length; attempt++) {
     try {
-      return await request(url, { method: "POST", headers, body: JSON.stringify(body), ...options });
+      return await request(url, { ...options, method: "POST", headers, body: JSON.stringify(body) });
     } catch (error) {
       if (error instanceof Refused) throw error;
-      if (wait) await sleep(wait);
+      if (attempt < delays.length) await sleep(delays[attempt]);
     }
   }
   throw new Refused("The table cannot be reached just now. What you typed is kept: try again.");
 }
 
 /**
- * Keeps a page up to date by socket, and by asking for as long as the socket is down.
- * `onCurrent` is called whenever the page is known to have all that happened before it last asked.
- * `wanted()` is a query that says what the page has open.
+ * Posts JSON, and goes to the page that the answer names.
+ * @param {string} url
+ * @param {object} body
  */
-export function follow(position, wanted, { onUpdate, onOnline, onCurrent }) {
-  let socket,
-    timer,
-    failures = 0,
-    heard = true;
-  const refreshing = [];
-  const isOpen = () => socket?.readyState === WebSocket.OPEN;
-  const echo = () => `?${new URLSearchParams(wanted())}`;
-  const ping = () => socket.send(`ping${echo()}`);
-  const refreshed = () => refreshing.splice(0).forEach((done) => done());
+export async function postAndNavigate(url, body = {}) {
+  await navigate(await post(url, body));
+}
 
-  async function catchUp() {
-    if (isOpen()) return;
-    const [after, asked] = [position(), echo()];
-    try {
-      const update = await request(at("/t", "/update", { after, ...wanted() }));
-      if (after === position() && !isOpen()) {
-        onUpdate(update);
-        onCurrent();
-        if (asked === echo()) refreshed();
-      }
-      onOnline(true);
-    } catch ({ code }) {
-      // The server's own page says what has become of the seat or the table.
-      if (code === "no_seat" || code === "no_table")
-        location.replace(document.getElementById("table").dataset.gone ?? location.pathname + location.search);
-      onOnline(isOpen());
-      if (!isOpen()) refreshed();
-    }
+/** @param {string} id */
+export const pictureUrl = (id) => tableUrl("/api/tables", `/pictures/${id}`);
+
+/**
+ * Uploads a picture and returns its id.
+ * @param {File} file
+ */
+export async function uploadPicture(file) {
+  // The server would hang up on it, and a browser then reports no reason.
+  if (file.size > MOST_PICTURE_BYTES) throw new Refused(`“${file.name}” can be at most 50 MB.`);
+  const url = tableUrl("/api/tables", "/pictures", { filename: file.name });
+  try {
+    /** @type {{ picture: string }} */
+    const answer = await request(url, { method: "POST", body: file, signal: AbortSignal.timeout(300000) });
+    return answer.picture;
+  } catch (error) {
+    throw error instanceof Refused ? error : new Refused(`“${file.name}” did not reach the table.`);
   }
-
-  function connect() {
-    clearTimeout(timer);
-    if (socket) {
-      socket.onopen = socket.onclose = socket.onmessage = null;
-      socket.close();
-    }
-    heard = true;
-    socket = new WebSocket(
-      location.origin.replace("http", "ws") + at("/t", "/live", { after: position(), ...wanted() }),
-    );
-    socket.onopen = ping;
-    socket.onmessage = ({ data }) => {
-      [failures, heard] = [0, true];
-      onOnline(true);
-      if (data === `pong${echo()}`) refreshed();
-      if (data.startsWith("pong")) onCurrent();
-      else onUpdate(JSON.parse(data));
-    };
-    socket.onclose = () => {
-      catchUp();
-      timer = setTimeout(connect, Math.min(3000, 250 * 2 ** failures++));
-    };
-  }
-
-  function probe() {
-    if (!isOpen()) {
-      catchUp();
-      return connect();
-    }
-    heard = false;
-    ping();
-    setTimeout(() => heard || connect(), 4000);
-  }
-
-  /** Ends when the page has all that it now wants, or the server is down or too slow. */
-  function refresh() {
-    if (isOpen()) probe();
-    else catchUp();
-    return Promise.race([new Promise((done) => refreshing.push(done)), sleep(PATIENCE)]);
-  }
-
-  connect();
-  setInterval(probe, 25000);
-  addEventListener("online", probe);
-  addEventListener("offline", () => onOnline(false));
-  document.addEventListener("visibilitychange", () => document.hidden || probe());
-  return { catchUp, probe, refresh };
 }

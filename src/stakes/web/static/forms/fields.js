@@ -1,246 +1,312 @@
 // A set of fields as one value, including groups and lists of further fields.
 
-import { choosing } from "./choosing.js";
+import { arrange, dispatchInput, el, focusedIndex } from "../dom.js";
+import { choiceControl } from "./choosing.js";
 import { controls, hint } from "./controls.js";
-import { arrange, changed, el } from "../dom.js";
-import { picture } from "./picture.js";
+import { pictureControl } from "./picture.js";
 import { shelfFor } from "./shelf.js";
-import { file } from "./text_file.js";
-import { sheets } from "./upload.js";
+import { textFileControl } from "./text_file.js";
+import { sheetsControl } from "./upload.js";
 
-const blank = (value) => value === null || (typeof value === "string" && !value.trim());
+/** @param {unknown} value */
+const isBlank = (value) => value === null || (typeof value === "string" && !value.trim());
 
-function group(field, _, setting) {
-  const inner = new Fields(field.fields ?? [], false, setting);
+/**
+ * Whether a part is left out, because the field that its `unless` names has a value.
+ * @param {Part} part
+ */
+const isLeftOut = ({ field, control }) => Boolean(field.unless && control.element.hidden);
+
+/**
+ * Returns a group's value as the values of its fields.
+ * @param {unknown} value
+ */
+const groupValues = (value) => /** @type {Values} */ (value ?? {});
+
+/**
+ * @param {Field} field
+ * @param {boolean} _compact
+ * @param {boolean} setting
+ * @returns {Control<Values>}
+ */
+function groupControl(field, _compact, setting) {
+  const nested = new Fields(field.fields ?? [], { setting });
   const legend = field.label && !field.extra && el("legend", {}, field.label);
-  const shelf = shelfFor(field, (values) => inner.set(values));
-  const element = el(
-    "fieldset",
-    { className: "field group", "data-name": field.name },
-    legend,
-    hint(field),
-    shelf.button,
-    shelf.element,
-    inner.element,
-  );
-  return { element, shelf, get: (drafting) => inner.get(drafting), set: (value) => inner.set(value ?? {}), inner };
+  const shelf = shelfFor(field, (values) => nested.set(values));
+  const content = [legend, hint(field), shelf.button, shelf.element, nested.element];
+  return {
+    element: el("fieldset", { className: "field group", "data-name": field.name }, content),
+    shelf,
+    nested,
+    get: (drafting) => nested.get(drafting),
+    set: (value) => nested.set(value ?? {}),
+  };
 }
 
-function list(field) {
-  const [first] = field.fields;
-  const plain = !first.name;
+/**
+ * @param {Field} field
+ * @returns {Control<unknown[]>}
+ */
+function listControl(field) {
+  const [firstField] = field.fields;
+  // A lone part with no name is the item itself.
+  const plain = !firstField.name;
+  /** @type {Fields[]} */
   let rows = [];
   const body = el("div", { className: plain ? "rows plain" : "rows" });
+  const addButton = el(
+    "button",
+    { type: "button", className: "small", "aria-label": `Add to ${field.label}` },
+    "+ Add",
+  );
+  addButton.onclick = () => addRow().querySelector("input, textarea").focus();
+  const shelf = shelfFor(field, (values) => addRow(values).scrollIntoView({ block: "nearest" }));
 
-  function add(value) {
-    const row = new Fields(field.fields, true);
-    if (value !== undefined) row.set(plain ? { "": value } : value);
+  /** @param {unknown} [value] */
+  function addRow(value) {
+    const row = new Fields(field.fields, { compact: true });
+    if (value !== undefined) row.set(plain ? { "": value } : groupValues(value));
     const remove = el(
       "button",
-      {
-        type: "button",
-        className: "quiet",
-        "aria-label": `Remove from ${field.label}`,
-        onclick() {
-          rows = rows.filter((each) => each !== row);
-          item.remove();
-          more.focus();
-          changed(body);
-        },
-      },
+      { type: "button", className: "quiet", "aria-label": `Remove from ${field.label}` },
       "✕",
     );
     const item = el("div", { className: "item" }, row.element, remove);
+    remove.onclick = () => {
+      rows = rows.filter((other) => other !== row);
+      item.remove();
+      addButton.focus();
+      dispatchInput(body);
+    };
     rows.push(row);
     body.append(item);
     return item;
   }
 
-  const more = el(
-    "button",
-    {
-      type: "button",
-      className: "small",
-      "aria-label": `Add to ${field.label}`,
-      onclick: () => add().querySelector("input, textarea").focus(),
-    },
-    "+ Add",
-  );
-  const shelf = shelfFor(field, (values) => add(values).scrollIntoView({ block: "nearest" }));
+  /** @param {Fields} row */
+  const partsAfterName = (row) => [...row].slice(1);
+  /** @param {Fields} row */
+  const isFilledIn = (row) => !isBlank(row.get()[firstField.name]) || partsAfterName(row).some((part) => part.touched);
+  /** @param {Part} part */
+  const isEmptied = ({ field, control, touched }) => field.required && touched && isBlank(control.get());
+
+  const buttons = el("div", { className: "chips" }, shelf.button, addButton);
+  const content = [el("legend", {}, field.label), hint(field), body, buttons, shelf.element];
   return {
-    element: el(
-      "fieldset",
-      { className: "field list", "data-name": field.name },
-      el("legend", {}, field.label),
-      hint(field),
-      body,
-      el("div", { className: "chips" }, shelf.button, more),
-      shelf.element,
-    ),
+    element: el("fieldset", { className: "field list", "data-name": field.name }, content),
     shelf,
-    /** A part that a row needs, and that someone has emptied. */
-    cleared: () =>
-      rows
-        .flatMap((row) => [...row].slice(1))
-        .find(({ field, control, touched }) => field.required && touched && blank(control.get())),
-    // A row with no name is left out, unless something else in it is filled in.
-    get: (drafting) =>
-      rows
-        .filter((row) => !blank(row.get()[first.name]) || [...row].slice(1).some((part) => part.touched))
-        .map((row) => (plain ? row.get()[""] : row.get(drafting))),
+    emptiedPart: () => rows.flatMap(partsAfterName).find(isEmptied),
+    get: (drafting) => rows.filter(isFilledIn).map((row) => (plain ? row.get()[""] : row.get(drafting))),
     set(values) {
       rows = [];
       body.replaceChildren();
-      for (const value of values ?? []) add(value);
+      for (const value of values ?? []) addRow(value);
     },
   };
 }
 
+/** @type {Partial<Record<FieldKind, ControlBuilder>>} */
+const compoundControls = {
+  group: groupControl,
+  list: listControl,
+  sheets: sheetsControl,
+  file: textFileControl,
+  picture: pictureControl,
+  choice: choiceControl,
+  choices: choiceControl,
+};
+
 export class Fields {
+  /** @type {Map<string, Part>} */
   #parts = new Map();
   #compact;
   #setting;
   #summary = el("summary");
   #extras = el("div", { className: "fields" });
-  #more = el("details", { className: "more" }, this.#summary, this.#extras);
+  #details = el("details", { className: "more" }, this.#summary, this.#extras);
   element = el("div", { className: "fields" });
 
-  /** In a `setting`, a field that has not been touched follows what is set. */
-  constructor(fields, compact = false, setting = false) {
-    [this.#compact, this.#setting] = [compact, setting];
+  /**
+   * @param {Field[]} fields
+   * @param {object} [options]
+   * @param {boolean} [options.compact] Whether there is little room, as in a list's row.
+   * @param {boolean} [options.setting] Whether a field that has not been touched follows what is set.
+   */
+  constructor(fields, { compact = false, setting = false } = {}) {
+    this.#compact = compact;
+    this.#setting = setting;
     this.element.addEventListener("input", () => this.refresh());
     this.update(fields);
   }
 
-  /** Rebuilds only the fields that differ, and keeps what was in them. */
+  /**
+   * Rebuilds only the fields that differ, and keeps what was in them.
+   * @param {Field[]} fields
+   */
   update(fields) {
-    const before = this.#parts;
-    this.#parts = new Map(fields.map((field) => [field.name, this.#part(field, before.get(field.name))]));
+    const oldParts = this.#parts;
+    this.#parts = new Map(fields.map((field) => [field.name, this.#partFor(field, oldParts.get(field.name))]));
     const parts = [...this.#parts.values()];
     const extras = parts.filter(({ field }) => field.extra);
     this.#summary.textContent = extras.length === 1 ? extras[0].field.label : "More choices";
-    arrange(
-      this.#extras,
-      extras.map(({ control }) => control.element),
-    );
-    const usual = parts.filter(({ field }) => !field.extra).map(({ control }) => control.element);
-    arrange(this.element, extras.length ? [...usual, this.#more] : usual);
+    const extraElements = extras.map(({ control }) => control.element);
+    const usualElements = parts.filter(({ field }) => !field.extra).map(({ control }) => control.element);
+    arrange(this.#extras, extraElements);
+    arrange(this.element, extras.length ? [...usualElements, this.#details] : usualElements);
     this.refresh();
   }
 
-  #part(field, old) {
+  /**
+   * @param {Field} field
+   * @param {Part} [old]
+   * @returns {Part}
+   */
+  #partFor(field, old) {
     const json = JSON.stringify(field);
     if (old?.json === json) return old;
-    if (old?.control.inner && field.kind === "group") {
-      old.control.inner.update(field.fields ?? []);
+    if (old?.control.nested && field.kind === "group") {
+      old.control.nested.update(field.fields ?? []);
       old.control.element.querySelector(":scope > .hint")?.replaceChildren(field.hint ?? "");
-      return Object.assign(old, { field, json });
+      old.field = field;
+      old.json = json;
+      return old;
     }
-    const control = { group, list, sheets, file, picture, choice: choosing, choices: choosing, ...controls }[
-      field.kind
-    ](field, this.#compact, this.#setting);
+    const build = controls[field.kind] ?? compoundControls[field.kind];
+    const control = build(field, this.#compact, this.#setting);
     const part = { ...old, field, json, control };
-    const follows = !old?.touched && (this.#setting || field.options?.some((each) => each.preset));
-    control.set(old && !follows ? old.control.get() : field.value, old?.field.options);
+    const followsServer = !old?.touched && (this.#setting || field.options?.some((option) => option.preset));
+    control.set(old && !followsServer ? old.control.get() : field.value, old?.field.options);
     control.element.addEventListener("input", () => {
       part.touched = true;
-      if (control.sets?.()) this.set(control.sets());
+      const implied = control.impliedValues?.();
+      if (implied) this.set(implied);
     });
     if (old?.control.element.contains(document.activeElement)) {
-      const place = [...old.control.element.querySelectorAll("input")].indexOf(document.activeElement);
-      queueMicrotask(() => control.element.querySelectorAll("input")[place]?.focus({ preventScroll: true }));
+      const index = focusedIndex([...old.control.element.querySelectorAll("input")]);
+      queueMicrotask(() => control.element.querySelectorAll("input")[index]?.focus({ preventScroll: true }));
     }
     return part;
   }
 
-  /** In order, since a field's options depend on those before it. */
+  /** Fits each field to the others' values. It goes in order, since options depend on the fields before them. */
   refresh() {
     const values = this.get();
     for (const [name, { field, control }] of this.#parts) {
       control.refresh?.(values);
-      if (field.unless) control.element.hidden = !blank(values[field.unless]);
+      if (field.unless) control.element.hidden = !isBlank(values[field.unless]);
       values[name] = control.get();
     }
     for (const { control } of this.#parts.values()) control.suggest?.(values);
   }
 
-  /** While drafting, what is still missing is made up, so that the rest can be previewed. */
+  /** Returns every value. While `drafting`, what is still missing is made up, so that the rest can be previewed. */
   get(drafting = false) {
-    return Object.fromEntries(
-      [...this.#parts].flatMap(([name, { field, control }]) => {
-        if (field.unless && control.element.hidden) return [[name, null]];
-        const value = control.get(drafting);
-        return [
-          [name, drafting && field.required && blank(value) ? (control.sample?.() ?? "…") : value],
-          ...Object.entries(control.beside?.() ?? {}),
-        ];
-      }),
-    );
+    /** @type {Values} */
+    const values = {};
+    for (const [name, part] of this.#parts) {
+      if (isLeftOut(part)) {
+        values[name] = null;
+        continue;
+      }
+      const { field, control } = part;
+      const value = control.get(drafting);
+      const needsSample = drafting && field.required && isBlank(value);
+      values[name] = needsSample ? (control.sample?.() ?? "…") : value;
+      Object.assign(values, control.extraValues?.());
+    }
+    return values;
   }
 
-  /** The words that stand in for each text that is left blank. */
-  plainWords() {
-    const left = [...this.#parts].filter(
-      ([, { field, control }]) => field.otherwise && !control.element.hidden && blank(control.get()),
-    );
-    return Object.fromEntries(left.map(([name, { control }]) => [name, control.sample()]));
+  /** Returns the words that stand in for each text that is left blank. */
+  defaultTexts() {
+    /** @type {Values} */
+    const texts = {};
+    for (const [name, { field, control }] of this.#parts) {
+      if (field.otherwise && !control.element.hidden && isBlank(control.get())) texts[name] = control.sample();
+    }
+    return texts;
   }
 
-  /** An option that is chosen can set other fields too. With `sparing`, none that has been touched. */
-  set(values, { sparing = false } = {}) {
+  /**
+   * Sets these values, and any that the chosen options imply. With `keepTouched`, no implied value replaces an edit.
+   * @param {Values} values
+   */
+  set(values, { keepTouched = false } = {}) {
     for (const [name, part] of this.#parts) {
       if (name in values) part.control.set(values[name]);
     }
     this.refresh();
     const implied = Object.keys(values)
-      .flatMap((name) => Object.entries(this.#parts.get(name)?.control.sets?.() ?? {}))
-      .filter(([name]) => !(name in values || (sparing && this.#parts.get(name)?.touched)));
+      .flatMap((name) => Object.entries(this.#parts.get(name)?.control.impliedValues?.() ?? {}))
+      .filter(([name]) => !(name in values || (keepTouched && this.#parts.get(name)?.touched)));
     if (implied.length) this.set(Object.fromEntries(implied));
   }
 
+  /**
+   * Marks the fields that these values are for as touched.
+   * @param {Values} values
+   */
   touch(values) {
     for (const [name, part] of this.#parts) {
       part.touched ||= name in values;
-      part.control.inner?.touch(values[name] ?? {});
+      part.control.nested?.touch(groupValues(values[name]));
     }
   }
 
-  /** The values of only the parts that have been touched. */
+  /**
+   * Returns the values of only the parts that have been touched.
+   * @returns {Values}
+   */
   edits() {
     const touched = [...this.#parts].filter(([, part]) => part.touched);
-    return Object.fromEntries(touched.map(([name, { control }]) => [name, control.inner?.edits() ?? control.get()]));
+    return Object.fromEntries(touched.map(([name, { control }]) => [name, control.nested?.edits() ?? control.get()]));
   }
 
-  /** Takes on each value that is new. Returns the labels of fields whose edits that replaced. */
+  /**
+   * Takes on each value that is new. Returns the labels of fields whose edits that replaced.
+   * @param {Values} values
+   * @returns {string[]}
+   */
   follow(values) {
     const replaced = [];
     for (const [name, part] of this.#parts) {
       const value = values[name] ?? part.field.value;
-      if (part.control.inner) replaced.push(...part.control.inner.follow(value ?? {}));
-      else if (part.followed !== (part.followed = JSON.stringify([value]))) {
-        part.control.set(value);
-        if (part.touched) replaced.push(part.field.label);
-        part.touched = false;
+      if (part.control.nested) {
+        replaced.push(...part.control.nested.follow(groupValues(value)));
+        continue;
       }
+      const json = JSON.stringify([value]);
+      if (json === part.followed) continue;
+      part.followed = json;
+      part.control.set(value);
+      if (part.touched) replaced.push(part.field.label);
+      part.touched = false;
     }
     this.refresh();
     return replaced;
   }
 
-  /** Every field by name, those in groups too. */
+  /**
+   * Yields every part with its name, those in groups too.
+   * @returns {Generator<Part & { name: string }>}
+   */
   *[Symbol.iterator]() {
     for (const [name, part] of this.#parts) {
-      const { control } = part;
       yield { name, ...part };
-      if (control.inner) yield* control.inner;
+      if (part.control.nested) yield* part.control.nested;
     }
   }
 
-  /** The first required part that is blank, of this kind or of any. */
-  missing(kind) {
-    const asked = ({ field, control }) =>
-      field.required && !field.otherwise && !(field.unless && control.element.hidden);
-    const parts = [...this].flatMap((part) => [part, part.control.cleared?.() ?? []].flat());
-    return parts.find((part) => asked(part) && (!kind || part.field.kind === kind) && blank(part.control.get()));
+  /**
+   * Returns the first required part that is blank, of this kind or of any.
+   * @param {FieldKind} [kind]
+   */
+  firstMissing(kind) {
+    const parts = [...this].flatMap((part) => [part, part.control.emptiedPart?.()]).filter(Boolean);
+    return parts.find((part) => {
+      const { field, control } = part;
+      const needed = field.required && !field.otherwise && !isLeftOut(part);
+      return needed && (!kind || field.kind === kind) && isBlank(control.get());
+    });
   }
 }

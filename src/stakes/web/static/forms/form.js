@@ -1,159 +1,181 @@
 // A prompt as a form. It knows no rule: bounds come with the prompt, and previews from the server.
 
 import { el, newId } from "../dom.js";
+import { codeOf, messageOf, newKey } from "../net.js";
+import { HAS_KEYBOARD, handleEnter } from "./enter_key.js";
+import { withFieldLabels } from "./field_labels.js";
 import { Fields } from "./fields.js";
-import { newKey } from "../net.js";
+import { annotateFields, paragraphs } from "./remarks.js";
 
-const TYPES_WITH_KEYS = matchMedia("(hover: hover)");
+const SLOW_SEND_MS = 1500;
+const PREVIEW_DELAY_MS = 60;
 
-const within = (fields, name) =>
-  fields.flatMap((each) => (each.name === name ? each : within(each.fields ?? [], name)));
+/**
+ * Whether a value is a text or a list with nothing in it.
+ * @param {unknown} value
+ */
+const isEmpty = (value) => value === "" || (Array.isArray(value) && value.length === 0);
 
-/** The server names a field as a program would send it. Here it goes by its label. */
-function labelled(message, fields) {
-  return message.replace(/(^|[.?] )“([^”]+)”/g, (whole, before, path) => {
-    let scope = fields;
-    const labels = path.split(", ").map((step) => {
-      const [field] = within(scope, step);
-      scope = field?.fields ?? scope;
-      return field?.label ?? (/^item \d+$/.test(step) ? step : null);
-    });
-    return labels.includes(null) ? whole : `${before}“${labels.filter(Boolean).join(", ")}”`;
-  });
-}
-
+/** @template [Answer=unknown] */
 export class Form {
-  #fields;
-  #cautions = [];
-  #key = newKey();
-  #lost = false;
-  #stopWaiting;
-  #next;
-  /** `{ key, body }` of a move that was sent and has had no answer. */
+  /** @type {Prompt} */
+  prompt;
+  /**
+   * Values to send beside the prompt's own, such as which post is being edited.
+   * @type {Values}
+   */
+  given;
+  /** @type {Unanswered | null} */
   unanswered = null;
-  #previews = 0;
-  #timer;
+  /** Whether this is the box for talk, which stays on the page after it is sent. */
+  isTalk = false;
+
+  #handlers;
+  #fields;
+  /** @type {string[]} */
+  #cautions = [];
+  #idempotencyKey = newKey();
+  #lostAChoice = false;
+  /** @type {((answer?: undefined) => void) | null} */
+  #stopWaiting = null;
+  /** @type {Prompt | null} */
+  #pendingPrompt = null;
+  #latestPreview = 0;
+  #previewTimer = 0;
+
   #label = el("span");
   #note = el("small");
   #outlook = el("div", { className: "outlook", "aria-live": "polite" });
   #caution = el("p", { className: "warning caution", role: "alert", hidden: true });
-  #remarks = new Map();
   error = el("p", { className: "error", role: "alert" });
   element = el("form", { id: newId(), noValidate: true });
   button = el("button", { className: "send", form: this.element.id }, this.#label, this.#note);
-  /** What stays in view under a long form. */
+  /** The part that stays in view under a long form. */
   foot = el("div", { className: "foot" }, this.#outlook, this.#caution, this.error);
 
-  /** `send(body, key, cautions)`, `foresee(body)` and `landed(key)` ask the server. `done(answer, body)` follows a success. */
-  constructor(prompt, { send, foresee, landed, done }) {
-    Object.assign(this, { send, foresee, landed, done });
-    this.#fields = new Fields([], false, prompt.setting);
+  /**
+   * @param {Prompt} prompt
+   * @param {FormHandlers<Answer>} handlers
+   */
+  constructor(prompt, handlers) {
+    this.#handlers = handlers;
+    this.#fields = new Fields([], { setting: prompt.setting });
     this.element.append(this.#fields.element);
     this.element.addEventListener("input", () => {
       this.error.textContent = "";
-      this.#lost = false;
-      this.#warn([]);
+      this.#lostAChoice = false;
+      this.#showCautions([]);
       this.preview();
     });
     this.element.addEventListener("submit", (event) => {
       event.preventDefault();
       this.submit();
     });
-    this.element.addEventListener("keydown", (event) => {
-      const sends =
-        event.ctrlKey ||
-        event.metaKey ||
-        ((this.prompt.fields.length === 1 || this.talk) &&
-          TYPES_WITH_KEYS.matches &&
-          !event.target.value?.includes("\n"));
-      // Safari ends an input method's word before the Enter that confirms it, and only 229 tells.
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229 || !sends) return;
-      if (!event.target.matches("textarea")) return;
-      event.preventDefault();
-      this.submit();
-    });
-    this.element.addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || !event.target.matches("input")) return;
-      // On a chip, Enter chooses it. In a long form, it is more often a slip than a wish to send.
-      const chip = event.target.matches("[type=checkbox], [type=radio]");
-      if (chip || this.element.querySelector(".list")) event.preventDefault();
-      if (chip) event.target.click();
-    });
+    const isShort = () => this.prompt.fields.length === 1 || this.isTalk;
+    handleEnter(this.element, isShort, () => this.submit());
     this.update(prompt);
   }
 
+  /** @param {Prompt} prompt */
   update(prompt) {
     // The push may be the news of this very move, beside which it would seem to be refused.
-    this.#next = prompt;
-    if (!this.sending) this.#catchUp();
+    this.#pendingPrompt = prompt;
+    if (!this.isSending) this.#applyPendingPrompt();
   }
 
-  #catchUp() {
-    const prompt = this.#next;
+  #applyPendingPrompt() {
+    const prompt = this.#pendingPrompt;
     if (!prompt) return;
-    this.#next = null;
-    const same = this.prompt && JSON.stringify(prompt) === JSON.stringify(this.prompt);
+    this.#pendingPrompt = null;
+    const unchanged = JSON.stringify(prompt) === JSON.stringify(this.prompt);
     this.prompt = { fields: [], ...prompt };
-    if (!same) {
-      const before = this.#chosen();
+    if (!unchanged) {
+      const chosenBefore = this.#chosenValues();
       this.#fields.update(this.prompt.fields);
-      const lost = before.filter((value) => !this.#chosen().includes(value));
-      this.#lost ||= lost.length > 0;
-      if (lost.length) this.error.textContent = `No longer on offer: ${lost.join(", ")}. Look again before you send.`;
+      const lost = chosenBefore.filter((value) => !this.#chosenValues().includes(value));
+      if (lost.length) {
+        this.#lostAChoice = true;
+        this.error.textContent = `No longer on offer: ${lost.join(", ")}. Look again before you send.`;
+      }
       this.#label.textContent = prompt.label;
       this.#note.textContent = prompt.blocked ?? prompt.note ?? "";
-      this.#warn([]);
+      this.#showCautions([]);
       this.button.disabled = Boolean(prompt.blocked);
       this.element.hidden = Boolean(prompt.blocked);
     }
     if (this.element.isConnected) this.preview();
   }
 
+  /** @param {Values} values */
   set(values) {
     this.#fields.set(values);
   }
 
-  /** Fills it in from the button that opened it, keeping to what has been chosen in it already. */
-  open(values) {
-    const chosen = Object.entries(values).filter(([, value]) => !(this.typed && value.length === 0));
-    this.#fields.set(Object.fromEntries(chosen), { sparing: true });
+  /**
+   * Fills the form in from the button that opened it, keeping what has been chosen in it already.
+   * @param {Values} values
+   */
+  prefill(values) {
+    const wanted = Object.entries(values).filter(([, value]) => !(this.hasTyping && isEmpty(value)));
+    this.#fields.set(Object.fromEntries(wanted), { keepTouched: true });
+    // What the button chose needs no second look.
     for (const { name, control } of this.#fields) if (name in values) control.fold?.();
   }
 
-  /** What to keep as a draft. A card's form follows its card, so there it is only what was changed. */
+  /** The values to keep as a draft. A card's form follows its card, so there they are only what was changed. */
   get draft() {
     return this.prompt.place === "card" ? this.#fields.edits() : this.body();
   }
 
-  restore(values, unanswered) {
-    this.set(values);
-    this.#fields.touch(values);
-    const asked = new Set(this.prompt.fields.map(({ name }) => name));
-    if (this.prompt.place === "aside")
-      this.given = Object.fromEntries(Object.entries(values).filter(([name]) => !asked.has(name)));
-    if (unanswered) [this.unanswered, this.#key] = [unanswered, unanswered.key];
+  /**
+   * @param {Values} draft
+   * @param {Unanswered | null} unanswered
+   */
+  restore(draft, unanswered) {
+    this.set(draft);
+    this.#fields.touch(draft);
+    if (this.prompt.place === "aside") {
+      const asked = new Set(this.prompt.fields.map(({ name }) => name));
+      this.given = Object.fromEntries(Object.entries(draft).filter(([name]) => !asked.has(name)));
+    }
+    if (unanswered) {
+      this.unanswered = unanswered;
+      this.#idempotencyKey = unanswered.key;
+    }
   }
 
-  get sending() {
+  get isSending() {
     return this.button.ariaBusy === "true";
   }
 
-  get warns() {
+  get hasCautions() {
     return this.#cautions.length > 0;
   }
 
-  #warn(cautions) {
+  /** Whether the form holds work that would be a pity to lose. */
+  get hasTyping() {
+    return [...this.#fields].some(({ field, control, touched }) => {
+      if (!touched) return false;
+      return field.kind === "group" || (["line", "text", "list"].includes(field.kind) && !isEmpty(control.get()));
+    });
+  }
+
+  /** @param {string[]} cautions */
+  #showCautions(cautions) {
     this.#cautions = [...new Set([this.prompt.caution, ...cautions].filter(Boolean))];
-    Object.assign(this.#caution, { textContent: this.#cautions.join(" "), hidden: !this.warns });
+    this.#caution.textContent = this.#cautions.join(" ");
+    this.#caution.hidden = !this.hasCautions;
   }
 
-  #chosen() {
-    return [...this.#fields]
-      .filter(({ field }) => field.kind.startsWith("choice"))
-      .flatMap(({ control }) => control.get() ?? []);
+  #chosenValues() {
+    const choices = [...this.#fields].filter(({ field }) => field.kind.startsWith("choice"));
+    return choices.flatMap(({ control }) => control.get() ?? []);
   }
 
-  /** The values of the card that opened it. Its choices are settled, so they are not asked. */
+  /**
+   * Takes on the values of the card that opened the form. The card's choices are settled, so they are not asked.
+   * @param {Values} values
+   */
   follow(values) {
     const replaced = this.#fields.follow(values);
     if (replaced.length)
@@ -163,165 +185,180 @@ export class Form {
     }
   }
 
-  get typed() {
-    return [...this.#fields].some(
-      ({ field, control, touched }) =>
-        touched &&
-        (field.kind === "group" || (["line", "text", "list"].includes(field.kind) && control.get().length > 0)),
-    );
-  }
-
+  /** @returns {Values} */
   body(drafting = false) {
-    return {
-      ...(this.prompt.move && { move: this.prompt.move }),
-      ...this.#fields.get(drafting),
-      ...this.prompt.given,
-      ...this.given,
-    };
+    const { move, given } = this.prompt;
+    return { ...(move && { move }), ...this.#fields.get(drafting), ...given, ...this.given };
   }
 
-  #inFull() {
-    return { ...this.body(), ...this.#fields.plainWords() };
+  #bodyToSend() {
+    return { ...this.body(), ...this.#fields.defaultTexts() };
   }
 
-  /** Text that need not be typed is not worth bringing up a phone's keyboard for. */
+  /** Focuses the first text to type. One that need not be typed is not worth bringing up a phone's keyboard for. */
   focus() {
-    const invited =
-      TYPES_WITH_KEYS.matches &&
-      [...this.#fields].find(({ field, control }) => field.otherwise && !control.element.hidden);
-    const first = this.#fields.missing() ?? (invited || null);
-    if (["line", "text"].includes(first?.field.kind)) first.control.element.querySelector("input, textarea").focus();
+    let part = this.#fields.firstMissing();
+    if (!part && HAS_KEYBOARD.matches)
+      part = [...this.#fields].find(({ field, control }) => field.otherwise && !control.element.hidden);
+    if (["line", "text"].includes(part?.field.kind)) part.control.element.querySelector("input, textarea").focus();
   }
 
   async submit() {
-    if (this.sending) return;
-    const missing = this.#fields.missing();
+    if (this.isSending || !this.#checkBeforeSending()) return;
+    this.button.ariaBusy = "true";
+    this.error.textContent = "";
+    this.#latestPreview += 1;
+    const slowNotice = el("p", { className: "warning", role: "status" }, "Not through yet. Still trying…");
+    const slowTimer = setTimeout(() => {
+      this.#outlook.append(slowNotice);
+      this.finishIfLanded();
+    }, SLOW_SEND_MS);
+    try {
+      const { answer, body } = await this.#sendOnce();
+      clearTimeout(slowTimer);
+      await this.#finish(answer, body, false);
+    } catch (error) {
+      await this.#showRefusal(error);
+    } finally {
+      clearTimeout(slowTimer);
+      slowNotice.remove();
+      this.#stopWaiting = null;
+      this.button.ariaBusy = "false";
+      this.#applyPendingPrompt();
+    }
+  }
+
+  /** Returns whether the form can be sent, and shows why if it cannot. */
+  #checkBeforeSending() {
+    const missing = this.#fields.firstMissing();
     if (missing) {
       this.error.textContent = `Still to answer: ${missing.field.label}`;
       missing.control.element.closest("details")?.toggleAttribute("open", true);
       missing.control.element.querySelector("input, textarea, select")?.focus();
-      return;
+      return false;
     }
-    if (this.#lost) {
-      this.#lost = false;
+    if (this.#lostAChoice) {
+      this.#lostAChoice = false;
       this.error.textContent =
         "Something that you chose is no longer on offer. Choose again, or tap again to send it as it is.";
-      return;
+      return false;
     }
-    this.button.ariaBusy = "true";
-    this.error.textContent = "";
-    this.#previews++;
-    const slow = el("p", { className: "warning", role: "status" }, "Not through yet. Still trying…");
-    const telling = setTimeout(() => (this.#outlook.append(slow), this.settle()), 1500);
-    try {
-      const [answer, body] = await this.#sendOnce();
-      clearTimeout(telling);
-      await this.#finish(answer, body);
-    } catch (refusal) {
-      if (refusal.code) this.#await(null);
-      if (refusal.code === "key_reused") this.#key = newKey();
-      this.#outlook.querySelector(".warning")?.remove();
-      this.#catchUp();
-      if (refusal.code === "caution") await this.#confirm(refusal);
-      else this.error.textContent = labelled(refusal.message, this.prompt.fields);
-      this.element.querySelector(".remarks .warning")?.scrollIntoView({ block: "center" });
-    } finally {
-      clearTimeout(telling);
-      slow.remove();
-      this.#stopWaiting = null;
-      this.button.ariaBusy = "false";
-      this.#catchUp();
-    }
+    return true;
   }
 
-  /** If an earlier try turns out to have landed, that is all that is done. */
+  /**
+   * Sends the move, unless an earlier try turns out to have landed.
+   * @returns {Promise<{ answer?: Answer, body: Values }>}
+   */
   async #sendOnce() {
-    if (await this.#hasLanded()) return [{}, this.unanswered.body];
+    if (await this.#hasLanded()) return { body: this.unanswered.body };
     for (const { control } of this.#fields) if (control.ready) await control.ready();
-    const body = this.#inFull();
-    this.#await({ key: this.#key, body });
-    const found = new Promise((stop) => (this.#stopWaiting = stop));
-    return [await Promise.race([this.send(body, this.#key, this.#cautions), found]), body];
+    const body = this.#bodyToSend();
+    this.#setUnanswered({ key: this.#idempotencyKey, body });
+    const foundLanded = new Promise((resolve) => {
+      this.#stopWaiting = resolve;
+    });
+    const answer = await Promise.race([this.#handlers.send(body, this.#idempotencyKey, this.#cautions), foundLanded]);
+    return { answer, body };
+  }
+
+  /** @param {unknown} error */
+  async #showRefusal(error) {
+    const code = codeOf(error);
+    if (code) this.#setUnanswered(null);
+    if (code === "key_reused") this.#idempotencyKey = newKey();
+    this.#outlook.querySelector(".warning")?.remove();
+    this.#applyPendingPrompt();
+    if (code === "caution") await this.#askToConfirm(messageOf(error));
+    else this.error.textContent = withFieldLabels(messageOf(error), this.prompt.fields);
+    this.element.querySelector(".remarks .warning")?.scrollIntoView({ block: "center" });
+  }
+
+  /**
+   * Shows what the server held the move back for. Sending it again then goes ahead.
+   * @param {string} refusal
+   */
+  async #askToConfirm(refusal) {
+    const { cautions = [] } = await this.#fetchPreview(this.#bodyToSend());
+    this.#showCautions(cautions);
+    this.error.textContent = cautions.length
+      ? `Nothing is sent yet. Tap ${this.prompt.label} again to go ahead.`
+      : refusal;
   }
 
   /** Finishes a move whose answer was lost, if the table has it. */
-  async settle() {
-    const asked = this.unanswered;
-    if (!(await this.#hasLanded()) || asked !== this.unanswered) return;
-    if (this.sending) this.#stopWaiting?.({});
-    else await this.#finish({ late: true }, asked.body);
+  async finishIfLanded() {
+    const move = this.unanswered;
+    const landed = await this.#hasLanded();
+    if (!landed || move !== this.unanswered) return;
+    if (this.isSending) this.#stopWaiting?.();
+    else await this.#finish(undefined, move.body, true);
   }
 
   async #hasLanded() {
-    return Boolean(this.unanswered && (await this.landed?.(this.unanswered.key).catch(() => false)));
+    if (!this.unanswered) return false;
+    return Boolean(await this.#handlers.landed?.(this.unanswered.key).catch(() => false));
   }
 
-  #finish(answer, body) {
-    this.#key = newKey();
-    this.#await(null);
+  /**
+   * @param {Answer | undefined} answer
+   * @param {Values} body
+   * @param {boolean} late
+   */
+  #finish(answer, body, late) {
+    this.#idempotencyKey = newKey();
+    this.#setUnanswered(null);
     this.error.textContent = "";
-    return this.done?.(answer, body);
+    return this.#handlers.done?.(answer, body, late);
   }
 
-  #await(unanswered) {
+  /** @param {Unanswered | null} unanswered */
+  #setUnanswered(unanswered) {
     this.unanswered = unanswered;
     this.element.dispatchEvent(new Event("draft"));
   }
 
-  /** Shows what the server held the move back for. Sending it again then goes ahead. */
-  async #confirm(refusal) {
-    const { cautions = [] } = await this.foresee(this.#inFull()).catch(() => ({}));
-    this.#warn(cautions);
-    this.error.textContent = cautions.length
-      ? `Nothing is sent yet. Tap ${this.prompt.label} again to go ahead.`
-      : refusal.message;
-  }
-
+  /** Asks the server what would come of the move, and shows it. */
   preview() {
     if (!this.prompt.foreseen || this.prompt.blocked) return;
-    const mine = ++this.#previews;
-    if (this.#fields.missing("sheets") || this.#fields.missing("file")) return this.#show({});
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(async () => {
-      const preview = await this.foresee(this.body(true)).catch(() => ({}));
-      if (mine === this.#previews) this.#show(preview);
-    }, 60);
+    this.#latestPreview += 1;
+    const thisPreview = this.#latestPreview;
+    if (this.#fields.firstMissing("sheets") || this.#fields.firstMissing("file")) return this.#showPreview({});
+    clearTimeout(this.#previewTimer);
+    this.#previewTimer = setTimeout(async () => {
+      const preview = await this.#fetchPreview(this.body(true));
+      if (thisPreview === this.#latestPreview) this.#showPreview(preview);
+    }, PREVIEW_DELAY_MS);
   }
 
-  #show({ lines = [], note, notes = {}, faults = {}, most = {}, options = {}, refusal, cautions = [] }) {
+  /**
+   * @param {Values} body
+   * @returns {Promise<Preview>}
+   */
+  #fetchPreview(body) {
+    return this.#handlers.preview(body).catch(() => ({}));
+  }
+
+  /** @param {Preview} preview */
+  #showPreview(preview) {
+    const { lines = [], note, faults = {}, refusal, cautions = [] } = preview;
     // While a choice is still to be made, the preview is of a made-up one.
-    const unchosen = Boolean(this.#fields.missing("choice"));
-    this.#warn(unchosen ? [] : cautions);
-    const paragraph = (className) => (text) =>
-      el("p", { className: text.startsWith("Careful") ? "warning" : className }, text);
+    const madeUp = Boolean(this.#fields.firstMissing("choice"));
+    this.#showCautions(madeUp ? [] : cautions);
     const explained = Object.keys(faults).length > 0 || this.error.textContent;
-    const said = [
-      ...lines.map(paragraph("")),
-      ...(refusal && !explained ? [labelled(refusal, this.prompt.fields)] : []).map(paragraph("warning")),
-    ];
-    this.#outlook.replaceChildren(...(unchosen ? [] : said));
+    const refusals = refusal && !explained ? [withFieldLabels(refusal, this.prompt.fields)] : [];
+    if (madeUp) this.#outlook.replaceChildren();
+    else this.#outlook.replaceChildren(...paragraphs(lines, ""), ...paragraphs(refusals, "warning"));
     this.#note.textContent = note ?? this.prompt.note ?? "";
-    for (const { name, control } of this.#fields) {
-      if (name in most) control.limit(most[name]);
-      if (name in options) control.shelf?.stock(options[name]);
-      if (!(name in notes)) continue;
-      if (!this.#remarks.get(name)?.isConnected) {
-        this.#remarks.set(name, control.element.appendChild(el("div", { className: "remarks" })));
-      }
-      this.#remarks
-        .get(name)
-        .replaceChildren(
-          ...notes[name].split("\n").filter(Boolean).map(paragraph("budget")),
-          ...(faults[name] ?? []).map(paragraph("warning")),
-        );
-    }
+    annotateFields(this.#fields, preview);
   }
 
-  /** The whole form, for a dialog or a page of its own. */
-  whole() {
+  /** Returns the whole form's elements, for a dialog or a page of its own. */
+  standalone() {
     this.button.classList.add("primary");
     this.foot.append(this.button);
     this.preview();
-    return [this.prompt.quote && el("blockquote", {}, this.prompt.quote), this.element, this.foot];
+    const quote = this.prompt.quote && el("blockquote", {}, this.prompt.quote);
+    return [quote, this.element, this.foot].filter(Boolean);
   }
 }

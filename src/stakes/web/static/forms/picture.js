@@ -1,52 +1,58 @@
 // The field for a picture: chosen, pasted or dropped anywhere on its form, and uploaded at once.
 
-import { changed, el, newId } from "../dom.js";
-import { pictureAt, upload } from "../net.js";
+import { dispatchInput, el, newId, showMessage } from "../dom.js";
+import { messageOf, pictureUrl, uploadPicture } from "../net.js";
 
-export function picture(field) {
-  let id = "";
-  let uploading, failure;
-  const input = el("input", {
-    type: "file",
-    id: newId(),
-    accept: "image/*,.heic,.heif",
-    hidden: true,
-    onchange: () => take(input.files[0]),
-  });
+/**
+ * The way to give a file to each picture field, by its element.
+ * @type {WeakMap<Element, (file: File) => void>}
+ */
+const uploaders = new WeakMap();
+
+/**
+ * @param {Field} field
+ * @returns {Control<string>}
+ */
+export function pictureControl(field) {
+  let pictureId = "";
+  let uploading = Promise.resolve();
+  let failure = "";
+  const input = el("input", { type: "file", id: newId(), accept: "image/*,.heic,.heif", hidden: true });
   const choose = el("button", { type: "button", className: "small", onclick: () => input.click() });
-  const shown = el("img", { alt: "The picture", hidden: true });
-  const remove = el(
-    "button",
-    { type: "button", className: "small", hidden: true, onclick: () => (set(""), changed(remove)) },
-    "Remove the picture",
-  );
-  const report = el("p", { className: "hint", "aria-live": "polite" });
-  const element = el(
-    "div",
-    { className: "field picture" },
-    el("label", { htmlFor: input.id }, field.label),
-    shown,
-    el("div", { className: "row" }, input, choose, remove),
-    report,
-  );
-  const say = (textContent, className = "hint") => Object.assign(report, { textContent, className });
+  const image = el("img", { alt: "The picture", hidden: true });
+  const remove = el("button", { type: "button", className: "small", hidden: true }, "Remove the picture");
+  const status = el("p", { className: "hint", "aria-live": "polite" });
+  const label = el("label", { htmlFor: input.id }, field.label);
+  const buttons = el("div", { className: "row" }, input, choose, remove);
+  const element = el("div", { className: "field picture" }, label, image, buttons, status);
 
+  /** @param {string} value */
   function set(value) {
-    id = value ?? "";
-    shown.hidden = remove.hidden = !id;
-    if (id) shown.src = pictureAt(id);
-    choose.textContent = id ? "Choose another" : "Choose a picture";
-    say(id ? "" : "Or paste or drop one here.");
+    pictureId = value ?? "";
+    image.hidden = !pictureId;
+    remove.hidden = !pictureId;
+    if (pictureId) image.src = pictureUrl(pictureId);
+    choose.textContent = pictureId ? "Choose another" : "Choose a picture";
+    showMessage(status, "hint", pictureId ? "" : "Or paste or drop one here.");
   }
 
-  function take(file) {
+  /** @param {File} file */
+  async function upload(file) {
+    showMessage(status, "hint", "Uploading…");
+    failure = "";
+    try {
+      set(await uploadPicture(file));
+      dispatchInput(status);
+    } catch (error) {
+      failure = messageOf(error);
+      showMessage(status, "error", failure);
+    }
+  }
+
+  /** @param {File} [file] */
+  function startUpload(file) {
     if (!file) return;
-    say("Uploading…");
-    failure = null;
-    uploading = upload(file).then(
-      (kept) => (set(kept), changed(report)),
-      ({ message }) => say((failure = message), "error"),
-    );
+    uploading = upload(file);
     input.value = "";
   }
 
@@ -54,22 +60,36 @@ export function picture(field) {
   async function ready() {
     await uploading;
     const cause = failure;
-    failure = null;
+    failure = "";
     if (cause) throw new Error(`Nothing is sent yet. ${cause} Choose it again, or tap again to go without it.`);
   }
 
-  element.addEventListener("take", ({ detail }) => take(detail));
-  return { element, get: () => id, set, ready };
+  input.onchange = () => startUpload(input.files[0]);
+  remove.onclick = () => {
+    set("");
+    dispatchInput(remove);
+  };
+  uploaders.set(element, startUpload);
+  return { element, get: () => pictureId, set, ready };
 }
 
-const openField = () => document.querySelector("dialog[open] .field.picture");
-for (const kind of ["paste", "drop"]) {
-  document.addEventListener(kind, (event) => {
-    const data = event.clipboardData ?? event.dataTransfer;
-    // A word processor puts a picture of copied text beside the text itself.
-    if (!openField() || !data.files.length || (kind === "paste" && data.types.includes("text/plain"))) return;
-    event.preventDefault();
-    openField().dispatchEvent(new CustomEvent("take", { detail: data.files[0] }));
-  });
+const visibleField = () => document.querySelector("dialog[open] .field.picture");
+
+/**
+ * @param {Event} event
+ * @param {DataTransfer} transfer
+ */
+function receiveFile(event, transfer) {
+  if (!visibleField() || !transfer.files.length) return;
+  event.preventDefault();
+  uploaders.get(visibleField())(transfer.files[0]);
 }
-document.addEventListener("dragover", (event) => openField() && event.preventDefault());
+
+document.addEventListener("paste", (event) => {
+  // A word processor puts a picture of copied text beside the text itself.
+  if (!event.clipboardData?.types.includes("text/plain")) receiveFile(event, event.clipboardData);
+});
+document.addEventListener("drop", (event) => receiveFile(event, event.dataTransfer));
+document.addEventListener("dragover", (event) => {
+  if (visibleField()) event.preventDefault();
+});

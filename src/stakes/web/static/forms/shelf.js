@@ -1,45 +1,47 @@
 // Things to start a list's item or a group from, such as ready-made traits. A preview stocks it.
 
-import { changed, el } from "../dom.js";
+import { dispatchInput, el } from "../dom.js";
 
-/** `take(values)` is given all the parts of the one that is chosen. */
-export function shelfFor(field, take) {
+/**
+ * @param {Field} field
+ * @param {(values: Values) => void} onChoose Given all the parts of the thing that is chosen.
+ */
+export function shelfFor(field, onChoose) {
   const element = el("div", { className: "shelf", hidden: true });
   const label = field.label ? `From the shelf, for ${field.label}` : null;
   const button = el(
     "button",
-    {
-      type: "button",
-      className: "small primary",
-      hidden: true,
-      "aria-label": label,
-      onclick: () => show(element.hidden),
-    },
+    { type: "button", className: "small primary", hidden: true, "aria-label": label },
     "From the shelf…",
   );
-  let stocked;
+  button.onclick = () => setOpen(Boolean(element.hidden));
+  let stockJson = "";
 
-  function show(shown) {
-    element.hidden = !shown;
-    button.ariaExpanded = String(shown);
-    if (shown) element.children[1]?.scrollIntoView({ block: "center" });
+  /** @param {boolean} open */
+  function setOpen(open) {
+    element.hidden = !open;
+    button.ariaExpanded = String(open);
+    if (open) element.children[1]?.scrollIntoView({ block: "center" });
   }
 
-  function choose(values) {
-    show(false);
-    button.focus({ preventScroll: true });
-    take(values);
-    changed(element);
+  /** @param {FieldOption} option */
+  function buttonFor({ label, note, sets }) {
+    function onclick() {
+      setOpen(false);
+      button.focus({ preventScroll: true });
+      onChoose(sets);
+      dispatchInput(element);
+    }
+    return el("button", { type: "button", onclick }, el("span", {}, label), el("small", {}, note));
   }
 
+  /** @param {FieldOption[]} options */
   function stock(options) {
-    if (stocked === (stocked = JSON.stringify(options))) return;
+    const json = JSON.stringify(options);
+    if (json === stockJson) return;
+    stockJson = json;
     button.hidden = false;
-    element.replaceChildren(
-      ...options.map(({ label, note, sets }) =>
-        el("button", { type: "button", onclick: () => choose(sets) }, el("span", {}, label), el("small", {}, note)),
-      ),
-    );
+    element.replaceChildren(...options.map(buttonFor));
   }
 
   return { button, element, stock };

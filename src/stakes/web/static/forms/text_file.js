@@ -1,16 +1,30 @@
 // The field for a short text file, such as a rulebook.
 
+import { dispatchInput, el } from "../dom.js";
 import { labelled } from "./controls.js";
-import { changed, el } from "../dom.js";
 
-export function file(field) {
+/**
+ * @param {Field} field
+ * @returns {Control<string | null>}
+ */
+export function textFileControl(field) {
+  /** @type {string | null} */
   let text = null;
   const input = el("input", { type: "file" });
   // Otherwise choosing the same file again, now mended, would go unnoticed.
-  input.addEventListener("click", () => (input.value = ""));
-  input.addEventListener("change", async () => {
-    text = (await input.files[0]?.slice(0, field.most / 2).text()) ?? null;
-    changed(input);
+  input.addEventListener("click", () => {
+    input.value = "";
   });
-  return { element: labelled(field, input), get: () => text, set: (value) => (text = value ?? null) };
+  input.addEventListener("change", async () => {
+    const [file] = input.files;
+    text = file ? await file.slice(0, field.most / 2).text() : null;
+    dispatchInput(input);
+  });
+  return {
+    element: labelled(field, input),
+    get: () => text,
+    set(value) {
+      text = value ?? null;
+    },
+  };
 }

@@ -1,82 +1,96 @@
 // Shows what the lab found: findings, figures, charts and notes.
 
-import { hint } from "../forms/controls.js";
 import { byId, el, parse } from "../dom.js";
+import { hint } from "../forms/controls.js";
 
-const downloads = [];
+/** @type {string[]} */
+const objectUrls = [];
 
-/** The width that charts are drawn for. */
-export const room = () => Math.max(280, Math.min(1600, byId("pictures").clientWidth));
+/** Returns the width that charts are drawn for. */
+export const chartWidth = () => Math.max(280, Math.min(1600, byId("pictures").clientWidth));
 
-function download(title, ending, type, content, label = `Download ${ending.toUpperCase()}`) {
+/**
+ * Returns an answer that only says why there is none.
+ * @param {Error} error
+ * @returns {LabAnswer}
+ */
+export const failedAnswer = (error) => ({ problems: [error.message] });
+
+/**
+ * @param {string} label
+ * @param {string} filename
+ * @param {string} type
+ * @param {string} content
+ */
+function downloadLink(label, filename, type, content) {
   const href = URL.createObjectURL(new Blob([content], { type }));
-  downloads.push(href);
-  return el("a", { href, download: `${title}.${ending}` }, label);
+  objectUrls.push(href);
+  return el("a", { href, download: filename }, label);
 }
 
+/**
+ * @param {string} label
+ * @param {string} title
+ * @param {string} csv
+ */
+function csvLink(label, title, csv) {
+  // The byte-order mark tells Excel that it is UTF-8.
+  return downloadLink(label, `${title}.csv`, "text/csv", `\ufeff${csv}`);
+}
+
+/** @param {string[]} row */
+function tableRow([name, ...texts]) {
+  const cells = texts.map((text) => el("td", { className: text.length > 40 ? "words" : "" }, text));
+  return el("tr", {}, el("th", { scope: "row" }, name), cells);
+}
+
+/**
+ * @param {string[] | null} head
+ * @param {string[][]} rows
+ */
 function tableOf(head, rows) {
-  const row = ([name, ...cells]) =>
-    el(
-      "tr",
-      {},
-      el("th", { scope: "row" }, name),
-      cells.map((cell) => el("td", { className: cell.length > 40 ? "words" : "" }, cell)),
-    );
-  const heading =
-    head &&
-    el(
-      "thead",
-      {},
-      el(
-        "tr",
-        {},
-        head.map((label) => (label ? el("th", { scope: "col" }, label) : el("td"))),
-      ),
-    );
-  return el("table", {}, heading, el("tbody", {}, rows.map(row)));
+  const headings = head?.map((label) => (label ? el("th", { scope: "col" }, label) : el("td")));
+  return el("table", {}, head && el("thead", {}, el("tr", {}, headings)), el("tbody", {}, rows.map(tableRow)));
 }
 
-// The byte-order mark tells Excel that it is UTF-8.
-const spreadsheet = (title, csv, label) => download(title, "csv", "text/csv", `\ufeff${csv}`, label);
-
-function picture({ title, svg, csv, table: [head, ...rows] }) {
-  const links = [spreadsheet(title, csv), download(title, "svg", "image/svg+xml", svg)];
+/** @param {Chart} chart */
+function figureOf({ title, svg, csv, table: [head, ...rows] }) {
+  const links = [
+    csvLink("Download CSV", title, csv),
+    downloadLink("Download SVG", `${title}.svg`, "image/svg+xml", svg),
+  ];
   const open = Boolean(byId("pictures").querySelector("details[open]"));
-  const listed =
-    head &&
-    el("details", { className: "more", open }, el("summary", {}, "Every result, as a table"), tableOf(head, rows));
-  return el("figure", {}, parse(svg), listed, el("figcaption", {}, links));
+  const summary = el("summary", {}, "Every result, as a table");
+  const details = head && el("details", { className: "more", open }, summary, tableOf(head, rows));
+  return el("figure", {}, parse(svg), details, el("figcaption", {}, links));
 }
 
-export function show({
-  labels = [],
-  findings = [],
-  figures = {},
-  exhibits = [],
-  notes = [],
-  problems,
-  pictures = [],
-  has_views,
-  csv,
-}) {
+/** @param {LabAnswer} answer */
+export function showAnswer(answer) {
+  const { problems, labels = [], findings = [], figures = {}, exhibits = [], notes = [], pictures = [], csv } = answer;
   byId("problems").replaceChildren(...problems.map((text) => el("p", { className: "error" }, text)));
   // While the only question is half typed, the last answer stays, faded.
-  if (byId("answer").classList.toggle("stale", problems.length > 0 && !labels.length)) return;
+  const stale = problems.length > 0 && !labels.length;
+  byId("answer").classList.toggle("stale", stale);
+  if (stale) return;
+
   const several = labels.length + problems.length > 1;
-  byId("findings").replaceChildren(
-    ...findings.map(([label, text]) => el("p", {}, several && label && el("b", {}, `${label}: `), text)),
+  const findingLines = findings.map(([label, text]) =>
+    el("p", {}, several && label && el("b", {}, `${label}: `), text),
   );
+  byId("findings").replaceChildren(...findingLines);
   byId("notes").replaceChildren(...notes.map((text) => hint({ hint: text })));
-  const rows = Object.entries(figures).map(([name, cells]) => [name, ...cells]);
-  byId("figures").replaceChildren(...(rows.length ? [tableOf(several && ["", ...labels], rows)] : []));
-  byId("exhibits").replaceChildren(
-    ...exhibits.map(([title, head, rows]) =>
-      el("section", { tabIndex: 0, "aria-label": title }, el("h2", {}, title), tableOf(head, rows)),
-    ),
+  const figureRows = Object.entries(figures).map(([name, cells]) => [name, ...cells]);
+  byId("figures").replaceChildren();
+  if (figureRows.length) byId("figures").append(tableOf(several ? ["", ...labels] : null, figureRows));
+  const sections = exhibits.map(([title, head, rows]) =>
+    el("section", { tabIndex: 0, "aria-label": title }, el("h2", {}, title), tableOf(head, rows)),
   );
-  byId("views").hidden = !has_views;
-  downloads.splice(0).forEach(URL.revokeObjectURL);
-  byId("pictures").replaceChildren(...pictures.map(picture));
+  byId("exhibits").replaceChildren(...sections);
+  byId("views").hidden = !answer.has_views;
+  for (const url of objectUrls.splice(0)) URL.revokeObjectURL(url);
+  byId("pictures").replaceChildren(...pictures.map(figureOf));
   byId("recommended").replaceChildren();
-  byId("download").replaceChildren(...(csv ? [spreadsheet("Figures", csv, "Download the figures")] : []));
+  byId("download").replaceChildren();
+  if (csv) byId("download").append(csvLink("Download the figures", "Figures", csv));
 }

@@ -1,153 +1,182 @@
 // The rulebook editor. The server reads the text as it is typed, and says what to show beside it.
 
-import { show } from "./answer.js";
-import { byId, el, once } from "../dom.js";
+import { byId, el, once, showMessage } from "../dom.js";
 import { Fields } from "../forms/fields.js";
 import { recall, remember } from "../memory.js";
-import { go, post, request } from "../net.js";
+import { codeOf, messageOf, navigate, post, postAndNavigate, request } from "../net.js";
+import { showAnswer } from "./answer.js";
+import { startTable } from "./new_table.js";
 
-const [text, examples] = [byId("text"), JSON.parse(byId("editor").dataset.examples)];
-const fields = new Fields([]);
+const textarea = byId("text");
+const statusLine = byId("status");
+const sheetFields = new Fields([]);
+/** @type {Record<string, string>} */
+const examples = JSON.parse(byId("editor").dataset.examples);
+/** @type {SavedRulebook} */
 let saved = JSON.parse(byId("editor").dataset.saved);
-let [faults, title, sheet] = [[], "", {}];
-let asking, again, timer;
+/** @type {RulebookReview["problems"]} */
+let faults = [];
+let title = "";
+/** @type {Values} */
+let sheet = {};
+let reviewing = false;
+let reviewAgain = false;
+let reviewTimer = 0;
 
 const draftKey = () => `rulebook-${saved.title}`;
-const say = (className) => (words) => Object.assign(byId("status"), { className, textContent: words });
-const fail = ({ message }) => say("error")(message);
 
-function mark() {
+function markFaultyLines() {
   const faulty = new Set(faults.map(([line]) => line));
-  byId("marks").replaceChildren(
-    ...text.value
-      .split("\n")
-      .map((line, place) => el("div", { className: faulty.has(place + 1) ? "fault" : "" }, line)),
-  );
+  const lines = textarea.value.split("\n");
+  const marks = lines.map((text, index) => el("div", { className: faulty.has(index + 1) ? "fault" : "" }, text));
+  byId("marks").replaceChildren(...marks);
 }
 
-function goTo(line) {
-  const start = text.value.split("\n", line - 1).join("\n").length + (line > 1);
-  text.focus({ preventScroll: true });
-  text.setSelectionRange(start, start);
+/** @param {number} line */
+function goToLine(line) {
+  const linesBefore = textarea.value.split("\n", line - 1);
+  const start = line > 1 ? linesBefore.join("\n").length + 1 : 0;
+  textarea.focus({ preventScroll: true });
+  textarea.setSelectionRange(start, start);
   byId("marks").children[line - 1]?.scrollIntoView({ block: "center" });
 }
 
-async function review() {
-  if ((again = asking)) return;
-  asking = true;
-  const found = await post("/rulebooks/review", { text: text.value, sheet }).catch(({ message }) => ({
-    problems: [[1, message]],
-  }));
-  asking = false;
-  if (again) return review();
-  faults = found.problems;
-  mark();
-  byId("faults").replaceChildren(
-    ...faults.map(([line, cause]) => el("button", { onclick: () => goTo(line) }, `Line ${line}: ${cause}`)),
-  );
-  if (byId("live").classList.toggle("stale", faults.length > 0)) return;
-  title = found.title;
-  // Filling it in again would take the caret from someone who is typing in it.
-  if (!fields.element.contains(document.activeElement)) {
-    fields.update([]); // what was typed may not fit a field that has changed its kind
-    fields.update(found.fields);
-    fields.set(found.sheet);
+/** @returns {Promise<RulebookReview>} */
+async function fetchReview() {
+  try {
+    return await post("/rulebooks/review", { text: textarea.value, sheet });
+  } catch (error) {
+    return { problems: [[1, messageOf(error)]] };
   }
-  const rows = found.worked_out.map((row) => row.join(" ")).join(" · ");
-  byId("worked-out").replaceChildren(
-    el("p", {}, rows),
-    ...found.objections.map((each) => el("p", { className: "warning" }, each)),
+}
+
+/** Has the server review the text: one request at a time, and then only the latest. */
+async function requestReview() {
+  reviewAgain = reviewing;
+  if (reviewing) return;
+  reviewing = true;
+  const review = await fetchReview();
+  reviewing = false;
+  if (reviewAgain) requestReview();
+  else showReview(review);
+}
+
+/** @param {RulebookReview} review */
+function showReview(review) {
+  faults = review.problems;
+  markFaultyLines();
+  const buttons = faults.map(([line, cause]) =>
+    el("button", { onclick: () => goToLine(line) }, `Line ${line}: ${cause}`),
   );
-  show(found.odds);
+  byId("faults").replaceChildren(...buttons);
+  byId("live").classList.toggle("stale", faults.length > 0);
+  if (faults.length) return;
+  title = review.title;
+  // Filling it in again would take the caret from someone who is typing in it.
+  if (!sheetFields.element.contains(document.activeElement)) {
+    sheetFields.update([]); // what was typed may not fit a field that has changed its kind
+    sheetFields.update(review.fields);
+    sheetFields.set(review.sheet);
+  }
+  const workedOut = review.worked_out.map((row) => row.join(" ")).join(" · ");
+  const objections = review.objections.map((text) => el("p", { className: "warning" }, text));
+  byId("worked-out").replaceChildren(el("p", {}, workedOut), ...objections);
+  showAnswer(review.odds);
 }
 
-function soon() {
-  clearTimeout(timer);
-  timer = setTimeout(review, 250);
+function scheduleReview() {
+  clearTimeout(reviewTimer);
+  reviewTimer = setTimeout(requestReview, 250);
 }
 
-function edited() {
-  remember(draftKey(), text.value.trim() === saved.text ? null : text.value);
-  say("hint")(saved.title && text.value.trim() !== saved.text ? "Not saved yet. This browser keeps the draft." : "");
+function onEdit() {
+  const unsaved = textarea.value.trim() !== saved.text;
+  remember(draftKey(), unsaved ? textarea.value : null);
+  showMessage(statusLine, "hint", saved.title && unsaved ? "Not saved yet. This browser keeps the draft." : "");
   byId("forget").hidden = !saved.title;
-  mark();
-  soon();
+  markFaultyLines();
+  scheduleReview();
 }
 
-function startFrom(fresh) {
-  const kept = [saved.text, ...Object.values(examples)].some((each) => each.trim() === text.value.trim());
-  if (!(kept || confirm("Replace what you have written? It is not saved."))) return;
-  [text.value, sheet] = [fresh, {}];
-  edited();
+/** @param {string} text */
+function replaceText(text) {
+  const hasCopy = [saved.text, ...Object.values(examples)].some((copy) => copy.trim() === textarea.value.trim());
+  if (!hasCopy && !confirm("Replace what you have written? It is not saved.")) return;
+  textarea.value = text;
+  sheet = {};
+  onEdit();
 }
 
 async function save() {
-  const send = (overwrite) => post("/rulebooks/save", { text: text.value, was: saved.text, overwrite });
-  const now = await send(false).catch((refusal) => {
-    if (refusal.code !== "name_taken" || !confirm(`${refusal.message} Replace it?`)) throw refusal;
+  /**
+   * @param {boolean} overwrite
+   * @returns {Promise<SavedRulebook>}
+   */
+  const send = (overwrite) => post("/rulebooks/save", { text: textarea.value, was: saved.text, overwrite });
+  const rulebook = await send(false).catch((error) => {
+    if (codeOf(error) !== "name_taken" || !confirm(`${messageOf(error)} Replace it?`)) throw error;
     return send(true);
   });
   remember(draftKey(), null);
-  saved = now;
+  saved = rulebook;
   history.replaceState(null, "", `?${new URLSearchParams({ title: saved.title })}`);
-  edited();
-  say("hint")("Saved. It is on the home page now.");
+  onEdit();
+  showMessage(statusLine, "hint", "Saved. It is on the home page now.");
 }
 
-const actions = {
-  save,
-  async start() {
-    const host = recall("name", null) ?? prompt("What should the others call you?");
-    if (host !== null)
-      await go(
-        await post("/t", {
-          game: "rulebook",
-          name: title || "A table",
-          host: host.trim() || "GM",
-          rulebook: text.value,
-        }),
-      );
-  },
-  async playtest() {
-    await save();
-    await go({ go: `/lab?${new URLSearchParams({ rulebook: saved.title })}` });
-  },
-  async keep() {
-    el("a", {
-      href: URL.createObjectURL(new Blob([text.value], { type: "application/toml" })),
-      download: `${title || "rulebook"}.toml`,
-    }).click();
-  },
-  async forget() {
-    if (confirm(`Forget “${saved.title}”? Tables that play it keep their own copy.`))
-      await go(await post("/rulebooks/forget", { title: saved.title }));
-  },
-};
-const brief = (refusal) =>
-  refusal.code === "rulebook" ? { message: "Mend the faults first. Download keeps it as it is." } : refusal;
-for (const [id, act] of Object.entries(actions))
-  byId(id).addEventListener("click", () => once(byId(id), () => act().catch((it) => fail(brief(it)))));
+async function play() {
+  await startTable("/t", { game: "rulebook", name: title || "A table", rulebook: textarea.value });
+}
 
-byId("example").addEventListener("change", ({ target }) => {
-  if (target.value === "file") byId("file").click();
-  else if (target.value) startFrom(examples[target.value]);
-  target.value = "";
+async function playtest() {
+  await save();
+  await navigate({ go: `/lab?${new URLSearchParams({ rulebook: saved.title })}` });
+}
+
+async function download() {
+  const href = URL.createObjectURL(new Blob([textarea.value], { type: "application/toml" }));
+  el("a", { href, download: `${title || "rulebook"}.toml` }).click();
+}
+
+async function forget() {
+  if (!confirm(`Forget “${saved.title}”? Tables that play it keep their own copy.`)) return;
+  await postAndNavigate("/rulebooks/forget", { title: saved.title });
+}
+
+/** @param {unknown} error */
+function showFailedAction(error) {
+  const hasFaults = codeOf(error) === "rulebook";
+  showMessage(statusLine, "error", hasFaults ? "Mend the faults first. Download keeps it as it is." : messageOf(error));
+}
+
+for (const [id, action] of Object.entries({ save, start: play, playtest, keep: download, forget })) {
+  const button = byId(id);
+  button.addEventListener("click", () => once(button, () => action().catch(showFailedAction)));
+}
+
+byId("example").addEventListener("change", () => {
+  const { value } = byId("example");
+  if (value === "file") byId("file").click();
+  else if (value) replaceText(examples[value]);
+  byId("example").value = "";
 });
-byId("file").addEventListener("change", async ({ target }) => {
-  await request("/rulebooks/text", { method: "POST", body: target.files[0] }).then(
-    (file) => startFrom(file.text),
-    fail,
-  );
-  target.value = "";
+byId("file").addEventListener("change", async () => {
+  try {
+    /** @type {{ text: string }} */
+    const { text } = await request("/rulebooks/text", { method: "POST", body: byId("file").files[0] });
+    replaceText(text);
+  } catch (error) {
+    showMessage(statusLine, "error", messageOf(error));
+  }
+  byId("file").value = "";
 });
-text.addEventListener("input", edited);
-byId("sheet").append(fields.element);
+textarea.addEventListener("input", onEdit);
+byId("sheet").append(sheetFields.element);
 byId("sheet").addEventListener("input", () => {
-  sheet = { name: "This sheet", ...fields.get() };
-  soon();
+  sheet = { name: "This sheet", ...sheetFields.get() };
+  scheduleReview();
 });
-byId("sheet")
-  .closest("form")
-  .addEventListener("submit", (event) => event.preventDefault());
-text.value = recall(draftKey(), null) ?? (saved.text || Object.values(examples)[0]);
-edited();
+const sheetForm = byId("sheet").closest("form");
+sheetForm.addEventListener("submit", (event) => event.preventDefault());
+textarea.value = recall(draftKey(), null) ?? (saved.text || Object.values(examples)[0]);
+onEdit();

@@ -1,20 +1,26 @@
 // The lab page: asks again whenever anything changes, and keeps the question in the address.
 // A slow question waits to be asked. A reader without the key sees only what the address holds.
 
-import { room, show } from "./answer.js";
-import { controls } from "../forms/controls.js";
 import { byId, copy, el } from "../dom.js";
+import { controls } from "../forms/controls.js";
 import { Fields } from "../forms/fields.js";
-import { cast, sheet } from "./sheet_fields.js";
 import { post } from "../net.js";
+import { chartWidth, failedAnswer, showAnswer } from "./answer.js";
 import * as ruleSets from "./rule_sets.js";
 import { search } from "./searching.js";
+import { castControl, sheetControl } from "./sheet_fields.js";
 
-Object.assign(controls, { cast, sheet });
+controls.cast = castControl;
+controls.sheet = sheetControl;
 
-const studies = JSON.parse(byId("lab").dataset.studies);
 const VIEWS = { exactly: "Exactly", at_least: "At least", at_most: "At most" };
-const view = new Fields([
+// Stopping a question costs the server a fresh process, so a quick one is left to finish.
+const ABORT_AFTER_MS = 500;
+
+/** @type {Record<string, Study>} */
+const studies = JSON.parse(byId("lab").dataset.studies);
+const readOnly = "reading" in byId("lab").dataset;
+const viewFields = new Fields([
   {
     name: "view",
     label: "Show the chance of",
@@ -24,135 +30,200 @@ const view = new Fields([
     options: Object.entries(VIEWS).map(([value, label]) => ({ value, label })),
   },
 ]);
-// Stopping a question costs the server a fresh process, so a quick one is left to finish.
-const GRACE = 500;
-const reading = "reading" in byId("lab").dataset;
-const left = {};
-let study, values, comparing, asking, again, timer, linked, changed;
+/** @type {Record<string, Question>} */
+const lastQuestionByStudy = {};
+/** @type {Record<string, Question>} */
+const lastRuleSetsByGame = {};
+let studyName = "";
+let valueFields = new Fields([]);
+let comparingFields = new Fields([]);
+/**
+ * The question as it was opened, which is all that a reader may ask.
+ * @type {Question}
+ */
+let openedQuestion = {};
+/**
+ * The question that the server is working on.
+ * @type {{ studyName: string, controller: AbortController } | null}
+ */
+let running = null;
+/**
+ * The way to ask again once the server is free.
+ * @type {{ explicit: boolean } | null}
+ */
+let queued = null;
+let editedDuringSearch = false;
+let askTimer = 0;
 
-function showChoices() {
-  const { game } = studies[study];
-  const button = (name, label, current) =>
-    el(
-      "button",
-      {
-        ariaCurrent: current || null,
-        disabled: reading,
-        hidden: reading && !current,
-        onclick: () => open(left[name] ?? { study: name }),
-      },
-      label,
-    );
-  const firsts = Object.entries(studies).filter(([, it], n, all) => it.game !== all[n - 1]?.[1].game);
-  const questions = Object.entries(studies).filter(([, it]) => it.game === game);
-  const within = document.activeElement.closest("nav");
-  byId("games").replaceChildren(...firsts.map(([name, it]) => button(name, it.heading, it.game === game)));
-  byId("questions").replaceChildren(...questions.map(([name, it]) => button(name, it.question, name === study)));
-  byId("questions").hidden = questions.length < 2;
-  byId("games").querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
-  within?.querySelector("[aria-current]").focus();
+/**
+ * @param {string} name
+ * @param {string} label
+ * @param {boolean} current
+ */
+function studyButton(name, label, current) {
+  const onclick = () => openQuestion(lastQuestionByStudy[name] ?? { study: name });
+  return el(
+    "button",
+    { ariaCurrent: current ? "true" : null, disabled: readOnly, hidden: readOnly && !current, onclick },
+    label,
+  );
 }
 
-function open(question) {
-  // A reader is not shown the rulebook, so its questions have no form.
-  if (reading && question.rulebook)
-    studies[question.study] = {
-      ...studies.dice,
-      fields: [],
-      game: "rulebook",
-      heading: question.rulebook,
-      summary: "",
-      slow: !question.study.endsWith("playtest"),
-    };
-  study = Object.hasOwn(studies, question.study) ? question.study : Object.keys(studies)[0];
-  showChoices();
-  byId("lab").classList.toggle("slow", studies[study].slow);
-  byId("lab").dataset.game = studies[study].game;
-  byId("summary").textContent = studies[study].summary;
-  values = new Fields(studies[study].fields);
-  values.set(question.values ?? {});
-  byId("values").replaceChildren(values.element);
+function showNavigation() {
+  const { game } = studies[studyName];
+  const entries = Object.entries(studies);
+  const firstOfEachGame = entries.filter(([, study], index) => study.game !== entries[index - 1]?.[1].game);
+  const ofThisGame = entries.filter(([, study]) => study.game === game);
+  const focusedNav = document.activeElement.closest("nav");
+  const gameButtons = firstOfEachGame.map(([name, study]) => studyButton(name, study.heading, study.game === game));
+  const questionButtons = ofThisGame.map(([name, study]) => studyButton(name, study.question, name === studyName));
+  byId("games").replaceChildren(...gameButtons);
+  byId("questions").replaceChildren(...questionButtons);
+  byId("questions").hidden = questionButtons.length < 2;
+  byId("games").querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+  focusedNav?.querySelector("[aria-current]").focus();
+}
+
+/**
+ * Returns a study with no form, for a reader, who is not shown the rulebook that a question is about.
+ * @param {Question} question
+ * @returns {Study}
+ */
+function rulebookStudy({ rulebook, study }) {
+  const slow = !study.endsWith("playtest");
+  return { ...studies.dice, fields: [], game: "rulebook", heading: rulebook, summary: "", slow };
+}
+
+/** @param {Question} question */
+function openQuestion(question) {
+  if (readOnly && question.rulebook) studies[question.study] = rulebookStudy(question);
+  studyName = Object.hasOwn(studies, question.study) ? question.study : Object.keys(studies)[0];
+  const study = studies[studyName];
+  showNavigation();
+  byId("lab").classList.toggle("slow", study.slow);
+  byId("lab").dataset.game = study.game;
+  byId("summary").textContent = study.summary;
+
+  valueFields = new Fields(study.fields);
+  valueFields.set(question.values ?? {});
+  byId("values").replaceChildren(valueFields.element);
   // A link's every choice should be in view, or its answer would be a puzzle.
-  const tucked = ({ name, field }) =>
-    field.extra && String(question.values?.[name] ?? field.value) !== String(field.value);
-  if ([...values].some(tucked)) values.element.querySelector("details").open = true;
-  comparing = new Fields(studies[study].comparing);
-  comparing.set(question);
-  byId("comparing").replaceChildren(comparing.element);
-  // Rules stay on the bench while a designer moves between a game's studies.
-  ruleSets.open(studies[study], question.rule_sets ? question : (left[studies[study].game] ?? {}));
-  view.set({ view: question.view in VIEWS ? question.view : "exactly" });
-  if (studies[study].slow) show({ problems: [] });
-  linked = question;
+  const setsFoldedField = [...valueFields].some(
+    ({ name, field }) => field.extra && String(question.values?.[name] ?? field.value) !== String(field.value),
+  );
+  if (setsFoldedField) valueFields.element.querySelector("details").open = true;
+
+  comparingFields = new Fields(study.comparing);
+  comparingFields.set(question);
+  byId("comparing").replaceChildren(comparingFields.element);
+  // Rules stay while a designer moves between a game's studies.
+  ruleSets.open(study, question.rule_sets ? question : (lastRuleSetsByGame[study.game] ?? {}));
+  viewFields.set({ view: question.view in VIEWS ? question.view : "exactly" });
+  if (study.slow) showAnswer({ problems: [] });
+  openedQuestion = question;
   ask(Boolean(question.ticket));
 }
 
-function soon() {
-  clearTimeout(timer);
-  timer = setTimeout(ask, 120);
+function scheduleAsk() {
+  clearTimeout(askTimer);
+  askTimer = setTimeout(() => ask(false), 120);
 }
 
-const address = (question) => history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(question))}`);
+/** @param {Question} question */
+function putInAddress(question) {
+  history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(question))}`);
+}
 
-/** One question at a time, and then only the latest. */
-async function ask(told = false) {
-  left[study] = { study, values: values.get(), ...comparing.get(), ...view.get() };
-  left[studies[study].game] = ruleSets.get();
-  const question = reading
-    ? { ...linked, ...view.get() }
-    : { ...left[study], ...ruleSets.asked(), ...ruleSets.rulebook() };
-  const { slow } = studies[study];
-  address(question);
+/**
+ * Returns the question that the forms now hold, and keeps it for a return to this study.
+ * @returns {Question}
+ */
+function readQuestion() {
+  const question = { study: studyName, values: valueFields.get(), ...comparingFields.get(), ...viewFields.get() };
+  lastQuestionByStudy[studyName] = question;
+  lastRuleSetsByGame[studies[studyName].game] = ruleSets.all();
+  ruleSets.updateHeadings();
+  if (readOnly) return { ...openedQuestion, ...viewFields.get() };
+  return { ...question, ...ruleSets.inUse(), ...ruleSets.rulebookQuery() };
+}
+
+/**
+ * Asks the server: one question at a time, and then only the latest.
+ * @param {boolean} explicit Whether someone asked for it, which a slow question waits for.
+ */
+async function ask(explicit) {
+  const question = readQuestion();
+  const { slow } = studies[studyName];
+  putInAddress(question);
   byId("share").textContent = "Copy a link to this";
   // A search goes on while its question is changed, and its answer is then shown faded.
-  if ((changed = asking?.study === study && slow && !told)) return;
-  again = asking && { told };
-  if (asking) return void setTimeout((overtaken) => overtaken.abort(), GRACE, asking);
+  editedDuringSearch = running?.studyName === studyName && slow && !explicit;
+  if (editedDuringSearch) return;
+  if (running) {
+    const { controller } = running;
+    queued = { explicit };
+    setTimeout(() => controller.abort(), ABORT_AFTER_MS);
+    return;
+  }
+  queued = null;
   byId("answer").classList.toggle("stale", slow);
-  if (slow && !told) return;
-  const { signal } = (asking = Object.assign(new AbortController(), { study }));
-  const sized = { ...question, width: room() };
+  if (slow && !explicit) return;
+
+  running = { studyName, controller: new AbortController() };
+  const { signal } = running.controller;
+  const body = { ...question, width: chartWidth() };
   byId("answer").ariaBusy = String(!slow);
-  const answer = await (slow ? search(sized, signal) : post("/lab/answer", sized, null, { signal })).catch(
-    ({ message }) => ({ problems: [message] }),
-  );
-  asking = null;
+  /** @type {Promise<LabAnswer | null>} */
+  const asking = slow ? search(body, signal) : post("/lab/answer", body, null, { signal });
+  const answer = await asking.catch(failedAnswer);
+  running = null;
   byId("answer").ariaBusy = "false";
-  if (again) return ask(again.told);
-  if (!answer) return;
-  if (answer.ticket && !changed) address({ ...question, ticket: answer.ticket });
-  show(answer);
-  if (changed) byId("answer").classList.add("stale");
-  if (!reading) ruleSets.offer(answer.rule_sets ?? {});
+  if (queued) ask(queued.explicit);
+  else if (answer) showResult(question, answer);
+}
+
+/**
+ * @param {Question} question
+ * @param {LabAnswer} answer
+ */
+function showResult(question, answer) {
+  if (answer.ticket && !editedDuringSearch) putInAddress({ ...question, ticket: answer.ticket });
+  showAnswer(answer);
+  if (editedDuringSearch) byId("answer").classList.add("stale");
+  if (!readOnly) ruleSets.showRecommended(answer.rule_sets ?? {});
 }
 
 function openLink() {
   try {
-    open(location.hash ? JSON.parse(decodeURIComponent(location.hash.slice(1))) : {});
+    openQuestion(location.hash ? JSON.parse(decodeURIComponent(location.hash.slice(1))) : {});
   } catch {
-    open({});
+    openQuestion({});
     byId("summary").prepend(el("span", { className: "error" }, "That link was cut short or changed. "));
   }
 }
 
-byId("views").append(view.element);
-byId("lab").addEventListener("input", soon);
+byId("views").append(viewFields.element);
+byId("lab").addEventListener("input", scheduleAsk);
 byId("question").addEventListener("submit", (event) => event.preventDefault());
 byId("compare").addEventListener("click", () => {
   ruleSets.add({}, "", true);
-  soon();
+  scheduleAsk();
 });
 byId("to-answer").addEventListener("click", () => byId("answer").scrollIntoView({ behavior: "smooth" }));
 byId("share").addEventListener("click", () => copy(location.href, byId("share")));
 byId("search").addEventListener("click", () => {
-  clearTimeout(timer);
+  clearTimeout(askTimer);
   ask(true);
   byId("answer").scrollIntoView({ behavior: "smooth" });
 });
-byId("stop").addEventListener("click", () => asking?.abort());
+byId("stop").addEventListener("click", () => running?.controller.abort());
 addEventListener("hashchange", openLink);
-// A phone's address bar changes the height at every scroll.
-let drawnFor = innerWidth;
-addEventListener("resize", () => drawnFor !== (drawnFor = innerWidth) && !studies[study].slow && soon());
-byId("lab").hidden = reading && !location.hash.includes("ticket");
+let lastWidth = innerWidth;
+addEventListener("resize", () => {
+  // A phone's address bar changes the height at every scroll.
+  if (innerWidth === lastWidth) return;
+  lastWidth = innerWidth;
+  if (!studies[studyName].slow) scheduleAsk();
+});
+byId("lab").hidden = readOnly && !location.hash.includes("ticket");
 if (!byId("lab").hidden) openLink();

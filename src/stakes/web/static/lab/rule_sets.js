@@ -1,156 +1,187 @@
 // The lab's sets of house rules: those being compared, and those saved on the server.
 
-import { byId, changed, el, once } from "../dom.js";
+import { byId, dispatchInput, el, once, showMessage } from "../dom.js";
 import { Fields } from "../forms/fields.js";
-import { recall } from "../memory.js";
-import { go, post } from "../net.js";
+import { codeOf, messageOf, post } from "../net.js";
+import { startTable } from "./new_table.js";
 
-const NAME = { name: "name", label: "A name for these rules", kind: "line" };
-const small = (label, onclick, more) => el("button", { type: "button", className: "small", onclick, ...more }, label);
+/** @typedef {{ rules: Fields, nameField: Fields, element: HTMLElement }} RuleSet */
+
+/** @type {Field} */
+const NAME_FIELD = { name: "name", label: "A name for these rules", kind: "line" };
+const MOST_SETS = Number(byId("lab").dataset.mostRuns);
+/** @type {SavedRules[]} */
 let saved = JSON.parse(byId("lab").dataset.saved);
+/** @type {Study} */
 let study;
+/** @type {RuleSet[]} */
 let sets = [];
 
-function changes(rules) {
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+const smallButton = (label, onclick) => el("button", { type: "button", className: "small", onclick }, label);
+
+/** @param {RuleSet} set */
+const nameOf = (set) => String(set.nameField.get().name).trim();
+
+/**
+ * Returns the rules of a set that differ from the game's usual ones.
+ * @param {RuleSet} set
+ */
+function changesOf(set) {
   const usual = Object.fromEntries(study.rules.map(({ name, value }) => [name, value ?? null]));
-  return Object.fromEntries(
-    Object.entries(rules.get()).filter(([name, value]) => value !== usual[name] && value !== null),
-  );
+  const changed = Object.entries(set.rules.get()).filter(([name, value]) => value !== usual[name] && value !== null);
+  return Object.fromEntries(changed);
 }
 
+/** @param {Values} values */
 export function add(values = {}, name = "", open = false) {
-  const set = { rules: new Fields(study.rules, true), naming: new Fields([NAME]) };
-  const named = () => set.naming.get().name.trim();
-  const status = el("p", { role: "status" });
-  const fail = ({ message }) => Object.assign(status, { className: "error", textContent: message });
+  const set = {
+    rules: new Fields(study.rules, { compact: true }),
+    nameField: new Fields([NAME_FIELD]),
+    element: el("details", { className: "more", open }),
+  };
   set.rules.set(values);
-  set.naming.set({ name });
-  const save = small("Save", async () => {
-    if (!named()) return fail({ message: "Give these rules a name first." });
-    const overwrite = (refusal) => {
-      if (refusal.code !== "name_taken" || !confirm(`${refusal.message} Replace them?`)) throw refusal;
-      return keep(named(), changes(set.rules), "?overwrite=true");
-    };
-    await keep(named(), changes(set.rules))
-      .catch(overwrite)
-      .then(() => Object.assign(status, { className: "hint", textContent: "Saved." }), fail);
+  set.nameField.set({ name });
+  const status = el("p", { role: "status" });
+  /** @param {Error} error */
+  const showError = (error) => showMessage(status, "error", error.message);
+  const save = smallButton("Save", () => saveSet(set).then(() => showMessage(status, "hint", "Saved."), showError));
+  const start = smallButton("Start a table with these", () =>
+    once(start, () => startTableWith(nameOf(set), changesOf(set)).catch(showError)),
+  );
+  const remove = smallButton("Remove", () => {
+    sets = sets.filter((other) => other !== set);
+    set.element.remove();
+    dispatchInput(byId("rule-sets"));
   });
-  const start = small("Start a table with these", () =>
-    once(start, () => startTable(named(), changes(set.rules)).catch(fail)),
-  );
-  const remove = small(
-    "Remove",
-    () => {
-      sets = sets.filter((each) => each !== set);
-      set.element.remove();
-      changed(byId("rule-sets"));
-    },
-    { hidden: !sets.length },
-  );
+  remove.hidden = !sets.length;
   const buttons = el("div", { className: "chips" }, study.game !== "rulebook" && save, start, remove);
-  set.element = el(
-    "details",
-    { className: "more", open },
-    el("summary"),
-    set.naming.element,
-    buttons,
-    status,
-    set.rules.element,
-  );
-  set.element.addEventListener("input", () => (status.textContent = ""));
+  set.element.append(el("summary"), set.nameField.element, buttons, status, set.rules.element);
+  set.element.addEventListener("input", () => status.replaceChildren());
   sets.push(set);
   byId("rule-sets").append(set.element);
 }
 
-/** The saved rulebook that the open question is about, if any. */
-export const rulebook = () =>
-  study.game === "rulebook" ? { rulebook: new URLSearchParams(location.search).get("rulebook") } : {};
-
-async function startTable(name, rules) {
-  const host = recall("name", null) ?? prompt("What should the others call you?");
-  if (host !== null)
-    await go(
-      await post(`/t?${new URLSearchParams(rulebook())}`, {
-        game: study.game,
-        name: name || study.heading,
-        host: host.trim() || "GM",
-        rules,
-      }),
-    );
+/**
+ * Returns a query that names the saved rulebook that the open question is about, if any.
+ * @returns {Record<string, string>}
+ */
+export function rulebookQuery() {
+  return study.game === "rulebook" ? { rulebook: new URLSearchParams(location.search).get("rulebook") } : {};
 }
 
-/** Buttons for the changes that an answer recommends, on top of the rules that it was asked about. */
-export function offer(recommended) {
-  const fail = ({ message }) => byId("problems").replaceChildren(el("p", { className: "error" }, message));
-  const [before] = asked().rule_sets;
-  byId("recommended").replaceChildren(
-    ...Object.entries(recommended).map(([name, rules]) =>
-      small(`Start a table with ${name}`, ({ target }) =>
-        once(target, () => startTable("", { ...before, ...rules }).catch(fail)),
-      ),
-    ),
-  );
+/**
+ * @param {string} name
+ * @param {Values} rules
+ */
+function startTableWith(name, rules) {
+  const url = `/t?${new URLSearchParams(rulebookQuery())}`;
+  return startTable(url, { game: study.game, name: name || study.heading, rules });
 }
 
-async function keep(name, rules, query = "") {
+/**
+ * Shows a button for each change that an answer recommends, on top of the rules that it was asked about.
+ * @param {Record<string, Values>} recommended
+ */
+export function showRecommended(recommended) {
+  /** @param {Error} error */
+  const showError = (error) => byId("problems").replaceChildren(el("p", { className: "error" }, error.message));
+  const [base] = inUse().rule_sets;
+  const buttons = Object.entries(recommended).map(([name, rules]) => {
+    const start = () => startTableWith("", { ...base, ...rules }).catch(showError);
+    const button = smallButton(`Start a table with ${name}`, () => once(button, start));
+    return button;
+  });
+  byId("recommended").replaceChildren(...buttons);
+}
+
+/** @param {RuleSet} set */
+async function saveSet(set) {
+  if (!nameOf(set)) throw new Error("Give these rules a name first.");
+  try {
+    await storeRules(nameOf(set), changesOf(set));
+  } catch (error) {
+    if (codeOf(error) !== "name_taken" || !confirm(`${messageOf(error)} Replace them?`)) throw error;
+    await storeRules(nameOf(set), changesOf(set), "?overwrite=true");
+  }
+}
+
+/**
+ * Saves rules on the server under a name, or with null forgets them.
+ * @param {string} name
+ * @param {Values | null} rules
+ */
+async function storeRules(name, rules, query = "") {
   saved = await post(`/lab/rules${query}`, { game: study.game, name, rules });
   showSaved();
 }
 
-function showSaved() {
-  const adding = (name, rules) =>
-    small(`+ ${name}`, () => {
-      if (study.alone || sets.length >= byId("lab").dataset.mostRuns)
-        sets.splice(study.alone ? 0 : -1).forEach((each) => each.element.remove());
-      add(rules, name, !study.alone);
-      changed(byId("rule-sets"));
-    });
-  const named = Object.entries(study.named).map(([name, rules]) => adding(name, rules));
-  const rows = saved
-    .filter(({ game }) => game === study.game)
-    .map(({ name, rules }) =>
-      el(
-        "div",
-        { className: "row" },
-        adding(name, rules),
-        small("Forget", () => confirm(`Forget “${name}”?`) && keep(name, null), {
-          className: "small quiet",
-          "aria-label": `Forget ${name}`,
-        }),
-      ),
-    );
-  byId("saved").replaceChildren(
-    ...(named.length ? [el("div", { className: "chips" }, named)] : []),
-    ...(rows.length ? [el("b", {}, "Saved rules"), ...rows] : []),
-  );
+/**
+ * @param {string} name
+ * @param {Values} rules
+ */
+function addButton(name, rules) {
+  return smallButton(`+ ${name}`, () => {
+    if (study.alone || sets.length >= MOST_SETS) {
+      const replaced = sets.splice(study.alone ? 0 : -1);
+      for (const { element } of replaced) element.remove();
+    }
+    add(rules, name, !study.alone);
+    dispatchInput(byId("rule-sets"));
+  });
 }
 
-export function open(opened, { rule_sets = [{}], names = [] }) {
-  [study, sets] = [opened, []];
+/** @param {SavedRules} savedRules */
+function savedRow({ name, rules }) {
+  const forget = el("button", { type: "button", className: "small quiet", "aria-label": `Forget ${name}` }, "Forget");
+  forget.onclick = () => {
+    if (confirm(`Forget “${name}”?`)) storeRules(name, null);
+  };
+  return el("div", { className: "row" }, addButton(name, rules), forget);
+}
+
+function showSaved() {
+  const builtIn = Object.entries(study.named).map(([name, rules]) => addButton(name, rules));
+  const rows = saved.filter(({ game }) => game === study.game).map(savedRow);
+  byId("saved").replaceChildren();
+  if (builtIn.length) byId("saved").append(el("div", { className: "chips" }, builtIn));
+  if (rows.length) byId("saved").append(el("b", {}, "Saved rules"), ...rows);
+}
+
+/**
+ * @param {Study} openedStudy
+ * @param {Question} question
+ */
+export function open(openedStudy, { rule_sets = [{}], names = [] }) {
+  study = openedStudy;
+  sets = [];
   byId("rule-sets").replaceChildren();
-  if (study.rules.length) rule_sets.forEach((values, place) => add(values, names[place]));
-  // A search starts from one set. The others stay on the bench for the next question.
+  if (study.rules.length) for (const [index, values] of rule_sets.entries()) add(values, names[index]);
+  // A search starts from one set. The others stay for the next question.
   if (study.alone) for (const { element } of sets.slice(1)) element.hidden = true;
   showSaved();
 }
 
-export function asked() {
-  const { rule_sets, names } = get();
-  return study.alone ? { rule_sets: rule_sets.slice(0, 1), names: names.slice(0, 1) } : { rule_sets, names };
-}
+/**
+ * Returns sets as a question holds them.
+ * @param {RuleSet[]} chosen
+ */
+const asQuestion = (chosen) => ({ rule_sets: chosen.map(changesOf), names: chosen.map(nameOf) });
 
-/** What is on the bench. It also brings each set's heading up to date. */
-export function get() {
-  const bench = {
-    rule_sets: sets.map(({ rules }) => changes(rules)),
-    names: sets.map(({ naming }) => naming.get().name.trim()),
-  };
-  sets.forEach(({ element }, place) => {
-    const words = Object.entries(bench.rule_sets[place])
-      .map(([name, value]) => `${name}=${value}`)
-      .join(", ");
-    element.firstChild.textContent = `${bench.names[place] || "House rules"}: ${words || "as usual"}`;
-  });
-  byId("compare").hidden = !sets.length || study.alone || sets.length >= byId("lab").dataset.mostRuns;
-  return bench;
+/** Returns every set, even one that the open question does not use. */
+export const all = () => asQuestion(sets);
+
+/** Returns the sets that the open question uses. */
+export const inUse = () => asQuestion(study.alone ? sets.slice(0, 1) : sets);
+
+/** Brings each set's heading up to date, and offers another set if there is room. */
+export function updateHeadings() {
+  for (const set of sets) {
+    const changes = Object.entries(changesOf(set)).map(([name, value]) => `${name}=${value}`);
+    set.element.firstChild.textContent = `${nameOf(set) || "House rules"}: ${changes.join(", ") || "as usual"}`;
+  }
+  byId("compare").hidden = !sets.length || study.alone || sets.length >= MOST_SETS;
 }

@@ -1,33 +1,51 @@
 // A question that takes a while, with its progress and a way to stop it.
+
 import { byId } from "../dom.js";
 
-/** Each line of a response, as it comes. */
-async function* lines(response) {
+/**
+ * Yields each line of JSON in a response, as it comes.
+ * @param {Response} response
+ * @returns {AsyncGenerator<SearchProgress>}
+ */
+async function* jsonLines(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
-    const whole = (rest + chunk.value).split("\n");
-    rest = whole.pop();
-    yield* whole.map((line) => JSON.parse(line));
+  let unfinished = "";
+  while (true) {
+    const chunk = await reader.read();
+    if (chunk.done) return;
+    const lines = (unfinished + chunk.value).split("\n");
+    unfinished = lines.pop();
+    yield* lines.map((line) => JSON.parse(line));
   }
 }
 
-function progress({ share, doing }) {
+/** @param {SearchProgress} progress */
+function showProgress({ share, doing }) {
   byId("doing").textContent = `${doing || "Working"}…`;
   const bar = byId("searching").querySelector("progress");
   if (share) bar.value = share;
   else bar.removeAttribute("value");
 }
 
+/**
+ * Returns the answer, or null if the search is stopped.
+ * @param {Question} question
+ * @param {AbortSignal} signal
+ * @returns {Promise<LabAnswer | null>}
+ */
 export async function search(question, signal) {
-  progress({});
+  showProgress({});
   byId("searching").hidden = false;
   try {
     const headers = { "Content-Type": "application/json" };
     const response = await fetch("/lab/search", { method: "POST", headers, body: JSON.stringify(question), signal });
-    if (!response.ok) return { problems: [(await response.json()).detail] };
-    for await (const line of lines(response)) {
+    if (!response.ok) {
+      const refusal = await response.json();
+      return { problems: [refusal.detail] };
+    }
+    for await (const line of jsonLines(response)) {
       if (line.answer) return line.answer;
-      progress(line);
+      showProgress(line);
     }
   } catch {
     if (signal.aborted) return null;

@@ -3,88 +3,96 @@
 import { byId, el, once, showDialog } from "../dom.js";
 import { Form } from "../forms/form.js";
 import { recall, remember } from "../memory.js";
-import { go, post } from "../net.js";
+import { navigate, post, postAndNavigate } from "../net.js";
 
-const fail = ({ message }) => (byId("trouble").textContent = message);
-
-function formFor(json, url) {
-  function done(answer, { host }) {
-    if (host) remember("name", host);
-    return go(answer);
+/**
+ * Gives a button some work, and shows why if it fails.
+ * @param {HTMLElement} button
+ * @param {() => Promise<unknown>} work
+ * @param {HTMLElement} [errorLine]
+ */
+function onTap(button, work, errorLine = byId("trouble")) {
+  /** @param {Error} error */
+  function showError(error) {
+    errorLine.textContent = error.message;
   }
-  return new Form(JSON.parse(json), { send: (body) => post(url, body), done });
+  button.addEventListener("click", () => once(button, () => work().catch(showError)));
+}
+
+/** @param {HTMLElement} button */
+function showNewTableForm(button) {
+  const url = `/t?${new URLSearchParams({ rulebook: button.dataset.rulebook ?? "" })}`;
+  /** @type {Form<Redirect>} */
+  const form = new Form(JSON.parse(button.dataset.opening), {
+    send: (body) => post(url, body),
+    done(answer, { host }) {
+      if (host) remember("name", host);
+      return navigate(answer);
+    },
+  });
+  showDialog(byId("sheet"), form.prompt.about, ...form.standalone());
+  form.focus();
+}
+
+/**
+ * Asks whether someone who gave a character's name is its player, since people often come back that way.
+ * @param {JoinAnswer} answer
+ * @param {Values} body
+ * @param {string} seatsUrl
+ */
+function askIfReturning({ character, seat }, body, seatsUrl) {
+  const error = el("p", { className: "error", role: "alert" });
+  const yes = el("button", { className: "primary" }, `Yes, ask for ${seat}’s seat`);
+  const no = el("button", {}, `No, I am new. Call me ${body.name}`);
+  onTap(yes, () => postAndNavigate(seatsUrl, { ...body, name: seat }), error);
+  onTap(no, () => postAndNavigate(`${seatsUrl}?new=true`, body), error);
+  const reason = el("p", {}, `${character} is a character at this table, played by ${seat}.`);
+  showDialog(byId("sheet"), `Are you ${seat}?`, reason, yes, no, error);
+}
+
+/** @param {HTMLElement} container */
+function showJoinForm(container) {
+  const seatsUrl = `/t/${container.dataset.table}/seats`;
+  /** @type {Form<JoinAnswer>} */
+  const form = new Form(JSON.parse(container.dataset.prompt), {
+    send: (body) => post(seatsUrl, body),
+    done: (answer, body) => (answer.go ? navigate(answer) : askIfReturning(answer, body, seatsUrl)),
+  });
+  container.append(...form.standalone());
+  form.focus();
+
+  const tvButton = byId("as-tv");
+  if (!tvButton) return;
+  onTap(tvButton, async () => {
+    /** @type {Redirect} */
+    const answer = await post(`${seatsUrl}?new=true`, { ...form.prompt.given, name: tvButton.dataset.name });
+    await navigate({ go: answer.go.replace("#arrived", "#tv") });
+  });
+}
+
+async function reloadIfAnswered() {
+  try {
+    const response = await fetch(location.href, { redirect: "manual" });
+    if (response.type === "opaqueredirect" || response.status === 403) location.reload();
+  } catch {
+    // The next try may get through.
+  }
 }
 
 for (const button of document.querySelectorAll("[data-opening]")) {
-  button.addEventListener("click", () => {
-    const form = formFor(
-      button.dataset.opening,
-      `/t?${new URLSearchParams({ rulebook: button.dataset.rulebook ?? "" })}`,
-    );
-    showDialog(byId("sheet"), form.prompt.about, ...form.whole());
-    form.focus();
-  });
+  button.addEventListener("click", () => showNewTableForm(button));
 }
 
 for (const button of document.querySelectorAll("[data-practice]")) {
-  button.addEventListener("click", () =>
-    once(button, () => post(`/practice/${button.dataset.practice}`, {}).then(go, fail)),
-  );
+  onTap(button, () => postAndNavigate(`/practice/${button.dataset.practice}`));
 }
 
-for (const each of document.querySelectorAll("[data-unread]")) {
-  const unread = each.dataset.position - recall(`read-${each.dataset.unread}`, Infinity);
-  if (unread > 0) each.textContent = `${unread} new`;
+for (const badge of document.querySelectorAll("[data-unread]")) {
+  const unread = Number(badge.dataset.position) - recall(`read-${badge.dataset.unread}`, Infinity);
+  if (unread > 0) badge.textContent = `${unread} new`;
 }
 
-/** People come back under their character's name as often as under their own. */
-function askIfReturning({ character, seat }, body, seats) {
-  const error = el("p", { className: "error", role: "alert" });
-  const answer = (label, className, url, name) =>
-    el(
-      "button",
-      {
-        className,
-        onclick: ({ currentTarget }) =>
-          once(currentTarget, () =>
-            post(url, { ...body, name }).then(go, ({ message }) => (error.textContent = message)),
-          ),
-      },
-      label,
-    );
-  showDialog(
-    byId("sheet"),
-    `Are you ${seat}?`,
-    el("p", {}, `${character} is a character at this table, played by ${seat}.`),
-    answer(`Yes, ask for ${seat}’s seat`, "primary", seats, seat),
-    answer(`No, I am new. Call me ${body.name}`, "", `${seats}?new=true`, body.name),
-    error,
-  );
-}
-
-const joining = byId("joining");
-if (joining) {
-  const seats = `/t/${joining.dataset.table}/seats`;
-  const form = new Form(JSON.parse(joining.dataset.prompt), {
-    send: (body) => post(seats, body),
-    done: (answer, body) => (answer.go ? go(answer) : askIfReturning(answer, body, seats)),
-  });
-  joining.append(...form.whole().filter(Boolean));
-  form.focus();
-  const tv = byId("as-tv");
-  const watch = () => post(`${seats}?new=true`, { ...form.prompt.given, name: tv.dataset.name });
-  tv?.addEventListener("click", () =>
-    once(tv, () => watch().then((answer) => go({ go: answer.go.replace("#arrived", "#tv") }), fail)),
-  );
-}
-
-byId("sit")?.addEventListener("click", () =>
-  once(byId("sit"), () => post(location.pathname, { secret: location.hash.slice(1) || "none" }).then(go, fail)),
-);
-
-if (document.querySelector("[data-waiting]")) {
-  setInterval(async () => {
-    const { type, status } = await fetch(location.href, { redirect: "manual" }).catch(() => ({}));
-    if (type === "opaqueredirect" || status === 403) location.reload();
-  }, 1500);
-}
+if (byId("joining")) showJoinForm(byId("joining"));
+if (byId("sit"))
+  onTap(byId("sit"), () => postAndNavigate(location.pathname, { secret: location.hash.slice(1) || "none" }));
+if (document.querySelector("[data-waiting]")) setInterval(reloadIfAnswered, 1500);

@@ -1,71 +1,97 @@
 // The operator's page.
 
-import { byId, el, once, showHtml } from "../dom.js";
+import { byId, el, once, showHtml, targetOf } from "../dom.js";
 import { Form } from "../forms/form.js";
-import { go, post, request } from "../net.js";
+import { forever, navigate, post, postAndNavigate, request } from "../net.js";
 import { showTimes } from "../times.js";
 
-const fail =
-  (where) =>
-  ({ message }) => {
-    byId(where).textContent = message;
-    byId(where).scrollIntoView({ block: "nearest" });
-  };
+/**
+ * @param {Error} error
+ * @param {HTMLElement} errorLine
+ */
+function showError(error, errorLine = byId("trouble")) {
+  errorLine.textContent = error.message;
+  errorLine.scrollIntoView({ block: "nearest" });
+}
 
 // The link that Stakes opens at the start has the key after its #, and leads on to the home page.
 const key = location.hash.slice(1);
 history.replaceState(null, "", location.pathname);
-if (key) post("/operator", { key }).then(() => location.replace("/"), fail("trouble"));
+if (key) post("/operator", { key }).then(() => location.replace("/"), showError);
 
 if (byId("joining")) {
-  const prompt = {
-    label: "Go on",
-    fields: [{ name: "key", label: "The operator’s key", kind: "line", required: true }],
-  };
-  byId("joining").append(
-    ...new Form(prompt, { send: (body) => post("/operator", body), done: go }).whole().filter(Boolean),
+  /** @type {Field} */
+  const field = { name: "key", label: "The operator’s key", kind: "line", required: true };
+  /** @type {Form<Redirect>} */
+  const form = new Form(
+    { label: "Go on", fields: [field] },
+    { send: (body) => post("/operator", body), done: navigate },
   );
+  byId("joining").append(...form.standalone());
 }
 showTimes(document);
 
-/** The store has been replaced, so the page is drawn afresh, and then says what was done. */
-function report({ done }) {
+/** @type {string[]} */
+const report = JSON.parse(sessionStorage.done ?? "[]");
+byId("done")?.append(...report.map((line) => el("p", {}, line)));
+sessionStorage.removeItem("done");
+
+/**
+ * Has the server replace its store, then reloads the page, which reports what was done.
+ * @param {string} url
+ * @param {File} [body]
+ */
+async function replaceStore(url, body) {
+  /** @type {{ done: string[] }} */
+  const { done } = await request(url, { method: "POST", body, signal: null });
   sessionStorage.done = JSON.stringify(done);
   scrollTo(0, 0);
   location.reload();
-  return new Promise(() => {});
+  await forever();
 }
-byId("done")?.append(...JSON.parse(sessionStorage.done ?? "[]").map((line) => el("p", {}, line)));
-sessionStorage.removeItem("done");
 
-async function mend(url) {
+/** @param {string} url */
+async function repairStore(url) {
+  /** @type {{ losses: string[] }} */
   const { losses } = await request(url, { signal: null });
   if (losses.length && !confirm(["The repair cannot save everything.", ...losses, "Go on?"].join("\n\n"))) return;
-  await request(url, { method: "POST", signal: null }).then(report);
+  await replaceStore(url);
 }
 
-async function goBack(url, body) {
+/**
+ * @param {string} url
+ * @param {File} [backup]
+ */
+async function restoreBackup(url, backup) {
   if (!confirm("Take every table back to how it was in this backup?")) return;
-  await request(url, { method: "POST", body, signal: null }).then(report, fail("trouble"));
+  await replaceStore(url, backup).catch(showError);
 }
 
-document.addEventListener("click", ({ target }) => {
-  const button = target.closest("button");
-  const { post: action, sure, link, repair, restore } = button?.dataset ?? {};
-  if (action && (!sure || confirm(sure))) once(button, () => post(action, {}).then(go, fail("trouble")));
-  if (repair) once(button, () => mend(repair).catch(fail("trouble")));
-  if (restore) once(button, () => goBack(restore));
-  if (link)
-    once(button, () =>
-      post(link, {}).then((html) => showHtml(byId("sheet"), "A link for the GM", html), fail("trouble")),
-    );
+/** @param {string} url */
+async function showGmLink(url) {
+  showHtml(byId("sheet"), "A link for the GM", await post(url, {}));
+}
+
+/** @param {File} file */
+async function importTable(file) {
+  await navigate(await request("/operator/tables", { method: "POST", body: file, signal: null }));
+}
+
+document.addEventListener("click", (event) => {
+  const button = targetOf(event).closest("button");
+  if (!button) return;
+  const { post: action, sure: question, link, repair, restore } = button.dataset;
+  if (action && (!question || confirm(question))) once(button, () => postAndNavigate(action).catch(showError));
+  if (repair) once(button, () => repairStore(repair).catch(showError));
+  if (restore) once(button, () => restoreBackup(restore));
+  if (link) once(button, () => showGmLink(link).catch(showError));
 });
-byId("backup")?.addEventListener("change", async ({ target }) => {
-  await goBack("/operator/backup", target.files[0]);
-  target.value = "";
+byId("backup")?.addEventListener("change", async () => {
+  await restoreBackup("/operator/backup", byId("backup").files[0]);
+  byId("backup").value = "";
 });
-byId("file")?.addEventListener("change", async ({ target }) => {
+byId("file")?.addEventListener("change", async () => {
   byId("refused").textContent = "";
-  await request("/operator/tables", { method: "POST", body: target.files[0], signal: null }).then(go, fail("refused"));
-  target.value = "";
+  await importTable(byId("file").files[0]).catch((error) => showError(error, byId("refused")));
+  byId("file").value = "";
 });

@@ -1,34 +1,54 @@
 // The cards, beside the story or over it.
 
-import { arrange, backCloses, byId, el, parse } from "../dom.js";
+import { arrange, byId, closeOnBack, el, parse } from "../dom.js";
 
+const MOST_WITHOUT_SEARCH = 8;
 const table = byId("table");
-const FEW = 8;
+const toggleButton = byId("show-cast");
+/** @type {Map<string, HTMLDetailsElement>} */
 let cards = new Map();
 
-/** The server sends a card again only when it has changed. */
-export function update({ cards: news, more_cards: more }) {
-  byId("more-cards").hidden = !more;
-  byId("find").hidden &&= news.length <= FEW;
-  cards = new Map(
-    news.map(([key, html]) => {
-      const was = cards.get(key);
-      if (!html) return [key, was];
-      const card = parse(html);
-      if (was?.dataset.group === card.dataset.group) card.open = was.open;
-      return [key, was?.isEqualNode(card) ? was : card];
-    }),
-  );
-  const groups = [...cards.values()].map(({ dataset }) => dataset.group);
-  const headed = (card, place) =>
-    groups[place] && groups[place] !== groups[place - 1] ? [el("h2", {}, groups[place]), card] : card;
-  arrange(byId("cards"), new Set(groups).size > 1 ? [...cards.values()].flatMap(headed) : [...cards.values()]);
+/**
+ * Returns a card's element. The server sends a card's HTML again only when it has changed.
+ * @param {string} key
+ * @param {string | null} html
+ */
+function cardFor(key, html) {
+  const old = cards.get(key);
+  if (!html) return old;
+  const card = /** @type {HTMLDetailsElement} */ (parse(html));
+  if (old?.dataset.group === card.dataset.group) card.open = old.open;
+  return old?.isEqualNode(card) ? old : card;
 }
 
+/**
+ * Returns the cards with a heading before each group, if there are several groups.
+ * @param {HTMLElement[]} elements
+ */
+function withHeadings(elements) {
+  const groups = elements.map(({ dataset }) => dataset.group);
+  if (new Set(groups).size < 2) return elements;
+  return elements.flatMap((card, index) => {
+    const startsGroup = groups[index] && groups[index] !== groups[index - 1];
+    return startsGroup ? [el("h2", {}, groups[index]), card] : card;
+  });
+}
+
+/** @param {Update} update */
+export function update({ cards: entries, more_cards: hasMore }) {
+  byId("more-cards").hidden = !hasMore;
+  if (entries.length > MOST_WITHOUT_SEARCH) byId("find").hidden = false;
+  cards = new Map(entries.map(([key, html]) => [key, cardFor(key, html)]));
+  arrange(byId("cards"), withHeadings([...cards.values()]));
+}
+
+/** @param {boolean} shown */
 export function show(shown) {
   table.classList.toggle("cast", shown);
-  byId("show-cast").ariaExpanded = String(shown && Boolean(byId("show-cast").offsetParent));
-  if (shown && byId("show-cast").offsetParent) backCloses();
+  // A wide screen has no button, since the cards are always beside the story.
+  const coversStory = shown && Boolean(toggleButton.offsetParent);
+  toggleButton.ariaExpanded = String(coversStory);
+  if (coversStory) closeOnBack();
 }
 
-byId("show-cast").addEventListener("click", () => show(!table.classList.contains("cast")));
+toggleButton.addEventListener("click", () => show(!table.classList.contains("cast")));

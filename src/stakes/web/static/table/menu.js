@@ -1,50 +1,78 @@
 // The table page's fixed buttons.
 
-import { byId, copy, el, once, showDialog, showHtml } from "../dom.js";
-import { resume } from "./story/following.js";
+import { byId, clearHash, copy, el, once, showDialog, showHtml, targetOf } from "../dom.js";
+import { messageOf, post, request, tableUrl } from "../net.js";
 import { openShortcut } from "./dock/forms.js";
-import { at, post, request } from "../net.js";
 import * as notices from "./notices.js";
+import { resume } from "./story/following.js";
 import * as wanted from "./wanted.js";
 
-const fail = ({ message }) => {
+function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  byId("trouble").textContent = message;
-};
-const shown = (heading) => (html) => {
+}
+
+/** @param {Error} error */
+function showError(error) {
+  closeDialogs();
+  byId("trouble").textContent = error.message;
+}
+
+/**
+ * @param {string} heading
+ * @param {string} html
+ */
+function showInPlaceOfMenu(heading, html) {
   byId("menu").close();
   showHtml(byId("sheet"), heading, html);
-};
+}
 
+/** Signs this seat's other devices out, and returns what to tell the player. */
+async function signOutOthers() {
+  try {
+    /** @type {{ signed_out: number }} */
+    const answer = await request(tableUrl("/api/tables", "/other-devices"), { method: "DELETE" });
+    return answer.signed_out ? "Only this device has your seat now." : "No other device had your seat.";
+  } catch (error) {
+    return `Nothing is signed out. ${messageOf(error)}`;
+  }
+}
+
+/**
+ * The work of each button, by its `data-does`.
+ * @type {Record<string, () => Promise<unknown>>}
+ */
 const ACTIONS = {
   async menu() {
-    await wanted.also({ menu: "" });
+    await wanted.include({ menu: "" });
     showDialog(byId("menu"));
   },
-  pause: () => post(at("/api/tables", "/moves"), { move: "pause" }),
-  invite: () => request(at("/t", "/invitation")).then(shown("Invite your friends")),
-  link: () => post(at("/t", "/link"), {}).then(shown("Play on another device")),
+  pause: () => post(tableUrl("/api/tables", "/moves"), { move: "pause" }),
+  async invite() {
+    showInPlaceOfMenu("Invite your friends", await request(tableUrl("/t", "/invitation")));
+  },
+  async link() {
+    showInPlaceOfMenu("Play on another device", await post(tableUrl("/t", "/link"), {}));
+  },
   async delete() {
     byId("table").dataset.gone = "/";
-    await request(at("/api/tables", ""), { method: "DELETE" });
+    await request(tableUrl("/api/tables", ""), { method: "DELETE" });
     location.replace("/");
   },
   async "sign-out"() {
-    const news = await request(at("/api/tables", "/other-devices"), { method: "DELETE" }).then(
-      ({ signed_out: others }) => (others ? "Only this device has your seat now." : "No other device had your seat."),
-      ({ message }) => `Nothing is signed out. ${message}`,
-    );
-    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-    showDialog(byId("sheet"), "Other devices", el("p", {}, news));
+    const outcome = await signOutOthers();
+    closeDialogs();
+    showDialog(byId("sheet"), "Other devices", el("p", {}, outcome));
   },
   notices: notices.open,
-  skip: async () =>
-    [...document.querySelectorAll(":is(#dock, #talk) :is(button:not(.asking *), input, textarea)")]
-      .find((each) => each.offsetParent)
-      ?.focus(),
+  async skip() {
+    const controls = document.querySelectorAll(":is(#dock, #talk) :is(button:not(.asking *), input, textarea)");
+    const firstVisible = [...controls].find((control) => control.offsetParent);
+    firstVisible?.focus();
+  },
 };
 
-function filter(button) {
+/** @param {HTMLElement} button */
+function filterStory(button) {
   byId("story").dataset.only = button.dataset.only;
   byId("filtered").hidden = !button.dataset.only;
   byId("filtered").textContent = `${button.textContent}. Show everything`;
@@ -53,20 +81,21 @@ function filter(button) {
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest(".when");
+  const link = targetOf(event).closest(".when");
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     copy(link.href, link);
   }
-  const button = event.target.closest("button");
-  const { show, does, prompt, only } = button?.dataset ?? {};
-  if (show) showDialog(byId(show));
-  if (does) once(button, () => ACTIONS[does]().catch(fail));
+  const button = targetOf(event).closest("button");
+  if (!button) return;
+  const { show: dialogId, does: action, prompt, only } = button.dataset;
+  if (dialogId) showDialog(/** @type {HTMLDialogElement} */ (byId(dialogId)));
+  if (action) once(button, () => ACTIONS[action]().catch(showError));
   if (prompt) openShortcut(button.dataset);
-  if (only !== undefined) filter(button);
+  if (only !== undefined) filterStory(button);
 });
 
 if (location.hash === "#arrived") {
-  history.replaceState(null, "", location.pathname + location.search);
+  clearHash();
   if (Number(byId("table").dataset.others)) showDialog(byId("devices"));
 }

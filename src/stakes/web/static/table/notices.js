@@ -1,102 +1,133 @@
 // Being told of one's move: by this browser, or through another service.
 
-import { byId, el, showDialog } from "../dom.js";
+import { byId, el, showDialog, showMessage } from "../dom.js";
 import { Form } from "../forms/form.js";
-import { mine, recall, remember } from "../memory.js";
-import { at, post, request } from "../net.js";
+import { recall, remember, seatKey } from "../memory.js";
+import { messageOf, post, request, tableUrl } from "../net.js";
 
-const possible = isSecureContext && "Notification" in window && "serviceWorker" in navigator;
-const wanted = () => possible && Notification.permission === "granted" && recall(mine("notify"), false);
+const isSupported = isSecureContext && "Notification" in window && "serviceWorker" in navigator;
+const isEnabled = () => isSupported && Notification.permission === "granted" && recall(seatKey("notify"), false);
+const noticesUrl = (path = "") => tableUrl("/api/tables", `/notices${path}`);
+/** @param {string} text */
 const hint = (text) => el("p", { className: "hint" }, text);
 
+/**
+ * @param {string} title
+ * @param {string} body
+ */
 export async function notify(title, body) {
-  if (!wanted() || (!document.hidden && document.hasFocus())) return;
+  if (!isEnabled() || (!document.hidden && document.hasFocus())) return;
   // Phones show a notification only through a service worker.
   const worker = await navigator.serviceWorker.getRegistration("/static/");
-  await worker?.showNotification(title, { body, tag: mine("move"), renotify: true, data: location.href });
+  await worker?.showNotification(title, { body, tag: seatKey("move"), renotify: true, data: location.href });
 }
 
-function inThisBrowser() {
+function browserSection() {
   const heading = el("h3", {}, "In this browser");
-  if (!isSecureContext)
-    return [
-      heading,
-      hint(
-        "Browsers allow no notifications on plain HTTP, which this table uses. The tab’s title still says when it is your move.",
-      ),
-    ];
-  if (!possible)
-    return [heading, hint("This browser offers no notifications. The tab’s title still says when it is your move.")];
+  if (!isSupported) {
+    const reason = isSecureContext
+      ? "This browser offers no notifications."
+      : "Browsers allow no notifications on plain HTTP, which this table uses.";
+    return [heading, hint(`${reason} The tab’s title still says when it is your move.`)];
+  }
   const blocked = hint("");
-  const box = el("input", { type: "checkbox", checked: wanted() });
-  box.addEventListener("change", async () => {
-    remember(mine("notify"), box.checked);
-    if (box.checked && (await Notification.requestPermission()) === "granted")
-      await navigator.serviceWorker.register("/static/notifier.js");
-    if (box.checked && !wanted())
+  const checkbox = el("input", { type: "checkbox", checked: isEnabled() });
+  checkbox.addEventListener("change", async () => {
+    remember(seatKey("notify"), checkbox.checked);
+    if (checkbox.checked) {
+      const permission = await Notification.requestPermission();
+      if (permission === "granted") await navigator.serviceWorker.register("/static/notifier.js");
+    }
+    if (checkbox.checked && !isEnabled())
       blocked.textContent = "The browser has blocked them. Allow them in its settings for this site.";
-    box.checked = wanted();
+    checkbox.checked = isEnabled();
   });
-  return [
-    heading,
-    el("div", { className: "field flag" }, el("label", {}, box, "Notify me of my move, while this tab is open")),
-    blocked,
-  ];
+  const label = el("label", {}, checkbox, "Notify me of my move, while this tab is open");
+  return [heading, el("div", { className: "field flag" }, label), blocked];
 }
 
-function channel(scope, heading, about, settings) {
+/** @param {NoticeChannel | null} channel */
+function statusOf(channel) {
+  if (!channel) return "";
+  return channel.trouble
+    ? `Notices to ${channel.service} have stopped. ${channel.trouble}`
+    : `They go to ${channel.service}.`;
+}
+
+/**
+ * @param {"seat" | "table"} scope
+ * @param {string} heading
+ * @param {string} about
+ * @param {NoticeSettings} firstSettings
+ */
+function channelSection(scope, heading, about, firstSettings) {
   const section = el("section", { className: "fields", "aria-label": heading });
-  const url = (path = "") => at("/api/tables", `/notices${path}`);
-  const put = (body) => request(url(), { method: "PUT", body: JSON.stringify({ scope, ...body }) });
-  function draw({ accepts, [scope]: now }, news = "") {
+  /**
+   * @param {Values} body
+   * @returns {Promise<NoticeSettings>}
+   */
+  const saveAddress = (body) => request(noticesUrl(), { method: "PUT", body: JSON.stringify({ scope, ...body }) });
+
+  /** @param {NoticeSettings} settings */
+  function draw(settings, news = "") {
+    const channel = settings[scope];
     const status = el(
       "p",
-      { role: "status", className: now?.trouble ? "error" : "budget" },
-      news ||
-        (now?.trouble ? `Notices to ${now.service} have stopped. ${now.trouble}` : now && `They go to ${now.service}.`),
+      { role: "status", className: channel?.trouble ? "error" : "budget" },
+      news || statusOf(channel),
     );
-    const doing = (work, done) => async () => {
-      Object.assign(status, { className: "hint", textContent: "One moment…" });
-      await work().then(
-        (next) => draw(next, done),
-        ({ message }) => Object.assign(status, { className: "error", textContent: message }),
-      );
-    };
+
+    /**
+     * @param {string} label
+     * @param {() => Promise<NoticeSettings>} send
+     * @param {string} success
+     */
+    function actionButton(label, send, success) {
+      async function onclick() {
+        showMessage(status, "hint", "One moment…");
+        try {
+          draw(await send(), success);
+        } catch (error) {
+          showMessage(status, "error", messageOf(error));
+        }
+      }
+      return el("button", { onclick }, label);
+    }
+
+    /** @type {Field} */
     const field = {
       name: "address",
-      label: now ? "Another address" : "Address",
+      label: channel ? "Another address" : "Address",
       kind: "line",
       required: true,
-      hint: `Give ${accepts}. Nobody is shown it again.`,
+      hint: `Give ${settings.accepts}. Nobody is shown it again.`,
     };
-    const form = new Form({ label: "Save", fields: [field] }, { send: put, done: (next) => draw(next) });
-    const buttons = now && [
-      el("button", { onclick: doing(() => post(url("/trial"), { scope }), "The trial was sent.") }, "Send a trial"),
-      el("button", { onclick: doing(() => put({}), "They are off.") }, "Turn off"),
-    ];
-    section.replaceChildren(
-      el("h3", {}, heading),
-      hint(about),
-      status,
-      form.element,
-      form.error,
-      el("div", { className: "chips" }, form.button, buttons),
-    );
+    const form = new Form({ label: "Save", fields: [field] }, { send: saveAddress, done: (saved) => draw(saved) });
+    const buttons = el("div", { className: "chips" }, form.button);
+    if (channel) {
+      buttons.append(
+        actionButton("Send a trial", () => post(noticesUrl("/trial"), { scope }), "The trial was sent."),
+        actionButton("Turn off", () => saveAddress({}), "They are off."),
+      );
+    }
+    section.replaceChildren(el("h3", {}, heading), hint(about), status, form.element, form.error, buttons);
   }
-  draw(settings);
+
+  draw(firstSettings);
   return section;
 }
 
+/** @param {NoticeSettings} settings */
+function channelSections(settings) {
+  if (!settings.accepts) return [hint("This server sends no notices to other services.")];
+  const own = channelSection("seat", "For you", "When it is your move, with a link. No secret is ever sent.", settings);
+  if (byId("table").dataset.role !== "gm") return [own];
+  return [own, channelSection("table", "For the whole table", "Each post and move that everyone can see.", settings)];
+}
+
 export async function open() {
-  const settings = await request(at("/api/tables", "/notices"));
-  const channels = [channel("seat", "For you", "When it is your move, with a link. No secret is ever sent.", settings)];
-  if (byId("table").dataset.role === "gm")
-    channels.push(channel("table", "For the whole table", "Each post and move that everyone can see.", settings));
+  /** @type {NoticeSettings} */
+  const settings = await request(noticesUrl());
   byId("menu").close();
-  showDialog(
-    byId("sheet"),
-    "Notices",
-    ...inThisBrowser(),
-    ...(settings.accepts ? channels : [hint("This server sends no notices to other services.")]),
-  );
+  showDialog(byId("sheet"), "Notices", ...browserSection(), ...channelSections(settings));
 }

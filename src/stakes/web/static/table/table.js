@@ -1,52 +1,68 @@
 // The table page: applies the server's updates.
 
-import * as cast from "./cast.js";
-import * as dock from "./dock/dock.js";
 import { byId, el } from "../dom.js";
-import { heedScroll, moveOn } from "./story/following.js";
-import { followShortcuts, settle } from "./dock/forms.js";
+import { post, request, tableUrl } from "../net.js";
+import { setServerTime, showTimes } from "../times.js";
+import * as cast from "./cast.js";
+import { followTable } from "./connection.js";
+import * as dock from "./dock/dock.js";
+import { finishLanded, followShortcuts } from "./dock/forms.js";
+import * as steady from "./dock/steady.js";
 import "./menu.js";
-import { at, follow, post, request } from "../net.js";
 import * as notebook from "./notebook/notebook.js";
 import { notify } from "./notices.js";
-import { forALatecomer } from "./story/recaps.js";
+import { checkScroll, releasePassed } from "./story/following.js";
+import { showLatecomerRecaps } from "./story/recaps.js";
 import * as returning from "./story/returning.js";
-import * as steady from "./dock/steady.js";
 import * as story from "./story/story.js";
-import { setServerTime, showTimes } from "../times.js";
 import * as top from "./top.js";
 import * as tv from "./tv.js";
 import * as wanted from "./wanted.js";
 
-const MOST_PAGES = 12;
+const MOST_EARLIER_PAGES = 12;
 // After these the notebook stays in view.
-const STAYING = ["page", "hide_page", "remove_page", "prepare_scene", "remove_scene"];
+const NOTEBOOK_MOVES = ["page", "hide_page", "remove_page", "prepare_scene", "remove_scene"];
 const table = byId("table");
 const title = document.title;
+/** @type {FirstUpdate} */
+const firstUpdate = JSON.parse(table.dataset.update);
+/** The latest position that the page has. */
 let position = 0;
+/** The position before the first line that the page has. */
 let start = 0;
+/** @type {Record<string, Prompt>} */
 let prompts = {};
-let status, told, welcoming;
+/** @type {Status} */
+let status;
+let announcedMove = "";
+let welcoming = false;
 
-function apply(update) {
-  // A new GM is shown a different past, and different buttons.
-  if (update.status && update.status.role !== table.dataset.role) return location.reload();
-  heedScroll();
-  if ("start" in update) {
+/** @param {Update} update */
+function applyToStory(update) {
+  const replacesStory = "start" in update;
+  if (replacesStory) {
     story.clear();
     returning.leave();
     start = update.start;
   }
   if ("position" in update) {
     // A socket that has just opened may repeat what was fetched while it was down.
-    const lines = update.lines.filter((line) => "start" in update || line.position > position);
-    const added = story.append(lines, !("start" in update));
+    const lines = update.lines.filter((line) => replacesStory || line.position > position);
+    const added = story.append(lines, !replacesStory);
     update.undone.forEach(story.strike);
     update.edited.forEach(story.replace);
     update.pages_gone?.forEach(story.forgetPage);
     position = update.position;
     returning.received(position, added);
   }
+}
+
+/** @param {Update} update */
+function apply(update) {
+  // A new GM is shown a different past, and different buttons.
+  if (update.status && update.status.role !== table.dataset.role) return location.reload();
+  checkScroll();
+  applyToStory(update);
   if (update.notebook || update.undone?.length || "start" in update) notebook.refresh();
   if ("now" in update) setServerTime(update.now);
   if ("top" in update) top.show(update.top);
@@ -61,71 +77,92 @@ function apply(update) {
   table.classList.toggle("paused", status.paused);
   byId("notices-stopped").hidden = !status.notices_stopped;
   tv.show(status);
-  if ("position" in update) settle();
-  showWhoseMove(Object.values(prompts).find((prompt) => prompt.waiting));
+  if ("position" in update) finishLanded();
+  announceMove();
 }
 
-function showWhoseMove(asked) {
-  const news = asked ? asked.about : status.your_move ? "It is your turn." : "";
-  document.title = news ? `● Your move · ${title}` : title;
-  if (news === told || !(told = news)) return;
-  byId("announcer").append(el("p", {}, `Your move. ${news}`));
+/** Returns what the table waits on this seat for, if anything. */
+function awaitedMove() {
+  const question = Object.values(prompts).find((prompt) => prompt.waiting);
+  if (question) return question.about;
+  return status.your_move ? "It is your turn." : "";
+}
+
+function announceMove() {
+  const move = awaitedMove();
+  document.title = move ? `● Your move · ${title}` : title;
+  if (move === announcedMove) return;
+  announcedMove = move;
+  if (!move) return;
+  byId("announcer").append(el("p", {}, `Your move. ${move}`));
   notify(`Your move: ${title}`, "Something waits on you at the table.");
 }
 
 async function showEarlier() {
   const before = start;
-  const earlier = await request(at("/t", "/earlier", { before }));
+  /** @type {StoryPage} */
+  const earlier = await request(tableUrl("/t", "/earlier", { before }));
   if (start !== before) return;
   start = earlier.start;
   story.prepend(earlier.lines);
   apply({});
 }
 
-async function welcomeBack(link) {
+/**
+ * Loads the story back to where this seat stopped reading, and shows it from there.
+ * @param {string} [linkedId] The id of the line that the address names.
+ */
+async function welcomeBack(linkedId) {
   if (document.hidden || !returning.isAway() || welcoming) return;
   welcoming = true;
-  const late = first.late_for > 1 && !returning.hasReadHere() && !link;
-  const read = returning.recallPlace(late ? position : first.last_own);
-  const needed = Math.min(read, Number(link?.match(/^at-(\d+)$/)?.[1] ?? Infinity) - 1);
+  const isLatecomer = firstUpdate.late_for > 1 && !returning.hasReadHere() && !linkedId;
+  const readTo = returning.recallPlace(isLatecomer ? position : firstUpdate.last_own);
+  const linkedPosition = Number(linkedId?.match(/^at-(\d+)$/)?.[1] ?? Infinity);
+  const neededStart = Math.min(readTo, linkedPosition - 1);
   try {
-    for (let pages = 0; pages < MOST_PAGES && needed < start; pages++) await showEarlier();
+    for (let pages = 0; pages < MOST_EARLIER_PAGES && neededStart < start; pages++) await showEarlier();
   } finally {
     welcoming = false;
   }
-  returning.comeBack(link && byId(link));
-  if (late) story.reveal(await forALatecomer(first.late_for));
+  returning.comeBack(linkedId ? byId(linkedId) : null);
+  if (isLatecomer) story.reveal(await showLatecomerRecaps(firstUpdate.late_for));
+}
+
+/**
+ * @param {Values} body
+ * @param {string} key
+ * @param {string[]} cautions
+ */
+async function sendMove(body, key, cautions) {
+  releasePassed();
+  const options = { headers: { Prefer: "return=minimal" } };
+  await post(tableUrl("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, options);
+  const isOnCard = Object.values(prompts).some(({ move, place }) => move === body.move && place === "card");
+  if (!isOnCard && !NOTEBOOK_MOVES.includes(String(body.move))) cast.show(false);
+  if (body.move === "say" && !byId("filtered").hidden) byId("filtered").click();
+  connection.catchUp();
 }
 
 byId("earlier").addEventListener("click", showEarlier);
-document.addEventListener("visibilitychange", () => document.hidden && returning.leave());
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) returning.leave();
+});
 setInterval(() => {
   showTimes(byId("top"));
-  if (returning.slept()) connection.probe();
+  if (returning.hasJustWoken()) connection.probe();
 }, 1000);
 
 dock.connect({
-  async send(body, key, cautions) {
-    moveOn();
-    await post(at("/api/tables", "/moves"), { ...body, if: { position, cautions } }, key, {
-      headers: { Prefer: "return=minimal" },
-    });
-    if (
-      !Object.values(prompts).some(({ move, place }) => move === body.move && place === "card") &&
-      !STAYING.includes(body.move)
-    )
-      cast.show(false);
-    if (body.move === "say" && !byId("filtered").hidden) byId("filtered").click();
-    connection.catchUp();
-  },
-  foresee: (body) => post(at("/api/tables", "/preview"), body),
-  landed: (key) => request(at("/t", "/landed", { key })),
+  send: sendMove,
+  preview: (body) => post(tableUrl("/api/tables", "/preview"), body),
+  landed: (key) => request(tableUrl("/t", "/landed", { key })),
 });
-const first = JSON.parse(table.dataset.update);
-apply(first);
-const connection = follow(() => position, wanted.query, {
+apply(firstUpdate);
+const connection = followTable({
+  position: () => position,
+  wanted: wanted.query,
   onUpdate(update) {
-    if (returning.slept()) connection.probe();
+    if (returning.hasJustWoken()) connection.probe();
     steady.guard(() => apply(update));
     if ("start" in update) welcomeBack();
   },

@@ -1,41 +1,60 @@
 // A spectator's page on a TV: large, with the latest dice, and the invitation if the GM shows it.
 
-import { byId, parse } from "../dom.js";
-import { mine, recall, remember } from "../memory.js";
-import { at, pictureAt, request } from "../net.js";
+import { byId, clearHash, parse } from "../dom.js";
+import { recall, remember, seatKey } from "../memory.js";
+import { pictureUrl, request, tableUrl } from "../net.js";
 
 const button = byId("tv");
-const joining = byId("joining");
+const invitation = byId("joining");
 
-function turn(on) {
-  remember(mine("tv"), on);
+/** @param {boolean} on */
+function setTvMode(on) {
+  remember(seatKey("tv"), on);
   document.documentElement.classList.toggle("tv", on);
   button.ariaPressed = String(on);
   byId("top").open ||= on;
 }
 
-export function show({ invitation_shown: inviting, scene_picture: picture }) {
-  if (!button) return;
-  if (!picture) byId("scene-picture").removeAttribute("src");
-  else if (!byId("scene-picture").src.includes(picture)) byId("scene-picture").src = pictureAt(picture);
-  const latest = [...byId("story").querySelectorAll(".line:not(.undone):is(.heading, :has(.throws))")].reduce(
-    (last, line) => (Number(line.dataset.position) >= (last?.dataset.position ?? 0) ? line : last),
-    null,
-  );
-  const parts = [...(latest?.matches(":not(.heading)") ? latest.querySelectorAll(".throws, .text") : [])];
+/** @param {string} pictureId */
+function showScenePicture(pictureId) {
+  const image = byId("scene-picture");
+  if (!pictureId) image.removeAttribute("src");
+  else if (!image.src.includes(pictureId)) image.src = pictureUrl(pictureId);
+}
+
+/** Shows the latest throw, unless a heading has come since. */
+function showLatestDice() {
+  const lines = [...byId("story").querySelectorAll(".line:not(.undone):is(.heading, :has(.throws))")];
+  lines.sort((one, other) => Number(one.dataset.position) - Number(other.dataset.position));
+  const latest = lines.at(-1);
+  const parts = latest && !latest.matches(".heading") ? [...latest.querySelectorAll(".throws, .text")] : [];
   byId("latest-dice").replaceChildren(...parts.map((part) => part.cloneNode(true)));
-  if (joining.hidden === !inviting) return;
-  joining.hidden = !inviting;
-  joining.querySelector("img")?.remove();
-  if (inviting)
-    request(at("/t", "/shown-invitation")).then(
-      (html) => joining.replaceChildren(parse(html), joining.lastChild),
-      () => (joining.hidden = true),
-    );
+}
+
+/** @param {boolean} shown */
+async function showInvitation(shown) {
+  if (invitation.hidden === !shown) return;
+  invitation.hidden = !shown;
+  invitation.querySelector("img")?.remove();
+  if (!shown) return;
+  try {
+    const code = parse(await request(tableUrl("/t", "/shown-invitation")));
+    invitation.replaceChildren(code, invitation.lastChild);
+  } catch {
+    invitation.hidden = true;
+  }
+}
+
+/** @param {Status} status */
+export function show(status) {
+  if (!button) return;
+  showScenePicture(status.scene_picture);
+  showLatestDice();
+  showInvitation(status.invitation_shown);
 }
 
 if (button) {
-  turn(location.hash === "#tv" || recall(mine("tv"), false));
-  if (location.hash === "#tv") history.replaceState(null, "", location.pathname + location.search);
-  button.addEventListener("click", () => turn(button.ariaPressed !== "true"));
+  setTvMode(location.hash === "#tv" || recall(seatKey("tv"), false));
+  if (location.hash === "#tv") clearHash();
+  button.addEventListener("click", () => setTvMode(button.ariaPressed !== "true"));
 }

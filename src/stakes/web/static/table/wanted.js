@@ -3,39 +3,59 @@
 import { byId } from "../dom.js";
 
 const KEPT_SECONDS = 10;
+/** @type {Record<string, string>} */
 let opened = {};
-let unused = 0;
-let lots = 1;
-let refresh, asked, answered;
+let idleSeconds = 0;
+let pagesOfCards = 1;
+/** @type {() => Promise<unknown>} */
+let refresh;
+let lastQueryJson = "";
+/** @type {Promise<unknown>} */
+let lastRefresh;
 
-export const query = () => ({
-  ...opened,
-  ...(byId("characters")?.offsetParent && { cast: byId("find").value.trim(), lots }),
-});
-
-/** `ask()` tells the server of `query()`, and ends when the page has all of it. */
-export function connect(ask) {
-  [refresh, asked] = [ask, JSON.stringify(query())];
-  if (!byId("characters")) return;
-  new ResizeObserver(() => also()).observe(byId("characters"));
-  const show = (howMany) => {
-    lots = howMany;
-    also();
-  };
-  byId("find").addEventListener("input", () => show(1));
-  byId("more-cards").addEventListener("click", () => show(lots + 1));
+/**
+ * Returns a query that says what the page has open.
+ * @returns {Record<string, string | number>}
+ */
+export function query() {
+  if (!byId("characters")?.offsetParent) return opened;
+  return { ...opened, cast: byId("find").value.trim(), lots: pagesOfCards };
 }
 
-/** Ends when the page has these too, such as `{ menu: "" }`. */
-export function also(more = {}) {
-  [opened, unused] = [{ ...opened, ...more }, 0];
-  if (asked !== (asked = JSON.stringify(query()))) answered = refresh();
-  return answered;
+/** @param {number} pages */
+function showCards(pages) {
+  pagesOfCards = pages;
+  include();
+}
+
+/** @param {() => Promise<unknown>} refreshPage Tells the server of `query()`, and ends when the page has all of it. */
+export function connect(refreshPage) {
+  refresh = refreshPage;
+  lastQueryJson = JSON.stringify(query());
+  if (!byId("characters")) return;
+  new ResizeObserver(() => include()).observe(byId("characters"));
+  byId("find").addEventListener("input", () => showCards(1));
+  byId("more-cards").addEventListener("click", () => showCards(pagesOfCards + 1));
+}
+
+/**
+ * Asks for these parts too, such as `{ menu: "" }`, and ends when the page has all that it wants.
+ * @param {Record<string, string>} parts
+ */
+export function include(parts = {}) {
+  opened = { ...opened, ...parts };
+  idleSeconds = 0;
+  const json = JSON.stringify(query());
+  if (json !== lastQueryJson) {
+    lastQueryJson = json;
+    lastRefresh = refresh();
+  }
+  return lastRefresh;
 }
 
 setInterval(() => {
-  unused = document.querySelector("dialog[open]") ? 0 : unused + 1;
-  if (unused < KEPT_SECONDS) return;
+  idleSeconds = document.querySelector("dialog[open]") ? 0 : idleSeconds + 1;
+  if (idleSeconds < KEPT_SECONDS) return;
   opened = {};
-  also();
+  include();
 }, 1000);

@@ -1,49 +1,62 @@
 // Puts each prompt where it belongs: under the story, on a card in it, or in the menu.
 
 import { arrange, byId, el, showDialog } from "../../dom.js";
-import * as forms from "./forms.js";
 import { shortcutsOf } from "../story/story.js";
+import { cached, cachedContainer, cachedText, redraw } from "./elements.js";
+import * as forms from "./forms.js";
 
-// The menu keeps one order, so that hands learn it.
-const MENU = ["corrections", "game", "running", "safety", "you", "cast", "seats"];
-const kept = new Map();
+/** @import { Form } from "../../forms/form.js" */
+
+/**
+ * The menu's sections, in one fixed order so that hands learn it.
+ * @type {MenuSection[]}
+ */
+const MENU_ORDER = ["corrections", "game", "running", "safety", "you", "cast", "seats"];
+/** @type {Record<string, Prompt>} */
 let prompts = {};
-let asking;
+let currentQuestion = "";
 
+/** @param {FormServer<void>} server */
 export const connect = (server) => forms.connect(server, () => show(prompts));
 
-const at = (...places) => Object.keys(prompts).filter((key) => places.includes(prompts[key].place));
+/** @param {...Place} places */
+const keysAt = (...places) => Object.keys(prompts).filter((key) => places.includes(prompts[key].place));
+
+/** @param {string} move */
 const keyOf = (move) => Object.keys(prompts).find((key) => prompts[key].move === move);
 
-/** An element that survives pushes, and with it the focus, until a push no longer asks for it. */
-function keep(key, make) {
-  if (!kept.has(key)) kept.set(key, { element: make() });
-  return Object.assign(kept.get(key), { used: true }).element;
-}
-
-function holder(key, tag, className, children) {
-  const element = Object.assign(
-    keep(key, () => el(tag)),
-    { className },
-  );
-  arrange(element, children.filter(Boolean));
-  return element;
-}
-
-const words = (key, tag, text) => text && keep(`${key} ${tag} ${text}`, () => el(tag, {}, text));
-
-function grouped(keys, by) {
+/**
+ * Returns prompts' keys in named groups, in the order that the groups first appear.
+ * @param {string[]} keys
+ * @param {(prompt: Prompt) => string} groupOf
+ */
+function groupKeys(keys, groupOf) {
+  /** @type {Map<string, string[]>} */
   const groups = new Map();
-  for (const key of keys) groups.set(by(prompts[key]), [...(groups.get(by(prompts[key])) ?? []), key]);
+  for (const key of keys) {
+    const name = groupOf(prompts[key]);
+    if (!groups.has(name)) groups.set(name, []);
+    groups.get(name).push(key);
+  }
   return [...groups];
 }
 
-function opener(key, className, { label, values, detailed, where = "" } = {}) {
+/**
+ * Returns the button that opens a prompt's form.
+ * @param {string} key
+ * @param {string} className
+ * @param {object} [options]
+ * @param {string} [options.label] Takes the place of the prompt's.
+ * @param {Values} [options.values] Fill the form in.
+ * @param {boolean} [options.withNote] Whether to show what it costs, or why it is blocked.
+ * @param {string} [options.where] Tells apart buttons for the same prompt.
+ */
+function promptButton(key, className, { label, values, withNote, where = "" } = {}) {
   const prompt = prompts[key];
-  const button = keep(`${where} ${key} ${label}`, () =>
+  const button = cached(`${where} ${key} ${label}`, () =>
     el("button", { className, onclick: () => forms.open(key, values) }),
   );
-  const note = detailed && (prompt.blocked ?? prompt.note);
+  const note = withNote && (prompt.blocked ?? prompt.note);
   const shown = JSON.stringify([prompt.label, note]);
   if (button.dataset.shown !== shown) {
     button.dataset.shown = shown;
@@ -53,173 +66,209 @@ function opener(key, className, { label, values, detailed, where = "" } = {}) {
   return button;
 }
 
-/** A standing answer is for a question that has a usual answer, and is one's own. */
-function always(id, keys) {
-  const fits = keys
-    .map((key) => prompts[key])
-    .some((each) => each.waiting && (each.default || each.fallback) && !each.given?.for);
-  return fits && keyOf("standing") && opener(keyOf("standing"), "small quiet", { label: "Always…", where: id });
+/**
+ * Returns the button for a standing answer, if a question is one's own and has a usual answer.
+ * @param {string} panelId
+ * @param {string[]} keys
+ */
+function standingAnswerButton(panelId, keys) {
+  const offered = keys.map((key) => prompts[key]);
+  const fits = offered.some((prompt) => prompt.waiting && (prompt.default || prompt.fallback) && !prompt.given?.for);
+  if (!fits || !keyOf("standing")) return null;
+  return promptButton(keyOf("standing"), "small quiet", { label: "Always…", where: panelId });
 }
 
+/**
+ * @param {string} id
+ * @param {string[]} keys
+ * @param {HTMLElement | null} pager
+ */
 function panel(id, keys, pager) {
   const first = prompts[keys[0]];
-  const inline = keys.filter((key) => prompts[key].place === "now").map((key) => forms.formOf(key));
+  const inlineForms = keys.filter((key) => prompts[key].place === "now").map((key) => forms.formOf(key));
   const buttons = keys.map((key) =>
-    prompts[key].place === "now" ? forms.formOf(key).button : opener(key, "send", { detailed: true }),
+    prompts[key].place === "now" ? forms.formOf(key).button : promptButton(key, "send", { withNote: true }),
   );
-  for (const form of inline) if (!form.element.isConnected) form.preview();
-  return holder(`panel ${id}`, "section", first.waiting ? "panel awaited" : "panel", [
-    holder(`heading ${id}`, "div", "asking", [words(id, "h2", first.about), always(id, keys), pager]),
-    words(id, "blockquote", first.quote),
-    ...inline.map((form) => form.element),
-    ...inline.map((form) => form.foot),
-    holder(`answers ${id}`, "div", "answers", buttons),
+  for (const form of inlineForms) if (!form.element.isConnected) form.preview();
+  const heading = [cachedText(id, "h2", first.about), standingAnswerButton(id, keys), pager];
+  return cachedContainer(`panel ${id}`, "section", first.waiting ? "panel awaited" : "panel", [
+    cachedContainer(`heading ${id}`, "div", "asking", heading),
+    cachedText(id, "blockquote", first.quote),
+    ...inlineForms.map((form) => form.element),
+    ...inlineForms.map((form) => form.foot),
+    cachedContainer(`answers ${id}`, "div", "answers", buttons),
   ]);
 }
 
-/** A form whose moment passed while someone was typing in it stays, so the words are not lost. */
-function leftover([id, form]) {
-  return holder(`leftover ${id}`, "section", "panel", [
-    words(id, "h2", "Play moved on before you sent this"),
+/**
+ * Returns the panel for a form whose moment passed while someone was typing in it, so the words are not lost.
+ * @param {string} id
+ * @param {Form<void>} form
+ */
+function leftoverPanel(id, form) {
+  return cachedContainer(`leftover ${id}`, "section", "panel", [
+    cachedText(id, "h2", "Play moved on before you sent this"),
     form.element,
-    keep(`dismiss ${id}`, () => el("button", { className: "small", onclick: () => forms.discard(id) }, "Discard it")),
+    cached(`dismiss ${id}`, () => el("button", { className: "small", onclick: () => forms.discard(id) }, "Discard it")),
   ]);
 }
 
-/** One question is asked at a time, and stays until it is answered or passed over. */
+/**
+ * @param {string[]} questions
+ * @param {number} index
+ */
+function pagerButton(questions, index) {
+  const pager = cached("pager", () => el("button", { className: "small" }));
+  pager.textContent = `${index + 1} of ${questions.length} ›`;
+  pager.ariaLabel = `Question ${index + 1} of ${questions.length}. Show the next`;
+  pager.onclick = () => {
+    currentQuestion = questions[(index + 1) % questions.length];
+    show(prompts);
+    pager.focus();
+  };
+  return pager;
+}
+
+/** Returns the panels under the story. One question shows at a time, until it is answered or passed over. */
 function panels() {
   // Buttons share a panel only if all its words are theirs.
-  const all = grouped(at("now", "start"), ({ thread, about, quote }) => JSON.stringify([thread, about, quote]));
-  const questions = all.filter(([, [key]]) => prompts[key].waiting).map(([id]) => id);
-  const place = Math.max(0, questions.indexOf(asking));
-  asking = questions[place];
-  const pager =
-    questions.length > 1 &&
-    Object.assign(
-      keep("pager", () => el("button", { className: "small" })),
-      {
-        textContent: `${place + 1} of ${questions.length} ›`,
-        ariaLabel: `Question ${place + 1} of ${questions.length}. Show the next`,
-        onclick() {
-          asking = questions[(place + 1) % questions.length];
-          show(prompts);
-          pager.focus();
-        },
-      },
-    );
-  return all
-    .filter(([id]) => id === asking || !questions.includes(id))
-    .map(([id, keys]) => panel(id, keys, id === asking && pager));
+  const groups = groupKeys(keysAt("now", "start"), ({ thread, about, quote }) =>
+    JSON.stringify([thread, about, quote]),
+  );
+  const questions = groups.filter(([, [key]]) => prompts[key].waiting).map(([id]) => id);
+  const index = Math.max(0, questions.indexOf(currentQuestion));
+  currentQuestion = questions[index];
+  const pager = questions.length > 1 ? pagerButton(questions, index) : null;
+  const visible = groups.filter(([id]) => id === currentQuestion || !questions.includes(id));
+  return visible.map(([id, keys]) => panel(id, keys, id === currentQuestion ? pager : null));
 }
 
-function lead(key) {
+/**
+ * Returns a prompt's button, with one more for each option of its lead field, which saves a tap.
+ * @param {string} key
+ */
+function leadButtons(key) {
   const { lead: name, fields, label } = prompts[key];
   const { options = [], kind } = fields.find((field) => field.name === name);
-  const targets = options
-    .filter((option) => !option.extra)
-    .map((option) => {
-      const chip = opener(key, "small", { label: option.label, values: { [name]: option.value } });
-      chip.ariaLabel = `${label} ${option.label}`;
-      return chip;
-    });
-  const none = kind === "choices" ? { [name]: [] } : {};
-  return holder(`lead ${key}`, "div", "lead", [
-    opener(key, "primary", { values: none }),
-    holder(`targets ${key}`, "div", "targets", targets),
+  const usualOptions = options.filter((option) => !option.extra);
+  const targets = usualOptions.map((option) => {
+    const chip = promptButton(key, "small", { label: option.label, values: { [name]: option.value } });
+    chip.ariaLabel = `${label} ${option.label}`;
+    return chip;
+  });
+  /** @type {Values} */
+  const noTarget = kind === "choices" ? { [name]: [] } : {};
+  return cachedContainer(`lead ${key}`, "div", "lead", [
+    promptButton(key, "primary", { values: noTarget }),
+    cachedContainer(`targets ${key}`, "div", "targets", targets),
   ]);
 }
 
-function family(about, keys) {
-  const button = keep(`family ${about}`, () => el("button", {}, about));
+/**
+ * Returns one button for the prompts that share a heading, which opens a choice of them.
+ * @param {string} heading
+ * @param {string[]} keys
+ */
+function groupButton(heading, keys) {
+  const button = cached(`group ${heading}`, () => el("button", {}, heading));
   button.onclick = () => {
     const choices = keys.map((key) => el("button", { onclick: () => forms.open(key) }, prompts[key].label));
-    showDialog(byId("sheet"), about, el("div", { className: "choices" }, choices));
+    showDialog(byId("sheet"), heading, el("div", { className: "choices" }, choices));
   };
   return button;
 }
 
-/** A button that sends at once says on its face what it does. */
-function mainMoves(main) {
-  const leads = main.filter((key) => prompts[key].lead && !prompts[key].blocked);
-  const single = (key) => opener(key, "", { detailed: !prompts[key].blocked && forms.asksNothing(prompts[key]) });
-  const others = grouped(
-    main.filter((key) => !leads.includes(key)),
-    (prompt) => prompt.about,
-  ).flatMap(([about, keys]) => (about ? family(about, keys) : keys.map(single)));
-  return [...leads.map(lead), holder("others", "div", "others", others)];
+/** @param {string} key */
+function singleButton(key) {
+  // A button that sends at once says on its face what it does.
+  return promptButton(key, "", { withNote: !prompts[key].blocked && forms.asksNothing(prompts[key]) });
 }
 
+/** @param {string[]} mainKeys */
+function mainMoves(mainKeys) {
+  const leadKeys = mainKeys.filter((key) => prompts[key].lead && !prompts[key].blocked);
+  const otherKeys = mainKeys.filter((key) => !leadKeys.includes(key));
+  const groups = groupKeys(otherKeys, (prompt) => prompt.about);
+  const others = groups.flatMap(([heading, keys]) => (heading ? groupButton(heading, keys) : keys.map(singleButton)));
+  return [...leadKeys.map(leadButtons), cachedContainer("others", "div", "others", others)];
+}
+
+/** @param {Form<void>} form */
 function showAudience(form) {
   const { to } = form.body();
   form.element.querySelector("textarea").placeholder = to ? `Only to ${to}…` : "Say something…";
 }
 
-function talk(key) {
-  const form = Object.assign(forms.formOf(key), { talk: true });
+function talkOptionsButton() {
+  const label = "Whisper, or speak as someone or out of character";
+  const button = el("button", { className: "quiet", "aria-label": label, "aria-expanded": "false" }, "⋯");
+  button.onclick = () => {
+    const open = byId("talk").classList.toggle("open");
+    button.ariaExpanded = String(open);
+  };
+  return button;
+}
+
+/** @param {string} key */
+function talkBox(key) {
+  const form = forms.formOf(key);
+  form.isTalk = true;
   form.element.oninput = () => showAudience(form);
   showAudience(form);
-  const toggle = keep("toggle", () =>
-    el(
-      "button",
-      {
-        className: "quiet",
-        "aria-label": "Whisper, or speak as someone or out of character",
-        "aria-expanded": "false",
-        onclick() {
-          toggle.ariaExpanded = String(byId("talk").classList.toggle("open"));
-        },
-      },
-      "⋯",
-    ),
-  );
-  return [form.element, toggle, form.button, form.foot];
+  return [form.element, cached("talk options", talkOptionsButton), form.button, form.foot];
 }
 
-function menu(main) {
-  const homeless = at("thread").filter((key) => !shortcutsOf(prompts[key].thread));
+/** @param {Prompt} prompt */
+const menuHeading = (prompt) => prompt.about ?? (prompt.thread ? "Earlier in the story" : "The game");
+
+/** @param {string[]} keys */
+const menuRank = ([key]) => MENU_ORDER.indexOf(prompts[key].section ?? "game");
+
+/** @param {string[]} mainKeys */
+function menuSections(mainKeys) {
+  const ofUnloadedThreads = keysAt("thread").filter((key) => !shortcutsOf(prompts[key].thread));
   // A game with no cards has nowhere else to show a prompt that is meant for one.
-  const cardless = byId("cards") ? [] : at("card");
-  const sections = grouped(
-    [...at("menu"), ...homeless, ...cardless],
-    (prompt) => prompt.about ?? (prompt.thread ? "Earlier in the story" : "The game"),
+  const ofMissingCards = byId("cards") ? [] : keysAt("card");
+  const sections = groupKeys([...keysAt("menu"), ...ofUnloadedThreads, ...ofMissingCards], menuHeading);
+  sections.sort(
+    ([heading, keys], [otherHeading, otherKeys]) =>
+      menuRank(keys) - menuRank(otherKeys) || heading.localeCompare(otherHeading),
   );
-  const rank = ([, [key]]) => MENU.indexOf(prompts[key].section ?? "game");
-  sections.sort((one, other) => rank(one) - rank(other) || one[0].localeCompare(other[0]));
   // On a phone, a question takes the place of the main moves.
-  if (at("now").length && main.length) sections.unshift(["Your other moves", main]);
-  return sections.map(([about, keys]) =>
-    holder(`menu ${about}`, "section", "choices", [
-      words("menu", "h3", about),
-      ...keys.map((key) => opener(key, "", { detailed: true, where: "menu" })),
-    ]),
-  );
+  if (keysAt("now").length && mainKeys.length) sections.unshift(["Your other moves", mainKeys]);
+  return sections.map(([heading, keys]) => {
+    const buttons = keys.map((key) => promptButton(key, "", { withNote: true, where: "menu" }));
+    return cachedContainer(`menu ${heading}`, "section", "choices", [cachedText("menu", "h3", heading), ...buttons]);
+  });
 }
 
+function drawThreadButtons() {
+  for (const [thread, keys] of groupKeys(keysAt("thread"), (prompt) => prompt.thread)) {
+    if (!shortcutsOf(thread)) continue;
+    const buttons = keys.map((key) => promptButton(key, "small"));
+    arrange(shortcutsOf(thread), buttons);
+  }
+}
+
+function drawCastButtons() {
+  if (!byId("recruit")) return;
+  const keys = keysAt("menu").filter((key) => prompts[key].section === "cast");
+  const buttons = keys.map((key) => promptButton(key, "small", { where: "cast" }));
+  arrange(byId("recruit"), buttons);
+}
+
+/** @param {Record<string, Prompt>} offered */
 export function show(offered) {
   prompts = offered;
-  for (const each of kept.values()) each.used = false;
-  const leftovers = forms.update(prompts).map(leftover);
-  const main = at("play").filter((key) => key !== keyOf("say"));
-  arrange(byId("now"), [...panels(), ...leftovers]);
-  arrange(byId("play"), mainMoves(main));
-  arrange(byId("talk"), keyOf("say") ? talk(keyOf("say")) : []);
-  for (const [thread, keys] of grouped(at("thread"), (prompt) => prompt.thread)) {
-    if (shortcutsOf(thread))
-      arrange(
-        shortcutsOf(thread),
-        keys.map((key) => opener(key, "small")),
-      );
-  }
-  arrange(byId("choices"), menu(main));
-  const recruiting = at("menu").filter((key) => prompts[key].section === "cast");
-  if (byId("recruit"))
-    arrange(
-      byId("recruit"),
-      recruiting.map((key) => opener(key, "small", { where: "cast" })),
-    );
-  for (const [key, { element, used }] of kept) {
-    if (used) continue;
-    element.remove();
-    kept.delete(key);
-  }
+  redraw(() => {
+    const leftovers = forms.update(prompts).map(({ id, form }) => leftoverPanel(id, form));
+    const talkKey = keyOf("say");
+    const mainKeys = keysAt("play").filter((key) => key !== talkKey);
+    arrange(byId("now"), [...panels(), ...leftovers]);
+    arrange(byId("play"), mainMoves(mainKeys));
+    arrange(byId("talk"), talkKey ? talkBox(talkKey) : []);
+    drawThreadButtons();
+    arrange(byId("choices"), menuSections(mainKeys));
+    drawCastButtons();
+  });
 }

@@ -1,28 +1,50 @@
 // What is typed in a form survives a reload, with whom it was for and any sending of it that had no answer.
 
-import { mine, recall, remember } from "../../memory.js";
+import { recall, remember, seatKey } from "../../memory.js";
 
-const MOST = 20;
-const all = () => recall(mine("drafts"), []);
+/** @import { Form } from "../../forms/form.js" */
+/** @typedef {[formId: string, values: Values, unanswered: Unanswered | null]} Draft */
 
+const MOST_DRAFTS = 20;
+
+/** @returns {Draft[]} */
+const allDrafts = () => recall(seatKey("drafts"), []);
+
+/**
+ * @param {string} id
+ * @param {Values | null} values
+ * @param {Unanswered | null} [unanswered]
+ */
 function store(id, values, unanswered) {
-  const others = all().filter(([each]) => each !== id);
-  remember(mine("drafts"), [...others, ...(values ? [[id, values, unanswered]] : [])].slice(-MOST));
+  const drafts = allDrafts().filter(([formId]) => formId !== id);
+  if (values) drafts.push([id, values, unanswered]);
+  remember(seatKey("drafts"), drafts.slice(-MOST_DRAFTS));
 }
 
+/** @param {string} id */
 export const forget = (id) => store(id, null);
-export const save = (id, form) => store(id, (form.typed || form.talk) && form.draft, form.unanswered);
 
-/** Each as its id and the key that it was sent with. */
-export const unanswered = () =>
-  all()
-    .filter(([, , sent]) => sent)
-    .map(([id, , { key }]) => [id, key]);
+/**
+ * @param {string} id
+ * @param {Form<void>} form
+ */
+export const save = (id, form) => store(id, form.hasTyping || form.isTalk ? form.draft : null, form.unanswered);
 
-export function keep(id, form) {
+/** Returns the form's id and the idempotency key of each draft that was sent and had no answer. */
+export function unanswered() {
+  const sent = allDrafts().filter(([, , move]) => move);
+  return sent.map(([id, , move]) => ({ id, key: move.key }));
+}
+
+/**
+ * Restores a form's draft, and from then on saves each change.
+ * @param {string} id
+ * @param {Form<void>} form
+ */
+export function track(id, form) {
   // A subject to keep out must leave no trace of who typed it.
   if (form.prompt.setting || form.prompt.move === "keep_out") return;
-  const [, values, sent] = all().find(([each]) => each === id) ?? [];
+  const [, values, sent] = allDrafts().find(([formId]) => formId === id) ?? [];
   if (values) form.restore(values, sent);
-  for (const kind of ["input", "draft"]) form.element.addEventListener(kind, () => save(id, form));
+  for (const type of ["input", "draft"]) form.element.addEventListener(type, () => save(id, form));
 }

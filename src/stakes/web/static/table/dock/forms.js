@@ -1,166 +1,242 @@
 // The form of each prompt, kept for as long as it is offered, and the ways of opening one.
 
 import { byId, el, showDialog } from "../../dom.js";
-import * as drafts from "./drafts.js";
-import { resume } from "../story/following.js";
 import { Form } from "../../forms/form.js";
+import { resume } from "../story/following.js";
 import * as wanted from "../wanted.js";
+import * as drafts from "./drafts.js";
 
 const MOVED_ON = "Play has moved on, or is paused, so this cannot be sent just now.";
-const sheet = byId("sheet");
+const dialog = byId("sheet");
+/**
+ * Each form with its prompt's key, by an id that adds which card or post it is for.
+ * @type {Map<string, { key: string, form: Form<void> }>}
+ */
 const forms = new Map();
+/** @type {Record<string, Prompt>} */
 let prompts = {};
-let server, onDropped;
+/** @type {FormServer<void>} */
+let server;
+/** @type {() => void} */
+let onDiscard;
 
-/** `dropped()` is called when a form has been sent or discarded. */
-export function connect(to, dropped) {
-  [server, onDropped] = [to, dropped];
+/**
+ * @param {FormServer<void>} formServer
+ * @param {() => void} onFormGone Called when a form has been sent or discarded.
+ */
+export function connect(formServer, onFormGone) {
+  server = formServer;
+  onDiscard = onFormGone;
 }
 
-/** A card's form starts from the `values` of its card, under any draft. */
-export function formOf(key, variant = "", values = null) {
+/**
+ * Returns a prompt's form, building it the first time.
+ * @param {string} key
+ * @param {string} variant Tells apart forms of the same prompt.
+ * @param {Values} [cardValues] What a card's form starts from, under any draft.
+ */
+export function formOf(key, variant = "", cardValues) {
   const id = key + variant;
   if (!forms.has(id)) {
-    const done = (answer, body) => {
-      if (sheet.contains(form.element)) sheet.close();
-      if (form.talk) said(id, form, body, answer?.position === undefined);
-      else discard(id);
-      if (!answer?.late && !["card", "aside"].includes(form.prompt.place)) resume();
-    };
-    const form = Object.assign(new Form(prompts[key], { ...server, done }), { key });
-    forms.set(id, form);
-    if (values) form.follow(values);
-    drafts.keep(id, form);
+    /** @type {Form<void>} */
+    const form = new Form(prompts[key], { ...server, done: (_, body, late) => onSent(id, form, body, late) });
+    forms.set(id, { key, form });
+    if (cardValues) form.follow(cardValues);
+    drafts.track(id, form);
   }
-  return forms.get(id);
+  return forms.get(id).form;
 }
 
+/**
+ * @param {string} id
+ * @param {Form<void>} form
+ * @param {Values} body
+ * @param {boolean} late
+ */
+function onSent(id, form, body, late) {
+  if (dialog.contains(form.element)) dialog.close();
+  if (form.isTalk) clearSentText(id, form, String(body.text));
+  else discard(id);
+  if (!late && !["card", "aside"].includes(form.prompt.place)) resume();
+}
+
+/** @param {string} id */
 export function discard(id) {
   drafts.forget(id);
   forms.delete(id);
-  onDropped();
+  onDiscard();
 }
 
-function said(id, talk, { text }, wasUnanswered) {
-  const now = talk.body().text ?? "";
-  if (now.startsWith(text)) talk.set({ text: now.slice(text.length) });
-  else if (now && wasUnanswered)
-    talk.error.textContent =
+/**
+ * Takes what was sent out of the box for talk, and keeps what has been typed since.
+ * @param {string} id
+ * @param {Form<void>} form
+ * @param {string} sent
+ */
+function clearSentText(id, form, sent) {
+  const typed = String(form.body().text ?? "");
+  if (typed.startsWith(sent)) form.set({ text: typed.slice(sent.length) });
+  else if (typed)
+    form.error.textContent =
       "Your post got through before you changed it. To correct it, edit it in the story. This text is not sent.";
-  drafts.save(id, talk);
+  drafts.save(id, form);
 }
 
 /** Clears whatever was sent, and reached the table though its answer was lost. */
-export function settle() {
-  for (const form of forms.values()) if (!form.sending) form.settle();
-  for (const [id, key] of drafts.unanswered()) {
-    if (!forms.has(id))
-      server.landed(key).then(
-        (landed) => landed && drafts.forget(id),
-        () => {},
-      );
-  }
+export function finishLanded() {
+  for (const { form } of forms.values()) if (!form.isSending) form.finishIfLanded();
+  for (const { id, key } of drafts.unanswered()) if (!forms.has(id)) forgetDraftIfLanded(id, key);
 }
 
-/** Brings every form up to date. Returns those whose moment passed while someone was typing in them. */
+/**
+ * @param {string} id
+ * @param {string} idempotencyKey
+ */
+async function forgetDraftIfLanded(id, idempotencyKey) {
+  const landed = await server.landed(idempotencyKey).catch(() => false);
+  if (landed) drafts.forget(id);
+}
+
+/**
+ * Brings every form up to date. Returns those whose moment passed while someone was typing in them.
+ * @param {Record<string, Prompt>} offered
+ */
 export function update(offered) {
   prompts = offered;
   const leftovers = [];
-  for (const [id, form] of forms) {
-    const { sending } = form;
-    const inDialog = sheet.open && sheet.contains(form.element);
+  for (const [id, { key, form }] of forms) {
+    const inDialog = dialog.open && dialog.contains(form.element);
     if (form.error.textContent === MOVED_ON) form.error.textContent = "";
-    if (prompts[form.key]?.cut) {
-      if (inDialog) isWhole(form.key);
-    } else if (form.key in prompts) form.update(prompts[form.key]);
-    else if (inDialog) form.error.textContent = sending ? "" : MOVED_ON;
-    else if (form.typed && form.prompt.place === "now" && !sending) leftovers.push([id, form]);
-    else if (!form.typed && !sending) forms.delete(id);
+    if (prompts[key]?.cut) {
+      if (inDialog) loadWhole(key);
+    } else if (key in prompts) {
+      form.update(prompts[key]);
+    } else if (inDialog) {
+      form.error.textContent = form.isSending ? "" : MOVED_ON;
+    } else if (!form.isSending) {
+      if (!form.hasTyping) forms.delete(id);
+      else if (form.prompt.place === "now") leftovers.push({ id, form });
+    }
   }
   return leftovers;
 }
 
-export const asksNothing = ({ fields = [], caution, cut }) =>
-  !caution &&
-  !cut &&
-  fields.every((field) => field.kind === "choice" && field.options.length === 1 && "value" in field);
+/** @param {Prompt} prompt */
+export function asksNothing({ fields = [], caution, cut }) {
+  if (caution || cut) return false;
+  return fields.every((field) => field.kind === "choice" && field.options.length === 1 && "value" in field);
+}
 
-/** Whether a prompt is here with all of its options, once any that were left out are fetched. */
-async function isWhole(key) {
-  if (!prompts[key]) await wanted.also();
-  if (prompts[key]?.cut) await wanted.also({ form: prompts[key].move });
+/**
+ * Fetches any options that were left out of a prompt. Returns whether it is now here with all of them.
+ * @param {string} key
+ */
+async function loadWhole(key) {
+  if (!prompts[key]) await wanted.include();
+  if (prompts[key]?.cut) await wanted.include({ form: prompts[key].move });
   if (prompts[key]?.cut) byId("trouble").textContent = "The table cannot be reached just now. Try again.";
   return key in prompts && !prompts[key].cut;
 }
 
-/** Opens a prompt's form, or sends it at once if it asks nothing. */
+/**
+ * Opens a prompt's form, or sends it at once if it asks nothing.
+ * @param {string} key
+ * @param {Values} values
+ */
 export async function open(key, values = {}) {
-  if (!(await isWhole(key))) return;
+  if (!(await loadWhole(key))) return;
   const prompt = prompts[key];
-  for (const dialog of [byId("menu"), sheet]) dialog.close();
+  byId("menu").close();
+  dialog.close();
   byId("trouble").textContent = prompt.blocked ?? "";
   if (prompt.blocked) return;
   const form = formOf(key);
-  form.open(values);
+  form.prefill(values);
   if (asksNothing(prompt)) {
     await form.submit();
-    if (!form.warns) return void (byId("trouble").textContent = form.error.textContent);
+    if (!form.hasCautions) {
+      byId("trouble").textContent = form.error.textContent;
+      return;
+    }
   }
-  showDialog(sheet, (prompt.place === "thread" && prompt.about) || prompt.label, ...form.whole());
+  const title = prompt.place === "thread" && prompt.about ? prompt.about : prompt.label;
+  showDialog(dialog, title, ...form.standalone());
   form.focus();
 }
 
-/** Opens the form of a button on a card, filled in from the card. */
-export async function openShortcut(button) {
-  const { prompt, card, title, values } = button;
-  if (!(await isWhole(prompt))) return;
-  wanted.also({ card });
-  const form = formOf(prompt, title, JSON.parse(values));
+/**
+ * Opens the form of a button on a card, filled in from the card.
+ * @param {DOMStringMap} dataset The button's.
+ */
+export async function openShortcut(dataset) {
+  const { prompt: key, card, title, values } = dataset;
+  if (!(await loadWhole(key))) return;
+  wanted.include({ card });
+  const form = formOf(key, title, JSON.parse(values));
   form.follow(JSON.parse(values));
-  showDialog(
-    sheet,
-    title,
-    draftNotice(prompt + title, () => openShortcut(button)),
-    ...form.whole(),
-  );
+  const notice = draftNotice(key + title, () => openShortcut(dataset));
+  showDialog(dialog, title, notice, ...form.standalone());
 }
 
-/** Opens the form of a button on a post or in the notebook. A draft of it comes before `values`. */
+/**
+ * Opens the form of a button on a post or in the notebook. A draft of it comes before `values`.
+ * @param {string} move
+ * @param {string} title
+ * @param {Values} given
+ * @param {Values} values
+ */
 export async function openAside(move, title, given, values) {
-  await wanted.also({ menu: "" });
-  const key = Object.keys(prompts).find((each) => prompts[each].move === move);
-  if (!(await isWhole(key))) return;
+  await wanted.include({ menu: "" });
+  const key = findKey((prompt) => prompt.move === move);
+  if (!(await loadWhole(key))) return;
   const variant = JSON.stringify([given.id ?? given.position ?? title]);
   const form = formOf(key, variant);
-  if (!form.typed) form.set(values);
-  if (!form.typed || !form.given) form.given = given;
-  showDialog(
-    sheet,
-    title,
-    draftNotice(key + variant, () => openAside(move, title, given, values)),
-    ...form.whole(),
-  );
+  if (!form.hasTyping) form.set(values);
+  if (!form.hasTyping || !form.given) form.given = given;
+  const notice = draftNotice(key + variant, () => openAside(move, title, given, values));
+  showDialog(dialog, title, notice, ...form.standalone());
   form.focus();
 }
 
-function draftNotice(id, reopen) {
-  const afresh = el("button", { className: "small", onclick: () => (discard(id), reopen()) }, "Discard it");
-  return forms.get(id).typed && el("p", { className: "notice" }, "This is your unsaved draft. ", afresh);
-}
-
+/**
+ * Opens the form of the prompt that has this value settled.
+ * @param {string} name
+ * @param {string} value
+ */
 export async function openGiven(name, value) {
-  await wanted.also({ menu: "" });
-  open(Object.keys(prompts).find((key) => prompts[key].given?.[name] === value));
+  await wanted.include({ menu: "" });
+  open(findKey((prompt) => prompt.given?.[name] === value));
 }
 
-/** So that saving a form never puts back what has changed since it was opened. */
+/** @param {(prompt: Prompt) => boolean} test */
+const findKey = (test) => Object.keys(prompts).find((key) => test(prompts[key]));
+
+/**
+ * @param {string} id
+ * @param {() => void} reopen
+ */
+function draftNotice(id, reopen) {
+  if (!forms.get(id).form.hasTyping) return null;
+  function onclick() {
+    discard(id);
+    reopen();
+  }
+  const button = el("button", { className: "small", onclick }, "Discard it");
+  return el("p", { className: "notice" }, "This is your unsaved draft. ", button);
+}
+
+/**
+ * Gives each card's forms its latest values, so that saving one never puts back what has since changed.
+ * @param {Iterable<HTMLElement>} buttons
+ */
 export function followShortcuts(buttons) {
-  for (const { dataset } of buttons) forms.get(dataset.prompt + dataset.title)?.follow(JSON.parse(dataset.values));
+  for (const { dataset } of buttons) forms.get(dataset.prompt + dataset.title)?.form.follow(JSON.parse(dataset.values));
 }
 
 // Only what was typed is worth keeping as a draft. A setting must show what is set.
-sheet.addEventListener("close", () => {
-  for (const [id, form] of forms) {
-    if (!sheet.open && sheet.contains(form.element) && (!form.typed || form.prompt.setting)) forms.delete(id);
+dialog.addEventListener("close", () => {
+  if (dialog.open) return;
+  for (const [id, { form }] of forms) {
+    if (dialog.contains(form.element) && (!form.hasTyping || form.prompt.setting)) forms.delete(id);
   }
 });

@@ -2,104 +2,132 @@
 // A post is read only once it has been on the screen.
 // How far a seat has read stays in its browser, since it could help to tell who paused.
 
-import { byId, el } from "../../dom.js";
+import { byId, clearHash, el } from "../../dom.js";
+import { recall, remember, seatKey } from "../../memory.js";
 import { endIsInView, isUnreadable } from "./following.js";
-import { mine, recall, remember } from "../../memory.js";
 import { reveal } from "./story.js";
 
-const ASLEEP_AFTER = 15000;
+const ASLEEP_AFTER_MS = 15000;
 const POSTS = ".talk, .aside, .handout, :has(> blockquote):not(:has(.gist))";
 const divider = el("p", { id: "since" }, "Since you left");
-let reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
-let awakeAt = Date.now();
+const [pageLoad] = performance.getEntriesByType("navigation");
+let reloaded = pageLoad instanceof PerformanceNavigationTiming && pageLoad.type === "reload";
+let lastAwakeAt = Date.now();
 let away = true;
-/** All up to this position is read, and so is each later one that is `seen`. */
-let read = 0;
+/** The position up to which all is read. So is each later one that is `seen`. */
+let readTo = 0;
+/** @type {Set<number>} */
 let seen = new Set();
 /** The latest position that this page has. */
-let known = 0;
-/** The position after which the divider stands, if it does. */
-let since = null;
+let latest = 0;
+/**
+ * The position after which the divider stands, if it does.
+ * @type {number | null}
+ */
+let dividerAfter = null;
 
+/** @param {HTMLElement} line */
 const positionOf = (line) => Number(line.dataset.position);
-const allLines = () => [...byId("story").querySelectorAll(".line")];
-const isUnread = (line) => positionOf(line) > read && !seen.has(positionOf(line));
 
-export const hasReadHere = () => recall(mine("read"), 0) > 0;
+/** @param {HTMLElement} line */
+const isUnread = (line) => positionOf(line) > readTo && !seen.has(positionOf(line));
+
+/**
+ * Returns a line's card, or else the line. A new line can be on an old card, whose start says what it is about.
+ * @param {HTMLElement} line
+ */
+const blockOf = (line) => line.closest(".thread") ?? line;
+
+const allLines = () => [...byId("story").querySelectorAll(".line")];
+
+export const hasReadHere = () => recall(seatKey("read"), 0) > 0;
 
 /** Whether this page has just stood still for a while, as on a phone or a laptop that slept. */
-export function slept() {
-  const gap = Date.now() - awakeAt;
-  awakeAt = Date.now();
-  away ||= gap > ASLEEP_AFTER;
-  return gap > ASLEEP_AFTER;
+export function hasJustWoken() {
+  const slept = Date.now() - lastAwakeAt > ASLEEP_AFTER_MS;
+  lastAwakeAt = Date.now();
+  away ||= slept;
+  return slept;
 }
 
-/** From here on nothing counts as read, until the reader is back and has been shown what is new. */
+/** Stops counting anything as read, until the reader is back and has been shown what is new. */
 export function leave() {
   away = true;
 }
 
 export const isAway = () => away;
 
-/** Lines have come, up to this position. Someone who is here has followed all but the posts among them. */
+/**
+ * Notes that lines have come, up to a position. Someone who is here has followed all but the posts among them.
+ * @param {number} position
+ * @param {HTMLElement[]} lines
+ */
 export function received(position, lines) {
-  known = position;
+  latest = position;
+  if (away) return;
   const posts = new Set(lines.filter((line) => line.matches(POSTS)).map(positionOf));
-  for (const each of away ? [] : lines.map(positionOf)) if (!posts.has(each)) seen.add(each);
-  look();
+  for (const linePosition of lines.map(positionOf)) if (!posts.has(linePosition)) seen.add(linePosition);
+  markRead();
 }
 
-/** Takes up where this browser left off. Returns the position after which the story must be loaded. */
+/**
+ * Takes up where this browser left off. Returns the position after which the story must be loaded.
+ * @param {number} lastOwnMove
+ */
 export function recallPlace(lastOwnMove) {
-  const kept = recall(mine("reading"), {});
-  [read, seen] = [recall(mine("read"), 0), new Set(kept.seen)];
+  /** @type {{ seen?: number[], known?: number, since?: number }} */
+  const stored = recall(seatKey("reading"), {});
+  readTo = recall(seatKey("read"), 0);
+  seen = new Set(stored.seen);
   // A move that this browser never heard of was made on another device, where the story was read.
-  if (lastOwnMove > (kept.known ?? read)) read = Math.max(read, lastOwnMove);
-  if (reloaded) since = kept.since ?? null;
-  return Math.min(read, since ?? read);
+  if (lastOwnMove > (stored.known ?? readTo)) readTo = Math.max(readTo, lastOwnMove);
+  if (reloaded) dividerAfter = stored.since ?? null;
+  return Math.min(readTo, dividerAfter ?? readTo);
 }
 
-/** Marks what is unread. Reading starts there, unless a link names an earlier line. */
+/**
+ * Marks what is unread. Reading starts there, unless a link names an earlier line.
+ * @param {HTMLElement | null} linked
+ */
 export function comeBack(linked) {
   const lines = allLines();
   const unread = lines.filter(isUnread);
-  if (unread.length && !(reloaded && since !== null)) since = Math.min(...unread.map(positionOf)) - 1;
-  [away, reloaded] = [false, false];
-  const first = since !== null && lines.find((line) => positionOf(line) > since);
-  if (first) {
-    for (const line of lines) line.classList.toggle("fresh", positionOf(line) > since);
-    startOf(first).before(divider);
+  const keepsDivider = reloaded && dividerAfter !== null;
+  if (unread.length && !keepsDivider) dividerAfter = Math.min(...unread.map(positionOf)) - 1;
+  away = false;
+  reloaded = false;
+  const firstFresh = dividerAfter !== null && lines.find((line) => positionOf(line) > dividerAfter);
+  if (firstFresh) {
+    for (const line of lines) line.classList.toggle("fresh", positionOf(line) > dividerAfter);
+    blockOf(firstFresh).before(divider);
   }
   if (linked && !isUnread(linked)) reveal(linked);
   else {
-    // Or the browser would scroll on to the link, past what was missed.
-    if (linked) history.replaceState(null, "", location.pathname + location.search);
-    if (unread.length) reveal(startOf(unread[0]) === startOf(first) ? divider : startOf(unread[0]));
+    // Otherwise the browser would scroll on to the link, past what was missed.
+    if (linked) clearHash();
+    if (unread.length) reveal(blockOf(unread[0]) === blockOf(firstFresh) ? divider : blockOf(unread[0]));
   }
-  look();
+  markRead();
   save();
 }
 
-/** A new line can be on an old card, and then the card's start says what it is about. */
-const startOf = (line) => line.closest(".thread") ?? line;
-
-function look() {
-  if (away || read >= known) return;
+/** Counts what is on the screen as read. */
+function markRead() {
+  if (away || readTo >= latest) return;
   const unread = allLines().filter(isUnread);
-  for (const line of isUnreadable() ? [] : unread) if (endIsInView(line)) seen.add(positionOf(line));
+  if (!isUnreadable()) for (const line of unread.filter(endIsInView)) seen.add(positionOf(line));
   // Small print that was skipped is not worth coming back for.
   const furthest = Math.max(0, ...seen);
   const waiting = unread.filter((line) => isUnread(line) && !(line.matches(".note") && positionOf(line) < furthest));
-  read = Math.min(known, ...waiting.map((line) => positionOf(line) - 1));
-  seen = new Set([...seen].filter((position) => position > read));
+  readTo = Math.min(latest, ...waiting.map((line) => positionOf(line) - 1));
+  seen = new Set([...seen].filter((position) => position > readTo));
   save();
 }
 
 function save() {
-  remember(mine("read"), read);
-  remember(mine("reading"), { seen: [...seen], known, since });
+  remember(seatKey("read"), readTo);
+  remember(seatKey("reading"), { seen: [...seen], known: latest, since: dividerAfter });
 }
 
-byId("scroller").addEventListener("scroll", look);
-setInterval(look, 300);
+byId("scroller").addEventListener("scroll", markRead);
+setInterval(markRead, 300);

@@ -1,124 +1,161 @@
 // The story: lines from the server, gathered into one card for each thread, which folds once settled.
 
-import { byId, el, names, parse } from "../../dom.js";
-import * as following from "./following.js";
+import { byId, el, listsSeat, parse, targetOf } from "../../dom.js";
 import { showTimes } from "../../times.js";
+import * as following from "./following.js";
 
 const story = byId("story");
-const threads = new Map();
+/** @type {Map<string, HTMLElement>} */
+const cardsByThread = new Map();
 
-function cardOf(thread) {
-  if (!threads.has(thread)) {
-    const unfold = el("button", { className: "unfold", "aria-label": "How it was settled", "aria-expanded": "false" });
-    const card = el(
-      "article",
-      { className: "thread" },
-      el("div", { className: "lines" }),
-      unfold,
-      el("div", { className: "shortcuts" }),
-    );
-    card.addEventListener("click", ({ target }) => {
-      const elsewhere = target.closest("a, .shortcuts") || !getSelection().isCollapsed;
-      if (card.matches(".settled") && (target === unfold || !elsewhere)) toggle(card);
-    });
-    threads.set(thread, card);
-  }
-  return threads.get(thread);
+function newCard() {
+  const unfold = el("button", { className: "unfold", "aria-label": "How it was settled", "aria-expanded": "false" });
+  const lines = el("div", { className: "lines" });
+  const card = el("article", { className: "thread" }, lines, unfold, el("div", { className: "shortcuts" }));
+  card.addEventListener("click", (event) => {
+    const meansSomethingElse = targetOf(event).closest("a, .shortcuts") || !getSelection().isCollapsed;
+    if (card.matches(".settled") && (event.target === unfold || !meansSomethingElse)) toggleOpen(card);
+  });
+  return card;
 }
 
-function toggle(card) {
+/** @param {string} thread */
+function cardOf(thread) {
+  if (!cardsByThread.has(thread)) cardsByThread.set(thread, newCard());
+  return cardsByThread.get(thread);
+}
+
+/** @param {HTMLElement} card */
+function toggleOpen(card) {
   const open = card.classList.toggle("open");
   card.querySelector(".unfold").ariaExpanded = String(open);
-  following.moveOn();
+  following.releasePassed();
   if (open) following.hold(card);
 }
 
-/** A card is settled while the latest move that stands on it has a result. */
-function review(card) {
+/**
+ * Marks a card as settled while the latest move that stands on it has a result.
+ * @param {HTMLElement} card
+ */
+function markSettled(card) {
   const standing = [...card.querySelectorAll(".line:not(.undone)")];
   const latest = standing.filter((line) => line.dataset.position === standing.at(-1).dataset.position);
-  card.classList.toggle(
-    "settled",
-    latest.some((line) => line.matches(":is(.win, .loss):not(.partial)")),
-  );
+  const hasResult = latest.some((line) => line.matches(":is(.win, .loss):not(.partial)"));
+  card.classList.toggle("settled", hasResult);
 }
 
-/** A result is good or bad for its reader, or neither. */
-function colour(line) {
+/** @param {StoryLine[]} lines */
+function markAllSettled(lines) {
+  const cards = new Set(lines.map(({ thread }) => cardsByThread.get(thread)));
+  for (const card of cards) if (card) markSettled(card);
+}
+
+/**
+ * Marks a result as good or bad for its reader, unless it is both or neither.
+ * @param {HTMLElement} line
+ */
+function markGoodOrBad(line) {
   const { good, bad } = line.dataset;
   const { seat } = byId("table").dataset;
-  const [isGood, isBad] =
-    good === undefined ? [".win", ".loss"].map((tone) => line.matches(tone)) : [names(good, seat), names(bad, seat)];
+  const namesSeats = good !== undefined;
+  const isGood = namesSeats ? listsSeat(good, seat) : line.matches(".win");
+  const isBad = namesSeats ? listsSeat(bad, seat) : line.matches(".loss");
   if (isGood !== isBad) line.classList.add(isGood ? "good" : "bad");
 }
 
+/** @param {string} html */
 function lineOf(html) {
   const line = parse(html);
   showTimes(line);
-  colour(line);
+  markGoodOrBad(line);
   return line;
 }
 
-const reviewAll = (lines) =>
-  new Set(lines.map(({ thread }) => threads.get(thread))).forEach((card) => card && review(card));
+/**
+ * Returns a line's words, for a screen reader.
+ * @param {HTMLElement} line
+ */
+function spokenText(line) {
+  return [...line.querySelectorAll(".text, blockquote, dt, dd")].map((part) => part.textContent).join(" ");
+}
 
 export function clear() {
-  threads.clear();
+  cardsByThread.clear();
   story.replaceChildren();
 }
 
+/**
+ * Adds lines at the end, and returns their elements.
+ * @param {StoryLine[]} lines
+ * @param {boolean} announce
+ */
 export function append(lines, announce) {
   const added = lines.map(({ thread, html }) => {
     const line = lineOf(html);
-    if (!thread) return story.appendChild(line);
-    if (!cardOf(thread).isConnected) story.append(cardOf(thread));
-    return cardOf(thread).firstChild.appendChild(line);
+    if (thread && !cardOf(thread).isConnected) story.append(cardOf(thread));
+    const parent = thread ? cardOf(thread).firstElementChild : story;
+    parent.append(line);
+    return line;
   });
-  reviewAll(lines);
+  markAllSettled(lines);
   if (announce && added.length) {
-    byId("announcer").replaceChildren(...added.map((line) => el("p", {}, spoken(line))));
+    byId("announcer").replaceChildren(...added.map((line) => el("p", {}, spokenText(line))));
     following.arrived(added);
   }
   following.follow();
   return added;
 }
 
-const spoken = (line) =>
-  [...line.querySelectorAll(".text, blockquote, dt, dd")].map((each) => each.textContent).join(" ");
-
+/** @param {StoryLine[]} lines */
 export function prepend(lines) {
   following.keepingPlace(() => {
     for (const { thread, html } of [...lines].reverse()) {
-      if (thread) cardOf(thread).firstChild.prepend(lineOf(html));
+      if (thread) cardOf(thread).firstElementChild.prepend(lineOf(html));
       story.prepend(thread ? cardOf(thread) : lineOf(html));
     }
-    reviewAll(lines);
+    markAllSettled(lines);
   });
 }
 
+/** @param {StoryLine} line */
 export function replace({ position, html }) {
   byId(`at-${position}`)?.replaceWith(lineOf(html));
 }
 
-/** Takes out each line that tells of a page, in recaps too. */
+/**
+ * Takes out each line that tells of a page, in recaps too.
+ * @param {string} id
+ */
 export function forgetPage(id) {
   byId("announcer").replaceChildren();
-  for (const link of story.querySelectorAll(`[data-page-id="${id}"]`))
-    (link.closest(".recap p") ?? link.closest(".line")).remove();
-}
-
-export function strike(position) {
-  for (const line of story.querySelectorAll(`[data-position="${position}"]:not(.lasting)`)) {
-    line.classList.add("undone");
-    if (line.closest(".thread")) review(line.closest(".thread"));
+  for (const link of story.querySelectorAll(`[data-page-id="${id}"]`)) {
+    const mention = link.closest(".recap p") ?? link.closest(".line");
+    mention.remove();
   }
 }
 
-/** Scrolls to a line, opening its card if that hides it. */
+/**
+ * Marks the lines at a position as undone.
+ * @param {number} position
+ */
+export function strike(position) {
+  for (const line of story.querySelectorAll(`[data-position="${position}"]:not(.lasting)`)) {
+    line.classList.add("undone");
+    if (line.closest(".thread")) markSettled(line.closest(".thread"));
+  }
+}
+
+/**
+ * Scrolls to a line, opening its card if that hides it.
+ * @param {HTMLElement} line
+ */
 export function reveal(line) {
-  if (!line.offsetParent && line.closest(".settled")) toggle(line.closest(".settled"));
+  if (!line.offsetParent && line.closest(".settled")) toggleOpen(line.closest(".settled"));
   following.showFrom(line);
 }
 
-/** Where a thread's buttons go, if its card is on the page. */
-export const shortcutsOf = (thread) => threads.get(thread)?.lastChild;
+/**
+ * Returns the element that holds a thread's buttons, if its card is on the page.
+ * @param {string} thread
+ */
+export const shortcutsOf = (thread) => cardsByThread.get(thread)?.lastElementChild;
