@@ -285,7 +285,7 @@ def test_a_comment_on_a_cell_is_said_to_be_passed_over(check):
     book.active["A1"], book.active["A2"] = "name", "Orc"
     book.active["A2"].comment = openpyxl.comments.Comment("Owes the duke", "GM")
     book.save(file := io.BytesIO())
-    assert "Comments on cells are passed over" in " ".join(check(file.getvalue())["notes"])
+    assert "Comments on cells are passed over" in check(file.getvalue())["notes"]
 
 
 def test_saving_every_sheet_keeps_who_is_hidden(server, check):

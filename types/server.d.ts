@@ -72,7 +72,7 @@ interface Prompt {
   caution?: string;
   thread?: string;
   lead?: string;
-  foreseen?: boolean;
+  previewed?: boolean;
   setting?: boolean;
   waiting?: boolean;
   default?: boolean;
@@ -91,6 +91,7 @@ interface Preview {
   refusal?: string;
   cautions?: string[];
   options?: Record<string, FieldOption[]>;
+  warnings?: string[];
 }
 
 // web/live/screen.py and web/live/story.py

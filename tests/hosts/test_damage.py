@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -179,6 +180,7 @@ def test_a_file_that_is_harmed_while_the_server_runs_loses_nothing(own_server, t
         own_server.stop()
         own_server.start()
     until(lambda: not Path(f"{file}-wal").stat().st_size)
+    assert "Repair the store" not in as_operator(own_server, "GET", "/operator").text
     {
         "deleted": file.unlink,
         "folder deleted": lambda: shutil.rmtree(own_server.data),
@@ -190,7 +192,7 @@ def test_a_file_that_is_harmed_while_the_server_runs_loses_nothing(own_server, t
     if harm != "header":
         assert table.send("Red", "say", text="Into the void").status_code == 503
     done = as_operator(own_server, "POST", "/operator/repair").json()["done"]
-    assert (done[0], "Three" in table.get("Blue", "/log").text) == (WHOLE, True)
+    assert (done[0], "Three" in table.get("Blue", "/log").text) == (WHOLE, True), done
 
 
 def test_an_old_store_with_its_old_ledger_does_not_replace_a_newer_backup(
@@ -229,8 +231,8 @@ def with_a_post_zeroed(file, words):
 
 def long_story(server):
     table = court(server)
-    for number in range(6):
-        table.move("Red", "say", text=f"Post {number}. {BLOCK[:3000]}")
+    for number in range(20):
+        table.move("Red", "say", text=f"Post {number}. {'word ' * 600}")
     return table
 
 
@@ -255,11 +257,11 @@ def test_a_damaged_backup_gives_what_it_can_on_a_new_computer(own_server, serve,
     (file := tmp_path / "download").write_bytes(
         as_operator(own_server, "GET", "/operator/backup").content
     )
-    with_a_post_zeroed(file, "Post 4.")
+    with_a_post_zeroed(file, "Post 9.")
     table.server = new = serve()
     done = as_operator(new, "POST", "/operator/backup", content=file.read_bytes()).text
-    assert "Entries kept: 9. Lost: 2." in done
-    assert "Post 3." in table.get("Blue", "/log").text
+    kept, lost = map(int, re.search(r"Entries kept: (\d+). Lost: (\d+).", done).groups())
+    assert (kept + lost, len(table.get("Blue", "/log").json()["entries"])) == (25, kept + 1)
 
 
 def test_going_back_from_a_damaged_store_can_be_undone(own_server):

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import time
+from functools import cached_property
 from pathlib import Path
 
 import httpx
@@ -68,7 +69,7 @@ class Server:
         self.url = announced.split()[-1]
         self.port = int(self.url.rpartition(":")[2])
 
-    @property
+    @cached_property
     def key(self):
         return (self.data / "operator.key").read_text().strip()
 

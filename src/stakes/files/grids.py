@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from stakes.core.data import Data, replace
@@ -15,6 +15,7 @@ Row = list[str]
 UNSAVED = "#UNSAVED!"
 """Stands for a formula whose result is not in the file."""
 _DELIMITERS = ",;\t|"
+_SNIFFED_LETTERS = 20_000
 _UNPACKED_BYTES = 10_000_000
 _MERGED_CELLS = 100_000
 _TRUE = ("1", "true")
@@ -38,17 +39,14 @@ def letter(column: int) -> str:
     return (letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def from_text(text: str, score: Callable[[Row], int]) -> Grid:
-    """The delimiter is the one that makes the best header, by `score`, of an early line."""
+def from_text(text: str) -> Grid:
+    import clevercsv
+
     if declared := re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE):  # Excel's hint, not a row
         delimiter, text = declared[1], text[declared.end() :]
     else:
-        early = [line[:10_000] for line in text.lstrip().split("\n", 100)[:100]]
-
-        def best(each: str) -> int:
-            return max(score([cell.strip(' "') for cell in line.split(each)]) for line in early)
-
-        delimiter = max(_DELIMITERS, key=best)
+        dialect = clevercsv.Sniffer().sniff(text[:_SNIFFED_LETTERS], _DELIMITERS)
+        delimiter = (dialect and dialect.delimiter) or ","
     # Python's reader allows spaces before an opening quote, but not after a closing one.
     trimmed = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)
     for attempt in (text, trimmed):

@@ -147,7 +147,7 @@ class _Reader:
         elif start and (filename.endswith(".json") or (start[0] in "{[" and not tabular)):
             yield from self.document(documents.read_json(text))
         else:
-            yield from self.spreadsheet.records([grids.from_text(text, self.spreadsheet.score)])
+            yield from self.spreadsheet.records([grids.from_text(text)])
 
     def document(self, whole: Any) -> Iterator[Record]:
         """One sheet, a list, or a list under a single key, which is how TOML must write one."""

@@ -127,6 +127,8 @@ class Database:
                 with suppress(OSError, sqlite3.Error, StoreError):
                     store.execute("PRAGMA main.wal_checkpoint(TRUNCATE)")
                     _back_up(store, self.todays_backup(), self.folder / ledger.FILE)
+                    if not [*self.folder.glob("stakes.*")]:  # the whole folder went
+                        _copy(store, self.file)
             self._files.close()
             self._connection, self.damage = None, Damage(why)
 

@@ -204,6 +204,8 @@ class Preview(Data, omit_defaults=True):
     """What it would give away, or something grave that it would bring about."""
     options: dict[str, tuple[Option, ...]] = {}
     """For each of these lists or groups, things to start from. Each `sets` all of its parts."""
+    warnings: tuple[str, ...] = ()
+    """Which of its lines, and of the lines of its notes, are to stand out."""
 
 
 @lru_cache(maxsize=4096)

@@ -68,7 +68,7 @@ def woven(open_: str, parts: Sequence[SecretPart]) -> str:
             staying.append(part)
     for stay in (staying, [part for part in parts if part.kind == "link"]):
         last = sorted((part for part in parts if part not in stay), key=_is_a_section)
-        ends = (closed(part.text.strip()) for part in last)
+        ends = (_by_itself(part) for part in last)
         if parted(text := "\n\n".join([_inserted(open_, stay), *ends]).strip()).open == open_:
             break
     return text
@@ -88,6 +88,12 @@ def _without_a_gap(before: str, text: str, span: Span) -> tuple[str, int]:
     if trimmed[-2:] in ("", "\n\n") and (blank := _BLANK_LINES.match(text, end)):
         end = blank.end()
     return trimmed, end
+
+
+def _by_itself(part: SecretPart) -> str:
+    """Return a part's text in a form that is wholly secret with nothing around it."""
+    text = closed(part.text.strip())
+    return f"%%{text.replace('%%', '% %')}%%" if part.kind != "link" and parted(text).open else text
 
 
 def _is_a_section(part: SecretPart) -> bool:

@@ -11,6 +11,7 @@ from stakes.games.personae.growth.companions import could_take_one, unfilled
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.state import Identity, State, key_of
 from stakes.games.personae.traits import shelf
+from stakes.games.personae.warnings import warnings_among
 from stakes.rules import Events, Field, Forbidden, Preview, Prompt, Refusal, Seat, replace
 from stakes.rules.cast import CastMove, CastState, Edit, Hidden
 
@@ -147,4 +148,5 @@ def _reviewed(state: State, sheet: Sheet, checked: bool) -> Preview:
         notes={part: note.strip() for part, note in notes.items()},
         faults={part: tuple(found[part]) for part in found if found[part] and part in notes},
         options=shelf.shelves(replace(sheet, name="", notes=""), rules),
+        warnings=warnings_among(notes.get("enhancements", "").splitlines()),
     )

@@ -10,6 +10,7 @@ from stakes.games.personae.dice.read_dice import Pool
 from stakes.games.personae.encounters import turns
 from stakes.games.personae.odds.chances import Chances, chances, success, work, work_in_full
 from stakes.games.personae.state import ACTOR, Challenge, State
+from stakes.games.personae.warnings import CAREFUL, warnings_among
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -75,9 +76,10 @@ def after(state: State, events: Events, thread: str, place: int) -> Preview:
     roll = f"{pool_of(state, challenge, place)}{f' with {using}' if using else ''}"
     odds = _odds(state, challenge, place) if state.odds_shown else []
     if odds and place != ACTOR:  # an answer is given beside the story, where room is short
-        return Preview(tuple(odds), note=roll)
+        return Preview(tuple(odds), note=roll, warnings=warnings_among(odds))
     remarks = _remarks(state, challenge) if place == ACTOR else ()
-    return Preview((f"{side.name} rolls {roll}.", *remarks, *odds))
+    lines = f"{side.name} rolls {roll}.", *remarks, *odds
+    return Preview(lines, warnings=warnings_among(lines))
 
 
 def _remarks(state: State, challenge: Challenge) -> Iterator[str]:
@@ -86,7 +88,7 @@ def _remarks(state: State, challenge: Challenge) -> Iterator[str]:
         own = power.skill or "one die and Resolve"
         yield f"You have changed {power.name}’s own roll, {own}, to {choice.skill}."
     if challenge.kind == "attack" and not challenge.opposed:
-        yield "Careful: no target is chosen, so this can hurt nobody."
+        yield f"{CAREFUL}no target is chosen, so this can hurt nobody."
     if ending := turns.would_end(state, actor.name, choice):
         yield f"Acting ends {listed(ending)}. To keep it up, end your turn."
 
@@ -114,7 +116,7 @@ def _odds(state: State, challenge: Challenge, place: int) -> list[str]:
         )
         if now < was and percent(now, 0) != percent(was, 0):
             fall = f"from {percent(was, 0)} to {percent(now, 0)}"
-            return [*lines, f"Careful: {choice.enhancement} lowers your chance, {fall}."]
+            return [*lines, f"{CAREFUL}{choice.enhancement} lowers your chance, {fall}."]
     return lines
 
 

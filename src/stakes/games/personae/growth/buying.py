@@ -23,6 +23,7 @@ from stakes.games.personae.traits.kinds import (
     Sphere,
     Trait,
 )
+from stakes.games.personae.warnings import warnings_among
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -152,7 +153,8 @@ class Advance(Move[State], tag="advance"):
         options = {"enhancement": shelves["enhancements"], "preternae": shelves["preternae"]}
         points, _ = self._price(it.sheet, to_spare(state, it))
         worth = shelf.worth(it.sheet, state.rules, self.enhancement) if self.enhancement else ""
-        return Preview((worth,) if worth else (), _priced(points), options=options)
+        lines = (worth,) if worth else ()
+        return Preview(lines, _priced(points), options=options, warnings=warnings_among(lines))
 
     @property
     def _new(self) -> Trait | None:

@@ -12,6 +12,7 @@ from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import mean_hits, success, work_in_full
 from stakes.games.personae.odds.promise import best_attack
 from stakes.games.personae.traits.kinds import Enhancement, Preternae, Usable
+from stakes.games.personae.warnings import CAREFUL
 from stakes.rules import Option, replace
 from stakes.rules.lab import percent
 
@@ -108,7 +109,7 @@ def worth(sheet: Sheet, rules: Rules, it: Enhancement, name: str = "This") -> st
     if percent(before, 0) != percent(after, 0):
         chance = "chance to hit" if role == "attacking" else f"chance to {roll.skill}"
         change = f"your {chance} from {percent(before, 0)} to {percent(after, 0)}."
-        return f"{name} raises {change}" if after > before else f"Careful: {name} lowers {change}"
+        return f"{name} raises {change}" if after > before else f"{CAREFUL}{name} lowers {change}"
     was, now = (float(mean_hits(*pair, rules)) * (1 + pair[0].actions) for pair in pairs)
     if answers or round(was, 2) == round(now, 2):
         return ""

@@ -320,7 +320,7 @@ export class Form {
 
   /** Asks the server what would come of the move, and shows it. */
   preview() {
-    if (!this.prompt.foreseen || this.prompt.blocked) return;
+    if (!this.prompt.previewed || this.prompt.blocked) return;
     this.#latestPreview += 1;
     const thisPreview = this.#latestPreview;
     if (this.#fields.firstMissing("sheets") || this.#fields.firstMissing("file")) return this.#showPreview({});
@@ -348,7 +348,7 @@ export class Form {
     const explained = Object.keys(faults).length > 0 || this.error.textContent;
     const refusals = refusal && !explained ? [withFieldLabels(refusal, this.prompt.fields)] : [];
     if (madeUp) this.#outlook.replaceChildren();
-    else this.#outlook.replaceChildren(...paragraphs(lines, ""), ...paragraphs(refusals, "warning"));
+    else this.#outlook.replaceChildren(...paragraphs(lines, "", preview.warnings), ...paragraphs(refusals, "warning"));
     this.#note.textContent = note ?? this.prompt.note ?? "";
     annotateFields(this.#fields, preview);
   }

@@ -13,9 +13,10 @@ const containers = new WeakMap();
 /**
  * @param {string[]} texts
  * @param {string} className
+ * @param {string[]} [warnings] The texts that are to stand out.
  */
-export function paragraphs(texts, className) {
-  return texts.map((text) => el("p", { className: text.startsWith("Careful") ? "warning" : className }, text));
+export function paragraphs(texts, className, warnings = []) {
+  return texts.map((text) => el("p", { className: warnings.includes(text) ? "warning" : className }, text));
 }
 
 /**
@@ -23,7 +24,7 @@ export function paragraphs(texts, className) {
  * @param {Fields} fields
  * @param {Preview} preview
  */
-export function annotateFields(fields, { notes = {}, faults = {}, most = {}, options = {} }) {
+export function annotateFields(fields, { notes = {}, faults = {}, most = {}, options = {}, warnings }) {
   for (const { name, control } of fields) {
     if (name in most) control.limit(most[name]);
     if (name in options) control.shelf?.stock(options[name]);
@@ -36,6 +37,6 @@ export function annotateFields(fields, { notes = {}, faults = {}, most = {}, opt
     const lines = notes[name].split("\n").filter(Boolean);
     containers
       .get(control)
-      .replaceChildren(...paragraphs(lines, "budget"), ...paragraphs(faults[name] ?? [], "warning"));
+      .replaceChildren(...paragraphs(lines, "budget", warnings), ...paragraphs(faults[name] ?? [], "warning"));
   }
 }

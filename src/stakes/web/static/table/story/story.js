@@ -139,7 +139,7 @@ export function forgetPage(id) {
  * @param {number} position
  */
 export function strike(position) {
-  for (const line of story.querySelectorAll(`[data-position="${position}"]:not(.lasting)`)) {
+  for (const line of story.querySelectorAll(`[data-position="${position}"]:not(.survives-undo)`)) {
     line.classList.add("undone");
     if (line.closest(".thread")) markSettled(line.closest(".thread"));
   }
