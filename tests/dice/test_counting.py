@@ -13,6 +13,7 @@ from odometer import TooMany, every_roll
 
 import stakes
 from stakes.dice.checks import require_countable, require_rollable
+from stakes.dice.effort import MOST_PLAIN_WORK, Work
 from stakes.dice.reading.typed import parse
 from stakes.dice.typed_rolls import roll
 
@@ -159,7 +160,7 @@ expressions = st.recursive(
 @given(expressions, st.integers(0, 2))
 def test_counting_agrees_with_every_possible_roll(expression, depth):
     try:
-        (size,) = require_rollable(parse(expression), depth)
+        (size,) = require_rollable(parse(expression).sides, depth)
         rolled = every_roll(expression, depth)
     except (TooMany, stakes.Refusal):
         assume(False)
@@ -198,5 +199,5 @@ def test_counting_agrees_with_icepool(parts, highest, lowest, counting):
 
 @pytest.mark.parametrize("expression", ["4d6!dl1", "10d10!kh5", "1000d20", "100d10!", "10d(1d100)"])
 def test_large_but_ordinary_expressions_are_within_the_limits(expression):
-    require_countable(parse(expression), 10)
-    assert require_rollable(parse(expression), 10)[0].work < 2e9
+    require_countable(parse(expression).sides, 10, Work(MOST_PLAIN_WORK))
+    assert require_rollable(parse(expression).sides, 10)[0].work < 2e9

@@ -1,15 +1,14 @@
 """What is refused before any die is rolled or counted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.dice.counting import weigh
-from stakes.dice.effort import Extent
-from stakes.dice.expression import Chain, Dice, Expression, Negated, Notation, Pool, Subtotals
+from stakes.dice.effort import NANOSECONDS_A_UNIT, Extent, Work
+from stakes.dice.expression import Chain, Dice, Expression, Negated, Pool, Subtotals, parts_of
 from stakes.dice.extent import MOST_DEPTH, extent, within_limits
 
 USUAL_DEPTH = 10
-_MOST_WORK = 6e9
 _MOST_OUTCOMES = 200_000
 MOST_BITS = 14_000  # Python will not print a longer number unasked
 _MOST_MEMORY = 2e8
@@ -24,11 +23,12 @@ def require_depth(depth: int) -> int:
     return depth
 
 
-def require_rollable(notation: Notation, depth: int) -> list[Extent]:
-    sizes = [extent(side, depth) for side in notation.sides]
+def require_rollable(rolls: Sequence[Expression], depth: int) -> list[Extent]:
+    """Return the extent of each of some rolls that are made together, or refuse them."""
+    sizes = [extent(roll, depth) for roll in rolls]
     within_limits(Extent(0, 0, dice=sum(size.dice for size in sizes)))
     most_work = _MOST_WORK_TO_ROLL
-    for divisor in (each for side in notation.sides for each in _divisors(side)):
+    for divisor in (divisor for roll in rolls for divisor in _divisors(roll)):
         size = extent(divisor, depth)
         if size.low <= 0 <= size.high:
             most_work -= size.work
@@ -37,8 +37,9 @@ def require_rollable(notation: Notation, depth: int) -> list[Extent]:
     return sizes
 
 
-def require_countable(notation: Notation, depth: int) -> None:
-    sizes = require_rollable(notation, depth)
+def require_countable(rolls: Sequence[Expression], depth: int, work: Work) -> None:
+    """Pay for counting these rolls, or refuse them if that or their odds would be too large."""
+    sizes = require_rollable(rolls, depth)
     bits = sum(size.bits for size in sizes)
     if (outcomes := max(size.outcomes for size in sizes)) > _MOST_OUTCOMES:
         why = (
@@ -46,11 +47,10 @@ def require_countable(notation: Notation, depth: int) -> None:
         )
     elif bits > MOST_BITS or outcomes * bits > _MOST_MEMORY:
         why = "its exact chances are past the limit of 4,000 digits each, or 25 MB in all"
-    elif sum(size.work for size in sizes) > _MOST_WORK:
-        why = "the work is past the limit of a few seconds"
     else:
-        return
-    fewer = "fewer dice or a smaller depth" if notation.explodes else "fewer or smaller dice"
+        return work.spend(sum(10 + size.work / NANOSECONDS_A_UNIT for size in sizes))
+    explodes = any(dice.explosion for dice in parts_of(Dice, tuple(rolls)))
+    fewer = "fewer dice or a smaller depth" if explodes else "fewer or smaller dice"
     raise TooLarge(f"This is too large to count exactly: {why}. Try {fewer}.")
 
 

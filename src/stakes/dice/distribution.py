@@ -9,11 +9,10 @@ from typing import Any
 from stakes.core.refusal import Malformed
 from stakes.core.text.names import find
 from stakes.dice import wording
-from stakes.dice.checks import USUAL_DEPTH, require_countable, require_depth
-from stakes.dice.counting import weigh
+from stakes.dice.checks import USUAL_DEPTH, require_depth, require_rollable
+from stakes.dice.effort import MOST_PLAIN_WORK, MOST_WORK, Work
 from stakes.dice.expression import Notation
 from stakes.dice.mechanics.counting import count
-from stakes.dice.mechanics.sweep import Work
 from stakes.dice.reading.typed import parse, parse_all
 from stakes.dice.sums import Weights, contest
 
@@ -81,7 +80,7 @@ def odds(expression: str, depth: int = USUAL_DEPTH) -> Distribution:
     >>> odds("4d6kh3").mean, odds("3d6kh1 vs 2d6kh1").chance(1)
     (Fraction(15869, 1296), Fraction(3667, 7776))
     """
-    return distribution(parse(expression), {}, depth, Work())
+    return distribution(parse(expression), {}, depth)
 
 
 def odds_of_each(program: str, depth: int = USUAL_DEPTH) -> list[Distribution]:
@@ -90,21 +89,20 @@ def odds_of_each(program: str, depth: int = USUAL_DEPTH) -> list[Distribution]:
     >>> [(one.label, one.mean) for one in odds_of_each('output d4 named "Dagger" output 2d6')]
     [('Dagger', Fraction(5, 2)), ('', Fraction(7, 1))]
     """
-    return [distribution(notation, {}, depth, Work()) for notation in parse_all(program)]
+    return [distribution(notation, {}, depth) for notation in parse_all(program)]
 
 
 def distribution(
-    notation: Notation, given: Mapping[str, int], depth: int, work: Work
+    notation: Notation, given: Mapping[str, int], depth: int, work: Work | None = None
 ) -> Distribution:
     reading, notes = notation.reading, wording.notes(notation, require_depth(depth))
     notes += (f"These are the odds of one of the {notation.repeats}.",) * (notation.repeats > 1)
-    if notation.steps:  # with no names between them, two sides are still independent
-        alone = (notation._replace(sides=(side,)) for side in notation.sides)
-        joints = (count(each, given, depth, work) for each in alone)
-        sides = [{value: ways for (value,), ways in each.items()} for each in joints]
-    else:
-        require_countable(notation, depth)
-        sides = [weigh(side, depth) for side in notation.sides]
+    if notation.is_plain:
+        require_rollable(notation.sides, depth)  # the limit on dice is for both sides together
+    work = work or Work(MOST_PLAIN_WORK if notation.is_plain else MOST_WORK)
+    alone = (notation._replace(results=(result,)) for result in notation.results)
+    joints = (count(side, given, depth, work) for side in alone)  # they share no name
+    sides = [{value: ways for (value,), ways in joint.items()} for joint in joints]
     if len(sides) == 1:
         return Distribution(sides[0], reading, notes, (), notation.outcomes, notation.label)
     results = {sign: ways for sign, ways in zip((1, 0, -1), contest(*sides), strict=True) if ways}

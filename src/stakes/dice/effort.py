@@ -1,13 +1,36 @@
-"""Roughly how many nanoseconds each way of counting takes, so that too much is refused unstarted.
+"""What counting costs, so that too much is refused unstarted.
 
-The formulas follow the loops in `sums` and `keeping`. Their constants come from timing those.
+The formulas give nanoseconds, and follow the loops in `sums` and `keeping`. Their constants come
+from timing those.
 """
 
 from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
+from stakes.core.refusal import TooLarge
 from stakes.dice.expression import Selection
+
+NANOSECONDS_A_UNIT = 1_000
+MOST_WORK = 500_000
+"""About half a second, in units of one sum."""
+MOST_PLAIN_WORK = 14 * MOST_WORK
+"""For a plain expression, whose cost is known well enough to allow a few seconds."""
+
+
+class Work:
+    """A budget for counting. Each piece is paid for before it is done."""
+
+    def __init__(self, most: float = MOST_WORK) -> None:
+        self.left = most
+
+    def spend(self, units: float) -> None:
+        self.left -= units
+        if self.left < 0:
+            raise TooLarge(
+                "This is too large to count exactly: the work is past the limit. Try fewer or "
+                "smaller dice, a smaller depth, or reading less of them at once."
+            )
 
 
 class Extent(NamedTuple):

@@ -150,14 +150,18 @@ class Step(NamedTuple):
 
 
 class Notation(NamedTuple):
-    """One whole input: an expression, two that are compared, or a mechanic."""
+    """One whole input, as the steps that work it out. Plain dice are a mechanic of one line."""
 
     sides: tuple[Expression, ...]
+    """As they are written: one, or two that are compared."""
     reading: str = ""
     notes: tuple[str, ...] = ()
     explodes: bool = False
     steps: tuple[Step, ...] = ()
-    """If there are any, each side is the value of one."""
+    results: tuple[int, ...] = ()
+    """The step that gives each side's value."""
+    is_plain: bool = False
+    """Whether it is dice and arithmetic alone, with no name, function or outcome."""
     names: Mapping[str, int] = {}
     """The step that gives each name's number."""
     outcomes: tuple[str, ...] = ()
@@ -165,10 +169,6 @@ class Notation(NamedTuple):
     may_have_a_gap: bool = False
     label: str = ""
     repeats: int = 1
-
-    @property
-    def results(self) -> list[int]:
-        return [each.step for each in self.sides if isinstance(each, Ref)]
 
 
 def parts_of(kind: type[Part], whole: object) -> Iterator[Part]:

@@ -8,7 +8,7 @@ from typing import Any
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.text.words import quoted
 from stakes.dice.distribution import Distribution, distribution, odds_of_each
-from stakes.dice.mechanics.sweep import Work
+from stakes.dice.effort import Work
 from stakes.dice.reading.typed import parse
 from stakes.simulation.reports import Exhibit, Plot, Report, Span, Spans, Trend, percent, series
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from stakes.core.refusal import TooLarge
 from stakes.dice import wording
 from stakes.dice.checks import USUAL_DEPTH, require_depth, require_rollable
+from stakes.dice.effort import MOST_WORK, Work
 from stakes.dice.expression import Notation
 from stakes.dice.mechanics import counting, rolling
-from stakes.dice.mechanics.sweep import MOST_WORK, Work
 from stakes.dice.reading.typed import parse_all
 from stakes.dice.rolling import Handful, Roller
 
@@ -49,19 +49,16 @@ def _roll(notation: Notation, random: Random, depth: int) -> Roll:
         return [random.choice(faces) for _ in range(number)]
 
     roller = Roller(throw, require_depth(depth))
-    if not notation.steps:
-        require_rollable(notation._replace(sides=notation.sides * notation.repeats), depth)
+    if notation.is_plain:
+        require_rollable(notation.sides * notation.repeats, depth)
     elif notation.may_have_a_gap:
         with suppress(TooLarge):  # then a gap is refused only when a roll falls in it
             counting.count(notation, {}, depth, Work(MOST_WORK / 10))
     totals, verdicts = list[int](), []
     for _ in range(notation.repeats):
-        if notation.steps:
-            rolled = rolling.roll(notation, {}, lambda _, *dice: roller.draw(*dice), depth)
-            sides, outcome = rolled.require_an_outcome().totals, rolled.outcome
-            roller.handfuls += rolled.handfuls
-        else:
-            sides, outcome = tuple(map(roller.total, notation.sides)), ""
+        rolled = rolling.roll(notation, {}, lambda _, *dice: roller.draw(*dice), depth)
+        sides, outcome = rolled.require_an_outcome().totals, rolled.outcome
+        roller.handfuls += rolled.handfuls
         totals += () if outcome else sides
         verdicts.append(outcome or _verdict(*sides))
     reading, notes = notation.reading, wording.notes(notation, depth)

@@ -13,12 +13,13 @@ from random import Random
 
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.dice.checks import MOST_BITS
+from stakes.dice.effort import Work
 from stakes.dice.expression import Notation, Step
 from stakes.dice.mechanics import pools, rolling
 from stakes.dice.mechanics.meaning import Value, work_out
 from stakes.dice.mechanics.rolling import BY_ZERO
 from stakes.dice.mechanics.steps import GAP
-from stakes.dice.mechanics.sweep import Joint, Work
+from stakes.dice.mechanics.sweep import Joint
 
 _SEARCHED = 30_000
 """How many dice and steps may go on finding a roll that falls in a gap."""
@@ -91,6 +92,9 @@ class _Tally:
             )
             for each in dict.fromkeys(map(inputs, cases))
         }
+        if not places and kept[0] == group.readings:  # nothing turns on other dice, as is usual
+            self.parts.append((kept[0], counts[()]))
+            return
         totals = {each: sum(it.values()) for each, it in counts.items()}
         common, found = lcm(*totals.values()), Joint()
         self.work.spend(sum(len(counts[inputs(each)]) for each in cases))
@@ -103,6 +107,8 @@ class _Tally:
 
     def joint(self, wanted: Sequence[int]) -> Joint:
         places, cases = self._together(wanted)
+        if places == [*wanted]:
+            return cases
         pick, found = self._picker(places, wanted), Joint()
         for values, ways in cases.items():
             found[pick(values)] = found.get(pick(values), 0) + ways
@@ -115,7 +121,7 @@ class _Tally:
         for part in [it for it in self.parts if not {*it[0]}.isdisjoint(wanted)]:
             self.parts.remove(part)
             self.work.spend(len(cases) * len(part[1]) / 2)
-            cases = {a + b: ways * more for a, ways in cases.items() for b, more in part[1].items()}
+            cases = part[1] if cases == {(): 1} else _crossed(cases, part[1])
             places += part[0]
         return places, cases
 
@@ -134,6 +140,10 @@ class _Tally:
         if len(found) > 1:
             return itemgetter(*found)
         return itemgetter(slice(found[0], found[0] + 1) if found else slice(0))  # still a tuple
+
+
+def _crossed(one: Joint, other: Joint) -> Joint:
+    return {a + b: ways * more for a, ways in one.items() for b, more in other.items()}
 
 
 def _find_the_gap(notation: Notation, given: Mapping[str, int], depth: int) -> None:

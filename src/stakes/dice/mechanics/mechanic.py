@@ -9,8 +9,8 @@ from stakes.core.display import Dice
 from stakes.core.refusal import TooLarge
 from stakes.dice.checks import USUAL_DEPTH
 from stakes.dice.distribution import distribution
+from stakes.dice.effort import Work
 from stakes.dice.mechanics import rolling
-from stakes.dice.mechanics.sweep import Work
 from stakes.dice.reading import lines
 from stakes.dice.reading.typed import MOST_LETTERS
 from stakes.dice.shown import drawn

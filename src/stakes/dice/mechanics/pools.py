@@ -5,16 +5,15 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from stakes.dice.checks import require_rollable
+from stakes.dice.checks import require_countable, require_rollable
 from stakes.dice.counting import as_plain_dice, weigh
-from stakes.dice.expression import Dice, Notation, Pool, Step, Subtotals
+from stakes.dice.effort import Work
+from stakes.dice.expression import Dice, Pool, Step, Subtotals
 from stakes.dice.mechanics import meaning
 from stakes.dice.mechanics.meaning import READINGS, SIFTINGS, Value, Whole
 from stakes.dice.mechanics.rolling import bound
-from stakes.dice.mechanics.sweep import Joint, Thrown, Work, sweep
+from stakes.dice.mechanics.sweep import Joint, Thrown, sweep
 from stakes.dice.sums import mixture
-
-_NANOSECONDS_A_UNIT = 1_000
 
 
 class Group(NamedTuple):
@@ -56,10 +55,10 @@ def counted(
     group: Group, steps: Sequence[Step], values: Mapping[int, Value], depth: int, work: Work
 ) -> Joint:
     rolled = [bound(steps[it], values) for it in group.rolls]
-    for size in require_rollable(Notation(tuple(rolled)), depth):
-        work.spend(10 + size.work / _NANOSECONDS_A_UNIT * bool(group.readings))
     if not group.readings:
+        work.spend(10 * len(require_rollable(rolled, depth)))
         return {(): 1}
+    require_countable(rolled, depth, work)
     if [steps[it][:2] for it in group.readings] == [("total", tuple(group.rolls))]:
         return {(total,): ways for total, ways in weigh(rolled[0], depth).items()}
 

@@ -88,4 +88,4 @@ def bound(step: Step, values: Mapping[int, Value]) -> Dice | Pool | Subtotals:
 
 @lru_cache(maxsize=1024, typed=True)
 def _require_rollable(expression: Expression, depth: int) -> None:
-    require_rollable(Notation((expression,)), depth)
+    require_rollable([expression], depth)

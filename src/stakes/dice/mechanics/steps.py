@@ -105,16 +105,19 @@ class Steps:
         reading: str,
         notes: Iterable[str],
         outcomes: tuple[str, ...] = (),
-        in_steps: bool = False,
+        in_lines: bool = False,
     ) -> Notation:
-        if self.steps or in_steps or holds_a(Ref, tuple(sides)):
-            sides = [Ref(self.number(each)) for each in sides]
+        is_plain = not (self.steps or in_lines or holds_a(Ref, tuple(sides)))
+        results = tuple(map(self.number, sides))
         names = {
             name: self.number(it) for name, it in self.names.items() if it != Ref(_UNUSED, name)
         }
-        explodes = any(it.explosion for it in parts_of(Dice, (*sides, *self.steps)))
+        explodes = any(it.explosion for it in parts_of(Dice, tuple(self.steps)))
         told = tuple(dict.fromkeys(notes))
-        return Notation(tuple(sides), reading, told, explodes, tuple(self.steps), names, outcomes)
+        steps = tuple(self.steps)
+        return Notation(
+            tuple(sides), reading, told, explodes, steps, results, is_plain, names, outcomes
+        )
 
     def _add(self, step: Step) -> int:
         """What is worked out twice is one step."""

@@ -10,31 +10,13 @@ from math import comb, prod
 from operator import call
 from typing import Any, NamedTuple
 
-from stakes.core.refusal import TooLarge
+from stakes.dice.effort import Work
 from stakes.dice.keeping import Kinds
 from stakes.dice.mechanics.meaning import Reading
-
-MOST_WORK = 500_000
-"""About half a second, in units of one sum."""
 
 Joint = dict[tuple[Any, ...], int]
 """The ways for several values to come out together."""
 Left = tuple[int, ...]
-
-
-class Work:
-    """Each piece is paid for before it is done, so that too much is refused quickly."""
-
-    def __init__(self, most: float = MOST_WORK) -> None:
-        self.left = most
-
-    def spend(self, units: float) -> None:
-        self.left -= units
-        if self.left < 0:
-            raise TooLarge(
-                "This is too large to count exactly. Try fewer or smaller dice, or read less of "
-                "them at once."
-            )
 
 
 class Thrown(NamedTuple):

@@ -140,5 +140,5 @@ class _Reader:
             result = self.steps.call("if", Ref(condition), labels.index(label), result, said=False)
         said = [*self.said, *([f"the first that holds of {listed(labels)}"] if labels else [])]
         return self.steps.notation(
-            (result,), "; ".join(said), self.notes, labels, in_steps=True
+            (result,), "; ".join(said), self.notes, labels, in_lines=True
         )._replace(may_have_a_gap=bool(labels) and not self.is_closed)
