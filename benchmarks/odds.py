@@ -181,9 +181,9 @@ def with_dyce():
 
 def at_the_table():
     from stakes import Table
-    from stakes.games.personae.cast import ready_made
     from stakes.games.personae.house_rules import Rules
     from stakes.games.personae.odds.duel import duel
+    from stakes.games.personae.sheets import ready_made
     from stakes.games.starflower import Starflower
     from stakes.games.starflower.bots.studies import Solve
 

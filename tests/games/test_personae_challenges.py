@@ -3,7 +3,7 @@ from personae_table import STRIKE, Bridge, result
 from playing import Play
 
 from stakes import Refusal
-from stakes.games.personae.cast import ready_made
+from stakes.games.personae.sheets import ready_made
 
 TALK = {"kind": "interaction", "skill": "Argue"}
 POWERS = {

@@ -13,17 +13,17 @@ from stakes.core.consequences import follow
 from stakes.core.data import replace, tag_of
 from stakes.core.knowledge import Knowledge
 from stakes.games.personae import Personae
-from stakes.games.personae.cast import ready_made
-from stakes.games.personae.cast.sheet import Sheet
 from stakes.games.personae.challenges.resolution import pool_of
-from stakes.games.personae.dice.read_dice import Pool, Reroll, read
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds import chances as odds
 from stakes.games.personae.odds.duel import duel
+from stakes.games.personae.read_dice import Pool, Reroll, read
+from stakes.games.personae.sheets import ready_made
+from stakes.games.personae.sheets.attributes import Attributes
+from stakes.games.personae.sheets.effects import EFFECTS
+from stakes.games.personae.sheets.sheet import Sheet
+from stakes.games.personae.sheets.traits import LIMITS, Enhancement, Preternae, Skill
 from stakes.games.personae.studies.fight import Fight
-from stakes.games.personae.traits.attributes import Attributes
-from stakes.games.personae.traits.effects import EFFECTS
-from stakes.games.personae.traits.kinds import LIMITS, Enhancement, Preternae, Skill
 
 GAME = Personae()
 

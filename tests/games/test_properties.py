@@ -10,9 +10,9 @@ from stakes.core.data import tag_of
 from stakes.core.events import Event
 from stakes.core.game import tagged
 from stakes.core.refusal import Refusal
-from stakes.games.personae.cast import ready_made
-from stakes.games.personae.encounters import turns
-from stakes.games.personae.harm.shock import Harm
+from stakes.games.personae.consequences import turns
+from stakes.games.personae.sheets import ready_made
+from stakes.games.personae.sheets.shock import Harm
 from stakes.table.moves import MODULES
 from stakes.table.prompting import moves_of
 from stakes.table.table import Opening, Table

@@ -12,14 +12,14 @@ from stakes.catalogue import find_game
 from stakes.core.forms.house_rules import amend
 from stakes.games.personae.bots import tactics
 from stakes.games.personae.bots.playtest import Fights
-from stakes.games.personae.bots.skirmish import MOST_ROUNDS, Entrant, Skirmish
-from stakes.games.personae.cast import building
 from stakes.games.personae.cast.identities import COMPANY
-from stakes.games.personae.cast.ready_made import BY_NAME
-from stakes.games.personae.cast.sheet import Attributes, Sheet, Skill
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
+from stakes.games.personae.encounters.skirmish import MOST_ROUNDS, Entrant, Skirmish
 from stakes.games.personae.encounters.steps import StartFight
-from stakes.games.personae.traits.kinds import Enhancement, Preternae
+from stakes.games.personae.sheets import building
+from stakes.games.personae.sheets.ready_made import BY_NAME
+from stakes.games.personae.sheets.sheet import Attributes, Sheet, Skill
+from stakes.games.personae.sheets.traits import Enhancement, Preternae
 from stakes.rules import Evening
 
 GAME = find_game("personae")

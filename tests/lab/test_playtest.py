@@ -10,8 +10,8 @@ import pytest
 
 from stakes.catalogue import find_game
 from stakes.core.forms.house_rules import amend
-from stakes.games.personae.cast.sheet import Attributes, Sheet, Skill
 from stakes.games.personae.odds.duel import duel
+from stakes.games.personae.sheets.sheet import Attributes, Sheet, Skill
 from stakes.games.starflower.bots.styles import STYLES
 from stakes.lab.estimates import estimate
 from stakes.simulation.evening import Evening

@@ -94,6 +94,7 @@ def test_it_is_played_in_a_browser_and_waits_if_it_is_taken_away(serve, installe
         (('tag="dive"', 'tag="say"'), "every table has “say”"),
         ((', tag="swam/1"', ""), "Swam needs a tag of its own"),
         (("swam/1", "dived/1"), "Swam needs a tag of its own"),
+        (("def preview(", "def foresee("), "Dive has “foresee”, which has a new name"),
         (("(Divers(),)", "(Divers,)"), "must be instances"),
         (("r.Meta(ge=1, le=3), ", ""), "No form can ask for danger"),
         (("    audience = r.EVERYONE\n", ""), "does not name its audience"),
@@ -119,6 +120,17 @@ def test_the_guide_lists_the_tags_that_are_taken():
     page = (ROOT / "docs" / "programmers" / "add-a-game.md").read_text(encoding="utf-8")
     listed = re.findall(r"`(\w+)`", re.search(r"cannot use their tags:(.*?)\.", page, re.S)[1])
     assert listed == sorted(tagged(Move, MODULES))
+
+
+def test_a_character_keeps_its_id_under_a_new_name(pearls):
+    table = stakes.Table(pearls().Pearls(), "GM", "Ann")
+    table.move("GM", "pick", name="Teo")
+    table.move("Ann", "pick", name="Isa")
+    view = table.move("Ann", "edit", name="Isa", sheet={"name": "Uma", "eyes": 3, "grip": 1})
+    assert {name: one["id"] for name, one in view["state"]["characters"].items()} == {
+        "Teo": 1,
+        "Uma": 2,
+    }
 
 
 def test_a_sheet_is_all_that_a_cast_needs(pearls):

@@ -16,7 +16,7 @@ from PIL import Image
 from websockets.sync.client import connect
 
 from stakes.cli import main
-from stakes.games.personae.cast.ready_made import BY_NAME
+from stakes.games.personae.sheets.ready_made import BY_NAME
 
 # Imports are most of a start, so servers are forked from a process that has made them.
 FORKS = multiprocessing.get_context("forkserver")

@@ -8,7 +8,7 @@ import pytest
 from stakes.catalogue import find_game
 from stakes.core.forms.filling import at_random
 from stakes.core.refusal import Refusal
-from stakes.games.personae.cast.ready_made import CHARACTERS
+from stakes.games.personae.sheets.ready_made import CHARACTERS
 from stakes.table import automatic
 from stakes.table.table import Table
 

@@ -125,6 +125,8 @@ class Card(Data):
     """It starts closed, however short it is."""
     hidden: bool = False
     """The players do not know of it at all."""
+    id: int = 0
+    """Its character's, so that a page knows it for the same card under a new title."""
 
 
 class Track(Data):

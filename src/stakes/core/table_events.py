@@ -5,7 +5,7 @@ from typing import Any
 from stakes.core.data import replace
 from stakes.core.display import Line
 from stakes.core.events import Event, Events
-from stakes.core.forms.house_rules import restored, worded
+from stakes.core.forms.house_rules import restored
 from stakes.core.seats import EVERYONE, THE_GM, Audience, Seat, SeatId, Seats
 from stakes.core.state import State, titled
 from stakes.core.text.parting import secrets_apart
@@ -142,14 +142,13 @@ class SessionStarted(TableEvent, tag="session_started/1"):
 class RulesChanged(TableEvent, tag="rules_changed/1", omit_defaults=True):
     rules: dict[str, Any]
     in_words: tuple[tuple[str, str], ...] = ()
-    """As their form shows them. The first release stored none."""
+    """The same, as their form shows them."""
 
     def apply(self, state: State) -> State:
         return replace(state, rules=restored(state.rules, self.rules))
 
     def tell(self, seats: Seats) -> Line:
-        facts = self.in_words or unlabelled(self.rules)
-        return Line("The house rules change.", tone="business", facts=facts)
+        return Line("The house rules change.", tone="business", facts=self.in_words)
 
 
 class RulebookKept(Event[State], tag="rulebook_kept/1"):
@@ -184,11 +183,6 @@ def next_scene(state: State, title: str = "", text: str = "", picture: str = "")
 def next_session(state: State, title: str = "", text: str = "") -> Events:
     session = SessionStarted(state.session + 1, title, text)
     return SceneEnded(state.scene), session, SceneStarted(state.scene + 1)
-
-
-def unlabelled(rules: dict[str, Any]) -> tuple[tuple[str, str], ...]:
-    """House rules in words, from their names alone."""
-    return tuple((name.replace("_", " ").capitalize(), worded(now)) for name, now in rules.items())
 
 
 def heading(what: str, title: str) -> str:

@@ -45,7 +45,7 @@ def from_text(text: str) -> Grid:
     if declared := re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE):  # Excel's hint, not a row
         delimiter, text = declared[1], text[declared.end() :]
     else:
-        dialect = clevercsv.Sniffer().sniff(text[:_SNIFFED_LETTERS], _DELIMITERS)
+        dialect = clevercsv.Sniffer().sniff(text[:_SNIFFED_LETTERS].replace("\0", ""), _DELIMITERS)
         delimiter = (dialect and dialect.delimiter) or ","
     # Python's reader allows spaces before an opening quote, but not after a closing one.
     trimmed = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', text, flags=re.MULTILINE)

@@ -8,7 +8,7 @@ from stakes.core.events import Events
 from stakes.core.forms.house_rules import HouseRules, WrittenRules, restored
 from stakes.core.seats import DiceSource, Seats
 from stakes.core.state import Arrangements, State, arranged
-from stakes.core.table_events import Announced, RulebookKept, unlabelled
+from stakes.core.table_events import Announced, RulebookKept
 
 
 class Opened(Announced, tag="opened/1"):
@@ -21,7 +21,7 @@ class Opened(Announced, tag="opened/1"):
     unusual: tuple[str, ...] = ()
     """Those that are not as usual, each as NAME=VALUE."""
     in_words: tuple[tuple[str, str], ...] = ()
-    """The same, as their form shows them. The first release stored none."""
+    """The same, as their form shows them."""
 
     def apply(self, state: State) -> State:
         rules = restored(state.rules, self.rules)
@@ -36,9 +36,7 @@ class Opened(Announced, tag="opened/1"):
         return replace(self, rules=self.rules | {"rulebook": public}), RulebookKept(rules.rulebook)
 
     def tell(self, seats: Seats) -> Line | None:
-        names = [each.partition("=")[0] for each in self.unusual]
-        facts = self.in_words or unlabelled({name: self.rules.get(name) for name in names})
-        rules = " ".join(f"{label}: {value}." for label, value in facts)
+        rules = " ".join(f"{label}: {value}." for label, value in self.in_words)
         return Line(f"House rules in play. {rules}", tone="note") if rules else None
 
 

@@ -10,13 +10,16 @@ import msgspec
 
 from stakes.core.data import TEXT_LETTERS, replace
 from stakes.core.events import Event, Events, parted_events
+from stakes.core.forms.house_rules import worded
 from stakes.core.game import Game, tagged
-from stakes.core.seats import SeatId
+from stakes.core.seats import SeatId, only
 from stakes.core.state import State
+from stakes.core.table_events import RulesChanged
 from stakes.core.text.names import fold
 from stakes.core.text.secret_parts import names_in_secret, still_open
 from stakes.table.entry import Entry
 from stakes.table.moves import MODULES
+from stakes.table.moves.undo import AlsoUndone
 from stakes.table.notebook.events import News, PageRemoved, PageShown
 from stakes.table.notebook.importing import parted_page
 from stakes.table.notebook.pages import Page, page_id
@@ -49,26 +52,47 @@ class _Shown(_ByTitle, tag="notebook_shown/1"):
     pass
 
 
+class _SecretUndone(Event[State], tag="secret_undone/1"):
+    seat: SeatId
+
+
+_OLD_EVENTS = _Written, _Removed, _Shown, _SecretUndone
+
+
 @cache
 def entry_decoder(game: Game[Any]) -> Callable[[bytes], Entry[Any]]:
     """A function from a stored entry to today's. It raises `ValueError` for one that is unknown."""
-    kinds: list[Any] = [
-        *(tagged(Event, MODULES) | game.events).values(),
-        _Written,
-        _Removed,
-        _Shown,
-    ]
+    kinds: list[Any] = [*(tagged(Event, MODULES) | game.events).values(), *_OLD_EVENTS]
     decoder = msgspec.json.Decoder(Entry[reduce(or_, kinds)])  # type: ignore[misc]
     parting = {kind for kind in kinds if kind.parted is not Event.parted}
-    may_change = {Opened, _Written, _Removed, _Shown, *parting}
+    may_change = {Opened, RulesChanged, *_OLD_EVENTS, *parting}
 
     def decode(stored: bytes) -> Entry[Any]:
         entry: Entry[Any] = decoder.decode(stored)
         if may_change.isdisjoint(map(type, entry.events)):
             return entry
-        return replace(entry, events=tuple(_upgraded(game, entry.events)))
+        return replace(entry, events=tuple(_upgraded(game, [*map(_as_today, entry.events)])))
 
     return decode
+
+
+def _as_today(event: Event[Any]) -> Event[Any]:
+    match event:
+        case Opened(in_words=()):
+            names = (rule.partition("=")[0] for rule in event.unusual)
+            return replace(
+                event, in_words=_in_words({name: event.rules.get(name) for name in names})
+            )
+        case RulesChanged(in_words=()):
+            return replace(event, in_words=_in_words(event.rules))
+        case _SecretUndone(seat=seat):
+            return AlsoUndone(only(seat), "what you did in secret since then.", seat)
+    return event
+
+
+def _in_words(rules: dict[str, Any]) -> tuple[tuple[str, str], ...]:
+    """Word house rules from their names alone, for an event that stored no labels."""
+    return tuple((name.replace("_", " ").capitalize(), worded(now)) for name, now in rules.items())
 
 
 def _upgraded(game: Game[Any], events: Events) -> Events:

@@ -1,9 +1,9 @@
 """Personae, by Craig Hatler Games: highest die plus an attribute, in encounters that escalate.
 
-An identity (`cast`) issues one of the `challenges`. Once its reactors have answered, the steps of
-its resolution fall due one by one, each waiting for any dice. An attack that lands does `harm`.
-Challenges start and escalate `encounters`, whose end heals or kills. `odds` and `bots` build
-their pools with the table's own functions.
+From the bottom up: `read_dice` compares two throws, `sheets` makes their pools, `odds` counts them.
+`state` is what is on the table, and `consequences` are the events that change it. `challenges` are
+the heart of the game, and `encounters`, `harm` and `growth` are the moves around them. `cast` shows
+it all, `bots` play it, and `studies` answer a designer.
 """
 
 from stakes.games.personae.game import Personae

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from stakes.games.personae.board import board
-from stakes.games.personae.bots import outlook, tactics
+from stakes.games.personae import invoking
+from stakes.games.personae.bots import tactics
 from stakes.games.personae.bots.lesson import LESSON
 from stakes.games.personae.bots.playtest import Fights
 from stakes.games.personae.bots.standing import Answers
 from stakes.games.personae.cast import builder
+from stakes.games.personae.cast.board import board
 from stakes.games.personae.cast.identities import COMPANY
 from stakes.games.personae.challenges import (
     answering,
@@ -22,13 +23,13 @@ from stakes.games.personae.challenges import (
     results,
     salvaging,
 )
-from stakes.games.personae.encounters import attacks, order, steps, turns
+from stakes.games.personae.consequences import earning, escalation, traits_in_use, turns, wounds
+from stakes.games.personae.encounters import attacks, order, outlook, steps
 from stakes.games.personae.encounters.steps import Refreshed
-from stakes.games.personae.growth import buying, earning
-from stakes.games.personae.harm import care, conditions, healing, wounds
+from stakes.games.personae.growth import buying
+from stakes.games.personae.harm import care, conditions, healing
 from stakes.games.personae.state import Challenge, Identity, State
 from stakes.games.personae.studies import balance, builds, challenge, fight, grid
-from stakes.games.personae.traits import in_use, invoking
 from stakes.rules import (
     Board,
     Event,
@@ -57,7 +58,8 @@ class Personae(Game[State]):
     uses_dice = True
     modules = (
         *(issuing, calls, answering, helping, closing, results, attacks, order, turns, steps),
-        *(salvaging, invoking, in_use, healing, care, conditions, wounds, earning, buying),
+        escalation,
+        *(salvaging, invoking, traits_in_use, healing, care, conditions, wounds, earning, buying),
         *(builder, forecast, outlook, balance, builds, challenge, grid, fight),
     )
     kits = (COMPANY,)
@@ -78,7 +80,7 @@ class Personae(Game[State]):
 
     def react(self, state: State, event: Event[Any]) -> Events:
         match event:
-            case steps.Engaged() | healing.Healed() | salvaging.Salvaged():
+            case escalation.Engaged() | healing.Healed() | salvaging.Salvaged():
                 return list(event.aftermath(state))
             case SceneEnded():
                 return list(steps.calm(state, scene_ends=True))

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Self
 
-from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import Additions, Choice, Kind, usual_answer
-from stakes.games.personae.dice.read_dice import Degree, Faces, Pool, Reroll
-from stakes.games.personae.harm.shock import MOST_SHOCK, Harm
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.traits.effects import Role
-from stakes.games.personae.traits.kinds import LIMITS, Duration, Limit, Usable
+from stakes.games.personae.read_dice import Degree, Faces, Pool, Reroll
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.effects import Role
+from stakes.games.personae.sheets.pools import Additions, Choice, Kind, usual_answer
+from stakes.games.personae.sheets.sheet import Sheet
+from stakes.games.personae.sheets.shock import MOST_SHOCK, Harm
+from stakes.games.personae.sheets.traits import LIMITS, Duration, Limit, Usable
 from stakes.rules import Candidates, Data, Refusal, Seat, SeatId, match, replace, without
 from stakes.rules.cast import OWN, CastState, Character
 

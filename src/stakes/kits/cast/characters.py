@@ -72,6 +72,8 @@ T = TypeVar("T", bound=Sheet)
 
 
 class _WithTrappings(Data, Generic[T], kw_only=True):
+    id: int = 0
+    """Given as the character enters. It stays the same through any change of name."""
     secret_sheet: T | None = None
     """The sheet as it was when its secrets were last written, for those who may know them."""
     portrait_id: str = ""
@@ -118,6 +120,8 @@ class CastState(State, Generic[T, C], kw_only=True):
     character_type: ClassVar[type[Character[Any]]] = Character
 
     characters: dict[str, C] = {}
+    """By their present names, which is how moves and events refer to them."""
+    characters_entered: int = 0
     hidden: dict[str, T] = {}
     """The sheets of NPCs that only the GM knows of."""
     hidden_portraits: dict[str, str] = {}
@@ -131,6 +135,11 @@ class CastState(State, Generic[T, C], kw_only=True):
 
     def including(self, character: C) -> Self:
         return replace(self, characters=self.characters | {character.name: character})
+
+    def joined_by(self, character: C) -> Self:
+        """Return the state with a new character, who gets the next id."""
+        id = self.characters_entered + 1
+        return replace(self, characters_entered=id).including(replace(character, id=id))
 
     def renamed(self, old: str, new: str) -> Self:
         """A game that keeps names anywhere else extends this, and `retired`."""

@@ -29,9 +29,9 @@ class Entered(Event[AnyCast], Generic[T], tag="entered/1", kw_only=True):
 
     def apply(self, state: AnyCast) -> AnyCast:
         if self.sheet is None:
-            return state.including(state.character_type(self.name, self.seat, True, shown=False))
+            return state.joined_by(state.character_type(self.name, self.seat, True, shown=False))
         character = state.character_type(self.sheet.name, self.seat, self.npc)
-        return state.including(character.with_sheet(self.sheet))
+        return state.joined_by(character.with_sheet(self.sheet))
 
     def tell(self, seats: Seats) -> Line:
         if self.sheet is None:

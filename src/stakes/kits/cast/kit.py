@@ -189,6 +189,7 @@ class Cast(Kit[S], SheetFormat[T]):
                 group=self._group(each),
                 portrait=each.portrait_id,
                 folded=each.off_stage or self.has_fallen(each),
+                id=each.id,
             )
             yield self.card(state, seat, each, usual)
 

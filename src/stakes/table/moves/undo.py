@@ -15,7 +15,7 @@ from stakes.core.events import Event, Events
 from stakes.core.forms.prompts import Option, Preview, Prompt, choice
 from stakes.core.moves import Move
 from stakes.core.refusal import Refusal
-from stakes.core.seats import Audience, Seat, SeatId, Seats, hears, only
+from stakes.core.seats import Audience, Seat, SeatId, Seats, hears
 from stakes.core.state import State, UndoRequest, arranged
 from stakes.core.table_events import Announced, HandedOver, SceneEnded
 from stakes.core.text.words import count, quoted
@@ -100,20 +100,6 @@ class AlsoUndone(Event[State], tag="also_undone/1"):
 
     def tell(self, seats: Seats) -> Line:
         return Line(f"Taken back with it: {self.words}", tone="business")
-
-
-class SecretUndone(Event[State], tag="secret_undone/1"):
-    """As stored tables have it, where they name no move."""
-
-    survives_undo = True
-    seat: SeatId
-
-    @property
-    def audience(self) -> Audience:
-        return only(self.seat)
-
-    def tell(self, seats: Seats) -> Line:
-        return Line("What you did in secret since then is taken back with it.", tone="business")
 
 
 class Undo(Move[MoveContext], tag="undo"):

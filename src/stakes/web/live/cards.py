@@ -51,7 +51,10 @@ class Cards:
             openings.setdefault(prompt.move, []).append((key, prompt))
         was, drawn = self._drawn, {}
         for card in found:
-            key, shown = f"{card.title} {card.secret}", (card, [*_buttons(card, openings)])
+            key, shown = (
+                f"{card.id or card.title!r} {card.secret}",
+                (card, [*_buttons(card, openings)]),
+            )
             drawn[key] = (
                 was[key] if key in was and was[key][0] == shown else (shown, self._draw(*shown))
             )

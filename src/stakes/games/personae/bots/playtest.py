@@ -8,7 +8,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from stakes.games.personae.bots.skirmish import (
+from stakes.games.personae.challenges.closing import Closed
+from stakes.games.personae.challenges.results import Banked, Committed, Compared
+from stakes.games.personae.challenges.wording import means
+from stakes.games.personae.consequences.wounds import Struck
+from stakes.games.personae.encounters.skirmish import (
     MOST_ROUNDS,
     Counting,
     Entrant,
@@ -16,18 +20,13 @@ from stakes.games.personae.bots.skirmish import (
     Targets,
     uncounted,
 )
-from stakes.games.personae.cast import ready_made
-from stakes.games.personae.cast.sheet import Sheet, rated
-from stakes.games.personae.challenges.closing import Closed
-from stakes.games.personae.challenges.results import Banked, Committed, Compared
-from stakes.games.personae.challenges.wording import means
-from stakes.games.personae.dice import pools
-from stakes.games.personae.harm.wounds import Struck
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.games.personae.odds.worth import enhancements
+from stakes.games.personae.sheets import pools, ready_made
+from stakes.games.personae.sheets.sheet import Sheet, rated
+from stakes.games.personae.sheets.traits import MOST_DICE
 from stakes.games.personae.state import State
-from stakes.games.personae.traits.kinds import MOST_DICE
 from stakes.rules import (
     Evening,
     Events,

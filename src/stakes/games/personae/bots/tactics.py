@@ -8,15 +8,15 @@ from stakes.games.personae.challenges.calls import Decline
 from stakes.games.personae.challenges.habits import enemies
 from stakes.games.personae.challenges.issuing import Issue
 from stakes.games.personae.challenges.wording import plain_declaration
-from stakes.games.personae.dice import pools
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
 from stakes.games.personae.encounters.order import EndTurn
 from stakes.games.personae.encounters.steps import Deescalate
 from stakes.games.personae.harm.care import Stabilise
 from stakes.games.personae.harm.healing import PATIENTS, Heal, remedies
 from stakes.games.personae.odds.promise import best_answer, best_attack
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.traits import Usable
 from stakes.games.personae.state import Challenge, Identity, Side, State, issuing_one
-from stakes.games.personae.traits.kinds import Usable
 from stakes.rules import Move, Seat
 
 

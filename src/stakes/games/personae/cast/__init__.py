@@ -1,1 +1,1 @@
-"""Identities: their sheets, the limits on a new one, the builder, and their cards."""
+"""Identities at the table: the cast kit, the builder, their cards and the board."""

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from stakes.games.personae.cast import creation
 from stakes.games.personae.cast.identities import COMPANY, sheet_form
-from stakes.games.personae.cast.sheet import TRAIT_LISTS, Sheet, faults, rated, tidied, useless
 from stakes.games.personae.growth.companions import could_take_one, unfilled
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.odds import shelf
+from stakes.games.personae.sheets import creation
+from stakes.games.personae.sheets.sheet import TRAIT_LISTS, Sheet, faults, rated, tidied, useless
 from stakes.games.personae.state import Identity, State, key_of
-from stakes.games.personae.traits import shelf
 from stakes.games.personae.warnings import warnings_among
 from stakes.rules import Events, Field, Forbidden, Preview, Prompt, Refusal, Seat, replace
 from stakes.rules.cast import CastMove, CastState, Edit, Hidden

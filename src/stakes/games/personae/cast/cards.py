@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from stakes.games.personae.cast.sheet import Sheet, by_sheet, described
 from stakes.games.personae.growth.buying import to_spare
-from stakes.games.personae.harm.shock import MOST_SHOCK
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.sheets.attributes import ATTRIBUTES
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet, described
+from stakes.games.personae.sheets.shock import MOST_SHOCK
+from stakes.games.personae.sheets.traits import Preternae, Sphere, Usable
 from stakes.games.personae.state import Identity, State, key_of
-from stakes.games.personae.traits.attributes import ATTRIBUTES
-from stakes.games.personae.traits.kinds import Preternae, Sphere, Usable
 from stakes.rules import Card, Gauge, Section, Shortcut, count, replace, signed
 
 _SPARE = {

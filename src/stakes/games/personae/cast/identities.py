@@ -4,15 +4,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from stakes.games.personae.cast import cards, creation, ready_made, sheet_files
-from stakes.games.personae.cast.sheet import Sheet, by_sheet, rated, tidied, useless
+from stakes.games.personae.cast import cards
 from stakes.games.personae.challenges.closing import Closed
-from stakes.games.personae.encounters.order import Left, obstacles_out
+from stakes.games.personae.consequences.escalation import Left, obstacles_out
+from stakes.games.personae.consequences.wounds import restated
 from stakes.games.personae.growth import companions
-from stakes.games.personae.harm.wounds import restated
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.sheets import creation, files, ready_made
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet, rated, tidied, useless
+from stakes.games.personae.sheets.traits import Skill
 from stakes.games.personae.state import Identity, State, in_a_challenge
-from stakes.games.personae.traits.kinds import Skill
 from stakes.rules import (
     Card,
     Event,
@@ -33,13 +34,13 @@ class Company(Cast[State, Sheet]):
     lurking, npcs, opening = (ready_made.LURKING,), ready_made.FOES, ready_made.OPENING
     ready_made = ready_made.CHARACTERS
     omits, refusal_code = ("character",), "creation"
-    columns, listing = sheet_files.COLUMNS, "skills"
+    columns, listing = files.COLUMNS, "skills"
     columns_in_words = (
         "name, the six attributes, toughness, gear, and skills like “Strike 3 STA; Channel 2 RES”"
     )
 
     def read(self, fields: Mapping[str, Any]) -> Sheet:
-        return sheet_files.read_sheet(fields)
+        return files.read_sheet(fields)
 
     def problems(self, sheet: Sheet, rules: Rules, player: bool) -> list[str]:
         sheet = tidied(sheet)

@@ -1,1 +1,1 @@
-"""A challenge, from its declaration through its answers and its dice to its result."""
+"""A challenge, from its declaration to its result. `phases` is the map of this folder."""

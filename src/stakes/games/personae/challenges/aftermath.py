@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from stakes.games.personae import read_dice
 from stakes.games.personae.challenges.results import FollowedUp, HitsBought
-from stakes.games.personae.dice import pools, read_dice
-from stakes.games.personae.dice.read_dice import Degree, Pool
-from stakes.games.personae.growth.earning import credit
-from stakes.games.personae.harm import shock
-from stakes.games.personae.harm.wounds import Struck, fading
+from stakes.games.personae.consequences.earning import credit
+from stakes.games.personae.consequences.traits_in_use import Invoked
+from stakes.games.personae.consequences.wounds import Struck, fading
+from stakes.games.personae.read_dice import Degree, Pool
+from stakes.games.personae.sheets import pools, shock
 from stakes.games.personae.state import ACTOR, Challenge, State
-from stakes.games.personae.traits.in_use import Invoked
 from stakes.rules import Event, replace
 
 

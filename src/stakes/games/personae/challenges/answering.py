@@ -7,10 +7,10 @@ from stakes.games.personae.challenges import forecast
 from stakes.games.personae.challenges.habits import likely_answer
 from stakes.games.personae.challenges.rolling import Rolling
 from stakes.games.personae.challenges.wording import headline, means, own_words
-from stakes.games.personae.dice.pools import DIFFICULTIES, NORMAL, Choice
 from stakes.games.personae.events import InChallenge
+from stakes.games.personae.sheets.attributes import Score
+from stakes.games.personae.sheets.pools import DIFFICULTIES, NORMAL, Choice
 from stakes.games.personae.state import Challenge, Identity, Side, State
-from stakes.games.personae.traits.attributes import Score
 from stakes.rules import (
     Forbidden,
     Line,

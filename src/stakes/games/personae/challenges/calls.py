@@ -12,8 +12,8 @@ from stakes.games.personae.challenges.issuing import (
 )
 from stakes.games.personae.challenges.rolling import only_for
 from stakes.games.personae.challenges.wording import a_kind
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import Choice, Kind
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.pools import Choice, Kind
 from stakes.games.personae.state import Call, Identities, Identity, State, unable
 from stakes.rules import (
     EVERYONE,

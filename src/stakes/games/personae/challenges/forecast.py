@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from stakes.games.personae.challenges.habits import likely_answer
 from stakes.games.personae.challenges.resolution import pool_of
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import DIFFICULTIES, NORMAL, ORDINARY, Choice
-from stakes.games.personae.dice.read_dice import Pool
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
 from stakes.games.personae.odds.chances import Chances, chances, success, work, work_in_full
+from stakes.games.personae.read_dice import Pool
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.pools import DIFFICULTIES, NORMAL, ORDINARY, Choice
 from stakes.games.personae.state import ACTOR, Challenge, State
 from stakes.games.personae.warnings import CAREFUL, warnings_among
 from stakes.rules import (

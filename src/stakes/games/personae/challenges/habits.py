@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
-from stakes.games.personae.cast.sheet import Sheet, by_sheet
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import Choice, Kind
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.promise import best_answer, best_attack, best_enhanced
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.pools import Choice, Kind
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet
 from stakes.games.personae.state import Challenge, Identity, State
 from stakes.rules import Refusal
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from stakes.games.personae.cast.sheet import LEAST_THRESHOLD
 from stakes.games.personae.events import InChallenge, ToIdentity
+from stakes.games.personae.sheets.sheet import LEAST_THRESHOLD
 from stakes.games.personae.state import ABLE, ACTOR, Challenge, Identities, Identity, State
 from stakes.rules import (
     EVERYONE,

@@ -16,9 +16,10 @@ from stakes.games.personae.challenges.wording import (
     plain_declaration,
     used,
 )
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import Choice, Kind
-from stakes.games.personae.encounters import steps, turns
+from stakes.games.personae.consequences import escalation, turns
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.attributes import Score
+from stakes.games.personae.sheets.pools import Choice, Kind
 from stakes.games.personae.state import (
     ABLE,
     ACTOR,
@@ -29,7 +30,6 @@ from stakes.games.personae.state import (
     State,
     issuing_one,
 )
-from stakes.games.personae.traits.attributes import Score
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -188,7 +188,7 @@ class Issue(Rolling, tag="challenge", kw_only=True):
             in_encounter=state.encounter is not None or not self.one_off,
             extra_hits=self.extra_hits,
         )
-        entering = steps.entering(state, challenge)
+        entering = escalation.entering(state, challenge)
         return [
             *entrances(state, actor, *reactors),
             Issued(challenge, own_words(actor, roll, role)),

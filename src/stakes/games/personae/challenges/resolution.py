@@ -1,12 +1,14 @@
-"""A challenge's way from its last answer to its result. Each step is asked for in turn."""
+"""The phases of a challenge that follow its last answer: the dice, and what comes of them."""
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, takewhile, zip_longest
+from itertools import zip_longest
 from typing import Any, Literal
 
+from stakes.games.personae import read_dice
 from stakes.games.personae.challenges import aftermath
 from stakes.games.personae.challenges.closing import Closed
+from stakes.games.personae.challenges.phases import Phase, phase_of
 from stakes.games.personae.challenges.results import (
     Banked,
     Committed,
@@ -16,15 +18,14 @@ from stakes.games.personae.challenges.results import (
     HitsBought,
     Thrown,
 )
-from stakes.games.personae.dice import pools, read_dice
-from stakes.games.personae.dice.pools import Choice
-from stakes.games.personae.dice.read_dice import Degree, Faces, Pool
-from stakes.games.personae.encounters import turns
-from stakes.games.personae.growth.earning import practice
-from stakes.games.personae.harm import shock
-from stakes.games.personae.harm.wounds import HarmChanged
+from stakes.games.personae.consequences import turns
+from stakes.games.personae.consequences.earning import practice
+from stakes.games.personae.consequences.traits_in_use import spending
+from stakes.games.personae.consequences.wounds import HarmChanged
+from stakes.games.personae.read_dice import Degree, Faces, Pool
+from stakes.games.personae.sheets import pools, shock
+from stakes.games.personae.sheets.pools import Choice
 from stakes.games.personae.state import ACTOR, Challenge, Side, State, Step
-from stakes.games.personae.traits.in_use import spending
 from stakes.rules import Event, Events, Throw, replace
 
 # Under `ties=reroll`, huge pools of tiny dice would otherwise tie for ever.
@@ -102,31 +103,27 @@ def steps_for(rolled: dict[int, Pool]) -> tuple[Step, ...]:
 
 
 def _next(state: State, challenge: Challenge) -> Events:
-    reactors = dict(state.reactors(challenge))
-    if state.identities[challenge.actor].negated:
-        return [Closed(challenge.id, "negated")]
-    if not reactors:
-        compared = any(side.standing == "done" for side in challenge.sides)
-        return _conclude(state, challenge) if compared else [Closed(challenge.id, "negated")]
-    if challenge.steps or not all(side.choice for side in reactors.values()):
-        return ()
-    if not challenge.rolls:
-        return () if _must_wait(state, challenge) else _begin(state, challenge, reactors)
-    for place, side in reactors.items():
-        if side.standing == "open":
+    """Return what takes a challenge on from its phase, if that waits for nobody."""
+    match phase_of(state, challenge):
+        case Phase.READY:
+            return _begin(state, challenge, dict(state.reactors(challenge)))
+        case Phase.COMPARING:
+            place = next(n for n, side in state.reactors(challenge) if side.standing == "open")
             return _settle(state, challenge, place)
+        case Phase.TIED:
+            return [_break_the_tie(challenge, [place for place, _ in state.reactors(challenge)])]
+        case Phase.DECIDED:
+            return _conclude(state, challenge)
+        case Phase.LAPSED:
+            return [Closed(challenge.id, "negated")]
+    return ()
+
+
+def _break_the_tie(challenge: Challenge, tied: list[int]) -> Event[State]:
     if challenge.rolls >= MOST_ROLLS:
-        return [Closed(challenge.id, "deadlock")]
-    again = {n: pool for n in (ACTOR, *reactors) if (pool := challenge.sides[n].pool)}
-    return [call_dice(challenge, again, list(reactors))]
-
-
-def _must_wait(state: State, challenge: Challenge) -> bool:
-    """Whether one of its parties rolls in another first, whose harm must count in this one."""
-    earlier = takewhile(lambda other: other is not challenge, state.challenges.values())
-    ready = (other for other in earlier if all(side.choice for _, side in state.reactors(other)))
-    ahead = chain(ready, (other for other in state.challenges.values() if other.rolls))
-    return any(name in challenge.parties for other in ahead for name in other.parties)
+        return Closed(challenge.id, "deadlock")
+    again = {place: pool for place in (ACTOR, *tied) if (pool := challenge.sides[place].pool)}
+    return call_dice(challenge, again, tied)
 
 
 def _begin(state: State, challenge: Challenge, reactors: dict[int, Side]) -> Events:

@@ -1,9 +1,9 @@
 """The events of a challenge's resolution, and how the story tells its dice."""
 
+from stakes.games.personae import read_dice
 from stakes.games.personae.challenges.wording import sympathies
-from stakes.games.personae.dice import read_dice
-from stakes.games.personae.dice.read_dice import Comparison, Degree, Faces, Pool
 from stakes.games.personae.events import InChallenge
+from stakes.games.personae.read_dice import Comparison, Degree, Faces, Pool
 from stakes.games.personae.state import ACTOR, Challenge, Last, Side, State, Step
 from stakes.rules import Dice, Line, Seats, count, listed, replace, signed
 

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from typing import Annotated, Any
 
-from stakes.games.personae.cast.sheet import Sheet, by_sheet
 from stakes.games.personae.challenges.habits import likely_roll
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import Choice, Kind
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.attributes import AUTOMATIC, TITLES, Attribute
+from stakes.games.personae.sheets.effects import Role
+from stakes.games.personae.sheets.pools import Choice, Kind
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.traits import Enhancement
 from stakes.games.personae.state import Identity, State
-from stakes.games.personae.traits.attributes import AUTOMATIC, TITLES, Attribute
-from stakes.games.personae.traits.effects import Role
-from stakes.games.personae.traits.kinds import Enhancement
 from stakes.rules import (
     Field,
     Meta,

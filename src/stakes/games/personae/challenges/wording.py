@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import Choice
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.effects import Role
+from stakes.games.personae.sheets.pools import Choice
 from stakes.games.personae.state import Challenge, Identity
-from stakes.games.personae.traits.effects import Role
 from stakes.rules import SeatId, Seats, listed, signed
 
 PLAIN_DECLARATIONS = ("Uses {preternae}.", "Uses {skill}.", "Relies on {attribute}.", "Acts.")

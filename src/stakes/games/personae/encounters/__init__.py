@@ -1,1 +1,1 @@
-"""Encounters: the steps between a scene and a fight, and the order of turns."""
+"""Encounters: the steps between a scene and a fight, its order, and how it is likely to go."""

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from stakes.games.personae.challenges import habits
 from stakes.games.personae.challenges.issuing import ACTORS, MOST_REACTORS, REACTORS, Issue
 from stakes.games.personae.challenges.wording import plain_declaration, used
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import Choice, Kind
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
 from stakes.games.personae.encounters.order import THE_ENCOUNTER, Reordered, outside
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.pools import Choice, Kind
 from stakes.games.personae.state import ABLE, Identities, Identity, State, issuing_one
 from stakes.rules import (
     Event,

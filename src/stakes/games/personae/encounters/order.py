@@ -1,8 +1,9 @@
 """Ending a turn, leaving an encounter, and setting its order."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
+from stakes.games.personae.consequences.escalation import Left
 from stakes.games.personae.events import InEncounter
 from stakes.games.personae.state import Encounter, Identities, Identity, State, in_a_challenge
 from stakes.rules import (
@@ -89,35 +90,6 @@ class EndTurn(InAnEncounter, tag="end_turn"):
         if state.identities[name].seat != seat.id and not seat.is_gm:
             raise Forbidden(f"It is {name}’s turn, so only their player or the chorus can end it.")
         return turn
-
-
-class Left(InEncounter, tag="left/1", omit_defaults=True):
-    is_incidental = True
-    identity: str
-    obstacle: bool = False
-    """It is still there, but has no turn."""
-
-    def change(self, encounter: Encounter) -> Encounter:
-        place = encounter.order.index(self.identity)
-        order = encounter.order[:place] + encounter.order[place + 1 :]
-        if encounter.turn != self.identity:
-            return replace(encounter, order=order)
-        if not order:
-            return replace(encounter, order=(), turn=None)
-        laps, place = divmod(place, len(order))
-        return replace(encounter, order=order, turn=order[place], round=encounter.round + laps)
-
-    def tell(self, seats: Seats) -> Line | None:
-        return (
-            None if self.obstacle else Line(f"{self.identity} leaves the encounter.", tone="note")
-        )
-
-
-def obstacles_out(state: State, names: Iterable[str]) -> list[Left]:
-    """An obstacle has no place in the order."""
-    order = state.encounter.order if state.encounter else ()
-    known = (state.identities[name] for name in names if name in order)
-    return [Left(each.name, obstacle=True) for each in known if each.known and each.known.obstacle]
 
 
 class Leave(InAnEncounter, tag="leave"):

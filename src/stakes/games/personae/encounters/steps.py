@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from stakes.games.personae.bots import outlook
 from stakes.games.personae.challenges.closing import Closed
-from stakes.games.personae.encounters import turns
-from stakes.games.personae.encounters.order import JOINERS, THE_ENCOUNTER, Reordered, obstacles_out
+from stakes.games.personae.consequences import turns
+from stakes.games.personae.consequences.earning import credit
+from stakes.games.personae.consequences.escalation import Stepped
+from stakes.games.personae.consequences.traits_in_use import Released
+from stakes.games.personae.consequences.wounds import HarmChanged
+from stakes.games.personae.encounters import outlook
+from stakes.games.personae.encounters.order import JOINERS, THE_ENCOUNTER, Reordered
 from stakes.games.personae.events import InEncounter
-from stakes.games.personae.growth.earning import credit
 from stakes.games.personae.harm import conditions
-from stakes.games.personae.harm.shock import MOST_SHOCK, Harm
-from stakes.games.personae.harm.wounds import HarmChanged
-from stakes.games.personae.state import Challenge, Encounter, Level, State
-from stakes.games.personae.traits.in_use import Released
+from stakes.games.personae.sheets.shock import MOST_SHOCK, Harm
+from stakes.games.personae.state import Encounter, Level, State
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -35,64 +36,6 @@ from stakes.rules import (
     replace,
 )
 from stakes.rules.cast import characters_field, entrances
-
-
-class Stepped(Event[State], tag="stepped/1"):
-    audience = EVERYONE
-    was: Level | None
-    level: Level
-    first: str | None = None
-    """Whoever started or escalated it, and so acts first."""
-    challenge: str = ""
-    by: SeatId | None = None
-    """Who stepped it down."""
-
-    @property
-    def thread(self) -> str:
-        return self.challenge
-
-    def apply(self, state: State) -> State:
-        if not state.encounter:
-            state = state.refreshed("encounter")
-        before = state.encounter or Encounter(self.level)
-        violent = before.was_violent or self.level == "violent"
-        now = replace(before, level=self.level, was_violent=violent, calm_asked_by=None)
-        if self.first:
-            others = (name for name in now.order if name != self.first)
-            now = replace(now, order=(self.first, *others), turn=self.first, round=1, actions=None)
-        return replace(state, encounter=now, fought_in=state.scene if violent else state.fought_in)
-
-    def tell(self, seats: Seats) -> Line:
-        if self.was is None:
-            return Line(f"A {self.level} encounter begins.", tone="note")
-        if self.level == "violent":
-            return Line("The encounter turns violent.", tone="note")
-        who = f"{seats[self.by].name} de-escalates. " if self.by else ""
-        return Line(f"{who}The encounter is no longer violent.", tone="note")
-
-
-class Engaged(InEncounter, tag="engaged/1"):
-    triggers_reactions = (
-        True  # whether one is an obstacle may be on a sheet that the actor cannot see
-    )
-    identities: tuple[str, ...]
-
-    def aftermath(self, state: State) -> Events:
-        return obstacles_out(state, self.identities)
-
-    def change(self, encounter: Encounter) -> Encounter:
-        order = (*encounter.order, *(n for n in self.identities if n not in encounter.order))
-        return replace(encounter, order=order, turn=encounter.turn or order[0])
-
-
-def entering(state: State, challenge: Challenge) -> Events:
-    """What issuing this challenge does to the encounter."""
-    if not challenge.in_encounter:
-        return []
-    was = state.encounter.level if state.encounter else None
-    level: Level = "violent" if challenge.kind == "attack" else was or "nonviolent"
-    steps = [Stepped(was, level, challenge.actor, challenge.id)] if level != was else []
-    return [*steps, Engaged(tuple(challenge.parties))]
 
 
 class Stepping(Move[State], rename={"level": "from"}):

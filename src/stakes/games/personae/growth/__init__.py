@@ -1,1 +1,1 @@
-"""How a character grows: earning development points, spending them, and companions."""
+"""How a character grows: `buying` with development points, and `companions`."""

@@ -6,16 +6,14 @@ from typing import Annotated, Any
 
 from msgspec import to_builtins
 
-from stakes.games.personae.cast import creation
-from stakes.games.personae.cast.sheet import Sheet, by_sheet, rated
-from stakes.games.personae.growth import purchases
-from stakes.games.personae.growth.earning import of_the_chorus
-from stakes.games.personae.growth.purchases import LIST_OF, Upgrade
+from stakes.games.personae.consequences.earning import of_the_chorus
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.state import Identities, Identity, State, in_a_challenge
-from stakes.games.personae.traits import shelf
-from stakes.games.personae.traits.attributes import ATTRIBUTES, Attribute
-from stakes.games.personae.traits.kinds import (
+from stakes.games.personae.odds import shelf
+from stakes.games.personae.sheets import creation, purchases
+from stakes.games.personae.sheets.attributes import ATTRIBUTES, Attribute
+from stakes.games.personae.sheets.purchases import LIST_OF, Upgrade
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet, rated
+from stakes.games.personae.sheets.traits import (
     DURATIONS,
     Enhancement,
     Preternae,
@@ -23,6 +21,7 @@ from stakes.games.personae.traits.kinds import (
     Sphere,
     Trait,
 )
+from stakes.games.personae.state import Identities, Identity, State, in_a_challenge
 from stakes.games.personae.warnings import warnings_among
 from stakes.rules import (
     EVERYONE,

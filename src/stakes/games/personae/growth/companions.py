@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from stakes.games.personae.cast.creation import COMPANION_POTENTIAL
-from stakes.games.personae.cast.sheet import Sheet
 from stakes.games.personae.growth.buying import ADVANCING, Advance, to_spare
+from stakes.games.personae.sheets.creation import COMPANION_POTENTIAL
+from stakes.games.personae.sheets.sheet import Sheet
+from stakes.games.personae.sheets.traits import Enhancement
 from stakes.games.personae.state import Identity, State
-from stakes.games.personae.traits.kinds import Enhancement
 from stakes.rules import Event, Refusal, Seat
 
 

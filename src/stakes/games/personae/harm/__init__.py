@@ -1,1 +1,1 @@
-"""Harm: the arithmetic of `shock`, the `wounds` that the story records, and `care`."""
+"""Moves about harm: `care` for it, `healing` with a trait, and the chorus’s `conditions`."""

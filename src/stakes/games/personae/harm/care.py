@@ -6,20 +6,13 @@ from typing import Annotated
 from stakes.games.personae.challenges.helping import OTHER_DEEDS
 from stakes.games.personae.challenges.issuing import Issued
 from stakes.games.personae.challenges.resolution import call_dice
-from stakes.games.personae.dice.pools import Choice, hindered
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
+from stakes.games.personae.consequences.wounds import fading
 from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.harm.healing import HEALERS
-from stakes.games.personae.harm.shock import MOST_SHOCK, Harm, harm_of, recovery_pools
-from stakes.games.personae.harm.wounds import fading
-from stakes.games.personae.state import (
-    Challenge,
-    Identities,
-    Identity,
-    Side,
-    State,
-    issuing_one,
-)
+from stakes.games.personae.sheets.pools import Choice, hindered
+from stakes.games.personae.sheets.shock import MOST_SHOCK, Harm, harm_of, recovery_pools
+from stakes.games.personae.state import Challenge, Identities, Identity, Side, State, issuing_one
 from stakes.rules import (
     Events,
     Line,

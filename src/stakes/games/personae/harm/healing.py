@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from stakes.games.personae.cast.sheet import Sheet, by_sheet
 from stakes.games.personae.challenges.helping import OTHER_DEEDS
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
+from stakes.games.personae.consequences.traits_in_use import spending
+from stakes.games.personae.consequences.wounds import HarmChanged
 from stakes.games.personae.events import ToIdentity
-from stakes.games.personae.harm import shock
-from stakes.games.personae.harm.wounds import HarmChanged
+from stakes.games.personae.sheets import shock
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.traits import Preternae, Usable, trait
 from stakes.games.personae.state import ABLE, Identities, Identity, State
-from stakes.games.personae.traits.in_use import spending
-from stakes.games.personae.traits.kinds import Preternae, Usable, trait
 from stakes.rules import (
     Event,
     Events,

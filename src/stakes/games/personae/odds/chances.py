@@ -8,13 +8,13 @@ from math import comb, sqrt
 from random import Random
 from typing import NamedTuple
 
-from stakes.games.personae.dice import read_dice
-from stakes.games.personae.dice.read_dice import DEGREES, Degree, Faces, Pool, Reading
+from stakes.games.personae import read_dice
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.best_two import ties_won
 from stakes.games.personae.odds.hands import Hand
 from stakes.games.personae.odds.matchups import Matchup, matchups
 from stakes.games.personae.odds.sweep import Sweep
+from stakes.games.personae.read_dice import DEGREES, Degree, Faces, Pool, Reading
 from stakes.rules.lab import contest, kept_sum
 
 ALWAYS_EXACT = 8

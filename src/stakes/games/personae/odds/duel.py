@@ -6,13 +6,13 @@ from fractions import Fraction
 from functools import cache, reduce
 from typing import NamedTuple
 
-from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import Choice
-from stakes.games.personae.harm.shock import Harm, struck
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import Outcome, chances, countable, strikes, success
 from stakes.games.personae.odds.promise import best_answer, best_attack
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.pools import Choice
+from stakes.games.personae.sheets.sheet import Sheet
+from stakes.games.personae.sheets.shock import Harm, struck
 from stakes.rules import TooLarge
 
 MOST_STATES = 1_600

@@ -12,8 +12,8 @@ from itertools import product
 from math import comb, prod
 from typing import Any, NamedTuple
 
-from stakes.games.personae.dice import read_dice
-from stakes.games.personae.dice.read_dice import Faces, Pool, Reroll
+from stakes.games.personae import read_dice
+from stakes.games.personae.read_dice import Faces, Pool, Reroll
 
 Up = tuple[int, ...]
 Tagged = tuple[Up, int]

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 
-from stakes.games.personae.cast.sheet import Sheet, by_sheet
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import ORDINARY, Choice
-from stakes.games.personae.dice.read_dice import Pool
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import mean_hits, success, work_in_full
-from stakes.games.personae.traits.effects import ISSUING, Role
-from stakes.games.personae.traits.kinds import Usable
+from stakes.games.personae.read_dice import Pool
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.effects import ISSUING, Role
+from stakes.games.personae.sheets.pools import ORDINARY, Choice
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.traits import Usable
 from stakes.rules import replace
 
 _MOST_WORK = 40_000

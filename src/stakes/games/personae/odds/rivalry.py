@@ -4,14 +4,14 @@ from collections.abc import Callable
 from math import ceil, log
 from statistics import fmean
 
-from stakes.games.personae.cast.sheet import Sheet, by_sheet
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.read_dice import Pool
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import mean_hits, success
 from stakes.games.personae.odds.duel import duel
 from stakes.games.personae.odds.promise import best_answer, best_attack, best_challenge
-from stakes.games.personae.traits.effects import Role
+from stakes.games.personae.read_dice import Pool
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.effects import Role
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet
 from stakes.rules import replace
 
 Against = Callable[[Sheet, Sheet, Rules], float]

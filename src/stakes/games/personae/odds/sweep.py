@@ -8,10 +8,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from stakes.games.personae.dice import read_dice
-from stakes.games.personae.dice.read_dice import Lead, Reading
+from stakes.games.personae import read_dice
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.hands import OUT, Hand, Side, States, Tagged, Weights, tally
+from stakes.games.personae.read_dice import Lead, Reading
 
 Piles = Mapping[int, States]
 """By how many dice a side has at one total."""

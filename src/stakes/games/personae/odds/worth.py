@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.dice import pools
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import mean_hits, work_in_full
 from stakes.games.personae.odds.promise import best_answer, best_attack
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.sheet import Sheet
 from stakes.rules import replace
 from stakes.rules.lab import Exhibit
 

@@ -9,7 +9,7 @@ from random import Random
 from typing import Annotated, NamedTuple
 
 from stakes.games.personae.bots.playtest import MOST_A_SIDE, Fights, Side, side_of
-from stakes.games.personae.bots.skirmish import Skirmish, Targets
+from stakes.games.personae.encounters.skirmish import Skirmish, Targets
 from stakes.games.personae.house_rules import Rules
 from stakes.rules import Malformed, Meta, Name, about, count, listed, quoted
 from stakes.rules.cast import original

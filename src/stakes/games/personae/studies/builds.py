@@ -6,11 +6,11 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import to_builtins
 
-from stakes.games.personae.cast import building, ready_made
-from stakes.games.personae.cast.sheet import Sheet
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.rivalry import Against, in_a_fight, in_challenges, lead_in_a_fight
-from stakes.games.personae.traits.attributes import ATTRIBUTES, SHORT, Attributes
+from stakes.games.personae.sheets import building, ready_made
+from stakes.games.personae.sheets.attributes import ATTRIBUTES, SHORT, Attributes
+from stakes.games.personae.sheets.sheet import Sheet
 from stakes.rules import Meta, about, listed, replace
 from stakes.rules.lab import Exhibit, Report, Span, Spans, Study, percent
 

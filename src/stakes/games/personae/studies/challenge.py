@@ -6,14 +6,14 @@ from unicodedata import normalize
 
 from msgspec import Meta
 
-from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import DIFFICULTIES, Choice
-from stakes.games.personae.dice.read_dice import Degree, Pool
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import chances
-from stakes.games.personae.traits.effects import EFFECTS
-from stakes.games.personae.traits.kinds import MOST_DICE, Enhancement, Skill
+from stakes.games.personae.read_dice import Degree, Pool
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.effects import EFFECTS
+from stakes.games.personae.sheets.pools import DIFFICULTIES, Choice
+from stakes.games.personae.sheets.sheet import Sheet
+from stakes.games.personae.sheets.traits import MOST_DICE, Enhancement, Skill
 from stakes.rules import (
     Malformed,
     Name,

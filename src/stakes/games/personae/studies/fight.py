@@ -3,11 +3,11 @@
 from fractions import Fraction
 from typing import Annotated, Any
 
-from stakes.games.personae.cast import ready_made
-from stakes.games.personae.cast.sheet import Sheet
 from stakes.games.personae.challenges.wording import means
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.duel import MOST_ROUNDS_DRAWN, Duel, duel, left_out
+from stakes.games.personae.sheets import ready_made
+from stakes.games.personae.sheets.sheet import Sheet
 from stakes.games.personae.studies.challenge import DICE_RULES
 from stakes.rules import (
     Name,

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from stakes.games.personae.dice.read_dice import DEGREES, Degree, Pool, Reroll
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import chances, countable, success, successes, work_in_full
 from stakes.games.personae.odds.matchups import Matchup
+from stakes.games.personae.read_dice import DEGREES, Degree, Pool, Reroll
 from stakes.games.personae.studies.challenge import DEGREE_LABELS, DICE_RULES, require_a_reroll
 from stakes.rules import (
     TooLarge,

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 from msgspec import field
 
-from stakes.games.personae.traits.attributes import AUTOMATIC, TITLES, Attribute, Score
-from stakes.games.personae.traits.effects import EFFECTS, Effect, idle_hits
+from stakes.games.personae.sheets.attributes import AUTOMATIC, TITLES, Attribute, Score
+from stakes.games.personae.sheets.effects import EFFECTS, Effect, idle_hits
 from stakes.rules import Data, Meta, Name, Option, Phrase, Text, about, count, find
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ add a class here.
 
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from stakes.games.personae.dice.read_dice import Pool, Reroll
-from stakes.games.personae.traits.attributes import AUTOMATIC
+from stakes.games.personae.read_dice import Pool, Reroll
+from stakes.games.personae.sheets.attributes import AUTOMATIC
 from stakes.rules import count, match, replace, signed
 
 if TYPE_CHECKING:
-    from stakes.games.personae.traits.kinds import Enhancement
+    from stakes.games.personae.sheets.traits import Enhancement
 
 Role = Literal["attacking", "challenging", "defending", "answering"]
 """Issuing an attack or any other challenge, and answering the one or the other."""

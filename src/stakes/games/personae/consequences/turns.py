@@ -1,10 +1,10 @@
 """Whose turn it is, and what an action takes from it."""
 
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import Choice
+from stakes.games.personae.consequences.traits_in_use import Released, letting_go
 from stakes.games.personae.events import InEncounter
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.pools import Choice
 from stakes.games.personae.state import Actions, Encounter, Identity, State
-from stakes.games.personae.traits.in_use import Released, letting_go
 from stakes.rules import Events, Line, Refusal, Seat, Seats, count, replace
 
 _NO_ROLL = Choice()

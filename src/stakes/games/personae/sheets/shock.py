@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from stakes.games.personae.cast.sheet import Sheet
-from stakes.games.personae.dice.read_dice import Pool
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.read_dice import Pool
+from stakes.games.personae.sheets.sheet import Sheet
 from stakes.rules import Data, count
 
 Status = Literal["active", "inoperative", "negated"]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from stakes.games.personae.events import ToIdentity
+from stakes.games.personae.sheets.traits import Duration, Limit, Usable
 from stakes.games.personae.state import Identity, State, key_of
-from stakes.games.personae.traits.kinds import Duration, Limit, Usable
 from stakes.rules import Line, Seats, without
 
 

@@ -2,11 +2,11 @@
 
 from typing import Any, Literal, get_args
 
-from stakes.games.personae.cast import creation
-from stakes.games.personae.cast.sheet import Sheet, Toughness, useless
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.traits.attributes import AUTOMATIC, AttributeName
-from stakes.games.personae.traits.kinds import Enhancement, Preternae, Skill, Sphere, Trait, trait
+from stakes.games.personae.sheets import creation
+from stakes.games.personae.sheets.attributes import AUTOMATIC, AttributeName
+from stakes.games.personae.sheets.sheet import Sheet, Toughness, useless
+from stakes.games.personae.sheets.traits import Enhancement, Preternae, Skill, Sphere, Trait, trait
 from stakes.rules import Refusal, find, match, replace
 
 Upgrade = Literal[

@@ -1,7 +1,7 @@
 """The top of the page: each seat's harm, the steps of escalation, and the order of turns."""
 
 from stakes.games.personae.cast.cards import condition, conditions, gauges
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
 from stakes.games.personae.state import Identity, State
 from stakes.rules import Board, Figure, Gauge, Track
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from stakes.games.personae.cast.sheet import Sheet, by_sheet
-from stakes.games.personae.dice import pools
-from stakes.games.personae.dice.pools import ORDINARY, Choice
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import mean_hits, success, work_in_full
 from stakes.games.personae.odds.promise import best_attack
-from stakes.games.personae.traits.kinds import Enhancement, Preternae, Usable
+from stakes.games.personae.sheets import pools
+from stakes.games.personae.sheets.pools import ORDINARY, Choice
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.traits import Enhancement, Preternae, Usable
 from stakes.games.personae.warnings import CAREFUL
 from stakes.rules import Option, replace
 from stakes.rules.lab import percent

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from stakes.games.personae.cast.sheet import Sheet, settled
-from stakes.games.personae.traits.attributes import ATTRIBUTES, AUTOMATIC, SHORT
-from stakes.games.personae.traits.written import traits_in
+from stakes.games.personae.sheets.attributes import ATTRIBUTES, AUTOMATIC, SHORT
+from stakes.games.personae.sheets.sheet import Sheet, settled
+from stakes.games.personae.sheets.written_traits import traits_in
 from stakes.rules import quoted
 from stakes.rules.cast import Fault, Unreadable, pieces, read
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from itertools import combinations_with_replacement, permutations
 from random import Random
 
-from stakes.games.personae.cast import creation
-from stakes.games.personae.cast.sheet import Sheet
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.traits.attributes import ATTRIBUTES, Attributes
-from stakes.games.personae.traits.effects import EFFECTS
-from stakes.games.personae.traits.kinds import Enhancement, Preternae, Skill
+from stakes.games.personae.sheets import creation
+from stakes.games.personae.sheets.attributes import ATTRIBUTES, Attributes
+from stakes.games.personae.sheets.effects import EFFECTS
+from stakes.games.personae.sheets.sheet import Sheet
+from stakes.games.personae.sheets.traits import Enhancement, Preternae, Skill
 from stakes.rules import replace
 
 MAIN = "Forte"

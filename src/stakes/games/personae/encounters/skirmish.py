@@ -9,18 +9,18 @@ from functools import lru_cache
 from random import Random
 from typing import Literal
 
-from stakes.games.personae.cast.sheet import Sheet
+from stakes.games.personae import read_dice
 from stakes.games.personae.challenges.resolution import MOST_ROLLS, steps_for
-from stakes.games.personae.dice import pools, read_dice
-from stakes.games.personae.dice.pools import Additions, Choice
-from stakes.games.personae.dice.read_dice import Faces, Pool, Reading
-from stakes.games.personae.harm import shock
-from stakes.games.personae.harm.shock import Harm
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.chances import Outcome, strikes
 from stakes.games.personae.odds.promise import best_answer, best_attack
+from stakes.games.personae.read_dice import Faces, Pool, Reading
+from stakes.games.personae.sheets import pools, shock
+from stakes.games.personae.sheets.pools import Additions, Choice
+from stakes.games.personae.sheets.sheet import Sheet
+from stakes.games.personae.sheets.shock import Harm
+from stakes.games.personae.sheets.traits import Usable
 from stakes.games.personae.state import Step, key_of
-from stakes.games.personae.traits.kinds import Usable
 from stakes.rules import Data
 
 MOST_ROUNDS = 60

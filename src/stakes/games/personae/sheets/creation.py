@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from stakes.games.personae.cast.sheet import Sheet, by_sheet
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet
 from stakes.rules import Data, Field, count, listed, replace
 
 PRIORITIES = ("first priority", "second priority", "third priority", "the hindrance")

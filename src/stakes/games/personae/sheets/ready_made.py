@@ -1,8 +1,8 @@
 """A quick start: six travellers, four foes, and a situation."""
 
-from stakes.games.personae.cast.sheet import Sheet, settled
-from stakes.games.personae.traits.attributes import Attributes
-from stakes.games.personae.traits.kinds import Enhancement, Preternae, Skill, Sphere
+from stakes.games.personae.sheets.attributes import Attributes
+from stakes.games.personae.sheets.sheet import Sheet, settled
+from stakes.games.personae.sheets.traits import Enhancement, Preternae, Skill, Sphere
 from stakes.rules import find
 
 CHARACTERS = (

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from stakes.games.personae.challenges.helping import OTHER_DEEDS
-from stakes.games.personae.dice.pools import Choice
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
+from stakes.games.personae.consequences.traits_in_use import Invoked, Released, spending
+from stakes.games.personae.sheets.pools import Choice
+from stakes.games.personae.sheets.traits import trait
 from stakes.games.personae.state import ABLE, Identity, State
-from stakes.games.personae.traits.in_use import Invoked, Released, spending
-from stakes.games.personae.traits.kinds import trait
 from stakes.rules import (
     Events,
     Field,

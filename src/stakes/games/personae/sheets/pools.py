@@ -3,12 +3,12 @@
 from collections import Counter
 from typing import Literal, get_args
 
-from stakes.games.personae.cast.sheet import Sheet, by_sheet
-from stakes.games.personae.dice.read_dice import Pool
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.traits.attributes import AUTOMATIC, AttributeName
-from stakes.games.personae.traits.effects import Role
-from stakes.games.personae.traits.kinds import (
+from stakes.games.personae.read_dice import Pool
+from stakes.games.personae.sheets.attributes import AUTOMATIC, AttributeName
+from stakes.games.personae.sheets.effects import Role
+from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.traits import (
     MOST_DICE,
     Enhancement,
     Preternae,

@@ -4,9 +4,9 @@ import re
 from difflib import get_close_matches
 from typing import Any, get_args
 
-from stakes.games.personae.traits.attributes import AUTOMATIC
-from stakes.games.personae.traits.effects import EFFECTS
-from stakes.games.personae.traits.kinds import Duration, Limit
+from stakes.games.personae.sheets.attributes import AUTOMATIC
+from stakes.games.personae.sheets.effects import EFFECTS
+from stakes.games.personae.sheets.traits import Duration, Limit
 from stakes.rules import listed, match, quoted
 from stakes.rules.cast import Fault
 

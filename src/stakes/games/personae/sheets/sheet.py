@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Annotated, Literal
 
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.traits.attributes import (
+from stakes.games.personae.sheets.attributes import (
     ATTRIBUTES,
     AUTOMATIC,
     SHORT,
@@ -15,7 +15,7 @@ from stakes.games.personae.traits.attributes import (
     Attributes,
     Score,
 )
-from stakes.games.personae.traits.kinds import Enhancement, Preternae, Skill, Sphere, Trait, Usable
+from stakes.games.personae.sheets.traits import Enhancement, Preternae, Skill, Sphere, Trait, Usable
 from stakes.rules import (
     Meta,
     Name,

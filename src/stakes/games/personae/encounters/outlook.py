@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from random import Random
 
-from stakes.games.personae.bots.skirmish import Entrant, Skirmish
-from stakes.games.personae.encounters import turns
+from stakes.games.personae.consequences import turns
 from stakes.games.personae.encounters.order import THE_ENCOUNTER
+from stakes.games.personae.encounters.skirmish import Entrant, Skirmish
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.state import Identity, State
 from stakes.rules import (

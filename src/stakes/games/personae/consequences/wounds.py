@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from stakes.games.personae.cast.sheet import Sheet
+from stakes.games.personae.consequences.traits_in_use import Released, letting_go
 from stakes.games.personae.events import ToIdentity
-from stakes.games.personae.harm.shock import MOST_SHOCK, Harm, harm_of
+from stakes.games.personae.sheets.sheet import Sheet
+from stakes.games.personae.sheets.shock import MOST_SHOCK, Harm, harm_of
 from stakes.games.personae.state import Identity, State
-from stakes.games.personae.traits.in_use import Released, letting_go
 from stakes.rules import Event, Line, SeatId, Seats, replace
 
 
