@@ -15,7 +15,7 @@ from stakes.service import rooms
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
-from stakes.web.live.parts import wants_in
+from stakes.web.live.parts import open_parts_in
 from stakes.web.live.screen import Screen
 
 
@@ -32,7 +32,7 @@ async def played(held, game):
         except Refusal as refusal:
             refusal.__traceback__ = None
         with room.connections.opened(1, token):
-            await Screen(room, 1, wants_in(QueryParams("menu=&cast="))).update()
+            await Screen(room, 1, open_parts_in(QueryParams("menu=&cast="))).update()
             await room.view(2)
     return room, token
 

@@ -21,7 +21,7 @@ from stakes.notices.services import Services
 from stakes.notices.wording import harmless
 from stakes.store import outbox
 from stakes.store.database import Database
-from stakes.store.tables import Record
+from stakes.store.tables import TableRecord
 from stakes.store.writer import Writer
 
 PINGS = "@everyone <@&1> <!channel> <#2> [bank](https://bank.test)"
@@ -191,7 +191,7 @@ def test_ntfy_sh_gets_no_more_from_a_server_than_it_takes_in_a_day(webhook, tmp_
         targets = [outbox.Target("t", seat) for seat in range(120)]
         addressed = (sql for one in targets for sql in one.set(f"ntfy.sh/{one.seat}"))
         posted = (one.post("Your move.", "") for one in targets)
-        database.commit([Record("t", "sealed", "T", "s").made(), *addressed, *posted])
+        database.commit([TableRecord("t", "sealed", "T", "s").insert_sql(), *addressed, *posted])
         sending._client.cache_clear()
         assert "no more from this server" in pool.submit(asyncio.run, deliver(database)).result(60)
         sending._client.cache_clear()

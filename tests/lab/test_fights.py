@@ -11,8 +11,8 @@ import stakes
 from stakes.catalogue import find_game
 from stakes.core.forms.house_rules import amend
 from stakes.games.personae.bots import tactics
-from stakes.games.personae.bots.playtest import Fights
-from stakes.games.personae.cast.identities import COMPANY
+from stakes.games.personae.bots.playtest import PersonaePlaytest
+from stakes.games.personae.cast.identities import CAST
 from stakes.games.personae.consequences import turns
 from stakes.games.personae.encounters.skirmish import MOST_ROUNDS, Entrant, Skirmish
 from stakes.games.personae.encounters.steps import StartFight
@@ -38,11 +38,11 @@ BUSY = Sheet(
 
 def at_a_table(party, foes, rules, order, luck):
     """The same fight through the table's own moves, with the same dice."""
-    evening = Evening(GAME, rules, 1, "", Fights.observe)
+    evening = Evening(GAME, rules, 1, "", PersonaePlaytest.observe)
     names = [each.name for each in (*party, *foes)]
-    evening.move(evening.gm, COMPANY.move("import", sheets=(*party, *foes)))
+    evening.move(evening.gm, CAST.move("import", sheets=(*party, *foes)))
     for each in party:
-        evening.move(evening.gm, COMPANY.move("reassign", name=each.name, seat="Player 1"))
+        evening.move(evening.gm, CAST.move("reassign", name=each.name, seat="Player 1"))
     fighting = [names[n] for n in order if not (*party, *foes)[n].obstacle]
     evening.move(evening.gm, StartFight(tuple(fighting)))
     attacks, rounds = Counter(), 0
@@ -82,7 +82,7 @@ def test_a_quick_fight_goes_die_for_die_as_it_does_at_a_table(seed):
     rules = amend(GAME.start.rules, {name: random.choice(it) for name, it in choices.items()})
     sheets = [*BY_NAME.values(), BUSY, BUSY, BY_NAME["Mother Quill"]]
     sides = (tuple(random.choices(sheets, k=3)) for _ in "ab")
-    party, foes = Fights(party=next(sides), foes=next(sides)).sides(rules)
+    party, foes = PersonaePlaytest(party=next(sides), foes=next(sides)).sides(rules)
     order, seen = random.sample(range(6), 6), Counter()
     entrants = [Entrant(each, n >= 3) for n, each in enumerate((*party, *foes))]
     fight = Skirmish(entrants, rules, seed, count=seen.update).fight(order)

@@ -40,7 +40,7 @@ def test_a_snapshot_changes_nothing_whatever_is_undone_or_handed_over_later(data
         play.step()
     for _ in range(100 if seed == 0 else 0):
         play.send(gm, {"move": "undo"})
-    database.commit([kept.adding(*each) for each in enumerate(play.log.entries)][taken:])
+    database.commit([kept.insert_entry_sql(*each) for each in enumerate(play.log.entries)][taken:])
     opened = tables.load(database, kept)
     for seat in play.table.seats:
         assert everything_seen(opened, seat) == everything_seen(play.table, seat)

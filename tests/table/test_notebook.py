@@ -3,7 +3,7 @@
 import pytest
 from playing import Play
 
-from stakes.table.notebook.reading import Reader
+from stakes.table.notebook.reading import NotebookReader
 from stakes.table.story import transcript
 
 MILL = "It grinds at night. %%Bones.%%\n\n## GM Notes\nThe miller drowned.\n\n## Looks\nTall."
@@ -29,7 +29,7 @@ def edit(play, seat, title, old, new, opened=None):
 
 
 def linked(play, seat, title):
-    found = Reader(play._table.log, play._seat(seat)).linked(title)
+    found = NotebookReader(play._table.log, play._seat(seat)).linked(title)
     return found and found.title
 
 

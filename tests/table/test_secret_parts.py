@@ -11,7 +11,7 @@ from stakes.core.refusal import Malformed
 from stakes.core.text.parting import parted, woven
 from stakes.core.text.placing import moved
 from stakes.core.text.secret_parts import has_secret_picture, revealed
-from stakes.table.notebook.reading import Reader
+from stakes.table.notebook.reading import NotebookReader
 from stakes.table.story.emphasis import emphasised
 from stakes.table.story.markdown import as_html
 
@@ -183,7 +183,7 @@ def test_a_remark_on_a_line_of_its_own_follows_the_line_above_it():
 
 
 def pages_of(play, seat):
-    reader = Reader(log := play._table.log, log.knowledge.public.seat_named(seat))
+    reader = NotebookReader(log := play._table.log, log.knowledge.public.seat_named(seat))
     return {page.title: page.text for page in reader.search()}
 
 

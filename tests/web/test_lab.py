@@ -14,7 +14,7 @@ from serving import until
 
 from stakes.core.refusal import TooLarge
 from stakes.lab.page.questions import Question, answer
-from stakes.lab.page.worker import Worker
+from stakes.lab.page.workers import LabWorkers
 
 REROLLS = {
     f"{side}_{how}": 4 for side in ("actor", "reactor") for how in ("reroll", "force_reroll")
@@ -82,7 +82,7 @@ def test_a_small_question_is_answered_while_large_ones_run(own_server):
 
 
 def test_work_past_the_time_budget_is_stopped_and_the_lab_goes_on():
-    with closing(Worker(seconds=3)) as worker:
+    with closing(LabWorkers(seconds=3)) as worker:
         with pytest.raises(TooLarge, match="within 3 seconds"):
             run(worker, Question(**ENDLESS))
         assert b"10.50" in run(worker, QUICK)
@@ -91,7 +91,7 @@ def test_work_past_the_time_budget_is_stopped_and_the_lab_goes_on():
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory budget")
 def test_work_past_the_memory_budget_is_stopped_and_the_lab_goes_on():
     large = Question("dice", {"expressions": [f"1d{sides}" for sides in range(199_000, 199_006)]})
-    with closing(Worker(megabytes=150)) as worker:
+    with closing(LabWorkers(megabytes=150)) as worker:
         with pytest.raises(TooLarge, match="150 MB"):
             run(worker, large)
         assert b"10.50" in run(worker, QUICK)

@@ -59,7 +59,7 @@ def test_a_deletion_that_a_crash_cut_short_is_finished(own_server):
     table.move("Red", "say", text="A-thing-to-forget")
     own_server.kill()
     with closing(Database(own_server.data)) as database:
-        database.commit([tables.record(database, table.id).hidden()])
+        database.commit([tables.record(database, table.id).hide_sql()])
         assert tables.listing(database) == []
     own_server.start()
     assert table.get("GM").status_code == 404

@@ -14,7 +14,7 @@ from stakes.games.starflower.state import State
 from stakes.rules import replace
 from stakes.service.presenter import Presenter
 from stakes.web.live.cards import Selection
-from stakes.web.live.parts import Parts, Wants
+from stakes.web.live.parts import OpenParts, Parts
 
 SEAT = Seat(1, "GM", "gm")
 
@@ -35,7 +35,9 @@ def test_kept_views_and_pages_are_the_same_as_fresh_ones(game, seed):
         play.step()
         seat = play.random.choice(play.state.present).id  # so each misses some moves
         assert json.loads(kept.view(seat)) == json.loads(msgspec.json.encode(play.table.view(seat)))
-        wants = play.random.choice([Wants(), Wants(True, Selection()), Wants(cast=Selection("a"))])
+        wants = play.random.choice(
+            [OpenParts(), OpenParts(True, Selection()), OpenParts(cast=Selection("a"))]
+        )
         fresh = Presenter(play.table)
         expected = on_the_page(Parts("t", fresh), fresh, seat, wants)
         assert on_the_page(parts, kept, seat, wants) == expected

@@ -24,7 +24,7 @@ from stakes.workers import Workers, workers_for
 _MOST_JOBS = 256
 
 
-class Asked:
+class SimulationCommand:
     """Add a command's own flags to the parser first."""
 
     def __init__(self, parser: Parser, words: list[str]) -> None:

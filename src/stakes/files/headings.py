@@ -16,7 +16,7 @@ _MARKED_SECRET = re.compile(r"\(.*\b(secret|private|hidden|[gd]m)", re.IGNORECAS
 _NAME = dict.fromkeys(("character", "character_name", "npc", "npc_name"), "name")
 
 
-class Choices(Data):
+class ImportChoices(Data):
     tabs: tuple[str, ...] | None = None
     """Those to read. With none, every visible tab that has a column of names."""
     columns: dict[str, str] = {}

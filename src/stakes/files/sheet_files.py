@@ -12,8 +12,8 @@ from stakes.core.sheets import SheetFormat
 from stakes.core.text.names import fold
 from stakes.core.text.words import quoted
 from stakes.files import documents, grids, hiding
-from stakes.files.headings import Choices
-from stakes.files.spreadsheet import Record, Spreadsheet
+from stakes.files.headings import ImportChoices
+from stakes.files.spreadsheet import SheetRecord, Spreadsheet
 
 FILE_BYTES = 5_000_000
 _MOST_PROBLEMS = 100
@@ -21,7 +21,7 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _ROSTER = re.compile(r"sheet|character|npc|foe|enem|monster|cast|roster|party|identit|people")
 
 
-class Reading(Data):
+class SheetsRead(Data):
     """What a file of sheets holds."""
 
     sheets: list[Any]
@@ -47,11 +47,11 @@ def read_sheets(
     filename: str,
     rules: HouseRules,
     player: bool,
-    choices: Choices | None = None,
-) -> Reading:
+    choices: ImportChoices | None = None,
+) -> SheetsRead:
     if len(data) > FILE_BYTES:
         raise TooLarge("A sheet file can be at most 5 MB.")
-    reader = _Reader(form.under(rules), choices or Choices())
+    reader = _Reader(form.under(rules), choices or ImportChoices())
     try:
         for number, record in enumerate(reader.records(data, filename.lower()), 1):
             if number > MOST_SHEETS:
@@ -69,7 +69,7 @@ def read_sheets(
     found = reader.spreadsheet
     layout = found.tabs, found.columns, found.headings.meanings
     encodings = documents.LANGUAGES if reader.encoding else {}
-    return Reading(
+    return SheetsRead(
         sheets, reader.problems, notes, reader.hidden, *layout, reader.encoding, encodings
     )
 
@@ -83,7 +83,7 @@ def read_all(form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRul
 
 
 class _Reader:
-    def __init__(self, form: SheetFormat[Any], choices: Choices) -> None:
+    def __init__(self, form: SheetFormat[Any], choices: ImportChoices) -> None:
         self.form, self.encoding = form, choices.encoding
         self.sheets: list[Any] = []
         self.problems: list[str] = []
@@ -92,7 +92,7 @@ class _Reader:
         self.hidden: list[str] = []
         self.spreadsheet = Spreadsheet(form, choices, self.problems, self.notes)
 
-    def take(self, record: Record, rules: HouseRules, player: bool) -> None:
+    def take(self, record: SheetRecord, rules: HouseRules, player: bool) -> None:
         fields, hidden = dict(record.fields), record.is_marked
         if isinstance(name := fields.get("name"), str):
             fields["name"] = hiding.unmarked_name(name)
@@ -120,7 +120,7 @@ class _Reader:
         elif hidden:
             self.hidden.append(sheet.name)
 
-    def records(self, data: bytes, filename: str) -> Iterator[Record]:
+    def records(self, data: bytes, filename: str) -> Iterator[SheetRecord]:
         """What the file holds decides how it is read. Its name only settles a doubt."""
         if data.startswith(_OLD_EXCEL):
             raise Malformed("This workbook is old-style or has a password. Save it as xlsx or CSV.")
@@ -149,7 +149,7 @@ class _Reader:
         else:
             yield from self.spreadsheet.records([grids.from_text(text)])
 
-    def document(self, whole: Any) -> Iterator[Record]:
+    def document(self, whole: Any) -> Iterator[SheetRecord]:
         """One sheet, a list, or a list under a single key, which is how TOML must write one."""
         is_marked, names = False, list[Any]()
         match whole:
@@ -176,7 +176,7 @@ class _Reader:
                 raise Malformed(f"{place} gives one key twice, spelt in two ways.")
             name = fields.get("name")
             marked = is_marked or name in names
-            yield Record(f"{place} ({quoted(name)})" if name else place, fields, {}, marked)
+            yield SheetRecord(f"{place} ({quoted(name)})" if name else place, fields, {}, marked)
 
     def _require_sheets(self, records: Iterable[Any], under: str) -> None:
         """Refuse a list of things that only happen to have names, such as a game's authors."""

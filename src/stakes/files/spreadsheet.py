@@ -10,7 +10,7 @@ from stakes.core.refusal import Malformed
 from stakes.core.sheets import SheetFormat
 from stakes.core.text.words import listed, quoted
 from stakes.files.grids import UNSAVED, Grid, Row, letter
-from stakes.files.headings import LEFT_OUT, OWN, Choices, Headings
+from stakes.files.headings import LEFT_OUT, OWN, Headings, ImportChoices
 from stakes.files.hiding import VISIBLE, is_a_mark
 
 _NOTHING = ("", "-", "--", "–", "—", "−", "n/a", "N/A")
@@ -19,7 +19,7 @@ _RULE = re.compile(r"[-:=_ ]*")
 _TOTALS = re.compile(r"(grand |sub-?)?(totals?|sum|average):?", re.IGNORECASE)
 
 
-class Record(Data):
+class SheetRecord(Data):
     place: str
     fields: Mapping[str, Any]
     columns: Mapping[str, str] = {}
@@ -39,7 +39,7 @@ class Record(Data):
 
 class Spreadsheet:
     def __init__(
-        self, form: SheetFormat[Any], choices: Choices, problems: list[str], notes: list[str]
+        self, form: SheetFormat[Any], choices: ImportChoices, problems: list[str], notes: list[str]
     ) -> None:
         self.form, self.problems, self.notes = form, problems, notes
         self.headings, self._chosen_tabs = Headings(form, choices.columns), choices.tabs
@@ -53,7 +53,7 @@ class Spreadsheet:
         """How much this looks like a header."""
         return len({self.heading(cell) for cell in row[:200]} - {None})
 
-    def records(self, tabs: list[Grid]) -> Iterator[Record]:
+    def records(self, tabs: list[Grid]) -> Iterator[SheetRecord]:
         filled = [grid for grid in tabs if grid.rows]
         if self._chosen_tabs is None or len(tabs) == 1:
             wanted = [grid for grid in filled if self._has_characters(grid)] or filled[:1]
@@ -77,7 +77,7 @@ class Spreadsheet:
     def _has_characters(self, grid: Grid) -> bool:
         return not grid.hidden and "name" in map(self.heading, grid.rows[self._header(grid)])
 
-    def _rows(self, grid: Grid) -> Iterator[Record]:
+    def _rows(self, grid: Grid) -> Iterator[SheetRecord]:
         prefix, header = f"Tab {quoted(grid.tab)}, row" if grid.tab else "Row", self._header(grid)
         headings = grid.rows[header]
         if not self.score(headings):
@@ -116,7 +116,7 @@ class Spreadsheet:
                         self.notes.append(f"{place} is hidden in the workbook, so it is here too.")
                     marks = (is_a_mark(row[n], headings[n]) for n in free if n < len(row))
                     is_marked = all_hidden or is_out_of_sight or any(marks)
-                    yield Record(
+                    yield SheetRecord(
                         place, {VISIBLE: "no"} | fields if ticked else fields, columns, is_marked
                     )
 

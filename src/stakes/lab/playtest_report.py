@@ -9,7 +9,7 @@ import msgspec
 from stakes.core.forms.house_rules import changed, settings
 from stakes.core.text.words import count, listed
 from stakes.lab.batches import Simulation
-from stakes.lab.outcomes import Outcome, outcomes_of, span, with_margin
+from stakes.lab.figures import VariantFigures, figures_of, span, with_margin
 from stakes.simulation.playtests import Measure
 from stakes.simulation.reports import Exhibit, Report, Spans, Trend
 
@@ -17,7 +17,7 @@ _FEW_SESSIONS = 30
 
 
 def report(simulation: Simulation) -> Report:
-    outcomes = outcomes_of(simulation)
+    outcomes = figures_of(simulation)
     first, *others = outcomes
     measures = {key: each for outcome in outcomes for key, each in outcome.measures.items()}
     groups: dict[str, list[Measure]] = {}
@@ -58,7 +58,7 @@ def report(simulation: Simulation) -> Report:
     )
 
 
-def _compared(outcome: Outcome, first: Outcome) -> str:
+def _compared(outcome: VariantFigures, first: VariantFigures) -> str:
     label = outcome.variant.label
     if outcome.estimates == first.estimates:
         return f"{label}: every figure is exactly the same. None here turns on it."
@@ -69,8 +69,8 @@ def _compared(outcome: Outcome, first: Outcome) -> str:
     return f"{label}: {listed(real)}.{rest}"
 
 
-def exhibit(title: str, group: list[Measure], outcomes: list[Outcome]) -> Exhibit:
-    def cell(measure: Measure, outcome: Outcome) -> str:
+def exhibit(title: str, group: list[Measure], outcomes: list[VariantFigures]) -> Exhibit:
+    def cell(measure: Measure, outcome: VariantFigures) -> str:
         if (figure := outcome.estimates.get(measure.key)) is None:
             return "–"
         if (change := outcome.change(measure.key, outcomes[0])) is None:
@@ -82,7 +82,9 @@ def exhibit(title: str, group: list[Measure], outcomes: list[Outcome]) -> Exhibi
     return Exhibit(title or "Figures", ("", *(each.variant.label for each in outcomes)), rows)
 
 
-def _charts(groups: dict[str, list[Measure]], outcomes: list[Outcome]) -> Iterator[Trend | Spans]:
+def _charts(
+    groups: dict[str, list[Measure]], outcomes: list[VariantFigures]
+) -> Iterator[Trend | Spans]:
     for measure in groups.get("", ()) if len(outcomes) > 1 else ():
         having = [outcome for outcome in outcomes if measure.key in outcome.estimates]
         if measure.headline:
@@ -109,7 +111,7 @@ def _cut_short(simulation: Simulation) -> str:
     return f"Stopped early: these figures are from {played} of {simulation.sessions:,}."
 
 
-def _notes(simulation: Simulation, outcomes: list[Outcome]) -> Iterator[str]:
+def _notes(simulation: Simulation, outcomes: list[VariantFigures]) -> Iterator[str]:
     first = outcomes[0].variant
     played = count(simulation.played, "session")
     if simulation.played < simulation.sessions:
@@ -135,7 +137,7 @@ def _notes(simulation: Simulation, outcomes: list[Outcome]) -> Iterator[str]:
                 yield f"{variant.label}: {each}"
 
 
-def _data(outcome: Outcome, first: Outcome) -> dict[str, Any]:
+def _data(outcome: VariantFigures, first: VariantFigures) -> dict[str, Any]:
     variant = outcome.variant
     return {
         "label": variant.label,

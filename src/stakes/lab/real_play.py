@@ -24,7 +24,7 @@ _FEW_UNITS, _MOST_UNITS = 15, 100
 _PILOT_SCENES = 10
 _MOST_SIDES = 100
 _ENOUGH_A_FACE = 5
-Faces = dict[tuple[int, bool], Counter[int]]
+FaceCounts = dict[tuple[int, bool], Counter[int]]
 """By the die's sides, and whether it was a real one."""
 
 
@@ -94,11 +94,11 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
     )
 
 
-def _observed(game: Game[Any], entries: Sequence[Entry[Any]]) -> tuple[State, Tally, Faces]:
+def _observed(game: Game[Any], entries: Sequence[Entry[Any]]) -> tuple[State, Tally, FaceCounts]:
     state, observe = game.start, playtest_of(game).observe_conflicts_too
     undone = {number for entry in entries for number in entry.undoes}
     tally: Tally = defaultdict(int)
-    faces: Faces = defaultdict(Counter)
+    faces: FaceCounts = defaultdict(Counter)
     for number, entry in enumerate(entries):
         events = [event for event in entry.events if event.audience is None]
         for event in events:
@@ -130,7 +130,7 @@ def _named(sides: int, typed: bool) -> str:
     return f"{'Real' if typed else 'The server’s'} d{sides}s"
 
 
-def _fairness(faces: Faces) -> Iterator[str]:
+def _fairness(faces: FaceCounts) -> Iterator[str]:
     for (sides, typed), fell in faces.items():
         thrown = f"{_named(sides, typed)}: {fell.total():,} thrown"
         if fell.total() < _ENOUGH_A_FACE * sides:
@@ -141,7 +141,7 @@ def _fairness(faces: Faces) -> Iterator[str]:
         yield f"{thrown}. Fair dice fall this unevenly {percent(chance, 0)} of the time, {verdict}."
 
 
-def _plots(faces: Faces) -> Iterator[Plot]:
+def _plots(faces: FaceCounts) -> Iterator[Plot]:
     for (sides, typed), fell in faces.items():
         shares = {face: fell[face] / fell.total() for face in range(1, sides + 1)}
         fair = Series("A fair die", dict.fromkeys(shares, 1 / sides))
@@ -149,7 +149,7 @@ def _plots(faces: Faces) -> Iterator[Plot]:
             yield Plot(_named(sides, typed), "face", (Series("This table", shares), fair))
 
 
-def _face_tables(faces: Faces) -> Iterator[Exhibit]:
+def _face_tables(faces: FaceCounts) -> Iterator[Exhibit]:
     for (sides, typed), fell in faces.items():
         rows = tuple((str(face), f"{fell[face]:,}") for face in range(1, sides + 1) if fell[face])
         yield Exhibit(_named(sides, typed), ("Face", "Times"), rows)

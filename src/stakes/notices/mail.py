@@ -40,7 +40,7 @@ class _Options(Data, rename={"sender": "from", "password": "pass"}):
     verify: bool = True
 
 
-class Account(Data):
+class MailAccount(Data):
     host: str
     port: int
     mode: str
@@ -52,7 +52,7 @@ class Account(Data):
     reply_to: str
 
 
-def account(url: str) -> Account:
+def account(url: str) -> MailAccount:
     """Return the account that a URL such as `mailtos://name:password@example.org` names."""
     try:
         return _account(url)
@@ -77,7 +77,7 @@ def mailbox(address: str) -> str:
     return str(checked.ascii_email)
 
 
-async def post(account: Account, to: str, title: str, text: str) -> int | None:
+async def post(account: MailAccount, to: str, title: str, text: str) -> int | None:
     """Return the server's answer about this letter, such as 250 or 550, or None if it gave none."""
     letter = EmailMessage()
     letter["From"], letter["To"], letter["Subject"] = formataddr(account.sender), to, title
@@ -108,7 +108,7 @@ async def post(account: Account, to: str, title: str, text: str) -> int | None:
     return 250
 
 
-def _account(url: str) -> Account:
+def _account(url: str) -> MailAccount:
     parts = urlsplit(url)
     # Not by `parse_qsl`, which would read the + in an address as a space.
     pairs = (map(unquote, pair.partition("=")[::2]) for pair in parts.query.split("&") if pair)
@@ -123,7 +123,7 @@ def _account(url: str) -> Account:
     host, port = provider or (given.smtp or domain, None)
     mode = given.mode or ("starttls" if provider or parts.scheme == "mailtos" else "insecure")
     port = parts.port or port or _PORTS[mode]
-    return Account(
+    return MailAccount(
         host,
         port,
         "ssl" if port == _IMPLICIT_TLS else mode,

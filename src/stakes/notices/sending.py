@@ -22,7 +22,7 @@ class Message(Data):
     webhook: dict[str, Any] | None
     """The JSON to post. With none, `url` is an e-mail address."""
     user_agent: str = "Stakes"
-    account: mail.Account | None = None
+    account: mail.MailAccount | None = None
 
 
 class Receipt(Data):

@@ -10,7 +10,7 @@ from stakes.rulebook.cast import company, revising, upkeep
 from stakes.rulebook.cast.standing import Person, ratings_of
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.play import events, moves, resolution
-from stakes.rulebook.playtest import Outings
+from stakes.rulebook.playtest import RulebookPlaytest
 from stakes.rulebook.state import State
 from stakes.rules import (
     Board,
@@ -39,7 +39,7 @@ class Rulebook(Game[State]):
     uses_dice = True
     modules = (moves, events, company, upkeep, revising)
     kits = (company.COMPANY,)
-    playtest = Outings
+    playtest = RulebookPlaytest
     start = State()
 
     def cover(self, rules: Rules) -> Cover:

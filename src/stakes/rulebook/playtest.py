@@ -30,7 +30,7 @@ from stakes.rules import (
 from stakes.rules.lab import Scenes, Sessions, Strategy, percent, strategy_for
 
 
-class Outings(Playtest[State], kw_only=True):
+class RulebookPlaytest(Playtest[State], kw_only=True):
     """Simulated game sessions, in which each player makes a move in every scene."""
 
     usual_aim: ClassVar[str] = "wins>50%"

@@ -3,6 +3,7 @@
 from stakes.core.forms.fields import UNASKED
 from stakes.core.forms.validation import Fault, Unreadable, read
 from stakes.core.sheets import pieces
+from stakes.kits.cast.card_moves import Edit, Editing, Reassigned, copy_names
 from stakes.kits.cast.characters import (
     ANYONE,
     KEPT,
@@ -18,7 +19,6 @@ from stakes.kits.cast.characters import (
     target_field,
 )
 from stakes.kits.cast.entering import CastMove, Hidden, entrances
-from stakes.kits.cast.keeping import Edit, Editing, Reassigned, copy_names
 from stakes.kits.cast.kit import Cast
 
 __all__ = [

@@ -17,7 +17,7 @@ from stakes.core.seats import Seat
 from stakes.files import table_files
 from stakes.table import automatic, table
 from stakes.table.entry import Entry
-from stakes.table.notebook.reading import Reader
+from stakes.table.notebook.reading import NotebookReader
 from stakes.table.story import passages, recap
 
 File = str | PathLike[str]
@@ -98,7 +98,7 @@ class Table:
 
     def notebook(self, seat: str) -> list[dict[str, Any]]:
         """The pages that this seat may read."""
-        return list(_plain(Reader(self._table.log, self._seat(seat)).search()))
+        return list(_plain(NotebookReader(self._table.log, self._seat(seat)).search()))
 
     def recap(self, seat: str, session: int) -> list[dict[str, Any]]:
         """A game session in brief, as lines, from what this seat saw."""

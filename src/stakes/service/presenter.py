@@ -31,7 +31,7 @@ _CROWDED = 400
 """Seats times sheets, or times the items of whatever else a state has most of."""
 
 
-class Known:
+class SeatCache:
     """What has been worked out for one seat, since its state or the moves that stand changed."""
 
     def __init__(
@@ -52,7 +52,7 @@ class PromptCache(Generic[T]):
         self._reads_log = [each.move.reads_log for each in self._sources]
         self._seats: dict[SeatId, tuple[DependencyCache[T], Mapping[str, str], int]] = {}
 
-    def of(self, known: Known) -> list[T]:
+    def of(self, known: SeatCache) -> list[T]:
         seat, cautions = known.seat, known.cautions
         memory, cautioned, last_change = self._seats.get(seat.id, (None, None, None))
         if memory is None or memory.seat != seat or cautioned != cautions:
@@ -65,7 +65,7 @@ class PromptCache(Generic[T]):
 class Presenter:
     def __init__(self, table: Table[Any]) -> None:
         self.table = table
-        self._known: dict[SeatId, Known] = {}
+        self._known: dict[SeatId, SeatCache] = {}
         self._truth: object = None
         self._shared: dict[Hashable, tuple[State, Any]] = {}
         self._counted: tuple[object, bool] = None, False
@@ -81,12 +81,14 @@ class Presenter:
         json: bytes = kept[1]
         return json
 
-    def known(self, viewer: SeatId) -> Known:
+    def known(self, viewer: SeatId) -> SeatCache:
         if (known := self._current(viewer)) is None:
             table, state = self.table, self.table.log.knowledge.of(viewer)
             cautions = {} if state.paused else self.shared(table.game.cautions, state)
             seat = state.seats.get(viewer) or table.seats[viewer]
-            known = self._known[viewer] = Known(state, seat, table.log.index.last_change, cautions)
+            known = self._known[viewer] = SeatCache(
+                state, seat, table.log.index.last_change, cautions
+            )
         return known
 
     def shared(self, build: Callable[..., T], state: Any, *more: Hashable) -> T:
@@ -115,7 +117,7 @@ class Presenter:
     def has_ready(self, viewer: SeatId, part: Hashable) -> bool:
         return (known := self._current(viewer)) is not None and part in known.kept
 
-    def _current(self, viewer: SeatId) -> Known | None:
+    def _current(self, viewer: SeatId) -> SeatCache | None:
         known, log = self._known.get(viewer), self.table.log
         if known and known.state is log.knowledge.of(viewer):
             return known if known.last_change == log.index.last_change else None

@@ -23,7 +23,7 @@ from stakes.service.presenter import Presenter
 from stakes.store import pictures, snapshots
 from stakes.store.database import Statement, StoreError
 from stakes.store.outbox import WHOLE_TABLE, Address, Target
-from stakes.store.tables import NoSuchTable, Record
+from stakes.store.tables import NoSuchTable, TableRecord
 from stakes.store.tokens import FROM_OPERATOR, Changes, Holder, Tokens, digest
 from stakes.store.writer import Writer
 from stakes.table import automatic
@@ -57,7 +57,7 @@ def _in_turn(
 class Room:
     def __init__(
         self,
-        record: Record,
+        record: TableRecord,
         table: Table[Any],
         tokens: Tokens,
         addresses: dict[SeatId, Address],
@@ -116,7 +116,7 @@ class Room:
 
     @_in_turn
     async def open(self, opening: Entry[Any]) -> str:
-        return await self._seat(opening, self._record.made())
+        return await self._seat(opening, self._record.insert_sql())
 
     @_in_turn
     async def join(self, name: str, invite: str) -> str:
@@ -184,9 +184,9 @@ class Room:
         if entry := await asyncio.to_thread(adding):
             dropped = (event for event in entry.events if isinstance(event, PicturesDropped))
             removing = [
-                pictures.removing(self.id, old) for drop in dropped for old in drop.pictures
+                pictures.delete_sql(self.id, old) for drop in dropped for old in drop.pictures
             ]
-            await self._commit(entry, {}, *removing, pictures.adding(self.id, picture, data))
+            await self._commit(entry, {}, *removing, pictures.insert_sql(self.id, picture, data))
 
     @_in_turn
     async def send_notices_to(self, token: str, whole_table: bool, address: str) -> None:
@@ -212,7 +212,7 @@ class Room:
     async def delete(self, token: str) -> None:
         if not (self.seat_of(token) and self.table.is_practice):
             self.require_gm(token)
-        await self._writer.write(self._record.hidden())
+        await self._writer.write(self._record.hide_sql())
         self._shut()
 
     async def close(self) -> None:
@@ -232,7 +232,7 @@ class Room:
     async def note_when_to_wake(self) -> None:
         self._marked_awake = False
         wake_at = automatic.wake_at(self.table, self._checked_at)
-        await self._writer.write(self._record.waking(wake_at))
+        await self._writer.write(self._record.wake_at_sql(wake_at))
 
     def set_alarm(self, soonest: float = 0.01) -> None:
         self.stop_alarm()
@@ -296,12 +296,12 @@ class Room:
         silenced: Sequence[SeatId] = (),
     ) -> None:
         """The seats that are `silenced` lose their addresses for notices."""
-        statements, notices = [*first, *self.tokens.statements(changes)], []
+        statements, notices = [*first, *self.tokens.update_sql(changes)], []
         if entry:
-            statements.append(self._record.adding(len(self.table.log.entries), entry))
+            statements.append(self._record.insert_entry_sql(len(self.table.log.entries), entry))
             notices = self._notices(entry) if self.addresses else []
         if not self._marked_awake:  # so that after a crash the server looks at this table again
-            statements.append(self._record.waking(0))
+            statements.append(self._record.wake_at_sql(0))
         silencing = (each for seat in silenced for each in Target(self.id, seat).set(None))
         await self._writer.write(*statements, *notices, *silencing)
         for seat in silenced:
@@ -322,7 +322,7 @@ class Room:
     async def _save_snapshot(self) -> None:
         given = self.id, self.table.game, self.table.log.snapshot()
         with suppress(StoreError):
-            await self._writer.write(*await asyncio.to_thread(snapshots.save_statements, *given))
+            await self._writer.write(*await asyncio.to_thread(snapshots.save_sql, *given))
 
     def _notices(self, entry: Entry[Any]) -> list[Statement]:
         found = wording.notices(self.table, entry, self.addresses)

@@ -16,7 +16,7 @@ from stakes.store import outbox, tables, transfer
 from stakes.store.database import Database, StoreError
 from stakes.store.entries import Damaged, StoredEntries
 from stakes.store.outbox import Address, Target
-from stakes.store.tables import Record
+from stakes.store.tables import TableRecord
 from stakes.store.tokens import Tokens
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
@@ -109,7 +109,7 @@ class Rooms:
         """Delete a table without opening it, which may be impossible."""
         async with self._out_of_play(id):
             kept = await asyncio.to_thread(tables.record, self._database, id)
-            await self._writer.write(kept.hidden())
+            await self._writer.write(kept.hide_sql())
         logger.info("Table %s is deleted.", id)
         await asyncio.to_thread(transfer.erase, self._database, id)
 
@@ -143,7 +143,7 @@ class Rooms:
             raise OutOfPlay
 
     def _new(self, game: Game[Any], name: str) -> Room:
-        record = Record.new(game.name, name)
+        record = TableRecord.new(game.name, name)
         table = tables.live(game, StoredEntries(self._database, record.id, game))
         return Room(record, table, Tokens(record.id), {}, self._writer, self._posted)
 

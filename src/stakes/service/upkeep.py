@@ -14,7 +14,7 @@ from stakes.store import transfer
 from stakes.store.checking import Damage
 from stakes.store.database import CURE, Database, StoreError
 from stakes.store.recovery import backups, repair
-from stakes.store.recovery.repair import Account
+from stakes.store.recovery.repair import RepairReport
 
 T = TypeVar("T")
 logger = logging.getLogger("stakes")
@@ -72,12 +72,12 @@ class Upkeep:
         else:
             logger.info("Stopped. Every move is saved.")
 
-    async def preview_repair(self, table: str | None) -> Account:
+    async def preview_repair(self, table: str | None) -> RepairReport:
         async with self.one_at_a_time:
             account = await asyncio.to_thread(repair.if_sound, self._database, table)
             return account or await asyncio.to_thread(repair.preview, self._database, table)
 
-    async def repair(self, table: str | None) -> Account:
+    async def repair(self, table: str | None) -> RepairReport:
         """Repair the store, or one table. If that is sound, nobody's play is disturbed."""
         async with self.one_at_a_time:
             account = await asyncio.to_thread(repair.if_sound, self._database, table)
@@ -85,7 +85,7 @@ class Upkeep:
         logger.info("%s", " ".join(account.in_words()))
         return account
 
-    async def restore(self, backup: Path) -> Account:
+    async def restore(self, backup: Path) -> RepairReport:
         async with self.one_at_a_time:
             account = await self._replace(partial(repair.restore, self._database, backup))
         logger.info("A backup is restored. The store as it was is in %s", account.old_file)

@@ -6,11 +6,11 @@ from stakes.files.pictures import is_whole
 from stakes.store.database import Database, Statement
 
 
-def adding(table: str, picture: str, data: bytes) -> Statement:
+def insert_sql(table: str, picture: str, data: bytes) -> Statement:
     return "INSERT OR REPLACE INTO pictures VALUES (?, ?, ?)", (table, picture, data)
 
 
-def removing(table: str, picture: str) -> Statement:
+def delete_sql(table: str, picture: str) -> Statement:
     return "DELETE FROM pictures WHERE table_id = ? AND id = ?", (table, picture)
 
 

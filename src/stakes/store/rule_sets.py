@@ -8,7 +8,7 @@ from stakes.core.data import Data, Name
 from stakes.store.database import Database, Statement
 
 
-class RuleSet(Data):
+class SavedRuleSet(Data):
     game: Name
     name: Name
     rules: dict[str, Any] | None
@@ -21,6 +21,6 @@ class RuleSet(Data):
         return "INSERT OR REPLACE INTO rule_sets VALUES (?, ?, ?)", row
 
 
-def load(database: Database) -> list[RuleSet]:
+def load(database: Database) -> list[SavedRuleSet]:
     rows = database.rows("SELECT game, name, rules FROM rule_sets ORDER BY name")
-    return [RuleSet(game, name, msgspec.json.decode(rules)) for game, name, rules in rows]
+    return [SavedRuleSet(game, name, msgspec.json.decode(rules)) for game, name, rules in rows]

@@ -12,7 +12,7 @@ def text_of(database: Database, title: str) -> str | None:
     return rows[0][0] if rows else None
 
 
-def saving(title: str, text: str | None) -> Statement:
+def save_sql(title: str, text: str | None) -> Statement:
     """None forgets it."""
     if text is None:
         return "DELETE FROM rulebooks WHERE title = ?", (title,)

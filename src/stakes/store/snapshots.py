@@ -22,7 +22,7 @@ EVERY = 1_000
 _DECODER = msgspec.json.Decoder(Snapshot[msgspec.Raw])  # type: ignore[type-var]
 
 
-def save_statements(table_id: str, game: Game[Any], snapshot: Snapshot[Any]) -> list[Statement]:
+def save_sql(table_id: str, game: Game[Any], snapshot: Snapshot[Any]) -> list[Statement]:
     """Nothing, if the game's state does not come back from JSON as it went in."""
     with suppress(TypeError, ValueError):
         written = msgspec.json.encode(_each_state(snapshot, _written))

@@ -29,36 +29,36 @@ class NoSuchTable(Refusal):
         super().__init__("no_table", detail)
 
 
-class Record(NamedTuple):
+class TableRecord(NamedTuple):
     id: str
     game: str
     name: str
     secret: str
 
     @classmethod
-    def new(cls, game: str, name: str) -> "Record":
+    def new(cls, game: str, name: str) -> "TableRecord":
         return cls(secrets.token_hex(6), game, name, secrets.token_hex(16))
 
-    def made(self) -> Statement:
+    def insert_sql(self) -> Statement:
         return "INSERT INTO tables (id, game, name, secret) VALUES (?, ?, ?, ?)", self
 
-    def shown(self) -> Statement:
+    def publish_sql(self) -> Statement:
         return "UPDATE tables SET secret = ? WHERE id = ?", (self.secret, self.id)
 
-    def hidden(self) -> Statement:
+    def hide_sql(self) -> Statement:
         """With no secret it is no table to anyone, and only waits to be erased."""
-        return self._replace(secret="").shown()
+        return self._replace(secret="").publish_sql()
 
-    def waking(self, at: float | None) -> Statement:
+    def wake_at_sql(self, at: float | None) -> Statement:
         return "UPDATE tables SET wake_at = ? WHERE id = ?", (at, self.id)
 
-    def adding(self, number: int, entry: Entry[Any]) -> Statement:
+    def insert_entry_sql(self, number: int, entry: Entry[Any]) -> Statement:
         written = msgspec.json.encode(entry)
         row = self.id, number, checksum(number, written), written.decode()
         return "INSERT INTO entries (table_id, number, checksum, entry) VALUES (?, ?, ?, ?)", row
 
 
-class Listed(NamedTuple):
+class ListedTable(NamedTuple):
     id: str
     game: str
     name: str
@@ -71,20 +71,20 @@ def live(game: Game[Any], entries: Entries, snapshot: Snapshot[Any] | None = Non
     return Table(game, entries, time.time, SystemRandom(), snapshot)
 
 
-def record(database: Database, table: str) -> Record:
+def record(database: Database, table: str) -> TableRecord:
     sql = "SELECT id, game, name, secret FROM tables WHERE id = ? AND secret != ''"
     rows = database.rows(sql, table)
     if not rows:
         raise NoSuchTable
-    return Record(*rows[0])
+    return TableRecord(*rows[0])
 
 
-def records(database: Database) -> list[Record]:
+def records(database: Database) -> list[TableRecord]:
     sql = "SELECT id, game, name, secret FROM tables WHERE secret != '' ORDER BY name"
-    return [Record(*row) for row in database.rows(sql)]
+    return [TableRecord(*row) for row in database.rows(sql)]
 
 
-def named(database: Database, name: str) -> Record:
+def named(database: Database, name: str) -> TableRecord:
     """Return the one table that has this id or name."""
     every = listing(database)
     meant = [table for table in every if table.id == name]
@@ -97,21 +97,21 @@ def named(database: Database, name: str) -> Record:
     return record(database, meant[0].id)
 
 
-def listing(database: Database) -> list[Listed]:
+def listing(database: Database) -> list[ListedTable]:
     """The latest played first. It reads no game's events, so a damaged table is listed too."""
     rows = database.rows(
         "SELECT id, game, name, number + 1, iif(json_valid(entry), json_extract(entry, '$.at'), 0)"
         " FROM tables JOIN entries ON table_id = id AND secret != ''"
         " AND number = (SELECT max(number) FROM entries WHERE table_id = id) ORDER BY 5 DESC"
     )
-    return [Listed(*row) for row in rows]
+    return [ListedTable(*row) for row in rows]
 
 
 def waking_by(database: Database, time: float) -> list[str]:
     return [table for (table,) in database.rows("SELECT id FROM tables WHERE wake_at <= ?", time)]
 
 
-def load(database: Database, kept: Record) -> Table[Any]:
+def load(database: Database, kept: TableRecord) -> Table[Any]:
     game = find_game(kept.game)
     snapshot = snapshots.load(database, kept.id, game)
     stored = StoredEntries(database, kept.id, game, count(database, kept.id))
@@ -121,5 +121,5 @@ def load(database: Database, kept: Record) -> Table[Any]:
     table = live(game, stored, snapshot)
     if len(stored) - folded > snapshots.EVERY:
         with suppress(StoreError):  # a full disk must not keep a table from being read
-            database.commit(snapshots.save_statements(kept.id, game, table.log.snapshot()))
+            database.commit(snapshots.save_sql(kept.id, game, table.log.snapshot()))
     return table

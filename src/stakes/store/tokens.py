@@ -97,7 +97,7 @@ class Tokens:
                     raise Refusal("nothing_asked", detail)
         return changes
 
-    def statements(self, changes: Changes) -> list[Statement]:
+    def update_sql(self, changes: Changes) -> list[Statement]:
         return [
             (_INSERT, (self._table, hashed, *holder))
             if holder

@@ -14,7 +14,7 @@ from stakes.core.refusal import Malformed
 from stakes.files import table_files
 from stakes.store import entries, pictures, snapshots
 from stakes.store.database import Database, Statement, StoreError
-from stakes.store.tables import Record, live
+from stakes.store.tables import TableRecord, live
 from stakes.store.tokens import Holder, Tokens
 from stakes.table.opening import Opened
 from stakes.table.story import passages
@@ -24,14 +24,14 @@ _PIECE_BYTES, _PIECE_ENTRIES = 200_000, 200
 
 
 class Restored(NamedTuple):
-    record: Record
+    record: TableRecord
     token: str
     """The GM's."""
     note: str
     """What was left out or held back, if anything."""
 
 
-def export(database: Database, kept: Record) -> Iterator[bytes]:
+def export(database: Database, kept: TableRecord) -> Iterator[bytes]:
     """Everything, as it is stored, so that it works even where its game is not installed."""
     lines = list(entries.checked(database, kept.id, 0, entries.count(database, kept.id)))
     if pictures.damaged(database, kept.id):
@@ -49,24 +49,24 @@ def restore(database: Database, data: bytes) -> Restored:
         detail = "This is a player’s copy, with no secrets in it. Use the GM’s, or “stakes export”."
         raise Malformed(detail, "partial_file")
     table = _proved(file)
-    kept, note = Record.new(file.game.name, table.name), ""
+    kept, note = TableRecord.new(file.game.name, table.name), ""
     if entry := table.imported(whole=file.copy == "whole"):
         table.log.append(entry)
         note = entry.events[0].tell(table.seats).text
     tokens = Tokens(kept.id)
     token, changes = tokens.issue(Holder(table.log.knowledge.public.gm.id))
-    snapshot = snapshots.save_statements(kept.id, table.game, table.log.snapshot())
+    snapshot = snapshots.save_sql(kept.id, table.game, table.log.snapshot())
     try:
-        piece, size = [kept._replace(secret="").made()], 0
+        piece, size = [kept._replace(secret="").insert_sql()], 0
         for number, each in enumerate(table.log.entries):
-            piece.append(statement := kept.adding(number, each))
+            piece.append(statement := kept.insert_entry_sql(number, each))
             if (size := size + len(str(statement[1][-1]))) > _PIECE_BYTES:
                 _commit_and_give_way(database, piece)
                 piece, size = [], 0
         for picture in file.pictures.items():
-            _commit_and_give_way(database, [*piece, pictures.adding(kept.id, *picture)])
+            _commit_and_give_way(database, [*piece, pictures.insert_sql(kept.id, *picture)])
             piece = []
-        database.commit([*piece, *tokens.statements(changes), *snapshot, kept.shown()])
+        database.commit([*piece, *tokens.update_sql(changes), *snapshot, kept.publish_sql()])
     except StoreError:
         with suppress(StoreError):
             erase(database, kept.id)
@@ -86,7 +86,7 @@ def erase(database: Database, table: str) -> None:
         piece = "DELETE FROM entries WHERE table_id = ? AND number >= ?", (table, first)
         _commit_and_give_way(database, [piece])
     for picture in pictures.ids(database, table):
-        _commit_and_give_way(database, [pictures.removing(table, picture)])
+        _commit_and_give_way(database, [pictures.delete_sql(table, picture)])
     database.commit([("DELETE FROM tables WHERE id = ?", (table,))])
     database.checkpoint()  # or the write-ahead log would keep what was deleted
 

@@ -98,12 +98,12 @@ class Index(Struct, dict=True):
         if named and not named <= self.pictures_for(seat):
             raise Refusal("no_picture", "This table has no such picture. Upload it first.")
 
-    def visible_to(self, seat: Seat) -> "Visible":
+    def visible_to(self, seat: Seat) -> "VisibleEntries":
         key = seat.id, seat.role == "gm"
         if key not in self._unseen:
             hidden = (numbers for who, numbers in self.secrets.items() if not _among(who, *key))
             self._unseen[key] = sorted(chain(*hidden))
-        return Visible(self, self._unseen[key])
+        return VisibleEntries(self, self._unseen[key])
 
     def perhaps_keyed(self, key: str) -> Iterator[int]:
         """Every entry that came with this request key, and seldom another."""
@@ -122,7 +122,7 @@ class Index(Struct, dict=True):
         )
 
 
-class Visible(Sequence[int]):
+class VisibleEntries(Sequence[int]):
     """The numbers of the entries that one seat may see. It holds only those that it may not."""
 
     def __init__(self, index: Index, unseen: list[int]) -> None:

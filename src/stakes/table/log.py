@@ -12,7 +12,7 @@ from stakes.core.seats import Seat, SeatId, hears
 from stakes.core.state import S
 from stakes.core.table_events import HandedOver
 from stakes.table.entry import Entry
-from stakes.table.index import Index, Visible
+from stakes.table.index import Index, VisibleEntries
 
 ANYONE = Seat(0, "", "spectator")
 """Sees what everyone sees."""
@@ -96,7 +96,7 @@ class Log(Generic[S]):
                 return entry.digest
         return None
 
-    def seen_by(self, seat: Seat) -> Visible:
+    def seen_by(self, seat: Seat) -> VisibleEntries:
         return self.index.visible_to(seat)
 
     def position(self, seat: Seat, number: int) -> int | None:

@@ -20,7 +20,7 @@ from stakes.table.moves.safety import PauseSet
 _MOST_NAMED = 12
 
 
-class Seen(Data):
+class Preconditions(Data):
     """What the sender had in front of them: the `if` of a move. What is left out is not checked."""
 
     position: Annotated[int, Meta(ge=0)] | None = None

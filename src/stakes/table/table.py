@@ -45,7 +45,7 @@ from stakes.table.moves.invitations import Guests, arrival
 from stakes.table.moves.talk import Say
 from stakes.table.notebook.sharing import NotebookMove
 from stakes.table.opening import Imported, Opened
-from stakes.table.preconditions import Seen
+from stakes.table.preconditions import Preconditions
 from stakes.table.prompting import moves_of, sources_at, usable
 from stakes.table.view import Outline, View, outline
 
@@ -312,8 +312,8 @@ class Table(Generic[S]):
         return seat
 
 
-def _unwrapped(request: object) -> tuple[dict[str, Any], Seen]:
+def _unwrapped(request: object) -> tuple[dict[str, Any], Preconditions]:
     """The move, apart from its `if`: that may differ when the same move is sent again."""
     body = dict(request) if isinstance(request, Mapping) else {}
     seen = body.pop("if", None)
-    return body, Seen() if seen is None else read(Seen, seen)
+    return body, Preconditions() if seen is None else read(Preconditions, seen)

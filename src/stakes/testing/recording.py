@@ -17,7 +17,7 @@ from stakes.testing.random_play import RandomPlay
 _MOVES = 40
 
 
-class Step(Data):
+class RecordedMove(Data):
     story: list[str]
     seat: int
     move: dict[str, Any]
@@ -25,12 +25,12 @@ class Step(Data):
 
 
 def record(game: Game[Any]) -> bytes:
-    play, steps = RandomPlay(game, 0), list[Step]()
+    play, steps = RandomPlay(game, 0), list[RecordedMove]()
     for _ in range(50 * _MOVES):
         attempt = play.choose()
         if len(steps) < _MOVES and isinstance(entry := play.attempt(attempt), Entry):
             steps.append(
-                Step(
+                RecordedMove(
                     _story(play.table, entry),
                     attempt.seat,
                     attempt.body,
@@ -42,7 +42,7 @@ def record(game: Game[Any]) -> bytes:
 
 def differences(game: Game[Any], recording: bytes) -> Iterator[str]:
     stored, played = RandomPlay(game, 0).table, RandomPlay(game, 0).table
-    for number, step in enumerate(msgspec.json.Decoder(Step).decode_lines(recording), 1):
+    for number, step in enumerate(msgspec.json.Decoder(RecordedMove).decode_lines(recording), 1):
         try:
             entry = entry_decoder(game)(step.stored)
         except msgspec.ValidationError as error:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from starlette.requests import HTTPConnection
 
-from stakes.lab.page.worker import Worker
+from stakes.lab.page.workers import LabWorkers
 from stakes.notices.courier import Courier
 from stakes.rates import Limits
 from stakes.service.rooms import Rooms
@@ -21,7 +21,7 @@ class Site:
     writer: Writer
     rooms: Rooms
     upkeep: Upkeep
-    worker: Worker
+    worker: LabWorkers
     courier: Courier
     limits: Limits
     reach: Reach

@@ -15,7 +15,7 @@ from stakes.core.forms.house_rules import HouseRules, form, spell, values_of
 from stakes.core.forms.validation import read
 from stakes.core.game import Game
 from stakes.core.text.words import count
-from stakes.files.headings import Choices
+from stakes.files.headings import ImportChoices
 from stakes.files.sheet_files import read_sheets
 from stakes.simulation.studies import studies_of
 
@@ -76,7 +76,7 @@ def list_rules(game: Game[Any], flags: Namespace, chosen: HouseRules) -> int:
 def _check(game: Game[Any], flags: Namespace) -> int:
     assert game.sheets
     rules = house_rules(game, flags)
-    data, chosen = read_file(flags.file), Choices(encoding=flags.encoding)
+    data, chosen = read_file(flags.file), ImportChoices(encoding=flags.encoding)
     reading = read_sheets(game.sheets, data, flags.file, rules, flags.player, chosen)
     for note in reading.notes:
         print(note, file=sys.stderr)

@@ -3,7 +3,7 @@
 import sys
 
 from stakes.cli.parser import Parser
-from stakes.cli.simulating import Asked, progress
+from stakes.cli.simulating import SimulationCommand, progress
 from stakes.core.forms.house_rules import label
 from stakes.lab.batches import Simulation
 from stakes.lab.playtest_report import report
@@ -22,7 +22,7 @@ def run(parser: Parser, words: list[str]) -> int:
     parser.add_argument(
         "--all-games", action="store_true", help="compare every game of points, and a coin"
     )
-    asked = Asked(parser, words)
+    asked = SimulationCommand(parser, words)
     rule_sets, flags = {label(asked.rules): asked.rules}, asked.flags
     compared = variants(asked.game, asked.options, rule_sets, flags.vary, flags.all_games)
     simulation, status = Simulation(compared), 0

@@ -1,7 +1,7 @@
 """`stakes tune`."""
 
 from stakes.cli.parser import Parser
-from stakes.cli.simulating import Asked, progress
+from stakes.cli.simulating import SimulationCommand, progress
 from stakes.lab.searches.asking import base_of, tune
 from stakes.lab.searches.trials import Trials
 
@@ -17,7 +17,7 @@ def run(parser: Parser, words: list[str]) -> int:
     parser.add_argument(
         "--among", default="", metavar="RULE,RULE", help="change only these house rules"
     )
-    asked = Asked(parser, words)
+    asked = SimulationCommand(parser, words)
     base, flags = base_of(asked.game, asked.rules, asked.options), asked.flags
     with asked.workers() as workers, progress() as show:
         among = flags.among.replace(",", " ").split()

@@ -12,7 +12,7 @@ from stakes.dice.expression import Dice, Pool, Step, Subtotals
 from stakes.dice.mechanics import meaning
 from stakes.dice.mechanics.meaning import READINGS, SIFTINGS, Value, Whole
 from stakes.dice.mechanics.rolling import bound
-from stakes.dice.mechanics.sweep import Joint, Thrown, sweep
+from stakes.dice.mechanics.sweep import Joint, KeptDice, sweep
 from stakes.dice.sums import mixture
 
 
@@ -84,7 +84,7 @@ def counted(
     cases = [_cases(it, depth, work) for it in rolled]
     work.spend(30 * prod(map(len, cases)))
 
-    def swept(thrown: list[Thrown]) -> Joint:
+    def swept(thrown: list[KeptDice]) -> Joint:
         sizes = {place: len(it.kept) for place, it in zip(group.rolls, thrown, strict=True)}
         pairs = zip(readings, read, strict=True)
         fitted = [it.of_so_many(sizes[pool]) if pool in sizes else it for it, pool in pairs]
@@ -99,11 +99,11 @@ def _pools_of(step: Step) -> tuple[int, ...]:
     return step.inputs[: {"roll": 0, "cancel": 2}.get(step.does, 1)]
 
 
-def _cases(it: Dice | Pool | Subtotals, depth: int, work: Work) -> list[tuple[int, Thrown]]:
+def _cases(it: Dice | Pool | Subtotals, depth: int, work: Work) -> list[tuple[int, KeptDice]]:
     """The sets of ordinary dice that it could turn out to be, each after its weight."""
     if isinstance(it, Subtotals):
         kinds = [(weigh(part, depth), 1) for part in it.parts]
-        return [(1, Thrown(kinds, it.selection.window(len(kinds))))]
+        return [(1, KeptDice(kinds, it.selection.window(len(kinds))))]
     parts = it.parts if isinstance(it, Pool) else (it,)
     for part in parts:
         if part.explosion == "!":
@@ -114,5 +114,5 @@ def _cases(it: Dice | Pool | Subtotals, depth: int, work: Work) -> list[tuple[in
     for case in product(*each_ones):
         kinds = [kind for _, some in case for kind in some if kind[1]]
         kept = it.selection.window(sum(number for _, number in kinds))
-        found.append((prod(ways for ways, _ in case), Thrown(kinds, kept)))
+        found.append((prod(ways for ways, _ in case), KeptDice(kinds, kept)))
     return found

@@ -15,7 +15,7 @@ from stakes.dice.rolling import Handful, Roller
 BY_ZERO = "This may divide by zero."
 CLOSE_THE_GAP = "Add one, or end with a line such as “miss: otherwise”."
 
-Source = Callable[[int, int, Sequence[int]], Sequence[int]]
+DiceSource = Callable[[int, int, Sequence[int]], Sequence[int]]
 """Gives so many dice with these faces, for the step at this place."""
 
 
@@ -50,7 +50,7 @@ class Rolled(NamedTuple):
         return self
 
 
-def roll(notation: Notation, given: Mapping[str, int], source: Source, depth: int) -> Rolled:
+def roll(notation: Notation, given: Mapping[str, int], source: DiceSource, depth: int) -> Rolled:
     values, roller = constants(notation.steps, given), Roller(partial(source, 0), depth)
     for place, step in enumerate(notation.steps):
         if step.does == "roll":

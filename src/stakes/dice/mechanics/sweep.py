@@ -19,13 +19,13 @@ Joint = dict[tuple[Any, ...], int]
 Left = tuple[int, ...]
 
 
-class Thrown(NamedTuple):
+class KeptDice(NamedTuple):
     kinds: Kinds
     kept: range
 
 
 def sweep(
-    pools: Sequence[Thrown],
+    pools: Sequence[KeptDice],
     sift: Callable[[int, Left], list[int]],
     readings: Sequence[Reading],
     work: Work,
@@ -92,7 +92,7 @@ def sweep(
     return done
 
 
-def _kept(pool: Thrown, fallen: int, showing: int) -> int:
+def _kept(pool: KeptDice, fallen: int, showing: int) -> int:
     return max(0, min(fallen + showing, pool.kept.stop) - max(fallen, pool.kept.start))
 
 

@@ -7,11 +7,11 @@ from typing import Any
 from stakes.games.personae import invoking
 from stakes.games.personae.bots import tactics
 from stakes.games.personae.bots.lesson import LESSON
-from stakes.games.personae.bots.playtest import Fights
+from stakes.games.personae.bots.playtest import PersonaePlaytest
 from stakes.games.personae.bots.standing import Answers
 from stakes.games.personae.cast import builder
 from stakes.games.personae.cast.board import board
-from stakes.games.personae.cast.identities import COMPANY
+from stakes.games.personae.cast.identities import CAST
 from stakes.games.personae.challenges import (
     answering,
     calls,
@@ -54,7 +54,7 @@ class Personae(Game[State]):
         "Say what you do and what is at stake, then roll: highest die plus an attribute wins. "
         "Any scene can rise from words to blows, and step back down."
     )
-    gm_title = COMPANY.sheet.gm_title
+    gm_title = CAST.sheet.gm_title
     uses_dice = True
     modules = (
         *(issuing, calls, answering, helping, closing, results, attacks, order, turns, steps),
@@ -62,9 +62,9 @@ class Personae(Game[State]):
         *(salvaging, invoking, traits_in_use, healing, care, conditions, wounds, earning, buying),
         *(builder, forecast, outlook, balance, builds, challenge, grid, fight),
     )
-    kits = (COMPANY,)
+    kits = (CAST,)
     standing = Answers
-    playtest = Fights
+    playtest = PersonaePlaytest
     lesson = LESSON
     rule_sets = {
         "Mended": RuleSet(

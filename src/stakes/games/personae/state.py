@@ -86,7 +86,7 @@ class Identity(Character[Sheet]):
         return self.harm.shock == MOST_SHOCK and not (self.stabilised or self.negated)
 
 
-class Side(Data, omit_defaults=True):
+class Participant(Data, omit_defaults=True):
     identity: str | None
     """None where the chorus rolls for the difficulty."""
     seat: SeatId
@@ -102,7 +102,7 @@ class Side(Data, omit_defaults=True):
         return self.identity or "The chorus"
 
 
-class Step(Data, omit_defaults=True):
+class PendingThrow(Data, omit_defaults=True):
     """Dice still to be thrown."""
 
     side: int
@@ -123,7 +123,7 @@ class Challenge(Data, omit_defaults=True):
 
     number: int
     kind: Kind | Literal["recovery"]
-    sides: tuple[Side, ...]
+    sides: tuple[Participant, ...]
     """The actor, and then the reactors in the order named."""
     what: str = ""
     why: str = ""
@@ -134,7 +134,7 @@ class Challenge(Data, omit_defaults=True):
     """Criticals that the actor will spend if the attack lands."""
     rolls: int = 0
     """How often the dice have been called for. More than once means that they tied."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[PendingThrow, ...] = ()
     throws: int = 0
     succeeded: bool = False
     banked: bool = False
@@ -216,7 +216,7 @@ class Habit(Data):
 _NO_HABIT = Habit()
 
 
-class Last(Data):
+class LastResult(Data):
     success: bool
     totals: tuple[int, int] | None
     degree: Degree
@@ -232,7 +232,7 @@ class State(CastState[Sheet, Identity]):
     encounter: Encounter | None = None
     fought_in: int = 0
     """The latest scene that had a violent encounter."""
-    last: Last | None = None
+    last: LastResult | None = None
     odds_shown: bool = True
     habits: dict[str, Habit] = {}
     """Apart from the identities, so that their cards need not be drawn again for it."""
@@ -313,14 +313,14 @@ class State(CastState[Sheet, Identity]):
     def involving(self, name: str) -> list[Challenge]:
         return [each for each in self.challenges.values() if name in each.parties]
 
-    def reactors(self, challenge: Challenge) -> Iterator[tuple[int, Side]]:
+    def reactors(self, challenge: Challenge) -> Iterator[tuple[int, Participant]]:
         """Those whom the challenge has still to be settled against, by place."""
         for place, side in enumerate(challenge.sides[1:], 1):
             gone = side.identity is not None and self.identities[side.identity].negated
             if side.standing != "done" and not gone:
                 yield place, side
 
-    def unanswered(self) -> Iterator[tuple[Challenge, int, Side]]:
+    def unanswered(self) -> Iterator[tuple[Challenge, int, Participant]]:
         for challenge in self.challenges.values():
             for place, side in self.reactors(challenge):
                 if side.choice is None:

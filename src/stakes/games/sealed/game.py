@@ -8,7 +8,7 @@ from msgspec import Meta
 from stakes.games.sealed import conflict
 from stakes.games.sealed.conflict import AskedAgain, Bid, State, reveal
 from stakes.games.sealed.lesson import LESSON
-from stakes.games.sealed.playtest import Auctions
+from stakes.games.sealed.playtest import SealedPlaytest
 from stakes.rules import Board, Events, Game, Seat, SeatId, StandingAnswers, about
 from stakes.rules.purses import PurseKit
 
@@ -35,7 +35,7 @@ class Sealed(Game[State]):
     modules = (conflict,)
     kits = (PurseKit(),)
     standing = Answers
-    playtest = Auctions
+    playtest = SealedPlaytest
     lesson = LESSON
     start = State()
 

@@ -50,7 +50,7 @@ class Shading(Strategy, tag="shading"):
 _OPEN, _PASS = OpenConflict("Who gets their way?"), Pass()
 
 
-class Auctions(Contests[State, Style], kw_only=True):
+class SealedPlaytest(Contests[State, Style], kw_only=True):
     """Simulated evenings, in which two seats at a time privately care how a scene goes."""
 
     styles = {name: style.described for name, style in STYLES.items()}

@@ -6,7 +6,7 @@ from stakes.games.starflower.closing import AboutOffer, Lapsed, Settled
 from stakes.games.starflower.offers import OfferEvent
 from stakes.games.starflower.qualities import coming_out, helping, helping_field, nameable
 from stakes.games.starflower.sheet import Qualities
-from stakes.games.starflower.state import Ballot, Offer, Outcome, State
+from stakes.games.starflower.state import Ballot, Offer, Settlement, State
 from stakes.rules import (
     Events,
     Forbidden,
@@ -198,7 +198,7 @@ def verdict(state: State, offer: Offer) -> Settled | None:
 def _settle(
     state: State,
     offer: Offer,
-    outcome: Outcome,
+    outcome: Settlement,
     price: int,
     qualities: tuple[str, ...],
     forced: bool = False,

@@ -32,7 +32,7 @@ _SECRETS = replace(_SECRET_QUALITIES, extra=True), replace(SECRET_NOTES, extra=T
 _EDITED = ("qualities", *NPC_PLACES, *Sheet.secret_parts)
 
 
-class Court(Cast[State, Sheet]):
+class StarflowerCast(Cast[State, Sheet]):
     sheet = Sheet
     ready_made, npcs, opening = ready_made.CHARACTERS, ready_made.FOES, ready_made.OPENING
     omits = ("copy",)
@@ -99,7 +99,7 @@ class Court(Cast[State, Sheet]):
         return usual if character.hidden else replace(usual, shortcuts=(compel, *usual.shortcuts))
 
 
-COURT = Court()
+COURT = StarflowerCast()
 
 
 class MakeCharacter(CastMove, tag="character"):

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 from stakes.games.starflower.actions import after_closing
 from stakes.games.starflower.offers import OfferEvent
 from stakes.games.starflower.qualities import helped_by
-from stakes.games.starflower.state import Last, Offer, Outcome, State
+from stakes.games.starflower.state import LastResult, Offer, Settlement, State
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -30,7 +30,7 @@ from stakes.rules import (
 class Settled(OfferEvent, tag="settled/1"):
     """The proposer pays if it was accepted, and the answerer if it was rejected."""
 
-    outcome: Outcome
+    outcome: Settlement
     paid: int = 0
     qualities: tuple[str, ...] = ()
     """Those that helped whoever paid."""
@@ -62,7 +62,7 @@ class Settled(OfferEvent, tag="settled/1"):
             characters=characters,
             offers=offers,
             actions=after_closing(state, offer, offers, self.stops, self.outcome != "withdrawn"),
-            last=Last(offer.id, self.outcome, paid),
+            last=LastResult(offer.id, self.outcome, paid),
         )
 
     def tell(self, seats: Seats) -> Line:

@@ -10,7 +10,7 @@ from stakes.games.starflower import actions, answers, cast, closing, offers, qua
 from stakes.games.starflower.actions import SceneCleared
 from stakes.games.starflower.bots import at_the_table, studies
 from stakes.games.starflower.bots.lesson import LESSON
-from stakes.games.starflower.bots.playtest import Intrigues
+from stakes.games.starflower.bots.playtest import StarflowerPlaytest
 from stakes.games.starflower.bots.standing import Answers
 from stakes.games.starflower.cast import COURT
 from stakes.games.starflower.closing import Lapsed, PursesReset
@@ -44,7 +44,7 @@ class Starflower(Game[State]):
     modules = (actions, offers, answers, qualities, closing, setup, cast, studies)
     kits = (COURT, PurseKit())
     standing = Answers
-    playtest = Intrigues
+    playtest = StarflowerPlaytest
     lesson = LESSON
     bot_styles = {"strong": "It watches both purses, and names what you cannot pay."}
     rule_sets = {

@@ -8,7 +8,7 @@ from stakes.games.starflower.actions import MINE
 from stakes.games.starflower.cast import CLAIMANTS, COURT
 from stakes.games.starflower.offers import RIVALS
 from stakes.games.starflower.sheet import MOST_QUALITIES, Origin, Sheet
-from stakes.games.starflower.state import Character, State, Step
+from stakes.games.starflower.state import Character, Phase, State
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -41,7 +41,7 @@ QUESTIONS = {
 
 class SetupMoved(Event[State], tag="setup_moved/1"):
     audience = EVERYONE
-    step: Step
+    step: Phase
 
     def apply(self, state: State) -> State:
         early = (
@@ -201,7 +201,7 @@ class Setup(CastMove, tag="setup"):
     """The GM starts the guided setup, moves it on, or ends it. It comes last, as do its buttons."""
 
     cast, gm_only = COURT, True
-    step: Step = "realm"
+    step: Phase = "realm"
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
@@ -236,7 +236,7 @@ def _unclaimed(state: State, seat: Seat) -> list[str]:
     return [each.name for each in state.claimants(seat) if each.name in state.unclaimed]
 
 
-def _next_steps(state: State) -> tuple[Step, ...]:
+def _next_steps(state: State) -> tuple[Phase, ...]:
     if state.setup in ("realm", "claims"):
         return ("claims", "done") if state.setup == "realm" else ("done",)
     return ("realm",) if _next_question(state) in QUESTIONS else ("claims",)
@@ -268,6 +268,6 @@ def _pending(state: State) -> str:
     return f"Still writing: {', '.join(busy)}" if busy else "Everyone has answered."
 
 
-def _require_step(state: State, step: Step) -> None:
+def _require_step(state: State, step: Phase) -> None:
     if state.setup != step:
         raise Refusal("wrong_step", "The guided setup is not asking for that now.")

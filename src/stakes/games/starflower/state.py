@@ -8,8 +8,8 @@ from stakes.rules import Data, Seat, SeatId, cast, match, replace
 from stakes.rules.purses import Purses
 
 Kind = Literal["challenge", "insist", "compel"]
-Outcome = Literal["accepted", "rejected", "void", "withdrawn"]
-Step = Literal["realm", "claims", "done"]
+Settlement = Literal["accepted", "rejected", "void", "withdrawn"]
+Phase = Literal["realm", "claims", "done"]
 
 
 class Character(cast.Character[Sheet]):
@@ -82,9 +82,9 @@ class Offer(Data):
         return f"compel-{self.id}" if self.action is None else f"action-{self.action}"
 
 
-class Last(Data):
+class LastResult(Data):
     offer: int
-    outcome: Outcome
+    outcome: Settlement
     paid: int
 
 
@@ -97,8 +97,8 @@ class State(cast.CastState[Sheet, Character], Purses):
     offers: dict[int, Offer] = {}
     actions_made: int = 0
     offers_made: int = 0
-    last: Last | None = None
-    setup: Step | None = None
+    last: LastResult | None = None
+    setup: Phase | None = None
     realm: dict[int, str] = {}
     dividers: frozenset[tuple[str, str]] = frozenset()
     unclaimed: frozenset[str] = frozenset()

@@ -71,7 +71,7 @@ class Sheet(_WithSecretNotes):
 T = TypeVar("T", bound=Sheet)
 
 
-class _WithTrappings(Data, Generic[T], kw_only=True):
+class _WithDetails(Data, Generic[T], kw_only=True):
     id: int = 0
     """Given as the character enters. It stays the same through any change of name."""
     secret_sheet: T | None = None
@@ -80,7 +80,7 @@ class _WithTrappings(Data, Generic[T], kw_only=True):
     off_stage: bool = False
 
 
-class Character(_WithTrappings[T]):
+class Character(_WithDetails[T]):
     """Someone at the table. Subclass it to keep what befalls them in play."""
 
     name: str

@@ -16,7 +16,7 @@ from stakes.core.state import State, recast, titled
 from stakes.core.text.names import find, fold
 from stakes.core.text.words import quoted
 from stakes.kits.cast.characters import AnyCast, Character, Sheet, T, require_revealable
-from stakes.kits.cast.trappings import Portrayed, confided, staged
+from stakes.kits.cast.details import Portrayed, confided, staged
 
 
 class Entered(Event[AnyCast], Generic[T], tag="entered/1", kw_only=True):

@@ -22,9 +22,9 @@ from stakes.core.sheets import SheetFormat, pieces
 from stakes.core.table_events import HandedOver
 from stakes.core.text.names import fold
 from stakes.core.text.words import listed
-from stakes.kits.cast import entering, keeping, staging, trappings
+from stakes.kits.cast import card_moves, details, entering, staging
+from stakes.kits.cast.card_moves import Reassigned
 from stakes.kits.cast.characters import SECRET_NOTES, AnyCast, T, hidden_ones
-from stakes.kits.cast.keeping import Reassigned
 
 S = TypeVar("S", bound=AnyCast)
 _BUTTONS = {
@@ -58,7 +58,7 @@ class Cast(Kit[S], SheetFormat[T]):
     def __init__(self) -> None:
         self.sheets, self.casting = self, staging.CastCasting(self)
         omitted = {*self.omits, *(() if self.sheet.secret else _FOR_SECRET_SHEETS)}
-        generic = tagged(Data, (entering, keeping, staging, trappings)).items()
+        generic = tagged(Data, (entering, card_moves, staging, details)).items()
         self._parts = {tag: self._bound(each) for tag, each in generic if tag not in omitted}
         self.parts = list(self._parts.values())
         self._buttons = [each for each in _BUTTONS.items() if each[0] not in omitted]
@@ -150,7 +150,7 @@ class Cast(Kit[S], SheetFormat[T]):
     def react(self, state: S, event: Event[Any]) -> Events:
         if isinstance(event, Reassigned):
             it = state.characters[event.sheet.name if event.sheet else event.name]
-            return [trappings.confided(it.whole_sheet, it.seat, it.npc)] if it.secret_sheet else []
+            return [details.confided(it.whole_sheet, it.seat, it.npc)] if it.secret_sheet else []
         if isinstance(event, entering.Picked):
             return self._secrets_of_a_ready_made(state, state.characters[event.name])
         if type(event) is not HandedOver:
@@ -164,7 +164,7 @@ class Cast(Kit[S], SheetFormat[T]):
         if not secrets or character.secret_sheet:
             return ()
         whole = replace(character.sheet, **secrets)
-        return [trappings.confided(whole, character.seat, character.npc)]
+        return [details.confided(whole, character.seat, character.npc)]
 
     def cards(self, state: S, seat: Seat) -> Iterator[Card]:
         def place(it: Any) -> tuple[int, Any]:

@@ -12,6 +12,7 @@ from stakes.core.forms.prompts import Field, Prompt, choices
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat, SeatId
 from stakes.core.text.names import distinct, match
+from stakes.kits.cast.card_moves import OnCard
 from stakes.kits.cast.characters import (
     OWN,
     AnyCast,
@@ -21,9 +22,8 @@ from stakes.kits.cast.characters import (
     is_hidden,
     locate,
 )
+from stakes.kits.cast.details import Portrayed, staged
 from stakes.kits.cast.entering import CastMove, entrances
-from stakes.kits.cast.keeping import OnCard
-from stakes.kits.cast.trappings import Portrayed, staged
 
 _MOST_NAMED = 30
 

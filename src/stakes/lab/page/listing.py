@@ -38,7 +38,7 @@ _VARY = prompts.line(
 _ALL_GAMES = Field("all_games", "Compare with the other games of points, and a coin", "flag")
 
 
-class Listed(Data):
+class ListedStudy(Data):
     study: type[Study[Any]] | type[Playtest[Any]]
     game: str = ""
     rules: HouseRules = HouseRules()
@@ -50,21 +50,21 @@ class Listed(Data):
 
 
 @lru_cache(maxsize=16)
-def studies(rulebook: str = "") -> dict[str, Listed]:
+def studies(rulebook: str = "") -> dict[str, ListedStudy]:
     """A rulebook's come first, if there is one."""
     games = sorted(all_games(), key=lambda game: (not game.has_cards, game.uses_dice))
     usual = [(it, it.start.rules) for it in games if not isinstance(it.start.rules, WrittenRules)]
     written = [(it, it.start.rules) for it in games if rulebook and it.name == "rulebook"]
     first = _by_name((game, under(rules, rulebook)) for game, rules in written)
-    return first | {"dice": Listed(Expressions)} | _by_name(usual)
+    return first | {"dice": ListedStudy(Expressions)} | _by_name(usual)
 
 
-def _by_name(games: Iterable[tuple[Game[Any], HouseRules]]) -> dict[str, Listed]:
+def _by_name(games: Iterable[tuple[Game[Any], HouseRules]]) -> dict[str, ListedStudy]:
     return {f"{it.name}-{name}": one for it, rules in games for name, one in _of(it, rules).items()}
 
 
-def _of(game: Game[Any], rules: HouseRules) -> dict[str, Listed]:
-    played = Listed(playtest_of(game), game.name, rules)
+def _of(game: Game[Any], rules: HouseRules) -> dict[str, ListedStudy]:
+    played = ListedStudy(playtest_of(game), game.name, rules)
     found = {"playtest": played}
     if playtest_of(game)().strategies(played.rules):
         found["exploits"] = replace(played, search="exploits")
@@ -78,7 +78,7 @@ def listing(rulebook: str = "") -> dict[str, dict[str, Any]]:
     return {name: described(listed) for name, listed in studies(rulebook).items()}
 
 
-def described(listed: Listed) -> dict[str, Any]:
+def described(listed: ListedStudy) -> dict[str, Any]:
     study, rules = listed.study, house_rules.form(listed.rules)
     question, summary = _SEARCHES.get(listed.search, (study.question, study.__doc__))
     comparing: tuple[Field, ...] = ()
@@ -106,7 +106,7 @@ def described(listed: Listed) -> dict[str, Any]:
     }
 
 
-def _aims(playtest: Playtest[Any], listed: Listed) -> Field:
+def _aims(playtest: Playtest[Any], listed: ListedStudy) -> Field:
     measures = figures_of(playtest.measures(find_game(listed.game), listed.rules))
     figures = (Option(it.key, f"{it.group}: {it.label}".removeprefix(": ")) for it in measures)
     parts = (

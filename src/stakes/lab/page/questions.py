@@ -21,7 +21,7 @@ from stakes.lab import playtest_report, real_play
 from stakes.lab.answers import Answer, drawn
 from stakes.lab.batches import Simulation
 from stakes.lab.charts.plots import View
-from stakes.lab.page.listing import Listed, studies
+from stakes.lab.page.listing import ListedStudy, studies
 from stakes.lab.page.process import tell_progress
 from stakes.lab.searches import asking
 from stakes.lab.searches.trials import Trials
@@ -58,7 +58,7 @@ class Question(Data):
     """It lets anyone ask this one question."""
 
     @property
-    def listed(self) -> Listed:
+    def listed(self) -> ListedStudy:
         offered = studies(self.rulebook)
         return offered[find(self.study, offered, "a study")]
 

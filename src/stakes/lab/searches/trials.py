@@ -5,7 +5,7 @@ from random import Random
 
 from stakes.core.data import replace
 from stakes.lab.batches import Simulation
-from stakes.lab.outcomes import Outcome, outcomes_of
+from stakes.lab.figures import VariantFigures, figures_of
 from stakes.lab.variants import Variant
 from stakes.workers import Workers
 
@@ -27,7 +27,7 @@ class Trials:
         self._done, self._until, self._doing = self._until, until, doing
         self._pace = (until - self._done) / playtests
 
-    def play(self, variants: Sequence[Variant], share: float, draws: str) -> list[Outcome]:
+    def play(self, variants: Sequence[Variant], share: float, draws: str) -> list[VariantFigures]:
         """This share of each one's sessions. Each word for the `draws` gives a seed of its own."""
         if not variants:
             return []
@@ -44,7 +44,7 @@ class Trials:
             return True
 
         simulation.run(self._workers, report)
-        return outcomes_of(simulation)
+        return figures_of(simulation)
 
 
 def seed_for(seed: int, draws: str) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from stakes.lab.outcomes import Outcome
+from stakes.lab.figures import VariantFigures
 from stakes.lab.searches import changes as changing
 from stakes.lab.searches.aims import Aim
 from stakes.lab.searches.changes import Changes, single_changes, under
@@ -25,7 +25,7 @@ _BEAM, _COMBINATIONS, _FINALISTS, _PROOFS = 8, 40, 5, 3
 
 class Tried(NamedTuple):
     changes: Changes
-    outcome: Outcome
+    outcome: VariantFigures
 
     def miss(self, aims: Iterable[Aim], margins: float = 0) -> float:
         """Zero if it meets them all, given so many margins of error in its favour."""
@@ -36,7 +36,7 @@ class Tried(NamedTuple):
 
 
 class Tuned(NamedTuple):
-    usual: Outcome
+    usual: VariantFigures
     best: Tried
     """On the same draws as the usual rules, which the search itself never used."""
     meets: bool

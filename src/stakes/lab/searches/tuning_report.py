@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from stakes.core.text.words import count, listed
-from stakes.lab.outcomes import span, with_margin
+from stakes.lab.figures import span, with_margin
 from stakes.lab.playtest_report import exhibit
 from stakes.lab.searches.aims import Aim
 from stakes.lab.searches.changes import label

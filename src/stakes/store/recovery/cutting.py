@@ -11,14 +11,14 @@ from stakes.core.refusal import Refusal
 from stakes.core.text.words import count, quoted
 from stakes.store import entries, pictures
 from stakes.store.database import Database, Statement
-from stakes.store.tables import Record, live
+from stakes.store.tables import TableRecord, live
 from stakes.table.entry import Entry
 from stakes.table.opening import Repaired
 from stakes.table.table import Table
 from stakes.table.upgrading import entry_decoder
 
 
-class Outcome(NamedTuple):
+class TableReport(NamedTuple):
     """What a repair made of one table."""
 
     table: str
@@ -43,23 +43,23 @@ class Outcome(NamedTuple):
         return " ".join(said)
 
 
-def cut(database: Database, record: Record) -> Outcome:
+def cut(database: Database, record: TableRecord) -> TableReport:
     """End a rebuilt table where its first gap is, and leave the pictures that it lacks blank."""
     stored = entries.count(database, record.id)
     table = played_through(database, record)
     if not (sound := len(table.log.entries)):
         database.commit([("DELETE FROM tables WHERE id = ?", (record.id,))])
-        return Outcome(record.id, record.name, 0, stored, 0)
+        return TableReport(record.id, record.name, 0, stored, 0)
     ends_at = table.log.entries[-1].at
     amendments = _amendments(database, record, table)
     lost = stored - sound - len(amendments)
     missing = table.log.index.album.sizes.keys() - pictures.with_data(database, record.id)
-    blanks = [pictures.adding(record.id, picture, b"") for picture in missing]
+    blanks = [pictures.insert_sql(record.id, picture, b"") for picture in missing]
     database.commit([*(_cutting(record, table, amendments, lost) if lost else ()), *blanks])
-    return Outcome(record.id, record.name, stored - lost, lost, len(missing), ends_at)
+    return TableReport(record.id, record.name, stored - lost, lost, len(missing), ends_at)
 
 
-def played_through(database: Database, record: Record) -> Table[Any]:
+def played_through(database: Database, record: TableRecord) -> Table[Any]:
     """Return the table as it stood before any damage. Refuse if its game cannot read it."""
     game = find_game(record.game)
     table, decode = live(game, []), entry_decoder(game)
@@ -77,7 +77,7 @@ def played_through(database: Database, record: Record) -> Table[Any]:
     return table
 
 
-def _amendments(database: Database, record: Record, table: Table[Any]) -> list[Entry[Any]]:
+def _amendments(database: Database, record: TableRecord, table: Table[Any]) -> list[Entry[Any]]:
     """Return what came after the gap and edits what came before: what is down must stay down."""
     decode, found = entry_decoder(table.game), []
     for written in entries.amending(database, record.id, len(table.log.entries)):
@@ -87,7 +87,7 @@ def _amendments(database: Database, record: Record, table: Table[Any]) -> list[E
 
 
 def _cutting(
-    record: Record, table: Table[Any], amendments: list[Entry[Any]], lost: int
+    record: TableRecord, table: Table[Any], amendments: list[Entry[Any]], lost: int
 ) -> list[Statement]:
     held = bool(table.log.knowledge.truth.arrangements.deadline)
     told = replace(table.entry([Repaired(lost, held)], None), waited={})
@@ -97,8 +97,11 @@ def _cutting(
         ("DELETE FROM entries WHERE table_id = ? AND number >= ?", (record.id, sound)),
         ("DELETE FROM tokens WHERE table_id = ? AND (seat > ? OR code IS NOT NULL)", later),
         ("DELETE FROM targets WHERE table_id = ? AND seat > ?", later),
-        *(record.adding(number, entry) for number, entry in enumerate([*amendments, told], sound)),
+        *(
+            record.insert_entry_sql(number, entry)
+            for number, entry in enumerate([*amendments, told], sound)
+        ),
         # With the old secret, an invitation that was cancelled in the lost part would work again.
-        record._replace(secret=secrets.token_hex(16)).shown(),
-        record.waking(0),
+        record._replace(secret=secrets.token_hex(16)).publish_sql(),
+        record.wake_at_sql(0),
     ]

@@ -14,7 +14,7 @@ from stakes.core.text.words import listed
 from stakes.store import checking, ledger, schema
 from stakes.store.checking import Revision, Row
 from stakes.store.recovery import pages
-from stakes.store.tables import Record
+from stakes.store.tables import TableRecord
 
 _IN_WORDS = {
     "entries": "the latest moves",
@@ -30,12 +30,12 @@ _REVOCABLE = ("tokens", "targets", "outbox")
 _OF_A_TABLE = ("entries", "pictures", "tokens", "targets", "outbox")
 
 
-class Source(NamedTuple):
+class StoreCopy(NamedTuple):
     file: Path
     revision: Revision | None
 
     @classmethod
-    def at(cls, file: Path) -> "Source":
+    def at(cls, file: Path) -> "StoreCopy":
         with checking.opened(file) as store:
             return cls(file, checking.revision_of(store))
 
@@ -73,7 +73,7 @@ def rebuild(new: Path, damaged: Path, copies: Copies) -> str:
         sources = sorted(
             (
                 source
-                for source in map(Source.at, copies.sound)
+                for source in map(StoreCopy.at, copies.sound)
                 if _same_store(source.revision, own)
             ),
             key=lambda source: (source.number, source.is_ledger),
@@ -126,12 +126,12 @@ def _salvage(store: sqlite3.Connection, damaged: Path) -> list[Row]:
     return unreadable
 
 
-def _readable_part(damaged: Path, file: Path) -> Source:
+def _readable_part(damaged: Path, file: Path) -> StoreCopy:
     with closing(sqlite3.connect(file)) as store, store:
         store.create_function("checksum", 2, schema.checksum)
         store.executescript(";".join([*schema.STEPS, "DELETE FROM revision"]))
         _salvage(store, damaged)
-    return Source.at(file)
+    return StoreCopy.at(file)
 
 
 def _same_store(one: Revision | None, other: Revision | None) -> bool:
@@ -139,7 +139,7 @@ def _same_store(one: Revision | None, other: Revision | None) -> bool:
 
 
 def _fill_small(
-    store: sqlite3.Connection, damaged: Path, own: Revision | None, newest: Source | None
+    store: sqlite3.Connection, damaged: Path, own: Revision | None, newest: StoreCopy | None
 ) -> list[str]:
     """Fill the SQL tables whose rows come and go. Return those that may still lack some."""
     if newest and own and newest.number >= own.number:
@@ -155,13 +155,13 @@ def _fill_small(
     return [] if newest and newest.is_ledger else broken
 
 
-def _fill(store: sqlite3.Connection, source: Source, kind: str) -> None:
+def _fill(store: sqlite3.Connection, source: StoreCopy, kind: str) -> None:
     with checking.opened(source.file) as copy:
         for row in checking.rows_of(copy, kind):
             _insert(store, kind, row)
 
 
-def _fill_entries(store: sqlite3.Connection, source: Source, to_its_end: bool = True) -> None:
+def _fill_entries(store: sqlite3.Connection, source: StoreCopy, to_its_end: bool = True) -> None:
     """Take a copy's entries, as far as it is sure to tell the same story.
 
     After a repair or a restore a table goes on otherwise, so a copy from before then is good only
@@ -194,7 +194,7 @@ def _name_orphans(store: sqlite3.Connection) -> None:
         games = all_games()
         fitting = [game.name for game in games if rules <= {*game.start.rules.__struct_fields__}]
         game = fitting[0] if len(fitting) == 1 else "an unknown game"
-        store.execute(*Record.new(game, opened["name"])._replace(id=table).made())
+        store.execute(*TableRecord.new(game, opened["name"])._replace(id=table).insert_sql())
 
 
 def _insert(store: sqlite3.Connection, kind: str, row: Row) -> None:

@@ -13,16 +13,16 @@ from stakes.core.text.words import listed, quoted
 from stakes.store import checking, ledger, schema, tables
 from stakes.store.database import FILE, Database, StoreError, failing_as
 from stakes.store.recovery import backups, cutting, pages, rebuilding
-from stakes.store.recovery.cutting import Outcome
+from stakes.store.recovery.cutting import TableReport
 from stakes.store.recovery.rebuilding import Copies
 
 _SQLITE = b"SQLite format 3"
 
 
-class Account(NamedTuple):
+class RepairReport(NamedTuple):
     """What a repair did, or would do."""
 
-    outcomes: list[Outcome]
+    outcomes: list[TableReport]
     doubts: list[str]
     """What else is missing or still damaged, in words."""
     old_file: Path | None = None
@@ -34,7 +34,7 @@ class Account(NamedTuple):
             for outcome in self.outcomes
             if outcome.lost or outcome.lost_pictures or not outcome.kept
         )
-        return [*map(Outcome.in_words, worse), *self.doubts]
+        return [*map(TableReport.in_words, worse), *self.doubts]
 
     def in_words(self) -> list[str]:
         if self.old_file is None:
@@ -48,7 +48,7 @@ class Account(NamedTuple):
         ]
 
 
-def if_sound(database: Database, table: str | None) -> Account | None:
+def if_sound(database: Database, table: str | None) -> RepairReport | None:
     """Return the account of a store, or of the table so named, that needs no repair."""
     with failing_as("unreadable", "The store cannot be checked"):
         damage = database.inspect()
@@ -65,26 +65,26 @@ def if_sound(database: Database, table: str | None) -> Account | None:
         cutting.played_through(database, record)
     elif damage:
         return None
-    return Account([Outcome(one.id, one.name, one.entries, 0, 0) for one in chosen], [])
+    return RepairReport([TableReport(one.id, one.name, one.entries, 0, 0) for one in chosen], [])
 
 
-def preview(database: Database, table: str | None) -> Account:
+def preview(database: Database, table: str | None) -> RepairReport:
     with backups.scratch(database) as folder:
         return _repair_into(folder, database, table)
 
 
-def repair(database: Database, table: str | None) -> Account:
+def repair(database: Database, table: str | None) -> RepairReport:
     """Repair the store, or the table so named. No table may be in play meanwhile."""
     with database.held_still(), backups.scratch(database) as folder:
         account = _repair_into(folder, database, table)
         return account._replace(old_file=_replace(database, folder, "repair"))
 
 
-def restore(database: Database, backup: Path) -> Account:
+def restore(database: Database, backup: Path) -> RepairReport:
     """Make a copy of a backup the store. Of a damaged one, that is what can be saved."""
     with database.held_still(), backups.scratch(database) as folder:
         _copy_readable(backup, folder / FILE)
-        account = Account([], [])
+        account = RepairReport([], [])
         if not _is_sound_store(folder):
             account = _salvage_backup(folder, database, backup)
         with closing(Database(folder, serving=True)) as restored:
@@ -102,7 +102,7 @@ def _is_sound_store(folder: Path) -> bool:
     return False
 
 
-def _salvage_backup(folder: Path, database: Database, backup: Path) -> Account:
+def _salvage_backup(folder: Path, database: Database, backup: Path) -> RepairReport:
     """Rebuild a damaged backup, with what other copies have of the time before its end."""
     _copy_readable(backup, damaged := folder / "damaged")
     with damaged.open("rb") as file:
@@ -116,7 +116,7 @@ def _salvage_backup(folder: Path, database: Database, backup: Path) -> Account:
     raise Malformed(f"{detail} Nothing has changed.", "damaged_file")
 
 
-def _repair_into(folder: Path, database: Database, table: str | None) -> Account:
+def _repair_into(folder: Path, database: Database, table: str | None) -> RepairReport:
     """Make the repaired store in this folder. Older copies are read only if they are needed."""
     damaged = folder / "damaged"
     if database.damage.to_store:
@@ -136,14 +136,14 @@ def _repair_into(folder: Path, database: Database, table: str | None) -> Account
     return account
 
 
-def _rebuilt(folder: Path, copies: Copies, table: str | None) -> Account:
+def _rebuilt(folder: Path, copies: Copies, table: str | None) -> RepairReport:
     for stale in folder.glob("*"):
         if not stale.name.startswith("damaged"):
             stale.unlink()
     Database(folder).close()
     doubt = rebuilding.rebuild(folder / FILE, folder / "damaged", copies)
     ledger.forget(folder)
-    account = Account([], [doubt] if doubt else [])
+    account = RepairReport([], [doubt] if doubt else [])
     with closing(Database(folder)) as new:
         with_gaps = checking.check(new.file).to_tables
         chosen = tables.records(new) if table is None else [tables.named(new, table)]

@@ -47,7 +47,7 @@ class ChooseDice(Move[MoveContext], tag="dice"):
         return [DiceChosen(seat.id, self.dice)] if seat.dice != self.dice else []
 
 
-class Faces(Move[MoveContext], tag="faces"):
+class GiveFaces(Move[MoveContext], tag="faces"):
     """Give the real dice that the table asked for, in any order."""
 
     faces: tuple[int, ...]
@@ -82,7 +82,7 @@ def ways_to_throw(throw: Throw[Any]) -> Iterator[Prompt]:
         "about": throw.about,
         "thread": throw.thread,
     }
-    yield Faces.ask("These are my dice", "now", faces, **shared)
+    yield GiveFaces.ask("These are my dice", "now", faces, **shared)
     yield ThrowForMe.ask("Roll for me", "now", default=True, **shared)
 
 

@@ -18,8 +18,8 @@ from stakes.core.text.secret_parts import closed, names_in_secret, spans, still_
 from stakes.table.moves.context import MoveContext
 from stakes.table.notebook.embeds import EMBED, with_only
 from stakes.table.notebook.events import News, PageSaved, SecretsSaved
-from stakes.table.notebook.pages import Page, Secrets, Source, page_id
-from stakes.table.notebook.reading import Reader
+from stakes.table.notebook.pages import ImportedFrom, Page, Secrets, page_id
+from stakes.table.notebook.reading import NotebookReader
 from stakes.table.notebook.sharing import NotebookMove, require_room
 from stakes.table.notebook.vaults import Vault, VaultFile
 from stakes.table.notebook.writing import new_page, rewriting
@@ -49,7 +49,7 @@ class _Piece(NamedTuple):
     note: Note
     title: str
     text: str
-    source: Source
+    source: ImportedFrom
     secret_picture: bool
 
 
@@ -67,14 +67,14 @@ class ImportPages(NotebookMove, tag="import_pages"):
 
     def preview(self, table: MoveContext, seat: Seat) -> Preview:
         """The missing pictures; the titles that have `changed`; and the pictures `placed`."""
-        reader, vault = Reader(table.log, seat), self._vault()
+        reader, vault = NotebookReader(table.log, seat), self._vault()
         pieces = [piece for piece in self._pieces(reader, vault) if not _is_here(reader, piece)]
         changed = [piece.title for piece in pieces if _replaceable(reader, piece)]
         notes = {"changed": "\n".join(changed), "placed": "\n".join(sorted(vault.placed))}
         return Preview(tuple(dict.fromkeys(vault.missing)), notes=notes)
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        reader, events = Reader(table.log, seat), list[Event[Any]]()
+        reader, events = NotebookReader(table.log, seat), list[Event[Any]]()
         added: dict[str, str] = {}
         for piece in self._pieces(reader, self._vault()):
             if _is_here(reader, piece) or added.get(fold(piece.title)) == piece.text:
@@ -96,13 +96,13 @@ class ImportPages(NotebookMove, tag="import_pages"):
     def _vault(self) -> Vault:
         return Vault([*(VaultFile(note.file) for note in self.notes), *self.files])
 
-    def _pieces(self, reader: Reader, vault: Vault) -> Iterator[_Piece]:
+    def _pieces(self, reader: NotebookReader, vault: Vault) -> Iterator[_Piece]:
         for note in self.notes:
             if not (title := note.title or vault.title_of(note.file)):
                 raise Malformed("A note needs a title, or a path with a name in it.")
             whole = vault.linked(_with_properties_hidden(note.text), path := note.file)
             for number, text in enumerate(_page_lengths(with_only(reader.pictures, whole)), 1):
-                source = Source(path if number == 1 else f"{path} {number}", _digest(text))
+                source = ImportedFrom(path if number == 1 else f"{path} {number}", _digest(text))
                 yield _Piece(note, title, text, source, names_in_secret(whole))
 
 
@@ -121,20 +121,20 @@ def _digest(text: str) -> str:
     return page_id(text)
 
 
-def _earlier(reader: Reader, piece: _Piece) -> list[Page]:
+def _earlier(reader: NotebookReader, piece: _Piece) -> list[Page]:
     """Return the pages that this note became before. One that knows no source goes by its title."""
     unsourced = [page for page in reader.namesakes(piece.title) if not reader.source_of(page)]
     return [*unsourced, *reader.by_source.get(piece.source.path, ())]
 
 
-def _is_here(reader: Reader, piece: _Piece) -> bool:
+def _is_here(reader: NotebookReader, piece: _Piece) -> bool:
     return any(
         reader.source_of(page) == piece.source or reader.whole(page).text == piece.text
         for page in _earlier(reader, piece)
     )
 
 
-def _replaceable(reader: Reader, piece: _Piece) -> Page | None:
+def _replaceable(reader: NotebookReader, piece: _Piece) -> Page | None:
     for page in reader.by_source.get(piece.source.path, ()):
         source = reader.source_of(page)
         if source and not page.shared and source.digest == _digest(reader.whole(page).text):
@@ -152,7 +152,7 @@ def parted_page(
     return saved, SecretsSaved(whole.id, Secrets(whole.writer, parts, secret))
 
 
-def _free_title(reader: Reader, added: Container[str], title: str) -> str:
+def _free_title(reader: NotebookReader, added: Container[str], title: str) -> str:
     numbered = (f"{title[:190]} ({number})" if number > 1 else title for number in count(1))
     return next(free for free in numbered if not (reader.namesakes(free) or fold(free) in added))
 

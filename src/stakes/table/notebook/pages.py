@@ -49,7 +49,7 @@ class Page(Data, omit_defaults=True):
         return hears(seat, (self.writer,))
 
 
-class Source(Data):
+class ImportedFrom(Data):
     """The note that a page was imported from. Its folders can tell as much as its text."""
 
     path: str
@@ -65,7 +65,7 @@ class Secrets(Data, omit_defaults=True):
     picture: str = ""
     base: str = ""
     """The page's text when the parts were placed in it."""
-    source: Source | None = None
+    source: ImportedFrom | None = None
 
     def placed_in(self, text: str) -> "Secrets":
         return replace(self, parts=moved(self.parts, self.base, text), base=text)

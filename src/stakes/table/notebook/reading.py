@@ -18,11 +18,11 @@ from stakes.table.notebook.events import (
     PageShown,
     SecretsSaved,
 )
-from stakes.table.notebook.pages import Page, PageId, Secrets, Source
+from stakes.table.notebook.pages import ImportedFrom, Page, PageId, Secrets
 from stakes.table.story.links import title_in
 
 
-class Reader:
+class NotebookReader:
     """It finds pages as they are stored, without secrets. `whole` puts the seat's own back in."""
 
     def __init__(self, log: Log[Any], seat: Seat) -> None:
@@ -68,7 +68,7 @@ class Reader:
         everyones = self.notebook.secrets.get(page.id, ())
         return [each.placed_in(page.text) for each in everyones if hears(self.seat, (each.writer,))]
 
-    def source_of(self, page: Page) -> Source | None:
+    def source_of(self, page: Page) -> ImportedFrom | None:
         """Return the note that this seat imported the page from, if it did."""
         everyones = self.notebook.secrets.get(page.id, ())
         own = (secrets for secrets in everyones if hears(self.seat, (secrets.writer,)))
@@ -169,5 +169,5 @@ def as_it_stands(log: Log[Any], event: NotebookEvent) -> NotebookEvent:
     if page is None or (then.shared and not (page.shared and page.taken_back == then.taken_back)):
         return PageGone(event.audience)
     page = page if page.revised else replace(page, text=then.text)
-    page = Reader(log, ANYONE).whole(page) if isinstance(event, PageShown) else page
+    page = NotebookReader(log, ANYONE).whole(page) if isinstance(event, PageShown) else page
     return replace(event, page=replace(then, id=page.id, text=page.text, picture=page.picture))

@@ -23,7 +23,7 @@ from stakes.table.notebook.events import (
     SecretsSaved,
 )
 from stakes.table.notebook.pages import Page, Secrets, Writer, page_id
-from stakes.table.notebook.reading import Reader
+from stakes.table.notebook.reading import NotebookReader
 
 MOST_PAGES = 1_000
 """Of one writer."""
@@ -50,14 +50,14 @@ class Show(AboutPage, tag="show_page"):
         yield cls.ask("Show everyone", "aside", caution=caution, previewed=True)
 
     def preview(self, table: MoveContext, seat: Seat) -> Preview:
-        reader = Reader(table.log, seat)
+        reader = NotebookReader(table.log, seat)
         own = reader.own_secrets(reader.find(self.id, self.title, self.shared))
         if parts := sum(len(secrets.parts) + bool(secrets.picture) for secrets in own):
             return Preview((f"They will read all but your {count(parts, 'secret part')}.",))
         return Preview(("It has no secret parts, so they will read all of it.",))
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        reader = Reader(table.log, seat)
+        reader = NotebookReader(table.log, seat)
         page = reader.find(self.id, self.title, self.shared)
         saved = [replace(event, news="") for event in _sharing(reader, page, page)]
         return [*saved, PageShown(saved[-1].page if saved else page, seat.id)]
@@ -72,7 +72,7 @@ class Hide(AboutPage, tag="hide_page"):
         yield cls.ask("Take it back", "aside", caution=caution)
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        reader = Reader(table.log, seat)
+        reader = NotebookReader(table.log, seat)
         page = reader.find(self.id, self.title, shared=True)
         return saving(reader, page, replace(page, shared=False))
 
@@ -86,14 +86,14 @@ class Remove(AboutPage, tag="remove_page"):
         yield cls.ask("Remove the page", "aside", caution=caution)
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        reader = Reader(table.log, seat)
+        reader = NotebookReader(table.log, seat)
         page = reader.find(self.id, self.title, self.shared)
         if not (page.is_by(seat) or seat.is_gm):
             raise Forbidden(f"Only its writer and the {table.game.gm_title} can remove a page.")
         return [PageRemoved(page.id, seat.id, page.audience), *_notes_left(reader, page)]
 
 
-def saving(reader: Reader, old: Page | None, page: Page) -> Events:
+def saving(reader: NotebookReader, old: Page | None, page: Page) -> Events:
     """The events that store a page in place of what it was, or a `Refusal`."""
     seat = reader.seat
     if page == old:
@@ -115,7 +115,7 @@ def saving(reader: Reader, old: Page | None, page: Page) -> Events:
     return [PageSaved(page, seat.id, _news(old, page))]
 
 
-def require_room(reader: Reader, more: int) -> None:
+def require_room(reader: NotebookReader, more: int) -> None:
     if sum(page.is_by(reader.seat) for page in reader.pages) + more > MOST_PAGES:
         raise TooLarge(f"A seat can have at most {MOST_PAGES:,} pages.")
 
@@ -124,7 +124,7 @@ def title_taken(title: str) -> Refusal:
     return Refusal("title_taken", f"There is already a page {quoted(title)}. Pick another title.")
 
 
-def _sharing(reader: Reader, old: Page, page: Page) -> list[PageSaved]:
+def _sharing(reader: NotebookReader, old: Page, page: Page) -> list[PageSaved]:
     """Its writer's earlier handout of that title becomes this one, or stays if it differs."""
     if old.shared:
         return []
@@ -140,7 +140,9 @@ def _sharing(reader: Reader, old: Page, page: Page) -> list[PageSaved]:
     return [PageSaved(replace(earlier, title=title), by), PageSaved(page, by, "shares")]
 
 
-def _notes_left(reader: Reader, page: Page, but: Writer | None = None) -> Iterator[NotebookEvent]:
+def _notes_left(
+    reader: NotebookReader, page: Page, but: Writer | None = None
+) -> Iterator[NotebookEvent]:
     """Give others' secret parts of a page that they are losing a private page of their own."""
     for secrets in reader.notebook.secrets.get(page.id, ()) if page.shared else ():
         parts = [closed(part.text.strip()) for part in secrets.parts if part.kind != "link"]
@@ -153,7 +155,7 @@ def _notes_left(reader: Reader, page: Page, but: Writer | None = None) -> Iterat
             yield SecretsSaved(id, Secrets(secrets.writer, kept, secrets.picture))
 
 
-def _require_title(reader: Reader, page: Page) -> None:
+def _require_title(reader: NotebookReader, page: Page) -> None:
     """Shared pages have one set of titles, and each writer another, so a refusal is no leak."""
     if page.shared:
         require_open(page.title)
@@ -162,7 +164,7 @@ def _require_title(reader: Reader, page: Page) -> None:
             raise title_taken(page.title)
 
 
-def _require_a_pin(reader: Reader) -> None:
+def _require_a_pin(reader: NotebookReader) -> None:
     if len(reader.notebook.pinned) >= MOST_PINNED:
         raise TooLarge(f"At most {MOST_PINNED} pages can be pinned. Unpin one first.")
 

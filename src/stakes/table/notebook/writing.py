@@ -20,8 +20,8 @@ from stakes.table.moves.context import MoveContext
 from stakes.table.notebook.embeds import with_only
 from stakes.table.notebook.events import SecretsSaved
 from stakes.table.notebook.merging import merged
-from stakes.table.notebook.pages import Page, Secrets, Source, Writer, page_id, writer_for
-from stakes.table.notebook.reading import Reader
+from stakes.table.notebook.pages import ImportedFrom, Page, Secrets, Writer, page_id, writer_for
+from stakes.table.notebook.reading import NotebookReader
 from stakes.table.notebook.sharing import AboutPage, NotebookMove, saving, title_taken
 
 FEWEST_SEGMENTS, MOST_SEGMENTS = 4, 12
@@ -62,7 +62,7 @@ class Write(NotebookMove, tag="page"):
         yield cls.ask("Save the page", "aside")
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        reader = Reader(table.log, seat)
+        reader = NotebookReader(table.log, seat)
         old = self._meant(reader)
         changes = self._changes(is_new=old is None)
         page = old or new_page(reader, self.title)
@@ -87,7 +87,7 @@ class Write(NotebookMove, tag="page"):
             reader, old, self._checked(replace(page, **changes)), edit, picture, hidden
         )
 
-    def _meant(self, reader: Reader) -> Page | None:
+    def _meant(self, reader: NotebookReader) -> Page | None:
         if self.id:
             return reader.by_id(self.id)
         if self.was.title is None:
@@ -140,7 +140,7 @@ class RevealPart(AboutPage, tag="reveal_part", kw_only=True):
     """As it is written, markers and all."""
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        reader = Reader(table.log, seat)
+        reader = NotebookReader(table.log, seat)
         page = reader.find(self.id, self.title, self.shared)
         whole = reader.whole(page)
         text = self._without_its_markers(whole.text) if self.part else whole.text
@@ -156,7 +156,7 @@ class RevealPart(AboutPage, tag="reveal_part", kw_only=True):
         raise Refusal("overtaken", "That is no longer one of your secret parts. Look again.")
 
 
-def new_page(reader: Reader, title: str) -> Page:
+def new_page(reader: NotebookReader, title: str) -> Page:
     origin = reader.seat.id, title, len(reader.log.seen_by(ANYONE))
     ids = (page_id(*origin, attempt) for attempt in count())
     return Page(
@@ -165,13 +165,13 @@ def new_page(reader: Reader, title: str) -> Page:
 
 
 def rewriting(
-    reader: Reader,
+    reader: NotebookReader,
     old: Page | None,
     page: Page,
     edit: Parted,
     picture: str,
     hidden: bool,
-    source: Source | None = None,
+    source: ImportedFrom | None = None,
 ) -> Events:
     """The events that store a page, and under their own audience this seat's secret parts of it."""
     own = {secrets.writer: secrets for secrets in reader.own_secrets(page)}

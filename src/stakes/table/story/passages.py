@@ -20,7 +20,7 @@ _CAUSES = {
 }
 
 
-class Told(Data, omit_defaults=True):
+class ToldLine(Data, omit_defaults=True):
     line: Line
     thread: str = ""
     secret: bool = False
@@ -44,7 +44,7 @@ class Passage(Data):
     edited: bool
     amends: int | None
     events: tuple[Event[Any], ...]
-    lines: tuple[Told, ...]
+    lines: tuple[ToldLine, ...]
 
 
 def passages(log: Log[Any], seat: Seat, after: int, most: int) -> list[Passage]:
@@ -56,7 +56,7 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
     entry, seats = log.entries[number], everyone(log.knowledge.public)
     events = _events(log, seat, number)
     lines = [
-        Told(line, event.thread, event.audience is not None, event.survives_undo)
+        ToldLine(line, event.thread, event.audience is not None, event.survives_undo)
         for event in events
         if (line := event.tell(seats))
     ]
@@ -68,7 +68,7 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
             if behalf
             else _CAUSES[entry.by].format(author)
         )
-        lines.insert(0, Told(Line(how, tone="note", gist=how), events[0].thread))
+        lines.insert(0, ToldLine(Line(how, tone="note", gist=how), events[0].thread))
     public = log.position(ANYONE, number)
     return Passage(
         position,

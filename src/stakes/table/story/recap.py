@@ -11,7 +11,7 @@ from stakes.core.text.names import distinct
 from stakes.core.text.words import count, listed, quoted
 from stakes.table.log import Log
 from stakes.table.story import passages
-from stakes.table.story.passages import Told
+from stakes.table.story.passages import ToldLine
 from stakes.table.story.transcript import Paragraph, paragraphs
 
 _MOST_RESULTS = 8
@@ -78,9 +78,9 @@ def _scene(scene: list[Paragraph], for_a_recap: bool) -> Iterator[Paragraph]:
     for paragraph in scene:
         first = paragraph[0].line
         if entrances and paragraph is entrances[0]:
-            yield [Told(Line(f"Enter {_some(it[0].line.who for it in entrances)}."))]
+            yield [ToldLine(Line(f"Enter {_some(it[0].line.who for it in entrances)}."))]
         if blows and paragraph is blows[0]:
-            yield [Told(Line(_fight(blows)))]
+            yield [ToldLine(Line(_fight(blows)))]
         if id(paragraph) in kept_ids:
             yield [replace(paragraph[0], line=_conflict(paragraph), thread="")]
         elif first.recall in ("fall", "handout") or first.tone == "heading":
@@ -90,14 +90,14 @@ def _scene(scene: list[Paragraph], for_a_recap: bool) -> Iterator[Paragraph]:
         elif not (for_a_recap or first.recall or _results(paragraph)):
             yield paragraph[:1]
     if more := len(settled) - len(kept_ids):
-        yield [Told(Line(f"And {count(more, 'lesser conflict')}."))]
+        yield [ToldLine(Line(f"And {count(more, 'lesser conflict')}."))]
 
 
 def _results(paragraph: Paragraph) -> list[Line]:
     return [told.line for told in paragraph if told.thread and told.line.is_result]
 
 
-def _falls(lines: Iterable[Told]) -> list[str]:
+def _falls(lines: Iterable[ToldLine]) -> list[str]:
     """The last word on each who fell."""
     falls = {it.line.who: it.line.gist or it.line.text for it in lines if it.line.recall == "fall"}
     return [*falls.values()]

@@ -6,7 +6,7 @@ from stakes.core.seats import Seat
 from stakes.core.state import Prepared
 from stakes.table.log import Log
 from stakes.table.notebook.pages import Page
-from stakes.table.notebook.reading import Reader, holds
+from stakes.table.notebook.reading import NotebookReader, holds
 from stakes.table.story.passages import Passage, passage
 
 _MOST_FOUND = 50
@@ -46,7 +46,7 @@ def beside_the_story(log: Log[Any], seat: Seat, words: str) -> BesideTheStory:
         if holds(words, card.title, *rows):
             sheets.append(card.title)
     scenes = [scene.title for scene in prepared_holding(log, seat, words)]
-    return BesideTheStory(Reader(log, seat).search(words), scenes, sheets)
+    return BesideTheStory(NotebookReader(log, seat).search(words), scenes, sheets)
 
 
 def prepared_holding(log: Log[Any], seat: Seat, words: str) -> list[Prepared]:

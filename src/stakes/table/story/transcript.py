@@ -10,7 +10,7 @@ from stakes.table.log import Log
 from stakes.table.story import passages
 from stakes.table.story.emphasis import emphasised
 from stakes.table.story.markdown import as_plain_markdown
-from stakes.table.story.passages import Told
+from stakes.table.story.passages import ToldLine
 from stakes.table.table import Table
 
 _LEFT_OUT = ("note", "business", "aside")
@@ -18,14 +18,14 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$^{}]|(?<=\w):(?=//)|(?<=www)\.")
 _LIST_START = re.compile(r"^([^\S\n]*+\d*+)([-+=.)])", re.MULTILINE)
 
 
-Paragraph = list[Told]
+Paragraph = list[ToldLine]
 
 
 def paragraphs(
     log: Log[Any], seat: Seat, after: int = 0, last: int | None = None
 ) -> list[Paragraph]:
     """A conflict's lines stay together, however much was said meanwhile."""
-    found: dict[object, list[Told]] = {}
+    found: dict[object, list[ToldLine]] = {}
     for passage in passages.passages(log, seat, after, (last or len(log.entries)) - after):
         for told in passage.lines:
             if told.line.tone not in _LEFT_OUT and (told.survives_undo or not passage.undone):
@@ -52,7 +52,7 @@ def markdown(table: Table[Any], story: Iterable[Paragraph]) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _blocks(told: Told) -> Iterator[str]:
+def _blocks(told: ToldLine) -> Iterator[str]:
     line = told.line
     text = _text(f"{line.text} (secret)" if told.secret else line.text)
     details = [f"{name}: {fact}" for name, fact in line.facts]

@@ -18,7 +18,7 @@ from stakes.catalogue import failures
 from stakes.core.data import replace
 from stakes.core.refusal import Refusal
 from stakes.lab.page.process import preload
-from stakes.lab.page.worker import Worker
+from stakes.lab.page.workers import LabWorkers
 from stakes.notices.courier import Courier
 from stakes.notices.services import Services
 from stakes.rates import Limits
@@ -40,7 +40,7 @@ _SHORTEST_KEY = 16
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, worker: Worker) -> None:
+    def __init__(self, config: uvicorn.Config, worker: LabWorkers) -> None:
         super().__init__(config)
         self._worker = worker
 
@@ -70,7 +70,7 @@ def serve(settings: Settings, data: Path) -> None:
             opened = held.enter_context(tunnel(here))
             reached = replace(reach(host, port, opened.address), tunnel=opened)
         preload()
-        writer, worker = Writer(database), held.enter_context(closing(Worker()))
+        writer, worker = Writer(database), held.enter_context(closing(LabWorkers()))
         courier, limits = (
             Courier(database, writer, services, reached.url),
             Limits(settings.rate_limit),

@@ -18,7 +18,7 @@ from stakes.files.sheet_files import FILE_BYTES
 from stakes.lab.page import questions
 from stakes.lab.page.listing import listing
 from stakes.lab.page.questions import Question, RealTable, SheetFile, answer, sheets_in
-from stakes.lab.page.worker import Worker
+from stakes.lab.page.workers import LabWorkers
 from stakes.simulation.studies import MOST_RUNS
 from stakes.store.tokens import digest
 from stakes.web.access import may_host, require_host, seated
@@ -101,7 +101,7 @@ async def _admitted(request: Request) -> Question:
     return replace(asked, ticket=ticket)
 
 
-async def _searching(worker: Worker, question: Question) -> AsyncIterator[bytes]:
+async def _searching(worker: LabWorkers, question: Question) -> AsyncIterator[bytes]:
     job = asyncio.ensure_future(worker.search(answer, question))
     try:
         while not (await asyncio.wait([job], timeout=_TELL_SECONDS))[0]:

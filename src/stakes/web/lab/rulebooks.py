@@ -77,7 +77,7 @@ async def save(request: Request) -> Response:
             and len(await asyncio.to_thread(rulebooks.titles, site.database)) >= MOST_SAVED
         ):
             raise TooLarge(f"A server keeps at most {MOST_SAVED} rulebooks. Forget some first.")
-        await site.writer.write(rulebooks.saving(title, asked.text))
+        await site.writer.write(rulebooks.save_sql(title, asked.text))
     return json_response({"title": title, "text": asked.text})
 
 
@@ -85,7 +85,7 @@ async def save(request: Request) -> Response:
 async def forget(request: Request) -> Response:
     require_host(request)
     title = read(Titled, await json_of(request)).title
-    await site_of(request).writer.write(rulebooks.saving(title, None))
+    await site_of(request).writer.write(rulebooks.save_sql(title, None))
     return json_response({"go": "/"})
 
 

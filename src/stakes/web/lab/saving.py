@@ -10,7 +10,7 @@ from stakes.core.forms.validation import read
 from stakes.core.refusal import Refusal, TooLarge
 from stakes.core.text.words import quoted
 from stakes.store import rule_sets
-from stakes.store.rule_sets import RuleSet
+from stakes.store.rule_sets import SavedRuleSet
 from stakes.web.access import require_host
 from stakes.web.requests import json_of, json_response
 from stakes.web.site import site_of
@@ -22,7 +22,7 @@ MOST_SAVED = 200
 @router.post("/lab/rules")
 async def save_rules(request: Request, overwrite: bool = False) -> Response:
     require_host(request)
-    asked = read(RuleSet, await json_of(request))
+    asked = read(SavedRuleSet, await json_of(request))
     game, rules = find_game(asked.game), None
     async with site_of(request).saving:
         if asked.rules is not None:
@@ -33,9 +33,9 @@ async def save_rules(request: Request, overwrite: bool = False) -> Response:
                 raise Refusal("name_taken", f"Other rules are saved as {quoted(asked.name)}.")
             if not was and len(saved) >= MOST_SAVED:
                 raise TooLarge(f"The lab keeps at most {MOST_SAVED} sets of rules. Forget some.")
-        await site_of(request).writer.write(RuleSet(game.name, asked.name, rules).saved())
+        await site_of(request).writer.write(SavedRuleSet(game.name, asked.name, rules).saved())
     return json_response(await saved_rules(request))
 
 
-async def saved_rules(request: Request) -> list[RuleSet]:
+async def saved_rules(request: Request) -> list[SavedRuleSet]:
     return await asyncio.to_thread(rule_sets.load, site_of(request).database)

@@ -13,7 +13,7 @@ from stakes.core.forms.prompts import Prompt
 from stakes.core.moves import Needed
 from stakes.core.seats import SeatId
 from stakes.core.state import State
-from stakes.service.presenter import Known, Presenter, PromptCache, encode
+from stakes.service.presenter import Presenter, PromptCache, SeatCache, encode
 from stakes.table.notebook.pages import Page
 from stakes.table.table import Table
 from stakes.table.view import Outline
@@ -26,7 +26,7 @@ _MOST_KINDS = 8
 _OPTIONS = attrgetter("options")
 
 
-class Wants(Data):
+class OpenParts(Data):
     """What a page has open. It is sent nothing of the rest."""
 
     menu: bool = False
@@ -35,15 +35,15 @@ class Wants(Data):
     """The move whose form is open, and so needs all of its options."""
 
 
-def wants_in(query: Mapping[str, str]) -> Wants:
+def open_parts_in(query: Mapping[str, str]) -> OpenParts:
     words, lots, card, form = (
         query.get(name, "")[:NAME_LETTERS] for name in ("cast", "lots", "card", "form")
     )
     selection = Selection(words, int(lots[:3]) if lots.isdecimal() else 1, card)
-    return Wants("menu" in query, selection if "cast" in query else None, form)
+    return OpenParts("menu" in query, selection if "cast" in query else None, form)
 
 
-class Sent(NamedTuple):
+class SentPrompt(NamedTuple):
     """A prompt as a page gets it."""
 
     key: str
@@ -65,7 +65,7 @@ class Parts:
         self._latest_top: tuple[object, str] = None, ""
         self._prompts = lru_cache(_MOST_KINDS)(partial(_prompt_cache, presenter.table))
 
-    def frame(self, known: Known, wants: Wants) -> Frame:
+    def frame(self, known: SeatCache, wants: OpenParts) -> Frame:
         if (frame := known.kept.get(wants)) is None:
             cache = self._prompts(wants.menu, wants.cast is not None, wants.form)
             found = list(chain.from_iterable(cache.of(known)))
@@ -92,7 +92,7 @@ class Parts:
         return latest[1]
 
     def _cards(
-        self, known: Known, selection: Selection, prompts: list[Sent]
+        self, known: SeatCache, selection: Selection, prompts: list[SentPrompt]
     ) -> tuple[dict[str, str], bool]:
         seat, cards = known.seat, self._cards_of.get(known.seat.id)
         if cards is None or (cards.seat, cards.selection) != (seat, selection):
@@ -102,8 +102,8 @@ class Parts:
 
 def _prompt_cache(
     table: Table[Any], menu: bool, cards: bool, form: str
-) -> PromptCache[tuple[Sent, ...]]:
-    def finish(prompts: list[Prompt]) -> tuple[Sent, ...]:
+) -> PromptCache[tuple[SentPrompt, ...]]:
+    def finish(prompts: list[Prompt]) -> tuple[SentPrompt, ...]:
         return tuple([_sent(each, each.move == form, cards) for each in prompts])
 
     # A game with no cards has their prompts in its menu.
@@ -115,7 +115,7 @@ def _prompt_cache(
     return PromptCache(table, needed, finish)
 
 
-def _sent(prompt: Prompt, is_open: bool, keep: bool) -> Sent:
+def _sent(prompt: Prompt, is_open: bool, keep: bool) -> SentPrompt:
     """With very many options, only enough to draw its buttons until its form is opened."""
     given = encode(prompt.given).decode() if prompt.given else ""
     names = ",".join([field.name for field in prompt.fields]) if prompt.place == "card" else ""
@@ -127,7 +127,7 @@ def _sent(prompt: Prompt, is_open: bool, keep: bool) -> Sent:
         leading = (each for each in prompt.fields if each.name == prompt.lead)
         fields = tuple(replace(each, options=each.options[:_MOST_LEADS]) for each in leading)
         sent = msgspec.to_builtins(replace(prompt, fields=fields)) | {"cut": True}
-    return Sent(key, msgspec.Raw(encode(sent)), prompt if keep else None)
+    return SentPrompt(key, msgspec.Raw(encode(sent)), prompt if keep else None)
 
 
 def _clocks(outline: Outline) -> Iterable[tuple[object, list[str]]]:

@@ -9,7 +9,7 @@ from stakes.core.seats import Seat, SeatId
 from stakes.core.table_events import Joined
 from stakes.service.room import Room
 from stakes.store.outbox import WHOLE_TABLE
-from stakes.web.live.parts import Frame, Parts, Wants
+from stakes.web.live.parts import Frame, OpenParts, Parts
 from stakes.web.live.story import RECENT, Story
 
 T = TypeVar("T")
@@ -28,7 +28,9 @@ def drawings_of(room: Room) -> tuple[Parts, Story]:
 
 
 class Screen:
-    def __init__(self, room: Room, seat: SeatId, wants: Wants, after: int | None = None) -> None:
+    def __init__(
+        self, room: Room, seat: SeatId, wants: OpenParts, after: int | None = None
+    ) -> None:
         self.wants = wants
         self._room, self._seat, self._position = room, seat, after
         self._parts, self._story = drawings_of(room)
@@ -61,7 +63,7 @@ class Screen:
         own = (n for n in recent if (e := log.entries[seen[n - 1]]).seat == self._seat and not e.by)
         return next(own, recent.stop)
 
-    def _update(self, wants: Wants) -> dict[str, Any]:
+    def _update(self, wants: OpenParts) -> dict[str, Any]:
         room, update = self._room, dict[str, Any]()
         known = room.presenter.known(self._seat)
         seat, outline = known.seat, room.presenter.outline(known.state)

@@ -15,7 +15,7 @@ from stakes.table.moves.prepared import PreparedUsed, ScenePrepared
 from stakes.table.moves.talk import Said
 from stakes.table.notebook.events import NotebookEvent, PageRemoved, PageSaved, PageTakenBack
 from stakes.table.story import passages
-from stakes.table.story.passages import Passage, Told
+from stakes.table.story.passages import Passage, ToldLine
 from stakes.table.table import Table
 from stakes.web.templating import part
 
@@ -95,7 +95,7 @@ class Story:
         )
         if len(lines) > _MOST_LINES:
             rest = f"And {len(lines) - _MOST_LINES // 2:,} more, which a search can show."
-            lines[_MOST_LINES // 2 :] = [Told(Line(rest, tone="note"))]
+            lines[_MOST_LINES // 2 :] = [ToldLine(Line(rest, tone="note"))]
         lines = _run_together(lines)
         return [
             {
@@ -120,10 +120,10 @@ class Story:
         return self._casting.portrait(self._log.knowledge.public, line.who) if speaks else ""
 
 
-def _run_together(lines: Sequence[Told]) -> list[Told]:
+def _run_together(lines: Sequence[ToldLine]) -> list[ToldLine]:
     """Bare sentences that follow each other, such as six foes' entrances, make one paragraph."""
 
-    def kind(told: Told) -> object:
+    def kind(told: ToldLine) -> object:
         bare = not told.thread and replace(told.line, who="", recall="") == Line(told.line.text)
         return (told.secret, told.survives_undo) if bare else object()
 
@@ -134,7 +134,7 @@ def _run_together(lines: Sequence[Told]) -> list[Told]:
     ]
 
 
-def _gist(lines: Sequence[Told], place: int) -> str:
+def _gist(lines: Sequence[ToldLine], place: int) -> str:
     """What is left of a line when its thread is folded. A result takes in what came of it."""
     told = lines[place]
     if not told.line.is_result:

@@ -15,7 +15,7 @@ from stakes.files import documents
 from stakes.table.log import ANYONE, Log
 from stakes.table.notebook.importing import NOTE_LETTERS
 from stakes.table.notebook.pages import Page
-from stakes.table.notebook.reading import Reader
+from stakes.table.notebook.reading import NotebookReader
 from stakes.table.story.links import title_in
 from stakes.table.story.markdown import with_secrets_marked
 from stakes.table.story.searching import prepared_holding
@@ -53,7 +53,7 @@ async def list_pages(request: Request, table: str, q: Words = "") -> Response:
     room, token = await seated(request, table)
 
     def drawn(seat: Seat) -> str:
-        reader, notebook = Reader(room.table.log, seat), _notebook(room.table.log, seat, q)
+        reader, notebook = NotebookReader(room.table.log, seat), _notebook(room.table.log, seat, q)
         folder = _filed(reader, [page for page in notebook.pages if not page.shared])
         return fragment("campaign/pages.html", notebook=notebook, folder=folder, q=q)
 
@@ -81,7 +81,7 @@ async def open_page(
     room, token = await seated(request, table)
 
     def drawn(seat: Seat) -> dict[str, Any]:
-        reader = Reader(log := room.table.log, seat)
+        reader = NotebookReader(log := room.table.log, seat)
         if page := reader.by_id(id) if id else None if sheet else reader.linked(title):
             return {"title": page.title, "html": _page_html(table, reader, page, as_others)}
         cards = () if id else room.table.game.cards(log.knowledge.of(seat.id), seat)
@@ -94,10 +94,10 @@ async def open_page(
 
 
 def _notebook(log: Log[Any], seat: Seat, words: str) -> Notebook:
-    return Notebook(Reader(log, seat).search(words), prepared_holding(log, seat, words))
+    return Notebook(NotebookReader(log, seat).search(words), prepared_holding(log, seat, words))
 
 
-def _filed(reader: Reader, pages: list[Page]) -> _Folder:
+def _filed(reader: NotebookReader, pages: list[Page]) -> _Folder:
     top = _Folder([], {})
     for page in pages:
         folder, source = top, reader.source_of(page)
@@ -107,8 +107,8 @@ def _filed(reader: Reader, pages: list[Page]) -> _Folder:
     return top
 
 
-def _page_html(table: str, reader: Reader, page: Page, as_others: bool) -> str:
-    whole, public = reader.whole(page), Reader(reader.log, ANYONE).whole(page)
+def _page_html(table: str, reader: NotebookReader, page: Page, as_others: bool) -> str:
+    whole, public = reader.whole(page), NotebookReader(reader.log, ANYONE).whole(page)
     macros: Any = environment.get_template("campaign/secret_parts.html").module
 
     def mark(span: Span, html: str) -> str:

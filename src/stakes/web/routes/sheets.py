@@ -9,8 +9,8 @@ from stakes.core.display import Card
 from stakes.core.refusal import Malformed, Refusal
 from stakes.core.seats import Seat
 from stakes.core.text.names import find
-from stakes.files.headings import Choices
-from stakes.files.sheet_files import FILE_BYTES, Reading, read_sheets
+from stakes.files.headings import ImportChoices
+from stakes.files.sheet_files import FILE_BYTES, SheetsRead, read_sheets
 from stakes.service.room import Room
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS
@@ -21,7 +21,7 @@ from stakes.web.templating import page
 router = APIRouter()
 
 
-@router.post("/api/tables/{table}/sheets", **described(None, Reading))
+@router.post("/api/tables/{table}/sheets", **described(None, SheetsRead))
 async def read_file(
     request: Request, table: str, filename: str = "", choices: str = "{}"
 ) -> Response:
@@ -37,7 +37,7 @@ async def read_file(
         raise Refusal("no_sheets", f"{room.table.game.title} has no sheets.")
     data, player = await body_of(request, FILE_BYTES, "A sheet file"), not seat.is_gm
     try:
-        chosen = msgspec.json.decode(choices, type=Choices)
+        chosen = msgspec.json.decode(choices, type=ImportChoices)
     except ValueError as error:
         raise Malformed(f"The choices cannot be read: {error}.") from error
     return json_response(

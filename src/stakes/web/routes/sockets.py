@@ -13,7 +13,7 @@ from stakes.service.connections import Connection
 from stakes.service.presenter import encode
 from stakes.service.room import Room
 from stakes.web.access import seated
-from stakes.web.live.parts import wants_in
+from stakes.web.live.parts import open_parts_in
 from stakes.web.live.screen import Screen
 
 PATIENCE = 5
@@ -46,7 +46,7 @@ class Updates:
         return encode(update) if (update := await self._screen.update()) else None
 
     def hear(self, query: str) -> None:
-        self._screen.wants = wants_in(QueryParams(query))
+        self._screen.wants = open_parts_in(QueryParams(query))
 
 
 async def views(socket: WebSocket) -> None:
@@ -54,7 +54,7 @@ async def views(socket: WebSocket) -> None:
 
 
 async def updates(socket: WebSocket) -> None:
-    wants, read = wants_in(socket.query_params), socket.query_params.get("after", "0")[:20]
+    wants, read = open_parts_in(socket.query_params), socket.query_params.get("after", "0")[:20]
     after = int(read) if read.isdecimal() else None
     await _stream(socket, lambda room, seat: Updates(Screen(room, seat, wants, after)))
 

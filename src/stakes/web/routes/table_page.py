@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from stakes.web.access import remember, seated, seats_held
 from stakes.web.live.cards import Selection
-from stakes.web.live.parts import Wants, wants_in
+from stakes.web.live.parts import OpenParts, open_parts_in
 from stakes.web.live.screen import Screen, drawings_of
 from stakes.web.requests import json_response
 from stakes.web.templating import page
@@ -20,7 +20,7 @@ async def table_page(request: Request, table: str) -> Response:
     seat, mine = room.seat_of(token), [room.table.seats[each] for each in seats_held(request, room)]
     others = sum(holder.seated for holder in room.tokens.others(token).values())
     others = 0 if room.is_newly_admitted(token) else others
-    screen = Screen(room, seat.id, Wants(cast=Selection()))
+    screen = Screen(room, seat.id, OpenParts(cast=Selection()))
     update = await screen.update() | await room.run_in_thread(screen.welcome)
     return remember(
         page("table.html", room=room, seat=seat, mine=mine, others=others, update=update),
@@ -33,7 +33,7 @@ async def table_page(request: Request, table: str) -> Response:
 async def catch_up(request: Request, table: str, after: int = 0) -> Response:
     """For a page whose socket is down, or does not get through."""
     room, token = await seated(request, table)
-    screen = Screen(room, room.seat_of(token).id, wants_in(request.query_params), after)
+    screen = Screen(room, room.seat_of(token).id, open_parts_in(request.query_params), after)
     return json_response(await screen.update())
 
 

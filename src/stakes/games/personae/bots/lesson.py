@@ -1,7 +1,7 @@
 """A first scene of Personae, with a bot for a chorus."""
 
 from stakes.games.personae.bots import tactics
-from stakes.games.personae.cast.identities import COMPANY
+from stakes.games.personae.cast.identities import CAST
 from stakes.games.personae.challenges.calls import CallOn
 from stakes.games.personae.challenges.issuing import Issue
 from stakes.games.personae.encounters.steps import EndEncounter
@@ -54,7 +54,7 @@ LESSON: tuple[Cue[State], ...] = (
         lambda *_: True,
         "Welcome. I am a bot, and will run one short scene. First pick a ready-made character, "
         "below.",
-        lambda *_: COMPANY.move("quick_start"),
+        lambda *_: CAST.move("quick_start"),
     ),
     Cue(
         _quiet,

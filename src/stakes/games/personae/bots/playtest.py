@@ -46,14 +46,14 @@ from stakes.rules.cast import copy_names, original
 from stakes.rules.lab import Exhibit, Scenes, Sessions, counted, percent, sheet_field
 
 MOST_A_SIDE = 20
-Side = Annotated[
+Team = Annotated[
     tuple[Name | Sheet, ...], Meta(max_length=MOST_A_SIDE), sheet_field(ready_made.BY_NAME)
 ]
 _FOES = (*[ready_made.LURKING] * 2, "Tollkeeper Grue", *["Bridge guard"] * 2)
 _FALLS = "Fights that end with this one down"
 
 
-class Fights(Playtest[State], kw_only=True):
+class PersonaePlaytest(Playtest[State], kw_only=True):
     """Simulated fights between a party and its foes."""
 
     positional = ("sessions", "party", "foes")
@@ -62,10 +62,10 @@ class Fights(Playtest[State], kw_only=True):
     sessions: Sessions = 200
     scenes: Scenes = 1
     party: Annotated[
-        Side, about("Party", "Sheet files or ready-made names. If none, one for each player.")
+        Team, about("Party", "Sheet files or ready-made names. If none, one for each player.")
     ] = ()
     foes: Annotated[
-        Side, about("Foes", "The same, or “3 Bridge guard”. If none, a match for four.")
+        Team, about("Foes", "The same, or “3 Bridge guard”. If none, a match for four.")
     ] = ()
     targets: Annotated[Targets, about("Targets", "Whom everyone picks to attack.")] = "random"
     buy: Annotated[
@@ -204,7 +204,7 @@ class Fights(Playtest[State], kw_only=True):
         )
 
     @classmethod
-    def like(cls, state: State) -> "Fights":
+    def like(cls, state: State) -> "PersonaePlaytest":
         known = [each for each in state.identities.values() if each.known]
         party, foes = (
             tuple(each.sheet for each in known if state.is_chorus(each) == chorus)[:MOST_A_SIDE]
@@ -222,6 +222,6 @@ def side_of(given: Iterable[str | Sheet]) -> list[Sheet]:
 
 
 @lru_cache(maxsize=64)
-def _entrants(fights: Fights, rules: Rules) -> list[Entrant]:
+def _entrants(fights: PersonaePlaytest, rules: Rules) -> list[Entrant]:
     sides = zip(fights.sides(rules), (False, True), strict=True)
     return [Entrant(sheet, is_foe) for side, is_foe in sides for sheet in side]

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from stakes.games.personae.cast.identities import COMPANY
+from stakes.games.personae.cast.identities import CAST
 from stakes.games.personae.challenges.answering import Answer
 from stakes.games.personae.challenges.calls import Decline
 from stakes.games.personae.challenges.habits import enemies
@@ -16,7 +16,7 @@ from stakes.games.personae.harm.healing import PATIENTS, Heal, remedies
 from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.traits import Usable
-from stakes.games.personae.state import Challenge, Identity, Side, State, issuing_one
+from stakes.games.personae.state import Challenge, Identity, Participant, State, issuing_one
 from stakes.rules import Move, Seat
 
 
@@ -32,7 +32,7 @@ def attack(state: State, actor: Identity, target: Identity) -> Issue:
     )
 
 
-def answer(state: State, challenge: Challenge, side: Side, sparing: bool = False) -> Answer:
+def answer(state: State, challenge: Challenge, side: Participant, sparing: bool = False) -> Answer:
     """With `sparing`, it uses no trait that has a limit."""
     if side.identity is None:
         return Answer(challenge=challenge.number, difficulty=pools.NORMAL)
@@ -61,8 +61,8 @@ def at_the_table(state: State, seat: Seat, random: Random) -> Move[State] | None
             return answer(state, challenge, side)
     mine = [each for each in state.identities.values() if each.seat == seat.id]
     if not (mine or seat.is_gm):
-        free = COMPANY.unclaimed(state, seat)
-        return COMPANY.move("pick", name=free[-1].name) if free else None
+        free = CAST.unclaimed(state, seat)
+        return CAST.move("pick", name=free[-1].name) if free else None
     if called := [each for each in mine if each.call]:
         return Decline(called[0].name)
     if seat.is_gm and state.encounter and state.encounter.calm_asked_by:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from stakes.games.personae.cast.identities import COMPANY, sheet_form
+from stakes.games.personae.cast.identities import CAST, sheet_form
 from stakes.games.personae.growth.companions import could_take_one, unfilled
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds import shelf
@@ -21,13 +21,13 @@ _MOST_WEIGHED = 12
 class MakeIdentity(CastMove, Sheet, tag="identity"):
     """Make an identity. A player's must keep to the creation rules."""
 
-    cast = COMPANY
+    cast = CAST
     hidden: Hidden = False
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if seat.is_gm:
-            fresh, fields = not COMPANY.has_begun(state), COMPANY.form(state, seat, True)
+            fresh, fields = not CAST.has_begun(state), CAST.form(state, seat, True)
             note = "A foe, a friend or a locked door." if fresh else ""
             yield cls.placed(
                 "Make an identity",
@@ -39,7 +39,7 @@ class MakeIdentity(CastMove, Sheet, tag="identity"):
                 previewed=True,
             )
         else:
-            lacking = COMPANY.must_choose(state, seat)
+            lacking = CAST.must_choose(state, seat)
             yield cls.placed(
                 "Make a character", lacking, seat, *_for_a_player(state.rules), previewed=True
             )
@@ -63,7 +63,7 @@ class MakeIdentity(CastMove, Sheet, tag="identity"):
 class EditSheet(Edit[Sheet], tag="edit"):
     """Replace a whole sheet. A player's rebuilding must keep to the creation rules."""
 
-    cast = COMPANY
+    cast = CAST
 
     @classmethod
     def card_offers(cls, state: CastState[Any, Any], seat: Seat) -> Iterator[Prompt]:
@@ -73,11 +73,11 @@ class EditSheet(Edit[Sheet], tag="edit"):
         sheet, was = rated(self._sheet(seat, character), state.rules), character.sheet
         had = {*was.usable, *was.spheres}
         if why := useless(each for each in (*sheet.usable, *sheet.spheres) if each not in had):
-            raise Refusal(COMPANY.refusal_code, " ".join(why))
+            raise Refusal(CAST.refusal_code, " ".join(why))
         if not seat.is_gm and _unworded(sheet) != _unworded(was):
             _require_rebuildable(state, character)
             _require_kept(state, character, sheet)
-            COMPANY.require_sound(sheet, state.rules, player=True)
+            CAST.require_sound(sheet, state.rules, player=True)
         return sheet
 
     def preview(self, state: State, seat: Seat) -> Preview:

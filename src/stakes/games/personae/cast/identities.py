@@ -29,7 +29,7 @@ from stakes.rules import (
 from stakes.rules.cast import SECRET_NOTES, Cast, Reassigned
 
 
-class Company(Cast[State, Sheet]):
+class PersonaeCast(Cast[State, Sheet]):
     sheet = Sheet
     lurking, npcs, opening = (ready_made.LURKING,), ready_made.FOES, ready_made.OPENING
     ready_made = ready_made.CHARACTERS
@@ -110,7 +110,7 @@ class Company(Cast[State, Sheet]):
         return [Reassigned(name=name, seat=heir, npc=heir == event.gm) for name, heir in passing]
 
 
-COMPANY = Company()
+CAST = PersonaeCast()
 
 
 def _plays_anyone(state: State, seat: Seat) -> bool:

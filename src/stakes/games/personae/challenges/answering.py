@@ -10,7 +10,7 @@ from stakes.games.personae.challenges.wording import headline, means, own_words
 from stakes.games.personae.events import InChallenge
 from stakes.games.personae.sheets.attributes import Score
 from stakes.games.personae.sheets.pools import DIFFICULTIES, NORMAL, Choice
-from stakes.games.personae.state import Challenge, Identity, Side, State
+from stakes.games.personae.state import Challenge, Identity, Participant, State
 from stakes.rules import (
     Forbidden,
     Line,
@@ -30,7 +30,7 @@ from stakes.rules import (
     signed,
 )
 
-Awaited = tuple[Challenge, int, Side]
+Awaited = tuple[Challenge, int, Participant]
 _NAMED = tuple(Option(value, name, signed(value)) for value, name in DIFFICULTIES.items())
 
 
@@ -76,7 +76,7 @@ class Answer(Rolling, tag="answer", kw_only=True):
 
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        asked, together = dict[str, list[Side]](), _answerable_together(state, seat)
+        asked, together = dict[str, list[Participant]](), _answerable_together(state, seat)
         for challenge, _, side in _owed_by(seat, state.unanswered()):
             asked.setdefault(challenge.id, []).append(side)
         for thread, sides in asked.items():
@@ -104,7 +104,7 @@ class Answer(Rolling, tag="answer", kw_only=True):
         return forecast.after(state, events, events[0].thread, events[0].side)
 
     @classmethod
-    def _form(cls, state: State, challenge: Challenge, side: Side) -> Prompt:
+    def _form(cls, state: State, challenge: Challenge, side: Participant) -> Prompt:
         shared: dict[str, Any] = {"about": headline(challenge), "quote": challenge.what}
         shared |= {"thread": challenge.id, "previewed": True, "default": True}
         if side.identity is None:
@@ -117,7 +117,9 @@ class Answer(Rolling, tag="answer", kw_only=True):
         prompt = cls.ask(label, "now", *fields, fallback=likely.skill, **shared)
         return prompt.giving(challenge=challenge.number, reactor=side.identity)
 
-    def _answer(self, state: State, challenge: Challenge, place: int, side: Side) -> Answered:
+    def _answer(
+        self, state: State, challenge: Challenge, place: int, side: Participant
+    ) -> Answered:
         if side.identity is None:
             if self.difficulty is None or any(getattr(self, f) for f in Rolling.__struct_fields__):
                 detail = "That challenge is unopposed, so answer with a difficulty and no more."

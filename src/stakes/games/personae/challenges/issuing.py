@@ -26,7 +26,7 @@ from stakes.games.personae.state import (
     Challenge,
     Identities,
     Identity,
-    Side,
+    Participant,
     State,
     issuing_one,
 )
@@ -176,11 +176,13 @@ class Issue(Rolling, tag="challenge", kw_only=True):
         if self.extra_hits and self.kind != "attack":
             raise Refusal("not_attack", "Only an attack can spend criticals for extra hits.")
         reactors = [reactor_named(state, actor, name) for name in names]
-        sides = [Side(each.name, each.seat) for each in reactors] or [Side(None, state.gm.id)]
+        sides = [Participant(each.name, each.seat) for each in reactors] or [
+            Participant(None, state.gm.id)
+        ]
         challenge = Challenge(
             state.challenges_made + 1,
             self.kind,
-            (Side(actor.name, actor.seat, roll), *sides),
+            (Participant(actor.name, actor.seat, roll), *sides),
             self.what,
             self.why,
             self.goal,

@@ -25,7 +25,7 @@ from stakes.games.personae.consequences.wounds import HarmChanged
 from stakes.games.personae.read_dice import Degree, Faces, Pool
 from stakes.games.personae.sheets import pools, shock
 from stakes.games.personae.sheets.pools import Choice
-from stakes.games.personae.state import ACTOR, Challenge, Side, State, Step
+from stakes.games.personae.state import ACTOR, Challenge, Participant, PendingThrow, State
 from stakes.rules import Event, Events, Throw, replace
 
 # Under `ties=reroll`, huge pools of tiny dice would otherwise tie for ever.
@@ -52,7 +52,7 @@ def throws(state: State) -> Iterator[Throw[State]]:
             )
 
 
-def _thrown(challenge: Challenge, step: Step, sides: int, faces: Faces) -> Thrown:
+def _thrown(challenge: Challenge, step: PendingThrow, sides: int, faces: Faces) -> Thrown:
     side = challenge.sides[step.side]
     return Thrown(challenge.id, side.name, step, sides, faces, step.after(side.faces, faces))
 
@@ -77,7 +77,7 @@ def pool_of(state: State, challenge: Challenge, place: int) -> Pool:
     return pools.pool(*roll, it.harm.shock, helpers, it.modifiers)
 
 
-def _helping(state: State, challenge: Challenge, side: Side) -> set[str]:
+def _helping(state: State, challenge: Challenge, side: Participant) -> set[str]:
     """Those who each add a die. Help that was offered ahead is for the actor alone."""
     offered = state.identities[side.name].helpers if side.identity == challenge.actor else ()
     names = {*side.helpers, *offered} - {*challenge.parties}
@@ -88,9 +88,9 @@ def call_dice(challenge: Challenge, rolled: dict[int, Pool], against: list[int])
     return DiceCalled(challenge.id, rolled, steps_for(rolled), tuple(against))
 
 
-def steps_for(rolled: dict[int, Pool]) -> tuple[Step, ...]:
+def steps_for(rolled: dict[int, Pool]) -> tuple[PendingThrow, ...]:
     """The actor throws, then the reactors. Then come own rerolls, and last the forced ones."""
-    steps = [Step(place, pool.dice, "throw") for place, pool in rolled.items()]
+    steps = [PendingThrow(place, pool.dice, "throw") for place, pool in rolled.items()]
     reactors = [place for place in rolled if place != ACTOR]
     rerolls = [(place, each) for place, pool in rolled.items() for each in pool.rerolling(False)]
     rerolls += [(ACTOR, each) for place in reactors for each in rolled[place].rerolling(True)]
@@ -98,7 +98,7 @@ def steps_for(rolled: dict[int, Pool]) -> tuple[Step, ...]:
     for place, wanted in rerolls:
         if (it := wanted.of(rolled[place].dice)).count:
             how: Literal["forced", "reroll"] = "forced" if it.forced else "reroll"
-            steps.append(Step(place, it.count, how, it.keep_better, it.any_die))
+            steps.append(PendingThrow(place, it.count, how, it.keep_better, it.any_die))
     return tuple(steps)
 
 
@@ -126,7 +126,7 @@ def _break_the_tie(challenge: Challenge, tied: list[int]) -> Event[State]:
     return call_dice(challenge, again, tied)
 
 
-def _begin(state: State, challenge: Challenge, reactors: dict[int, Side]) -> Events:
+def _begin(state: State, challenge: Challenge, reactors: dict[int, Participant]) -> Events:
     actor = challenge.sides[ACTOR]
     # Where both spend a critical, or neither does, the dice decide.
     rolling = [
@@ -222,5 +222,5 @@ def _conclude(state: State, challenge: Challenge) -> Events:
     return [*events, *turns.after_acting(state, actor.name, challenge.declared)]
 
 
-def _chosen(side: Side) -> Choice:
+def _chosen(side: Participant) -> Choice:
     return side.choice or Choice()

@@ -4,7 +4,14 @@ from stakes.games.personae import read_dice
 from stakes.games.personae.challenges.wording import sympathies
 from stakes.games.personae.events import InChallenge
 from stakes.games.personae.read_dice import Comparison, Degree, Faces, Pool
-from stakes.games.personae.state import ACTOR, Challenge, Last, Side, State, Step
+from stakes.games.personae.state import (
+    ACTOR,
+    Challenge,
+    LastResult,
+    Participant,
+    PendingThrow,
+    State,
+)
 from stakes.rules import Dice, Line, Seats, count, listed, replace, signed
 
 _DOES: dict[Degree, str] = {
@@ -38,7 +45,7 @@ class Committed(InChallenge, tag="committed/1"):
 
 class DiceCalled(InChallenge, tag="dice_called/1"):
     pools: dict[int, Pool]
-    steps: tuple[Step, ...]
+    steps: tuple[PendingThrow, ...]
     against: tuple[int, ...]
     """The reactors that this roll settles, with dice or without."""
 
@@ -58,7 +65,7 @@ class DiceCalled(InChallenge, tag="dice_called/1"):
 
 class Thrown(InChallenge, tag="thrown/1"):
     who: str
-    step: Step
+    step: PendingThrow
     sides: int
     thrown: Faces
     faces: Faces
@@ -77,8 +84,8 @@ class Thrown(InChallenge, tag="thrown/1"):
 
 class Compared(InChallenge, tag="compared/1", omit_defaults=True):
     side: int
-    actor: Side
-    reactor: Side
+    actor: Participant
+    reactor: Participant
     success: bool | None
     comparison: Comparison | None
     """None where a critical settled it."""
@@ -96,7 +103,9 @@ class Compared(InChallenge, tag="compared/1", omit_defaults=True):
         if self.success is None:
             return state.holding(challenge.with_side(self.side, standing="tied"))
         challenge = replace(challenge, succeeded=challenge.succeeded or self.success)
-        last = Last(self.success, self.comparison.totals if self.comparison else None, self.degree)
+        last = LastResult(
+            self.success, self.comparison.totals if self.comparison else None, self.degree
+        )
         if state.rules.criticals == "v4" and challenge.kind != "recovery":
             state = self._noting_failure(state, challenge)
         return replace(state.holding(challenge.with_side(self.side, standing="done")), last=last)
@@ -138,7 +147,7 @@ class Compared(InChallenge, tag="compared/1", omit_defaults=True):
         cost = " The chorus names the cost." if self.graded == "partial" else ""
         return Line(result + how + cost, dice=dice, **shown)
 
-    def _gist(self, won: Side) -> str:
+    def _gist(self, won: Participant) -> str:
         if self.graded == "partial":
             return f"{won.name} partly succeeds, at a cost."
         if self.graded or not self.reactor.identity:
@@ -153,7 +162,7 @@ class Compared(InChallenge, tag="compared/1", omit_defaults=True):
         first, second = sorted(totals, reverse=True) if self.reactor.identity else totals
         return f"{who} on a tie." if first == second else f"{who}, {first} to {second}."
 
-    def _dice(self, side: Side, comparison: Comparison, armour: int = 0) -> Dice:
+    def _dice(self, side: Participant, comparison: Comparison, armour: int = 0) -> Dice:
         assert side.pool
         ignored = read_dice.ignored(len(side.faces), armour)
         first = side.faces[ignored : ignored + self.summed]

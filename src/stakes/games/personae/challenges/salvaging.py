@@ -12,7 +12,7 @@ from stakes.games.personae.state import (
     Challenge,
     Identities,
     Identity,
-    Last,
+    LastResult,
     State,
     issuing_one,
 )
@@ -51,7 +51,7 @@ class Salvaged(ToIdentity, tag="salvaged/1", kw_only=True):
     against: SeatId
 
     def apply(self, state: State) -> State:
-        last = Last(True, None, "partial")
+        last = LastResult(True, None, "partial")
         state = replace(state, failures=without(state.failures, self.identity), last=last)
         return state.amend(self.identity, criticals=state.identities[self.identity].criticals - 1)
 

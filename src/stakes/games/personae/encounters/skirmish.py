@@ -12,7 +12,7 @@ from typing import Literal
 from stakes.games.personae import read_dice
 from stakes.games.personae.challenges.resolution import MOST_ROLLS, steps_for
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.odds.chances import Outcome, strikes
+from stakes.games.personae.odds.chances import Landing, strikes
 from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.games.personae.read_dice import Faces, Pool, Reading
 from stakes.games.personae.sheets import pools, shock
@@ -20,7 +20,7 @@ from stakes.games.personae.sheets.pools import Additions, Choice
 from stakes.games.personae.sheets.sheet import Sheet
 from stakes.games.personae.sheets.shock import Harm
 from stakes.games.personae.sheets.traits import Usable
-from stakes.games.personae.state import Step, key_of
+from stakes.games.personae.state import PendingThrow, key_of
 from stakes.rules import Data
 
 MOST_ROUNDS = 60
@@ -140,7 +140,7 @@ class Skirmish:
         mine = pools.pool(
             actor.sheet, rules, roll, "attacking", actor.harm.shock, 0, actor.modifiers
         )
-        outcome: Outcome | None = "success", 0
+        outcome: Landing | None = "success", 0
         if actor.criticals and rules.criticals != "off":
             actor.criticals -= 1
             seen["criticals_spent"] = 1
@@ -162,7 +162,7 @@ class Skirmish:
 
     def _roll(
         self, actor: Fighter, mine: Pool, target: Fighter, theirs: Pool, seen: dict[str, int]
-    ) -> Outcome | None:
+    ) -> Landing | None:
         rules = self._rules
         for again in range(MOST_ROLLS):
             reading = self._throw(mine, theirs)
@@ -186,5 +186,5 @@ class Skirmish:
 
 
 @lru_cache(maxsize=4096)
-def _steps(mine: Pool, theirs: Pool) -> tuple[Step, ...]:
+def _steps(mine: Pool, theirs: Pool) -> tuple[PendingThrow, ...]:
     return steps_for({0: mine, 1: theirs})

@@ -12,7 +12,14 @@ from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.harm.healing import HEALERS
 from stakes.games.personae.sheets.pools import Choice, hindered
 from stakes.games.personae.sheets.shock import MOST_SHOCK, Harm, harm_of, recovery_pools
-from stakes.games.personae.state import Challenge, Identities, Identity, Side, State, issuing_one
+from stakes.games.personae.state import (
+    Challenge,
+    Identities,
+    Identity,
+    Participant,
+    State,
+    issuing_one,
+)
 from stakes.rules import (
     Events,
     Line,
@@ -81,7 +88,10 @@ class Recover(Move[State], tag="recover"):
 
     def events(self, state: State, seat: Seat) -> Events:
         patient = RECOVERING.named(state, seat, self.identity)
-        sides = Side(patient.name, patient.seat, Choice()), Side(None, state.gm.id, Choice())
+        sides = (
+            Participant(patient.name, patient.seat, Choice()),
+            Participant(None, state.gm.id, Choice()),
+        )
         recovery = Challenge(state.recoveries_made + 1, "recovery", sides)
         own, against = recovery_pools(patient.harm, patient.sheet)
         rolled = dict(enumerate((hindered(own, patient.modifiers), against)))

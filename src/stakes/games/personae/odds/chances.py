@@ -22,7 +22,7 @@ ALWAYS_EXACT = 8
 _MOST_WORK = 8_000_000
 _ESTIMATE_DICE = 2_000_000
 
-Outcome = tuple[Degree, int]
+Landing = tuple[Degree, int]
 """With the number of follow-ups that succeed."""
 
 
@@ -33,7 +33,7 @@ class Chances(NamedTuple):
     actor_banks: Fraction
     reactor_banks: Fraction
     """At least one critical, if there is room for it."""
-    outcomes: dict[Outcome, Fraction]
+    outcomes: dict[Landing, Fraction]
     totals: list[dict[int, int]]
     trials: int = 0
     """If it is an estimate, from how many throws."""
@@ -129,7 +129,7 @@ def chances(actor: Pool, reactor: Pool, rules: Rules, opposed: bool = True) -> C
     return _tally(readings, totals, actor, rules, opposed)._replace(trials=readings.total())
 
 
-def strikes(outcome: Outcome, pool: Pool) -> list[int]:
+def strikes(outcome: Landing, pool: Pool) -> list[int]:
     """The hits of each attack that lands."""
     degree, follow_ups = outcome
     return [read_dice.hits(degree, pool)] * (1 + follow_ups) if degree != "failure" else []
@@ -177,7 +177,7 @@ def _tally(
     rules: Rules,
     opposed: bool,
 ) -> Chances:
-    outcomes: Counter[Outcome] = Counter()
+    outcomes: Counter[Landing] = Counter()
     banks: Counter[tuple[bool, bool]] = Counter()  # by whether it is the actor, and a later roll
     for reading, weight in readings.items():
         if degree := reading.degree(rules):

@@ -7,7 +7,7 @@ from functools import cache, reduce
 from typing import NamedTuple
 
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.odds.chances import Outcome, chances, countable, strikes, success
+from stakes.games.personae.odds.chances import Landing, chances, countable, strikes, success
 from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.pools import Choice
@@ -56,7 +56,7 @@ class Attack:
                 found[reduce(strike, blows, theirs)] += chance
         return found
 
-    def _outcomes(self, own_shock: int, their_shock: int) -> dict[Outcome, Fraction]:
+    def _outcomes(self, own_shock: int, their_shock: int) -> dict[Landing, Fraction]:
         rules = self._rules
         mine = pools.pool(self.actor, rules, self.choice, "attacking", own_shock)
         theirs = pools.pool(self.target, rules, self.answer, "defending", their_shock)

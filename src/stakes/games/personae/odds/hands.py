@@ -68,7 +68,7 @@ def _standing(hand: Hand, up: Up) -> int:
     return sum(faces[hand.ignored :])
 
 
-class Side:
+class HandOdds:
     def __init__(self, hand: Hand, die: int, summed: int) -> None:
         self.hand, self.die = hand, die
         self._kept, self._counts = hand.kept, [each.count for each in hand.rerolls]

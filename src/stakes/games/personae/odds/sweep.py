@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from stakes.games.personae import read_dice
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.odds.hands import OUT, Hand, Side, States, Tagged, Weights, tally
+from stakes.games.personae.odds.hands import OUT, Hand, HandOdds, States, Tagged, Weights, tally
 from stakes.games.personae.read_dice import Lead, Reading
 
 Piles = Mapping[int, States]
@@ -22,7 +22,10 @@ class Sweep:
     """`look` is how many dice after the deciding one matter."""
 
     def __init__(self, actor: Hand, reactor: Hand, rules: Rules, opposed: bool, look: int) -> None:
-        self._sides = Side(actor, rules.die, rules.summed), Side(reactor, rules.die, rules.summed)
+        self._sides = (
+            HandOdds(actor, rules.die, rules.summed),
+            HandOdds(reactor, rules.die, rules.summed),
+        )
         self._look, self._standoff = look, read_dice.standoff(rules, opposed)
         self._found: dict[tuple[bool | None, bool, int, int, tuple[Lead, ...]], int] = tally()
         self._level: dict[int, list[tuple[States, States]]] = defaultdict(list)
@@ -43,7 +46,7 @@ class Sweep:
         self.readings = {Reading(*key): weight for key, weight in self._found.items() if weight}
         self.totals = [{first: sum(it.values()) for first, it in side.items()} for side in firsts]
 
-    def _by_total(self, side: Side, head: Mapping[int, Piles], skip: int) -> dict[int, Weights]:
+    def _by_total(self, side: HandOdds, head: Mapping[int, Piles], skip: int) -> dict[int, Weights]:
         return {
             total: _summed(side.weights(total, *pile, skip, self._look) for pile in piles.items())
             for total, piles in head.items()
@@ -114,7 +117,7 @@ class Sweep:
             self._add(self._standoff, True, {(tops, ()): 1}, reactor.weights(OUT, 0, row, 0, 0))
 
 
-def _piles(side: Side, states: States, total: int) -> Piles:
+def _piles(side: HandOdds, states: States, total: int) -> Piles:
     piles: dict[int, States] = defaultdict(tally)
     for (up, tops), weight in states.items():
         for more, now, ways in side.steps(up, total - side.hand.bonus):

@@ -8,7 +8,7 @@ from math import sqrt
 from random import Random
 from typing import Annotated, NamedTuple
 
-from stakes.games.personae.bots.playtest import MOST_A_SIDE, Fights, Side, side_of
+from stakes.games.personae.bots.playtest import MOST_A_SIDE, PersonaePlaytest, Team, side_of
 from stakes.games.personae.encounters.skirmish import Skirmish, Targets
 from stakes.games.personae.house_rules import Rules
 from stakes.rules import Malformed, Meta, Name, about, count, listed, quoted
@@ -42,12 +42,12 @@ class Balance(Study[Rules], tag="balance"):
     rules_used = ("base_vitality", "inoperative_at", "criticals")
     shown_first = ("party", "foes", "beside", "win")
     party: Annotated[
-        Side, about("Party", "Sheet files or ready-made names. If none, the first four.")
+        Team, about("Party", "Sheet files or ready-made names. If none, the first four.")
     ] = ()
     foes: Annotated[
-        Side, about("Foes", "The same. Several are added in turn. If none, bridge guards.")
+        Team, about("Foes", "The same. Several are added in turn. If none, bridge guards.")
     ] = ()
-    beside: Annotated[Side, about("Beside", "Foes who are always there, such as a leader.")] = ()
+    beside: Annotated[Team, about("Beside", "Foes who are always there, such as a leader.")] = ()
     win: Annotated[Name, about("The party’s chance", "Such as 70% or 0.7.")] = "70%"
     targets: Annotated[Targets, about("Targets", "Whom everyone picks to attack.")] = "random"
     fights: Annotated[
@@ -61,9 +61,9 @@ class Balance(Study[Rules], tag="balance"):
         if (room := MOST_A_SIDE - len(leaders)) < 1 or all(each.obstacle for each in kinds):
             raise Malformed(f"Give foes who can fight, and room for them among {MOST_A_SIDE}.")
 
-        def setting(foes: int) -> Fights:
+        def setting(foes: int) -> PersonaePlaytest:
             band = (*leaders, *islice(cycle(kinds), foes))
-            return Fights(party=self.party, foes=band, targets=self.targets)
+            return PersonaePlaytest(party=self.party, foes=band, targets=self.targets)
 
         @cache
         def fought(foes: int, fights: int) -> Fought:
@@ -95,7 +95,7 @@ class Balance(Study[Rules], tag="balance"):
 
 
 def _report(
-    best: Fought, near: list[Fought], wanted: float, setting: Fights, rules: Rules
+    best: Fought, near: list[Fought], wanted: float, setting: PersonaePlaytest, rules: Rules
 ) -> Report:
     fights, falls = len(best.fights), sorted(best.falls(), key=lambda each: -each.value)
     margin, foes = _margin(best.wins, fights), [each.name for each in setting.sides(rules)[1]]

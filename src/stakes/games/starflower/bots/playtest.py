@@ -44,7 +44,7 @@ _ALLIED = (
 )
 
 
-class Intrigues(Contests[State, Fair], kw_only=True):
+class StarflowerPlaytest(Contests[State, Fair], kw_only=True):
     """Simulated evenings, in which two seats at a time privately care how a scene goes."""
 
     unit, usual_aim = "challenges", "forced<10%"
@@ -221,6 +221,6 @@ class Intrigues(Contests[State, Fair], kw_only=True):
 
 
 @lru_cache(maxsize=16)
-def _model(playtest: Intrigues, rules: Rules) -> Model:
+def _model(playtest: StarflowerPlaytest, rules: Rules) -> Model:
     values, qualities = numbers("values", playtest.values), numbers("qualities", playtest.qualities)
     return Model(rules, playtest.horizon(rules), values, qualities, playtest.leftover / 100)

@@ -15,7 +15,7 @@ from stakes.simulation.reports import Span
 _MOST_TOLD = 3
 
 
-class Outcome:
+class VariantFigures:
     """One variant's figures."""
 
     def __init__(self, simulation: Simulation, place: int) -> None:
@@ -39,7 +39,7 @@ class Outcome:
         figures = {key: each.value for key, each in self.estimates.items()}
         return list(self.variant.playtest.findings(figures, self.variant.rules))
 
-    def change(self, key: str, first: "Outcome") -> Estimate | None:
+    def change(self, key: str, first: "VariantFigures") -> Estimate | None:
         if self is first or key not in self.estimates or key not in first.estimates:
             return None
         return self.estimates[key].less(first.estimates[key])
@@ -48,7 +48,7 @@ class Outcome:
         """Zero, if there was nothing to divide by."""
         return self.estimates.get(key) or Estimate(0, (0,) * self._batches)
 
-    def figures(self, first: "Outcome") -> dict[str, dict[str, Any]]:
+    def figures(self, first: "VariantFigures") -> dict[str, dict[str, Any]]:
         """As plain data, with each one's change from the first."""
         figures: dict[str, dict[str, Any]] = {}
         for key, figure in self.estimates.items():
@@ -58,18 +58,18 @@ class Outcome:
                 figures[key] |= {"change": it.value, "change_margin": it.margin, "noise": noise}
         return figures
 
-    def upset(self, first: "Outcome", but: Container[str] = ()) -> float:
+    def upset(self, first: "VariantFigures", but: Container[str] = ()) -> float:
         """How far the figures have moved, each as a share of its range. Headlines count twice."""
         general = [it for key, it in self.measures.items() if not (it.group or key in but)]
         distances = [self._distance(each, first) for each in general]
         return fmean(distances, [1 + each.headline for each in general]) if general else 0
 
-    def _distance(self, measure: Measure, first: "Outcome") -> float:
+    def _distance(self, measure: Measure, first: "VariantFigures") -> float:
         was, now = (each.figure(measure.key).value for each in (first, self))
         return abs(now - was) / (1 if measure.share else 4 * max(abs(was), abs(now), 1e-9))
 
     def differences(
-        self, first: "Outcome", but: Container[str] = ()
+        self, first: "VariantFigures", but: Container[str] = ()
     ) -> tuple[list[str], list[str]]:
         """The weightiest changes from the first in words, and the headlines that may be noise."""
         real, noise = {}, []
@@ -86,8 +86,8 @@ class Outcome:
         return sorted(real, key=real.__getitem__, reverse=True)[:_MOST_TOLD], noise
 
 
-def outcomes_of(simulation: Simulation) -> list[Outcome]:
-    return [Outcome(simulation, place) for place in range(len(simulation.variants))]
+def figures_of(simulation: Simulation) -> list[VariantFigures]:
+    return [VariantFigures(simulation, place) for place in range(len(simulation.variants))]
 
 
 def span(name: str, figure: Estimate) -> Span:

@@ -29,6 +29,7 @@ from stakes.kits.cast.characters import (
     not_kept,
     original,
 )
+from stakes.kits.cast.details import Portrayed, confided
 from stakes.kits.cast.entering import (
     CastMove,
     HiddenRemoved,
@@ -38,7 +39,6 @@ from stakes.kits.cast.entering import (
     names_taken,
     require_unused,
 )
-from stakes.kits.cast.trappings import Portrayed, confided
 
 MOST_COPIES = 20
 

@@ -24,7 +24,7 @@ _TICK_SECONDS = 0.1
 _BUSY = "The lab is busy with other questions. Try again in a moment."
 
 
-class Worker:
+class LabWorkers:
     def __init__(self, seconds: float = 20, megabytes: int = 1024) -> None:
         self._seconds, self._megabytes = seconds, megabytes
         self._idle: list[LabProcess] = []
