@@ -12,10 +12,10 @@ _NOBODY = "This game has no characters."
 
 
 class Casting:
-    """This one is for a game with no characters. The cast kit has the other."""
+    """The answers for a game with no characters. The cast kit overrides them."""
 
     def on_stage(self, state: Any, seat: Seat | None = None) -> list[str]:
-        """The first few who are in the scene, or of those that this seat plays."""
+        """Return the first few characters in the scene, or only those that this seat plays."""
         return []
 
     def voice(self, state: Any, seat: Seat, name: str) -> str:
@@ -27,7 +27,7 @@ class Casting:
         return ""
 
     def players(self, state: Any) -> dict[str, SeatId]:
-        """By its name, the seat of each character that is neither hidden nor an NPC."""
+        """Return the seat of each character that is neither hidden nor an NPC, by name."""
         return {}
 
     def portrait(self, state: Any, name: str) -> str:
@@ -38,7 +38,7 @@ class Casting:
         return ()
 
     def npcs(self, state: Any, names: Sequence[str]) -> tuple[str, ...]:
-        """Their proper names."""
+        """Return the proper names of these NPCs."""
         if names:
             raise Refusal("no_characters", _NOBODY)
         return ()

@@ -30,7 +30,7 @@ def follow(
     happened: list[Event[Any]] = []
     state = knowledge.truth
     while events:
-        before, state = state, _unfold(game, state, events, happened)
+        before, state = state, _apply_and_react(game, state, events, happened)
         # Talk changes nothing, so it must not set off what an undo has just reopened.
         if state is before or state.paused:
             break
@@ -41,7 +41,7 @@ def follow(
     return happened, knowledge.after_events(happened, state)
 
 
-def _unfold(game: Game[S], state: S, events: Events, happened: list[Event[Any]]) -> S:
+def _apply_and_react(game: Game[S], state: S, events: Events, happened: list[Event[Any]]) -> S:
     """Apply each event, and straight after it the game's reaction."""
     for event in events:
         happened.append(event)
@@ -49,7 +49,7 @@ def _unfold(game: Game[S], state: S, events: Events, happened: list[Event[Any]])
         if state is None:
             raise TypeError(f"{type(event).__name__}.apply must return the new state.")
         if event.triggers_reactions and (reaction := game.react(state, event)):
-            state = _unfold(game, state, reaction, happened)
+            state = _apply_and_react(game, state, reaction, happened)
     return state
 
 

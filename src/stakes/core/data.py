@@ -46,8 +46,8 @@ class Data(Struct, frozen=True, gc=False):
 
 def unusual(record: Data) -> dict[str, Any]:
     """The fields that are not at their defaults."""
-    usual = asdict(type(record)())
-    return {name: value for name, value in asdict(record).items() if value != usual[name]}
+    defaults = asdict(type(record)())
+    return {name: value for name, value in asdict(record).items() if value != defaults[name]}
 
 
 def without(mapping: Mapping[K, V], key: K) -> dict[K, V]:

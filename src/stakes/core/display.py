@@ -24,7 +24,7 @@ class Dice(Data, omit_defaults=True):
     sides: int
     faces: tuple[int, ...]
     deciding: tuple[int, ...] = ()
-    """Which of the faces decided it, by place."""
+    """The places of the faces that decided the throw."""
     sum: str = ""
     dropped: tuple[int, ...] = ()
 
@@ -42,9 +42,9 @@ class Line(Data, omit_defaults=True):
     bad_for: tuple[SeatId, ...] = ()
     """A result's colour follows its reader. If it names no seat, a win is good for all."""
     gist: str = ""
-    """Fewer words for it. A settled thread folds to its opening, its results and what follows."""
+    """A short form. A settled thread folds to its opening, its results and what follows."""
     interim: bool = False
-    """The result says it again, so it is shown only until then."""
+    """Whether the line is shown only until the result, which says it again."""
     who: str = ""
     """The character that it is about. Their portrait goes beside what they say and do."""
     recall: Recall = ""
@@ -56,7 +56,7 @@ class Line(Data, omit_defaults=True):
     session: int = 0
     """The game session that it opens, with a recap of the one before."""
     partial: bool = False
-    """It is a result, but more of its thread is still open."""
+    """Whether the line is a result that leaves more of its thread open."""
     page_id: str = ""
     scene: int = 0
     """The scene that it heads."""
@@ -72,7 +72,7 @@ class Gauge(Data):
     kind: Literal["coins", "boxes", "stars", "badge"]
     value: int
     label: str
-    """The same in words, for those who cannot see the drawing."""
+    """The gauge in words, for those who cannot see the drawing."""
     spare: int = 0
     """Tokens drawn hollow: coins that are held, or boxes still empty."""
 
@@ -95,7 +95,7 @@ class Figure(Data):
     gauges: tuple[Gauge, ...] = ()
     note: str = ""
     active: bool = False
-    """It is this one's turn."""
+    """Whether this character has the turn."""
     out: bool = False
 
 
@@ -117,16 +117,16 @@ class Card(Data):
     mine: bool = False
     secret: bool = False
     sheet: Any = None
-    """What it is saved as in a file, if it is a sheet that this seat may read."""
+    """The sheet to save in a file, if this seat may read it."""
     group: str = ""
     """The heading that it stands under, with the cards beside it that share it."""
     portrait: str = ""
     folded: bool = False
-    """It starts closed, however short it is."""
+    """Whether the card starts closed, however short it is."""
     hidden: bool = False
-    """The players do not know of it at all."""
+    """Whether the players know nothing of the card."""
     id: int = 0
-    """Its character's, so that a page knows it for the same card under a new title."""
+    """The character's id, by which a page knows the card under a new title."""
 
 
 class Track(Data):

@@ -13,30 +13,30 @@ class Event(Data, Generic[S], tag_field="event"):
     """A fact. Its tag, such as `offer_made/1`, is the name and version that it is stored under."""
 
     survives_undo: ClassVar[bool] = False
-    """Undo passes over it."""
+    """Whether undo passes over the event."""
     triggers_reactions: ClassVar[bool] = False
-    """A game may `react` to it."""
+    """Whether a game may `react` to the event."""
     opens_thread: ClassVar[bool] = False
     reopens_thread: ClassVar[bool] = False
-    """Taking it back also takes back all of its thread but the opening."""
+    """Whether undoing the event also undoes all of its thread but the opening."""
     is_landmark: ClassVar[bool] = False
-    """It heads a scene or a game session."""
+    """Whether the event heads a scene or a game session."""
 
     @property
     def audience(self) -> Audience:
-        """Who hears of it. There is no default."""
+        """The seats that hear the event. There is no default."""
         raise NotImplementedError
 
     @property
     def thread(self) -> str:
-        """Events of one thread share a card in the story."""
+        """The thread's name. Events of one thread share a card in the story."""
         return ""
 
     def apply(self, state: S) -> S:
         return state
 
     def undone(self, state: S) -> S:
-        """What stays of it once it is taken back, such as a number that is never used again."""
+        """Return the state with what outlasts an undo, such as a number that is never reused."""
         return state
 
     @property
@@ -51,7 +51,7 @@ class Event(Data, Generic[S], tag_field="event"):
 
     @property
     def shown_picture(self) -> str:
-        """The one that it lets its audience see, if any."""
+        """The picture that the event lets its audience see, if any."""
         return ""
 
     def parted(self) -> "Events":
@@ -85,7 +85,10 @@ class InConflict(Event[S]):
 
 
 class Opens(InConflict[S]):
-    """Give it `state.conflicts + 1`. A number is never used again, even after an undo."""
+    """The event that opens a conflict.
+
+    Number it `state.conflicts + 1`. A number is never used again, even after an undo.
+    """
 
     audience = EVERYONE
     opens_thread = True

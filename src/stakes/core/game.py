@@ -34,7 +34,7 @@ class Throw(Data, Generic[S]):
     about: str
     thread: str
     landed: Callable[[tuple[int, ...]], Event[S]]
-    """Makes the event, from the faces, highest first."""
+    """The function that makes the event from the faces, highest first."""
 
 
 class StandingAnswers(Data, Generic[S], kw_only=True):
@@ -48,7 +48,7 @@ class StandingAnswers(Data, Generic[S], kw_only=True):
         return None
 
 
-def _nothing(state: Any, learner: Seat) -> None:
+def _no_move(state: Any, learner: Seat) -> None:
     return None
 
 
@@ -60,19 +60,19 @@ class Cue(NamedTuple, Generic[S]):
     """One step of a lesson, which waits for the learner to be ready."""
 
     ready: Callable[[S, Seat], bool]
-    """Given the state as the GM knows it, and the learner's seat."""
+    """Whether the learner is ready, given the GM's state and the learner's seat."""
     words: str
-    move: Callable[[S, Seat], Move[S] | None] = _nothing
+    move: Callable[[S, Seat], Move[S] | None] = _no_move
     """What the GM then does."""
     needed: Callable[[S, Seat], bool] = _always
-    """Asked once the learner is ready. If not, the lesson passes over this step."""
+    """Whether the step is still needed once the learner is ready. If not, it is skipped."""
 
 
 class Cover(NamedTuple):
     title: str
     blurb: str
     page: str | None = None
-    """Its rules in Markdown, if not those that come with the game."""
+    """The game's rules in Markdown, if not those that come with it."""
 
 
 class Kit(Generic[S]):
@@ -90,7 +90,7 @@ class Kit(Generic[S]):
 
 
 class Game(Generic[S]):
-    """Subclass it, and give it a `name`, a `title`, a `blurb` and a `start`."""
+    """A game's rules. Subclass it, and give it a `name`, a `title`, a `blurb` and a `start`."""
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -104,13 +104,13 @@ class Game(Generic[S]):
     kits: ClassVar[Sequence[Kit[Any]]] = ()
     standing: ClassVar[type[StandingAnswers[Any]]] = StandingAnswers
     playtest: ClassVar[type[Any] | None] = None
-    """Its `Playtest`. Without one, the lab's bots play its prompts at random."""
+    """The game's `Playtest`. Without one, the lab's bots play its prompts at random."""
     lesson: ClassVar[Sequence[Cue[Any]]] = ()
     """What a bot GM says and does to teach a newcomer."""
     rule_sets: ClassVar[Mapping[str, RuleSet]] = {}
-    """By name, house rules that are offered together when a table is started."""
+    """The house rules that are offered together when a table is started, by name."""
     bot_styles: ClassVar[Mapping[str, str]] = {}
-    """By name, how each kind of bot but the usual one plays. `State.bot_style` says which."""
+    """How each kind of bot but the usual one plays, by name. `State.bot_style` says which."""
     start: S
     """The state before anything has happened, with the default house rules."""
 
@@ -131,7 +131,7 @@ class Game(Generic[S]):
 
     def react(self, state: S, event: Event[Any]) -> Events:
         """What follows in this game from one of the table's events, such as a seat joining."""
-        return [each for kit in self.kits for each in kit.react(state, event)]
+        return [reaction for kit in self.kits for reaction in kit.react(state, event)]
 
     def due(self, state: S) -> Events:
         """What now happens by itself. It is asked again until there is nothing."""
@@ -167,11 +167,11 @@ class Game(Generic[S]):
         return None
 
     def outlook(self, state: S, cast: Sequence[str]) -> Iterable[str]:
-        """For the GM, how a prepared scene with these NPCs is likely to go."""
+        """Tell the GM how a prepared scene with these NPCs is likely to go."""
         return ()
 
     def cautions(self, state: S) -> dict[str, str]:
-        """By the tag of any move, the table's too: something grave that it would bring about."""
+        """Return anything grave that a move would bring about, by its tag, the table's too."""
         return {}
 
     def view(self, state: S) -> dict[str, Any]:
@@ -186,11 +186,11 @@ class Game(Generic[S]):
         return (card for kit in self.kits for card in kit.cards(state, seat))
 
     def rules_named(self, name: str) -> HouseRules:
-        """Those of one of its rule sets. With no name, the usual ones."""
+        """Return the house rules of a rule set. An empty name gives the usual ones."""
         if not name:
             return self.start.rules
-        found = find(name, self.rule_sets, f"a rule set of {self.title}")
-        return amend(self.start.rules, self.rule_sets[found].rules)
+        rule_set = find(name, self.rule_sets, f"a rule set of {self.title}")
+        return amend(self.start.rules, self.rule_sets[rule_set].rules)
 
     @property
     def has_cards(self) -> bool:
@@ -219,10 +219,10 @@ class Game(Generic[S]):
 
     def defined(self, base: type[T]) -> dict[str, type[T]]:
         """The game's subclasses of `base` by tag, and then those of its kits."""
-        found = tagged(base, self.modules or [sys.modules[type(self).__module__]])
+        classes = tagged(base, self.modules or [sys.modules[type(self).__module__]])
         for part in (part for kit in self.kits for part in kit.parts if issubclass(part, base)):
-            found.setdefault(tag_of(part), part)
-        return found
+            classes.setdefault(tag_of(part), part)
+        return classes
 
     @cached_property
     def prompt_sources(self) -> list[PromptSource]:
@@ -236,16 +236,16 @@ class Game(Generic[S]):
 
 def tagged(base: type[T], modules: Iterable[ModuleType]) -> dict[str, type[T]]:
     """The subclasses of `base` that these modules define with a tag of their own, by tag."""
-    found: dict[str, type[T]] = {}
+    classes: dict[str, type[T]] = {}
     for module in modules:
-        for each in vars(module).values():
-            if isinstance(each, type) and issubclass(each, base):
-                tag = tag_of(each)
+        for member in vars(module).values():
+            if isinstance(member, type) and issubclass(member, base):
+                tag = tag_of(member)
                 # msgspec tags a class with its own name unless told otherwise: those are bases.
-                if each.__module__ != module.__name__ or (
-                    tag == each.__name__ and each.__subclasses__()
+                if member.__module__ != module.__name__ or (
+                    tag == member.__name__ and member.__subclasses__()
                 ):
                     continue
-                if tag == each.__name__ or found.setdefault(tag, each) is not each:
-                    raise TypeError(f"{each.__name__} needs a tag of its own")
-    return found
+                if tag == member.__name__ or classes.setdefault(tag, member) is not member:
+                    raise TypeError(f"{member.__name__} needs a tag of its own")
+    return classes

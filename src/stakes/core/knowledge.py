@@ -19,7 +19,7 @@ class Knowledge(Data, Generic[S]):
     truth: S
     public: S
     gm: SeatId = 1
-    """Who hears all that any GM was ever told: the one who has the role now."""
+    """The seat that has the GM's role now, and so knows all that any GM was told."""
     private: dict[SeatId, S] = {}
 
     def of(self, seat: SeatId) -> S:
@@ -33,39 +33,43 @@ class Knowledge(Data, Generic[S]):
         return self._apply_to_audience(step, truth, event.audience)
 
     def after_events(self, events: Events, truth: S) -> "Knowledge[S]":
-        """After these events, which are known to lead to `truth`."""
+        """Return the knowledge after these events, which are known to lead to `truth`."""
         for event in events:
             if event.audience is not None:
                 return reduce(Knowledge.after, events, self)
         if self.public is self.truth and not self.private:
             return Knowledge(truth, truth, self.gm)
-        return self._apply_to_audience(partial(_fold, events), truth, None)
+        return self._apply_to_audience(partial(_apply_all, events), truth, None)
 
     def _apply_to_audience(
         self, step: Callable[[S], S], truth: S, audience: Audience
     ) -> "Knowledge[S]":
-        was = self.truth
+        old_truth = self.truth
 
         def learn(state: S) -> S:
-            return truth if state is was else step(state)
+            return truth if state is old_truth else step(state)
 
         if audience is None:
             public = learn(self.public)
             private = {seat: learn(state) for seat, state in self.private.items()}
             return Knowledge(truth, public, self.gm, private)
-        hearers = {self.gm if each == "gm" else each for each in audience}
-        told = {seat: learn(self.of(seat)) for seat in hearers}
-        apart = {seat: state for seat, state in told.items() if state is not self.public}
-        return Knowledge(truth, self.public, self.gm, self.private | apart)
+        hearers = {self.gm if hearer == "gm" else hearer for hearer in audience}
+        learned = {seat: learn(self.of(seat)) for seat in hearers}
+        private_states = {
+            seat: state for seat, state in learned.items() if state is not self.public
+        }
+        return Knowledge(truth, self.public, self.gm, self.private | private_states)
 
     def regrouped(self) -> "Knowledge[S]":
-        """The same, sharing one state again if no secret is left."""
-        if self.public == self.truth and all(s == self.truth for s in self.private.values()):
+        """Return the knowledge with one shared state again, if no secret is left."""
+        if self.public == self.truth and all(
+            state == self.truth for state in self.private.values()
+        ):
             return Knowledge(self.truth, self.truth, self.gm)
         return self
 
 
-def _fold(events: Events, state: S) -> S:
+def _apply_all(events: Events, state: S) -> S:
     for event in events:
         state = event.apply(state)
     return state

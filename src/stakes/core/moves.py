@@ -96,7 +96,7 @@ class Move(Data, Generic[C], tag_field="move"):
 
         A string stands for the annotated field of that name. `more` sets the prompt's other parts.
         """
-        asked = tuple([cls.field(each) if isinstance(each, str) else each for each in fields])
+        asked = tuple([cls.field(field) if isinstance(field, str) else field for field in fields])
         more.setdefault("fields", asked or tuple(forms.asked(cls).values()))
         if "section" in more:
             more.setdefault("about", HEADINGS[more["section"]])
@@ -114,20 +114,20 @@ class Offered(Move[S], kw_only=True):
     """The short way to write a `Move` that has one prompt: what that does not admit is refused."""
 
     thread: Phrase | None = None
-    """The page sends this, so that an answer meant for one conflict never lands on the next."""
+    """The thread being answered, so that an answer for one conflict never lands on the next."""
 
     @classmethod
     def offer(cls, state: S, seat: Seat) -> Prompt | None:
-        """None, or a `Refusal` that says why, if this seat cannot make it now."""
+        """Return the prompt. If this seat cannot make the move, give None or raise a `Refusal`."""
         raise NotImplementedError
 
     @classmethod
     def questions(cls, state: S, seat: Seat) -> Iterable[Prompt]:
-        return [each for each in cls._threaded(state, seat) if each.place == "now"]
+        return [prompt for prompt in cls._offer_with_thread(state, seat) if prompt.place == "now"]
 
     @classmethod
     def offers(cls, state: S, seat: Seat) -> Iterable[Prompt]:
-        return [each for each in cls._threaded(state, seat) if each.place != "now"]
+        return [prompt for prompt in cls._offer_with_thread(state, seat) if prompt.place != "now"]
 
     def decide(self, state: S, seat: Seat) -> Events:
         self.require(state, seat)
@@ -141,7 +141,7 @@ class Offered(Move[S], kw_only=True):
         return events
 
     @classmethod
-    def _threaded(cls, state: S, seat: Seat) -> Iterator[Prompt]:
+    def _offer_with_thread(cls, state: S, seat: Seat) -> Iterator[Prompt]:
         if prompt := cls.offer(state, seat):
             yield prompt.giving(thread=prompt.thread) if prompt.thread else prompt
 
@@ -165,20 +165,22 @@ class Candidates(Generic[S, T]):
         return Candidates(self._every, self._find, *self._hindrances, *hindrances)
 
     def all(self, state: S, seat: Seat) -> list[T]:
-        found = list(self._every(state, seat))
+        candidates = list(self._every(state, seat))
         for hindrance in self._hindrances:
-            found = [each for each in found if not hindrance(state, seat, each)]
-        return found
+            candidates = [
+                candidate for candidate in candidates if not hindrance(state, seat, candidate)
+            ]
+        return candidates
 
     def named(self, state: S, seat: Seat, name: str) -> T:
-        found = self._find(state, seat, name)
-        if self._hindrances and (refusal := self.hindrance(state, seat, found)):
+        candidate = self._find(state, seat, name)
+        if self._hindrances and (refusal := self.hindrance(state, seat, candidate)):
             raise refusal
-        return found
+        return candidate
 
-    def hindrance(self, state: S, seat: Seat, one: T) -> Refusal | None:
+    def hindrance(self, state: S, seat: Seat, candidate: T) -> Refusal | None:
         for hindrance in self._hindrances:
-            if refusal := hindrance(state, seat, one):
+            if refusal := hindrance(state, seat, candidate):
                 return refusal
         return None
 
@@ -189,7 +191,7 @@ Needed = Literal["always", "menu", "cards"]
 OFFERS: dict[str, Needed] = {"offers": "always", "menu_offers": "menu", "card_offers": "cards"}
 
 
-def _itself(state: Any) -> Any:
+def _state_as_context(state: Any) -> Any:
     return state
 
 
@@ -200,8 +202,8 @@ class PromptSource(NamedTuple):
     hook: Callable[[Any, Seat], Iterable[Prompt]]
     needed: Needed = "always"
     """What a page must be showing to have any use for its prompts."""
-    context_of: Callable[[Any], Any] = _itself
-    """Turns a state into the move's context."""
+    context_of: Callable[[Any], Any] = _state_as_context
+    """The function that turns a state into the move's context."""
 
     def prompts(self, state: Any, seat: Seat) -> list[Prompt]:
         """Return the prompts that this seat can be shown."""

@@ -12,7 +12,7 @@ class Refusal(Exception):
         self.detail = detail
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """So that it can cross between processes, whatever a subclass's arguments."""
+        """Let a refusal cross between processes, whatever a subclass's arguments."""
         return type(self).__new__, (type(self),), vars(self)
 
     def __str__(self) -> str:
@@ -45,7 +45,7 @@ class TooLarge(Refusal):
 
 
 class Busy(Refusal):
-    """It may work a little later."""
+    """The request cannot be served now, but may work a little later."""
 
     def __init__(self, detail: str, code: str = "busy", seconds: float = 1) -> None:
         super().__init__(code, detail)

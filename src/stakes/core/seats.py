@@ -11,14 +11,14 @@ DiceSource = Literal["server", "typed"]
 
 class Seat(Data):
     id: SeatId
-    """Counts from 1 in joining order, and never changes."""
+    """The seat's number, which counts from 1 in joining order and never changes."""
     name: str
     role: Literal["gm", "player", "spectator"] = "player"
     dice: DiceSource = "server"
     away: bool = False
     bot: bool = False
     removed: bool = False
-    """It stays in the state, always away, so that no game has to forget it."""
+    """Whether it was removed. It stays in the state, away, so that no game has to forget it."""
 
     @property
     def is_gm(self) -> bool:

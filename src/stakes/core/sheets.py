@@ -16,7 +16,7 @@ class SheetFormat(Generic[T]):
     """The column whose cells hold several things, separated by semicolons."""
 
     def under(self, rules: Any) -> Self:
-        """Itself, unless its sheets differ with the house rules."""
+        """Return the format under these house rules. Most formats do not depend on them."""
         return self
 
     def read(self, fields: Mapping[str, Any]) -> T:
@@ -28,11 +28,11 @@ class SheetFormat(Generic[T]):
         return ()
 
     def objections(self, sheet: T, rules: Any, player: bool) -> list[str]:
-        """The same as a list, once it is sure that the game gave sentences and not one string."""
-        found: Any = self.problems(sheet, rules, player)
-        if found is None or isinstance(found, str):
+        """Return `problems` as a list, making sure that the game did not give one string."""
+        problems: Any = self.problems(sheet, rules, player)
+        if problems is None or isinstance(problems, str):
             raise TypeError(f"{type(self).__name__}.problems must yield sentences, or list them.")
-        return list(found)
+        return list(problems)
 
 
 def pieces(cell: str) -> list[str]:

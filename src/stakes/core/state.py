@@ -11,7 +11,7 @@ from stakes.core.text.names import find
 class Invitation(Data, rename={"version": "number"}):
     open: bool
     version: int = 0
-    """Each opening has a new link, so closing is the way to be rid of one that leaked."""
+    """The link's number. Each opening has a new link, so closing voids one that leaked."""
 
 
 class UndoRequest(Data):
@@ -21,7 +21,7 @@ class UndoRequest(Data):
 
 
 class Admission(Data):
-    """The GM has let a new device into an old seat."""
+    """A new device that the GM has let into an old seat."""
 
     seat: SeatId
     session: int
@@ -44,24 +44,24 @@ class Arrangements(Data):
     watchers: Invitation = Invitation(open=False)
     spectators: dict[SeatId, Seat] = {}
     returning: dict[str, SeatId] = {}
-    """By the code that each newcomer was shown: the seat that they say is theirs."""
+    """The seat that each newcomer says is theirs, by the code that they were shown."""
     admissions: dict[int, Admission] = {}
     undo_requests: dict[int, UndoRequest] = {}
-    """By the move's position in the story that everyone sees."""
+    """The open requests, by the move's position in the story that everyone sees."""
     keep_out: tuple[str, ...] = ()
     deadline: int | None = None
     """The seconds that an answer may take."""
     clocks_held: bool = False
-    """The deadline does not run after an import, until the GM restarts the clocks."""
+    """Whether the deadline is stopped, as after an import until the GM restarts the clocks."""
     standing: dict[SeatId, dict[str, Any]] = {}
     cue: int | None = None
-    """At a practice table, how far the lesson has got."""
+    """How far the lesson has got, at a practice table."""
     scene_title: str = ""
     invitation_shown: bool = False
-    """The shared screen shows the players' invitation."""
+    """Whether the shared screen shows the players' invitation."""
     scene_picture: str = ""
     prepared: dict[str, Prepared] = {}
-    """By title, in the order to be played. Only the GM knows of any."""
+    """The prepared scenes by title, in the order to be played. Only the GM knows of any."""
     first_session_titled: bool = False
     bot_styles: dict[SeatId, str] = {}
 
@@ -95,7 +95,7 @@ class State(Data, kw_only=True):
         return self.arrangements.bot_styles.get(seat.id, "")
 
     def seat_named(self, name: str, removed_too: bool = False) -> Seat:
-        seats = {s.name: s for s in (self.seats.values() if removed_too else self.present)}
+        seats = {seat.name: seat for seat in (self.seats.values() if removed_too else self.present)}
         return seats[find(name, seats, "a seat at this table")]
 
 
@@ -103,7 +103,7 @@ S = TypeVar("S", bound=State)
 
 
 def everyone(state: State) -> Seats:
-    """Games know nothing of spectators, so those are kept apart from the seats."""
+    """Return the seats and the spectators, who are stored apart since games ignore them."""
     spectators = state.arrangements.spectators
     return state.seats | spectators if spectators else state.seats
 
@@ -113,16 +113,19 @@ def arranged(state: S, **changes: Any) -> S:
 
 
 def titled(state: State, title: str, picture: str = "") -> State:
-    same = (title, picture) == (state.arrangements.scene_title, state.arrangements.scene_picture)
-    return state if same else arranged(state, scene_title=title, scene_picture=picture)
+    unchanged = (title, picture) == (
+        state.arrangements.scene_title,
+        state.arrangements.scene_picture,
+    )
+    return state if unchanged else arranged(state, scene_title=title, scene_picture=picture)
 
 
 def recast(state: S, old: str, new: str) -> S:
-    """With a character's new name in the prepared scenes."""
+    """Return the state with a character's new name in the prepared scenes."""
     scenes = {
-        title: replace(it, cast=tuple(new if name == old else name for name in it.cast))
-        for title, it in state.arrangements.prepared.items()
-        if old in it.cast
+        title: replace(scene, cast=tuple(new if name == old else name for name in scene.cast))
+        for title, scene in state.arrangements.prepared.items()
+        if old in scene.cast
     }
     return arranged(state, prepared=state.arrangements.prepared | scenes) if scenes else state
 

@@ -48,14 +48,15 @@ class AwayMarked(TableEvent, tag="away_marked/1"):
         return replace(state, seats=state.seats | {self.seat: seat})
 
     def tell(self, seats: Seats) -> Line:
-        name, where = seats[self.seat].name, "away" if self.away else "back"
+        name = seats[self.seat].name
+        where = "away" if self.away else "back"
         if self.by == self.seat:
             return Line(f"{name} is {where}.", tone="note")
         return Line(f"{seats[self.by].name} marks {name} as {where}.", tone="note")
 
 
 class HandedOver(TableEvent, tag="handed_over/1"):
-    """A game that gives the GM characters should pass them on."""
+    """The GM's role has passed on. A game that gives the GM characters should pass them too."""
 
     survives_undo = True
     was: SeatId
@@ -142,7 +143,7 @@ class SessionStarted(TableEvent, tag="session_started/1"):
 class RulesChanged(TableEvent, tag="rules_changed/1", omit_defaults=True):
     rules: dict[str, Any]
     in_words: tuple[tuple[str, str], ...] = ()
-    """The same, as their form shows them."""
+    """The changed rules as their form shows them."""
 
     def apply(self, state: State) -> State:
         return replace(state, rules=restored(state.rules, self.rules))
@@ -162,7 +163,7 @@ class RulebookKept(Event[State], tag="rulebook_kept/1"):
 
 
 class DiceLanded(Event[State], tag="dice_landed/1"):
-    """Stands beside a game's own record of a throw, so that the faces can be counted."""
+    """The faces of a throw, stored beside the game's own record so that they can be counted."""
 
     survives_undo = True
     seat: SeatId

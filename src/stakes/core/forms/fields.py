@@ -26,16 +26,18 @@ def about(title: str, description: str = "", **shown: Any) -> Meta:
 
 def form(record: Any, values: Mapping[str, Any] | None = None) -> tuple[Field, ...]:
     """A field for each of the record type's, holding its value from `values` or its default."""
-    given = values or {}
-    fields = (each for each in _fields_of(record) if "unasked" not in _unwrapped(each.type)[2])
-    return tuple(_field(record, f, given.get(f.name, f.default)) for f in fields)
+    values_by_name = values or {}
+    fields = (field for field in _fields_of(record) if "unasked" not in _unwrap_type(field.type)[2])
+    return tuple(
+        _field(record, field, values_by_name.get(field.name, field.default)) for field in fields
+    )
 
 
 @cache
 def asked(move: Any) -> dict[str, Field]:
-    """By name: those of a move's fields that have a title. A short range is a slider."""
-    titled = (each for each in _fields_of(move) if "title" in _unwrapped(each.type)[1])
-    return {each.name: _sliding(_field(move, each, each.default)) for each in titled}
+    """Return a move's fields that have a title, by name. A short range is a slider."""
+    titled = (field for field in _fields_of(move) if "title" in _unwrap_type(field.type)[1])
+    return {field.name: _as_slider_if_short(_field(move, field, field.default)) for field in titled}
 
 
 def _fields_of(record: Any) -> tuple[inspect.Field, ...]:
@@ -44,14 +46,14 @@ def _fields_of(record: Any) -> tuple[inspect.Field, ...]:
     return described.fields
 
 
-def _sliding(field: Field) -> Field:
+def _as_slider_if_short(field: Field) -> Field:
     least, most = field.least or 0, field.most or 0
     if field.kind == "number" and field.required and most - least <= _LONGEST_SLIDER:
         return replace(field, kind="slider", value=least if field.value is None else field.value)
     return field
 
 
-def _unwrapped(kind: inspect.Type) -> tuple[inspect.Type, dict[str, Any], dict[str, Any]]:
+def _unwrap_type(kind: inspect.Type) -> tuple[inspect.Type, dict[str, Any], dict[str, Any]]:
     """The type itself, its title and description, and our own marks on it."""
     words: dict[str, Any] = {}
     extra: dict[str, Any] = {}
@@ -63,14 +65,14 @@ def _unwrapped(kind: inspect.Type) -> tuple[inspect.Type, dict[str, Any], dict[s
 
 
 def _field(record: Any, field: inspect.Field, value: Any) -> Field:
-    kind, words, marks = _unwrapped(field.type)
+    kind, words, marks = _unwrap_type(field.type)
     shown = dict(marks.get("shown", {}))
     label = words.get("title", field.name.replace("_", " ").capitalize())
     value = None if value is NODEFAULT or isinstance(value, Data) or value == () else value
     plain = Field(field.name, label, "line", field.required, value, words.get("description", ""))
     outer = bare(field.type)
     optional = isinstance(outer, inspect.UnionType) and outer.includes_none
-    item = _unwrapped(kind.item_type)[0] if isinstance(kind, inspect.VarTupleType) else None
+    item = _unwrap_type(kind.item_type)[0] if isinstance(kind, inspect.VarTupleType) else None
     parts: dict[str, Any]
     match item or kind:
         case _ if "sheet" in marks:
@@ -78,16 +80,21 @@ def _field(record: Any, field: inspect.Field, value: Any) -> Field:
             parts = {"kind": "cast", "value": ()} if item else {"kind": "sheet", "required": True}
             parts["options"] = ready_made
         case inspect.LiteralType():
-            labels, written = shown.pop("labels", {}), _literal_values(_hints(record)[field.name])
-            options = (Option(str(v), labels.get(v, str(v).replace("_", " "))) for v in written)
+            labels = shown.pop("labels", {})
+            literals = _literal_values(_hints(record)[field.name])
+            options = (
+                Option(str(literal), labels.get(literal, str(literal).replace("_", " ")))
+                for literal in literals
+            )
             parts = {"kind": "choices" if item else "choice", "required": not (item or optional)}
             parts["options"] = tuple(options)
         case inspect.StructType(cls=inner):
             parts = {"kind": "list" if item else "group", "required": False, "fields": form(inner)}
         case inspect.StrType(max_length=most) if item:
-            each = line("", shown.pop("item", label), required=False)
-            each = replace(each, kind="text", most=most) if (most or 0) > NAME_LETTERS else each
-            parts = {"kind": "list", "required": False, "fields": (each,)}
+            row = line("", shown.pop("item", label), required=False)
+            if (most or 0) > NAME_LETTERS:
+                row = replace(row, kind="text", most=most)
+            parts = {"kind": "list", "required": False, "fields": (row,)}
         case inspect.StrType(max_length=most):
             long = (most or 0) > NAME_LETTERS
             parts = {"kind": "text" if long else "line", "most": most or NAME_LETTERS}
@@ -114,7 +121,7 @@ def _hints(record: Any) -> dict[str, Any]:
 
 
 def _literal_values(hint: Any) -> Sequence[Any]:
-    """In the order written, which msgspec does not keep."""
+    """Return a Literal's values in the order written, which msgspec does not keep."""
     if get_origin(hint) is Literal:
         return get_args(hint)
     return [value for part in get_args(hint) for value in _literal_values(part)]

@@ -26,7 +26,7 @@ def fill(fields: Iterable[Field], random: Random) -> dict[str, Any]:
     for field in fields:
         if field.unless and values.get(field.unless) is not None:
             continue
-        value = _value(field, values, random)
+        value = _random_value(field, values, random)
         if field.required or (
             value is not None and random.random() < (0.15 if field.extra else 0.7)
         ):
@@ -36,7 +36,7 @@ def fill(fields: Iterable[Field], random: Random) -> dict[str, Any]:
     return values
 
 
-def _value(field: Field, values: dict[str, Any], random: Random) -> Any:
+def _random_value(field: Field, values: dict[str, Any], random: Random) -> Any:
     options = [
         option.value
         for option in field.options

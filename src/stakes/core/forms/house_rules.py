@@ -18,18 +18,18 @@ from stakes.core.text.words import listed
 
 
 class HouseRules(Data):
-    """Each field is a number, a flag or a choice, with a default, annotated with `about`."""
+    """A game's settings: numbers, flags and choices, each with a default and an `about`."""
 
 
 class WrittenRules(HouseRules):
-    """For a game that plays what a designer has written. The text declares the house rules."""
+    """House rules that a designer's text declares, for a game that plays such a text."""
 
     rulebook: str = ""
     values: tuple[tuple[str, int | bool], ...] = ()
-    """Those that are not as declared."""
+    """The rules that differ from their declared values."""
 
     def declared(self) -> tuple[Field, ...]:
-        """A number or a flag for each, at its usual value."""
+        """Return a number or flag field for each declared rule, at its usual value."""
         raise NotImplementedError
 
     def check(self) -> None:
@@ -40,7 +40,7 @@ class WrittenRules(HouseRules):
         return self.rulebook
 
     def with_rulebook(self, text: str) -> Self:
-        """Each changed house rule is kept, if the new text allows it."""
+        """Return the rules for a new text, keeping each changed rule that it allows."""
         fresh = type(self)(text)
         fresh.check()
         for name, value in self.values:
@@ -61,7 +61,7 @@ R = TypeVar("R", bound=HouseRules)
 
 def settings(rules: HouseRules) -> dict[str, Any]:
     if isinstance(rules, WrittenRules):
-        return {it.name: it.value for it in rules.declared()} | dict(rules.values)
+        return {rule.name: rule.value for rule in rules.declared()} | dict(rules.values)
     return asdict(rules)
 
 
@@ -70,46 +70,49 @@ def unusual(rules: HouseRules) -> dict[str, Any]:
 
 
 def recorded(rules: HouseRules) -> dict[str, Any]:
-    """All that a table must store to have these again, whatever becomes of the defaults."""
+    """Return what a table must store to restore these rules, even if the defaults change."""
     text = {"rulebook": rules.rulebook} if isinstance(rules, WrittenRules) else {}
     return text | settings(rules)
 
 
 def restored(rules: R, stored: Mapping[str, Any]) -> R:
-    """With changes that have been checked already."""
+    """Return the rules with stored changes, which have been checked already."""
     if not isinstance(rules, WrittenRules):
         return replace(rules, **stored)
     fresh = type(rules)(stored.get("rulebook", rules.rulebook))
-    now = {**dict(rules.values), **stored}
+    current = {**dict(rules.values), **stored}
     values = (
-        (it.name, now[it.name]) for it in fresh.declared() if now.get(it.name, it.value) != it.value
+        (rule.name, current[rule.name])
+        for rule in fresh.declared()
+        if current.get(rule.name, rule.value) != rule.value
     )
     return replace(fresh, values=tuple(values))
 
 
 def under(rules: R, rulebook: str) -> R:
-    """With a rulebook's text, if one is given."""
+    """Return the rules with a rulebook's text, if one is given."""
     if rulebook and not isinstance(rules, WrittenRules):
         raise Malformed("Only the game “rulebook” takes a rulebook.")
     return rules.with_rulebook(rulebook) if isinstance(rules, WrittenRules) and rulebook else rules
 
 
 def amend(rules: R, changes: Mapping[str, object]) -> R:
-    """`rules` with these changes, which may be written as on a command line."""
+    """Return the rules with these changes, which may be written as on a command line."""
     named = {key_name(name): value for name, value in changes.items()}
     if isinstance(rules, WrittenRules):
         return restored(
-            rules, asdict(read(_record_of(rules.declared()), settings(rules) | named, loose=True))
+            rules,
+            asdict(read(_record_type_for(rules.declared()), settings(rules) | named, loose=True)),
         )
     return read(type(rules), asdict(rules) | named, loose=True)
 
 
-def _record_of(declared: tuple[Field, ...]) -> Any:
-    return _record(tuple((it.name, it.least, it.most) for it in declared))
+def _record_type_for(declared: tuple[Field, ...]) -> Any:
+    return _record_type(tuple((rule.name, rule.least, rule.most) for rule in declared))
 
 
 @lru_cache(maxsize=256)
-def _record(rules: tuple[tuple[str, int | None, int | None], ...]) -> Any:
+def _record_type(rules: tuple[tuple[str, int | None, int | None], ...]) -> Any:
     kinds: list[tuple[str, Any]] = [
         (name, bool if least is None else Annotated[int, Meta(ge=least, le=most)])
         for name, least, most in rules
@@ -120,30 +123,31 @@ def _record(rules: tuple[tuple[str, int | None, int | None], ...]) -> Any:
 @lru_cache(maxsize=256)
 def form(rules: HouseRules) -> tuple[Field, ...]:
     if isinstance(rules, WrittenRules):
-        return tuple(replace(it, value=settings(rules)[it.name]) for it in rules.declared())
+        return tuple(replace(rule, value=settings(rules)[rule.name]) for rule in rules.declared())
     return fields.form(type(rules), asdict(rules))
 
 
 def changed(rules: HouseRules) -> list[str]:
-    """Those that are not as usual, each as NAME=VALUE."""
+    """Return NAME=VALUE for each rule that is not at its default."""
     return [f"{name}={spell(value)}" for name, value in unusual(rules).items()]
 
 
 def in_words(rules: HouseRules, names: Container[str]) -> tuple[tuple[str, str], ...]:
-    """These rules as their form shows them: each one's label and its value."""
+    """Return the label and the value of each named rule, as its form shows them."""
     return tuple(
-        (each.label, worded(each.value, each)) for each in form(rules) if each.name in names
+        (rule.label, worded(rule.value, rule)) for rule in form(rules) if rule.name in names
     )
 
 
 def worded(value: object, field: Field | None = None) -> str:
-    """
+    """Return a rule's value as its form shows it.
+
     >>> worded(True), worded("next_die"), worded(None)
     ('on', 'next die', 'none')
     """
     if isinstance(value, bool):
         return "on" if value else "off"
-    labels = {str(each.value): each.label for each in field.options} if field else {}
+    labels = {str(option.value): option.label for option in field.options} if field else {}
     return labels.get(str(value), spell(value).replace("_", " "))
 
 
@@ -151,7 +155,7 @@ def values_of(rule: Field) -> str:
     """What a rule can be, in a sentence."""
     if rule.kind == "number":
         return f"From {rule.least} to {rule.most:,}{'' if rule.required else ', or none'}."
-    values = [str(each.value) for each in rule.options] or ["true", "false"]
+    values = [str(option.value) for option in rule.options] or ["true", "false"]
     return f"One of {listed(values, 'or')}." if rule.kind in ("choice", "flag") else ""
 
 

@@ -31,7 +31,7 @@ HEADINGS: dict[MenuSection, str] = {
 }
 
 
-_VALUE = attrgetter("value")
+_OPTION_VALUE = attrgetter("value")
 
 
 class Option(Data, omit_defaults=True):
@@ -39,13 +39,13 @@ class Option(Data, omit_defaults=True):
     label: str
     note: str = ""
     when: dict[str, tuple[Any, ...]] = {}
-    """Offered only while each of these fields has one of the values given."""
+    """The values that other fields must have for the option to be offered."""
     extra: bool = False
-    """Seldom wanted, so folded away."""
+    """Whether the option is seldom wanted, and so folded away."""
     sets: dict[str, Any] = {}
-    """Choosing it gives other fields these values, which can then be changed."""
+    """The values that choosing the option gives other fields, which can then be changed."""
     preset: dict[str, tuple[Any, ...]] | None = None
-    """A form starts with it chosen while each of these fields has one of the values given."""
+    """The values of other fields with which a form starts with the option chosen."""
 
 
 class Field(Data, omit_defaults=True):
@@ -79,18 +79,18 @@ class Field(Data, omit_defaults=True):
     fields: "tuple[Field, ...]" = ()
     """The parts of a group, or of each item of a list. A lone part with no name is the item."""
     extra: bool = False
-    """Seldom needed, so folded away."""
+    """Whether the field is seldom needed, and so folded away."""
     among: str = ""
     """A list in the same form whose names are suggested, beside the options."""
     ordered: bool = False
-    """The order of the choices matters."""
+    """Whether the order of the choices matters."""
     unless: str = ""
-    """It is left out while this other field has a value."""
+    """Another field's name. This field is left out while that one has a value."""
     otherwise: tuple[str, ...] = ()
     """What a page writes where nothing is typed: the first of these whose every `{field}` has a
     value."""
     bundles: dict[str, tuple[str, ...]] = {}
-    """By a button's label, several options that it chooses at once."""
+    """The options that a button chooses at once, by its label."""
 
 
 class Prompt(Data, omit_defaults=True):
@@ -113,13 +113,13 @@ class Prompt(Data, omit_defaults=True):
     lead: str = ""
     """A field whose options are shown as the button, to save a tap."""
     previewed: bool = False
-    """Its move can say what would come of it, as the form is filled in."""
+    """Whether the move can say what would come of it, as the form is filled in."""
     setting: bool = False
-    """Its fields show what is set now, so a change that is not sent is thrown away."""
+    """Whether the fields show what is set now, so that an unsent change is thrown away."""
     waiting: bool = False
-    """Others wait on it."""
+    """Whether others wait on the prompt."""
     default: bool = False
-    """It is the usual answer, with each field at its `value`."""
+    """Whether the prompt is the usual answer, with each field at its `value`."""
     fallback: str = ""
     """The usual answer in a word or two, which everyone is shown. If none is given, the label."""
     section: MenuSection = "game"
@@ -133,19 +133,21 @@ class Prompt(Data, omit_defaults=True):
         return True
 
     def giving(self, **values: Any) -> "Prompt":
-        """With more fields settled."""
+        """Return the prompt with more fields settled."""
         return replace(self, given=self.given | values)
 
     def having(self, name: str, **changes: Any) -> "Prompt":
-        """With one field changed, such as its `most`."""
-        if name not in [each.name for each in self.fields]:
+        """Return the prompt with one field changed, such as its `most`."""
+        if name not in [field.name for field in self.fields]:
             raise TypeError(f"“{self.label}” has no field “{name}” that is annotated with about.")
-        fields = (replace(each, **changes) if each.name == name else each for each in self.fields)
+        fields = (
+            replace(field, **changes) if field.name == name else field for field in self.fields
+        )
         return replace(self, fields=tuple(fields))
 
     def choosing(self, name: str, among: Iterable[str]) -> "Prompt":
-        """With one field as a choice of these names. The first is the usual one."""
-        offered = tuple(Option(each, each) for each in among)
+        """Return the prompt with one field as a choice of these names, preset to the first."""
+        offered = tuple(Option(option, option) for option in among)
         return self.having(
             name, kind="choice", options=offered, value=offered[0].value if offered else None
         )
@@ -154,13 +156,13 @@ class Prompt(Data, omit_defaults=True):
         """Whether the values agree with all that is given. Any can be left out."""
         for name, given in self.given.items():
             sent = values.get(name)
-            names = isinstance(sent, str) and isinstance(given, str)
-            if not (match(str(sent), [given]) if names else sent in (None, given)):
+            are_names = isinstance(sent, str) and isinstance(given, str)
+            if not (match(str(sent), [given]) if are_names else sent in (None, given)):
                 return False
         return True
 
     def admits(self, values: Mapping[str, Any]) -> bool:
-        return not self.blocked and self.is_about(values) and not self._misfit(values)
+        return not self.blocked and self.is_about(values) and not self._invalid_field(values)
 
     def refusal(self, values: Mapping[str, Any]) -> Refusal | None:
         """Why this prompt does not admit these values, or None if it does."""
@@ -168,21 +170,21 @@ class Prompt(Data, omit_defaults=True):
             return None
         if self.blocked:
             return Refusal("not_now", self.blocked)
-        if not self.is_about(values) or not (field := self._misfit(values)):
+        if not self.is_about(values) or not (field := self._invalid_field(values)):
             return Refusal("overtaken", "Play has moved on since then. Look again.")
         wanted = f"must be from {field.least} to {field.most}"
         if field.kind in ("choice", "choices"):
-            wanted = f"takes {listed((str(each.value) for each in field.options), 'or')}"
+            wanted = f"takes {listed((str(option.value) for option in field.options), 'or')}"
         return Refusal("not_offered", f"“{field.label}” {wanted}.")
 
-    def _misfit(self, values: Mapping[str, Any]) -> Field | None:
+    def _invalid_field(self, values: Mapping[str, Any]) -> Field | None:
         for field in self.fields:
             if (value := values.get(field.name)) is None:
                 continue
             if field.kind in ("number", "slider") and not field.least <= value <= field.most:
                 return field
             for chosen in {"choice": [value], "choices": value}.get(field.kind, ()):
-                if chosen not in map(_VALUE, field.options):
+                if chosen not in map(_OPTION_VALUE, field.options):
                     return field
         return None
 
@@ -192,7 +194,7 @@ class Preview(Data, omit_defaults=True):
 
     lines: tuple[str, ...] = ()
     note: str | None = None
-    """Takes the place of the prompt's note."""
+    """A note to take the place of the prompt's."""
     notes: dict[str, str] = {}
     """A remark beside each of these fields."""
     faults: dict[str, tuple[str, ...]] = {}
@@ -203,13 +205,13 @@ class Preview(Data, omit_defaults=True):
     cautions: tuple[str, ...] = ()
     """What it would give away, or something grave that it would bring about."""
     options: dict[str, tuple[Option, ...]] = {}
-    """For each of these lists or groups, things to start from. Each `sets` all of its parts."""
+    """Things to start each of these lists or groups from. Each `sets` all of its parts."""
     warnings: tuple[str, ...] = ()
     """Which of its lines, and of the lines of its notes, are to stand out."""
 
 
 @lru_cache(maxsize=4096)
-def _plain(name: str) -> Option:
+def _plain_option(name: str) -> Option:
     return Option(name, name)
 
 
@@ -217,7 +219,9 @@ def choice(
     name: str, label: str, among: Iterable[Option | str], required: bool = True, **more: Any
 ) -> Field:
     """A field that takes one of these. `more` sets its other parts."""
-    options = tuple([_plain(each) if isinstance(each, str) else each for each in among])
+    options = tuple(
+        [_plain_option(option) if isinstance(option, str) else option for option in among]
+    )
     return Field(name, label, more.pop("kind", "choice"), required, options=options, **more)
 
 
@@ -226,5 +230,5 @@ def choices(name: str, label: str, among: Iterable[Option | str], **more: Any) -
     return choice(name, label, among, required=False, kind="choices", **more)
 
 
-def line(name: str, label: str, required: bool = True, **more: Any) -> Field:
-    return Field(name, label, "line", required, most=NAME_LETTERS, **more)
+def line(name: str, label: str, required: bool = True, **parts: Any) -> Field:
+    return Field(name, label, "line", required, most=NAME_LETTERS, **parts)

@@ -21,8 +21,8 @@ Path = tuple[str | int, ...]
 
 _LARGEST = 10**9
 _MOST_ITEMS = 1_000
-_MOST_TOLD = 20
-_WHOLE = re.compile(r"([+-]?\d{1,18})([.,]0{1,2})?(?:e\+?0?(\d))?")
+_MOST_FAULTS_SHOWN = 20
+_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})([.,]0{1,2})?(?:e\+?0?(\d))?")
 _FLAGS = dict.fromkeys(("true", "yes", "y", "x", "✓", "✔", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
 )
@@ -46,8 +46,12 @@ class Unreadable(Malformed):
 
 
 def summary(faults: Sequence[object]) -> str:
-    more = [f"There are {len(faults) - _MOST_TOLD:,} more."] if len(faults) > _MOST_TOLD else []
-    return " ".join([*map(str, faults[:_MOST_TOLD]), *more])
+    remainder = (
+        [f"There are {len(faults) - _MOST_FAULTS_SHOWN:,} more."]
+        if len(faults) > _MOST_FAULTS_SHOWN
+        else []
+    )
+    return " ".join([*map(str, faults[:_MOST_FAULTS_SHOWN]), *remainder])
 
 
 def read(kind: type[T], raw: object, *, loose: bool = False) -> T:
@@ -81,11 +85,11 @@ def bare(kind: inspect.Type) -> inspect.Type:
 
 
 def key_name(key: object) -> str:
-    """A key as people write it, "Min strength", as we do: `min_strength`."""
+    """Return the field name for a key as people write it: "Min strength" is `min_strength`."""
     return fold(str(key)[:NAME_LETTERS]).replace(" ", "_").replace("-", "_")
 
 
-def _shown(raw: object) -> str:
+def _in_words(raw: object) -> str:
     if isinstance(raw, bool) or raw is None:
         return {True: "true", False: "false", None: "nothing"}[raw]
     if isinstance(raw, list | tuple | Mapping):
@@ -102,11 +106,11 @@ class _Reader:
         self.faults.append(Fault(path, cause))
 
     def wrong(self, path: Path, wanted: str, raw: object) -> None:
-        self.fault(path, f"must be {wanted}, not {_shown(raw)}.")
+        self.fault(path, f"must be {wanted}, not {_in_words(raw)}.")
 
     def value(self, kind: inspect.Type, raw: object, path: Path) -> Any:
         if isinstance(kind, inspect.Metadata) and kind.extra:
-            raw = self.spelt_out(kind.extra.get("aliases", {}), raw, path)
+            raw = self.expand_aliases(kind.extra.get("aliases", {}), raw, path)
         match kind := bare(kind):
             case inspect.StrType():
                 return self.text(kind, raw, path)
@@ -121,12 +125,12 @@ class _Reader:
             case inspect.StructType():
                 return self.record(kind, raw, path)
             case inspect.UnionType():
-                return self.either(kind, raw, path)
+                return self.union(kind, raw, path)
             case inspect.DictType():
                 return raw if isinstance(raw, dict) else self.wrong(path, "a set of fields", raw)
         raise TypeError(f"A move, sheet or house rule cannot hold {kind}")
 
-    def spelt_out(self, aliases: Mapping[str, str], raw: object, path: Path) -> object:
+    def expand_aliases(self, aliases: Mapping[str, str], raw: object, path: Path) -> object:
         """A value, or the keys of a record, with short names written in full."""
         if not isinstance(raw, Mapping):
             return aliases.get(key_name(raw), raw) if isinstance(raw, str) else raw
@@ -160,7 +164,7 @@ class _Reader:
         if isinstance(raw, float) and raw.is_integer():
             raw = int(raw)
         elif self.loose and isinstance(raw, str):
-            whole = _WHOLE.fullmatch(fold(raw[:NAME_LETTERS]).replace("−", "-"))
+            whole = _WHOLE_NUMBER.fullmatch(fold(raw[:NAME_LETTERS]).replace("−", "-"))
             raw = int(whole[1]) * 10 ** int(whole[3] or 0) if whole else raw
         if not isinstance(raw, int) or isinstance(raw, bool):
             self.wrong(path, "a whole number", raw)
@@ -182,8 +186,8 @@ class _Reader:
 
     def choice(self, kind: inspect.LiteralType, raw: object, path: Path) -> object:
         values = {str(value): value for value in kind.values}
-        if isinstance(raw, str | int) and (found := match(key_name(raw), values)):
-            return values[found]
+        if isinstance(raw, str | int) and (name := match(key_name(raw), values)):
+            return values[name]
         self.wrong(path, listed(values, "or"), raw)
         return None
 
@@ -194,20 +198,25 @@ class _Reader:
         elif len(raw) > most:
             self.fault(path, f"can list at most {most:,}, and lists {len(raw):,}.")
         else:
-            return tuple(self.value(kind.item_type, x, (*path, n)) for n, x in enumerate(raw))
+            return tuple(
+                self.value(kind.item_type, element, (*path, index))
+                for index, element in enumerate(raw)
+            )
         return ()
 
-    def either(self, kind: inspect.UnionType, raw: object, path: Path) -> Any:
-        kinds = [one for one in kind.types if not isinstance(one, inspect.NoneType)]
+    def union(self, kind: inspect.UnionType, raw: object, path: Path) -> Any:
+        kinds = [member for member in kind.types if not isinstance(member, inspect.NoneType)]
         if kind.includes_none:
             # Where text is allowed, "none" may be somebody's name.
-            spelt = isinstance(raw, str) and key_name(raw) in ("", "none")
+            says_none = isinstance(raw, str) and key_name(raw) in ("", "none")
             if raw is None or (
-                self.loose and spelt and not isinstance(bare(kinds[0]), inspect.StrType)
+                self.loose and says_none and not isinstance(bare(kinds[0]), inspect.StrType)
             ):
                 return None
         shapes: dict[type, Any] = {inspect.VarTupleType: list | tuple, inspect.StructType: Mapping}
-        fitting = (one for one in kinds if isinstance(raw, shapes.get(type(bare(one)), str | int)))
+        fitting = (
+            member for member in kinds if isinstance(raw, shapes.get(type(bare(member)), str | int))
+        )
         return self.value(next(fitting, kinds[0]), raw, path)
 
     def record(self, kind: inspect.StructType, raw: object, path: Path) -> Any:
@@ -215,10 +224,12 @@ class _Reader:
             self.wrong(path, "a set of named fields", raw)
             return None
         fields = {field.encode_name: field for field in kind.fields}
-        before, values = len(self.faults), {}
+        faults_before = len(self.faults)
+        values = {}
         for name, item in self.known_keys(raw, fields, path).items():
             field = fields[name]
-            nullable = isinstance(one := bare(field.type), inspect.UnionType) and one.includes_none
+            field_type = bare(field.type)
+            nullable = isinstance(field_type, inspect.UnionType) and field_type.includes_none
             if item is not None or nullable:
                 values[field.name] = self.value(field.type, item, (*path, name))
         for name, field in fields.items():
@@ -226,23 +237,24 @@ class _Reader:
                 self.fault((*path, name), "is missing.")
             elif field.required and values[field.name] == "" and not _needs_text(field.type):
                 self.fault((*path, name), "cannot be empty.")
-        return kind.cls(**values) if len(self.faults) == before else None
+        return kind.cls(**values) if len(self.faults) == faults_before else None
 
     def known_keys(
         self, raw: Mapping[Any, Any], names: Iterable[str], path: Path
     ) -> dict[str, Any]:
-        known, found = list(names), {}
+        known = list(names)
+        values = {}
         for key, item in raw.items():
             name = key if key in known else key_name(key)
-            if name in found:
+            if name in values:
                 self.fault((*path, name), "is given twice.")
             elif name in known:
-                found[name] = item
+                values[name] = item
             else:
                 # Suggestions are slow, and only the first few faults are told.
-                hint = suggest(name, known) if len(self.faults) < 5 * _MOST_TOLD else ""
+                hint = suggest(name, known) if len(self.faults) < 5 * _MOST_FAULTS_SHOWN else ""
                 self.fault((*path, str(key)), f"is not known here.{hint}")
-        return found
+        return values
 
 
 def _needs_text(kind: inspect.Type) -> bool:

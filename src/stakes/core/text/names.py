@@ -19,23 +19,29 @@ def tidy(name: str) -> str:
     line = " ".join(unicodedata.normalize("NFC", name).split())
     if line.isprintable():
         return line
-    shown = (c for c in line if c in _JOINERS or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    shown = (
+        letter
+        for letter in line
+        if letter in _JOINERS or unicodedata.category(letter) not in ("Cc", "Cf", "Cs")
+    )
     line = " ".join("".join(shown).split())
     return line if line.strip(_JOINERS + " ") else ""
 
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """
+    """Return the form in which names are compared.
+
     >>> fold("  Stra\\N{LATIN SMALL LETTER SHARP S}e ") == fold("STRASSE")
     True
     """
     plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
-    return " ".join("".join(c for c in plain if unicodedata.category(c) != "Cf").split())
+    visible = "".join(letter for letter in plain if unicodedata.category(letter) != "Cf")
+    return " ".join(visible.split())
 
 
 def folded(text: str) -> str:
-    """For searching: without letter case or accents.
+    """Return the text without letter case or accents, for searching.
 
     >>> folded("Désirée’s")
     "desiree's"
@@ -43,8 +49,8 @@ def folded(text: str) -> str:
     if text.isascii():
         return text.lower()
     # A letter at a time, since normalising a long run of accents takes quadratic time.
-    parted = "".join([unicodedata.normalize("NFKD", letter) for letter in text.casefold()])
-    return _ACCENTS.sub("", parted).replace("’", "'")
+    decomposed = "".join([unicodedata.normalize("NFKD", letter) for letter in text.casefold()])
+    return _ACCENTS.sub("", decomposed).replace("’", "'")
 
 
 def match(name: str, names: Collection[str]) -> str | None:
@@ -56,11 +62,11 @@ def match(name: str, names: Collection[str]) -> str | None:
 
 
 def find(name: str, names: Collection[str], what: str) -> str:
-    """As `match`, but refusing a name that is not there. `what` ends "… is not"."""
-    found = match(name, names)
-    if found is None:
+    """Return the one of `names` that `name` means, or refuse it. `what` ends "… is not"."""
+    proper_name = match(name, names)
+    if proper_name is None:
         raise Refusal("unknown_name", f"{quoted(name)} is not {what}.{suggest(name, names)}")
-    return found
+    return proper_name
 
 
 def suggest(name: str, names: Collection[str]) -> str:

@@ -7,19 +7,19 @@ from typing import NamedTuple
 from stakes.core.data import Data, replace
 from stakes.core.text.secret_parts import Kind, Span, closed, revealed, spans
 
-_MOST_TRIED = 30
-"""Parts, when some have lost their place: each try reads the whole text."""
+_MOST_PARTS_TRIED = 30
+"""How many parts may be tried in their old places. Each try reads the whole text."""
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*")
 
 
 class SecretPart(Data, omit_defaults=True):
     at: int
-    """Its place in the open text."""
+    """The part's place in the open text."""
     text: str
-    """With the space around it that would have shown that something was there."""
+    """The part's text, with any space around it that would show that something was there."""
     kind: Kind
     words: str = ""
-    """Of a link: what stands for it in the open text."""
+    """The words that stand for a link in the open text."""
     target: str = ""
 
 
@@ -34,47 +34,50 @@ def parted(text: str) -> Parted:
     >>> parted("It grinds %%bones%% at [[The witching hour|night]].\\n\\n%%Why?%%").open
     'It grinds at night.'
     """
-    open_, place, parts = "", 0, list[SecretPart]()
+    open_text, place = "", 0
+    parts: list[SecretPart] = []
     for span in spans(text):
-        before = open_ + text[place : span.start]
-        open_, end = _without_a_gap(before, text, span)
-        whole = before[len(open_) :] + text[span.start : end]
-        parts.append(SecretPart(len(open_), whole, span.kind, span.words, span.target))
-        open_, place = open_ + span.words, max(end, place)
-    open_ += text[place:]
+        before = open_text + text[place : span.start]
+        open_text, end = _close_gap(before, text, span)
+        whole = before[len(open_text) :] + text[span.start : end]
+        parts.append(SecretPart(len(open_text), whole, span.kind, span.words, span.target))
+        open_text, place = open_text + span.words, max(end, place)
+    open_text += text[place:]
     if not parts:
         return Parted(text, ())
-    place = end = len(open_.rstrip())
+    place = end = len(open_text.rstrip())
     for number, part in enumerate(parts):
         if part.at > end:
-            parts[number] = replace(part, at=end, text=open_[place : part.at] + part.text)
+            parts[number] = replace(part, at=end, text=open_text[place : part.at] + part.text)
             place = part.at
-    return Parted(open_[:end], tuple(parts))
+    return Parted(open_text[:end], tuple(parts))
 
 
-def woven(open_: str, parts: Sequence[SecretPart]) -> str:
+def woven(open_text: str, parts: Sequence[SecretPart]) -> str:
     """The open text with these parts in it, where each is sure to be found secret again.
 
     Another's edit can spoil a part's place: a section would swallow what was added below it.
     Such parts go to the end.
     """
     if not parts:
-        return open_
-    if parted(text := _inserted(open_, parts)).open == open_:
+        return open_text
+    text = _insert_parts(open_text, parts)
+    if parted(text).open == open_text:
         return text
     staying = [part for part in parts if part.kind == "link"]
-    for part in [part for part in parts if part.kind != "link"][:_MOST_TRIED]:
-        if parted(_inserted(open_, [*staying, part])).open == open_:
+    for part in [part for part in parts if part.kind != "link"][:_MOST_PARTS_TRIED]:
+        if parted(_insert_parts(open_text, [*staying, part])).open == open_text:
             staying.append(part)
-    for stay in (staying, [part for part in parts if part.kind == "link"]):
-        last = sorted((part for part in parts if part not in stay), key=_is_a_section)
-        ends = (_by_itself(part) for part in last)
-        if parted(text := "\n\n".join([_inserted(open_, stay), *ends]).strip()).open == open_:
+    for in_place in (staying, [part for part in parts if part.kind == "link"]):
+        displaced = sorted((part for part in parts if part not in in_place), key=_is_a_section)
+        endings = (_standalone_text(part) for part in displaced)
+        text = "\n\n".join([_insert_parts(open_text, in_place), *endings]).strip()
+        if parted(text).open == open_text:
             break
     return text
 
 
-def _without_a_gap(before: str, text: str, span: Span) -> tuple[str, int]:
+def _close_gap(before: str, text: str, span: Span) -> tuple[str, int]:
     """The open text up to a secret part, and where it goes on afterwards."""
     if span.kind == "link":
         return before, span.end
@@ -90,7 +93,7 @@ def _without_a_gap(before: str, text: str, span: Span) -> tuple[str, int]:
     return trimmed, end
 
 
-def _by_itself(part: SecretPart) -> str:
+def _standalone_text(part: SecretPart) -> str:
     """Return a part's text in a form that is wholly secret with nothing around it."""
     text = closed(part.text.strip())
     return f"%%{text.replace('%%', '% %')}%%" if part.kind != "link" and parted(text).open else text
@@ -100,13 +103,13 @@ def _is_a_section(part: SecretPart) -> bool:
     return part.kind == "section"
 
 
-def _inserted(open_: str, parts: Iterable[SecretPart]) -> str:
+def _insert_parts(open_text: str, parts: Iterable[SecretPart]) -> str:
     text, place = "", 0
     for part in sorted(parts, key=lambda part: part.at):
         if part.at >= place or part.kind != "link":  # two writers may link the same words
-            text += open_[place : part.at] + part.text
+            text += open_text[place : part.at] + part.text
             place = max(place, part.at + len(part.words))
-    return text + open_[place:]
+    return text + open_text[place:]
 
 
 def secrets_apart(text: str) -> tuple[str, str]:
@@ -115,5 +118,5 @@ def secrets_apart(text: str) -> tuple[str, str]:
     >>> secrets_apart("Quiet. %%A spy.%%")
     ('Quiet.', 'A spy.')
     """
-    open_, parts = parted(text)
-    return open_, "\n\n".join(revealed(part.text.strip()) for part in parts)
+    open_text, parts = parted(text)
+    return open_text, "\n\n".join(revealed(part.text.strip()) for part in parts)

@@ -14,7 +14,7 @@ from stakes.core.text.words import quoted
 _TOKEN = re.compile(r"\w+|\W")
 _LINE = re.compile(r"^.*\w.*", re.MULTILINE)
 _DISPLACED = re.compile(r"\AWas beside “.*?”: ")
-_ALIKE = 0.4
+_LEAST_SIMILARITY = 0.4
 """The share of a line's runs of three letters that an edit of that line still has."""
 
 
@@ -48,7 +48,7 @@ def words_of(part: SecretPart) -> str:
 
 
 class _Edit:
-    """A difference between two texts sees no moved lines, so each part's own line is sought too."""
+    """Two versions of a text. A diff misses moved lines, so each part's line is sought too."""
 
     def __init__(self, was: str, now: str) -> None:
         self._was, self._now = was, now
@@ -57,37 +57,39 @@ class _Edit:
         )
 
     def placed(self, part: SecretPart) -> SecretPart:
-        guess = _place(part, self._was, self._now)
-        old, landed = _line_at(self._old, part), _line_at(self._new, replace(part, at=guess))
+        guess = _new_position(part, self._was, self._now)
+        old = _line_at(self._old, part)
+        landed = _line_at(self._new, replace(part, at=guess))
         if old is None or part.kind == "section" or (landed and landed.text == old.text):
             return replace(part, at=guess)
-        new, is_in_line = self._became(old, part), part.at <= old.end
+        new = self._edited_line(old, part)
+        is_in_line = part.at <= old.end
         if new is None and is_in_line and part.kind == "remark":
             words = revealed(part.text.strip()).replace("%%", "% %")
             beside = quoted(old.text[: part.at - old.start] or old.text).replace("%%", "% %")
             return replace(part, at=len(self._now), text=f"\n\n%%Was beside {beside}: {words}%%")
-        if new in (None, landed) or (not is_in_line and landed in self._written):
+        if new in (None, landed) or (not is_in_line and landed in self._added_lines):
             return replace(part, at=guess)
         assert new
         if not is_in_line:
             return replace(part, at=min(new.end + 1, len(self._now)))
-        within = _place(replace(part, at=part.at - old.start), old.text, new.text)
+        within = _new_position(replace(part, at=part.at - old.start), old.text, new.text)
         return replace(part, at=new.start + within)
 
-    def _became(self, old: _Line, part: SecretPart) -> _Line | None:
+    def _edited_line(self, old: _Line, part: SecretPart) -> _Line | None:
         if same := [line for line in self._new if line.text == old.text]:
             return min(same, key=lambda line: abs(line.start - old.start))
         at = min(part.at, old.end) - old.start + len(part.words)
-        around = _triples(old.text[max(0, at - 60) : at]) or _triples(old.text[at : at + 60])
-        shares = {line: len(around & triples) for line, triples in self._written.items()}
+        around = _trigrams(old.text[max(0, at - 60) : at]) or _trigrams(old.text[at : at + 60])
+        shares = {line: len(around & trigrams) for line, trigrams in self._added_lines.items()}
         best = max(shares, key=shares.__getitem__, default=None)
-        return best if best and shares[best] >= _ALIKE * len(around) else None
+        return best if best and shares[best] >= _LEAST_SIMILARITY * len(around) else None
 
     @cached_property
-    def _written(self) -> dict[_Line, set[str]]:
+    def _added_lines(self) -> dict[_Line, set[str]]:
         """The lines that the old text does not have."""
         known = {line.text for line in self._old}
-        return {line: _triples(line.text) for line in self._new if line.text not in known}
+        return {line: _trigrams(line.text) for line in self._new if line.text not in known}
 
 
 def _line_at(lines: list[_Line], part: SecretPart) -> _Line | None:
@@ -96,24 +98,30 @@ def _line_at(lines: list[_Line], part: SecretPart) -> _Line | None:
     return next((line for line in lines[::-1] if line.start + stands_alone <= part.at), None)
 
 
-def _triples(text: str) -> set[str]:
+def _trigrams(text: str) -> set[str]:
     words = [f" {word} " for word in re.findall(r"\w+", text.casefold())]
     return {word[at : at + 3] for word in words for at in range(len(word) - 2)}
 
 
-def _place(part: SecretPart, was: str, now: str) -> int:
-    """A remark within a line keeps to the words before it, and all else to those after it."""
+def _new_position(part: SecretPart, was: str, now: str) -> int:
+    """Return a part's place in the edited text.
+
+    A remark within a line keeps to the words before it, and all else to those after it.
+    """
     within_a_line = part.kind == "remark" and part.text.strip("\n") == part.text
-    for old, new, size in _unchanged(was, now):
+    for old, new, size in _unchanged_stretches(was, now):
         if part.at < old + size + within_a_line:
             return new + max(0, part.at - old)
     return len(now)
 
 
 @lru_cache(maxsize=4)
-def _unchanged(was: str, now: str) -> list[tuple[int, int, int]]:
+def _unchanged_stretches(was: str, now: str) -> list[tuple[int, int, int]]:
     """Return each stretch that both texts have: where it starts in each, and its length."""
     old, new = _TOKEN.findall(was), _TOKEN.findall(now)
     old_at, new_at = ([0, *accumulate(map(len, tokens))] for tokens in (old, new))
     blocks = SequenceMatcher(None, old, new).get_matching_blocks()
-    return [(old_at[a], new_at[b], old_at[a + size] - old_at[a]) for a, b, size in blocks]
+    return [
+        (old_at[old_index], new_at[new_index], old_at[old_index + size] - old_at[old_index])
+        for old_index, new_index, size in blocks
+    ]

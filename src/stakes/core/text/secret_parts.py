@@ -12,7 +12,7 @@ from stakes.core.refusal import Malformed
 Kind = Literal["remark", "callout", "section", "link"]
 
 _MASK = "\0"
-"""Stands for each letter of a secret that is found already. Nobody can type it."""
+"""The stand-in for each letter of a secret that is found already. Nobody can type it."""
 _REMARK = re.compile(
     r"(%%).*?(?:%%|\Z)|(<!--).*?(?:-->|\Z)"
     r"|(?<!\|)(\|\|)(?![\s|:-])[^|\n]++\|\|"  # Discord's spoiler, and not a table's empty cell
@@ -27,7 +27,7 @@ _REMARK = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _CLOSINGS = {"%%": "%%", "<!": "-->", "||": "||", "``": "```"}
-"""By the first two letters of a remark."""
+"""The mark that closes a remark, by the remark's first two letters."""
 _LINE = re.compile(r"^.*\n?", re.MULTILINE)
 _GM = "(?:[gd]m|keeper|referee|storyteller|chorus)"
 _FOR_THE_GM = (
@@ -37,20 +37,20 @@ _FOR_THE_GM = (
 _SECRETS = (
     "secrets?|spoilers?|geheim(?:nis(?:se)?)?|secretos?|segredos?|segret[io]|секреты?|тайн[аы]"
 )
-_ALONE = rf"(?:{_SECRETS}|{_FOR_THE_GM})"
+_SECRET_TITLE = rf"(?:{_SECRETS}|{_FOR_THE_GM})"
 _CALLOUT = re.compile(
     r"([-*+\d.)>\s]*+)(?:\[! *(?:\w+\|)?(?:secret|spoiler|private|hidden|[gd]m(?:note|only|\b|_))"
     r"[^\]\n]*][+-]?"
-    rf"|\[![^\]\n]*+][+-]? *[*_]*{_ALONE}[*_]*(?::|(?= *$)))",
+    rf"|\[![^\]\n]*+][+-]? *[*_]*{_SECRET_TITLE}[*_]*(?::|(?= *$)))",
     re.IGNORECASE | re.MULTILINE,
 )
 """A callout that is secret by its kind or its title."""
 _LABEL = re.compile(
-    rf"(?:(?<![\w*])[*_]{{1,2}}|^|(?<=[-*+.!?>] )){_ALONE}"
+    rf"(?:(?<![\w*])[*_]{{1,2}}|^|(?<=[-*+.!?>] )){_SECRET_TITLE}"
     r"(?:::?[*_]{0,2}|[*_]{1,2}:| [-–—]) +(?=\S)",
     re.IGNORECASE | re.MULTILINE,
 )
-"""Such as **Secret:**, before the words that it hides."""
+"""A label such as **Secret:**, before the words that it hides."""
 _MARGIN = re.compile(
     r"(?P<indent>[ \t]*)(?P<quote>(?:> ?)*)(?P<inner>[ \t]*)(?P<item>(?:[-*+]|\d+[.)]) )?"
 )
@@ -65,10 +65,12 @@ _SECRET_HEADING = re.compile(
     rf"|(?<![^\W_]){_FOR_THE_GM}(?![^\W_])",
     re.IGNORECASE,
 )
-_SECRET_LABEL = re.compile(rf"(?=.*[*_:])[\W_]*+{_ALONE}[\W_]*", re.IGNORECASE)
-_SECRET_WORDS = re.compile(rf"[(\[*_]*\b(?:{_ALONE}|[gd]m)\b[)\]:*_]*(?: &| and)?", re.IGNORECASE)
+_SECRET_LABEL = re.compile(rf"(?=.*[*_:])[\W_]*+{_SECRET_TITLE}[\W_]*", re.IGNORECASE)
+_SECRET_WORDS = re.compile(
+    rf"[(\[*_]*\b(?:{_SECRET_TITLE}|[gd]m)\b[)\]:*_]*(?: &| and)?", re.IGNORECASE
+)
 _LOWEST_RANK = 7
-"""Of a label in bold or with a colon, which any heading ends."""
+"""The rank of a label in bold or with a colon, which any heading ends."""
 _LINK = re.compile(
     r"\[\[(?P<page>[^\[\]|\n]++)\|(?P<words>[^\[\]]*+)]]"
     r"|\[\[(?=[^\[\]|\n]*?[/#])(?P<filed>(?:[^\[\]|/#\n]++/)*+(?P<title>[^\[\]|/#\n]++)[^\[\]|\n]*+)]]"
@@ -76,9 +78,9 @@ _LINK = re.compile(
     r"|^ {0,3}\[[^\^\]\n]++]: *(?P<defined>.+\.md)\b.*",
     re.MULTILINE,
 )
-_EVERYDAY = re.compile(r"!?\[[^\[!]|\[\[[^|]*$|\([gd]m:|secrets? [-–—]", re.IGNORECASE)
-"""Secret in a page, but in a post no more than a link or a word to the GM."""
-_ELSEWHERE = re.compile(r"<?(?:#|//|(?!obsidian:)[a-z][a-z\d+.-]*:(?! ))", re.IGNORECASE)
+_HARMLESS_IN_A_POST = re.compile(r"!?\[[^\[!]|\[\[[^|]*$|\([gd]m:|secrets? [-–—]", re.IGNORECASE)
+"""Marks that are secret in a page, but in a post only a link or a word to the GM."""
+_EXTERNAL_LINK = re.compile(r"<?(?:#|//|(?!obsidian:)[a-z][a-z\d+.-]*:(?! ))", re.IGNORECASE)
 _PICTURE_FILE = r"\.(?:jpe?g|png|gif|webp|bmp|tiff?|avif|hei[cf])\b"
 PICTURE = re.compile(
     rf"!\[\[[^\[\]|\n]*{_PICTURE_FILE}|!\[[^\[\]]*]\((?!\w+://)[^\[)\n]*{_PICTURE_FILE}", re.I
@@ -92,7 +94,7 @@ class Span(NamedTuple):
     opening: str = ""
     """What makes it secret: its marker, or its first line."""
     words: str = ""
-    """Of a link: what everyone reads in its place."""
+    """The words that everyone reads in place of a link."""
     target: str = ""
 
 
@@ -102,13 +104,13 @@ def spans(text: str) -> list[Span]:
     >>> [span.kind for span in spans("A %%b%% [[C|d]]\\n\\n## GM Notes\\n%%e%%")]
     ['remark', 'link', 'section']
     """
-    found: list[Span] = []
+    outermost: list[Span] = []
     for span in sorted(_nested_spans(text), key=lambda span: (span.start, -span.end)):
-        if not found or span.start >= found[-1].end:
-            found.append(span)
-        elif span.end > found[-1].end:
-            found[-1] = found[-1]._replace(end=span.end)
-    return found
+        if not outermost or span.start >= outermost[-1].end:
+            outermost.append(span)
+        elif span.end > outermost[-1].end:
+            outermost[-1] = outermost[-1]._replace(end=span.end)
+    return outermost
 
 
 def still_open(text: str) -> str:
@@ -123,7 +125,7 @@ def still_open(text: str) -> str:
 
 
 def closed(text: str) -> str:
-    """With the end that its last remark lacks, if it lacks one."""
+    """Return the text with its last remark closed, if that was left open."""
     remarks = [span for span in _nested_spans(text + "_") if span.kind == "remark"]
     return text + (_closing(remarks[-1]) if remarks and remarks[-1].end > len(text) else "")
 
@@ -140,7 +142,7 @@ def revealed(part: str) -> str:
         case [Span(kind="remark") as remark, *_]:
             return part.removeprefix(remark.opening).removesuffix(_closing(remark)).strip()
         case [Span(kind="callout"), *_]:
-            return _CALLOUT.sub(lambda found: found[1].rstrip(" "), part, count=1).strip()
+            return _CALLOUT.sub(lambda callout: callout[1].rstrip(" "), part, count=1).strip()
         case [Span(kind="section", opening=opening), *_]:
             heading, *below = part.split("\n")
             heading = _SECRET_WORDS.sub("", heading)
@@ -165,7 +167,7 @@ def names_in_secret(text: str) -> bool:
 def first_mark(text: str) -> str:
     """The first remark, callout or link with words of its own, as it is written, if any."""
     marked = (text[span.start : span.end] for span in spans(text) if span.kind != "section")
-    return next((part for part in marked if not _EVERYDAY.match(part)), "")
+    return next((part for part in marked if not _HARMLESS_IN_A_POST.match(part)), "")
 
 
 def require_open(title: str) -> None:
@@ -181,18 +183,18 @@ def _closing(remark: Span) -> str:
 
 def _nested_spans(text: str) -> list[Span]:
     remarks = [
-        Span(*found.span(), "remark", next(filter(None, found.groups())))
-        for found in _REMARK.finditer(text)
+        Span(*remark.span(), "remark", next(filter(None, remark.groups())))
+        for remark in _REMARK.finditer(text)
     ]
     masked = _masked(text, remarks)
     lines = [line for line in _LINE.findall(masked) if line]
-    blocks = sorted(_blocks(text, lines))
+    blocks = sorted(_block_spans(text, lines))
     masked = _masked(masked, blocks)
-    labelled = [*_labelled(masked)]
-    return [*remarks, *blocks, *labelled, *_links(_masked(masked, labelled))]
+    labelled = [*_labelled_spans(masked)]
+    return [*remarks, *blocks, *labelled, *_link_spans(_masked(masked, labelled))]
 
 
-def _labelled(text: str) -> Iterator[Span]:
+def _labelled_spans(text: str) -> Iterator[Span]:
     """Yield each label with the rest of its paragraph, item or quotation, and what hangs below."""
     end = 0
     while label := _LABEL.search(text, end):
@@ -202,7 +204,7 @@ def _labelled(text: str) -> Iterator[Span]:
         for line in lines:
             if not line[0].strip():
                 after_a_gap = True
-            elif _hangs_from(first[0], line[0], after_a_gap):
+            elif _continues(first[0], line[0], after_a_gap):
                 end = line.start() + len(line[0].rstrip())
                 after_a_gap = False
             else:
@@ -210,10 +212,12 @@ def _labelled(text: str) -> Iterator[Span]:
         yield Span(label.start(), end, "remark", label[0].rstrip() + " ")
 
 
-def _hangs_from(first: str, line: str, after_a_gap: bool) -> bool:
+def _continues(first: str, line: str, after_a_gap: bool) -> bool:
     above, below = _MARGIN.match(first), _MARGIN.match(line)
     assert above and below
-    depth_above, depth = (len((m["indent"] + m["inner"]).expandtabs(4)) for m in (above, below))
+    depth_above, depth = (
+        len((margin["indent"] + margin["inner"]).expandtabs(4)) for margin in (above, below)
+    )
     if depth > depth_above:
         return True
     if below["item"]:  # the next item of its own list is another matter
@@ -231,7 +235,7 @@ def _masked(text: str, hidden: list[Span]) -> str:
     return "".join(letters) or text
 
 
-def _blocks(text: str, masked_lines: list[str]) -> Iterator[Span]:
+def _block_spans(text: str, masked_lines: list[str]) -> Iterator[Span]:
     starts = [0]
     for line in masked_lines:
         starts.append(starts[-1] + len(line))
@@ -249,7 +253,10 @@ def _blocks(text: str, masked_lines: list[str]) -> Iterator[Span]:
 
 
 def _end_of_callout(lines: list[str], first: int, depth: int) -> int:
-    """A line that lacks its > still belongs to it, as in Markdown, until one that is blank."""
+    """Return the number of the first line after a callout.
+
+    A line that lacks its > still belongs to it, as in Markdown, until one that is blank.
+    """
     for number in range(first + 1, len(lines)):
         line = lines[number]
         blank = not line.replace(">", "").strip() and line.count(">") < max(depth, 1)
@@ -276,25 +283,30 @@ def _underlined_rank(lines: list[str], number: int) -> int | None:
 
 
 def _end_of_section(lines: list[str], first: int, rank: int, underlined: bool) -> int:
-    """Dashes under a line are as often a rule as a heading, so they end only their own kind."""
+    """Return the number of the first line after a section.
+
+    Dashes under a line are as often a rule as a heading, so they end only their own kind.
+    """
     fence = ""
     for number in range(first, len(lines)):
-        if found := _FENCE.match(lines[number]):
-            fence = "" if fence and found[1].startswith(fence) else fence or found[1]
+        if marker := _FENCE.match(lines[number]):
+            fence = "" if fence and marker[1].startswith(fence) else fence or marker[1]
         elif not fence:
             heading = _ENDS_A_SECTION.match(lines[number])
-            other = len(heading[1]) if heading else underlined and _underlined_rank(lines, number)
-            if other and other <= rank:
+            heading_rank = (
+                len(heading[1]) if heading else underlined and _underlined_rank(lines, number)
+            )
+            if heading_rank and heading_rank <= rank:
                 return number
     return len(lines)
 
 
-def _links(masked: str) -> Iterator[Span]:
+def _link_spans(masked: str) -> Iterator[Span]:
     for link in _LINK.finditer(masked):
         page = link["page"] or link["filed"]
         target = page or link["path"] or link["defined"]
         embedded = masked[link.start() - 1 : link.start()] == "!"
         is_picture = embedded and PICTURE.match(masked, link.start() - 1)
-        if not (is_picture or (not page and _ELSEWHERE.match(target))):
+        if not (is_picture or (not page and _EXTERNAL_LINK.match(target))):
             words = (link["words"] or link["title"] or link["text"] or "").replace(_MASK, "")
             yield Span(link.start() - embedded, link.end(), "link", "", words, target)

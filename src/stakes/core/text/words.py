@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 
 def count(number: int, one: str, many: str = "") -> str:
-    """
+    """Return a number with its noun, singular or plural.
+
     >>> count(1, "point"), count(3, "die", "dice")
     ('1 point', '3 dice')
     """
@@ -12,7 +13,8 @@ def count(number: int, one: str, many: str = "") -> str:
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
-    """
+    """Return the items as a list in a sentence.
+
     >>> listed(["Red", "Blue", "Green"], "or")
     'Red, Blue or Green'
     """
