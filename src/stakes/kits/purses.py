@@ -22,7 +22,7 @@ MOST_POINTS = 10_000
 
 
 class Purses(State):
-    """A state that mixes this in declares `purses: dict[SeatId, int] = {}`."""
+    """The purses of a game's state. Mix it in, and declare `purses: dict[SeatId, int] = {}`."""
 
     if TYPE_CHECKING:  # a record cannot take fields from two bases
         purses: dict[SeatId, int] = {}
@@ -99,7 +99,7 @@ class CorrectPurse(Move[Purses], tag="purse"):
 
 
 class PurseKit(Kit[Purses]):
-    """Opens a purse for each seat that joins, and lets the GM correct one."""
+    """The kit that opens a purse for each seat that joins, and lets the GM correct one."""
 
     parts = (PurseOpened, PurseCorrected, CorrectPurse)
 

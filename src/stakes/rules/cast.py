@@ -1,4 +1,4 @@
-"""For a game with characters: sheets, NPCs, cards and file import."""
+"""What a game with characters imports: sheets, NPCs, cards and file import."""
 
 from stakes.core.forms.fields import UNASKED
 from stakes.core.forms.validation import Fault, Unreadable, read

@@ -1,4 +1,4 @@
-"""For a game with studies of its own: exact counting, reports and charts."""
+"""What a game with studies of its own imports: exact counting, reports and charts."""
 
 from stakes.dice.keeping import kept_sum
 from stakes.dice.sums import contest

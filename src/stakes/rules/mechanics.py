@@ -1,4 +1,4 @@
-"""For a game whose rolls are written as text, in the language of `stakes odds`."""
+"""What a game imports to write its rolls as text, in the language of `stakes odds`."""
 
 from stakes.dice.effort import Work
 from stakes.dice.mechanics.mechanic import Mechanic, Result

@@ -1,4 +1,4 @@
-"""For a game that is played for points: purses, and a playtest that compares such games."""
+"""What a game that is played for points imports: purses, and a playtest to compare such games."""
 
 from stakes.kits.purses import PurseKit, Purses
 from stakes.simulation.contests import Contest, Contests, Leftover, Side, numbers

@@ -19,8 +19,8 @@ from stakes.simulation.reports import percent
 
 _MOST_MOVES = 200
 _TRIES = 10
-_TOO_IDLE = 0.5
-_EVENTS = "How often each event happens in a conflict"
+_MOST_IDLE_SHARE = 0.5
+_EVENTS_HEADING = "How often each event happens in a conflict"
 
 
 class AtRandom(Playtest[State]):
@@ -31,15 +31,16 @@ class AtRandom(Playtest[State]):
 
     def prepare(self, evening: Evening[State]) -> None:
         for seat in evening.seats:
-            _make_one(evening, [seat], "start") or _ask_the_bot(evening, seat)
+            if not _make_random_move(evening, [seat], "start"):
+                _ask_the_bot(evening, seat)
 
     def play(self, evening: Evening[State], session: int) -> None:
         for _ in range(self.scenes):
             evening.dice.seed(evening.scene_random.random())
             evening.bot_random.seed(evening.scene_random.random())
-            begun = _make_one(evening, evening.seats, "play")
+            begun = _make_random_move(evening, evening.seats, "play")
             moves = int(begun or any(_ask_the_bot(evening, seat) for seat in evening.seats))
-            while moves < _MOST_MOVES and _answer(evening):
+            while moves < _MOST_MOVES and _answer_a_question(evening):
                 moves += 1
             evening.tally["moves"] += moves
             evening.tally["idle"] += not moves
@@ -64,10 +65,10 @@ class AtRandom(Playtest[State]):
         for tag, event in game.events.items():
             if event.audience is None and not event.survives_undo:
                 label = tag.partition("/")[0].replace("_", " ").capitalize()
-                yield Measure(tag, "conflicts", label, False, _EVENTS, observable=True)
+                yield Measure(tag, "conflicts", label, False, _EVENTS_HEADING, observable=True)
 
     def findings(self, figures: Figures, rules: Any) -> Iterable[str]:
-        if figures["idle"] > _TOO_IDLE:
+        if figures["idle"] > _MOST_IDLE_SHARE:
             yield (
                 f"Nobody could move in {percent(figures['idle'], 1)} of scenes, so these figures "
                 "say little. Bots fill in forms at random: give the game a bot, ready-made "
@@ -88,11 +89,11 @@ class AtRandom(Playtest[State]):
         )
 
 
-def _answer(evening: Evening[State]) -> bool:
+def _answer_a_question(evening: Evening[State]) -> bool:
     for waited_for in evening.game.waiting(evening.public):
         seat = evening.public.seats[waited_for]
         asked = evening.game.answers(evening.known_to(seat), seat)
-        if _ask_the_bot(evening, seat) or _try(evening, seat, asked):
+        if _ask_the_bot(evening, seat) or _try_prompts(evening, seat, asked):
             return True
     return False
 
@@ -103,16 +104,16 @@ def _ask_the_bot(evening: Evening[State], seat: Seat) -> bool:
     return move is not None
 
 
-def _make_one(evening: Evening[State], seats: list[Seat], place: str) -> int:
+def _make_random_move(evening: Evening[State], seats: list[Seat], place: str) -> int:
     for seat in evening.bot_random.sample(seats, len(seats)):
         prompts = evening.game.prompts(evening.known_to(seat), seat)
-        if _try(evening, seat, (each for each in prompts if each.place == place)):
+        if _try_prompts(evening, seat, (prompt for prompt in prompts if prompt.place == place)):
             return 1
     return 0
 
 
-def _try(evening: Evening[State], seat: Seat, prompts: Iterable[Prompt]) -> bool:
-    usable = [each for each in prompts if not each.blocked]
+def _try_prompts(evening: Evening[State], seat: Seat, prompts: Iterable[Prompt]) -> bool:
+    usable = [prompt for prompt in prompts if not prompt.blocked]
     for _ in range(_TRIES if usable else 0):
         fields = at_random(evening.bot_random.choice(usable), evening.bot_random)
         move = evening.game.moves[fields.pop("move")]

@@ -34,12 +34,10 @@ Leftover = Annotated[
 ]
 
 _NUMBERS = re.compile(r"[0-9]{1,3}([ ,;+]+[0-9]{1,3})*[ ,;+]*")
-_MOST_IN_A_ROW = 10_000
-_POINTS_DRAWN = 40
-_STYLES, _POINTS = (
-    "What each style wins in a scene, by how much it cares",
-    "How each style’s purse changes in a session",
-)
+_MOST_CAMPAIGN_SCENES = 10_000
+_CHART_POINTS = 40
+_GAINS_HEADING = "What each style wins in a scene, by how much it cares"
+_PURSES_HEADING = "How each style’s purse changes in a session"
 
 
 class Side(Data):
@@ -54,17 +52,17 @@ class Contest(Data):
     opponent: Side
     coin: bool
     scenes_left: int
-    """Before purses are reset, this one included."""
+    """How many scenes remain before purses are reset, this one included."""
 
 
 class Contests(Playtest[P], Generic[P, B], kw_only=True):
-    """`B` is the game's kind of bot."""
+    """A playtest of contests between two seats. `B` is the game's kind of bot."""
 
     positional = ("players", "sessions", "bots")
     styles: ClassVar[Mapping[str, str]]
     """What each kind of bot does, by name."""
     searched: ClassVar[tuple[type[Strategy], ...]] = ()
-    """Its strategies. The word for one is a style too."""
+    """The strategies that a search tries. The word for one is a style too."""
 
     values: Annotated[
         Name, about("Values", "What getting one’s way may be worth. Each draws one in private.")
@@ -117,8 +115,8 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
         numbers("values", self.values)
         numbers("qualities", self.qualities)
         self.mix()
-        if self.scenes * self.campaign > _MOST_IN_A_ROW:
-            raise TooLarge(f"A campaign can have at most {_MOST_IN_A_ROW:,} scenes in all.")
+        if self.scenes * self.campaign > _MOST_CAMPAIGN_SCENES:
+            raise TooLarge(f"A campaign can have at most {_MOST_CAMPAIGN_SCENES:,} scenes in all.")
         if self.sessions % self.campaign:
             raise Malformed(f"“sessions” must be a multiple of the campaign’s {self.campaign}.")
 
@@ -130,13 +128,18 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
         # Styles move round from table to table, so that none has the luck of a seat.
         table, played = divmod(session, self.campaign)
         gm_style, *mix = self.mix()
-        styles = {s.id: mix[(table + n) % len(mix)] for n, s in enumerate(evening.players)}
+        styles = {
+            player.id: mix[(table + index) % len(mix)]
+            for index, player in enumerate(evening.players)
+        }
         styles |= {seat: strategy.word for seat, strategy in evening.tried.items()}
         bots = self.seated(styles | {evening.gm.id: gm_style}, evening)
         styles[evening.gm.id] = "GM"
-        tally, before = evening.tally, evening.public.purses
+        tally = evening.tally
+        purses_before = evening.public.purses
         gains, parts = evening.gains, evening.parts
-        drawn, ran_out = _scenes_drawn(self.scenes * self.campaign), False
+        charted = _charted_scenes(self.scenes * self.campaign)
+        ran_out = False
         for scene, contest in enumerate(self._contests(evening, played), played * self.scenes + 1):
             winner, loser = contest.actor, contest.opponent
             if not self.settle(evening, contest, bots):
@@ -152,16 +155,16 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
             if not (gm_purse := purses[evening.gm.id]):
                 tally["gm_broke"] += 1
                 ran_out = True
-            if keys := drawn.get(scene):
+            if keys := charted.get(scene):
                 tally[keys[0]] += gm_purse
                 tally[keys[1]] += 1
         tally["seat_scenes"] += self.scenes * len(styles)
         tally["gm_runs_out"] += ran_out
         tally["gm_ends_with"] += purses[evening.gm.id]
         for seat, style in styles.items():
-            gains[seat] += (purses[seat] - before[seat]) * self.leftover / 100
+            gains[seat] += (purses[seat] - purses_before[seat]) * self.leftover / 100
             self.credit(evening, seat, style)
-            tally[f"points_{style}"] += purses[seat] - before[seat]
+            tally[f"points_{style}"] += purses[seat] - purses_before[seat]
             tally[f"sessions_{style}"] += 1
 
     def credit(self, evening: Evening[P], seat: SeatId, name: str) -> None:
@@ -171,22 +174,24 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
         evening.tally[f"scenes_{name}"] += scale * evening.parts[seat]
 
     def _contests(self, evening: Evening[P], played: int) -> Iterator[Contest]:
-        players, gm, horizon = evening.players, evening.gm, self.horizon(evening.public.rules)
-        random, size = evening.scene_random, self.scenes
+        players, gm = evening.players, evening.gm
+        horizon = self.horizon(evening.public.rules)
+        random = evening.scene_random
+        size = self.scenes
         gm_share = self.gm_share / 100 if len(players) > 1 else 1
         cares = random.choices(numbers("values", self.values), k=2 * size)
-        helped = random.choices(numbers("qualities", self.qualities), k=2 * size)
+        qualities = random.choices(numbers("qualities", self.qualities), k=2 * size)
         firsts = random.choices(range(len(players)), k=size)
         gaps = random.choices(range(1, max(2, len(players))), k=size)
-        for n, first in enumerate(firsts):
-            one, other = players[first], players[first - gaps[n]]
+        for scene, first in enumerate(firsts):
+            actor, opponent = players[first], players[first - gaps[scene]]
             if (draw := random.random()) < gm_share:
-                one, other = (gm, one) if draw < gm_share / 2 else (one, gm)
+                actor, opponent = (gm, actor) if draw < gm_share / 2 else (actor, gm)
             yield Contest(
-                Side(one, cares[n], helped[n]),
-                Side(other, cares[~n], helped[~n]),
+                Side(actor, cares[scene], qualities[scene]),
+                Side(opponent, cares[~scene], qualities[~scene]),
                 random.random() < 0.5,
-                horizon - (played * size + n) % horizon,
+                horizon - (played * size + scene) % horizon,
             )
 
     def measures(self, game: Game[P], rules: Any) -> Iterable[Measure]:
@@ -196,9 +201,9 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
         yield Measure("gm_runs_out", "sessions", "Sessions in which the GM goes broke")
         yield Measure("gm_ends_with", "sessions", "The GM’s purse as a session ends", share=False)
         for style in dict.fromkeys([*self.mix()[1:], "GM"]):
-            yield Measure(f"gain_{style}", f"scenes_{style}", style, False, _STYLES)
-            yield Measure(f"points_{style}", f"sessions_{style}", style, False, _POINTS)
-        for scene, keys in _scenes_drawn(self.scenes * self.campaign).items():
+            yield Measure(f"gain_{style}", f"scenes_{style}", style, False, _GAINS_HEADING)
+            yield Measure(f"points_{style}", f"sessions_{style}", style, False, _PURSES_HEADING)
+        for scene, keys in _charted_scenes(self.scenes * self.campaign).items():
             yield Measure(*keys, "points", False, "The GM’s purse", at=scene)
 
     def findings(self, figures: Figures, rules: Any) -> Iterable[str]:
@@ -212,7 +217,11 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
             f"The GM goes broke in {percent(figures['gm_runs_out'], 1)} of sessions, and ends one "
             f"with {figures['gm_ends_with']:.1f} points on average."
         )
-        gains = {s: figures[f"gain_{s}"] for s in self.mix()[1:] if f"gain_{s}" in figures}
+        gains = {
+            style: figures[f"gain_{style}"]
+            for style in self.mix()[1:]
+            if f"gain_{style}" in figures
+        }
         if len(gains) > 1:
             best, worst = max(gains, key=gains.__getitem__), min(gains, key=gains.__getitem__)
             yield (
@@ -234,13 +243,15 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
         gm_style, *mix = self.mix()
         yield f"The GM’s bot is {gm_style}. The players take turns as {listed(mix)}."
         for style in dict.fromkeys(self.mix()):
-            it = self.strategy(style)
-            does = f"follows this advice: {it.description}" if it else self.styles[style]
+            strategy = self.strategy(style)
+            does = (
+                f"follows this advice: {strategy.description}" if strategy else self.styles[style]
+            )
             yield f"The {style} bot {does}"
 
 
 class CoinFlips(Contests[Any, None]):
-    """What every game should beat."""
+    """A playtest in which a coin settles everything, which every game should beat."""
 
     styles = {"coin": "lets a coin settle everything."}
     bots: Name = "coin"
@@ -253,7 +264,9 @@ class CoinFlips(Contests[Any, None]):
         return contest.coin
 
     def measures(self, game: Game[Any], rules: Any) -> Iterable[Measure]:
-        return [each for each in super().measures(game, rules) if each.key == "keener_wins"]
+        return [
+            measure for measure in super().measures(game, rules) if measure.key == "keener_wins"
+        ]
 
     def assumptions(self, rules: Any) -> Iterable[str]:
         return ()
@@ -261,7 +274,8 @@ class CoinFlips(Contests[Any, None]):
 
 @lru_cache(maxsize=64)
 def numbers(name: str, written: str) -> tuple[int, ...]:
-    """
+    """Return the whole numbers in an option's text, in order.
+
     >>> numbers("values", "5, 1+1")
     (1, 1, 5)
     """
@@ -276,18 +290,18 @@ def numbers(name: str, written: str) -> tuple[int, ...]:
 def _styles_named(
     gm: str, players: str, known: tuple[str, ...], searched: tuple[type[Strategy], ...]
 ) -> tuple[str, ...]:
-    found = []
+    styles = []
     for name in [gm, *(re.findall(r"[^\s,;+]+", players) or [players])]:
         strategy = strategy_for(name, searched)
         if (style := strategy.word if strategy else match(name, known)) is None:
             choices = listed([*known, *map(tag_of, searched)])
             raise Malformed(f"There is no {quoted(name)} bot. Choose from {choices}.")
-        found.append(style)
-    return tuple(found)
+        styles.append(style)
+    return tuple(styles)
 
 
 @lru_cache(maxsize=64)
-def _scenes_drawn(scenes: int) -> dict[int, tuple[str, str]]:
+def _charted_scenes(scenes: int) -> dict[int, tuple[str, str]]:
     """The scenes after which the GM's purse is noted, each with its keys in the tally."""
-    drawn = range(scenes, 0, scenes // -_POINTS_DRAWN)
-    return {scene: (f"gm_purse_{scene}", f"at_scene_{scene}") for scene in reversed(drawn)}
+    charted = range(scenes, 0, scenes // -_CHART_POINTS)
+    return {scene: (f"gm_purse_{scene}", f"at_scene_{scene}") for scene in reversed(charted)}

@@ -18,7 +18,7 @@ from stakes.core.table_events import Joined, next_scene, next_session
 from stakes.simulation.strategies import Strategy
 
 Tally = defaultdict[str, int]
-"""Whole numbers, so that sums are the same in whatever order they are made."""
+"""Counts by name. They are whole, so that sums are the same in whatever order they are made."""
 Observer = Callable[[Events, S, Tally], None]
 
 
@@ -31,14 +31,14 @@ class Evening(Generic[S]):
         self.game = game
         self.tally: Tally = defaultdict(int)
         self.scene_random = Random(f"{seed} story")
-        """For what must fall out the same under every variant. Draw the same amount from it."""
+        """The generator for what must be alike in every variant. Draw the same amount from it."""
         self.extra_random = Random(f"{seed} asides")
-        """The same, for what only some games have, so that all can share the same scenes."""
+        """The generator for what only some games have, so that all can share the same scenes."""
         self.bot_random = Random(f"{seed} whims")
-        """For the bots' own chance choices."""
+        """The generator for the bots' own chance choices."""
         self.dice = Random(f"{seed} dice")
         self.gm = Seat(1, "GM", "gm")
-        self.players = [Seat(n + 1, f"Player {n}") for n in range(1, players + 1)]
+        self.players = [Seat(number + 1, f"Player {number}") for number in range(1, players + 1)]
         self.seats = [self.gm, *self.players]
         self.tried: dict[SeatId, Strategy] = {}
         """The seats that a search has given a strategy, in place of their usual play."""
@@ -46,11 +46,11 @@ class Evening(Generic[S]):
         self.parts: defaultdict[SeatId, int] = defaultdict(int)
         """What each seat has gained this session, and in how many scenes. A search compares it."""
         self.room: tuple[str, int] | None = None
-        """If only so much is to be counted: of which unit, and how many."""
+        """The limit on what is counted, if any: a unit, and how many of it."""
         self._observe = observe
         start = replace(game.start, rules=rules)
         self.knowledge = Knowledge(start, start)
-        self._happen([Joined(seat) for seat in self.seats])
+        self._apply_table_events([Joined(seat) for seat in self.seats])
 
     @property
     def public(self) -> S:
@@ -67,7 +67,8 @@ class Evening(Generic[S]):
         if self.room is None:
             self._observe(happened, self.knowledge.public, self.tally)
         else:
-            self._observe(happened, self.knowledge.public, seen := Tally(int))
+            seen = Tally(int)
+            self._observe(happened, self.knowledge.public, seen)
             self.count(seen)
         return happened
 
@@ -83,13 +84,13 @@ class Evening(Generic[S]):
             tally[key] += count
 
     def next_scene(self) -> None:
-        self._happen(next_scene(self.knowledge.public))
+        self._apply_table_events(next_scene(self.knowledge.public))
         if self.knowledge.private:
             self.knowledge = self.knowledge.regrouped()
 
     def next_session(self) -> None:
-        self._happen(next_session(self.knowledge.public))
+        self._apply_table_events(next_session(self.knowledge.public))
 
-    def _happen(self, events: Events) -> None:
-        """What the table does. Only moves are observed."""
+    def _apply_table_events(self, events: Events) -> None:
+        """Apply the table's own events, which are not observed as moves are."""
         _, self.knowledge = follow(self.game, self.knowledge, events, self.dice)

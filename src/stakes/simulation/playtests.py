@@ -21,7 +21,7 @@ Sessions = Annotated[int, Meta(ge=1, le=10_000_000), about("Sessions", "Evenings
 Scenes = Annotated[int, Meta(ge=1, le=1_000), about("Scenes", "In each session.")]
 Figures = Mapping[str, float]
 OPENED = "conflicts opened"
-"""The key under which a tally counts them, whatever the playtest observes."""
+"""The tally's key for the conflicts opened, whatever the playtest observes."""
 
 
 class Measure(NamedTuple):
@@ -32,11 +32,11 @@ class Measure(NamedTuple):
     label: str
     share: bool = True
     group: str = ""
-    """Measures of a group share a table and a chart."""
+    """The heading of the table and the chart that it shares with other measures."""
     headline: bool = False
-    """A comparison leads with it."""
+    """Whether a comparison leads with the measure."""
     observable: bool = False
-    """`observe` counts it, so a real table has it too."""
+    """Whether `observe` counts the measure, so that a real table has it too."""
     at: int | None = None
     """The scene, for a point on the line that its group draws."""
 
@@ -49,11 +49,11 @@ class Measure(NamedTuple):
 
 
 GAIN = Measure("gain on trial", "scenes on trial", "Gain", share=False, group="On trial")
-"""Of the seats in a `Trial`."""
+"""What the seats in a `Trial` gain in a scene."""
 
 
 class Playtest(Data, Generic[S], kw_only=True):
-    """Each field is an option of `stakes playtest`, annotated with `about`."""
+    """How bots play a game. Each field is an option of `stakes playtest`, with an `about`."""
 
     title: ClassVar[str] = "Playtest"
     question: ClassVar[str] = "How does it play?"

@@ -87,7 +87,7 @@ class Report(NamedTuple):
     data: Callable[[], dict[str, Any]] = dict
     """What `--json` prints. It waits to be asked, since reducing many fractions is slow."""
     rule_sets: Mapping[str, Mapping[str, Any]] = {}
-    """By name, the changes of house rules that it recommends, for starting a table with."""
+    """The changes of house rules that it recommends for starting a table, by name."""
 
 
 def series(name: str, weights: Mapping[int, int]) -> Series:
@@ -100,7 +100,7 @@ def figure_of(value: float, share: bool) -> str:
 
 
 def percent(chance: Fraction | float, places: int = 2) -> str:
-    """Never 0% for what can happen, nor 100% for what can fail.
+    """Return a chance as a percentage: never 0% for what can happen, nor 100% for what can fail.
 
     >>> percent(0.25), percent(0.999, places=0), percent(1e-9), percent(1)
     ('25.00%', '>99%', '<0.01%', '100%')

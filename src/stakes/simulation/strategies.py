@@ -12,7 +12,10 @@ from stakes.core.text.words import quoted
 
 
 class Strategy(Data, tag_field="strategy"):
-    """Each field is a dial: a bounded number, a flag or a choice. The defaults are plain play."""
+    """A way to play, which is plain play at its defaults.
+
+    Each field is a dial: a bounded number, a flag or a choice.
+    """
 
     seats: ClassVar[int] = 1
     """How many play it together."""
@@ -33,7 +36,7 @@ class Strategy(Data, tag_field="strategy"):
 
 
 class Trial(NamedTuple):
-    """The first few players are watched, and play a strategy if there is a word for one."""
+    """How many of the first players are watched, and the word for their strategy, if any."""
 
     seats: int
     word: str = ""
@@ -41,11 +44,12 @@ class Trial(NamedTuple):
 
 @lru_cache(maxsize=256)
 def strategy_for(word: str, kinds: Sequence[type[Strategy]]) -> Strategy | None:
-    """None if the word starts with the tag of none of these."""
+    """Return the strategy that a word describes, or None if its tag is of none of these kinds."""
     tag, *dials = word.split(":")
-    if not (kind := next((each for each in kinds if tag_of(each) == key_name(tag)), None)):
+    kind = next((kind for kind in kinds if tag_of(kind) == key_name(tag)), None)
+    if not kind:
         return None
     try:
-        return read(kind, dict(each.partition("=")[::2] for each in dials), loose=True)
+        return read(kind, dict(dial.partition("=")[::2] for dial in dials), loose=True)
     except Malformed as refusal:
         raise Malformed(f"In the bot {quoted(word)}: {refusal}") from refusal

@@ -22,17 +22,20 @@ _COUNTED = re.compile(r"(\d{1,3}) *[x×*]? +(.+)|(.+?)(?: +x| *[×*=:]) *(\d{1,3
 
 
 class Study(Data, Generic[R], tag_field="study"):
-    """Its tag is its command, its docstring its help, and each field is annotated with `about`."""
+    """A question that the lab answers.
+
+    The tag is its command and the docstring its help. Each field is annotated with `about`.
+    """
 
     title: ClassVar[str]
     question: ClassVar[str] = ""
     """What a designer would ask, which the lab page leads with. If none, the title."""
     slow: ClassVar[bool] = False
-    """It takes seconds, so the page waits to be asked, and allows it longer."""
+    """Whether it takes seconds, so that the page waits to be asked, and allows it longer."""
     positional: ClassVar[tuple[str, ...]] = ()
     """The fields that a command line gives without a flag. The lab shows them first."""
     shown_first: ClassVar[tuple[str, ...]] = ()
-    """Those that the lab shows first, if not the same."""
+    """The fields that the lab shows first, if not the positional ones."""
     example: ClassVar[dict[str, Any]] = {}
     rules_used: ClassVar[tuple[str, ...]] = ()
 
@@ -54,10 +57,13 @@ def counted(written: str) -> tuple[str, int]:
     >>> counted("3 Guard"), counted("Guard x3"), counted("Guard=3"), counted("Guard 3")
     (('Guard', 3), ('Guard', 3), ('Guard', 3), ('Guard 3', 1))
     """
-    found = _COUNTED.fullmatch(written)
-    if found and not int(found[1] or found[4]):
+    parts = _COUNTED.fullmatch(written)
+    if not parts:
+        return written, 1
+    number = int(parts[1] or parts[4])
+    if not number:
         raise Malformed(f"{quoted(written)} asks for none. Give 1 or more, or leave it out.")
-    return (found[2] or found[3], int(found[1] or found[4])) if found else (written, 1)
+    return parts[2] or parts[3], number
 
 
 def sheet_field(ready_made: Iterable[str]) -> Meta:

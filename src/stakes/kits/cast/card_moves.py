@@ -23,13 +23,13 @@ from stakes.kits.cast.characters import (
     AnyCast,
     Character,
     T,
-    hidden_ones,
+    hidden_characters,
     is_hidden,
     locate,
-    not_kept,
+    not_controlled,
     original,
 )
-from stakes.kits.cast.details import Portrayed, confided
+from stakes.kits.cast.details import Portrayed, secrets_event
 from stakes.kits.cast.entering import (
     CastMove,
     HiddenRemoved,
@@ -44,9 +44,11 @@ MOST_COPIES = 20
 
 
 @remembered
-def _kept(state: AnyCast, seat: Seat) -> list[Character[Any]]:
-    everyone = [*state.characters.values(), *hidden_ones(state)]
-    return everyone if seat.is_gm else [each for each in everyone if each.seat == seat.id]
+def _controlled_characters(state: AnyCast, seat: Seat) -> list[Character[Any]]:
+    everyone = [*state.characters.values(), *hidden_characters(state)]
+    if seat.is_gm:
+        return everyone
+    return [character for character in everyone if character.seat == seat.id]
 
 
 class OnCard(CastMove, kw_only=True):
@@ -57,10 +59,10 @@ class OnCard(CastMove, kw_only=True):
 
     name: Name
     hidden: bool = False
-    """Picks the hidden one of two namesakes."""
+    """Whether the hidden one of two namesakes is meant."""
 
     @classmethod
-    def hindrance(cls, state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
+    def hindrance(cls, state: AnyCast, seat: Seat, character: Character[Any]) -> Refusal | None:
         return None
 
     @classmethod
@@ -71,23 +73,26 @@ class OnCard(CastMove, kw_only=True):
     def card_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
         """A prompt for the hidden and one for the rest, or two if NPCs have another form."""
         forms = {npc: cls.form(state, seat, npc) for npc in (False, True)}
-        apart, alike = forms[False] != forms[True], defaultdict(list)
-        for each in _kept(state, seat):
-            if not cls.hindrance(state, seat, each):
-                alike[each.hidden, apart and each.npc].append(each.name)
-        for (hidden, npc), names in alike.items():
+        forms_differ = forms[False] != forms[True]
+        groups = defaultdict(list)
+        for character in _controlled_characters(state, seat):
+            if not cls.hindrance(state, seat, character):
+                groups[character.hidden, forms_differ and character.npc].append(character.name)
+        for (hidden, npc), names in groups.items():
             fields = choice("name", "Which?", names), *forms[npc]
             yield cls.ask(cls.label, "card", *fields, given={"hidden": hidden}, note=cls.note)
 
     def character(self, state: AnyCast, seat: Seat) -> Character[Any]:
-        found: Character[Any] = locate(state, self.name, self.hidden)
-        if refusal := not_kept(state, seat, found) or self.hindrance(state, seat, found):
+        character: Character[Any] = locate(state, self.name, self.hidden)
+        if refusal := not_controlled(state, seat, character) or self.hindrance(
+            state, seat, character
+        ):
             raise refusal
-        return found
+        return character
 
 
 class Edited(Event[AnyCast], Generic[T], tag="edited/1", kw_only=True):
-    """It holds the sheets only if everyone may see them."""
+    """A sheet has changed. The event holds the sheets only if everyone may see them."""
 
     audience = EVERYONE
     name: str = ""
@@ -116,36 +121,40 @@ class Edited(Event[AnyCast], Generic[T], tag="edited/1", kw_only=True):
 
 
 class Editing(OnCard):
-    """Subclass it, with the tag `edit`, to take a sheet's changes in another shape."""
+    """The base of a move tagged `edit`. Subclass it to take a sheet's changes in another shape."""
 
     label = "Save the sheet"
     needs_fresh_screen = True
 
     @classmethod
-    def hindrance(cls, state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
-        return None if it.hidden else cls.cast.busy(state, seat, it)
+    def hindrance(cls, state: AnyCast, seat: Seat, character: Character[Any]) -> Refusal | None:
+        return None if character.hidden else cls.cast.busy(state, seat, character)
 
     def edited(self, state: Any, seat: Seat, character: Any) -> Any:
         """The new sheet, or a `Refusal`."""
         raise NotImplementedError
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
-        it = self.character(state, seat)
-        whole = self.edited(state, seat, it.with_sheet(it.whole_sheet))
-        was, sheet = it.sheet, whole.in_public()
-        if fold(sheet.name) != fold(it.name):
+        character = self.character(state, seat)
+        whole = self.edited(state, seat, character.with_sheet(character.whole_sheet))
+        was, sheet = character.sheet, whole.in_public()
+        if fold(sheet.name) != fold(character.name):
             require_unused(sheet.name, names_taken(state))
-        if it.hidden:
-            return [HiddenWritten(whole, replaces=it.name)] if whole != it.whole_sheet else []
-        same = whole.secrets == it.whole_sheet.secrets
-        secrets = [] if same else [confided(whole, it.seat, it.npc)]
+        if character.hidden:
+            return (
+                [HiddenWritten(whole, replaces=character.name)]
+                if whole != character.whole_sheet
+                else []
+            )
+        same_secrets = whole.secrets == character.whole_sheet.secrets
+        secrets = [] if same_secrets else [secrets_event(whole, character.seat, character.npc)]
         if sheet == was:
             return secrets
-        edited: Edited[Any] = Edited(name=it.name, rename=sheet.name, by=seat.id)
+        edited: Edited[Any] = Edited(name=character.name, rename=sheet.name, by=seat.id)
         events: Events = [replace(edited, was=was, sheet=sheet)]
-        if not it.shown:
+        if not character.shown:
             events = [edited, SheetKept(sheet, was)]
-        following = self.cast.after_editing(state, replace(it, name=sheet.name), sheet)
+        following = self.cast.after_editing(state, replace(character, name=sheet.name), sheet)
         return [*events, *secrets, *following]
 
 
@@ -161,7 +170,7 @@ class Edit(Editing, Generic[T], tag="edit", kw_only=True):
     @classmethod
     def card_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
         return (
-            replace(each, previewed=not seat.is_gm) for each in super().card_offers(state, seat)
+            replace(prompt, previewed=not seat.is_gm) for prompt in super().card_offers(state, seat)
         )
 
     def edited(self, state: Any, seat: Seat, character: Any) -> Any:
@@ -186,11 +195,16 @@ class Copy(OnCard, tag="copy", kw_only=True):
         return (cls.field("copies", kind="number"),)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
-        it, taken = self.character(state, seat), [*state.characters, *state.hidden]
-        names = list(islice(copy_names(it.name, taken), self.copies))
-        sheets = [replace(it.whole_sheet, name=name) for name in names]
-        portraits = (Portrayed(name, it.portrait_id, it.hidden) for name in names if it.portrait_id)
-        return [*self.enter(state, seat, sheets, names if it.hidden else ()), *portraits]
+        character = self.character(state, seat)
+        taken = [*state.characters, *state.hidden]
+        names = list(islice(copy_names(character.name, taken), self.copies))
+        sheets = [replace(character.whole_sheet, name=name) for name in names]
+        portraits = (
+            Portrayed(name, character.portrait_id, character.hidden)
+            for name in names
+            if character.portrait_id
+        )
+        return [*self.enter(state, seat, sheets, names if character.hidden else ()), *portraits]
 
 
 class Reveal(OnCard, tag="reveal", kw_only=True):
@@ -201,8 +215,10 @@ class Reveal(OnCard, tag="reveal", kw_only=True):
     hidden: bool = True
 
     @classmethod
-    def hindrance(cls, state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
-        return None if it.hidden else Refusal("no_change", f"{it.name} is not hidden.")
+    def hindrance(cls, state: AnyCast, seat: Seat, character: Character[Any]) -> Refusal | None:
+        return (
+            None if character.hidden else Refusal("no_change", f"{character.name} is not hidden.")
+        )
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         return entrances(state, self.character(state, seat))
@@ -231,10 +247,10 @@ class Show(OnCard, tag="show"):
     gm_only = meant_to_reveal = True
 
     @classmethod
-    def hindrance(cls, state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
-        if it.shown:
-            return Refusal("no_change", f"Everyone can see {it.name}’s sheet already.")
-        return is_hidden(state, seat, it)
+    def hindrance(cls, state: AnyCast, seat: Seat, character: Character[Any]) -> Refusal | None:
+        if character.shown:
+            return Refusal("no_change", f"Everyone can see {character.name}’s sheet already.")
+        return is_hidden(state, seat, character)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         return [SheetShown(self.character(state, seat).sheet)]
@@ -247,12 +263,12 @@ class Reassigned(Event[AnyCast], Generic[T], tag="reassigned/1", kw_only=True):
     seat: SeatId
     npc: bool = False
     sheet: T | None = None
-    """As its new seat keeps it, unless it is a secret."""
+    """The sheet as its new seat keeps it, unless it is a secret."""
 
     def apply(self, state: AnyCast) -> AnyCast:
-        it = state.characters[self.sheet.name if self.sheet else self.name]
-        it = it.handed_to(self.seat, self.npc)
-        return state.including(it.with_sheet(self.sheet) if self.sheet else it)
+        character = state.characters[self.sheet.name if self.sheet else self.name]
+        character = character.handed_to(self.seat, self.npc)
+        return state.including(character.with_sheet(self.sheet) if self.sheet else character)
 
     def tell(self, seats: Seats) -> Line:
         name = self.sheet.name if self.sheet else self.name
@@ -267,23 +283,24 @@ class Reassign(OnCard, tag="reassign", kw_only=True):
     seat: Name
 
     @classmethod
-    def hindrance(cls, state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
-        return is_hidden(state, seat, it)
+    def hindrance(cls, state: AnyCast, seat: Seat, character: Character[Any]) -> Refusal | None:
+        return is_hidden(state, seat, character)
 
     @classmethod
     def form(cls, state: AnyCast, seat: Seat, npc: bool) -> tuple[Field, ...]:
-        heirs = [each.name for each in state.present] if len(state.seats) > 1 else []
+        heirs = [heir.name for heir in state.present] if len(state.seats) > 1 else []
         return (choice("seat", "To whom?", heirs),)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
-        it, heir = self.character(state, seat), state.seat_named(self.seat)
-        if it.seat == heir.id:
-            raise Refusal("no_change", f"{heir.name} plays {it.name} already.")
-        npc = self.cast.is_npc(state, heir, it.sheet)
-        sheet = self.cast.as_kept(state, it.sheet, npc) if it.shown else None
-        moved = Reassigned(name=it.name, seat=heir.id, npc=npc, sheet=sheet)
-        shown = [] if it.shown else [SheetShown(it.sheet)]
-        return [*self.cast.lapses(state, it, retiring=False), moved, *shown]
+        character = self.character(state, seat)
+        heir = state.seat_named(self.seat)
+        if character.seat == heir.id:
+            raise Refusal("no_change", f"{heir.name} plays {character.name} already.")
+        npc = self.cast.is_npc(state, heir, character.sheet)
+        sheet = self.cast.as_kept(state, character.sheet, npc) if character.shown else None
+        moved = Reassigned(name=character.name, seat=heir.id, npc=npc, sheet=sheet)
+        shown = [] if character.shown else [SheetShown(character.sheet)]
+        return [*self.cast.lapses(state, character, retiring=False), moved, *shown]
 
 
 class Retired(Event[AnyCast], tag="retired/1"):
@@ -305,14 +322,17 @@ class Retire(OnCard, tag="retire"):
     needs_fresh_screen = True
 
     @classmethod
-    def hindrance(cls, state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
-        return None if seat.is_gm else cls.cast.busy(state, seat, it)
+    def hindrance(cls, state: AnyCast, seat: Seat, character: Character[Any]) -> Refusal | None:
+        return None if seat.is_gm else cls.cast.busy(state, seat, character)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
-        it = self.character(state, seat)
-        if it.hidden:
-            return [HiddenRemoved(it.name, retired=True)]
-        return [*self.cast.lapses(state, it, retiring=True), Retired(it.name, seat.id)]
+        character = self.character(state, seat)
+        if character.hidden:
+            return [HiddenRemoved(character.name, retired=True)]
+        return [
+            *self.cast.lapses(state, character, retiring=True),
+            Retired(character.name, seat.id),
+        ]
 
 
 def copy_names(name: str, taken: Iterable[str]) -> Iterator[str]:
@@ -323,4 +343,4 @@ def copy_names(name: str, taken: Iterable[str]) -> Iterator[str]:
     """
     stem, used = original(name)[:190], set(map(fold, taken))
     numbered = (f"{stem} {number}" for number in itertools.count(2))
-    return (each for each in numbered if fold(each) not in used)
+    return (copy_name for copy_name in numbered if fold(copy_name) not in used)

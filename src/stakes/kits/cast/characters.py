@@ -35,7 +35,7 @@ class _WithSecretNotes(Data, kw_only=True, omit_defaults=True):
 
 
 class Sheet(_WithSecretNotes):
-    """Subclass it, with a field for each part of the game's sheet. Those make its form."""
+    """What is written of a character. Subclass it with the game's fields, which make its form."""
 
     secret: ClassVar[bool] = False
     """Whether players see an NPC's sheet only once it is shown."""
@@ -47,7 +47,7 @@ class Sheet(_WithSecretNotes):
 
     @property
     def secrets(self) -> dict[str, Any]:
-        return {part: it for part in self.secret_parts if (it := getattr(self, part))}
+        return {part: secret for part in self.secret_parts if (secret := getattr(self, part))}
 
     def in_public(self) -> Self:
         return replace(self, **self.secret_parts) if self.secrets else self
@@ -58,7 +58,7 @@ class Sheet(_WithSecretNotes):
 
     def rows(self) -> Facts:
         """Each part but the name, as its label and its value in words."""
-        parts = ((each.label, getattr(self, each.name)) for each in form(type(self))[1:])
+        parts = ((field.label, getattr(self, field.name)) for field in form(type(self))[1:])
         return tuple((label, _in_words(value)) for label, value in parts if value not in ("", ()))
 
     def changes_from(self, was: Self) -> Facts:
@@ -73,7 +73,7 @@ T = TypeVar("T", bound=Sheet)
 
 class _WithDetails(Data, Generic[T], kw_only=True):
     id: int = 0
-    """Given as the character enters. It stays the same through any change of name."""
+    """The number that a character gets on entering, and keeps through any change of name."""
     secret_sheet: T | None = None
     """The sheet as it was when its secrets were last written, for those who may know them."""
     portrait_id: str = ""
@@ -87,11 +87,11 @@ class Character(_WithDetails[T]):
     seat: SeatId
     npc: bool = False
     known: T | None = None
-    """Its sheet, unless that is a secret from the seat whose state this is."""
+    """The sheet, unless that is a secret from the seat whose state this is."""
     shown: bool = True
-    """Everyone knows its sheet."""
+    """Whether everyone knows the sheet."""
     hidden: bool = False
-    """It stands for a hidden sheet, which a move can name and so bring in."""
+    """Whether this stands for a hidden sheet, which a move can name and so bring in."""
 
     @property
     def sheet(self) -> T:
@@ -103,7 +103,7 @@ class Character(_WithDetails[T]):
 
     @property
     def whole_sheet(self) -> T:
-        """With whatever secrets this seat knows. No public event may carry it."""
+        """The sheet with whatever secrets this seat knows. No public event may carry it."""
         return replace(self.sheet, **self.secret_sheet.secrets) if self.secret_sheet else self.sheet
 
     def with_sheet(self, sheet: T) -> Self:
@@ -120,16 +120,17 @@ class CastState(State, Generic[T, C], kw_only=True):
     character_type: ClassVar[type[Character[Any]]] = Character
 
     characters: dict[str, C] = {}
-    """By their present names, which is how moves and events refer to them."""
+    """The characters by their present names, which is how moves and events refer to them."""
     characters_entered: int = 0
     hidden: dict[str, T] = {}
     """The sheets of NPCs that only the GM knows of."""
     hidden_portraits: dict[str, str] = {}
 
     def amend(self, name: str, /, **changes: Any) -> Self:
-        """With some of one character's fields changed."""
-        changed = replace(was := self.characters[name], **changes)
-        if changed == was:  # then whatever was worked out from the characters still holds
+        """Return the state with some of one character's fields changed."""
+        was = self.characters[name]
+        changed = replace(was, **changes)
+        if changed == was:  # the same object keeps cached results valid
             return self
         return replace(self, characters=self.characters | {name: changed})
 
@@ -142,9 +143,15 @@ class CastState(State, Generic[T, C], kw_only=True):
         return replace(self, characters_entered=id).including(replace(character, id=id))
 
     def renamed(self, old: str, new: str) -> Self:
-        """A game that keeps names anywhere else extends this, and `retired`."""
-        each_one = (replace(c, name=new) if c.name == old else c for c in self.characters.values())
-        return replace(self, characters={each.name: each for each in each_one})
+        """Return the state with a character renamed.
+
+        A game that keeps names anywhere else extends this, and `retired`.
+        """
+        characters = (
+            replace(character, name=new) if character.name == old else character
+            for character in self.characters.values()
+        )
+        return replace(self, characters={character.name: character for character in characters})
 
     def retired(self, name: str) -> Self:
         return replace(self, characters=without(self.characters, name))
@@ -155,16 +162,16 @@ AnyCast = CastState[Any, Any]
 
 def locate(state: AnyCast, name: str, hidden: bool = False) -> Any:
     """The character of this name. Of two namesakes, `hidden` picks the hidden one."""
-    if not hidden and (found := match(name, state.characters)):
-        return state.characters[found]
+    if not hidden and (proper_name := match(name, state.characters)):
+        return state.characters[proper_name]
     if hidden:
-        return _stand_in(state, find(name, state.hidden, "a hidden character"))
+        return _hidden_character(state, find(name, state.hidden, "a hidden character"))
     names = [*state.characters, *state.hidden]
-    return _stand_in(state, find(name, names, "a character at this table"))
+    return _hidden_character(state, find(name, names, "a character at this table"))
 
 
-def hidden_ones(state: AnyCast) -> list[Any]:
-    return [_stand_in(state, name) for name in state.hidden]
+def hidden_characters(state: AnyCast) -> list[Any]:
+    return [_hidden_character(state, name) for name in state.hidden]
 
 
 def character_field(
@@ -172,10 +179,19 @@ def character_field(
 ) -> Field:
     """A choice of characters, with those off stage folded away. With `preset`, one is chosen."""
     here = [
-        Option(e.name, e.name, "hidden") if e.hidden else e.name for e in among if not e.off_stage
+        Option(character.name, character.name, "hidden") if character.hidden else character.name
+        for character in among
+        if not character.off_stage
     ]
-    away = [Option(e.name, e.name, "off stage", extra=bool(here)) for e in among if e.off_stage]
-    first = next((it.name for it in among if not it.off_stage), among[0].name if among else None)
+    away = [
+        Option(character.name, character.name, "off stage", extra=bool(here))
+        for character in among
+        if character.off_stage
+    ]
+    first = next(
+        (character.name for character in among if not character.off_stage),
+        among[0].name if among else None,
+    )
     return choice(name, label, here + away, value=first if preset else None)
 
 
@@ -187,18 +203,24 @@ def target_field(name: str, label: str, among: Sequence[Character[Any]]) -> Fiel
 def characters_field(name: str, label: str, among: Sequence[Character[Any]], **more: Any) -> Field:
     """A choice of any number of characters, with a button for each group of them."""
     kinds = "The players", "All hidden", "All NPCs in view", "All off stage"
-    groups: dict[str, list[str]] = {each: [] for each in kinds}
+    groups: dict[str, list[str]] = {kind: [] for kind in kinds}
     copies: dict[str, list[Character[Any]]] = {}
-    for it in among:
-        if it.off_stage:
-            groups["All off stage"].append(it.name)
+    for character in among:
+        if character.off_stage:
+            groups["All off stage"].append(character.name)
         else:
-            copies.setdefault(original(it.name), []).append(it)
-    for it in chain(*copies.values()):
-        group = "All hidden" if it.hidden else "All NPCs in view" if it.npc else "The players"
-        groups[group].append(it.name)
-    for stem, alike in copies.items():
-        names = [each.name for each in alike]
+            copies.setdefault(original(character.name), []).append(character)
+    for character in chain(*copies.values()):
+        group = (
+            "All hidden"
+            if character.hidden
+            else "All NPCs in view"
+            if character.npc
+            else "The players"
+        )
+        groups[group].append(character.name)
+    for stem, numbered in copies.items():
+        names = [character.name for character in numbered]
         if len(names) > 1 and names not in groups.values() and len(groups) < _MOST_BUNDLES:
             groups[f"{stem} ×{len(names)}"] = names
     bundles = {group: tuple(names) for group, names in groups.items() if len(names) > 1}
@@ -226,57 +248,69 @@ def require_revealable(state: AnyCast, name: str) -> None:
         )
 
 
-def not_kept(state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
-    if it.seat == seat.id or seat.is_gm:
+def not_controlled(state: AnyCast, seat: Seat, character: Character[Any]) -> Refusal | None:
+    if character.seat == seat.id or seat.is_gm:
         return None
-    return Forbidden(f"Only {it.name}’s player and {state.gm.name} can do that.")
+    return Forbidden(f"Only {character.name}’s player and {state.gm.name} can do that.")
 
 
-def is_hidden(state: AnyCast, seat: Seat, it: Character[Any]) -> Refusal | None:
-    return Refusal("hidden", f"{it.name} is hidden. Reveal them first.") if it.hidden else None
+def is_hidden(state: AnyCast, seat: Seat, character: Character[Any]) -> Refusal | None:
+    return (
+        Refusal("hidden", f"{character.name} is hidden. Reveal them first.")
+        if character.hidden
+        else None
+    )
 
 
-def _stand_in(state: AnyCast, name: str) -> Any:
+def _hidden_character(state: AnyCast, name: str) -> Any:
     sheet = state.hidden[name]
-    stand_in = state.character_type(name, state.gm.id, True, shown=not sheet.secret, hidden=True)
+    character = state.character_type(name, state.gm.id, True, shown=not sheet.secret, hidden=True)
     if sheet.secrets or name in state.hidden_portraits:
         portrait = state.hidden_portraits.get(name, "")
-        stand_in = replace(stand_in, secret_sheet=sheet, portrait_id=portrait)
-    return stand_in.with_sheet(sheet.in_public())
+        character = replace(character, secret_sheet=sheet, portrait_id=portrait)
+    return character.with_sheet(sheet.in_public())
 
 
 @remembered
-def _everyone(state: AnyCast, seat: Seat) -> list[Any]:
-    usable = (each for each in hidden_ones(state) if each.name not in state.characters)
+def _known_characters(state: AnyCast, seat: Seat) -> list[Any]:
+    usable = (
+        character
+        for character in hidden_characters(state)
+        if character.name not in state.characters
+    )
     return [*state.characters.values(), *usable]
 
 
 @remembered
-def _played(state: AnyCast, seat: Seat) -> list[Any]:
-    return [each for each in _everyone(state, seat) if each.seat == seat.id]
+def _played_characters(state: AnyCast, seat: Seat) -> list[Any]:
+    return [character for character in _known_characters(state, seat) if character.seat == seat.id]
 
 
-def _own(state: AnyCast, seat: Seat, name: str) -> Any:
-    found = state.characters.get(name) or locate(state, name)
-    if found.seat == seat.id:
-        return found
+def _find_own_character(state: AnyCast, seat: Seat, name: str) -> Any:
+    character = state.characters.get(name) or locate(state, name)
+    if character.seat == seat.id:
+        return character
     if match(name, state.hidden):
         require_revealable(state, name)
-    raise Forbidden(f"{found.name} is played by {state.seats[found.seat].name}, not by you.")
+    raise Forbidden(
+        f"{character.name} is played by {state.seats[character.seat].name}, not by you."
+    )
 
 
 def _in_words(value: object) -> str:
     if isinstance(value, Data):
-        return " ".join(_in_words(each) for each in asdict(value).values())
+        return " ".join(_in_words(part) for part in asdict(value).values())
     if isinstance(value, bool):
         return "yes" if value else "no"
     return ", ".join(map(_in_words, value)) if isinstance(value, tuple) else str(value)
 
 
-ANYONE: Candidates[Any, Any] = Candidates(_everyone, lambda state, _, name: locate(state, name))
+ANYONE: Candidates[Any, Any] = Candidates(
+    _known_characters, lambda state, _, name: locate(state, name)
+)
 """Every character that a seat knows of. A move that uses a hidden one must bring it in."""
 VISIBLE = ANYONE.unless(is_hidden)
-OWN: Candidates[Any, Any] = Candidates(_played, _own)
-"""Those that a seat plays, with the GM's hidden ones."""
-KEPT = VISIBLE.unless(not_kept)
-"""The visible ones that a seat plays, or all of them for the GM."""
+OWN: Candidates[Any, Any] = Candidates(_played_characters, _find_own_character)
+"""The characters that a seat plays, with the GM's hidden ones."""
+KEPT = VISIBLE.unless(not_controlled)
+"""The visible characters that a seat plays, or all of them for the GM."""

@@ -15,9 +15,9 @@ from stakes.kits.cast.characters import AnyCast, Sheet, T
 
 class SecretsKept(Event[AnyCast], Generic[T], tag="cast_secrets_kept/1"):
     sheet: T
-    """With its secrets."""
+    """The whole sheet, secrets included."""
     player: SeatId | None
-    """None for an NPC, whose secrets pass with the GM's role."""
+    """The seat that plays it, or None for an NPC, whose secrets pass with the GM's role."""
 
     @property
     def audience(self) -> Audience:
@@ -30,7 +30,7 @@ class SecretsKept(Event[AnyCast], Generic[T], tag="cast_secrets_kept/1"):
         return Line(f"{self.sheet.name}’s secrets are saved, and kept from the table.", tone="note")
 
 
-def confided(sheet: Sheet, seat: SeatId, npc: bool) -> SecretsKept[Any]:
+def secrets_event(sheet: Sheet, seat: SeatId, npc: bool) -> SecretsKept[Any]:
     return SecretsKept(sheet, None if npc else seat)
 
 
@@ -50,8 +50,8 @@ class Portrayed(Event[AnyCast], tag="cast_portrayed/1"):
     def apply(self, state: AnyCast) -> AnyCast:
         if not self.hidden:
             return state.amend(self.name, portrait_id=self.picture)
-        kept = without(state.hidden_portraits, self.name)
-        return replace(state, hidden_portraits=kept | {self.name: self.picture})
+        portraits = without(state.hidden_portraits, self.name)
+        return replace(state, hidden_portraits=portraits | {self.name: self.picture})
 
 
 class Staged(Event[AnyCast], tag="cast_staged/1"):
@@ -76,5 +76,5 @@ class Staged(Event[AnyCast], tag="cast_staged/1"):
         return Line(f"Exit {who}.", tone="note")
 
 
-def staged(names: list[str], on: bool) -> Events:
+def staging_events(names: list[str], on: bool) -> Events:
     return [Staged(tuple(names), on)] if names else []

@@ -16,15 +16,16 @@ from stakes.core.state import State, recast, titled
 from stakes.core.text.names import find, fold
 from stakes.core.text.words import quoted
 from stakes.kits.cast.characters import AnyCast, Character, Sheet, T, require_revealable
-from stakes.kits.cast.details import Portrayed, confided, staged
+from stakes.kits.cast.details import Portrayed, secrets_event, staging_events
 
 
 class Entered(Event[AnyCast], Generic[T], tag="entered/1", kw_only=True):
-    audience, is_incidental = EVERYONE, True
+    audience = EVERYONE
+    is_incidental = True
     name: str = ""
     seat: SeatId
     sheet: T | None
-    """None if it is a secret."""
+    """The sheet, or None if it is a secret."""
     npc: bool = False
 
     def apply(self, state: AnyCast) -> AnyCast:
@@ -108,18 +109,21 @@ class Narrated(Event[State], tag="narrated/1"):
 def entrances(state: AnyCast, *used: Character[Any]) -> list[Event[Any]]:
     """The events that bring in those of these characters that are hidden or off stage."""
     events: list[Event[Any]] = []
-    for each in used:
-        if each.hidden:
-            require_revealable(state, each.name)
-            events += [HiddenRemoved(each.name), *_entrance(each.whole_sheet, each.seat, npc=True)]
-            events += [Portrayed(each.name, each.portrait_id)] if each.portrait_id else []
-        elif each.off_stage:
-            events += staged([each.name], on=True)
+    for character in used:
+        if character.hidden:
+            require_revealable(state, character.name)
+            events.append(HiddenRemoved(character.name))
+            events += _entrance(character.whole_sheet, character.seat, npc=True)
+            if character.portrait_id:
+                events.append(Portrayed(character.name, character.portrait_id))
+        elif character.off_stage:
+            events += staging_events([character.name], on=True)
     return events
 
 
 def _entrance(whole: Sheet, seat: SeatId, npc: bool) -> Events:
-    sheet, secrets = whole.in_public(), [confided(whole, seat, npc)] if whole.secrets else []
+    sheet = whole.in_public()
+    secrets = [secrets_event(whole, seat, npc)] if whole.secrets else []
     if npc and sheet.secret:
         unseen: Entered[Any] = Entered(name=sheet.name, seat=seat, sheet=None, npc=True)
         return [unseen, SheetKept(sheet), *secrets]
@@ -127,7 +131,7 @@ def _entrance(whole: Sheet, seat: SeatId, npc: bool) -> Events:
 
 
 def require_unused(name: str, taken: Mapping[str, str]) -> None:
-    """`taken` is as `names_taken` gives it."""
+    """Refuse a name that is among those `taken`, which come from `names_taken`."""
     if clash := taken.get(fold(name)):
         detail = f"There is already a character called {quoted(clash)}. Pick another name."
         raise Refusal("name_taken", detail)
@@ -157,36 +161,38 @@ class CastMove(Move[Any]):
         """
         if hidden and not seat.is_gm:
             raise Forbidden(f"Only the {cls.cast.sheet.gm_title} can keep a character hidden.")
-        taken, sheets = names_taken(state), list(sheets)
+        taken = names_taken(state)
+        sheets = list(sheets)
         events = list[Event[Any]](cls.cast.before_entering(state, seat, sheets))
         for place, sheet in enumerate(sheets, len(state.characters) + len(state.hidden)):
             if place >= MOST_SHEETS:
                 raise TooLarge(f"A table holds at most {MOST_SHEETS:,} sheets. Retire some first.")
             hides = sheet.name in hidden
             is_npc = hides or (cls.cast.is_npc(state, seat, sheet) if npc is None else npc)
-            kept = cls.cast.as_kept(state, sheet, is_npc)
+            stored = cls.cast.as_kept(state, sheet, is_npc)
             require_unused(sheet.name, taken)
             taken[fold(sheet.name)] = sheet.name
             cls.cast.require_sound(sheet, state.rules, player=not seat.is_gm)
-            events += [HiddenWritten(kept)] if hides else _entrance(kept, seat.id, is_npc)
+            events += [HiddenWritten(stored)] if hides else _entrance(stored, seat.id, is_npc)
         return events
 
     @classmethod
-    def placed(cls, label: str, at_start: bool, seat: Seat, *fields: Field, **more: Any) -> Prompt:
+    def placed(cls, label: str, at_start: bool, seat: Seat, *fields: Field, **parts: Any) -> Prompt:
         """A prompt that is a large button while the seat has yet to begin, and then in the menu."""
         if not at_start:
-            return cls.ask(label, "menu", fields=fields, section="cast", **more)
+            return cls.ask(label, "menu", fields=fields, section="cast", **parts)
         about = "How will you begin?" if seat.is_gm else "Who will you play?"
-        return cls.ask(label, "start", fields=fields, about=about, **more)
+        return cls.ask(label, "start", fields=fields, about=about, **parts)
 
 
 Hidden = Annotated[bool, about("Keep hidden until I reveal or use them")]
 
 
 class Picked(Event[AnyCast], tag="cast_picked/1"):
-    """The cast reacts with the sheet's secrets, which the one who picks it may not have known."""
+    """A ready-made is picked. The cast reacts with its secrets, which the picker may not know."""
 
-    audience, triggers_reactions = EVERYONE, True
+    audience = EVERYONE
+    triggers_reactions = True
     name: str
 
 
@@ -199,7 +205,7 @@ class Pick(CastMove, tag="pick"):
     def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
         free = cls.cast.unclaimed(state, seat)
         blurb = cls.cast.under(state.rules).blurb
-        among = (Option(each.name, each.name, blurb(each)) for each in free)
+        among = (Option(sheet.name, sheet.name, blurb(sheet)) for sheet in free)
         ready = choice("name", "Ready-made characters", among)
         yield cls.placed("Pick a ready-made", cls.cast.must_choose(state, seat), seat, ready)
 
@@ -216,7 +222,7 @@ class QuickStart(CastMove, tag="quick_start"):
 
     @classmethod
     def require(cls, state: AnyCast, seat: Seat) -> None:
-        if not cls._absent(state):
+        if not cls._absent_npcs(state):
             raise Refusal("started", "The ready-made NPCs are at the table already.")
 
     @classmethod
@@ -226,13 +232,13 @@ class QuickStart(CastMove, tag="quick_start"):
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         cast = self.cast.under(state.rules)
-        entered = self.enter(state, seat, self._absent(state), cast.lurking, npc=True)
+        entered = self.enter(state, seat, self._absent_npcs(state), cast.lurking, npc=True)
         return [*entered, Narrated(*cast.opening)] if cast.opening else entered
 
     @classmethod
-    def _absent(cls, state: AnyCast) -> list[Sheet]:
+    def _absent_npcs(cls, state: AnyCast) -> list[Sheet]:
         taken = names_taken(state)
-        return [each for each in cls.cast.starting_npcs(state) if fold(each.name) not in taken]
+        return [sheet for sheet in cls.cast.starting_npcs(state) if fold(sheet.name) not in taken]
 
 
 class Make(CastMove, Generic[T], tag="character"):
@@ -282,7 +288,9 @@ class Import(CastMove, Generic[T], tag="import"):
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         names = {sheet.name for sheet in self.sheets}
-        hidden = names if self.hidden else {find(n, names, "among the sheets") for n in self.hiding}
+        if self.hidden:
+            return self.enter(state, seat, self.sheets, names)
+        hidden = {find(name, names, "among the sheets") for name in self.hiding}
         return self.enter(state, seat, self.sheets, hidden)
 
     @classmethod

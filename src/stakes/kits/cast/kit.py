@@ -24,7 +24,7 @@ from stakes.core.text.names import fold
 from stakes.core.text.words import listed
 from stakes.kits.cast import card_moves, details, entering, staging
 from stakes.kits.cast.card_moves import Reassigned
-from stakes.kits.cast.characters import SECRET_NOTES, AnyCast, T, hidden_ones
+from stakes.kits.cast.characters import SECRET_NOTES, AnyCast, T, hidden_characters
 
 S = TypeVar("S", bound=AnyCast)
 _BUTTONS = {
@@ -40,28 +40,29 @@ _FOR_SECRET_SHEETS = ("show", "sheet_shown/1", "sheet_kept/1")
 
 
 class Cast(Kit[S], SheetFormat[T]):
-    """Subclass it, and list one in `Game.kits`."""
+    """The kit that gives a game characters. Subclass it, and list one in `Game.kits`."""
 
     sheet: type[T]
     ready_made: Sequence[T] = ()
     """The characters that players can pick. Bots and the suite take them as examples too."""
     npcs: Sequence[T] = ()
-    """Those that the quick start brings in."""
+    """The NPCs that the quick start brings in."""
     lurking: Collection[str] = ()
-    """The names of those that it leaves hidden."""
+    """The names of the NPCs that the quick start leaves hidden."""
     opening: tuple[str, str] | None = None
-    """Its title and its situation."""
+    """The title and the situation that the quick start opens with."""
     omits: Collection[str] = ()
     """The tags of the kit's moves that this game goes without."""
     refusal_code = "sheet"
 
     def __init__(self) -> None:
-        self.sheets, self.casting = self, staging.CastCasting(self)
+        self.sheets = self
+        self.casting = staging.CastCasting(self)
         omitted = {*self.omits, *(() if self.sheet.secret else _FOR_SECRET_SHEETS)}
         generic = tagged(Data, (entering, card_moves, staging, details)).items()
-        self._parts = {tag: self._bound(each) for tag, each in generic if tag not in omitted}
+        self._parts = {tag: self._bind(part) for tag, part in generic if tag not in omitted}
         self.parts = list(self._parts.values())
-        self._buttons = [each for each in _BUTTONS.items() if each[0] not in omitted]
+        self._buttons = [(tag, label) for tag, label in _BUTTONS.items() if tag not in omitted]
 
     def move(self, tag: str, /, **fields: Any) -> Move[Any]:
         """One of the kit's moves, for a bot or a lesson to make."""
@@ -73,12 +74,12 @@ class Cast(Kit[S], SheetFormat[T]):
 
     def whole_form(self, state: S, seat: Seat, npc: bool) -> tuple[Field, ...]:
         fields = self.form(state, seat, npc)
-        asked = any(each.name == SECRET_NOTES.name for each in fields)
+        asked = any(field.name == SECRET_NOTES.name for field in fields)
         return fields if asked else (*fields, replace(SECRET_NOTES, extra=not seat.is_gm))
 
     def edit_values(self, sheet: T) -> dict[str, Any]:
         """What the form of the `edit` move opens with."""
-        return {"sheet": _in_full(sheet)}
+        return {"sheet": _as_plain_data(sheet)}
 
     def blurb(self, sheet: T) -> str:
         """A line about a ready-made character, for choosing one."""
@@ -92,7 +93,7 @@ class Cast(Kit[S], SheetFormat[T]):
         return sheet
 
     def busy(self, state: S, seat: Seat, character: Any) -> Refusal | None:
-        """Why it cannot be edited, or retired by its player, just now."""
+        """Return why a character cannot be edited, or retired by its player, just now."""
         return None
 
     def lapses(self, state: S, character: Any, retiring: bool) -> Events:
@@ -108,11 +109,13 @@ class Cast(Kit[S], SheetFormat[T]):
 
     def must_choose(self, state: S, seat: Seat) -> bool:
         """Whether this seat should be asked whom it will play."""
-        return not (seat.is_gm or any(each.seat == seat.id for each in state.characters.values()))
+        return not (
+            seat.is_gm or any(character.seat == seat.id for character in state.characters.values())
+        )
 
     def has_begun(self, state: S) -> bool:
         """Whether the GM no longer needs to be asked how to begin."""
-        return bool(state.hidden) or any(each.npc for each in state.characters.values())
+        return bool(state.hidden) or any(character.npc for character in state.characters.values())
 
     def starting_npcs(self, state: S) -> Sequence[T]:
         return self.under(state.rules).npcs
@@ -126,7 +129,7 @@ class Cast(Kit[S], SheetFormat[T]):
         return character.npc, character.seat != seat.id
 
     def sections(self, state: S, character: Any) -> Iterable[Section]:
-        """Of the card of a character whose sheet is known."""
+        """Return the sections of the card of a character whose sheet is known."""
         return [Section("", character.sheet.rows())]
 
     def card(self, state: S, seat: Seat, character: Any, usual: Card) -> Card:
@@ -135,7 +138,7 @@ class Cast(Kit[S], SheetFormat[T]):
 
     @cached_property
     def columns(self) -> Mapping[str, str]:
-        plain = (each.name for each in form(self.sheet) if each.kind != "group")
+        plain = (field.name for field in form(self.sheet) if field.kind != "group")
         return {name: name for name in (*plain, *self.sheet.secret_parts)}
 
     @property
@@ -143,19 +146,25 @@ class Cast(Kit[S], SheetFormat[T]):
         return listed(self.columns)
 
     def read(self, fields: Mapping[str, Any]) -> T:
-        lists = {each.name for each in form(self.sheet) if each.kind in ("list", "choices")}
-        split = {k: pieces(v) for k, v in fields.items() if k in lists and isinstance(v, str)}
+        lists = {field.name for field in form(self.sheet) if field.kind in ("list", "choices")}
+        split = {
+            name: pieces(cell)
+            for name, cell in fields.items()
+            if name in lists and isinstance(cell, str)
+        }
         return read(self.sheet, {**fields, **split}, loose=True)
 
     def react(self, state: S, event: Event[Any]) -> Events:
         if isinstance(event, Reassigned):
-            it = state.characters[event.sheet.name if event.sheet else event.name]
-            return [details.confided(it.whole_sheet, it.seat, it.npc)] if it.secret_sheet else []
+            character = state.characters[event.sheet.name if event.sheet else event.name]
+            if not character.secret_sheet:
+                return []
+            return [details.secrets_event(character.whole_sheet, character.seat, character.npc)]
         if isinstance(event, entering.Picked):
             return self._secrets_of_a_ready_made(state, state.characters[event.name])
         if type(event) is not HandedOver:
             return ()
-        npcs = (name for name, each in state.characters.items() if each.npc)
+        npcs = (name for name, character in state.characters.items() if character.npc)
         return [Reassigned(name=name, seat=event.gm, npc=True) for name in npcs]
 
     def _secrets_of_a_ready_made(self, state: S, character: Any) -> Events:
@@ -164,55 +173,64 @@ class Cast(Kit[S], SheetFormat[T]):
         if not secrets or character.secret_sheet:
             return ()
         whole = replace(character.sheet, **secrets)
-        return [details.confided(whole, character.seat, character.npc)]
+        return [details.secrets_event(whole, character.seat, character.npc)]
 
     def cards(self, state: S, seat: Seat) -> Iterator[Card]:
-        def place(it: Any) -> tuple[int, Any]:
-            return _GROUPS.index(self._group(it)), () if it.hidden else self.rank(state, seat, it)
+        def sort_key(character: Any) -> tuple[int, Any]:
+            group = _GROUPS.index(self._group(character))
+            return group, () if character.hidden else self.rank(state, seat, character)
 
-        for each in sorted((*state.characters.values(), *hidden_ones(state)), key=place):
-            if each.secret_sheet and not (seat.is_gm or each.seat == seat.id):
-                each = replace(each, secret_sheet=None)  # it was this seat's once
-            sheet = each.known and each.whole_sheet
-            sections = [*self.sections(state, each)] if sheet else []
+        everyone = (*state.characters.values(), *hidden_characters(state))
+        for character in sorted(everyone, key=sort_key):
+            if character.secret_sheet and not (seat.is_gm or character.seat == seat.id):
+                # A seat that once played the character still has the secrets in its state.
+                character = replace(character, secret_sheet=None)
+            sheet = character.known and character.whole_sheet
+            sections = [*self.sections(state, character)] if sheet else []
             if sheet and sheet.secret_notes:
                 sections.append(Section("Secret notes", (("", sheet.secret_notes),), "prose"))
             usual = Card(
-                each.name,
-                "Hidden" if each.hidden else "NPC" if each.npc else state.seats[each.seat].name,
+                character.name,
+                _subtitle(state, character),
                 sections=tuple(sections),
-                shortcuts=tuple(self.under(state.rules)._shortcuts(each, sheet)),
-                mine=each.seat == seat.id and not each.hidden,
-                hidden=each.hidden,
-                secret=each.hidden or (each.known is not None and not each.shown),
+                shortcuts=tuple(self.under(state.rules)._shortcuts(character, sheet)),
+                mine=character.seat == seat.id and not character.hidden,
+                hidden=character.hidden,
+                secret=character.hidden or (character.known is not None and not character.shown),
                 sheet=sheet,
-                group=self._group(each),
-                portrait=each.portrait_id,
-                folded=each.off_stage or self.has_fallen(each),
-                id=each.id,
+                group=self._group(character),
+                portrait=character.portrait_id,
+                folded=character.off_stage or self.has_fallen(character),
+                id=character.id,
             )
-            yield self.card(state, seat, each, usual)
+            yield self.card(state, seat, character, usual)
 
-    def _group(self, it: Any) -> str:
-        if it.hidden or self.has_fallen(it):
-            return "Hidden" if it.hidden else "The fallen"
-        return "Off stage" if it.off_stage else "On stage" if it.npc else "The players"
+    def _group(self, character: Any) -> str:
+        if character.hidden or self.has_fallen(character):
+            return "Hidden" if character.hidden else "The fallen"
+        if character.off_stage:
+            return "Off stage"
+        return "On stage" if character.npc else "The players"
 
-    def _shortcuts(self, it: Any, sheet: T | None) -> Iterator[Shortcut]:
-        which = {"name": it.name, "hidden": it.hidden}
+    def _shortcuts(self, character: Any, sheet: T | None) -> Iterator[Shortcut]:
+        identity = {"name": character.name, "hidden": character.hidden}
         editing = self.edit_values(sheet) if sheet else {}
         for tag, label in self._buttons:
-            yield Shortcut(label, tag, which | editing if tag == "edit" else which)
+            yield Shortcut(label, tag, identity | editing if tag == "edit" else identity)
         if "portrait" in self._parts:
-            yield Shortcut("Portrait", "portrait", which | {"picture": it.portrait_id})
-        if "stage" in self._parts and not it.hidden:
-            label = "Bring on" if it.off_stage else "Send off"
-            yield Shortcut(label, "stage", {"names": [it.name], "on": it.off_stage})
+            yield Shortcut("Portrait", "portrait", identity | {"picture": character.portrait_id})
+        if "stage" in self._parts and not character.hidden:
+            label = "Bring on" if character.off_stage else "Send off"
+            yield Shortcut(label, "stage", {"names": [character.name], "on": character.off_stage})
 
     def unclaimed(self, state: S, seat: Seat) -> list[T]:
         """The ready-made characters that this seat could pick."""
         taken = set(map(fold, state.characters))
-        return [e for e in self._allowed(state.rules, not seat.is_gm) if fold(e.name) not in taken]
+        return [
+            sheet
+            for sheet in self._allowed_ready_made(state.rules, not seat.is_gm)
+            if fold(sheet.name) not in taken
+        ]
 
     def require_sound(self, sheet: T, rules: Any, player: bool) -> None:
         if reasons := " ".join(self.objections(sheet, rules, player)):
@@ -221,22 +239,30 @@ class Cast(Kit[S], SheetFormat[T]):
     def example(self, random: Random) -> Any:
         """A ready-made sheet under a new name, as plain data."""
         sheet = random.choice(self.ready_made)
-        return _in_full(replace(sheet, name=f"{sheet.name} {random.randint(2, 99)}"))
+        return _as_plain_data(replace(sheet, name=f"{sheet.name} {random.randint(2, 99)}"))
 
     @lru_cache(maxsize=64)  # noqa: B019 - a cast lasts as long as its game
-    def _allowed(self, rules: Any, player: bool) -> list[T]:
+    def _allowed_ready_made(self, rules: Any, player: bool) -> list[T]:
         ready_made = self.under(rules).ready_made
-        return [each for each in ready_made if not self.objections(each, rules, player)]
+        return [sheet for sheet in ready_made if not self.objections(sheet, rules, player)]
 
-    def _bound(self, part: Any) -> type:
+    def _bind(self, part: Any) -> type:
         """A subclass that reads this game's sheets, and knows this cast."""
         base = part[self.sheet] if part.__parameters__ else part
         body = {"cast": self, "__doc__": part.__doc__, "__module__": type(self).__module__}
-        return new_class(part.__name__, (base,), {"tag": tag_of(part)}, lambda it: it.update(body))
+        return new_class(
+            part.__name__, (base,), {"tag": tag_of(part)}, lambda namespace: namespace.update(body)
+        )
 
 
-def _in_full(value: object) -> Any:
-    """As plain data, with the fields that are at their defaults too."""
+def _subtitle(state: AnyCast, character: Any) -> str:
+    if character.hidden:
+        return "Hidden"
+    return "NPC" if character.npc else state.seats[character.seat].name
+
+
+def _as_plain_data(value: object) -> Any:
+    """Return a value as plain data, including the fields that are at their defaults."""
     if isinstance(value, Data):
-        return {name: _in_full(each) for name, each in asdict(value).items()}
-    return list(map(_in_full, value)) if isinstance(value, tuple) else value
+        return {name: _as_plain_data(part) for name, part in asdict(value).items()}
+    return list(map(_as_plain_data, value)) if isinstance(value, tuple) else value

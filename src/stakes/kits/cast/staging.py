@@ -18,11 +18,11 @@ from stakes.kits.cast.characters import (
     AnyCast,
     Character,
     characters_field,
-    hidden_ones,
+    hidden_characters,
     is_hidden,
     locate,
 )
-from stakes.kits.cast.details import Portrayed, staged
+from stakes.kits.cast.details import Portrayed, staging_events
 from stakes.kits.cast.entering import CastMove, entrances
 
 _MOST_NAMED = 30
@@ -37,44 +37,51 @@ class Stage(CastMove, tag="stage"):
 
     @classmethod
     def menu_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
-        everyone = [*state.characters.values(), *hidden_ones(state)]
-        waiting = [each for each in everyone if each.hidden or each.off_stage]
+        everyone = [*state.characters.values(), *hidden_characters(state)]
+        waiting = [character for character in everyone if character.hidden or character.off_stage]
         if len(waiting) > 1:
             who = characters_field("names", "Who comes in?", waiting)
             note = "Everyone will see that they are here."
             yield cls.ask("Bring in several", "menu", who, section="cast", note=note)
-        if len(here := [each for each in everyone if not (each.hidden or each.off_stage)]) > 1:
+        here = [
+            character for character in everyone if not (character.hidden or character.off_stage)
+        ]
+        if len(here) > 1:
             who = characters_field("names", "Who leaves the scene?", here)
             yield cls.ask("Send off several", "menu", who, section="cast").giving(on=False)
 
     @classmethod
     def card_offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
         for label, on in (("Bring on", True), ("Send off", False)):
-            if among := [name for name, it in state.characters.items() if it.off_stage == on]:
+            among = [
+                name for name, character in state.characters.items() if character.off_stage == on
+            ]
+            if among:
                 yield cls.ask(label, "card", choices("names", "Who?", among)).giving(on=on)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         if not self.names:
             raise Refusal("nobody", f"Choose who {'comes in' if self.on else 'leaves'}.")
-        named = [_meant(state, name, self.on) for name in distinct(self.names)]
+        named = [_locate_for_staging(state, name, self.on) for name in distinct(self.names)]
         return entrances(state, *named) if self.on else exits(self.cast, state, named)
 
 
-def _meant(state: AnyCast, name: str, entering: bool) -> Any:
-    """Of two namesakes, the one that is not in the scene is the one to enter."""
-    found = locate(state, name)
-    unmoved = entering and not found.off_stage and match(name, state.hidden)
-    return locate(state, name, hidden=True) if unmoved else found
+def _locate_for_staging(state: AnyCast, name: str, entering: bool) -> Any:
+    """Return the named character. Of two namesakes, the one not in the scene is to enter."""
+    character = locate(state, name)
+    means_hidden = entering and not character.off_stage and match(name, state.hidden)
+    return locate(state, name, hidden=True) if means_hidden else character
 
 
 def exits(cast: Any, state: AnyCast, leaving: Sequence[Character[Any]]) -> list[Event[Any]]:
-    """What they have open lapses."""
-    events, here = list[Event[Any]](), [it for it in leaving if not (it.hidden or it.off_stage)]
-    for each in here:
-        for event in cast.lapses(state, each, retiring=True):
+    """Return the events that send these characters off, and close what they have open."""
+    events: list[Event[Any]] = []
+    here = [character for character in leaving if not (character.hidden or character.off_stage)]
+    for character in here:
+        for event in cast.lapses(state, character, retiring=True):
             state = event.apply(state)
             events.append(event)
-    return [*events, *staged([each.name for each in here], on=False)]
+    return [*events, *staging_events([character.name for character in here], on=False)]
 
 
 class Portray(OnCard, tag="portrait", kw_only=True):
@@ -88,10 +95,10 @@ class Portray(OnCard, tag="portrait", kw_only=True):
         return (cls.field("picture"),)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
-        it = self.character(state, seat)
-        return (
-            [Portrayed(it.name, self.picture, it.hidden)] if self.picture != it.portrait_id else []
-        )
+        character = self.character(state, seat)
+        if self.picture == character.portrait_id:
+            return []
+        return [Portrayed(character.name, self.picture, character.hidden)]
 
 
 class CastCasting(Casting):
@@ -100,9 +107,13 @@ class CastCasting(Casting):
 
     def on_stage(self, state: AnyCast, seat: Seat | None = None) -> list[str]:
         here = (
-            it.name
-            for it in state.characters.values()
-            if not (it.off_stage or self._cast.has_fallen(it) or (seat and it.seat != seat.id))
+            character.name
+            for character in state.characters.values()
+            if not (
+                character.off_stage
+                or self._cast.has_fallen(character)
+                or (seat and character.seat != seat.id)
+            )
         )
         return [*islice(here, _MOST_NAMED)]
 
@@ -120,11 +131,13 @@ class CastCasting(Casting):
         }
 
     def portrait(self, state: AnyCast, name: str) -> str:
-        return str(it.portrait_id) if (it := state.characters.get(name)) else ""
+        character = state.characters.get(name)
+        return str(character.portrait_id) if character else ""
 
     def npc_fields(self, state: AnyCast, name: str, label: str) -> tuple[Field, ...]:
         hint = "If you choose any, all other NPCs leave as the scene starts."
-        return (characters_field(name, label, npcs, hint=hint),) if (npcs := _npcs(state)) else ()
+        npcs = _npcs(state)
+        return (characters_field(name, label, npcs, hint=hint),) if npcs else ()
 
     def npcs(self, state: AnyCast, names: Sequence[str]) -> tuple[str, ...]:
         return distinct(locate(state, name).name for name in names)
@@ -133,10 +146,13 @@ class CastCasting(Casting):
         known = [*state.characters, *state.hidden]
         coming = [locate(state, name) for name in names if match(name, known)]
         leaving = [
-            it.name for it in _npcs(state) if not (it.hidden or it.off_stage or it in coming)
+            npc.name for npc in _npcs(state) if not (npc.hidden or npc.off_stage or npc in coming)
         ]
-        return [*staged(leaving, on=False), *entrances(state, *coming)] if names else []
+        return [*staging_events(leaving, on=False), *entrances(state, *coming)] if names else []
 
 
 def _npcs(state: AnyCast) -> list[Any]:
-    return [*(each for each in state.characters.values() if each.npc), *hidden_ones(state)]
+    return [
+        *(character for character in state.characters.values() if character.npc),
+        *hidden_characters(state),
+    ]
