@@ -41,7 +41,8 @@ def require_countable(rolls: Sequence[Expression], depth: int, work: Work) -> No
     """Pay for counting these rolls, or refuse them if that or their odds would be too large."""
     sizes = require_rollable(rolls, depth)
     bits = sum(size.bits for size in sizes)
-    if (outcomes := max(size.outcomes for size in sizes)) > _MOST_OUTCOMES:
+    outcomes = max(size.outcomes for size in sizes)
+    if outcomes > _MOST_OUTCOMES:
         why = (
             f"it could have {outcomes:,.0f} different results, and the limit is {_MOST_OUTCOMES:,}"
         )
@@ -55,15 +56,16 @@ def require_countable(rolls: Sequence[Expression], depth: int, work: Work) -> No
 
 
 def _divisors(expression: Expression | None) -> Iterator[Expression]:
-    """Innermost first, so that each can be counted once those before it have passed."""
+    """Yield the divisors, innermost first, so that each is checked before it is counted."""
     match expression:
         case Negated(inner):
             yield from _divisors(inner)
         case Chain(first, rest):
             yield from _divisors(first)
-            for operator, each in rest:
-                yield from _divisors(each)
-                yield from [each] if "/" in operator else []
+            for operator, operand in rest:
+                yield from _divisors(operand)
+                if "/" in operator:
+                    yield operand
         case Dice(number, sides):
             yield from (*_divisors(number), *_divisors(sides))
         case Pool(parts) | Subtotals(parts):

@@ -40,7 +40,7 @@ class Distribution:
         self.reading = reading
         self.notes = notes
         self.sides = sides
-        """For `A vs B`, the two that are compared."""
+        """The two distributions that `A vs B` compares."""
 
     @cached_property
     def total(self) -> int:
@@ -64,10 +64,14 @@ class Distribution:
         return Fraction(self.weights.get(value, 0), self.total)
 
     def at_least(self, value: int) -> Fraction:
-        return Fraction(sum(w for each, w in self.weights.items() if each >= value), self.total)
+        return Fraction(
+            sum(weight for result, weight in self.weights.items() if result >= value), self.total
+        )
 
     def at_most(self, value: int) -> Fraction:
-        return Fraction(sum(w for each, w in self.weights.items() if each <= value), self.total)
+        return Fraction(
+            sum(weight for result, weight in self.weights.items() if result <= value), self.total
+        )
 
     def __repr__(self) -> str:
         mean = "" if self.outcomes else f": mean {float(self.mean):g}"
@@ -86,7 +90,8 @@ def odds(expression: str, depth: int = USUAL_DEPTH) -> Distribution:
 def odds_of_each(program: str, depth: int = USUAL_DEPTH) -> list[Distribution]:
     """Return the distribution of each output of an AnyDice program, in order.
 
-    >>> [(one.label, one.mean) for one in odds_of_each('output d4 named "Dagger" output 2d6')]
+    >>> outputs = odds_of_each('output d4 named "Dagger" output 2d6')
+    >>> [(output.label, output.mean) for output in outputs]
     [('Dagger', Fraction(5, 2)), ('', Fraction(7, 1))]
     """
     return [distribution(notation, {}, depth) for notation in parse_all(program)]
@@ -95,8 +100,10 @@ def odds_of_each(program: str, depth: int = USUAL_DEPTH) -> list[Distribution]:
 def distribution(
     notation: Notation, given: Mapping[str, int], depth: int, work: Work | None = None
 ) -> Distribution:
-    reading, notes = notation.reading, wording.notes(notation, require_depth(depth))
-    notes += (f"These are the odds of one of the {notation.repeats}.",) * (notation.repeats > 1)
+    reading = notation.reading
+    notes = wording.notes(notation, require_depth(depth))
+    if notation.repeats > 1:
+        notes += (f"These are the odds of one of the {notation.repeats}.",)
     if notation.is_plain:
         require_rollable(notation.sides, depth)  # the limit on dice is for both sides together
     work = work or Work(MOST_PLAIN_WORK if notation.is_plain else MOST_WORK)

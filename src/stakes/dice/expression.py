@@ -9,8 +9,8 @@ OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.floordiv,
-    "/up": lambda one, other: -(-one // other),
-    "/nearest": lambda one, other: (2 * one + other) // (2 * other),
+    "/up": lambda dividend, divisor: -(-dividend // divisor),
+    "/nearest": lambda dividend, divisor: (2 * dividend + divisor) // (2 * divisor),
 }
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq,
@@ -33,7 +33,7 @@ class Condition(NamedTuple):
 
 class Keep(NamedTuple):
     keeps: bool
-    """Or else it drops."""
+    """Whether the dice are kept, rather than dropped."""
     highest: bool
     number: int
 
@@ -44,7 +44,7 @@ class Selection(NamedTuple):
     keeps: tuple[Keep, ...] = ()
     counting: Condition | None = None
     failing: Condition | None = None
-    """Each die that shows this comes off the count."""
+    """The condition on which a die comes off the count."""
 
     def window(self, dice: int) -> range:
         """The places that are kept, of so many dice in order from the highest."""
@@ -62,17 +62,17 @@ class Selection(NamedTuple):
 
     @property
     def least_count(self) -> int:
-        """That one die can add."""
+        """The least that one die can add to a count."""
         return -bool(self.failing)
 
 
 class Dice(NamedTuple):
     number: "Expression"
     sides: "Expression | None"
-    """None if it has `own_faces`."""
+    """The number of sides, or None if the die has `own_faces`."""
     rerolls: tuple[Condition, ...] = ()
-    insistent: bool = False
-    """It is rerolled until it differs, rather than once."""
+    rerolls_repeatedly: bool = False
+    """Whether a die is rerolled until it differs, rather than once."""
     explosion: Literal["", "!", "!!"] = ""
     explodes_on: Condition | None = None
     selection: Selection = Selection()
@@ -146,14 +146,14 @@ class Step(NamedTuple):
     of: Any = None
     """A roll's expression, a number, a given name, or how a total counts."""
     name: str = ""
-    """Of the line that it is in."""
+    """The name of the line that the step is in."""
 
 
 class Notation(NamedTuple):
     """One whole input, as the steps that work it out. Plain dice are a mechanic of one line."""
 
     sides: tuple[Expression, ...]
-    """As they are written: one, or two that are compared."""
+    """The expressions as they are written: one, or two that are compared."""
     reading: str = ""
     notes: tuple[str, ...] = ()
     explodes: bool = False
@@ -165,7 +165,7 @@ class Notation(NamedTuple):
     names: Mapping[str, int] = {}
     """The step that gives each name's number."""
     outcomes: tuple[str, ...] = ()
-    """If there are any, the result is the place of one."""
+    """The outcomes' labels. If there are any, the result is the place of one."""
     may_have_a_gap: bool = False
     label: str = ""
     repeats: int = 1
@@ -178,12 +178,12 @@ def parts_of(kind: type[Part], whole: object) -> Iterator[Part]:
         yield from parts_of(kind, part)
 
 
-def holds_a(kind: type, whole: object) -> bool:
+def contains(kind: type, whole: object) -> bool:
     return next(parts_of(kind, whole), None) is not None
 
 
 def changed(kind: type[Part], whole: T, change: Callable[[Part], object]) -> T:
-    """With something else in place of each part of this kind."""
+    """Return `whole` with `change` applied to each part of this kind."""
     if isinstance(whole, kind):
         return cast(T, change(whole))
     if not isinstance(whole, tuple):

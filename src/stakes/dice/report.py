@@ -17,27 +17,24 @@ _SWEEP = re.compile(r"(\w+)(?: *= *| +from +)(-?\d{1,4}) *(?:\.{2,3}|…|–|-|t
 
 
 def report(expression: str, depth: int) -> Report:
-    found, *others = odds_of_each(expression, depth)
+    odds, *others = odds_of_each(expression, depth)
     if others:
-        return _side_by_side([found, *others])
-    lead = (
-        f"{found.label}: read as {found.reading}." if found.label else f"Read as {found.reading}."
-    )
-    if found.outcomes:
-        chances = {it: float(found.chance(it)) for it in found.outcomes}
+        return _side_by_side([odds, *others])
+    lead = f"{odds.label}: read as {odds.reading}." if odds.label else f"Read as {odds.reading}."
+    if odds.outcomes:
+        chances = {outcome: float(odds.chance(outcome)) for outcome in odds.outcomes}
         figures = tuple((label, percent(chance)) for label, chance in chances.items())
-        chart = Spans("Outcomes", tuple(Span(it, n, n, n) for it, n in chances.items()), True)
-        return Report((lead,), figures, found.notes, charts=(chart,), data=lambda: _data(found))
-    if found.sides:
-        figures = tuple(
-            (name.title(), percent(chance)) for name, chance in _verdicts(found).items()
-        )
-        drawn = tuple(map(series, ("Left", "Right"), (side.weights for side in found.sides)))
+        spans = tuple(Span(outcome, chance, chance, chance) for outcome, chance in chances.items())
+        chart = Spans("Outcomes", spans, True)
+        return Report((lead,), figures, odds.notes, charts=(chart,), data=lambda: _json_data(odds))
+    if odds.sides:
+        figures = tuple((name.title(), percent(chance)) for name, chance in _verdicts(odds).items())
+        drawn = tuple(map(series, ("Left", "Right"), (side.weights for side in odds.sides)))
     else:
-        figures = _summary(found)
-        drawn = (series("Chance", found.weights),)
+        figures = _summary(odds)
+        drawn = (series("Chance", odds.weights),)
     plots = (Plot("Results", "result", drawn),)
-    return Report((lead,), figures, found.notes, plots, data=lambda: _data(found))
+    return Report((lead,), figures, odds.notes, plots, data=lambda: _json_data(odds))
 
 
 def swept(expression: str, depth: int, sweep: str) -> Report:
@@ -50,24 +47,30 @@ def swept(expression: str, depth: int, sweep: str) -> Report:
     notation = parse(expression, swept=name)
     if name.casefold() not in notation.names:
         raise Malformed(f"To sweep {quoted(name)}, name it in the mechanic, as in {name} = 3.")
-    found = {n: distribution(notation, {name.casefold(): n}, depth, Work()) for n in values}
+    by_value = {
+        value: distribution(notation, {name.casefold(): value}, depth, Work()) for value in values
+    }
     if notation.outcomes:
-        chances = {it: {n: found[n].chance(it) for n in values} for it in notation.outcomes}
-        lines = {
-            it: {n: 100 * float(each) for n, each in line.items()} for it, line in chances.items()
+        chances = {
+            outcome: {value: by_value[value].chance(outcome) for value in values}
+            for outcome in notation.outcomes
         }
-        cells = {it: [*map(percent, line.values())] for it, line in chances.items()}
+        lines = {
+            outcome: {value: 100 * float(chance) for value, chance in line.items()}
+            for outcome, line in chances.items()
+        }
+        cells = {outcome: [*map(percent, line.values())] for outcome, line in chances.items()}
     else:
-        lines = {"Mean": {n: float(it.mean) for n, it in found.items()}}
+        lines = {"Mean": {value: float(odds.mean) for value, odds in by_value.items()}}
         cells = {"Mean": [f"{mean:,.2f}" for mean in lines["Mean"].values()]}
-    rows = tuple(zip((f"{name} = {n}" for n in values), *cells.values(), strict=True))
+    rows = tuple(zip((f"{name} = {value}" for value in values), *cells.values(), strict=True))
     title = f"{'The chance of each outcome (%)' if notation.outcomes else 'The mean'}, by {name}"
     return Report(
         (f"Read as {notation.reading}.",),
-        notes=found[values[0]].notes,
+        notes=by_value[values[0]].notes,
         exhibits=(Exhibit(title, ("", *cells), rows),),
         charts=(Trend(title, name, lines),),
-        data=lambda: {"sweep": {n: _data(it) for n, it in found.items()}},
+        data=lambda: {"sweep": {value: _json_data(odds) for value, odds in by_value.items()}},
     )
 
 
@@ -75,33 +78,34 @@ def _side_by_side(outputs: list[Distribution]) -> Report:
     names = [output.label or f"Output {place}" for place, output in enumerate(outputs, 1)]
     named = [*zip(names, outputs, strict=True)]
     rows = tuple((name, *dict(_summary(output)).values()) for name, output in named)
+    curves = tuple(series(name, output.weights) for name, output in named)
     return Report(
         tuple(f"{name}: read as {output.reading}." for name, output in named),
-        plots=(Plot("Results", "result", tuple(series(name, one.weights) for name, one in named)),),
+        plots=(Plot("Results", "result", curves),),
         exhibits=(Exhibit("Each output", ("", *dict(_summary(outputs[0]))), rows),),
-        data=lambda: {"outputs": [*map(_data, outputs)]},
+        data=lambda: {"outputs": [*map(_json_data, outputs)]},
     )
 
 
-def _summary(found: Distribution) -> tuple[tuple[str, str], ...]:
+def _summary(odds: Distribution) -> tuple[tuple[str, str], ...]:
     return (
-        ("Mean", f"{floor(found.mean * 100 + Fraction(1, 2)) / 100:,.2f}"),
-        ("Standard deviation", f"{found.deviation:,.2f}"),
-        ("Range", f"{min(found.weights):,} to {max(found.weights):,}"),
+        ("Mean", f"{floor(odds.mean * 100 + Fraction(1, 2)) / 100:,.2f}"),
+        ("Standard deviation", f"{odds.deviation:,.2f}"),
+        ("Range", f"{min(odds.weights):,} to {max(odds.weights):,}"),
     )
 
 
-def _verdicts(found: Distribution) -> dict[str, Any]:
-    return {"win": found.chance(1), "tie": found.chance(0), "loss": found.chance(-1)}
+def _verdicts(odds: Distribution) -> dict[str, Any]:
+    return {"win": odds.chance(1), "tie": odds.chance(0), "loss": odds.chance(-1)}
 
 
-def _data(found: Distribution) -> dict[str, Any]:
-    outcomes = {str(value): found.chance(value) for value in found.outcomes or found.weights}
+def _json_data(odds: Distribution) -> dict[str, Any]:
+    outcomes = {str(value): odds.chance(value) for value in odds.outcomes or odds.weights}
     whole = {
-        "reading": found.reading,
-        "notes": found.notes,
-        "label": found.label,
-        "mean": None if found.outcomes else found.mean,
+        "reading": odds.reading,
+        "notes": odds.notes,
+        "label": odds.label,
+        "mean": None if odds.outcomes else odds.mean,
         "outcomes": outcomes,
     }
-    return whole | _verdicts(found) if found.sides else whole
+    return whole | _verdicts(odds) if odds.sides else whole

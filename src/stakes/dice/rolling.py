@@ -22,7 +22,7 @@ _MOST_ROLLS = 20_000
 class Die(NamedTuple):
     value: int
     rolls: tuple[int, ...]
-    """More than one where it exploded onto itself."""
+    """The numbers that the die rolled: several, where it exploded onto itself."""
     rerolled: tuple[int, ...] = ()
     kept: bool = True
 
@@ -30,7 +30,7 @@ class Die(NamedTuple):
 class Handful(NamedTuple):
     label: str
     sides: int
-    """0 for dice with faces of their own, and subtotals."""
+    """The number of sides, or 0 for dice with faces of their own and for subtotals."""
     dice: tuple[Die, ...]
     counted: tuple[int, ...] = ()
     """The places of the dice that qualify, where dice are counted."""
@@ -62,37 +62,40 @@ class Roller:
                 return -self.total(inner)
             case Chain(first, rest):
                 total = self.total(first)
-                for operator, each in rest:
-                    total = OPERATIONS[operator](total, self.total(each))
+                for operator, operand in rest:
+                    total = OPERATIONS[operator](total, self.total(operand))
                 return total
             case Dice() | Pool() | Subtotals():
                 return sum(map(expression.selection.worth, self.faces(expression)))
         raise TypeError("a name has no value yet")
 
-    def faces(self, it: Dice | Pool | Subtotals) -> tuple[int, ...]:
-        """Those that are kept, highest first."""
-        if isinstance(it, Subtotals):
-            totals = tuple(Die(total, (total,)) for total in map(self.total, it.parts))
-            return self.select([Handful("totals", 0, totals)], it.selection)
-        parts = it.parts if isinstance(it, Pool) else (it,)
-        return self.select(list(map(self.throw, parts)), it.selection)
+    def faces(self, roll: Dice | Pool | Subtotals) -> tuple[int, ...]:
+        """Roll the dice, and return the faces that are kept, highest first."""
+        if isinstance(roll, Subtotals):
+            totals = tuple(Die(total, (total,)) for total in map(self.total, roll.parts))
+            return self.select([Handful("totals", 0, totals)], roll.selection)
+        parts = roll.parts if isinstance(roll, Pool) else (roll,)
+        return self.select(list(map(self.throw, parts)), roll.selection)
 
     def throw(self, dice: Dice) -> Handful:
         number = self.total(dice.number)
         sides = None if dice.sides is None else self.total(dice.sides)
-        thrown, faces = list[Die](), dice.faces(sides)
+        thrown: list[Die] = []
+        faces = dice.faces(sides)
         for first in self.draw(number, faces):
             chain = list(self.chain(dice, faces, first))
             if dice.explosion == "!!":
                 rolls = tuple(die.value for die in chain)
-                chain = [Die(sum(rolls), rolls, tuple(f for die in chain for f in die.rerolled))]
+                chain = [
+                    Die(sum(rolls), rolls, tuple(face for die in chain for face in die.rerolled))
+                ]
             thrown += chain
         return Handful(f"{number}d{sides or wording.own_faces(dice)}", sides or 0, tuple(thrown))
 
     def chain(self, dice: Dice, faces: Sequence[int], first: int) -> Iterator[Die]:
         for explosions in range(self.depth + 1):
             rolls = self.draw(1, faces) if explosions else [first]
-            while dice.rerolled(rolls[-1]) and (dice.insistent or len(rolls) == 1):
+            while dice.rerolled(rolls[-1]) and (dice.rerolls_repeatedly or len(rolls) == 1):
                 rolls += self.draw(1, faces)
             yield Die(dice.bounded(rolls[-1]), (rolls[-1],), tuple(rolls[:-1]))
             if not dice.explodes(rolls[-1], faces):
@@ -107,15 +110,21 @@ class Roller:
         return list(self.source(number, faces)) if number else []
 
     def select(self, handfuls: list[Handful], selection: Selection) -> tuple[int, ...]:
-        places = [(n, place) for n, each in enumerate(handfuls) for place in range(len(each.dice))]
+        places = [
+            (index, place)
+            for index, handful in enumerate(handfuls)
+            for place in range(len(handful.dice))
+        ]
         places.sort(key=lambda at: -handfuls[at[0]].dice[at[1]].value)
         ranked = [places[rank] for rank in selection.window(len(places))]
         kept = set(ranked)
-        for n, handful in enumerate(handfuls):
+        for index, handful in enumerate(handfuls):
             dice = tuple(
-                d._replace(kept=(n, place) in kept) for place, d in enumerate(handful.dice)
+                die._replace(kept=(index, place) in kept) for place, die in enumerate(handful.dice)
             )
             worths = [selection.worth(die.value) * die.kept for die in dice]
-            counted = tuple(p for p, worth in enumerate(worths) if worth > 0 and selection.counting)
+            counted = tuple(
+                place for place, worth in enumerate(worths) if worth > 0 and selection.counting
+            )
             self.handfuls.append(handful._replace(dice=dice, counted=counted))
-        return tuple(handfuls[n].dice[place].value for n, place in ranked)
+        return tuple(handfuls[index].dice[place].value for index, place in ranked)

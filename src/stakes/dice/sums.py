@@ -16,10 +16,10 @@ def uniform(die: Weights) -> bool:
 
 def combine(left: Weights, right: Weights, operation: Callable[[int, int], int]) -> Weights:
     both: Weights = {}
-    for one, weight in left.items():
-        for other, other_weight in right.items():
-            value = operation(one, other)
-            both[value] = both.get(value, 0) + weight * other_weight
+    for left_value, left_weight in left.items():
+        for right_value, right_weight in right.items():
+            value = operation(left_value, right_value)
+            both[value] = both.get(value, 0) + left_weight * right_weight
     return both
 
 
@@ -32,7 +32,9 @@ def contest(one: Weights, other: Weights) -> tuple[int, int, int]:
     wins = ties = below = 0
     for value in sorted(one.keys() | other.keys()):
         mine, theirs = one.get(value, 0), other.get(value, 0)
-        wins, ties, below = wins + mine * below, ties + mine * theirs, below + theirs
+        wins += mine * below
+        ties += mine * theirs
+        below += theirs
     return wins, ties, sum(one.values()) * below - wins - ties
 
 
@@ -70,11 +72,14 @@ def repeated(die: Weights, times: int) -> Weights:
     else:
         ways = _of_any_faces([die.get(face, 0) for face in range(low, max(die) + 1, step)], times)
     weights = dict(zip(range(low * times, low * times + length * step, step), ways, strict=True))
-    return weights if all(ways) else {value: each for value, each in weights.items() if each}
+    return weights if all(ways) else {value: weight for value, weight in weights.items() if weight}
 
 
 def _of_equal_faces(sides: int, times: int, length: int, first: int) -> list[int]:
-    """Here die = (1 - x ** sides) / (1 - x), so three earlier weights are enough."""
+    """Return the weights of a sum of fair dice.
+
+    Here die = (1 - x ** sides) / (1 - x), so three earlier weights are enough.
+    """
     ways = [0] * sides + [first]
     reach, back = sides * (times + 1), times * (sides - 1) + sides + 1
     last, older = first, 0
@@ -95,6 +100,9 @@ def _of_any_faces(die: list[int], times: int) -> list[int]:
     rest = die[1:]
     scaled = [(times + 1) * place * weight for place, weight in enumerate(rest, 1)]
     for place in range(1, len(rest) * times + 1):
-        factors = (one - place * other for one, other in zip(scaled, rest, strict=True))
+        factors = (
+            scaled_weight - place * weight
+            for scaled_weight, weight in zip(scaled, rest, strict=True)
+        )
         ways.append(sum(map(mul, factors, reversed(ways))) // (place * die[0]))
     return ways

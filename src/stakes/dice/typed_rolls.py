@@ -17,7 +17,7 @@ from stakes.dice.rolling import Handful, Roller
 
 class Roll(NamedTuple):
     totals: tuple[int, ...]
-    """Two, for `A vs B`, and more for a repeat. An outcome has none."""
+    """The totals: two for `A vs B`, more for a repeat, and none for an outcome."""
     handfuls: tuple[Handful, ...]
     reading: str
     notes: tuple[str, ...]
@@ -35,11 +35,11 @@ def roll(expression: str, random: Random, depth: int = USUAL_DEPTH) -> Roll:
     if not rolls[1:]:
         return rolls[0]
     return Roll(
-        tuple(total for one in rolls for total in one.totals),
-        tuple(handful for one in rolls for handful in one.handfuls),
-        "; ".join(one.reading for one in rolls),
+        tuple(total for output in rolls for total in output.totals),
+        tuple(handful for output in rolls for handful in output.handfuls),
+        "; ".join(output.reading for output in rolls),
         (),
-        tuple(f"{one.label} {one.verdict}".strip() for one in rolls),
+        tuple(f"{output.label} {output.verdict}".strip() for output in rolls),
         "",
     )
 
@@ -52,9 +52,10 @@ def _roll(notation: Notation, random: Random, depth: int) -> Roll:
     if notation.is_plain:
         require_rollable(notation.sides * notation.repeats, depth)
     elif notation.may_have_a_gap:
-        with suppress(TooLarge):  # then a gap is refused only when a roll falls in it
+        with suppress(TooLarge):  # if so, a gap is refused only when a roll falls in it
             counting.count(notation, {}, depth, Work(MOST_WORK / 10))
-    totals, verdicts = list[int](), []
+    totals: list[int] = []
+    verdicts = []
     for _ in range(notation.repeats):
         rolled = rolling.roll(notation, {}, lambda _, *dice: roller.draw(*dice), depth)
         sides, outcome = rolled.require_an_outcome().totals, rolled.outcome
@@ -67,7 +68,8 @@ def _roll(notation: Notation, random: Random, depth: int) -> Roll:
     return Roll(tuple(totals), handfuls, reading, notes, tuple(verdicts), notation.label)
 
 
-def _verdict(one: int, other: int | None = None) -> str:
-    if other is None:
-        return str(one)
-    return f"{one} against {other}, a {'win' if one > other else 'loss' if one < other else 'tie'}"
+def _verdict(total: int, opposing: int | None = None) -> str:
+    if opposing is None:
+        return str(total)
+    result = "win" if total > opposing else "loss" if total < opposing else "tie"
+    return f"{total} against {opposing}, a {result}"

@@ -42,12 +42,12 @@ def notes(notation: Notation, depth: int) -> tuple[str, ...]:
     return (*notation.notes, limit) if notation.explodes else notation.notes
 
 
-def call(function: str, given: Sequence[Expression]) -> str:
-    said = [*map(_operand, given)]
+def call(function: str, arguments: Sequence[Expression]) -> str:
+    operands = [*map(_operand, arguments)]
     if function in ("min", "max"):
-        return f"the {'least' if function == 'min' else 'most'} of {listed(said)}"
-    forms = (it for it in _CALLS.get(function, ()) if it.count("{") == len(said))
-    return next(forms, f"{{}} {function} {{}}").format(*said)
+        return f"the {'least' if function == 'min' else 'most'} of {listed(operands)}"
+    forms = (form for form in _CALLS.get(function, ()) if form.count("{") == len(operands))
+    return next(forms, f"{{}} {function} {{}}").format(*operands)
 
 
 def words(expression: Expression) -> str:
@@ -60,18 +60,18 @@ def words(expression: Expression) -> str:
             return f"minus {_operand(inner)}"
         case Chain(first, rest):
             steps = (
-                f" {_OPERATORS[operator[0]]} {_operand(each)}{_ROUNDED.get(operator, '')}"
-                for operator, each in rest
+                f" {_OPERATORS[operator[0]]} {_operand(operand)}{_ROUNDED.get(operator, '')}"
+                for operator, operand in rest
             )
             return _operand(first) + "".join(steps)
         case Dice():
-            return _dice(expression) + _selected(expression.selection)
+            return _dice(expression) + _selection(expression.selection)
         case Pool(parts, selection):
-            return f"one pool of {listed(map(_operand, parts))}{_selected(selection)}"
+            return f"one pool of {listed(map(_operand, parts))}{_selection(selection)}"
         case Subtotals((only,), Selection((), Condition() as wanted)):
             return f"1 if {_operand(only)} comes to {_faces(wanted)}, or else 0"
         case Subtotals(parts, selection):
-            return f"the totals of {listed(map(_operand, parts))}{_selected(selection)}"
+            return f"the totals of {listed(map(_operand, parts))}{_selection(selection)}"
 
 
 def own_faces(dice: Dice) -> str:
@@ -82,34 +82,34 @@ def own_faces(dice: Dice) -> str:
 
 
 def _operand(expression: Expression) -> str:
-    said = words(expression)
-    simple = isinstance(expression, int | Dice) and "," not in said
-    return said if simple or " " not in said else f"({said})"
+    text = words(expression)
+    simple = isinstance(expression, int | Dice) and "," not in text
+    return text if simple or " " not in text else f"({text})"
 
 
 def _dice(dice: Dice) -> str:
     noun = "die" if dice.number == 1 else "dice"
     if dice.sides is None and dice.own_faces == FUDGE:
-        said = f"{_operand(dice.number)} Fudge {noun} (−1, 0 or +1)"
+        text = f"{_operand(dice.number)} Fudge {noun} (−1, 0 or +1)"
     elif dice.sides is None:
-        said = f"{_operand(dice.number)} {noun} with the faces {own_faces(dice)}"
+        text = f"{_operand(dice.number)} {noun} with the faces {own_faces(dice)}"
     else:
         sides = _operand(dice.sides) if isinstance(dice.sides, int) else f"({words(dice.sides)})"
         number = dice.number if isinstance(dice.number, int) else f"({words(dice.number)})"
-        said = f"{number} {noun} of {sides} side{'s' * (dice.sides != 1)}"
+        text = f"{number} {noun} of {sides} {'side' if dice.sides == 1 else 'sides'}"
     if dice.rerolls:
-        how = "until it differs" if dice.insistent else "once"
-        said += f", rerolling {listed(map(_faces, dice.rerolls), 'or')} {how}"
-    said += "" if dice.least is None else f", each at least {dice.least}"
-    said += "" if dice.most is None else f", each at most {dice.most}"
+        how = "until it differs" if dice.rerolls_repeatedly else "once"
+        text += f", rerolling {listed(map(_faces, dice.rerolls), 'or')} {how}"
+    text += "" if dice.least is None else f", each at least {dice.least}"
+    text += "" if dice.most is None else f", each at most {dice.most}"
     if dice.explosion:
         onto = "into more dice" if dice.explosion == "!" else "onto the same die"
         faces = _faces(dice.explodes_on) if dice.explodes_on else "the top face"
-        said += f", exploding {onto} on {faces}"
-    return said
+        text += f", exploding {onto} on {faces}"
+    return text
 
 
-def _selected(selection: Selection) -> str:
+def _selection(selection: Selection) -> str:
     steps = [
         f"{'keeping' if keep.keeps else 'dropping'} the "
         f"{'highest' if keep.highest else 'lowest'} {keep.number}"

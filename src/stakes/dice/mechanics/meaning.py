@@ -13,7 +13,7 @@ from stakes.core.refusal import TooLarge
 from stakes.dice.expression import COMPARISONS, OPERATIONS, Selection, Step
 
 Faces = tuple[int, ...]
-"""Highest first."""
+"""The numbers that some dice show, highest first."""
 Value = Any
 """A number, some faces, or None for what comes of dividing by zero."""
 
@@ -24,7 +24,7 @@ class Reading:
     start: Any = 0
 
     def after(self, so_far: Any, face: int, dice: int) -> Any:
-        """With so many more dice, which show a lower face than any before."""
+        """Return the running value after so many more dice, of a lower face than any before."""
         raise NotImplementedError
 
     def is_settled(self, so_far: Any, face: int) -> bool:
@@ -34,8 +34,8 @@ class Reading:
     def value(self, so_far: Any) -> Value:
         return so_far
 
-    def of_so_many(self, dice: int) -> "Reading":
-        """The same, or one that is quicker for knowing how many dice there are."""
+    def for_pool_size(self, dice: int) -> "Reading":
+        """Return this reading, or one that is quicker for knowing how many dice there are."""
         return self
 
 
@@ -45,7 +45,9 @@ class Highest(Reading):
 
     def after(self, so_far: tuple[int, int], face: int, dice: int) -> tuple[int, int]:
         wanted = so_far[0]
-        return so_far if not wanted else (wanted - dice, 0) if wanted > dice else (0, face)
+        if not wanted:
+            return so_far
+        return (wanted - dice, 0) if wanted > dice else (0, face)
 
     def is_settled(self, so_far: tuple[int, int], face: int) -> bool:
         return not so_far[0]
@@ -66,7 +68,7 @@ class Lowest(Reading):
     def value(self, so_far: Faces) -> int:
         return so_far[0] if so_far and len(so_far) == self.place else 0
 
-    def of_so_many(self, dice: int) -> Reading:
+    def for_pool_size(self, dice: int) -> Reading:
         return Highest(dice + 1 - self.place if self.place > 0 else 0)
 
 
@@ -108,14 +110,14 @@ READINGS: dict[str, Callable[..., Reading]] = {
     "matches": Matches,
     "total": Total,
 }
-SIFTINGS = ("only", "cancel")
+FILTERS = ("only", "cancel")
 
 
 def reading(step: Step, numbers: Sequence[int]) -> Reading:
     return Total(step.of) if step.does == "total" else READINGS[step.does](*numbers)
 
 
-def sifted(does: str, face: int, dice: int, others: Sequence[int]) -> int:
+def dice_left(does: str, face: int, dice: int, others: Sequence[int]) -> int:
     """How many dice of a face are left. The others are its bounds, or the other pool's count."""
     if does == "cancel":
         return max(0, dice - others[0])
@@ -123,25 +125,26 @@ def sifted(does: str, face: int, dice: int, others: Sequence[int]) -> int:
 
 
 def work_out(step: Step, inputs: Sequence[Value]) -> Value:
-    if step.does in _CHOICES:
-        return None if inputs[0] is None else _CHOICES[step.does](*inputs)
+    if step.does in _SHORT_CIRCUITS:
+        return None if inputs[0] is None else _SHORT_CIRCUITS[step.does](*inputs)
     if None in inputs:
         return None
     if step.does in READINGS:
         return _read(reading(step, inputs[1:]), Counter(inputs[0]).items())
-    if step.does in SIFTINGS:
-        return _read(Whole(), _sift(step.does, *inputs))
+    if step.does in FILTERS:
+        return _read(Whole(), _filter_faces(step.does, *inputs))
     if step.does.startswith("/") and not inputs[1]:
         return None
-    if abs(value := int(_SUMS[step.does](*inputs))) > _LARGEST:
+    value = int(_ARITHMETIC[step.does](*inputs))
+    if abs(value) > _LARGEST:
         raise TooLarge("A result can have at most 15 digits, and this could have more.")
     return value
 
 
-def _sift(does: str, faces: Faces, *given: Value) -> Iterator[tuple[int, int]]:
+def _filter_faces(does: str, faces: Faces, *arguments: Value) -> Iterator[tuple[int, int]]:
     for face, dice in Counter(faces).items():
-        others = [given[0].count(face)] if does == "cancel" else given
-        yield face, sifted(does, face, dice, others)
+        others = [arguments[0].count(face)] if does == "cancel" else arguments
+        yield face, dice_left(does, face, dice, others)
 
 
 def _read(how: Reading, faces: Iterable[tuple[int, int]]) -> Value:
@@ -155,13 +158,13 @@ def _truth(value: Value) -> Value:
     return None if value is None else int(bool(value))
 
 
-_CHOICES: dict[str, Callable[..., Value]] = {
+_SHORT_CIRCUITS: dict[str, Callable[..., Value]] = {
     "if": lambda condition, then, otherwise: then if condition else otherwise,
-    "and": lambda one, other: _truth(other) if one else 0,
-    "or": lambda one, other: 1 if one else _truth(other),
+    "and": lambda left, right: _truth(right) if left else 0,
+    "or": lambda left, right: 1 if left else _truth(right),
 }
-"""These look no further than they must, so that `if(n = 0, 0, 6 / n)` divides by no zero."""
-_SUMS: dict[str, Callable[..., int]] = {
+"""The steps that look no further than they must: `if(n = 0, 0, 6 / n)` divides by no zero."""
+_ARITHMETIC: dict[str, Callable[..., int]] = {
     **OPERATIONS,
     **COMPARISONS,
     "min": min,

@@ -16,7 +16,7 @@ BY_ZERO = "This may divide by zero."
 CLOSE_THE_GAP = "Add one, or end with a line such as “miss: otherwise”."
 
 DiceSource = Callable[[int, int, Sequence[int]], Sequence[int]]
-"""Gives so many dice with these faces, for the step at this place."""
+"""A function that gives so many dice with these faces, for the step at this place."""
 
 
 class Rolled(NamedTuple):
@@ -26,7 +26,7 @@ class Rolled(NamedTuple):
 
     @property
     def totals(self) -> tuple[int, ...]:
-        return tuple(self.values[it] for it in self.notation.results)
+        return tuple(self.values[place] for place in self.notation.results)
 
     @property
     def outcome(self) -> str:
@@ -35,15 +35,15 @@ class Rolled(NamedTuple):
     @property
     def named(self) -> dict[str, int]:
         """The number that each of its names came to."""
-        return {name: self.values[it] or 0 for name, it in self.notation.names.items()}
+        return {name: self.values[place] or 0 for name, place in self.notation.names.items()}
 
     def require_an_outcome(self) -> "Rolled":
         if None in self.totals:
             raise Malformed(BY_ZERO, "zero")
         if self.notation.outcomes and self.totals == (GAP,):
             shown = (
-                f"{it.label} shows {', '.join(str(die.value) for die in it.dice[:30])}"
-                for it in self.handfuls[:6]
+                f"{handful.label} shows {', '.join(str(die.value) for die in handful.dice[:30])}"
+                for handful in self.handfuls[:6]
             )
             when = f" when {listed(shown)}" if self.handfuls else ""
             raise Malformed(f"No outcome holds{when}. {CLOSE_THE_GAP}", "gap")
@@ -51,19 +51,22 @@ class Rolled(NamedTuple):
 
 
 def roll(notation: Notation, given: Mapping[str, int], source: DiceSource, depth: int) -> Rolled:
-    values, roller = constants(notation.steps, given), Roller(partial(source, 0), depth)
+    values = constants(notation.steps, given)
+    roller = Roller(partial(source, 0), depth)
     for place, step in enumerate(notation.steps):
         if step.does == "roll":
-            _require_rollable(rolled := bound(step, values), depth)
-            roller.source, first = partial(source, place), len(roller.handfuls)
+            rolled = bind_names(step, values)
+            _require_rollable(rolled, depth)
+            roller.source = partial(source, place)
+            first = len(roller.handfuls)
             values[place] = roller.faces(rolled)
             roller.handfuls[first:] = [
-                it._replace(label=step.name or it.label)
-                for it in roller.handfuls[first:]
-                if it.dice and it.label != "totals"
+                handful._replace(label=step.name or handful.label)
+                for handful in roller.handfuls[first:]
+                if handful.dice and handful.label != "totals"
             ]
         elif place not in values:
-            values[place] = work_out(step, [values[it] for it in step.inputs])
+            values[place] = work_out(step, [values[earlier] for earlier in step.inputs])
     return Rolled(notation, values, tuple(roller.handfuls))
 
 
@@ -73,14 +76,14 @@ def constants(steps: Sequence[Step], given: Mapping[str, int]) -> dict[int, Valu
     for place, step in enumerate(steps):
         if step.does in ("number", "given"):
             values[place] = given[step.of] if step.does == "given" else step.of
-        elif step.does != "roll" and all(it in values for it in step.inputs):
-            values[place] = work_out(step, [values[it] for it in step.inputs])
+        elif step.does != "roll" and all(earlier in values for earlier in step.inputs):
+            values[place] = work_out(step, [values[earlier] for earlier in step.inputs])
     return values
 
 
-def bound(step: Step, values: Mapping[int, Value]) -> Dice | Pool | Subtotals:
+def bind_names(step: Step, values: Mapping[int, Value]) -> Dice | Pool | Subtotals:
     """A roll, with numbers in place of its names."""
-    if any(values[it] is None for it in step.inputs):
+    if any(values[earlier] is None for earlier in step.inputs):
         raise Malformed(BY_ZERO, "zero")
     rolled: Dice | Pool | Subtotals = step.of
     return changed(Ref, rolled, lambda ref: values[ref.step]) if step.inputs else rolled

@@ -17,10 +17,10 @@ from stakes.dice.expression import (
     Step,
     Subtotals,
     changed,
-    holds_a,
+    contains,
     parts_of,
 )
-from stakes.dice.mechanics.meaning import READINGS, SIFTINGS
+from stakes.dice.mechanics.meaning import FILTERS, READINGS
 
 GAP = -1
 """The result where no outcome holds."""
@@ -32,8 +32,8 @@ FUNCTIONS = {
     "only": (range(2, 4), "only(pool, 6) or only(pool, 1, 3)"),
     "cancel": (range(2, 3), "cancel(pool, other)"),
     "if": (range(3, 4), "if(condition, 1, 0)"),
-    **{it: (range(1, 100), f"{it}(1d6, 3)") for it in ("min", "max")},
-    **{it: (range(1, 2), f"{it}(1d6/2)") for it in ("abs", "floor", "ceil", "round")},
+    **{name: (range(1, 100), f"{name}(1d6, 3)") for name in ("min", "max")},
+    **{name: (range(1, 2), f"{name}(1d6/2)") for name in ("abs", "floor", "ceil", "round")},
 }
 """How many things each takes, and an example."""
 
@@ -53,49 +53,51 @@ class Steps:
         is_dice = isinstance(value, Dice | Pool) or (isinstance(value, Ref) and value.is_dice)
         is_dice |= isinstance(value, Subtotals) and len(value.parts) > 1
         ref = Ref(self.dice(value) if is_dice else self.number(value), name, is_dice)
-        self.steps[first:] = [it._replace(name=name) for it in self.steps[first:]]
+        self.steps[first:] = [step._replace(name=name) for step in self.steps[first:]]
         self.names[name.casefold()] = ref
         return ref
 
-    def call(self, function: str, *given: Expression, said: bool = True) -> Ref:
+    def call(self, function: str, *arguments: Expression, worded: bool = True) -> Ref:
         takes, example = FUNCTIONS.get(function, (range(1, 3), ""))
-        if len(given) not in takes:
+        if len(arguments) not in takes:
             raise Malformed(f"{function} is written as in {example}")
-        if function in ("min", "max") and len(given) == 1:
+        if function in ("min", "max") and len(arguments) == 1:
             function = "lowest" if function == "min" else "highest"
-        pools = 2 if function == "cancel" else int(function in (*READINGS, *SIFTINGS))
-        inputs = (*map(self.dice, given[:pools]), *map(self.number, given[pools:]))
-        words = wording.call(function, given) if said else ""
-        return Ref(self._add(Step(function, inputs)), words, function in SIFTINGS)
+        pools = 2 if function == "cancel" else int(function in (*READINGS, *FILTERS))
+        inputs = (*map(self.dice, arguments[:pools]), *map(self.number, arguments[pools:]))
+        words = wording.call(function, arguments) if worded else ""
+        return Ref(self._add(Step(function, inputs)), words, function in FILTERS)
 
-    def number(self, it: Expression) -> int:
+    def number(self, expression: Expression) -> int:
         """The step that gives its value."""
-        match it:
+        match expression:
             case int():
-                return self._add(Step("number", (), it))
+                return self._add(Step("number", (), expression))
             case Ref(step, name, is_dice=False):
                 return self.given(name).step if step == _UNUSED else step
-            case Negated(inner) if _is_formula(it):
+            case Negated(inner) if _is_formula(expression):
                 return self._add(Step("-", (self.number(0), self.number(inner))))
-            case Chain(first, rest) if _is_formula(it):
+            case Chain(first, rest) if _is_formula(expression):
                 total = self.number(first)
-                for operator, each in rest:
-                    total = self._add(Step(operator, (total, self.number(each))))
+                for operator, operand in rest:
+                    total = self._add(Step(operator, (total, self.number(operand))))
                 return total
-        pool = self.dice(Subtotals((it,), Selection()) if isinstance(it, Chain | Negated) else it)
+        if isinstance(expression, Chain | Negated):
+            expression = Subtotals((expression,), Selection())
+        pool = self.dice(expression)
         rolled = self.steps[pool].of
         return self._add(Step("total", (pool,), rolled.selection if rolled else Selection()))
 
-    def dice(self, it: Expression) -> int:
+    def dice(self, expression: Expression) -> int:
         """The step that gives its faces."""
-        if isinstance(it, Ref) and it.is_dice:
-            return it.step
-        if not isinstance(it, Dice | Pool | Subtotals):
+        if isinstance(expression, Ref) and expression.is_dice:
+            return expression.step
+        if not isinstance(expression, Dice | Pool | Subtotals):
             raise Malformed(
-                f"{quoted(wording.words(it))} is a number, and this reads dice. Name the dice "
-                "alone, or pool them, as in {2d6+1d8}"
+                f"{quoted(wording.words(expression))} is a number, and this reads dice. Name the "
+                "dice alone, or pool them, as in {2d6+1d8}"
             )
-        rolled = changed(Ref, it, lambda ref: Ref(self.number(ref), ref.words))
+        rolled = changed(Ref, expression, lambda ref: Ref(self.number(ref), ref.words))
         self.steps.append(Step("roll", tuple(ref.step for ref in parts_of(Ref, rolled)), rolled))
         return len(self.steps) - 1
 
@@ -107,20 +109,30 @@ class Steps:
         outcomes: tuple[str, ...] = (),
         in_lines: bool = False,
     ) -> Notation:
-        is_plain = not (self.steps or in_lines or holds_a(Ref, tuple(sides)))
+        is_plain = not (self.steps or in_lines or contains(Ref, tuple(sides)))
         results = tuple(map(self.number, sides))
         names = {
-            name: self.number(it) for name, it in self.names.items() if it != Ref(_UNUSED, name)
+            name: self.number(expression)
+            for name, expression in self.names.items()
+            if expression != Ref(_UNUSED, name)
         }
-        explodes = any(it.explosion for it in parts_of(Dice, tuple(self.steps)))
-        told = tuple(dict.fromkeys(notes))
+        explodes = any(dice.explosion for dice in parts_of(Dice, tuple(self.steps)))
+        distinct_notes = tuple(dict.fromkeys(notes))
         steps = tuple(self.steps)
         return Notation(
-            tuple(sides), reading, told, explodes, steps, results, is_plain, names, outcomes
+            tuple(sides),
+            reading,
+            distinct_notes,
+            explodes,
+            steps,
+            results,
+            is_plain,
+            names,
+            outcomes,
         )
 
     def _add(self, step: Step) -> int:
-        """What is worked out twice is one step."""
+        """Return a step's place, adding it if it is new. What is worked out twice is one step."""
         if step not in self._places:
             self._places[step] = len(self.steps)
             self.steps.append(step)
@@ -131,5 +143,5 @@ _UNUSED = -1
 """The step of a given name, until a formula uses it."""
 
 
-def _is_formula(it: Expression) -> bool:
-    return holds_a(Ref, it) or not holds_a(Dice, it)
+def _is_formula(expression: Expression) -> bool:
+    return contains(Ref, expression) or not contains(Dice, expression)

@@ -26,63 +26,73 @@ class KeptDice(NamedTuple):
 
 def sweep(
     pools: Sequence[KeptDice],
-    sift: Callable[[int, Left], list[int]],
+    filter_dice: Callable[[int, Left], list[int]],
     readings: Sequence[Reading],
     work: Work,
 ) -> Joint:
-    """`sift` takes a face and how many of each pool show it, and says what each reading sees."""
+    """Return the ways for the readings to come out together.
+
+    `filter_dice` takes a face and how many of each pool show it, and says what each reading sees.
+    """
     dice = [die for pool in pools for die, _ in pool.kinds]
     numbers = tuple(number for pool in pools for _, number in pool.kinds)
     below = [sum(die.values()) for die in dice]
     cost = (
         2
         + len(readings)
-        + sum(n * b.bit_length() for n, b in zip(numbers, below, strict=True)) / 500
+        + sum(number * ways.bit_length() for number, ways in zip(numbers, below, strict=True)) / 500
     )
 
     ends = [0, *accumulate(len(pool.kinds) for pool in pools)]
     spans = list(map(slice, ends, ends[1:]))
     # Most pools are of one kind of die and keep them all, so what falls is what is seen.
-    is_plain = all(len(it.kinds) == 1 and len(it.kept) == it.kinds[0][1] for it in pools)
+    is_plain = all(len(pool.kinds) == 1 and len(pool.kept) == pool.kinds[0][1] for pool in pools)
 
     def falls(face: int, left: Left) -> Iterator[tuple[Left, Left, int]]:
-        """Each way for some of those left to show this face: the rest, those kept, its weight."""
-        some = choices(face, left)
+        """Yield each way for those left to show this face: the rest, those kept, and its weight."""
+        ranges = choices(face, left)
         weights = [
-            [comb(has, n) * die.get(face, 0) ** n for n in each]
-            for die, has, each in zip(dice, left, some, strict=True)
+            [comb(remaining, number) * die.get(face, 0) ** number for number in counts]
+            for die, remaining, counts in zip(dice, left, ranges, strict=True)
         ]
-        rests = [[has - n for n in each] for has, each in zip(left, some, strict=True)]
-        showing: Iterator[Left] = product(*some)
+        rests = [
+            [remaining - number for number in counts]
+            for remaining, counts in zip(left, ranges, strict=True)
+        ]
+        showing: Iterator[Left] = product(*ranges)
         if not is_plain:
-            fallen = [sum(numbers[it]) - sum(left[it]) for it in spans]
-            by_pool = ([sum(each[it]) for it in spans] for each in showing)
-            showing = (tuple(map(_kept, pools, fallen, each)) for each in by_pool)
+            fallen = [sum(numbers[span]) - sum(left[span]) for span in spans]
+            by_pool = ([sum(counts[span]) for span in spans] for counts in showing)
+            showing = (tuple(map(_kept_dice, pools, fallen, counts)) for counts in by_pool)
         return zip(product(*rests), showing, map(prod, product(*weights)), strict=True)
 
     def choices(face: int, left: Left) -> list[range]:
         return [
-            range(has * (not rest), has + 1) if face in die else range(1)
-            for die, has, rest in zip(dice, left, below, strict=True)
+            range(remaining * (not rest), remaining + 1) if face in die else range(1)
+            for die, remaining, rest in zip(dice, left, below, strict=True)
         ]
 
-    states: dict[Left, Joint] = {numbers: {tuple(it.start for it in readings): 1}}
+    states: dict[Left, Joint] = {numbers: {tuple(reading.start for reading in readings): 1}}
     done: Joint = {}
-    settled, valued = [it.is_settled for it in readings], [it.value for it in readings]
+    settled = [reading.is_settled for reading in readings]
+    valued = [reading.value for reading in readings]
     for face in sorted({face for die in dice for face in die}, reverse=True) or [0]:
         below = [rest - die.get(face, 0) for rest, die in zip(below, dice, strict=True)]
-        sizes = (prod(map(len, choices(face, n))) * (len(it) + 3) for n, it in states.items())
+        sizes = (
+            prod(map(len, choices(face, left))) * (len(cases) + 3) for left, cases in states.items()
+        )
         work.spend(sum(sizes) * cost / 2)
         reached: dict[Left, Joint] = {}
         for left, cases in states.items():
             for after, kept, ways in falls(face, left):
-                seen = sift(face, kept)
+                seen = filter_dice(face, kept)
                 _advance(cases, reached.setdefault(after, {}), readings, face, seen, ways)
         states = {}
         for left, cases in reached.items():
-            rest, over = prod(map(pow, below, left)), not any(left)
+            rest = prod(map(pow, below, left))
+            all_fallen = not any(left)
             for so_far, ways in cases.items():
-                if over or all(map(call, settled, so_far, repeat(face))):
+                if all_fallen or all(map(call, settled, so_far, repeat(face))):
                     values = tuple(map(call, valued, so_far))
                     done[values] = done.get(values, 0) + ways * rest
                 else:
@@ -92,18 +102,18 @@ def sweep(
     return done
 
 
-def _kept(pool: KeptDice, fallen: int, showing: int) -> int:
+def _kept_dice(pool: KeptDice, fallen: int, showing: int) -> int:
     return max(0, min(fallen + showing, pool.kept.stop) - max(fallen, pool.kept.start))
 
 
 def _advance(
     cases: Joint, into: Joint, readings: Sequence[Reading], face: int, seen: list[int], ways: int
 ) -> None:
-    changing = [(place, readings[place].after, n) for place, n in enumerate(seen) if n]
+    changing = [(place, readings[place].after, dice) for place, dice in enumerate(seen) if dice]
     for so_far, weight in cases.items():
         if changing:
             now = list(so_far)
-            for place, after, n in changing:
-                now[place] = after(now[place], face, n)
+            for place, after, dice in changing:
+                now[place] = after(now[place], face, dice)
             so_far = tuple(now)
         into[so_far] = into.get(so_far, 0) + weight * ways

@@ -25,7 +25,7 @@ from stakes.dice.expression import (
     Ref,
     Selection,
     Subtotals,
-    holds_a,
+    contains,
 )
 from stakes.dice.mechanics.steps import FUNCTIONS, Steps
 from stakes.dice.reading import doubts
@@ -39,7 +39,8 @@ _ROUNDINGS = {"floor": "/", "ceil": "/up", "round": "/nearest"}
 class Formula(DiceReader):
     def __init__(self, text: str, steps: Steps, in_a_mechanic: bool = False) -> None:
         super().__init__(text, steps.names)
-        self.steps, self.in_a_mechanic, self.brackets = steps, in_a_mechanic, 0
+        self.steps, self.in_a_mechanic = steps, in_a_mechanic
+        self.brackets = 0
 
     def whole(self, versus: bool = True) -> tuple[Expression, ...]:
         sides = [self.either()]
@@ -54,58 +55,67 @@ class Formula(DiceReader):
         return tuple(sides)
 
     def either(self) -> Expression:
-        found = self.both()
+        expression = self.both()
         while self.take("$or"):
             if isinstance(other := self.both(), int):
                 self.notes.append(
                     f"“or {other}” tests nothing. Write each test in full, as in aa = 5 or aa = 6."
                 )
-            found = self.logic("or", found, other)
-        return found
+            expression = self.logic("or", expression, other)
+        return expression
 
     def both(self) -> Expression:
-        found = self.comparison()
+        expression = self.comparison()
         while self.take("$and"):
-            found = self.logic("and", found, self.comparison())
-        return found
+            expression = self.logic("and", expression, self.comparison())
+        return expression
 
-    def logic(self, word: str, *given: Expression) -> Expression:
+    def logic(self, word: str, *tests: Expression) -> Expression:
         """Join tests. A bare total is nearly always true, so it was meant as something else."""
-        if any(map(_is_a_total, given)) or not (self.in_a_mechanic or any(map(_is_a_test, given))):
+        if any(map(_is_a_total, tests)) or not (self.in_a_mechanic or any(map(_is_a_test, tests))):
             advice = (
                 f"“{word}” joins tests, as in (2d6)>=7 {word.replace('not', 'and not')} 1d4=4. To "
                 "add, write +. If the words only name the roll, put them after a #"
             )
-            self.notes.append(f"{advice}.") if self.in_a_mechanic else self.fail(advice)
-        return self.steps.call(word, *given)
+            if not self.in_a_mechanic:
+                self.fail(advice)
+            self.notes.append(f"{advice}.")
+        return self.steps.call(word, *tests)
 
     def comparison(self) -> Expression:
         nots = 0
         while self.take("$not"):
             nots += 1
-        found = self.sum()
+        expression = self.sum()
         unequal = (self.next, self.ahead(1)) == ("!", "=") and self.take("!")
         if sign := self.take(*COMPARISONS, "<>"):
-            sign, other = "<>" if unequal else sign, self.sum()
-            if isinstance(other, int) and not holds_a(Ref, found) and holds_a(Dice, found):
-                found = Subtotals((found,), Selection((), Condition(sign, other)))
+            sign = "<>" if unequal else sign
+            other = self.sum()
+            if (
+                isinstance(other, int)
+                and not contains(Ref, expression)
+                and contains(Dice, expression)
+            ):
+                expression = Subtotals((expression,), Selection((), Condition(sign, other)))
             else:
-                found = self.steps.call(sign, found, other)
-        for _ in range(nots and 2 - nots % 2):
-            found = self.logic("not", found)
-        return found
+                expression = self.steps.call(sign, expression, other)
+        for _ in range(nots and 2 - nots % 2):  # an odd number is as one, and an even as two
+            expression = self.logic("not", expression)
+        return expression
 
     def sum(self) -> Expression:
-        start, terms = self.at, []
+        start = self.at
+        terms = []
 
         def term() -> Expression:
-            begins, found = self.at, self.chain(self.signed, "*", "/", "x")
-            terms.append(doubts.Term(found, self.since(begins)))
-            return found
+            begins = self.at
+            expression = self.chain(self.signed, "*", "/", "x")
+            terms.append(doubts.Term(expression, self.since(begins)))
+            return expression
 
-        found = self.chain(term, "+", "-")
+        expression = self.chain(term, "+", "-")
         self.notes += doubts.about_a_sum(terms, self.since(start))
-        return found
+        return expression
 
     def chain(self, operand: Callable[[], Expression], *operators: str) -> Expression:
         first, rest = operand(), []
@@ -134,7 +144,9 @@ class Formula(DiceReader):
             return Dice(number, None, own_faces=self.own_faces())
         if fixed := self.take("%", "f"):
             return Dice(number, 100 if fixed == "%" else None)
-        hint = "Give the sides, as in 3d6" + ", or 1d(name)" * bool(self.steps.names)
+        hint = "Give the sides, as in 3d6"
+        if self.steps.names:
+            hint += ", or 1d(name)"
         return Dice(number, self.atom(hint))
 
     def atom(self, hint: str) -> Expression:
@@ -161,17 +173,18 @@ class Formula(DiceReader):
         parts = self.enclosed("}" if braces else ")")
         if not (braces or parts[1:] or (self.next in KEEPS and self.next != "d")):
             # In a formula, `(a + b) >= 7 + c` must compare with all that follows.
-            is_formula = self.in_a_mechanic or holds_a(Ref, parts[0])
+            is_formula = self.in_a_mechanic or contains(Ref, parts[0])
             selection = Selection() if is_formula else self.counted(Selection())
             return Subtotals((parts[0],), selection) if selection.counting else parts[0]
-        compares, selection = self.next in COMPARISONS, self.selection()
+        compares = self.next in COMPARISONS
+        selection = self.selection()
         if parts[1:] or (
             compares and selection.counting and self.is_one_total(parts[0], selection)
         ):
             return Subtotals(tuple(parts), selection)
         first, rest = parts[0] if isinstance(parts[0], Chain) else (parts[0], ())
         dice = [first, *(part if operator == "+" else None for operator, part in rest)]
-        plain = [each for each in dice if isinstance(each, Dice) and each.selection == Selection()]
+        plain = [part for part in dice if isinstance(part, Dice) and part.selection == Selection()]
         if len(plain) == len(dice) and (selection != Selection() or self.in_a_mechanic):
             return Pool(tuple(plain), selection)
         if selection != Selection():
@@ -204,9 +217,9 @@ class Formula(DiceReader):
         word, start, names = self.word, self.at, self.steps.names
         if word in FUNCTIONS and self.ahead(1) == "(":
             self.at += 1
-            given = self.enclosed(")")
+            arguments = self.enclosed(")")
             try:
-                return self.call(word, given)
+                return self.call(word, arguments)
             except Malformed as refusal:
                 self.at = start
                 self.fail(refusal.detail.rstrip("."))
@@ -219,24 +232,27 @@ class Formula(DiceReader):
         self.at += 1
         return names[word]
 
-    def call(self, function: str, given: list[Expression]) -> Expression:
-        if function in _ROUNDINGS and not given[1:]:
-            return _rounded(given[0], function)
-        if function in ("min", "max") and given[1:] and not holds_a(Ref, tuple(given)):
-            return Subtotals(tuple(given), Selection((Keep(True, function == "max", 1),)))
-        return self.steps.call(function, *given)
+    def call(self, function: str, arguments: list[Expression]) -> Expression:
+        if function in _ROUNDINGS and not arguments[1:]:
+            return _rounded(arguments[0], function)
+        if function in ("min", "max") and arguments[1:] and not contains(Ref, tuple(arguments)):
+            return Subtotals(tuple(arguments), Selection((Keep(True, function == "max", 1),)))
+        return self.steps.call(function, *arguments)
 
 
 def _is_a_test(expression: Expression) -> bool:
-    return isinstance(expression, Ref) or holds_a(Condition, expression)
+    return isinstance(expression, Ref) or contains(Condition, expression)
 
 
 def _is_a_total(expression: Expression) -> bool:
-    return holds_a(Dice, expression) and not (_is_a_test(expression) or holds_a(Ref, expression))
+    return contains(Dice, expression) and not (_is_a_test(expression) or contains(Ref, expression))
 
 
 def _rounded(expression: Expression, function: str) -> Expression:
-    """With its one division rounded in this way. Adding whole numbers to that changes nothing."""
+    """Return the expression with its one division rounded by `function`.
+
+    Whole numbers may be added to the division, since that does not change the rounding.
+    """
 
     def divides(part: object) -> bool:
         return part == "/" or (isinstance(part, tuple) and any(map(divides, part)))

@@ -8,7 +8,7 @@ from stakes.core.refusal import Malformed, Refusal
 from stakes.core.text.names import match, tidy
 from stakes.core.text.words import listed, quoted
 from stakes.dice import wording
-from stakes.dice.expression import Dice, Expression, Notation, Pool, Ref, holds_a
+from stakes.dice.expression import Dice, Expression, Notation, Pool, Ref, contains
 from stakes.dice.mechanics.steps import FUNCTIONS, GAP, Steps
 from stakes.dice.reading.formulas import Formula
 from stakes.dice.reading.tokens import KEYWORDS
@@ -22,7 +22,7 @@ _MOST_LABEL = 100
 
 class LineFault(NamedTuple):
     line: int
-    """From 1."""
+    """The line's number, from 1."""
     cause: str
 
 
@@ -44,7 +44,7 @@ def why_no_name(name: str) -> str:
 
 def is_a_mechanic(text: str) -> bool:
     lines = [line for _, line in _lines(text)]
-    defined = (found[1] for line in lines if (found := _DEFINITION.fullmatch(line)))
+    defined = (definition[1] for line in lines if (definition := _DEFINITION.fullmatch(line)))
     naming = any(
         not _LIKE_DICE.fullmatch(name) and (lines[1:] or " " not in name) for name in defined
     )
@@ -52,8 +52,13 @@ def is_a_mechanic(text: str) -> bool:
 
 
 def read(text: str, given: Iterable[str] = (), swept: str = "") -> Notation:
-    """The `given` names get their values later, and so does a `swept` one that a line defines."""
-    reader, faults, lines = _Reader(given, swept), [], [*_lines(text)]
+    """Return a mechanic's notation, or raise `Unsound` with every line's fault.
+
+    The `given` names get their values later, and so does a `swept` one that a line defines.
+    """
+    reader = _Reader(given, swept)
+    lines = [*_lines(text)]
+    faults = []
     for place, (number, line) in enumerate(lines, 1):
         try:
             reader.take(line, is_last=place == len(lines))
@@ -72,44 +77,48 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 
 class _Reader:
     def __init__(self, given: Iterable[str], swept: str) -> None:
-        self.steps, self.swept = Steps(given), swept.casefold()
+        self.steps = Steps(given)
+        self.swept = swept.casefold()
         self.outcomes: list[tuple[str, Expression]] = []
         self.result: Expression = 0
-        self.is_closed, self.outcomes_rolling = False, 0
+        self.is_closed = False
+        self.outcomes_rolling = 0
         self.notes: list[str] = []
-        self.said: list[str] = []
+        self.clauses: list[str] = []
 
     def take(self, line: str, is_last: bool) -> None:
         label, colon, condition = line.rpartition(":")
-        found = _DEFINITION.fullmatch(line)
+        definition = _DEFINITION.fullmatch(line)
         if colon:
             self.outcome(tidy(label), condition.strip())
-        elif found and not (is_last and found[1].casefold() in self.steps.names):
-            self.define(found[1], found[2].strip())
+        elif definition and not (is_last and definition[1].casefold() in self.steps.names):
+            self.define(definition[1], definition[2].strip())
         elif self.outcomes or not is_last:
-            known = found and "is named already. Each name is given once"
+            known = definition and "is named already. Each name is given once"
             cause = known or "does nothing. Name it, as in pool = 3d6, or make it an outcome"
-            raise Malformed(f"{quoted(found[1] if found else line)} {cause}.")
+            raise Malformed(f"{quoted(definition[1] if definition else line)} {cause}.")
         else:
             self.result = self.formula(line)
-            self.said.append(f"the result is {wording.words(self.result)}")
+            self.clauses.append(f"the result is {wording.words(self.result)}")
 
     def formula(self, text: str) -> Expression:
         formula = Formula(spelt_out(text, self.steps.names), self.steps, in_a_mechanic=True)
-        (found,) = formula.whole(versus=False)
+        (expression,) = formula.whole(versus=False)
         self.notes += formula.notes
-        return found
+        return expression
 
     def define(self, name: str, text: str) -> None:
-        if why := why_no_name(name) or "is named already" * (name.casefold() in self.steps.names):
+        if why := why_no_name(name):
             raise Malformed(f"The name {quoted(name)} {why}.")
+        if name.casefold() in self.steps.names:
+            raise Malformed(f"The name {quoted(name)} is named already.")
         try:
             value = self.steps.given(name) if name.casefold() == self.swept else self.formula(text)
         except Refusal:
             self.steps.name(name, Dice(1, 1))  # so that later lines are not blamed for it too
             raise
         if name.casefold() != self.swept:
-            self.said.append(f"{name} is {wording.words(value)}")
+            self.clauses.append(f"{name} is {wording.words(value)}")
         self.result = self.steps.name(name, value)
 
     def outcome(self, label: str, text: str) -> None:
@@ -120,7 +129,7 @@ class _Reader:
         self.is_closed = text.lower() in ("otherwise", "else")
         before = len(self.steps.steps)
         condition = 1 if self.is_closed else self.formula(text)
-        self.outcomes_rolling += holds_a(Dice, (condition, *self.steps.steps[before:]))
+        self.outcomes_rolling += contains(Dice, (condition, *self.steps.steps[before:]))
         if self.outcomes_rolling > 1:
             self.notes.append(
                 "Each outcome rolls its own dice afresh. To read one roll, name it on a first "
@@ -134,11 +143,17 @@ class _Reader:
         self.outcomes.append((match(label, dict(self.outcomes)) or label, condition))
 
     def notation(self) -> Notation:
-        labels, result = tuple(dict(self.outcomes)), GAP if self.outcomes else self.result
+        labels = tuple(dict(self.outcomes))
+        result = GAP if self.outcomes else self.result
         tested = [(label, self.steps.number(condition)) for label, condition in self.outcomes]
         for label, condition in reversed(tested):
-            result = self.steps.call("if", Ref(condition), labels.index(label), result, said=False)
-        said = [*self.said, *([f"the first that holds of {listed(labels)}"] if labels else [])]
+            result = self.steps.call(
+                "if", Ref(condition), labels.index(label), result, worded=False
+            )
+        clauses = [
+            *self.clauses,
+            *([f"the first that holds of {listed(labels)}"] if labels else []),
+        ]
         return self.steps.notation(
-            (result,), "; ".join(said), self.notes, labels, in_lines=True
+            (result,), "; ".join(clauses), self.notes, labels, in_lines=True
         )._replace(may_have_a_gap=bool(labels) and not self.is_closed)

@@ -12,7 +12,7 @@ from stakes.dice.expression import Condition, Dice, Keep, Selection
 from stakes.dice.reading.tokens import COMPARISONS, KEEPS, Tokens
 
 MOST_FACES = 1_000
-_FACES = "List whole numbers as the faces, as in d{0,0,1,2} or d{0..9}"
+_FACES_HINT = "List whole numbers as the faces, as in d{0,0,1,2} or d{0..9}"
 _REROLLS = ("r", "ro", "rr")
 
 
@@ -35,16 +35,18 @@ class DiceReader(Tokens):
         faces = list[int]()
         while not faces or self.take(","):
             first = last = self.face()
-            if self.take(".") and (self.take(".") or self.unexpected(_FACES)):
+            if self.take(".") and (self.take(".") or self.unexpected(_FACES_HINT)):
                 last = self.face()
             if not 0 <= last - first < MOST_FACES - len(faces):
                 self.fail(f"a die can list {MOST_FACES:,} faces, and a run of them goes upwards")
             faces += range(first, last + 1)
-        return tuple(sorted(faces)) if self.take("}") else self.unexpected(_FACES)
+        return tuple(sorted(faces)) if self.take("}") else self.unexpected(_FACES_HINT)
 
     def face(self) -> int:
         sign, number = self.take("+", "-"), self.number()
-        return self.unexpected(_FACES) if number is None else -number if sign == "-" else number
+        if number is None:
+            self.unexpected(_FACES_HINT)
+        return -number if sign == "-" else number
 
     def modified(self, dice: Dice, start: int) -> Dice:
         selection = Selection()
@@ -95,7 +97,7 @@ class DiceReader(Tokens):
         return dice._replace(explosion="!!" if word == "!!" else "!", explodes_on=faces)
 
     def reroll(self, dice: Dice) -> Dice:
-        if dice.rerolls and dice.insistent != (self.next == "rr"):
+        if dice.rerolls and dice.rerolls_repeatedly != (self.next == "rr"):
             self.fail("a die is rerolled either once (ro) or until it differs (rr), not both")
         word = self.take(*_REROLLS)
         condition = self.condition() or self.unexpected("Say which faces, as in ro1 or ro<=2")
@@ -104,13 +106,17 @@ class DiceReader(Tokens):
                 "“r” is read as “ro”, which rerolls once. Roll20 would reroll until the die "
                 "differs: for that, write “rr”."
             )
-        return dice._replace(rerolls=(*dice.rerolls, condition), insistent=word == "rr")
+        return dice._replace(rerolls=(*dice.rerolls, condition), rerolls_repeatedly=word == "rr")
 
     def counted(self, selection: Selection) -> Selection:
-        """With a count, if one comes next. A comparison with more than a number is of totals."""
+        """Return the selection with a count, if one comes next.
+
+        A comparison with more than a number is of totals, and is left unread.
+        """
         face = 1 + (self.ahead(1) == "-")
         literal = self.ahead(face).isdigit() and self.ahead(face + 1) != "d"
-        if not ((word := self.take("cs", "t")) or (self.next in COMPARISONS and literal)):
+        word = self.take("cs", "t")
+        if not (word or (self.next in COMPARISONS and literal)):
             return selection
         counting = self.condition(">=" if word == "t" else "=")
         failing = self.take("f") and self.condition("<=" if word == "t" else "=")
@@ -118,7 +124,7 @@ class DiceReader(Tokens):
             self.unexpected("Say which faces count, as in 10d10cs>=8")
         return selection._replace(counting=counting, failing=failing or None)
 
-    def condition(self, usual: str = "=") -> Condition | None:
+    def condition(self, default: str = "=") -> Condition | None:
         comparison = self.take(*COMPARISONS)
         rerolling = self.tokens[self.at - 1] in _REROLLS  # elsewhere it would subtract
         negative = (comparison or rerolling) and self.take("-")
@@ -131,4 +137,4 @@ class DiceReader(Tokens):
                 f"“{comparison}{number}” is read strictly. Roll20 would take in the {number}s as "
                 f"well: for that, write “{comparison}={number}”."
             )
-        return Condition(comparison or usual, number)
+        return Condition(comparison or default, number)

@@ -13,11 +13,15 @@ KEYWORDS = ("and", "or", "not", "otherwise")
 WORD = re.compile(r"(?<![\w)}%!])[^\W\d]\w*|(?<=[\d)])(?:and|or)\b", re.IGNORECASE)
 """Letters that do not hang on to dice."""
 
-_FIRST = r"vs|versus|k[hl]?|d[hl]?|r[or]?|cs|f"
-_LATER = r"min|max|m[ia]|ie|p[lh]|s[ad]?|[tex]"
-_PIECE = re.compile(rf"[0-9]+|vs\.|{_LATER}|{_FIRST}|!!?|=[<>]|<>|[<>=]=?|\S", re.IGNORECASE)
-_ALONE = re.compile(rf"(?:{_FIRST})++|i?e|x", re.IGNORECASE)
-_WITH_A_NUMBER = re.compile(rf"(?:{_LATER}|{_FIRST}|[0-9])++", re.IGNORECASE)
+_BARE_PIECES = r"vs|versus|k[hl]?|d[hl]?|r[or]?|cs|f"
+_NUMBERED_PIECES = r"min|max|m[ia]|ie|p[lh]|s[ad]?|[tex]"
+_PIECE = re.compile(
+    rf"[0-9]+|vs\.|{_NUMBERED_PIECES}|{_BARE_PIECES}|!!?|=[<>]|<>|[<>=]=?|\S", re.IGNORECASE
+)
+_NOTATION_ALONE = re.compile(rf"(?:{_BARE_PIECES})++|i?e|x", re.IGNORECASE)
+_NOTATION_WITH_A_NUMBER = re.compile(
+    rf"(?:{_NUMBERED_PIECES}|{_BARE_PIECES}|[0-9])++", re.IGNORECASE
+)
 _NUMBER_NEXT = re.compile(r" *[0-9<>=]")
 _SPELLINGS = dict.fromkeys("−‐‑‒–—―⁃⸺﹘➖˗", "-") | dict.fromkeys("×✕✖⋅∗", "*")
 _SPELLINGS |= {"➕": "+", "÷": "/", "≥": ">=", "≤": "<=", "≠": "<>"}
@@ -28,7 +32,10 @@ _SPELLINGS |= {"mi": "min", "ma": "max", "ie": "e", "pl": "dl", "ph": "dh", "sa"
 def is_notation(word: re.Match[str]) -> bool:
     """Whether a word is only pieces of dice notation, as `kh3` is and `ref` is not."""
     numbered = _NUMBER_NEXT.match(word.string, word.end()) or word[0][-1].isdigit()
-    return bool(_ALONE.fullmatch(word[0]) or (numbered and _WITH_A_NUMBER.fullmatch(word[0])))
+    return bool(
+        _NOTATION_ALONE.fullmatch(word[0])
+        or (numbered and _NOTATION_WITH_A_NUMBER.fullmatch(word[0]))
+    )
 
 
 def is_call(word: re.Match[str]) -> bool:
@@ -38,12 +45,15 @@ def is_call(word: re.Match[str]) -> bool:
 class Tokens:
     def __init__(self, text: str, names: Container[str]) -> None:
         self.text, self.at = text, 0
-        found = list(self._cut(names))
-        self.tokens = [token for token, _ in found] + [""]
-        self.places = [place for _, place in found] + [len(text)]
+        placed_tokens = list(self._tokenize(names))
+        self.tokens = [token for token, _ in placed_tokens] + [""]
+        self.places = [place for _, place in placed_tokens] + [len(text)]
 
-    def _cut(self, names: Container[str]) -> Iterator[tuple[str, int]]:
-        """A word that is no notation starts with “$”, so that no name is taken for a piece."""
+    def _tokenize(self, names: Container[str]) -> Iterator[tuple[str, int]]:
+        """Yield each token and its place.
+
+        A word that is no notation starts with “$”, so that no name is taken for a piece.
+        """
         at = 0
         while piece := _PIECE.search(self.text, at):
             word = WORD.match(self.text, piece.start())
@@ -87,8 +97,8 @@ class Tokens:
     def unexpected(self, hint: str) -> NoReturn:
         letters = re.compile(r"[^\W\d]{2,40}").match(self.text, self.places[self.at])
         token = letters[0] if letters else self.word or self.next
-        found = f"“{token}” cannot come here" if token.isprintable() else "a stray letter"
-        self.fail(f"{found if token else 'it ends too soon'}. {_HINTS.get(token.lower(), hint)}")
+        problem = f"“{token}” cannot come here" if token.isprintable() else "a stray letter"
+        self.fail(f"{problem if token else 'it ends too soon'}. {_HINTS.get(token.lower(), hint)}")
 
 
 _HINTS = {

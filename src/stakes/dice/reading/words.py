@@ -78,7 +78,7 @@ def spelt_out(text: str, names: Container[str] = ()) -> str:
 
 def require_only_a_label(words: str, roll: str) -> None:
     """Refuse words that may have been meant to change the roll."""
-    dice = found[0] if (found := _DICE.search(roll)) else "2d6"
+    dice = written_dice[0] if (written_dice := _DICE.search(roll)) else "2d6"
     for advice, pattern in _RULE_WORDS.items():
         if word := re.search(rf"(?<![\w-])(?:{pattern})(?![\w-])", words, re.IGNORECASE):
             raise _unclear(word[0], advice.format(dice=dice), f"{dice} # {words}")
@@ -106,9 +106,9 @@ def _as_dice(die: re.Match[str]) -> str:
 
 
 def _as_a_keep(phrase: re.Match[str]) -> str:
-    said = {part: (word or "").lower() for part, word in phrase.groupdict().items()}
-    keeps = said.get("verb", "") in ("", "keep", "take", "pick", "use")
-    high = said["end"] in _HIGH.split("|") if said.get("end") else keeps
-    number = said.get("before") or said["after"] or "1"
+    words = {part: (word or "").lower() for part, word in phrase.groupdict().items()}
+    keeps = words.get("verb", "") in ("", "keep", "take", "pick", "use")
+    high = words["end"] in _HIGH.split("|") if words.get("end") else keeps
+    number = words.get("before") or words["after"] or "1"
     number = str(_NUMBERS.index(number) + 1) if number in _NUMBERS else number
-    return f"{said.get('dice', '')}{'k' if keeps else 'd'}{'h' if high else 'l'}{number}"
+    return f"{words.get('dice', '')}{'k' if keeps else 'd'}{'h' if high else 'l'}{number}"
