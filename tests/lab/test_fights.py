@@ -52,7 +52,7 @@ def at_a_table(party, foes, rules, order, luck):
         actor, everyone = state.identities[turn[0]], (state.identities[names[n]] for n in order)
         if not (targets := [it for it in everyone if it.active and state.opposed(actor, it)]):
             break
-        if heal := tactics.healing(state, seat, actor):
+        if heal := tactics.heal_a_friend(state, seat, actor):
             evening.move(seat, heal)
             continue
         attacks[actor.name] += 1

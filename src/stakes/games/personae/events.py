@@ -13,7 +13,7 @@ class InChallenge(Event[State]):
         return self.challenge
 
     def apply(self, state: State) -> State:
-        return state.holding(self.change(state.challenges[self.challenge]))
+        return state.with_challenge(self.change(state.challenges[self.challenge]))
 
     def change(self, challenge: Challenge) -> Challenge:
         return challenge

@@ -83,12 +83,16 @@ class Personae(Game[State]):
             case escalation.Engaged() | healing.Healed() | salvaging.Salvaged():
                 return list(event.aftermath(state))
             case SceneEnded():
-                return list(steps.calm(state, scene_ends=True))
+                return list(steps.return_to_calm(state, scene_ends=True))
             case SessionStarted():
                 return [Refreshed("session")]
             case RulesChanged():
                 everyone = state.identities.values()
-                return [news for it in everyone for news in wounds.restated(state, it, it.sheet)]
+                return [
+                    news
+                    for identity in everyone
+                    for news in wounds.restate_harm(state, identity, identity.sheet)
+                ]
         return super().react(state, event)
 
     def due(self, state: State) -> Events:
@@ -99,7 +103,7 @@ class Personae(Game[State]):
 
     def waiting(self, state: State) -> Iterator[SeatId]:
         yield from (side.seat for _, _, side in state.unanswered())
-        yield from (each.seat for each in state.identities.values() if each.call)
+        yield from (identity.seat for identity in state.identities.values() if identity.call)
         if state.encounter and state.encounter.calm_asked_by:
             yield state.gm.id
 
@@ -111,13 +115,13 @@ class Personae(Game[State]):
         return bool(state.challenges)
 
     def bot(self, state: State, seat: Seat, random: Random) -> Move[State] | None:
-        return tactics.at_the_table(state, seat, random)
+        return tactics.next_move(state, seat, random)
 
     def outlook(self, state: State, cast: Sequence[str]) -> Sequence[str]:
         return outlook.of_a_scene(state, cast)
 
     def cautions(self, state: State) -> dict[str, str]:
-        dying = listed(name for name, each in state.identities.items() if each.dying)
+        dying = listed(name for name, identity in state.identities.items() if identity.dying)
         if not dying:
             return {}
         calming = state.level == "nonviolent"
@@ -131,9 +135,13 @@ class Personae(Game[State]):
             "order": encounter.order if encounter else (),
             "turn": turn and turn[0],
             "round": turn and turn[1],
-            "identities": {name: _identity(state, each) for name, each in state.identities.items()},
+            "identities": {
+                name: _identity(state, identity) for name, identity in state.identities.items()
+            },
             "hidden": state.hidden,
-            "challenges": [_challenge(each) for each in state.challenges.values()],
+            "challenges": [
+                _challenge(open_challenge) for open_challenge in state.challenges.values()
+            ],
             "last": state.last,
             "odds_shown": state.odds_shown,
         }
@@ -161,11 +169,13 @@ def _identity(state: State, identity: Identity) -> dict[str, Any]:
     }
 
 
-def _challenge(it: Challenge) -> dict[str, Any]:
-    declared = {part: getattr(it, part) for part in ("kind", "what", "why", "goal", "stakes")}
+def _challenge(open_challenge: Challenge) -> dict[str, Any]:
+    declared = {
+        part: getattr(open_challenge, part) for part in ("kind", "what", "why", "goal", "stakes")
+    }
     return {
-        "id": it.number,
-        "actor": it.actor,
-        "against": it.parties[1:],
+        "id": open_challenge.number,
+        "actor": open_challenge.actor,
+        "against": open_challenge.parties[1:],
         **declared,
     }

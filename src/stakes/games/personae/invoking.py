@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from stakes.games.personae.challenges.helping import OTHER_DEEDS
 from stakes.games.personae.consequences import turns
-from stakes.games.personae.consequences.traits_in_use import Invoked, Released, spending
+from stakes.games.personae.consequences.traits_in_use import Invoked, Released, spend_limits
 from stakes.games.personae.sheets.pools import Choice
-from stakes.games.personae.sheets.traits import trait
+from stakes.games.personae.sheets.traits import find_trait
 from stakes.games.personae.state import ABLE, Identity, State
 from stakes.rules import (
     Events,
@@ -35,16 +35,16 @@ class Invoke(Move[State], tag="invoke"):
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         users = INVOKERS.all(state, seat)
         powers = [
-            (it, p.name, str(p))
-            for it in users
-            for p in it.sheet.preternae
-            if not (p.hits or p.heals) and state.is_unspent(it, p)
+            (user, power.name, str(power))
+            for user in users
+            for power in user.sheet.preternae
+            if not (power.hits or power.heals) and state.is_unspent(user, power)
         ]
         yield cls.ask("Invoke preternae", "menu", *_whose_and_which(powers), about=OTHER_DEEDS)
 
     def events(self, state: State, seat: Seat) -> Events:
         user = INVOKERS.named(state, seat, self.identity)
-        power = trait(user.sheet.preternae, self.preternae, f"one of {user.name}’s preternae")
+        power = find_trait(user.sheet.preternae, self.preternae, f"one of {user.name}’s preternae")
         if power.hits:
             raise Refusal("is_attack", f"{power.name} inflicts hits, so it takes an attack.")
         if power.heals:
@@ -54,7 +54,7 @@ class Invoke(Move[State], tag="invoke"):
             identity=user.name, preternae=power.name, duration=power.duration, text=power.text
         )
         acted = turns.after_acting(state, user.name, Choice(preternae=power.name))
-        return [*entrances(state, user), invoked, *spending(user, [power]), *acted]
+        return [*entrances(state, user), invoked, *spend_limits(user, [power]), *acted]
 
 
 class Release(Move[State], tag="release"):
@@ -65,7 +65,11 @@ class Release(Move[State], tag="release"):
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        powers = [(it, *each) for it in KEPT.all(state, seat) for each in it.in_effect.items()]
+        powers = [
+            (identity, *effect)
+            for identity in KEPT.all(state, seat)
+            for effect in identity.in_effect.items()
+        ]
         yield cls.ask("End preternae", "menu", *_whose_and_which(powers), about=OTHER_DEEDS)
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -75,7 +79,7 @@ class Release(Move[State], tag="release"):
 
 
 def _whose_and_which(powers: list[tuple[Identity, str, str]]) -> tuple[Field, Field]:
-    """From each one's user, its name and a note."""
+    """Return the fields for a user and its preternae, given each one's user, name and note."""
     users = list({user.name: user for user, _, _ in powers}.values())
-    among = (Option(name, name, note, {"identity": (user.name,)}) for user, name, note in powers)
-    return character_field("identity", "Whose?", users), choice("preternae", "Which?", among)
+    options = (Option(name, name, note, {"identity": (user.name,)}) for user, name, note in powers)
+    return character_field("identity", "Whose?", users), choice("preternae", "Which?", options)

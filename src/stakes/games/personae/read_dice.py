@@ -16,9 +16,9 @@ Lead = Literal["higher", "level", "lower", "unanswered"]
 class Reroll(Data, omit_defaults=True):
     count: int
     forced: bool = False
-    """It is the opponent who throws again."""
+    """Whether it is the opponent who throws again."""
     keep_better: bool = False
-    """Better for whoever has the trait, so a forced one keeps the worse."""
+    """Whether the trait's owner gets the better result, so that a forced reroll keeps the worse."""
     any_die: bool = False
 
     def __str__(self) -> str:
@@ -31,11 +31,13 @@ class Reroll(Data, omit_defaults=True):
         )
 
     def of(self, dice: int) -> "Reroll":
-        """As far as so many dice allow. The highest is spared unless it can reach any die."""
+        """Return the reroll as far as so many dice allow. Only `any_die` reaches the highest."""
         return replace(self, count=min(self.count, dice if self.any_die else dice - 1))
 
     def after(self, faces: Faces, new: Faces) -> Faces:
-        """One's own takes the lowest dice, and a forced one the highest that it can reach.
+        """Return the faces after the reroll.
+
+        One's own takes the lowest dice, and a forced one the highest that it can reach.
 
         >>> Reroll(1).after((9, 7, 2), (1,)), Reroll(1, forced=True).after((9, 7, 2), (5,))
         ((9, 7, 1), (9, 5, 2))
@@ -58,54 +60,58 @@ class Pool(Data, omit_defaults=True):
     additions: tuple[tuple[str, int], ...] = ()
     """The parts of the bonus, by name."""
     upgraded: tuple[Reroll, ...] = ()
-    """Rerolls that are better than those two."""
+    """The rerolls that keep the better or reach any die."""
     armour: int = 0
     follow_ups: int = 0
     hits: int = 0
-    """What each success inflicts."""
+    """The hits that each success inflicts."""
     actions: int = 0
-    """Beyond the first."""
+    """The actions in a turn beyond the first."""
 
     def __str__(self) -> str:
-        more = [str(each) for forced in (False, True) for each in self.rerolling(forced)]
+        extras = [str(reroll) for forced in (False, True) for reroll in self.all_rerolls(forced)]
         if self.armour:
-            more.append(f"ignoring {count(self.armour, 'die', 'dice')}")
+            extras.append(f"ignoring {count(self.armour, 'die', 'dice')}")
         if self.follow_ups:
-            more.append(f"up to {count(self.follow_ups, 'follow-up')}")
+            extras.append(f"up to {count(self.follow_ups, 'follow-up')}")
         pool = f"{count(self.dice, 'die', 'dice')} {signed(self.bonus)}"
-        return f"{pool} ({', '.join(more)})" if more else pool
+        return f"{pool} ({', '.join(extras)})" if extras else pool
 
     def adding(self, name: str, amount: int) -> "Pool":
         return replace(self, bonus=self.bonus + amount, additions=(*self.additions, (name, amount)))
 
-    def with_reroll(self, more: Reroll) -> "Pool":
-        """Those of one sort are thrown together."""
-        if not (more.keep_better or more.any_die):
-            part = "forces" if more.forced else "rerolls"
-            return replace(self, **{part: getattr(self, part) + more.count})
-        alike = [each for each in self.upgraded if replace(each, count=more.count) == more]
-        more = replace(more, count=more.count + sum(each.count for each in alike))
-        return replace(self, upgraded=(*(e for e in self.upgraded if e not in alike), more))
+    def with_reroll(self, reroll: Reroll) -> "Pool":
+        """Return the pool with another reroll. Rerolls of one sort are thrown together."""
+        if not (reroll.keep_better or reroll.any_die):
+            part = "forces" if reroll.forced else "rerolls"
+            return replace(self, **{part: getattr(self, part) + reroll.count})
+        alike = [other for other in self.upgraded if replace(other, count=reroll.count) == reroll]
+        reroll = replace(reroll, count=reroll.count + sum(other.count for other in alike))
+        return replace(
+            self, upgraded=(*(other for other in self.upgraded if other not in alike), reroll)
+        )
 
-    def rerolling(self, forced: bool) -> list[Reroll]:
+    def all_rerolls(self, forced: bool) -> list[Reroll]:
         plain = Reroll(self.forces if forced else self.rerolls, forced)
-        return [each for each in (plain, *self.upgraded) if each.count and each.forced == forced]
+        return [
+            reroll for reroll in (plain, *self.upgraded) if reroll.count and reroll.forced == forced
+        ]
 
 
 def ignored(dice: int, armour: int) -> int:
-    """How many of an attacker's dice armour takes, from the highest. It never takes the last."""
+    """Return how many of an attacker's highest dice armour takes. It never takes the last."""
     return min(armour, dice - 1)
 
 
 def totals(faces: Faces, bonus: int, rules: Rules) -> list[int]:
-    """The first total, and then those that break ties."""
+    """Return the first total, and then those that break ties."""
     summed = rules.summed
     return [sum(faces[:summed]) + bonus, *(face + bonus for face in faces[summed:])]
 
 
 class Comparison(Data):
     success: bool | None
-    """The actor's. None is a tie that the house rules have both sides throw again."""
+    """Whether the actor succeeds, or None for a tie after which both sides throw again."""
     totals: tuple[int, int]
     by: Literal["totals", "next_die", "dice_left", "ruling"] = "totals"
     depth: int = 0
@@ -117,8 +123,8 @@ class Comparison(Data):
         return self.depth if self.by == "ruling" else self.depth + 1
 
 
-def standoff(rules: Rules, opposed: bool) -> bool | None:
-    """Whether the actor succeeds when the dice have no more to say."""
+def tie_ruling(rules: Rules, opposed: bool) -> bool | None:
+    """Return whether the actor wins a tie that the dice cannot break, or None to throw again."""
     return {"next_die": not opposed, "actor": True, "reactor": False, "reroll": None}[rules.ties]
 
 
@@ -137,11 +143,12 @@ def compare(actor: list[int], reactor: list[int], rules: Rules, opposed: bool = 
     depth = min(len(actor), len(reactor))
     if len(actor) != len(reactor):
         return Comparison(len(actor) > len(reactor), first, "dice_left", depth)
-    return Comparison(standoff(rules, opposed), first, "ruling", depth)
+    return Comparison(tie_ruling(rules, opposed), first, "ruling", depth)
 
 
 def leads(actor: Sequence[int], reactor: Sequence[int]) -> tuple[Lead, ...]:
-    """
+    """Return how each of the actor's totals stands against the reactor's in the same place.
+
     >>> leads([7, 4, 2], [5, 4])
     ('higher', 'level', 'unanswered')
     """
@@ -157,40 +164,36 @@ class Reading(NamedTuple):
     """All that the rules ask of two throws."""
 
     won: bool | None
-    """By the usual rules."""
+    """Whether the actor wins by the usual rules."""
     tied: bool
-    """The first totals were equal."""
+    """Whether the first totals were equal."""
     actor_tops: int
     reactor_tops: int
     """How many dice show the top face."""
     following: tuple[Lead, ...] = ()
-    """The actor's dice after the one that decided, as far as `looks_ahead`."""
+    """The leads of the actor's dice after the one that decided, as far as `lookahead`."""
 
     def degree(self, rules: Rules) -> Degree | None:
-        """None if both throw again."""
+        """Return the degree of success, or None if both throw again."""
         natural = self.tied and rules.criticals == "v4"
         if natural and self.reactor_tops:
             return "failure"
+        if self.won is None:
+            return None
         if not self.won:
-            return (
-                None
-                if self.won is None
-                else "partial"
-                if natural and self.actor_tops
-                else "failure"
-            )
+            return "partial" if natural and self.actor_tops else "failure"
         lead = self.following[0] if self.following and rules.degrees == "next_die" else "level"
         return "superior" if lead == "higher" else "partial" if lead == "lower" else "success"
 
     def follow_ups(self, most: int, rules: Rules) -> list[bool]:
-        """Whether each one that is tried succeeds."""
+        """Return whether each follow-up that is tried succeeds."""
         if not most or self.degree(rules) not in ("success", "superior"):
             return []
         tried = [lead in ("higher", "unanswered") for lead in self.following[:most]]
         return tried if all(tried) else tried[: tried.index(False) + 1]
 
     def banked(self, rules: Rules, thrown_again: bool) -> int:
-        """The criticals that the side that succeeded earns, before its threshold is counted."""
+        """Return the criticals that the winning side earns, before its threshold is counted."""
         by_the_actor = self.degree(rules) != "failure"
         if rules.criticals in ("every_ten", "v4"):
             return self.actor_tops if by_the_actor and not (self.tied or thrown_again) else 0
@@ -199,12 +202,12 @@ class Reading(NamedTuple):
 
 
 def hits(degree: Degree, attack: Pool) -> int:
-    """What an attack inflicts, or any other challenge on an obstacle, if it succeeds."""
+    """Return the hits of a successful attack, or of any other challenge to an obstacle."""
     return 1 if degree == "partial" else max(1, attack.hits)
 
 
-def looks_ahead(actor: Pool, rules: Rules) -> int:
-    """How many dice after the deciding one can matter."""
+def lookahead(actor: Pool, rules: Rules) -> int:
+    """Return how many dice after the deciding one can matter."""
     return min(actor.dice - 1, max(actor.follow_ups, rules.degrees == "next_die"))
 
 
@@ -218,12 +221,17 @@ class Read(NamedTuple):
 def read(
     thrown: tuple[Faces, Faces], actor: Pool, reactor: Pool, rules: Rules, opposed: bool
 ) -> Read:
-    """The actor's throw against the reactor's, once all rerolls are made."""
+    """Return how the actor's throw reads against the reactor's, once all rerolls are made."""
     faces = thrown[0][ignored(actor.dice, reactor.armour) :], thrown[1]
     mine, theirs = totals(faces[0], actor.bonus, rules), totals(faces[1], reactor.bonus, rules)
-    found = compare(mine, theirs, rules, opposed)
-    following = mine[found.following :][: looks_ahead(actor, rules)], theirs[found.following :]
+    comparison = compare(mine, theirs, rules, opposed)
+    following = (
+        mine[comparison.following :][: lookahead(actor, rules)],
+        theirs[comparison.following :],
+    )
     tops = faces[0].count(rules.die), faces[1].count(rules.die)
     return Read(
-        found, Reading(found.success, found.by != "totals", *tops, leads(*following)), following
+        comparison,
+        Reading(comparison.success, comparison.by != "totals", *tops, leads(*following)),
+        following,
     )

@@ -20,7 +20,7 @@ ACTOR = 0
 
 
 class Call(Data):
-    """The chorus has called on a player for a challenge."""
+    """The chorus's call on a player for a challenge."""
 
     kind: Kind
     what: str = ""
@@ -33,8 +33,8 @@ class Condition(Data):
     until: Until
 
 
-def key_of(trait: Usable) -> str:
-    """An enhancement and preternae may share a name."""
+def trait_key(trait: Usable) -> str:
+    """Return a trait's kind and name, since an enhancement and preternae may share a name."""
     return f"{type(trait).__name__} {trait.name}"
 
 
@@ -43,22 +43,22 @@ class Identity(Character[Sheet]):
     criticals: int = 0
     development: int = 0
     issued: int = 0
-    """Challenges since it last earned a development point for them."""
+    """The challenges issued since it last earned a development point for them."""
     advanced: bool = False
     helpers: tuple[str, ...] = ()
-    """Who have offered to help with the next challenge that it issues."""
+    """The identities that have offered to help with the next challenge that it issues."""
     expertise_used: tuple[str, ...] = ()
     in_effect: dict[str, Duration] = {}
     call: Call | None = None
     struck_by: str = ""
     stabilised: bool = False
     harmed_in: int = 0
-    """This and the next three are scenes, by number."""
+    """The number of the scene in which it was last harmed. The next three are scenes too."""
     tried_recovery_in: int = 0
     mends_after: int = 0
     healed_in: int = 0
     spent: dict[str, Limit] = {}
-    """Its limited traits that are used up, as `key_of` gives them."""
+    """The limited traits that are used up, by `trait_key`."""
     conditions: dict[str, Condition] = {}
     spare: dict[str, int] | None = None
     """The dice and trait slots that its making left over. None while its sheet still shows them."""
@@ -67,11 +67,13 @@ class Identity(Character[Sheet]):
         return replace(self, seat=seat, npc=npc, call=None)
 
     def refreshed(self, *limits: Limit) -> Self:
-        return replace(self, spent={key: it for key, it in self.spent.items() if it not in limits})
+        spent = {key: limit for key, limit in self.spent.items() if limit not in limits}
+        return replace(self, spent=spent)
 
     @property
     def modifiers(self) -> Additions:
-        return tuple([(name, it.modifier) for name, it in self.conditions.items() if it.modifier])
+        conditions = self.conditions.items()
+        return tuple([(name, effect.modifier) for name, effect in conditions if effect.modifier])
 
     @property
     def active(self) -> bool:
@@ -88,10 +90,10 @@ class Identity(Character[Sheet]):
 
 class Participant(Data, omit_defaults=True):
     identity: str | None
-    """None where the chorus rolls for the difficulty."""
+    """The identity's name, or None where the chorus rolls for the difficulty."""
     seat: SeatId
     choice: Choice | None = None
-    """None until it has answered."""
+    """How this side rolls, or None until it has answered."""
     helpers: tuple[str, ...] = ()
     pool: Pool | None = None
     faces: Faces = ()
@@ -172,7 +174,9 @@ class Challenge(Data, omit_defaults=True):
         return pools.role_in(self.kind, issuing=place == ACTOR)
 
     def renamed(self, old: str, new: str) -> "Challenge":
-        sides = (replace(it, identity=new) if it.identity == old else it for it in self.sides)
+        sides = (
+            replace(side, identity=new) if side.identity == old else side for side in self.sides
+        )
         return replace(self, sides=tuple(sides))
 
     def with_side(self, place: int, **changes: Any) -> "Challenge":
@@ -193,7 +197,7 @@ class Encounter(Data):
     level: Level
     order: tuple[str, ...] = ()
     turn: str | None = None
-    """Where the order has got to. If that one cannot act, the turn is the next one's."""
+    """The identity that the order has got to. If it cannot act, the turn is the next one's."""
     round: int = 1
     was_violent: bool = False
     calm_asked_by: SeatId | None = None
@@ -204,11 +208,11 @@ class Habit(Data):
     """What an identity did last, which its forms start from."""
 
     rolls: dict[str, Choice] = {}
-    """By the kind of challenge that it issued."""
+    """The latest roll, by the kind of challenge that it issued."""
     answers: dict[str, Choice] = {}
-    """By the answer that was the usual one."""
+    """The latest answer, by the skill that was the usual one."""
     number: int = 0
-    """This and the next two are of its latest challenge."""
+    """The number of its latest challenge, which the next two fields describe."""
     kind: Kind | None = None
     against: tuple[str, ...] = ()
 
@@ -235,9 +239,9 @@ class State(CastState[Sheet, Identity]):
     last: LastResult | None = None
     odds_shown: bool = True
     habits: dict[str, Habit] = {}
-    """Apart from the identities, so that their cards need not be drawn again for it."""
+    """Each identity's habit. They are kept apart so that a new habit redraws no card."""
     failures: dict[str, Challenge] = {}
-    """By actor: what a critical could still salvage, with only the sides that it failed against."""
+    """The failure that each actor could still salvage, with only the sides that it lost to."""
 
     @property
     def identities(self) -> dict[str, Identity]:
@@ -249,7 +253,7 @@ class State(CastState[Sheet, Identity]):
 
     @property
     def in_encounter(self) -> list[Identity]:
-        """In the order of turns."""
+        """The identities in the encounter, in the order of turns."""
         return [self.characters[name] for name in self.encounter.order] if self.encounter else []
 
     def habit(self, name: str) -> Habit:
@@ -258,7 +262,7 @@ class State(CastState[Sheet, Identity]):
     def with_habit(self, name: str, **changes: Any) -> "State":
         return replace(self, habits=self.habits | {name: replace(self.habit(name), **changes)})
 
-    def ongoing(self) -> Encounter:
+    def require_encounter(self) -> Encounter:
         if self.encounter is None:
             raise Refusal("no_encounter", "There is no encounter: this is a plain scene.")
         return self.encounter
@@ -267,54 +271,59 @@ class State(CastState[Sheet, Identity]):
         def now(name: str) -> str:
             return new if name == old else name
 
-        def followed(it: Identity) -> Identity:
-            if it.known and match(it.known.companion_of, [old]):
-                it = it.with_sheet(replace(it.known, companion_of=new))
-            return replace(it, struck_by=now(it.struck_by), helpers=tuple(map(now, it.helpers)))
+        def followed(identity: Identity) -> Identity:
+            if identity.known and match(identity.known.companion_of, [old]):
+                identity = identity.with_sheet(replace(identity.known, companion_of=new))
+            helpers = tuple(map(now, identity.helpers))
+            return replace(identity, struck_by=now(identity.struck_by), helpers=helpers)
 
-        identities = {
-            name: followed(it) for name, it in super().renamed(old, new).identities.items()
-        }
+        renamed = super().renamed(old, new).identities
+        identities = {name: followed(identity) for name, identity in renamed.items()}
         if encounter := self.encounter:
             order, turn = tuple(map(now, encounter.order)), encounter.turn and now(encounter.turn)
             encounter = replace(encounter, order=order, turn=turn)
         habits = {
-            now(name): replace(it, against=tuple(map(now, it.against)))
-            for name, it in self.habits.items()
+            now(name): replace(habit, against=tuple(map(now, habit.against)))
+            for name, habit in self.habits.items()
         }
-        failures = {now(name): it.renamed(old, new) for name, it in self.failures.items()}
+        failures = {now(name): failed.renamed(old, new) for name, failed in self.failures.items()}
         state = replace(self, characters=identities, encounter=encounter, habits=habits)
         return replace(state, failures=failures)
 
     def retired(self, name: str) -> Self:
         state = replace(super().retired(name), habits=without(self.habits, name))
-        failures = {actor: it for actor, it in self.failures.items() if name not in it.parties}
+        failures = {
+            actor: failed for actor, failed in self.failures.items() if name not in failed.parties
+        }
         return replace(state, failures=failures)
 
     def refreshed(self, limit: Limit) -> Self:
-        fresh = {name: it.refreshed(limit) for name, it in self.characters.items() if it.spent}
+        everyone = self.characters.items()
+        fresh = {name: identity.refreshed(limit) for name, identity in everyone if identity.spent}
         return replace(self, characters=self.characters | fresh) if fresh else self
 
-    def holding(self, challenge: Challenge) -> "State":
+    def with_challenge(self, challenge: Challenge) -> "State":
         return replace(self, challenges=self.challenges | {challenge.id: challenge})
 
     def is_chorus(self, identity: Identity) -> bool:
         return self.seats[identity.seat].is_gm
 
-    def owner_of(self, it: Identity) -> Identity:
-        """The one whose companion it is, or else itself."""
-        name = it.known and it.known.companion_of and match(it.known.companion_of, self.characters)
-        return self.characters[name] if name and self.characters[name].seat == it.seat else it
+    def owner_of(self, identity: Identity) -> Identity:
+        """Return the identity whose companion this is, or else the identity itself."""
+        sheet = identity.known
+        name = sheet and sheet.companion_of and match(sheet.companion_of, self.characters)
+        owner = self.characters[name] if name else identity
+        return owner if owner.seat == identity.seat else identity
 
-    def opposed(self, one: Identity, other: Identity) -> bool:
-        """Whether one is the chorus's, and the other a player's."""
-        return self.is_chorus(one) != self.is_chorus(other)
+    def opposed(self, identity: Identity, other: Identity) -> bool:
+        """Return whether one is the chorus's, and the other a player's."""
+        return self.is_chorus(identity) != self.is_chorus(other)
 
-    def involving(self, name: str) -> list[Challenge]:
-        return [each for each in self.challenges.values() if name in each.parties]
+    def challenges_involving(self, name: str) -> list[Challenge]:
+        return [challenge for challenge in self.challenges.values() if name in challenge.parties]
 
     def reactors(self, challenge: Challenge) -> Iterator[tuple[int, Participant]]:
-        """Those whom the challenge has still to be settled against, by place."""
+        """Yield the place and side of each reactor whose result is still to be settled."""
         for place, side in enumerate(challenge.sides[1:], 1):
             gone = side.identity is not None and self.identities[side.identity].negated
             if side.standing != "done" and not gone:
@@ -327,14 +336,15 @@ class State(CastState[Sheet, Identity]):
                     yield challenge, place, side
 
     def pledges(self, name: str) -> Iterator[Choice]:
-        """What this identity has chosen for rolls that have not begun."""
+        """Yield what this identity has chosen for rolls that have not begun."""
         for challenge in self.challenges.values():
             for side in challenge.sides:
                 if side.identity == name and side.choice and not challenge.rolls:
                     yield side.choice
 
     def pledged_criticals(self, name: str) -> int:
-        for_hits = sum(each.extra_hits for each in self.challenges.values() if each.actor == name)
+        challenges = self.challenges.values()
+        for_hits = sum(challenge.extra_hits for challenge in challenges if challenge.actor == name)
         return for_hits + sum(choice.critical for choice in self.pledges(name))
 
     def free_criticals(self, identity: Identity) -> int:
@@ -342,47 +352,47 @@ class State(CastState[Sheet, Identity]):
             return 0
         return identity.criticals - self.pledged_criticals(identity.name)
 
-    def is_unspent(self, it: Identity, trait: Usable) -> bool:
+    def is_unspent(self, identity: Identity, trait: Usable) -> bool:
         if trait.limit in (None, "story"):
             return True
-        named = (
-            name for each in self.pledges(it.name) for name in (each.enhancement, each.preternae)
-        )
-        return key_of(trait) not in it.spent and trait.name not in named
+        pledges = self.pledges(identity.name)
+        named = (name for choice in pledges for name in (choice.enhancement, choice.preternae))
+        return trait_key(trait) not in identity.spent and trait.name not in named
 
-    def require_unspent(self, it: Identity, traits: Iterable[Usable]) -> None:
-        for each in traits:
-            if each.limit and not self.is_unspent(it, each):
-                often = LIMITS[each.limit].lower()
-                raise Refusal("limit", f"{it.name} can use {each.name} {often}, and has done.")
+    def require_unspent(self, identity: Identity, traits: Iterable[Usable]) -> None:
+        for trait in traits:
+            if trait.limit and not self.is_unspent(identity, trait):
+                often = LIMITS[trait.limit].lower()
+                detail = f"{identity.name} can use {trait.name} {often}, and has done."
+                raise Refusal("limit", detail)
 
     def free_expertise(self, identity: Identity) -> list[str]:
-        pledged = (each.expertise for each in self.pledges(identity.name) if each.expertise)
+        pledged = (choice.expertise for choice in self.pledges(identity.name) if choice.expertise)
         used = {*identity.expertise_used, *pledged}
-        spheres = identity.sheet.spheres
-        return [e.name for e in spheres if e.kind == "expertise" and not match(e.name, used)]
+        names = (sphere.name for sphere in identity.sheet.spheres if sphere.kind == "expertise")
+        return [name for name in names if not match(name, used)]
 
 
-def unable(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if it.active:
+def cannot_act(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if identity.active:
         return None
-    return Refusal("cannot_act", f"{it.name} is {it.harm.status}, and cannot act.")
+    return Refusal("cannot_act", f"{identity.name} is {identity.harm.status}, and cannot act.")
 
 
-def in_a_challenge(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if state.involving(it.name):
-        return Refusal("challenge_open", f"Settle {it.name}’s open challenge first.")
+def in_a_challenge(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if state.challenges_involving(identity.name):
+        return Refusal("challenge_open", f"Settle {identity.name}’s open challenge first.")
     return None
 
 
-def issuing_one(state: State, seat: Seat, it: Identity) -> Refusal | None:
+def has_open_challenge(state: State, seat: Seat, identity: Identity) -> Refusal | None:
     for challenge in state.challenges.values():
-        if challenge.actor == it.name:
-            detail = f"{it.name} has a challenge open. Settle or withdraw that one first."
+        if challenge.actor == identity.name:
+            detail = f"{identity.name} has a challenge open. Settle or withdraw that one first."
             return Refusal("challenge_open", detail)
     return None
 
 
 Identities = Candidates[State, Identity]
-ABLE: Identities = OWN.unless(unable)
-"""Those of a seat's identities that can act."""
+ABLE: Identities = OWN.unless(cannot_act)
+"""A seat's own identities that can act."""

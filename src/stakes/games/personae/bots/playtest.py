@@ -10,21 +10,21 @@ from msgspec import Meta
 
 from stakes.games.personae.challenges.closing import Closed
 from stakes.games.personae.challenges.results import Banked, Committed, Compared
-from stakes.games.personae.challenges.wording import means
+from stakes.games.personae.challenges.wording import roll_in_words
 from stakes.games.personae.consequences.wounds import Struck
 from stakes.games.personae.encounters.skirmish import (
     MOST_ROUNDS,
-    Counting,
+    CountCallback,
     Entrant,
     Skirmish,
     Targets,
-    uncounted,
+    count_nothing,
 )
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.odds.promise import best_answer, best_attack
-from stakes.games.personae.odds.worth import enhancements
+from stakes.games.personae.odds.best_rolls import best_answer, best_attack
+from stakes.games.personae.odds.worth import enhancement_exhibits
 from stakes.games.personae.sheets import pools, ready_made
-from stakes.games.personae.sheets.sheet import Sheet, rated
+from stakes.games.personae.sheets.sheet import Sheet, with_ratings
 from stakes.games.personae.sheets.traits import MOST_DICE
 from stakes.games.personae.state import State
 from stakes.rules import (
@@ -76,10 +76,11 @@ class PersonaePlaytest(Playtest[State], kw_only=True):
 
     def check(self, rules: Rules) -> None:
         for sheet in (sheet for side in self.sides(rules) for sheet in side):
-            pools.checked(sheet, rules, best_attack(sheet, rules, sheet.limited), "attacking")
+            attack = best_attack(sheet, rules, sheet.limited)
+            pools.checked_choice(sheet, rules, attack, "attacking")
             for skill in ("Defend", "Steel"):
                 answer = best_answer(sheet, rules, skill, "defending", sheet.limited)
-                pools.checked(sheet, rules, answer, "defending")
+                pools.checked_choice(sheet, rules, answer, "defending")
 
     def play(self, evening: Evening[State], session: int) -> None:
         tally = evening.tally
@@ -88,44 +89,44 @@ class PersonaePlaytest(Playtest[State], kw_only=True):
             tally["wins"] += fight.winner == "party"
             tally["undecided"] += not fight.winner
             tally["rounds"] += fight.rounds
-            for each in fight.party:
+            for fighter in fight.party:
                 tally["fighters"] += 1
-                tally["shocked"] += each.harm.shock > 0
-                tally["shock"] += each.harm.shock
-                tally["down"] += not each.active
-                tally[f"down_{each.sheet.name}"] += not each.active
+                tally["shocked"] += fighter.harm.shock > 0
+                tally["shock"] += fighter.harm.shock
+                tally["down"] += not fighter.active
+                tally[f"down_{fighter.sheet.name}"] += not fighter.active
 
-    def fight(self, rules: Rules, random: Random, count: Counting = uncounted) -> Skirmish:
+    def fight(self, rules: Rules, random: Random, count: CountCallback = count_nothing) -> Skirmish:
         entrants = _entrants(self, rules)
         order = random.sample(range(len(entrants)), len(entrants))
         return Skirmish(entrants, rules, random.getrandbits(40), self.targets, count).fight(order)
 
     def sides(self, rules: Rules) -> tuple[list[Sheet], list[Sheet]]:
         usual = ready_made.CHARACTERS
-        party = side_of(self.party) or [usual[n % len(usual)] for n in range(self.players)]
+        party = team_sheets(self.party) or [usual[n % len(usual)] for n in range(self.players)]
         sheets: list[Sheet] = []
-        for each in (*party, *side_of(self.foes or _FOES)):
-            sheet, taken = rated(each, rules), [s.name for s in sheets]
+        for member in (*party, *team_sheets(self.foes or _FOES)):
+            sheet = with_ratings(member, rules)
+            taken = [earlier.name for earlier in sheets]
             name = next(copy_names(sheet.name, taken)) if match(sheet.name, taken) else sheet.name
             sheets.append(replace(sheet, name=name))
         party, foes = sheets[: len(party)], sheets[len(party) :]
         if self.without:
-            had = dict.fromkeys(each.name for sheet in party for each in sheet.enhancements)
+            had = dict.fromkeys(
+                enhancement.name for sheet in party for enhancement in sheet.enhancements
+            )
             lost = find(self.without, had, "an enhancement of the party")
-            party = [
-                replace(s, enhancements=tuple(e for e in s.enhancements if e.name != lost))
-                for s in party
-            ]
-        return [self._bought(sheet, rules) for sheet in party], foes
+            party = [_without_enhancement(sheet, lost) for sheet in party]
+        return [self._with_purchase(sheet, rules) for sheet in party], foes
 
-    def _bought(self, sheet: Sheet, rules: Rules) -> Sheet:
+    def _with_purchase(self, sheet: Sheet, rules: Rules) -> Sheet:
         choice = best_attack(sheet, rules)
         if self.buy == "die":
             skills = (
-                replace(each, rating=min(MOST_DICE, (each.rating or 0) + 1))
-                if each.name == choice.skill
-                else each
-                for each in sheet.skills
+                replace(skill, rating=min(MOST_DICE, (skill.rating or 0) + 1))
+                if skill.name == choice.skill
+                else skill
+                for skill in sheet.skills
             )
             return replace(sheet, skills=tuple(skills))
         if self.buy == "point":
@@ -187,12 +188,15 @@ class PersonaePlaytest(Playtest[State], kw_only=True):
             yield f"A tie-break decides {percent(figures['ties'], 1)} of rolls."
 
     def exhibits(self, rules: Rules) -> Iterable[Exhibit]:
-        return enhancements(*self.sides(rules), rules)
+        return enhancement_exhibits(*self.sides(rules), rules)
 
     def assumptions(self, rules: Rules) -> Iterator[str]:
         for title, side in zip(("party", "foes"), self.sides(rules), strict=True):
-            alike = Counter(f"{original(s.name)} ({means(best_attack(s, rules))})" for s in side)
-            armed = (f"{n} × {it}" if n > 1 else it for it, n in alike.items())
+            alike = Counter(
+                f"{original(sheet.name)} ({roll_in_words(best_attack(sheet, rules))})"
+                for sheet in side
+            )
+            armed = (f"{copies} × {kind}" if copies > 1 else kind for kind, copies in alike.items())
             yield f"The {title}, and how each attacks: {listed(armed)}."
         whom = "a random enemy" if self.targets == "random" else "the most harmed enemy"
         yield (
@@ -205,20 +209,29 @@ class PersonaePlaytest(Playtest[State], kw_only=True):
 
     @classmethod
     def like(cls, state: State) -> "PersonaePlaytest":
-        known = [each for each in state.identities.values() if each.known]
+        known = [identity for identity in state.identities.values() if identity.known]
         party, foes = (
-            tuple(each.sheet for each in known if state.is_chorus(each) == chorus)[:MOST_A_SIDE]
+            tuple(identity.sheet for identity in known if state.is_chorus(identity) == chorus)[
+                :MOST_A_SIDE
+            ]
             for chorus in (False, True)
         )
         return cls(party=party, foes=foes)
 
 
-def side_of(given: Iterable[str | Sheet]) -> list[Sheet]:
-    asked = [counted(each) if isinstance(each, str) else (each, 1) for each in given]
-    sheets = [sheet for each, copies in asked for sheet in [ready_made.sheet_for(each)] * copies]
+def team_sheets(team: Iterable[str | Sheet]) -> list[Sheet]:
+    asked = [counted(member) if isinstance(member, str) else (member, 1) for member in team]
+    sheets = [
+        sheet for member, copies in asked for sheet in [ready_made.sheet_for(member)] * copies
+    ]
     if len(sheets) > MOST_A_SIDE:
         raise TooLarge(f"A side has at most {MOST_A_SIDE}, and this has {len(sheets)}.")
     return sheets
+
+
+def _without_enhancement(sheet: Sheet, name: str) -> Sheet:
+    others = tuple(other for other in sheet.enhancements if other.name != name)
+    return replace(sheet, enhancements=others)
 
 
 @lru_cache(maxsize=64)

@@ -13,16 +13,16 @@ from stakes.games.personae.encounters.order import EndTurn
 from stakes.games.personae.encounters.steps import Deescalate
 from stakes.games.personae.harm.care import Stabilise
 from stakes.games.personae.harm.healing import PATIENTS, Heal, remedies
-from stakes.games.personae.odds.promise import best_answer, best_attack
+from stakes.games.personae.odds.best_rolls import best_answer, best_attack
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.traits import Usable
-from stakes.games.personae.state import Challenge, Identity, Participant, State, issuing_one
+from stakes.games.personae.state import Challenge, Identity, Participant, State, has_open_challenge
 from stakes.rules import Move, Seat
 
 
 def attack(state: State, actor: Identity, target: Identity) -> Issue:
-    roll = best_attack(actor.sheet, state.rules, _unspent(state, actor))
-    return Issue.rolling(
+    roll = best_attack(actor.sheet, state.rules, _unspent_traits(state, actor))
+    return Issue.with_roll(
         roll,
         actor=actor.name,
         kind="attack",
@@ -33,37 +33,43 @@ def attack(state: State, actor: Identity, target: Identity) -> Issue:
 
 
 def answer(state: State, challenge: Challenge, side: Participant, sparing: bool = False) -> Answer:
-    """With `sparing`, it uses no trait that has a limit."""
+    """Return a bot's answer to a challenge. With `sparing`, it uses no trait that has a limit."""
     if side.identity is None:
         return Answer(challenge=challenge.number, difficulty=pools.NORMAL)
-    it, skill, role = state.identities[side.identity], challenge.usual_answer, challenge.role_at(1)
-    limited = () if sparing else _unspent(state, it)
-    enhancement = best_answer(it.sheet, state.rules, skill, role, limited).enhancement
+    reactor, skill, role = (
+        state.identities[side.identity],
+        challenge.usual_answer,
+        challenge.role_at(1),
+    )
+    limited = () if sparing else _unspent_traits(state, reactor)
+    enhancement = best_answer(reactor.sheet, state.rules, skill, role, limited).enhancement
     return Answer(
         challenge=challenge.number, reactor=side.identity, skill=skill, enhancement=enhancement
     )
 
 
-def healing(state: State, seat: Seat, healer: Identity) -> Heal | None:
-    """For whoever on its own side is deepest in shock."""
+def heal_a_friend(state: State, seat: Seat, healer: Identity) -> Heal | None:
+    """Return the move that heals whoever on the healer's side is deepest in shock, if any."""
     if not (traits := remedies(state, healer)):
         return None
     friends = (
-        it for it in PATIENTS.all(state, seat) if it.harm.shock and not state.opposed(healer, it)
+        identity
+        for identity in PATIENTS.all(state, seat)
+        if identity.harm.shock and not state.opposed(healer, identity)
     )
-    patient = max(friends, key=lambda each: each.harm.shock, default=None)
+    patient = max(friends, key=lambda friend: friend.harm.shock, default=None)
     return Heal(healer.name, patient.name, traits[0].name) if patient else None
 
 
-def at_the_table(state: State, seat: Seat, random: Random) -> Move[State] | None:
+def next_move(state: State, seat: Seat, random: Random) -> Move[State] | None:
     for challenge, _, side in state.unanswered():
         if side.seat == seat.id:
             return answer(state, challenge, side)
-    mine = [each for each in state.identities.values() if each.seat == seat.id]
+    mine = [identity for identity in state.identities.values() if identity.seat == seat.id]
     if not (mine or seat.is_gm):
         free = CAST.unclaimed(state, seat)
         return CAST.move("pick", name=free[-1].name) if free else None
-    if called := [each for each in mine if each.call]:
+    if called := [identity for identity in mine if identity.call]:
         return Decline(called[0].name)
     if seat.is_gm and state.encounter and state.encounter.calm_asked_by:
         return Deescalate()
@@ -72,14 +78,20 @@ def at_the_table(state: State, seat: Seat, random: Random) -> Move[State] | None
 
 def _take_turn(state: State, seat: Seat, random: Random) -> Move[State] | None:
     actor = state.identities.get(turns.whose(state) or "")
-    if not (state.encounter and actor and actor.seat == seat.id) or issuing_one(state, seat, actor):
+    if not (state.encounter and actor and actor.seat == seat.id) or has_open_challenge(
+        state, seat, actor
+    ):
         return None
-    people = [state.seats[each.seat] for each in state.in_encounter if each.active]
-    if all(each.bot or each.away for each in people):  # or bots would play on by themselves
+    people = [state.seats[identity.seat] for identity in state.in_encounter if identity.active]
+    if all(player.bot or player.away for player in people):  # or bots would play on by themselves
         return None
-    if dying := [it for it in state.in_encounter if it.dying and not state.opposed(actor, it)]:
+    if dying := [
+        identity
+        for identity in state.in_encounter
+        if identity.dying and not state.opposed(actor, identity)
+    ]:
         return Stabilise(actor.name, dying[0].name)
-    if heal := healing(state, seat, actor):
+    if heal := heal_a_friend(state, seat, actor):
         return heal
     targets = enemies(state, actor)
     if state.encounter.level == "violent" and targets and actor.sheet.unlocked:
@@ -87,6 +99,6 @@ def _take_turn(state: State, seat: Seat, random: Random) -> Move[State] | None:
     return EndTurn(actor.name)
 
 
-def _unspent(state: State, it: Identity) -> tuple[Usable, ...]:
-    """A bot cannot judge a limit of the story, so it leaves those traits alone."""
-    return tuple([each for each in it.sheet.limited if state.is_unspent(it, each)])
+def _unspent_traits(state: State, identity: Identity) -> tuple[Usable, ...]:
+    """Return the limited traits that are not used up. A bot cannot judge a limit of the story."""
+    return tuple([trait for trait in identity.sheet.limited if state.is_unspent(identity, trait)])

@@ -5,12 +5,19 @@ from functools import lru_cache
 from typing import Any
 
 from stakes.games.personae.cast.identities import CAST, sheet_form
-from stakes.games.personae.growth.companions import could_take_one, unfilled
+from stakes.games.personae.growth.companions import free_companion_slots, possible_owners
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds import shelf
 from stakes.games.personae.sheets import creation
-from stakes.games.personae.sheets.sheet import TRAIT_LISTS, Sheet, faults, rated, tidied, useless
-from stakes.games.personae.state import Identity, State, key_of
+from stakes.games.personae.sheets.sheet import (
+    TRAIT_LISTS,
+    Sheet,
+    faults,
+    normalised,
+    why_useless,
+    with_ratings,
+)
+from stakes.games.personae.state import Identity, State, trait_key
 from stakes.games.personae.warnings import warnings_among
 from stakes.rules import Events, Field, Forbidden, Preview, Prompt, Refusal, Seat, replace
 from stakes.rules.cast import CastMove, CastState, Edit, Hidden
@@ -41,13 +48,13 @@ class MakeIdentity(CastMove, Sheet, tag="identity"):
         else:
             lacking = CAST.must_choose(state, seat)
             yield cls.placed(
-                "Make a character", lacking, seat, *_for_a_player(state.rules), previewed=True
+                "Make a character", lacking, seat, *_player_form(state.rules), previewed=True
             )
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for owner in () if seat.is_gm else could_take_one(state, seat):
-            fields = (each for each in _for_a_player(state.rules) if each.name != "toughness")
+        for owner in () if seat.is_gm else possible_owners(state, seat):
+            fields = (field for field in _player_form(state.rules) if field.name != "toughness")
             prompt = cls.ask(
                 "Gain a companion", "menu", *fields, about=f"Develop {owner.name}", previewed=True
             )
@@ -57,7 +64,7 @@ class MakeIdentity(CastMove, Sheet, tag="identity"):
         return self.enter(state, seat, [self], [self.name] if self.hidden else ())
 
     def preview(self, state: State, seat: Seat) -> Preview:
-        return _reviewed(state, self, checked=not seat.is_gm)
+        return _review(state, self, checked=not seat.is_gm)
 
 
 class EditSheet(Edit[Sheet], tag="edit"):
@@ -67,25 +74,29 @@ class EditSheet(Edit[Sheet], tag="edit"):
 
     @classmethod
     def card_offers(cls, state: CastState[Any, Any], seat: Seat) -> Iterator[Prompt]:
-        return (replace(each, previewed=True) for each in super().card_offers(state, seat))
+        return (replace(prompt, previewed=True) for prompt in super().card_offers(state, seat))
 
     def edited(self, state: State, seat: Seat, character: Identity) -> Sheet:
-        sheet, was = rated(self._sheet(seat, character), state.rules), character.sheet
+        sheet, was = with_ratings(self._edited_sheet(seat, character), state.rules), character.sheet
         had = {*was.usable, *was.spheres}
-        if why := useless(each for each in (*sheet.usable, *sheet.spheres) if each not in had):
+        if why := why_useless(
+            trait for trait in (*sheet.usable, *sheet.spheres) if trait not in had
+        ):
             raise Refusal(CAST.refusal_code, " ".join(why))
-        if not seat.is_gm and _unworded(sheet) != _unworded(was):
+        if not seat.is_gm and _without_wording(sheet) != _without_wording(was):
             _require_rebuildable(state, character)
-            _require_kept(state, character, sheet)
+            _require_no_refund(state, character, sheet)
             CAST.require_sound(sheet, state.rules, player=True)
         return sheet
 
     def preview(self, state: State, seat: Seat) -> Preview:
-        it: Any = self.character(state, seat)
-        return _reviewed(state, self._sheet(seat, it), checked=not (seat.is_gm or it.advanced))
+        identity: Any = self.character(state, seat)
+        return _review(
+            state, self._edited_sheet(seat, identity), checked=not (seat.is_gm or identity.advanced)
+        )
 
-    def _sheet(self, seat: Seat, character: Identity) -> Sheet:
-        """Only the chorus says whose companion someone is."""
+    def _edited_sheet(self, seat: Seat, character: Identity) -> Sheet:
+        """Return the sheet as edited. Only the chorus can change whose companion someone is."""
         return (
             self.sheet
             if seat.is_gm
@@ -94,17 +105,21 @@ class EditSheet(Edit[Sheet], tag="edit"):
 
 
 @lru_cache(maxsize=64)
-def _for_a_player(rules: Rules) -> tuple[Field, ...]:
+def _player_form(rules: Rules) -> tuple[Field, ...]:
     fields = sheet_form(rules.base_rating, chorus=False)
     if rules.creation == "free":
         return fields
-    return tuple(replace(each, fields=tuple(map(creation.as_new, each.fields))) for each in fields)
+    return tuple(
+        replace(field, fields=tuple(map(creation.for_a_new_trait, field.fields)))
+        for field in fields
+    )
 
 
-def _unworded(sheet: Sheet) -> Sheet:
-    """Without all that a player may change at any time."""
+def _without_wording(sheet: Sheet) -> Sheet:
+    """Return the sheet without the wording and gear that a player may change at any time."""
     lists = {
-        part: tuple(replace(it, text="") for it in getattr(sheet, part)) for part in TRAIT_LISTS
+        part: tuple(replace(trait, text="") for trait in getattr(sheet, part))
+        for part in TRAIT_LISTS
     }
     return replace(sheet, name="", notes="", secret_notes="", gear=(), **lists)
 
@@ -118,35 +133,39 @@ def _require_rebuildable(state: State, identity: Identity) -> None:
         )
 
 
-def _require_kept(state: State, identity: Identity, sheet: Sheet) -> None:
-    """What has been drawn on must stay, or rebuilding would give it back."""
-    for key in sorted(identity.spent.keys() - set(map(key_of, sheet.usable))):
+def _require_no_refund(state: State, identity: Identity, sheet: Sheet) -> None:
+    """Refuse to drop a used-up trait or a companion's enhancement, which would refund it."""
+    for key in sorted(identity.spent.keys() - set(map(trait_key, sheet.usable))):
         raise Forbidden(f"{key.partition(' ')[2]} is used up, so it must stay until it comes back.")
-    if state.rules.creation == "checked" and unfilled(state, identity.with_sheet(sheet)) < min(
-        0, unfilled(state, identity)
+    if state.rules.creation != "checked":
+        return
+    if free_companion_slots(state, identity.with_sheet(sheet)) < min(
+        0, free_companion_slots(state, identity)
     ):
         raise Forbidden(f"{identity.name} needs an enhancement for each companion.")
 
 
-def _reviewed(state: State, sheet: Sheet, checked: bool) -> Preview:
-    """What is left of each budget, what is wrong, and what each enhancement does for the odds."""
-    sheet, rules = tidied(sheet), state.rules
+def _review(state: State, sheet: Sheet, checked: bool) -> Preview:
+    """Return what is left of each budget, what is wrong, and what each enhancement is worth."""
+    sheet, rules = normalised(sheet), state.rules
     budgets = creation.review(sheet, rules) if checked and rules.creation == "checked" else []
-    notes = dict.fromkeys(TRAIT_LISTS, "") | {each.part: each.summary for each in budgets}
-    found = {each.part: list(each.problems) for each in budgets}
+    notes = dict.fromkeys(TRAIT_LISTS, "") | {budget.part: budget.summary for budget in budgets}
+    problems = {budget.part: list(budget.problems) for budget in budgets}
     for part in TRAIT_LISTS:
-        found.setdefault(part, []).extend(useless(getattr(sheet, part)))
+        problems.setdefault(part, []).extend(why_useless(getattr(sheet, part)))
     for fault in faults(sheet):
-        found.setdefault(str(fault.path[0]), []).append(f"This {fault.cause}")
+        problems.setdefault(str(fault.path[0]), []).append(f"This {fault.cause}")
     sheet = replace(
-        sheet, skills=tuple(it for it in sheet.skills if it.name in sheet.ratings(rules))
+        sheet, skills=tuple(skill for skill in sheet.skills if skill.name in sheet.ratings(rules))
     )
-    for each in sheet.enhancements[:_MOST_WEIGHED]:
-        if worth := shelf.worth(sheet, rules, each, each.name):
+    for enhancement in sheet.enhancements[:_MOST_WEIGHED]:
+        if worth := shelf.worth_in_words(sheet, rules, enhancement, enhancement.name):
             notes["enhancements"] += f"\n{worth}"
     return Preview(
         notes={part: note.strip() for part, note in notes.items()},
-        faults={part: tuple(found[part]) for part in found if found[part] and part in notes},
-        options=shelf.shelves(replace(sheet, name="", notes=""), rules),
+        faults={
+            part: tuple(problems[part]) for part in problems if problems[part] and part in notes
+        },
+        options=shelf.trait_options(replace(sheet, name="", notes=""), rules),
         warnings=warnings_among(notes.get("enhancements", "").splitlines()),
     )

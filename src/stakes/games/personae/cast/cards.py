@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from stakes.games.personae.growth.buying import to_spare
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.sheets.attributes import ATTRIBUTES
-from stakes.games.personae.sheets.sheet import Sheet, by_sheet, described
+from stakes.games.personae.sheets.sheet import Sheet, sheet_cache, with_own_words
 from stakes.games.personae.sheets.shock import MOST_SHOCK
 from stakes.games.personae.sheets.traits import Preternae, Sphere, Usable
-from stakes.games.personae.state import Identity, State, key_of
+from stakes.games.personae.state import Identity, State, trait_key
 from stakes.rules import Card, Gauge, Section, Shortcut, count, replace, signed
 
 _SPARE = {
@@ -20,36 +20,40 @@ _SPARE = {
 }
 
 
-def card(state: State, it: Identity, usual: Card) -> Card:
-    if it.hidden:
+def card(state: State, identity: Identity, usual: Card) -> Card:
+    if identity.hidden:
         return usual
-    player = "Chorus" if state.is_chorus(it) else state.seats[it.seat].name
+    player = "Chorus" if state.is_chorus(identity) else state.seats[identity.seat].name
     tallies = {
-        "identity": it.name,
-        "hits": it.harm.hits,
-        "shock": it.harm.shock,
-        "negated": it.negated,
-        "criticals": it.criticals,
-        "development": it.development,
+        "identity": identity.name,
+        "hits": identity.harm.hits,
+        "shock": identity.harm.shock,
+        "negated": identity.negated,
+        "criticals": identity.criticals,
+        "development": identity.development,
     }
-    stars = [Gauge("stars", it.criticals, count(it.criticals, "critical"))] if it.criticals else []
+    stars = (
+        [Gauge("stars", identity.criticals, count(identity.criticals, "critical"))]
+        if identity.criticals
+        else []
+    )
     return replace(
         usual,
-        subtitle=" · ".join(filter(None, (player, condition(it)))),
-        gauges=(*gauges(state, it), *stars, *conditions(it)),
+        subtitle=" · ".join(filter(None, (player, status_in_words(identity)))),
+        gauges=(*gauges(state, identity), *stars, *conditions(identity)),
         shortcuts=(
             *usual.shortcuts,
             Shortcut("Correct", "correct", tallies),
-            Shortcut("Condition", "condition", {"identity": it.name}),
+            Shortcut("Condition", "condition", {"identity": identity.name}),
             *(
-                Shortcut(f"Lift {name}", "lift", {"identity": it.name, "name": name})
-                for name in it.conditions
+                Shortcut(f"Lift {name}", "lift", {"identity": identity.name, "name": name})
+                for name in identity.conditions
             ),
         ),
     )
 
 
-def condition(identity: Identity) -> str:
+def status_in_words(identity: Identity) -> str:
     if identity.negated:
         return "negated"
     if identity.harm.shock == MOST_SHOCK:
@@ -70,57 +74,67 @@ def gauges(state: State, identity: Identity) -> Iterator[Gauge]:
 
 
 def conditions(identity: Identity) -> Iterator[Gauge]:
-    for name, it in identity.conditions.items():
-        yield Gauge("badge", 1, f"{name} {signed(it.modifier)}" if it.modifier else name)
+    for name, condition in identity.conditions.items():
+        yield Gauge(
+            "badge", 1, f"{name} {signed(condition.modifier)}" if condition.modifier else name
+        )
 
 
 def sections(state: State, identity: Identity) -> Iterator[Section]:
     sheet, rules = identity.sheet, state.rules
 
     def rows(traits: Iterable[Usable | Sphere]) -> tuple[tuple[str, str], ...]:
-        return tuple((it.name, described(it, f"{it}{_remark(identity, it)}")) for it in traits)
+        return tuple(
+            (trait.name, with_own_words(trait, f"{trait}{_remark(identity, trait)}"))
+            for trait in traits
+        )
 
     ranked = sheet.priorities or not state.is_chorus(identity)
-    each_one = (
-        *_written(sheet, rules, bool(ranked)),
+    all_sections = (
+        *_fixed_sections(sheet, rules, bool(ranked)),
         Section("Enhancements", rows(sheet.enhancements)),
         Section("Preternae", rows(sheet.preternae)),
         Section("Spheres", rows(sheet.spheres)),
         Section("Gear", (("", ", ".join(sheet.gear)),) if sheet.gear else ()),
-        Section("Standing", tuple(_standing(state, identity))),
+        Section("Standing", tuple(_standing_rows(state, identity))),
     )
-    return (section for section in each_one if section.rows)
+    return (section for section in all_sections if section.rows)
 
 
-def _remark(identity: Identity, it: Usable | Sphere) -> str:
-    if isinstance(it, Sphere):
-        return " (used this session)" if it.name in identity.expertise_used else ""
-    if isinstance(it, Preternae) and it.name in identity.in_effect:
+def _remark(identity: Identity, trait: Usable | Sphere) -> str:
+    if isinstance(trait, Sphere):
+        return " (used this session)" if trait.name in identity.expertise_used else ""
+    if isinstance(trait, Preternae) and trait.name in identity.in_effect:
         return " (in effect)"
-    return " (used)" if identity.spent and key_of(it) in identity.spent else ""
+    return " (used)" if identity.spent and trait_key(trait) in identity.spent else ""
 
 
-def _standing(state: State, it: Identity) -> Iterator[tuple[str, str]]:
-    sheet = it.sheet
+def _standing_rows(state: State, identity: Identity) -> Iterator[tuple[str, str]]:
+    sheet = identity.sheet
     yield "Vitality", f"{sheet.vitality(state.rules)}, {sheet.toughness}"
     yield ("An obstacle", "") if sheet.obstacle else ("Threshold", str(sheet.threshold))
     if sheet.companion_of:
         yield "Companion of", sheet.companion_of
-    if state.is_chorus(it):
+    if state.is_chorus(identity):
         return
     yield "Resource cap", f"{sheet.resource_cap}, for {sheet.within_means} things"
-    if state.owner_of(it) is it:
-        left = max(1, sheet.threshold - it.issued)
-        yield "Development", f"{count(it.development, 'point')}, next in {count(left, 'challenge')}"
-    if spare := [count(n, *_SPARE[part]) for part, n in to_spare(state, it).items() if n]:
+    if state.owner_of(identity) is identity:
+        left = max(1, sheet.threshold - identity.issued)
+        yield (
+            "Development",
+            f"{count(identity.development, 'point')}, next in {count(left, 'challenge')}",
+        )
+    if spare := [
+        count(number, *_SPARE[part]) for part, number in to_spare(state, identity).items() if number
+    ]:
         yield "To spare", ", ".join(spare)
 
 
-@by_sheet
-def _written(sheet: Sheet, rules: Rules, ranked: bool) -> tuple[Section, ...]:
-    """The sections that play leaves as they are."""
+@sheet_cache
+def _fixed_sections(sheet: Sheet, rules: Rules, ranked: bool) -> tuple[Section, ...]:
+    """Return the sections of a card that play leaves as they are."""
     scores = tuple((name.title(), str(sheet.attributes[name])) for name in ATTRIBUTES)
-    listed = {each.name for each in sheet.skills}
+    listed = {skill.name for skill in sheet.skills}
     skills = tuple(
         (name, f"{rating}d{signed(sheet.attributes[attribute])}")
         for name, (rating, attribute) in sheet.ratings(rules).items()
@@ -131,5 +145,5 @@ def _written(sheet: Sheet, rules: Rules, ranked: bool) -> tuple[Section, ...]:
         Section("", scores, "scores"),
         Section("Priorities", sheet.priorities_in_words() if ranked else ()),
         Section("Skills", skills, "columns"),
-        Section("", tuple((each.name, f"“{each.text}”") for each in sheet.skills if each.text)),
+        Section("", tuple((skill.name, f"“{skill.text}”") for skill in sheet.skills if skill.text)),
     )

@@ -6,12 +6,18 @@ from typing import Any
 
 from stakes.games.personae.cast import cards
 from stakes.games.personae.challenges.closing import Closed
-from stakes.games.personae.consequences.escalation import Left, obstacles_out
-from stakes.games.personae.consequences.wounds import restated
+from stakes.games.personae.consequences.escalation import Left, remove_obstacles
+from stakes.games.personae.consequences.wounds import restate_harm
 from stakes.games.personae.growth import companions
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.sheets import creation, files, ready_made
-from stakes.games.personae.sheets.sheet import Sheet, by_sheet, rated, tidied, useless
+from stakes.games.personae.sheets.sheet import (
+    Sheet,
+    normalised,
+    sheet_cache,
+    why_useless,
+    with_ratings,
+)
 from stakes.games.personae.sheets.traits import Skill
 from stakes.games.personae.state import Identity, State, in_a_challenge
 from stakes.rules import (
@@ -43,9 +49,9 @@ class PersonaeCast(Cast[State, Sheet]):
         return files.read_sheet(fields)
 
     def problems(self, sheet: Sheet, rules: Rules, player: bool) -> list[str]:
-        sheet = tidied(sheet)
+        sheet = normalised(sheet)
         limits = creation.problems(sheet, rules) if player else []
-        return [*useless((*sheet.usable, *sheet.spheres)), *limits]
+        return [*why_useless((*sheet.usable, *sheet.spheres)), *limits]
 
     def form(self, state: State, seat: Seat, npc: bool) -> tuple[Field, ...]:
         return sheet_form(state.rules.base_rating, seat.is_gm)
@@ -54,16 +60,19 @@ class PersonaeCast(Cast[State, Sheet]):
         self, state: State, seat: Seat, sheets: Sequence[Sheet]
     ) -> Iterable[Event[Any]]:
         free = seat.is_gm or state.rules.creation == "free"
-        return () if free else companions.paying_for(state, seat, sheets)
+        return () if free else companions.pay_for_companions(state, seat, sheets)
 
     def as_kept(self, state: State, sheet: Sheet, npc: bool) -> Sheet:
-        return rated(sheet, state.rules)
+        return with_ratings(sheet, state.rules)
 
     def busy(self, state: State, seat: Seat, character: Identity) -> Refusal | None:
         return in_a_challenge(state, seat, character)
 
     def lapses(self, state: State, character: Identity, retiring: bool) -> Events:
-        closed = [Closed(each.id, "recast") for each in state.involving(character.name)]
+        closed = [
+            Closed(challenge.id, "recast")
+            for challenge in state.challenges_involving(character.name)
+        ]
         leaves = retiring and state.encounter and character.name in state.encounter.order
         return [*closed, Left(character.name)] if leaves else closed
 
@@ -71,7 +80,7 @@ class PersonaeCast(Cast[State, Sheet]):
         self, state: State, character: Identity, sheet: Sheet
     ) -> Iterable[Event[Any]]:
         edited = state.including(character.with_sheet(sheet))
-        return [*restated(state, character, sheet), *obstacles_out(edited, [character.name])]
+        return [*restate_harm(state, character, sheet), *remove_obstacles(edited, [character.name])]
 
     def must_choose(self, state: State, seat: Seat) -> bool:
         return not (seat.is_gm or _plays_anyone(state, seat))
@@ -79,7 +88,7 @@ class PersonaeCast(Cast[State, Sheet]):
     def has_begun(self, state: State) -> bool:
         return bool(state.hidden or state.challenges_made) or _plays_anyone(state, state.gm)
 
-    @by_sheet
+    @sheet_cache
     def edit_values(self, sheet: Sheet) -> dict[str, Any]:
         return super().edit_values(sheet)
 
@@ -105,7 +114,9 @@ class PersonaeCast(Cast[State, Sheet]):
         # Whatever a chorus plays is a foe, so the two change places.
         heirs = {event.was: event.gm, event.gm: event.was}
         passing = (
-            (it.name, heirs[it.seat]) for it in state.identities.values() if it.seat in heirs
+            (identity.name, heirs[identity.seat])
+            for identity in state.identities.values()
+            if identity.seat in heirs
         )
         return [Reassigned(name=name, seat=heir, npc=heir == event.gm) for name, heir in passing]
 
@@ -114,7 +125,9 @@ CAST = PersonaeCast()
 
 
 def _plays_anyone(state: State, seat: Seat) -> bool:
-    return any(each.seat == seat.id and not each.negated for each in state.identities.values())
+    return any(
+        identity.seat == seat.id and not identity.negated for identity in state.identities.values()
+    )
 
 
 @cache

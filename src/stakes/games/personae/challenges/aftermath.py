@@ -5,28 +5,29 @@ from typing import Any
 
 from stakes.games.personae import read_dice
 from stakes.games.personae.challenges.results import FollowedUp, HitsBought
-from stakes.games.personae.consequences.earning import credit
+from stakes.games.personae.consequences.earning import earn_for_negation
 from stakes.games.personae.consequences.traits_in_use import Invoked
-from stakes.games.personae.consequences.wounds import Struck, fading
+from stakes.games.personae.consequences.wounds import Struck, release_if_down
 from stakes.games.personae.read_dice import Degree, Pool
 from stakes.games.personae.sheets import pools, shock
 from stakes.games.personae.state import ACTOR, Challenge, State
 from stakes.rules import Event, replace
 
 
-def landing(
+def success_events(
     state: State,
     challenge: Challenge,
     name: str | None,
     degree: Degree,
     follow_ups: Sequence[FollowedUp] = (),
 ) -> Iterator[Event[Any]]:
-    """A success against one reactor. An attack does harm, and so does anything on an obstacle."""
-    rules, actor, target = (
-        state.rules,
-        state.identities[challenge.actor],
-        state.identities.get(name or ""),
-    )
+    """Yield the events of a success against one reactor.
+
+    An attack does harm, and so does any challenge to an obstacle.
+    """
+    rules = state.rules
+    actor = state.identities[challenge.actor]
+    target = state.identities.get(name or "")
     if target is None or (challenge.kind != "attack" and not target.sheet.obstacle):
         yield from follow_ups
         return
@@ -37,14 +38,17 @@ def landing(
     )
     hits = read_dice.hits(degree, pool)
     room = 0 if target.harm.shock else target.sheet.vitality(rules) - target.harm.hits - hits
-    if bought := 0 if degree == "partial" else max(0, min(challenge.extra_hits, room)):
+    bought = 0 if degree == "partial" else max(0, min(challenge.extra_hits, room))
+    if bought:
         yield HitsBought(challenge.id, actor.name, bought)
     for follow_up in (None, *follow_ups):
         if follow_up:
             yield follow_up
             if not follow_up.success:
                 return
-        after = shock.struck(target.harm, hits + (0 if follow_up else bought), target.sheet, rules)
+        after = shock.after_hits(
+            target.harm, hits + (0 if follow_up else bought), target.sheet, rules
+        )
         yield Struck(
             identity=target.name,
             challenge=challenge.id,
@@ -54,15 +58,15 @@ def landing(
             obstacle=target.sheet.obstacle and after.status == "negated",
         )
         if after.status != "active" and target.in_effect:
-            yield from fading(target, after)
+            yield from release_if_down(target, after)
             target = replace(target, in_effect={})
         if after.status == "negated":
-            yield from credit(state, actor.name, target, challenge.id)
+            yield from earn_for_negation(state, actor.name, target, challenge.id)
             return
         target = replace(target, harm=after)
 
 
-def taking_effect(state: State, challenge: Challenge) -> Iterator[Invoked]:
+def put_into_effect(state: State, challenge: Challenge) -> Iterator[Invoked]:
     actor = state.identities[challenge.actor]
     if (power := pools.power_of(actor.sheet, challenge.declared)) and power.duration != "instant":
         yield Invoked(

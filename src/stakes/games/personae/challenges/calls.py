@@ -6,15 +6,15 @@ from typing import Annotated
 from stakes.games.personae.challenges.issuing import (
     KIND_OPTIONS,
     REACTORS,
+    call_prompt_settings,
     called_on,
-    on_call,
     reactor_named,
 )
-from stakes.games.personae.challenges.rolling import only_for
-from stakes.games.personae.challenges.wording import a_kind
+from stakes.games.personae.challenges.rolling import when_kind_suits
+from stakes.games.personae.challenges.wording import kind_in_words
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.pools import Choice, Kind
-from stakes.games.personae.state import Call, Identities, Identity, State, unable
+from stakes.games.personae.state import Call, Identities, Identity, State, cannot_act
 from stakes.rules import (
     EVERYONE,
     Event,
@@ -37,17 +37,23 @@ from stakes.rules import (
 from stakes.rules.cast import KEPT, VISIBLE, character_field, entrances, target_field
 
 
-def _not_a_players(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if state.is_chorus(it):
-        return Refusal("own_identity", f"You play {it.name}, so issue the challenge yourself.")
+def _not_a_players(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if state.is_chorus(identity):
+        return Refusal(
+            "own_identity", f"You play {identity.name}, so issue the challenge yourself."
+        )
     return None
 
 
-def _not_called(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    return None if it.call else Refusal("no_call", f"The chorus is not calling on {it.name}.")
+def _not_called(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    return (
+        None
+        if identity.call
+        else Refusal("no_call", f"The chorus is not calling on {identity.name}.")
+    )
 
 
-CALLABLE: Identities = VISIBLE.unless(unable, _not_a_players)
+CALLABLE: Identities = VISIBLE.unless(cannot_act, _not_a_players)
 CALLED: Identities = KEPT.unless(_not_called)
 
 
@@ -61,7 +67,8 @@ class Called(Event[State], tag="called/1"):
 
     def tell(self, seats: Seats) -> Line:
         return Line(
-            f"The chorus calls on {self.identity} for {a_kind(self.call.kind)}.", self.call.what
+            f"The chorus calls on {self.identity} for {kind_in_words(self.call.kind)}.",
+            self.call.what,
         )
 
 
@@ -79,9 +86,9 @@ class CallOn(Move[State], tag="call"):
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         called = CALLABLE.all(state, seat)
         skills = (
-            Option(name, name, when={"identity": (each.name,)} | only_for(name))
-            for each in called
-            for name in each.sheet.ratings(state.rules)
+            Option(name, name, when={"identity": (identity.name,)} | when_kind_suits(name))
+            for identity in called
+            for name in identity.sheet.ratings(state.rules)
         )
         against = character_field("against", "Against", REACTORS.all(state, seat), preset=False)
         fields = (
@@ -98,7 +105,7 @@ class CallOn(Move[State], tag="call"):
         reactors = [reactor_named(state, actor, self.against)] if self.against else []
         skills = actor.sheet.ratings(state.rules)
         skill = self.skill and find(self.skill, skills, f"one of {actor.name}’s skills")
-        pools.require_fitting(actor.sheet, Choice(skill), self.kind)
+        pools.require_suits_kind(actor.sheet, Choice(skill), self.kind)
         call = Call(self.kind, self.what, reactors[0].name if reactors else None, skill)
         return [*entrances(state, *reactors), Called(actor.name, call)]
 
@@ -123,14 +130,16 @@ class Decline(Move[State], tag="decline"):
 
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for it in called_on(state, seat):
-            yield cls.ask("Let it pass", default=True, **on_call(it)).giving(identity=it.name)
+        for identity in called_on(state, seat):
+            yield cls.ask("Let it pass", default=True, **call_prompt_settings(identity)).giving(
+                identity=identity.name
+            )
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for it in CALLED.all(state, seat) if seat.is_gm else ():
-            drop = cls.ask(f"Drop the call on {it.name}", "menu", section="running")
-            yield drop.giving(identity=it.name)
+        for identity in CALLED.all(state, seat) if seat.is_gm else ():
+            drop = cls.ask(f"Drop the call on {identity.name}", "menu", section="running")
+            yield drop.giving(identity=identity.name)
 
     def events(self, state: State, seat: Seat) -> Events:
         return [CallDropped(CALLED.named(state, seat, self.identity).name, seat.id)]

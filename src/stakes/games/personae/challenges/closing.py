@@ -49,32 +49,45 @@ class Withdraw(Move[State], tag="withdraw"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for it in _withdrawable(seat, state.challenges.values()):
-            given = {"recovery" if it.kind == "recovery" else "challenge": it.number}
+        for challenge in _withdrawable(seat, state.challenges.values()):
+            given = {"recovery" if challenge.kind == "recovery" else "challenge": challenge.number}
             label = "Call it off" if seat.is_gm else "Withdraw"
-            yield cls.ask(label, "thread", given=given, thread=it.id)
+            yield cls.ask(label, "thread", given=given, thread=challenge.id)
 
     def events(self, state: State, seat: Seat) -> Events:
         wanted = {f"challenge-{self.challenge}", f"recovery-{self.recovery}"}
         anything = self.challenge is None and self.recovery is None
-        meant = [each for each in state.challenges.values() if anything or each.id in wanted]
-        if not meant:
+        matching = [
+            challenge
+            for challenge in state.challenges.values()
+            if anything or challenge.id in wanted
+        ]
+        if not matching:
             raise Refusal("no_challenge", "No such challenge is open.")
-        if not (fitting := _withdrawable(seat, meant)):
+        if not (withdrawable := _withdrawable(seat, matching)):
             detail = "Only its actor can withdraw a challenge, and only until it is answered."
             raise Forbidden(detail)
-        if len(fitting) > 1:
-            which = listed((each.id.replace("-", " ") for each in fitting), "or")
-            raise Refusal("ambiguous", f"Say which you withdraw: {which}.")
+        if len(withdrawable) > 1:
+            alternatives = listed(
+                (challenge.id.replace("-", " ") for challenge in withdrawable), "or"
+            )
+            raise Refusal("ambiguous", f"Say which you withdraw: {alternatives}.")
         return [
-            Closed(fitting[0].id, "withdrawn" if _unanswered(seat, fitting[0]) else "cancelled")
+            Closed(
+                withdrawable[0].id,
+                "withdrawn" if _is_own_and_unanswered(seat, withdrawable[0]) else "cancelled",
+            )
         ]
 
 
 def _withdrawable(seat: Seat, challenges: Iterable[Challenge]) -> list[Challenge]:
-    return [each for each in challenges if seat.is_gm or _unanswered(seat, each)]
+    return [
+        challenge
+        for challenge in challenges
+        if seat.is_gm or _is_own_and_unanswered(seat, challenge)
+    ]
 
 
-def _unanswered(seat: Seat, challenge: Challenge) -> bool:
-    """Whether it is this seat's own, and nobody has answered yet."""
+def _is_own_and_unanswered(seat: Seat, challenge: Challenge) -> bool:
+    """Return whether the challenge is this seat's own, and nobody has answered yet."""
     return challenge.sides[ACTOR].seat == seat.id and not challenge.answered

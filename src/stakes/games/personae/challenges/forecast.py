@@ -26,11 +26,11 @@ from stakes.rules import (
 )
 from stakes.rules.lab import percent
 
-_LANDMARKS = (NORMAL, 0, 5)
+_SAMPLE_DIFFICULTIES = (NORMAL, 0, 5)
 """The difficulties for which an unopposed challenge's odds are given."""
 _MOST_WORK = 60_000  # microseconds, for which the table's next move may have to wait
 _STRANGER = ""
-"""Stands for the name of anyone whose sheet is not known."""
+"""The stand-in for the name of anyone whose sheet is not known."""
 _GRADES = {"partial": "at a cost", "superior": "superior"}
 
 
@@ -60,8 +60,8 @@ class ShowOdds(Move[State], tag="odds"):
         return [OddsShown(self.shown)] if self.shown != state.odds_shown else []
 
 
-def after(state: State, events: Events, thread: str, place: int) -> Preview:
-    """The outlook for one side of a challenge, once these events have declared or answered it."""
+def preview_roll(state: State, events: Events, thread: str, place: int) -> Preview:
+    """Return the preview for one side of a challenge that these events declare or answer."""
     for event in events:
         state = event.apply(state)
     challenge = state.challenges[thread]
@@ -71,8 +71,8 @@ def after(state: State, events: Events, thread: str, place: int) -> Preview:
         spender = side.name if choice.critical else challenge.actor
         return Preview((f"{spender} succeeds with no roll, unless both spend a critical.",))
     sheet = state.identities[side.name].sheet if side.identity else None
-    helping = pools.applying(sheet, choice, challenge.role_at(place)) if sheet else []
-    using = listed(filter(None, (choice.skill, *(each.name for each in helping))))
+    helping = pools.active_enhancements(sheet, choice, challenge.role_at(place)) if sheet else []
+    using = listed(filter(None, (choice.skill, *(enhancement.name for enhancement in helping))))
     roll = f"{pool_of(state, challenge, place)}{f' with {using}' if using else ''}"
     odds = _odds(state, challenge, place) if state.odds_shown else []
     if odds and place != ACTOR:  # an answer is given beside the story, where room is short
@@ -95,33 +95,34 @@ def _remarks(state: State, challenge: Challenge) -> Iterator[str]:
 
 def _odds(state: State, challenge: Challenge, place: int) -> list[str]:
     rules, opposed = state.rules, challenge.opposed
-    matches = _matches(state, challenge, place)
+    matches = _matchups(state, challenge, place)
     choice = challenge.sides[place].choice or Choice()
     bare = challenge.with_side(place, choice=replace(choice, enhancement=None))
-    plainer = _matches(state, bare, place) if choice.enhancement else {}
+    plainer = _matchups(state, bare, place) if choice.enhancement else {}
     first = next(iter(matches.values()))
     in_full = bool(rules.is_graded or first[0].follow_ups)
     # It is all costed first, so that no work is begun that could not be finished.
-    needed = sum(work(*each, rules) for each in {*matches.values(), *plainer.values()})
+    needed = sum(work(*matchup, rules) for matchup in {*matches.values(), *plainer.values()})
     if needed + (work_in_full(*first, rules) if in_full else 0) > _MOST_WORK:
         return ["There are too many dice to count the odds here. The lab can."]
-    found = {whom: success(*each, rules, opposed) for whom, each in matches.items()}
-    lines = list(_in_words(challenge, place, {whom: percent(it, 0) for whom, it in found.items()}))
+    by_opponent = {whom: success(*matchup, rules, opposed) for whom, matchup in matches.items()}
+    percentages = {whom: percent(chance, 0) for whom, chance in by_opponent.items()}
+    lines = list(_in_words(challenge, place, percentages))
     if in_full:
-        which = next(iter(matches)) or "an ordinary foe"
-        lines += _degrees(chances(*first, rules, opposed), which if len(found) > 1 else "")
-    for whom, each in plainer.items():
-        was, now = (
-            it if place == ACTOR else 1 - it for it in (success(*each, rules, opposed), found[whom])
-        )
+        opponent = next(iter(matches)) or "an ordinary foe"
+        lines += _degrees(chances(*first, rules, opposed), opponent if len(by_opponent) > 1 else "")
+    for whom, matchup in plainer.items():
+        was, now = success(*matchup, rules, opposed), by_opponent[whom]
+        if place != ACTOR:
+            was, now = 1 - was, 1 - now
         if now < was and percent(now, 0) != percent(was, 0):
             fall = f"from {percent(was, 0)} to {percent(now, 0)}"
             return [*lines, f"{CAREFUL}{choice.enhancement} lowers your chance, {fall}."]
     return lines
 
 
-def _matches(state: State, challenge: Challenge, place: int) -> dict[str, tuple[Pool, Pool]]:
-    """The actor's pool and a reactor's, by the name of each opponent or difficulty."""
+def _matchups(state: State, challenge: Challenge, place: int) -> dict[str, tuple[Pool, Pool]]:
+    """Return the actor's pool and a reactor's, by the name of each opponent or difficulty."""
     mine = pool_of(state, challenge, place)
     if place != ACTOR:
         if state.identities[challenge.actor].known is None:
@@ -129,44 +130,49 @@ def _matches(state: State, challenge: Challenge, place: int) -> dict[str, tuple[
         return {challenge.actor: (pool_of(state, challenge, ACTOR), mine)}
     if not challenge.opposed:
         answered = {
-            DIFFICULTIES[n]: challenge.with_side(1, choice=Choice(difficulty=n)) for n in _LANDMARKS
+            DIFFICULTIES[difficulty]: challenge.with_side(1, choice=Choice(difficulty=difficulty))
+            for difficulty in _SAMPLE_DIFFICULTIES
         }
-        return {name: (mine, pool_of(state, each, 1)) for name, each in answered.items()}
-    found = {}
+        return {
+            name: (mine, pool_of(state, at_difficulty, 1))
+            for name, at_difficulty in answered.items()
+        }
+    matchups = {}
     for other, side in enumerate(challenge.sides[1:], 1):
         if (reactor := state.identities[side.name]).known is None:
-            found[_STRANGER] = mine, ORDINARY
+            matchups[_STRANGER] = mine, ORDINARY
         else:
             as_usual = challenge.with_side(other, choice=likely_answer(state, reactor, challenge))
-            found[side.name] = mine, pool_of(state, as_usual, other)
-    return found
+            matchups[side.name] = mine, pool_of(state, as_usual, other)
+    return matchups
 
 
-def _in_words(challenge: Challenge, place: int, found: dict[str, str]) -> Iterator[str]:
-    stranger = found.pop(_STRANGER, "")
+def _in_words(challenge: Challenge, place: int, odds: dict[str, str]) -> Iterator[str]:
+    stranger = odds.pop(_STRANGER, "")
     if place != ACTOR:
         who = "An ordinary foe beats you" if stranger else f"{challenge.actor} succeeds"
-        yield f"{who} {stranger or found[challenge.actor]} of the time."
+        yield f"{who} {stranger or odds[challenge.actor]} of the time."
         return
     if not challenge.opposed:
-        yield f"Your chance is {listed(f'{it} if it is {name}' for name, it in found.items())}."
-    elif found:
+        by_difficulty = listed(f"{chance} if it is {name}" for name, chance in odds.items())
+        yield f"Your chance is {by_difficulty}."
+    elif odds:
         alike = {
-            chance: [name for name in found if found[name] == chance] for chance in found.values()
+            chance: [name for name in odds if odds[name] == chance] for chance in odds.values()
         }
-        each_one = "; ".join(f"{chance} against {listed(names)}" for chance, names in alike.items())
-        yield f"Your chance is {each_one}, if they answer as usual."
+        clauses = "; ".join(f"{chance} against {listed(names)}" for chance, names in alike.items())
+        yield f"Your chance is {clauses}, if they answer as usual."
     if stranger:
         yield f"You would beat an ordinary foe {stranger} of the time."
 
 
-def _degrees(found: Chances, against: str) -> list[str]:
-    """For the first of several opponents or difficulties, `against` names it."""
+def _degrees(odds: Chances, against: str) -> list[str]:
+    """Return a line on degrees and follow-ups, if any. `against` names one opponent of several."""
     parts = [
-        f"{percent(it, 0)} {_GRADES[name]}"
-        for name, it in found.degrees.items()
-        if it and name in _GRADES
+        f"{percent(chance, 0)} {_GRADES[name]}"
+        for name, chance in odds.degrees.items()
+        if chance and name in _GRADES
     ]
-    if following := sum(chance for (_, follow_ups), chance in found.outcomes.items() if follow_ups):
+    if following := sum(chance for (_, follow_ups), chance in odds.outcomes.items() if follow_ups):
         parts.append(f"{percent(following, 0)} with a follow-up")
     return [f"That includes {listed(parts)}{f' ({against})' if against else ''}."] if parts else []

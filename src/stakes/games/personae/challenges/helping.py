@@ -26,16 +26,19 @@ from stakes.rules.cast import OWN, VISIBLE, character_field, entrances
 OTHER_DEEDS = "Other deeds"
 
 
-def _no_critical(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if state.free_criticals(it) < 1 or it.negated:
-        return Refusal("no_critical", f"{it.name} has no critical to give.")
+def _no_critical(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if state.free_criticals(identity) < 1 or identity.negated:
+        return Refusal("no_critical", f"{identity.name} has no critical to give.")
     return None
 
 
-def _no_room(state: State, seat: Seat, it: Identity) -> Refusal | None:
+def _no_room(state: State, seat: Seat, identity: Identity) -> Refusal | None:
     # Of a sheet that is not shown, only the least threshold can be assumed.
-    if it.criticals >= (it.known.threshold if it.known else LEAST_THRESHOLD) or it.negated:
-        return Refusal("no_room", f"{it.name} cannot take another critical.")
+    if (
+        identity.criticals >= (identity.known.threshold if identity.known else LEAST_THRESHOLD)
+        or identity.negated
+    ):
+        return Refusal("no_room", f"{identity.name} cannot take another critical.")
     return None
 
 
@@ -81,15 +84,19 @@ class Assist(Move[State], tag="assist"):
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         able = ABLE.all(state, seat) if state.challenges else []
         for challenge in state.challenges.values():
-            taken_up = _taken_up(state, challenge)
-            free = [each for each in able if each.name not in taken_up]
+            taken_up = _already_involved(state, challenge)
+            free = [helper for helper in able if helper.name not in taken_up]
             for side in ("actor", "reactor"):
-                yield from cls._in(state, challenge, side, free)
+                yield from cls._offers_for_side(state, challenge, side, free)
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         able, everyone = ABLE.all(state, seat), VISIBLE.all(state, seat)
-        helped = [it for it in everyone if any(_can_offer(state, each, it) for each in able)]
+        helped = [
+            identity
+            for identity in everyone
+            if any(_can_offer(state, helper, identity) for helper in able)
+        ]
         whom = character_field("identity", "Whose next challenge?", helped, preset=False)
         who = character_field("helper", "Who helps?", able)
         yield cls.ask("Offer help", "menu", who, whom, about=OTHER_DEEDS)
@@ -102,26 +109,26 @@ class Assist(Move[State], tag="assist"):
             if not _can_offer(state, helper, helped):
                 raise Refusal("cannot_help", f"{helper.name} cannot add a die to {helped.name}.")
             return [*entering, HelpOffered(helper.name, helped.name)]
-        fitting = [
+        assists = [
             Assisted(challenge.id, place, helper.name, name)
             for challenge in state.challenges.values()
             if self.challenge in (None, challenge.number)
-            if helper.name not in _taken_up(state, challenge)
+            if helper.name not in _already_involved(state, challenge)
             for name, place in _helpable(state, challenge, self.side).items()
             if self.identity is None or match(self.identity, [name])
         ]
-        if not fitting:
+        if not assists:
             raise Refusal(
                 "cannot_help",
                 f"There is no such side for {helper.name} to help. Help comes before the answer, "
                 "once, and from someone who is not in the challenge.",
             )
-        if len(fitting) > 1:
+        if len(assists) > 1:
             raise Refusal("ambiguous", "Say which “challenge” and which “identity” you help.")
-        return [*entering, *fitting]
+        return [*entering, *assists]
 
     @classmethod
-    def _in(
+    def _offers_for_side(
         cls, state: State, challenge: Challenge, side: str, helpers: list[Identity]
     ) -> Iterator[Prompt]:
         if helpers and (helpable := _helpable(state, challenge, side)):
@@ -157,7 +164,7 @@ class GiveCritical(Move[State], tag="give_critical"):
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if givers := GIVERS.all(state, seat):
-            takers = [each for each in TAKERS.all(state, seat) if [each] != givers]
+            takers = [identity for identity in TAKERS.all(state, seat) if [identity] != givers]
             fields = (
                 character_field("identity", "Who gives?", givers),
                 character_field("to", "To whom?", takers, False),
@@ -172,23 +179,34 @@ class GiveCritical(Move[State], tag="give_critical"):
 
 
 def _can_offer(state: State, helper: Identity, helped: Identity) -> bool:
-    """Not twice, nor while helping in their open challenge, which would use the offer up."""
+    """Return whether help can be offered ahead.
+
+    Nobody offers twice, or while helping in the open challenge, which would use the offer up.
+    """
     if helper.name == helped.name or helper.name in helped.helpers or helped.negated:
         return False
-    theirs = (c for c in state.challenges.values() if c.actor == helped.name and not c.rolls)
-    return not any(helper.name in side.helpers for each in theirs for side in each.sides)
+    theirs = (
+        challenge
+        for challenge in state.challenges.values()
+        if challenge.actor == helped.name and not challenge.rolls
+    )
+    return not any(helper.name in side.helpers for challenge in theirs for side in challenge.sides)
 
 
-def _taken_up(state: State, challenge: Challenge) -> set[str]:
-    """Those who are in this challenge, or are helping in it already."""
-    helping = (name for each in challenge.sides for name in each.helpers)
+def _already_involved(state: State, challenge: Challenge) -> set[str]:
+    """Return the names of all who are in this challenge, or are helping in it already."""
+    helping = (name for side in challenge.sides for name in side.helpers)
     return {*challenge.parties, *state.identities[challenge.actor].helpers, *helping}
 
 
 def _helpable(state: State, challenge: Challenge, side: str) -> dict[str, int]:
-    """Those on this side who could still be helped, each with its place."""
+    """Return the place of each identity on this side that could still be helped, by name."""
     if challenge.rolls:
         return {}
     if side == "actor":
         return {} if challenge.answered else {challenge.actor: ACTOR}
-    return {it.name: n for n, it in state.reactors(challenge) if it.identity and not it.choice}
+    return {
+        reactor.name: place
+        for place, reactor in state.reactors(challenge)
+        if reactor.identity and not reactor.choice
+    }

@@ -7,14 +7,14 @@ from msgspec.structs import asdict
 
 from stakes.games.personae.challenges import forecast
 from stakes.games.personae.challenges.habits import likely_targets
-from stakes.games.personae.challenges.rolling import DETAILED, Rolling
+from stakes.games.personae.challenges.rolling import MOST_DETAILED, RollingMove
 from stakes.games.personae.challenges.wording import (
     PLAIN_DECLARATIONS,
     headline,
-    means,
     own_words,
     plain_declaration,
-    used,
+    roll_in_words,
+    roll_name,
 )
 from stakes.games.personae.consequences import escalation, turns
 from stakes.games.personae.sheets import pools
@@ -28,7 +28,7 @@ from stakes.games.personae.state import (
     Identity,
     Participant,
     State,
-    issuing_one,
+    has_open_challenge,
 )
 from stakes.rules import (
     EVERYONE,
@@ -64,16 +64,16 @@ KIND_OPTIONS = (
 )
 
 
-def _cannot_be_challenged(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if it.seat == seat.id and not seat.is_gm:
+def _cannot_be_challenged(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if identity.seat == seat.id and not seat.is_gm:
         detail = "Only the chorus may set its own identities against each other."
         return Refusal("own_identity", detail)
-    if it.negated:
-        return Refusal("negated", f"{it.name} is negated, and cannot be challenged.")
+    if identity.negated:
+        return Refusal("negated", f"{identity.name} is negated, and cannot be challenged.")
     return None
 
 
-ACTORS = ABLE.unless(issuing_one, turns.out_of_turn)
+ACTORS = ABLE.unless(has_open_challenge, turns.out_of_turn)
 REACTORS: Identities = ANYONE.unless(_cannot_be_challenged)
 
 
@@ -82,22 +82,28 @@ class Issued(Event[State], tag="issued/1", omit_defaults=True):
     opens_thread = True
     challenge: Challenge
     words: tuple[tuple[str, str], ...] = ()
-    """The player's own, for each trait that is used."""
+    """The player's own words for each trait that is used."""
 
     @property
     def thread(self) -> str:
         return self.challenge.id
 
     def apply(self, state: State) -> State:
-        state = self.undone(state).holding(self.challenge)
-        it = self.challenge
-        if it.kind == "recovery":
-            return state.amend(it.actor, tried_recovery_in=state.scene)
-        if it.actor in state.failures:
-            state = replace(state, failures=without(state.failures, it.actor))
-        rolls = state.habit(it.actor).rolls | {it.kind: it.declared.lasting}
-        latest = {"number": it.number, "kind": it.kind, "against": tuple(it.parties[1:])}
-        return state.amend(it.actor, call=None).with_habit(it.actor, rolls=rolls, **latest)
+        state = self.undone(state).with_challenge(self.challenge)
+        challenge = self.challenge
+        if challenge.kind == "recovery":
+            return state.amend(challenge.actor, tried_recovery_in=state.scene)
+        if challenge.actor in state.failures:
+            state = replace(state, failures=without(state.failures, challenge.actor))
+        rolls = state.habit(challenge.actor).rolls | {challenge.kind: challenge.declared.repeatable}
+        latest = {
+            "number": challenge.number,
+            "kind": challenge.kind,
+            "against": tuple(challenge.parties[1:]),
+        }
+        return state.amend(challenge.actor, call=None).with_habit(
+            challenge.actor, rolls=rolls, **latest
+        )
 
     def undone(self, state: State) -> State:
         if self.challenge.kind == "recovery":
@@ -105,26 +111,37 @@ class Issued(Event[State], tag="issued/1", omit_defaults=True):
         return replace(state, challenges_made=self.challenge.number)
 
     def tell(self, seats: Seats) -> Line:
-        it = self.challenge
-        if it.kind == "recovery":
-            return Line(f"{it.actor} tries to recover", tone="opening")
-        plain, roll = it.what == plain_declaration(it.declared), means(it.declared)
+        challenge = self.challenge
+        if challenge.kind == "recovery":
+            return Line(f"{challenge.actor} tries to recover", tone="opening")
+        plain, roll = (
+            challenge.what == plain_declaration(challenge.declared),
+            roll_in_words(challenge.declared),
+        )
         facts = (
-            ("Why", it.why),
-            ("Goal", it.goal),
-            ("At stake", it.stakes),
-            ("With", "" if plain and roll == used(it.declared) else roll),
-            ("If it lands", count(it.extra_hits, "extra hit") if it.extra_hits else ""),
+            ("Why", challenge.why),
+            ("Goal", challenge.goal),
+            ("At stake", challenge.stakes),
+            ("With", "" if plain and roll == roll_name(challenge.declared) else roll),
+            (
+                "If it lands",
+                count(challenge.extra_hits, "extra hit") if challenge.extra_hits else "",
+            ),
         )
         told = (*(fact for fact in facts if fact[1]), *self.words)
         line = Line(
-            headline(it), it.what, "opening", told, who=it.actor, stake=it.stakes or it.goal
+            headline(challenge),
+            challenge.what,
+            "opening",
+            told,
+            who=challenge.actor,
+            stake=challenge.stakes or challenge.goal,
         )
-        recall: Any = "blow" if it.kind == "attack" else ""
+        recall: Any = "blow" if challenge.kind == "attack" else ""
         return replace(line, gist=line.text if plain else "", recall=recall)
 
 
-class Issue(Rolling, tag="challenge", kw_only=True):
+class Issue(RollingMove, tag="challenge", kw_only=True):
     """Declare what an identity does, and how it will roll."""
 
     actor: Name
@@ -141,27 +158,32 @@ class Issue(Rolling, tag="challenge", kw_only=True):
     ] = 0
 
     @classmethod
-    def rolling(cls, roll: Choice, **declared: Any) -> "Issue":
+    def with_roll(cls, roll: Choice, **declared: Any) -> "Issue":
         declared |= {"preternae": roll.preternae, "enhancement": roll.enhancement}
         return cls(skill=roll.skill, attribute=roll.attribute, **declared)
 
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for it in called_on(state, seat):
-            if it.call and it in ACTORS.all(state, seat):
-                target = state.identities.get(it.call.against or "")
+        for actor in called_on(state, seat):
+            if actor.call and actor in ACTORS.all(state, seat):
+                target = state.identities.get(actor.call.against or "")
                 against = [target.name] if target and not target.negated else []
-                values = asdict(it.call) | {"against": against}
-                prompt = cls._form(state, seat, [it])
-                fields = tuple(replace(f, value=values.get(f.name, f.value)) for f in prompt.fields)
-                taken_up = replace(prompt, label="Take it up", fields=fields, **on_call(it))
-                yield taken_up.giving(actor=it.name)
+                values = asdict(actor.call) | {"against": against}
+                prompt = cls._form(state, seat, [actor])
+                fields = tuple(
+                    replace(field, value=values.get(field.name, field.value))
+                    for field in prompt.fields
+                )
+                taken_up = replace(
+                    prompt, label="Take it up", fields=fields, **call_prompt_settings(actor)
+                )
+                yield taken_up.giving(actor=actor.name)
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if actors := ACTORS.all(state, seat):
-            places = {name: place for place, name in enumerate(turns.coming(state))}
-            actors.sort(key=lambda each: places.get(each.name, len(places)))
+            places = {name: place for place, name in enumerate(turns.upcoming(state))}
+            actors.sort(key=lambda actor: places.get(actor.name, len(places)))
             yield cls._form(state, seat, actors)
         elif able := ABLE.all(state, seat):
             why = ACTORS.hindrance(state, seat, able[0])
@@ -170,15 +192,14 @@ class Issue(Rolling, tag="challenge", kw_only=True):
     def events(self, state: State, seat: Seat) -> Events:
         actor = ACTORS.named(state, seat, self.actor)
         role = pools.role_in(self.kind, issuing=True)
-        roll = self.chosen(state, actor, role, self.skill, self.preternae, self.extra_hits)
+        roll = self.checked_roll(state, actor, role, self.skill, self.preternae, self.extra_hits)
         names = (self.against,) if isinstance(self.against, str) else distinct(self.against)
-        pools.require_fitting(actor.sheet, roll, self.kind, len(names))
+        pools.require_suits_kind(actor.sheet, roll, self.kind, len(names))
         if self.extra_hits and self.kind != "attack":
             raise Refusal("not_attack", "Only an attack can spend criticals for extra hits.")
         reactors = [reactor_named(state, actor, name) for name in names]
-        sides = [Participant(each.name, each.seat) for each in reactors] or [
-            Participant(None, state.gm.id)
-        ]
+        sides = [Participant(reactor.name, reactor.seat) for reactor in reactors]
+        sides = sides or [Participant(None, state.gm.id)]
         challenge = Challenge(
             state.challenges_made + 1,
             self.kind,
@@ -190,7 +211,7 @@ class Issue(Rolling, tag="challenge", kw_only=True):
             in_encounter=state.encounter is not None or not self.one_off,
             extra_hits=self.extra_hits,
         )
-        entering = escalation.entering(state, challenge)
+        entering = escalation.encounter_events(state, challenge)
         return [
             *entrances(state, actor, *reactors),
             Issued(challenge, own_words(actor, roll, role)),
@@ -199,8 +220,8 @@ class Issue(Rolling, tag="challenge", kw_only=True):
 
     def preview(self, state: State, seat: Seat) -> Preview:
         events = self.decide(state, seat)
-        issued = next(each for each in events if isinstance(each, Issued))
-        return forecast.after(state, events, issued.thread, ACTOR)
+        issued = next(event for event in events if isinstance(event, Issued))
+        return forecast.preview_roll(state, events, issued.thread, ACTOR)
 
     @classmethod
     def _form(cls, state: State, seat: Seat, actors: list[Identity]) -> Prompt:
@@ -217,9 +238,8 @@ class Issue(Rolling, tag="challenge", kw_only=True):
             *cls.issuing_fields(state, actors),
             *("why", "goal", "stakes"),
         ]
-        if most := max(
-            (state.free_criticals(each) for each in actors if each.criticals), default=0
-        ):
+        free = (state.free_criticals(actor) for actor in actors if actor.criticals)
+        if most := max(free, default=0):
             fields.append(cls.field("extra_hits", most=most, value=None))
         if state.encounter is None:
             fields.append("one_off")
@@ -233,48 +253,69 @@ def reactor_named(state: State, actor: Identity, name: str) -> Identity:
 
 
 def _who_acts(state: State, actors: list[Identity]) -> Field:
-    """On the turn of one of them, the others are folded away."""
+    """Return the field for the actor. On the turn of one of them, the others are folded away."""
     field = character_field("actor", "Who acts?", actors)
-    if actors[0].name != turns.whose(state) or len(actors) > DETAILED:
+    if actors[0].name != turns.whose(state) or len(actors) > MOST_DETAILED:
         return field
     first, *others = field.options
-    return replace(field, options=(first, *(replace(each, extra=True) for each in others)))
+    return replace(field, options=(first, *(replace(option, extra=True) for option in others)))
 
 
 @remembered
 def _targets(state: State, seat: Seat) -> tuple[list[Option], list[Option], list[Option]]:
-    """Other seats' identities with foes first, the same folded away, and the chorus's own."""
+    """Return the options for other seats' identities, those again folded, and the seat's own.
+
+    Foes come first. Only the chorus can challenge its own.
+    """
     chorus = state.gm.id
     foes, friends, own = list[Option](), list[Option](), list[Option]()
-    for it in REACTORS.all(state, seat):
-        note = "hidden" if it.hidden else "off stage" if it.off_stage else ""
-        option = Option(it.name, it.name, note, extra=it.seat == seat.id or it.off_stage)
-        (own if it.seat == seat.id else foes if it.seat == chorus else friends).append(option)
-    return foes + friends, [replace(each, extra=True) for each in foes + friends], own
+    for identity in REACTORS.all(state, seat):
+        note = "hidden" if identity.hidden else "off stage" if identity.off_stage else ""
+        option = Option(
+            identity.name, identity.name, note, extra=identity.seat == seat.id or identity.off_stage
+        )
+        if identity.seat == seat.id:
+            own.append(option)
+        elif identity.seat == chorus:
+            foes.append(option)
+        else:
+            friends.append(option)
+    return foes + friends, [replace(unfolded, extra=True) for unfolded in foes + friends], own
 
 
 def _against(state: State, seat: Seat, actors: list[Identity]) -> Field:
-    """The likeliest come first, and in a fight the rest are folded away. None is its own target."""
+    """Return the field for the reactors, likeliest first. In a fight the rest are folded away."""
     others, folded, own = _targets(state, seat)
-    if likely := [it for it in likely_targets(state, actors[0]) if it.seat != seat.id]:
-        rest, taken = folded if state.level == "violent" else others, {it.name for it in likely}
+    if likely := [target for target in likely_targets(state, actors[0]) if target.seat != seat.id]:
+        rest = folded if state.level == "violent" else others
+        taken = {target.name for target in likely}
         others = [
-            Option(it.name, it.name, "" if it.active else "down", extra=not it.active)
-            for it in likely
+            Option(
+                target.name, target.name, "" if target.active else "down", extra=not target.active
+            )
+            for target in likely
         ]
-        others += [each for each in rest if each.value not in taken]
-    if len(actors) <= DETAILED:
-        names = [each.name for each in actors]
-        own = [replace(it, when={"actor": tuple(n for n in names if n != it.value)}) for it in own]
+        others += [option for option in rest if option.value not in taken]
+    if len(actors) <= MOST_DETAILED:
+        names = [actor.name for actor in actors]
+        # No actor is offered as its own target.
+        own = [
+            replace(option, when={"actor": tuple(name for name in names if name != option.value)})
+            for option in own
+        ]
     label = "Against, if anyone"
     return Field("against", label, "choices", most=MOST_REACTORS, options=(*others, *own))
 
 
 def called_on(state: State, seat: Seat) -> list[Identity]:
-    return [each for each in state.identities.values() if each.call and each.seat == seat.id]
+    return [
+        identity
+        for identity in state.identities.values()
+        if identity.call and identity.seat == seat.id
+    ]
 
 
-def on_call(it: Identity) -> dict[str, Any]:
-    """What the two answers to a call share, so that they stand together."""
-    about = f"The chorus calls on {it.name}"
-    return {"place": "start", "about": about, "quote": it.call.what if it.call else ""}
+def call_prompt_settings(identity: Identity) -> dict[str, Any]:
+    """Return the settings that both answers to a call share, so that they stand together."""
+    about = f"The chorus calls on {identity.name}"
+    return {"place": "start", "about": about, "quote": identity.call.what if identity.call else ""}

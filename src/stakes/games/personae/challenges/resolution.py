@@ -19,8 +19,8 @@ from stakes.games.personae.challenges.results import (
     Thrown,
 )
 from stakes.games.personae.consequences import turns
-from stakes.games.personae.consequences.earning import practice
-from stakes.games.personae.consequences.traits_in_use import spending
+from stakes.games.personae.consequences.earning import earn_for_challenge
+from stakes.games.personae.consequences.traits_in_use import spend_limits
 from stakes.games.personae.consequences.wounds import HarmChanged
 from stakes.games.personae.read_dice import Degree, Faces, Pool
 from stakes.games.personae.sheets import pools, shock
@@ -59,26 +59,27 @@ def _thrown(challenge: Challenge, step: PendingThrow, sides: int, faces: Faces) 
 
 def due(state: State) -> Events:
     for challenge in state.challenges.values():
-        if events := _next(state, challenge):
+        if events := _advance(state, challenge):
             return events
     return ()
 
 
 def pool_of(state: State, challenge: Challenge, place: int) -> Pool:
-    """What a side that has chosen would roll, as things stand."""
+    """Return the pool that a side that has chosen would roll, as things stand."""
     side = challenge.sides[place]
     if side.identity is None:
         rating = pools.rating(
             state.identities[challenge.actor].sheet, state.rules, challenge.declared
         )
-        return pools.unopposed(rating, _chosen(side).difficulty)
-    it, helpers = state.identities[side.identity], len(_helping(state, challenge, side))
-    roll = it.sheet, state.rules, _chosen(side), challenge.role_at(place)
-    return pools.pool(*roll, it.harm.shock, helpers, it.modifiers)
+        return pools.unopposed_pool(rating, _choice_of(side).difficulty)
+    identity = state.identities[side.identity]
+    helpers = len(_helpers(state, challenge, side))
+    roll = identity.sheet, state.rules, _choice_of(side), challenge.role_at(place)
+    return pools.pool(*roll, identity.harm.shock, helpers, identity.modifiers)
 
 
-def _helping(state: State, challenge: Challenge, side: Participant) -> set[str]:
-    """Those who each add a die. Help that was offered ahead is for the actor alone."""
+def _helpers(state: State, challenge: Challenge, side: Participant) -> set[str]:
+    """Return the helpers who each add a die. Help that was offered ahead is for the actor alone."""
     offered = state.identities[side.name].helpers if side.identity == challenge.actor else ()
     names = {*side.helpers, *offered} - {*challenge.parties}
     return {name for name in names if name in state.identities and state.identities[name].active}
@@ -89,26 +90,32 @@ def call_dice(challenge: Challenge, rolled: dict[int, Pool], against: list[int])
 
 
 def steps_for(rolled: dict[int, Pool]) -> tuple[PendingThrow, ...]:
-    """The actor throws, then the reactors. Then come own rerolls, and last the forced ones."""
+    """Return the throws in order: the actor's, the reactors', own rerolls, and forced rerolls."""
     steps = [PendingThrow(place, pool.dice, "throw") for place, pool in rolled.items()]
     reactors = [place for place in rolled if place != ACTOR]
-    rerolls = [(place, each) for place, pool in rolled.items() for each in pool.rerolling(False)]
-    rerolls += [(ACTOR, each) for place in reactors for each in rolled[place].rerolling(True)]
-    rerolls += [(place, each) for place in reactors for each in rolled[ACTOR].rerolling(True)]
+    rerolls = [
+        (place, reroll) for place, pool in rolled.items() for reroll in pool.all_rerolls(False)
+    ]
+    rerolls += [(ACTOR, reroll) for place in reactors for reroll in rolled[place].all_rerolls(True)]
+    rerolls += [(place, reroll) for place in reactors for reroll in rolled[ACTOR].all_rerolls(True)]
     for place, wanted in rerolls:
-        if (it := wanted.of(rolled[place].dice)).count:
-            how: Literal["forced", "reroll"] = "forced" if it.forced else "reroll"
-            steps.append(PendingThrow(place, it.count, how, it.keep_better, it.any_die))
+        if (possible := wanted.of(rolled[place].dice)).count:
+            how: Literal["forced", "reroll"] = "forced" if possible.forced else "reroll"
+            steps.append(
+                PendingThrow(place, possible.count, how, possible.keep_better, possible.any_die)
+            )
     return tuple(steps)
 
 
-def _next(state: State, challenge: Challenge) -> Events:
+def _advance(state: State, challenge: Challenge) -> Events:
     """Return what takes a challenge on from its phase, if that waits for nobody."""
     match phase_of(state, challenge):
         case Phase.READY:
             return _begin(state, challenge, dict(state.reactors(challenge)))
         case Phase.COMPARING:
-            place = next(n for n, side in state.reactors(challenge) if side.standing == "open")
+            place = next(
+                place for place, side in state.reactors(challenge) if side.standing == "open"
+            )
             return _settle(state, challenge, place)
         case Phase.TIED:
             return [_break_the_tie(challenge, [place for place, _ in state.reactors(challenge)])]
@@ -130,19 +137,27 @@ def _begin(state: State, challenge: Challenge, reactors: dict[int, Participant])
     actor = challenge.sides[ACTOR]
     # Where both spend a critical, or neither does, the dice decide.
     rolling = [
-        n for n, side in reactors.items() if _chosen(side).critical == _chosen(actor).critical
+        place
+        for place, side in reactors.items()
+        if _choice_of(side).critical == _choice_of(actor).critical
     ]
     places = [ACTOR, *rolling] if rolling else []
     # What it would have inflicted is no part of a roll, and may be a secret.
-    rolled = {n: replace(pool_of(state, challenge, n), hits=0, actions=0) for n in places}
-    used = _helping(state, challenge, actor) if rolling else set()
+    rolled = {
+        place: replace(pool_of(state, challenge, place), hits=0, actions=0) for place in places
+    }
+    used = _helpers(state, challenge, actor) if rolling else set()
     events: list[Event[Any]] = []
     for place, side in {ACTOR: actor, **reactors}.items():
         if side.identity:
-            it, choice = state.identities[side.identity], _chosen(side)
-            left = tuple(name for name in it.helpers if side is not actor or name not in used)
-            events.append(Committed(challenge.id, it.name, choice.critical, choice.expertise, left))
-            events += spending(it, pools.limited(it.sheet, choice, challenge.role_at(place)))
+            identity, choice = state.identities[side.identity], _choice_of(side)
+            left = tuple(name for name in identity.helpers if side is not actor or name not in used)
+            events.append(
+                Committed(challenge.id, identity.name, choice.critical, choice.expertise, left)
+            )
+            events += spend_limits(
+                identity, pools.limited_traits(identity.sheet, choice, challenge.role_at(place))
+            )
     return [*events, call_dice(challenge, rolled, list(reactors))]
 
 
@@ -180,7 +195,7 @@ def _settle(state: State, challenge: Challenge, place: int) -> Events:
     if challenge.kind == "recovery":
         return [*events, *(_recover(state, challenge) if success else ())]
     if degree and success:
-        events += aftermath.landing(state, challenge, reactor.identity, degree, follow_ups)
+        events += aftermath.success_events(state, challenge, reactor.identity, degree, follow_ups)
     if read and success is not None:
         spent = sum(event.criticals for event in events if isinstance(event, HitsBought))
         earned = read.reading.banked(rules, thrown_again=challenge.rolls > 1)
@@ -195,14 +210,14 @@ def _bank(
     if not earned or winner.identity is None or (place == ACTOR and challenge.banked):
         return
     identity = state.identities[winner.identity]
-    if kept := identity.sheet.banks(earned, identity.criticals - spent):
-        yield Banked(challenge.id, identity.name, kept)
+    if banked := identity.sheet.bankable(earned, identity.criticals - spent):
+        yield Banked(challenge.id, identity.name, banked)
 
 
 def _recover(state: State, challenge: Challenge) -> Iterator[HarmChanged]:
     identity = state.identities[challenge.actor]
     if identity.harm.shock:  # the chorus may have corrected it meanwhile
-        after = shock.recovered(identity.harm, identity.sheet, state.rules)
+        after = shock.after_recovery(identity.harm, identity.sheet, state.rules)
         yield HarmChanged(
             identity=identity.name,
             challenge=challenge.id,
@@ -217,10 +232,10 @@ def _conclude(state: State, challenge: Challenge) -> Events:
     if challenge.kind == "recovery":
         return events
     actor = state.identities[challenge.actor]
-    events += aftermath.taking_effect(state, challenge) if challenge.succeeded else ()
-    events += practice(state, actor, challenge.id)
+    events += aftermath.put_into_effect(state, challenge) if challenge.succeeded else ()
+    events += earn_for_challenge(state, actor, challenge.id)
     return [*events, *turns.after_acting(state, actor.name, challenge.declared)]
 
 
-def _chosen(side: Participant) -> Choice:
+def _choice_of(side: Participant) -> Choice:
     return side.choice or Choice()

@@ -1,7 +1,7 @@
 """The events of a challenge's resolution, and how the story tells its dice."""
 
 from stakes.games.personae import read_dice
-from stakes.games.personae.challenges.wording import sympathies
+from stakes.games.personae.challenges.wording import good_and_bad_for
 from stakes.games.personae.events import InChallenge
 from stakes.games.personae.read_dice import Comparison, Degree, Faces, Pool
 from stakes.games.personae.state import (
@@ -14,7 +14,7 @@ from stakes.games.personae.state import (
 )
 from stakes.rules import Dice, Line, Seats, count, listed, replace, signed
 
-_DOES: dict[Degree, str] = {
+_DEGREE_VERBS: dict[Degree, str] = {
     "failure": "fails",
     "partial": "partly succeeds",
     "success": "succeeds",
@@ -23,7 +23,7 @@ _DOES: dict[Degree, str] = {
 
 
 class Committed(InChallenge, tag="committed/1"):
-    """All have answered, so this side uses up what it promised."""
+    """One side's spending of what it promised, once all have answered."""
 
     identity: str
     critical: bool
@@ -88,11 +88,11 @@ class Compared(InChallenge, tag="compared/1", omit_defaults=True):
     reactor: Participant
     success: bool | None
     comparison: Comparison | None
-    """None where a critical settled it."""
+    """The comparison of the dice, or None where a critical settled it."""
     die: int
     summed: int
     graded: Degree | None = None
-    """If it is neither a plain success nor a failure."""
+    """The degree, if it is neither a plain success nor a failure."""
 
     @property
     def degree(self) -> Degree:
@@ -101,28 +101,30 @@ class Compared(InChallenge, tag="compared/1", omit_defaults=True):
     def apply(self, state: State) -> State:
         challenge = state.challenges[self.challenge]
         if self.success is None:
-            return state.holding(challenge.with_side(self.side, standing="tied"))
+            return state.with_challenge(challenge.with_side(self.side, standing="tied"))
         challenge = replace(challenge, succeeded=challenge.succeeded or self.success)
         last = LastResult(
             self.success, self.comparison.totals if self.comparison else None, self.degree
         )
         if state.rules.criticals == "v4" and challenge.kind != "recovery":
             state = self._noting_failure(state, challenge)
-        return replace(state.holding(challenge.with_side(self.side, standing="done")), last=last)
+        return replace(
+            state.with_challenge(challenge.with_side(self.side, standing="done")), last=last
+        )
 
     def _noting_failure(self, state: State, challenge: Challenge) -> State:
         so_far = state.failures.get(challenge.actor)
-        sides = (so_far.sides if so_far else (self.actor,)) + (
-            () if self.success else (self.reactor,)
-        )
-        failed = {challenge.actor: replace(challenge, sides=sides)} if sides[1:] else {}
+        sides = so_far.sides if so_far else (self.actor,)
+        if not self.success:
+            sides += (self.reactor,)
+        failed = {challenge.actor: replace(challenge, sides=sides)} if len(sides) > 1 else {}
         return replace(state, failures=state.failures | failed)
 
     def tell(self, seats: Seats) -> Line:
         against = f" against {self.reactor.identity}" if self.reactor.identity else ""
-        result = f"{self.actor.name} {_DOES[self.degree]}{against}"
+        result = f"{self.actor.name} {_DEGREE_VERBS[self.degree]}{against}"
         won, lost = (self.actor, self.reactor) if self.success else (self.reactor, self.actor)
-        shown = sympathies(seats, won.seat, lost.seat)
+        shown = good_and_bad_for(seats, won.seat, lost.seat)
         shown |= {"tone": "win" if self.success else "loss", "gist": self._gist(won)}
         if self.comparison is None:
             return Line(f"{result}, with no roll.", **shown)
@@ -151,7 +153,7 @@ class Compared(InChallenge, tag="compared/1", omit_defaults=True):
         if self.graded == "partial":
             return f"{won.name} partly succeeds, at a cost."
         if self.graded or not self.reactor.identity:
-            who = f"{self.actor.name} {_DOES[self.degree]}"
+            who = f"{self.actor.name} {_DEGREE_VERBS[self.degree]}"
         elif self.success and self.side > 1:
             who = f"{won.name} beats {self.reactor.name}"
         else:
@@ -186,7 +188,7 @@ class FollowedUp(InChallenge, tag="followed_up/1"):
     actor: str
     total: int
     against: int | None
-    """None if the reactor had no die left."""
+    """The reactor's total, or None if it had no die left."""
     success: bool
 
     def tell(self, seats: Seats) -> Line:
@@ -204,7 +206,7 @@ class Banked(InChallenge, tag="banked/1"):
         challenge = state.challenges[self.challenge]
         banked = challenge.banked or self.identity == challenge.actor
         criticals = state.identities[self.identity].criticals + self.criticals
-        state = state.holding(replace(challenge, banked=banked))
+        state = state.with_challenge(replace(challenge, banked=banked))
         return state.amend(self.identity, criticals=criticals)
 
     def tell(self, seats: Seats) -> Line:
@@ -217,7 +219,7 @@ class HitsBought(InChallenge, tag="hits_bought/1"):
     criticals: int
 
     def apply(self, state: State) -> State:
-        state = state.holding(replace(state.challenges[self.challenge], extra_hits=0))
+        state = state.with_challenge(replace(state.challenges[self.challenge], extra_hits=0))
         criticals = state.identities[self.identity].criticals - self.criticals
         return state.amend(self.identity, criticals=criticals)
 

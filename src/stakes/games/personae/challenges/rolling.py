@@ -10,7 +10,7 @@ from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.attributes import AUTOMATIC, TITLES, Attribute
 from stakes.games.personae.sheets.effects import Role
 from stakes.games.personae.sheets.pools import Choice, Kind
-from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.sheet import Sheet, sheet_cache
 from stakes.games.personae.sheets.traits import Enhancement
 from stakes.games.personae.state import Identity, State
 from stakes.rules import (
@@ -27,17 +27,17 @@ from stakes.rules import (
     signed,
 )
 
-Likely = tuple[tuple[Kind, Choice], ...]
+LikelyRolls = tuple[tuple[Kind, Choice], ...]
 """How an identity is likely to roll, for those kinds of challenge where that can be told."""
 Options = tuple[list[Option], list[Option], list[Option]]
 """A sheet's skills, preternae and enhancements."""
 
-DETAILED = 12
-"""Beyond this many identities, automatic skills are listed once, and no more rolls are preset."""
+MOST_DETAILED = 12
+"""The most identities whose rolls are preset. With more, automatic skills are listed only once."""
 _UNSKILLED = "Alone, it is an unskilled roll of one die. With a skill, it replaces the usual one."
 
 
-class Rolling(Move[State], kw_only=True):
+class RollingMove(Move[State], kw_only=True):
     skill: Name | None = None
     attribute: Annotated[
         Attribute | None, about("Attribute", _UNSKILLED, labels=TITLES, extra=True)
@@ -51,16 +51,16 @@ class Rolling(Move[State], kw_only=True):
 
     @classmethod
     def issuing_fields(cls, state: State, actors: list[Identity]) -> list[Field]:
-        """Each option is tied to its actor and its kinds, and is preset where it is likely."""
-        rules, detailed = state.rules, len(actors) <= DETAILED
-        likely = [_likely(state, each) for each in actors[:DETAILED]]
+        """Return an actor's fields, with each option tied to its actor and kinds of challenge."""
+        rules, detailed = state.rules, len(actors) <= MOST_DETAILED
+        likely = [_likely_rolls(state, actor) for actor in actors[:MOST_DETAILED]]
         options = [
-            _issuing_options(_unspent(state, each), rules, detailed, rolls)
-            for each, rolls in zip(actors, chain(likely, repeat(())), strict=False)
+            _issuing_options(_unspent_sheet(state, actor), rules, detailed, rolls)
+            for actor, rolls in zip(actors, chain(likely, repeat(())), strict=False)
         ]
         skills, powers, enhancements = (tuple(chain(*part)) for part in zip(*options, strict=True))
         if not detailed:
-            skills += tuple(Option(name, name, when=only_for(name)) for name in AUTOMATIC)
+            skills += tuple(Option(name, name, when=when_kind_suits(name)) for name in AUTOMATIC)
         attribute = cls.field("attribute")
         added = _preset(attribute.options, actors[0].name, likely[0], "attribute")
         return [
@@ -75,10 +75,12 @@ class Rolling(Move[State], kw_only=True):
     def answering_fields(
         cls, state: State, reactor: Identity, likely: Choice, role: Role
     ) -> list[Field]:
-        sheet = _unspent(state, reactor)
+        sheet = _unspent_sheet(state, reactor)
         skills = _skills(sheet, state.rules, True)
         enhancements = [
-            _option(it) for it in sheet.enhancements if not it.unasked and role in it.does.roles
+            _option(enhancement)
+            for enhancement in sheet.enhancements
+            if not enhancement.always_applies and role in enhancement.behaviour.roles
         ]
         label = f"Skill, if not {likely.skill}"
         return [
@@ -91,19 +93,21 @@ class Rolling(Move[State], kw_only=True):
     @classmethod
     def _extras(cls, state: State, rollers: list[Identity], issuing: bool) -> list[Field]:
         spheres = (
-            Option(it.name, it.name, str(it), {"actor": (each.name,)} if issuing else {})
-            for each in rollers
-            for it in each.sheet.spheres
-            if it.name in state.free_expertise(each)
+            Option(
+                sphere.name, sphere.name, str(sphere), {"actor": (roller.name,)} if issuing else {}
+            )
+            for roller in rollers
+            for sphere in roller.sheet.spheres
+            if sphere.name in state.free_expertise(roller)
         )
-        has_critical = any(state.free_criticals(each) for each in rollers if each.criticals)
+        has_critical = any(state.free_criticals(roller) for roller in rollers if roller.criticals)
         return [
             choice("expertise", "Expertise", spheres, required=False, extra=True),
             cls.field("modifier"),
             *([cls.field("critical")] if has_critical else []),
         ]
 
-    def chosen(
+    def checked_roll(
         self,
         state: State,
         identity: Identity,
@@ -112,11 +116,11 @@ class Rolling(Move[State], kw_only=True):
         preternae: str | None = None,
         extra_hits: int = 0,
     ) -> Choice:
-        """The roll that these fields ask for, if the identity has all that it takes."""
+        """Return the roll that these fields ask for, or refuse if the identity cannot make it."""
         extras = self.modifier, self.enhancement, self.expertise, self.critical
         asked = Choice(skill, self.attribute, preternae, *extras)
-        roll = pools.checked(identity.sheet, state.rules, asked, role)
-        state.require_unspent(identity, pools.limited(identity.sheet, roll, role))
+        roll = pools.checked_choice(identity.sheet, state.rules, asked, role)
+        state.require_unspent(identity, pools.limited_traits(identity.sheet, roll, role))
         if roll.expertise and roll.expertise not in state.free_expertise(identity):
             detail = f"{identity.name} has drawn on {roll.expertise} already this game session."
             raise Refusal("expertise_used", detail)
@@ -127,26 +131,34 @@ class Rolling(Move[State], kw_only=True):
         return roll
 
 
-def _likely(state: State, actor: Identity) -> Likely:
+def _likely_rolls(state: State, actor: Identity) -> LikelyRolls:
     rolls = ((kind, likely_roll(state, actor, kind)) for kind in pools.KINDS)
     return tuple([(kind, roll) for kind, roll in rolls if roll])
 
 
-def _unspent(state: State, it: Identity) -> Sheet:
-    """Its sheet, without the limited traits that it cannot use now."""
-    if not (sheet := it.sheet).limited:
+def _unspent_sheet(state: State, identity: Identity) -> Sheet:
+    """Return an identity's sheet without the limited traits that it cannot use now."""
+    sheet = identity.sheet
+    if not sheet.limited:
         return sheet
-    enhancements = tuple(each for each in sheet.enhancements if state.is_unspent(it, each))
-    powers = tuple(each for each in sheet.preternae if state.is_unspent(it, each))
+    enhancements = tuple(
+        enhancement for enhancement in sheet.enhancements if state.is_unspent(identity, enhancement)
+    )
+    powers = tuple(power for power in sheet.preternae if state.is_unspent(identity, power))
     return replace(sheet, enhancements=enhancements, preternae=powers)
 
 
-def _option(it: Enhancement, **when: tuple[Any, ...]) -> Option:
-    words = str(replace(it, skill=None, background=False))
-    return Option(it.name, it.name, words, when | ({"skill": (it.skill,)} if it.skill else {}))
+def _option(enhancement: Enhancement, **when: tuple[Any, ...]) -> Option:
+    words = str(replace(enhancement, skill=None, background=False))
+    return Option(
+        enhancement.name,
+        enhancement.name,
+        words,
+        when | ({"skill": (enhancement.skill,)} if enhancement.skill else {}),
+    )
 
 
-@by_sheet
+@sheet_cache
 def _skills(sheet: Sheet, rules: Rules, detailed: bool) -> list[Option]:
     return [
         Option(name, name, f"{rating}d{signed(sheet.attributes[attribute])}")
@@ -155,29 +167,44 @@ def _skills(sheet: Sheet, rules: Rules, detailed: bool) -> list[Option]:
     ]
 
 
-@by_sheet
-def _issuing_options(sheet: Sheet, rules: Rules, detailed: bool, likely: Likely) -> Options:
+@sheet_cache
+def _issuing_options(sheet: Sheet, rules: Rules, detailed: bool, likely: LikelyRolls) -> Options:
     def tied(options: list[Option], part: str) -> list[Option]:
         preset = _preset(options, sheet.name, likely, part)
-        return [replace(each, when={"actor": (sheet.name,)} | each.when) for each in preset]
+        return [replace(option, when={"actor": (sheet.name,)} | option.when) for option in preset]
 
-    skills = [replace(each, when=only_for(each.label)) for each in _skills(sheet, rules, detailed)]
+    skills = [
+        replace(option, when=when_kind_suits(option.label))
+        for option in _skills(sheet, rules, detailed)
+    ]
     powers = [
-        Option(it.name, it.name, str(it), only_for(hits=it.hits), sets={"skill": it.skill})
-        for it in sheet.preternae
-        if not it.only_heals
+        Option(
+            power.name,
+            power.name,
+            str(power),
+            when_kind_suits(hits=power.hits),
+            sets={"skill": power.skill},
+        )
+        for power in sheet.preternae
+        if not power.only_heals
     ]
     enhancements = []
-    for it in (each for each in sheet.enhancements if not each.unasked):
-        if kinds := tuple(
-            k for k in pools.KINDS if pools.role_in(k, issuing=True) in it.does.roles
-        ):
-            enhancements.append(_option(it) if kinds == pools.KINDS else _option(it, kind=kinds))
+    for enhancement in (
+        enhancement for enhancement in sheet.enhancements if not enhancement.always_applies
+    ):
+        roles = enhancement.behaviour.roles
+        kinds = tuple(kind for kind in pools.KINDS if pools.role_in(kind, issuing=True) in roles)
+        if kinds:
+            enhancements.append(
+                _option(enhancement) if kinds == pools.KINDS else _option(enhancement, kind=kinds)
+            )
     return tied(skills, "skill"), tied(powers, "preternae"), tied(enhancements, "enhancement")
 
 
-def _preset(options: Iterable[Option], actor: str, likely: Likely, part: str) -> Iterator[Option]:
-    """Each is preset for the kinds whose likely roll has it, for as long as the skill is kept."""
+def _preset(
+    options: Iterable[Option], actor: str, likely: LikelyRolls, part: str
+) -> Iterator[Option]:
+    """Yield the options, each preset for the kinds whose likely roll has it, with that skill."""
     for option in options:
         rolls = {kind: roll for kind, roll in likely if getattr(roll, part) == option.value}
         preset: dict[str, tuple[Any, ...]] = {"actor": (actor,), "kind": tuple(rolls)}
@@ -186,7 +213,7 @@ def _preset(options: Iterable[Option], actor: str, likely: Likely, part: str) ->
         yield replace(option, preset=preset) if rolls else option
 
 
-def only_for(skill: str | None = None, hits: int = 0) -> dict[str, tuple[Any, ...]]:
-    """An option's `when`, if it does not suit every kind of challenge."""
+def when_kind_suits(skill: str | None = None, hits: int = 0) -> dict[str, tuple[Any, ...]]:
+    """Return an option's `when`, which is empty if it suits every kind of challenge."""
     kinds = pools.kinds_for(skill, hits)
     return {} if kinds == pools.KINDS else {"kind": kinds}

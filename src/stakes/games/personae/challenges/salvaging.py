@@ -1,10 +1,10 @@
-"""Under version 4's criticals, one that is spent after a failure makes it a partial success."""
+"""Spending a critical to turn a failure into a partial success, under version 4's criticals."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from stakes.games.personae.challenges import aftermath
-from stakes.games.personae.challenges.wording import sympathies
+from stakes.games.personae.challenges.wording import good_and_bad_for
 from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.state import (
     ABLE,
@@ -14,7 +14,7 @@ from stakes.games.personae.state import (
     Identity,
     LastResult,
     State,
-    issuing_one,
+    has_open_challenge,
 )
 from stakes.rules import (
     Event,
@@ -32,21 +32,20 @@ from stakes.rules import (
 )
 
 
-def _nothing_to_salvage(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if it.name not in state.failures:
-        return Refusal("no_failure", f"{it.name} has no failure to salvage.")
-    if state.free_criticals(it) < 1:
-        return Refusal("no_critical", f"{it.name} has no critical to spend.")
-    return issuing_one(state, seat, it)
+def _nothing_to_salvage(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if identity.name not in state.failures:
+        return Refusal("no_failure", f"{identity.name} has no failure to salvage.")
+    if state.free_criticals(identity) < 1:
+        return Refusal("no_critical", f"{identity.name} has no critical to spend.")
+    return has_open_challenge(state, seat, identity)
 
 
 SALVAGERS: Identities = ABLE.unless(_nothing_to_salvage)
 
 
 class Salvaged(ToIdentity, tag="salvaged/1", kw_only=True):
-    triggers_reactions = (
-        True  # what it does to a reactor may depend on a sheet that the actor cannot see
-    )
+    # What it does to a reactor may depend on a sheet that the actor cannot see.
+    triggers_reactions = True
     failed: Challenge
     against: SeatId
 
@@ -57,15 +56,15 @@ class Salvaged(ToIdentity, tag="salvaged/1", kw_only=True):
 
     def tell(self, seats: Seats) -> Line:
         text = f"{self.identity} spends a critical, and partly succeeds after all."
-        shown = sympathies(seats, self.failed.sides[ACTOR].seat, self.against)
+        shown = good_and_bad_for(seats, self.failed.sides[ACTOR].seat, self.against)
         return Line(f"{text} The chorus names the cost.", tone="win", **shown)
 
     def aftermath(self, state: State) -> Iterator[Event[Any]]:
         for name in self.failed.parties[1:]:
             if not state.identities[name].negated:
-                yield from aftermath.landing(state, self.failed, name, "partial")
+                yield from aftermath.success_events(state, self.failed, name, "partial")
         if not self.failed.succeeded:
-            yield from aftermath.taking_effect(state, self.failed)
+            yield from aftermath.put_into_effect(state, self.failed)
 
 
 class Salvage(Move[State], tag="salvage"):
@@ -73,7 +72,7 @@ class Salvage(Move[State], tag="salvage"):
 
     identity: Name
     challenge: int | None = None
-    """The one that failed, so that the critical is never spent on a later one unseen."""
+    """The challenge that failed, so that the critical is never spent on a later one unseen."""
 
     @classmethod
     def require(cls, state: State, seat: Seat) -> None:
@@ -83,8 +82,8 @@ class Salvage(Move[State], tag="salvage"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         for name, failed in state.failures.items():
-            it = state.identities[name]
-            if it.seat == seat.id and not SALVAGERS.hindrance(state, seat, it):
+            identity = state.identities[name]
+            if identity.seat == seat.id and not SALVAGERS.hindrance(state, seat, identity):
                 prompt = cls.ask("Spend a critical to partly succeed", "thread", thread=failed.id)
                 yield prompt.giving(identity=name, challenge=failed.number)
 

@@ -9,19 +9,19 @@ from stakes.games.personae.state import Challenge, Identity
 from stakes.rules import SeatId, Seats, listed, signed
 
 PLAIN_DECLARATIONS = ("Uses {preternae}.", "Uses {skill}.", "Relies on {attribute}.", "Acts.")
-"""The page writes the first that fits, where nothing is typed."""
+"""The declarations for when nothing is typed. The page writes the first that fits."""
 
 
 def headline(challenge: Challenge) -> str:
     actor, reactors = challenge.actor, listed(challenge.parties[1:])
     if not reactors:
-        return f"{actor} attempts {a_kind(challenge.kind)}, unopposed"
+        return f"{actor} attempts {kind_in_words(challenge.kind)}, unopposed"
     if challenge.kind == "attack":
         return f"{actor} attacks {reactors}"
     return f"{actor} challenges {reactors} ({challenge.kind})"
 
 
-def means(choice: Choice) -> str:
+def roll_in_words(choice: Choice) -> str:
     attribute = (choice.attribute or "").title()
     if choice.skill:
         roll = f"{choice.skill} and {attribute}" if attribute else choice.skill
@@ -37,7 +37,7 @@ def means(choice: Choice) -> str:
     return ", ".join(filter(None, parts))
 
 
-def used(choice: Choice) -> str:
+def roll_name(choice: Choice) -> str:
     return choice.preternae or choice.skill or (choice.attribute or "").title()
 
 
@@ -46,23 +46,28 @@ def plain_declaration(choice: Choice) -> str:
     return words.format(preternae=choice.preternae, skill=choice.skill, attribute=choice.attribute)
 
 
-def own_words(it: Identity, choice: Choice, role: Role) -> tuple[tuple[str, str], ...]:
-    """Of each trait that a roll draws on. A sheet that is not shown gives only those it names."""
+def own_words(identity: Identity, choice: Choice, role: Role) -> tuple[tuple[str, str], ...]:
+    """Return the player's words for each trait that a roll uses.
+
+    A sheet that is not shown gives only those of the traits that the roll names.
+    """
     named = choice.skill, choice.preternae, choice.enhancement, choice.expertise
-    worded = (each for each in pools.drawn_on(it.sheet, choice, role) if each.text)
-    return tuple((each.name, each.text) for each in worded if it.shown or each.name in named)
+    worded = (trait for trait in pools.traits_used(identity.sheet, choice, role) if trait.text)
+    return tuple(
+        (trait.name, trait.text) for trait in worded if identity.shown or trait.name in named
+    )
 
 
-def sympathies(seats: Seats, winner: SeatId, loser: SeatId) -> dict[str, Any]:
-    """Whom a line is good and bad for. Against the chorus, the players stand together."""
+def good_and_bad_for(seats: Seats, winner: SeatId, loser: SeatId) -> dict[str, Any]:
+    """Return whom a line is good and bad for. Against the chorus, the players stand together."""
     if winner == loser:
         return {"good_for": (winner,), "bad_for": (loser,)}
-    players = tuple(each.id for each in seats.values() if each.role == "player")
+    players = tuple(seat.id for seat in seats.values() if seat.role == "player")
     return {
         "good_for": players if seats[loser].is_gm else (winner,),
         "bad_for": players if seats[winner].is_gm else (loser,),
     }
 
 
-def a_kind(kind: str) -> str:
+def kind_in_words(kind: str) -> str:
     return {"interaction": "an interaction", "power": "a power challenge"}.get(kind, "an attack")

@@ -9,19 +9,19 @@ from stakes.rules import Events, Line, Meta, Move, Name, Prompt, Refusal, Seat, 
 from stakes.rules.cast import VISIBLE, target_field
 
 
-def of_the_chorus(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if state.is_chorus(it):
-        return Refusal("own_identity", f"You play {it.name}: edit the sheet instead.")
+def played_by_chorus(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if state.is_chorus(identity):
+        return Refusal("own_identity", f"You play {identity.name}: edit the sheet instead.")
     return None
 
 
-def _a_companion(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if (owner := state.owner_of(it)) is not it:
-        return Refusal("companion", f"{it.name} grows by {owner.name}’s points.")
+def _a_companion(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if (owner := state.owner_of(identity)) is not identity:
+        return Refusal("companion", f"{identity.name} grows by {owner.name}’s points.")
     return None
 
 
-PLAYERS: Identities = VISIBLE.unless(of_the_chorus, _a_companion)
+PLAYERS: Identities = VISIBLE.unless(played_by_chorus, _a_companion)
 
 
 class Practised(ToIdentity, tag="practised/1", kw_only=True):
@@ -66,8 +66,8 @@ class Award(Move[State], tag="award"):
         return [Developed(identity=name, points=self.points, why="award")]
 
 
-def practice(state: State, actor: Identity, challenge: str) -> Events:
-    """A player's character earns a point for each threshold's worth of challenges."""
+def earn_for_challenge(state: State, actor: Identity, challenge: str) -> Events:
+    """Return the events that count a challenge. Each threshold's worth earns a player a point."""
     if not _earns(state, actor):
         return []
     if actor.issued + 1 < actor.sheet.threshold:
@@ -78,13 +78,15 @@ def practice(state: State, actor: Identity, challenge: str) -> Events:
     ]
 
 
-def credit(state: State, name: str, fallen: Identity, challenge: str = "") -> Iterator[Developed]:
-    """And one for negating an identity of the chorus that is no obstacle."""
+def earn_for_negation(
+    state: State, name: str, fallen: Identity, challenge: str = ""
+) -> Iterator[Developed]:
+    """Yield the point that a player earns for negating a foe that is no obstacle."""
     victor = state.identities.get(name)
     is_foe = state.is_chorus(fallen) and not (fallen.known and fallen.known.obstacle)
     if victor and is_foe and _earns(state, victor):
         yield Developed(identity=name, challenge=challenge, points=1, why="negation")
 
 
-def _earns(state: State, it: Identity) -> bool:
-    return not state.is_chorus(it) and state.owner_of(it) is it
+def _earns(state: State, identity: Identity) -> bool:
+    return not state.is_chorus(identity) and state.owner_of(identity) is identity

@@ -12,10 +12,10 @@ class Stepped(Event[State], tag="stepped/1"):
     was: Level | None
     level: Level
     first: str | None = None
-    """Whoever started or escalated it, and so acts first."""
+    """The identity that started or escalated the encounter, and so acts first."""
     challenge: str = ""
     by: SeatId | None = None
-    """Who stepped it down."""
+    """The seat that stepped the encounter down."""
 
     @property
     def thread(self) -> str:
@@ -47,15 +47,18 @@ class Engaged(InEncounter, tag="engaged/1"):
     identities: tuple[str, ...]
 
     def aftermath(self, state: State) -> Events:
-        return obstacles_out(state, self.identities)
+        return remove_obstacles(state, self.identities)
 
     def change(self, encounter: Encounter) -> Encounter:
-        order = (*encounter.order, *(n for n in self.identities if n not in encounter.order))
+        order = (
+            *encounter.order,
+            *(name for name in self.identities if name not in encounter.order),
+        )
         return replace(encounter, order=order, turn=encounter.turn or order[0])
 
 
-def entering(state: State, challenge: Challenge) -> Events:
-    """What issuing this challenge does to the encounter."""
+def encounter_events(state: State, challenge: Challenge) -> Events:
+    """Return the events by which this challenge starts, escalates or joins the encounter."""
     if not challenge.in_encounter:
         return []
     was = state.encounter.level if state.encounter else None
@@ -68,7 +71,7 @@ class Left(InEncounter, tag="left/1", omit_defaults=True):
     is_incidental = True
     identity: str
     obstacle: bool = False
-    """It is still there, but has no turn."""
+    """Whether it is an obstacle, which is still there but has no turn."""
 
     def change(self, encounter: Encounter) -> Encounter:
         place = encounter.order.index(self.identity)
@@ -86,8 +89,12 @@ class Left(InEncounter, tag="left/1", omit_defaults=True):
         )
 
 
-def obstacles_out(state: State, names: Iterable[str]) -> list[Left]:
-    """An obstacle has no place in the order."""
+def remove_obstacles(state: State, names: Iterable[str]) -> list[Left]:
+    """Return the events that take any obstacles among these out of the order of turns."""
     order = state.encounter.order if state.encounter else ()
     known = (state.identities[name] for name in names if name in order)
-    return [Left(each.name, obstacle=True) for each in known if each.known and each.known.obstacle]
+    return [
+        Left(identity.name, obstacle=True)
+        for identity in known
+        if identity.known and identity.known.obstacle
+    ]

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.sheets.traits import Duration, Limit, Usable
-from stakes.games.personae.state import Identity, State, key_of
+from stakes.games.personae.state import Identity, State, trait_key
 from stakes.rules import Line, Seats, without
 
 
 class Spent(ToIdentity, tag="spent/1", kw_only=True):
     trait: str
-    """As `key_of` gives it."""
+    """The trait's key, from `trait_key`."""
     limit: Limit
 
     def apply(self, state: State) -> State:
@@ -18,11 +18,11 @@ class Spent(ToIdentity, tag="spent/1", kw_only=True):
         return state.amend(self.identity, spent=spent)
 
 
-def spending(user: Identity, traits: Iterable[Usable]) -> Iterator[Spent]:
-    """The group judges a limit of the story, so the table counts only the others."""
-    for each in traits:
-        if each.limit and each.limit != "story":
-            yield Spent(identity=user.name, trait=key_of(each), limit=each.limit)
+def spend_limits(user: Identity, traits: Iterable[Usable]) -> Iterator[Spent]:
+    """Yield the events that use up these traits' limits. The group judges a limit of the story."""
+    for trait in traits:
+        if trait.limit and trait.limit != "story":
+            yield Spent(identity=user.name, trait=trait_key(trait), limit=trait.limit)
 
 
 class Invoked(ToIdentity, tag="invoked/1", kw_only=True):
@@ -57,8 +57,8 @@ class Released(ToIdentity, tag="released/1", kw_only=True):
         return Line(f"{self.identity}’s {self.preternae} ends.", tone="note")
 
 
-def letting_go(identity: Identity, but: str | None = None) -> Iterator[Released]:
-    """The end of whatever it maintains."""
+def release_maintained(identity: Identity, but: str | None = None) -> Iterator[Released]:
+    """Yield the events that end the preternae that an identity maintains."""
     for preternae, duration in identity.in_effect.items():
         if duration == "maintain" and preternae != but:
             yield Released(identity=identity.name, preternae=preternae)

@@ -1,6 +1,6 @@
 """Whose turn it is, and what an action takes from it."""
 
-from stakes.games.personae.consequences.traits_in_use import Released, letting_go
+from stakes.games.personae.consequences.traits_in_use import Released, release_maintained
 from stakes.games.personae.events import InEncounter
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.pools import Choice
@@ -14,7 +14,7 @@ class TurnPassed(InEncounter, tag="turn_passed/1"):
     turn: str
     round: int
     ended_by: str = ""
-    """Who gave up their turn, if it did not pass by itself."""
+    """The identity that gave up its turn, if the turn did not pass by itself."""
 
     def change(self, encounter: Encounter) -> Encounter:
         return replace(encounter, turn=self.turn, round=self.round, actions=None)
@@ -36,7 +36,7 @@ class ActionTaken(InEncounter, tag="action_taken/1"):
 
 
 def current(state: State) -> tuple[str, int] | None:
-    """Who is to act and in which round, if anyone can."""
+    """Return who is to act and in which round, if anyone can."""
     encounter = state.encounter
     if encounter is None or encounter.turn is None:
         return None
@@ -48,50 +48,58 @@ def whose(state: State) -> str | None:
     return turn[0] if turn else None
 
 
-def coming(state: State) -> tuple[str, ...]:
-    """The order, starting from whoever is to act."""
+def upcoming(state: State) -> tuple[str, ...]:
+    """Return the order, starting from whoever is to act."""
     order = state.encounter.order if state.encounter else ()
     place = order.index(turn) if (turn := whose(state)) else 0
     return order[place:] + order[:place]
 
 
-def out_of_turn(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    """Only under strict turns. Entering an encounter is never out of turn."""
-    bound = state.rules.turns == "strict" and state.encounter and it.name in state.encounter.order
-    if not bound or whose(state) in (None, it.name):
+def out_of_turn(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    """Return the refusal for acting out of turn under strict turns. Anyone may still enter."""
+    bound = (
+        state.rules.turns == "strict" and state.encounter and identity.name in state.encounter.order
+    )
+    if not bound or whose(state) in (None, identity.name):
         return None
     detail = f"It is {whose(state)}’s turn, and this table keeps strictly to turns."
     return Refusal("out_of_turn", detail)
 
 
 def after_acting(state: State, name: str, roll: Choice = _NO_ROLL) -> Events:
-    """Acting out of turn moves nothing on. A turn's last action ends what else is maintained."""
-    if (actions := _with_one_more(state, name, roll)) is None:
+    """Return the events that count an action against the turn.
+
+    Acting out of turn moves nothing on. A turn's last action ends whatever else is maintained.
+    """
+    if (actions := _with_one_more_action(state, name, roll)) is None:
         return []
     if actions.taken < actions.allowed:
         return [ActionTaken(actions)]
-    return [*letting_go(state.identities[name], but=roll.preternae), *passed_on(state, name)]
-
-
-def would_end(state: State, name: str, roll: Choice) -> list[str]:
-    """The preternae that it maintains, and would let go by acting now."""
     return [
-        each.preternae for each in after_acting(state, name, roll) if isinstance(each, Released)
+        *release_maintained(state.identities[name], but=roll.preternae),
+        *pass_turn(state, name),
     ]
 
 
-def passed_on(state: State, name: str, ended: bool = False) -> list[TurnPassed]:
+def would_end(state: State, name: str, roll: Choice) -> list[str]:
+    """Return the maintained preternae that an identity would end by acting now."""
+    return [
+        event.preternae for event in after_acting(state, name, roll) if isinstance(event, Released)
+    ]
+
+
+def pass_turn(state: State, name: str, ended: bool = False) -> list[TurnPassed]:
     turn = current(state)
     if turn is None or turn[0] != name:
         return []
-    following = _first_able(state, state.ongoing().order.index(name) + 1, turn[1])
+    following = _first_able(state, state.require_encounter().order.index(name) + 1, turn[1])
     return [TurnPassed(*following, name if ended else "")] if following else []
 
 
-def _with_one_more(state: State, name: str, roll: Choice) -> Actions | None:
+def _with_one_more_action(state: State, name: str, roll: Choice) -> Actions | None:
     if (turn := current(state)) is None or turn[0] != name:
         return None
-    so_far = state.ongoing().actions
+    so_far = state.require_encounter().actions
     if so_far is None or so_far.turn != turn:
         so_far = Actions(turn, 0, 1)
     allowed = pools.actions(state.identities[name].sheet, state.rules, roll)

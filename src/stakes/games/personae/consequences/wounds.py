@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from stakes.games.personae.consequences.traits_in_use import Released, letting_go
+from stakes.games.personae.consequences.traits_in_use import Released, release_maintained
 from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.sheets.sheet import Sheet
 from stakes.games.personae.sheets.shock import MOST_SHOCK, Harm, harm_of
@@ -49,7 +49,7 @@ class HarmChanged(ToIdentity, tag="harm_changed/1", kw_only=True):
     why: Literal["recovered", "rested", "succumbed", "restated", "healed"]
     mends_after: int = 0
     seat: SeatId | None = None
-    """Of one who succumbed."""
+    """The seat of an identity that succumbed."""
 
     def apply(self, state: State) -> State:
         stabilised = state.identities[self.identity].stabilised and self.harm.shock == MOST_SHOCK
@@ -73,19 +73,19 @@ class HarmChanged(ToIdentity, tag="harm_changed/1", kw_only=True):
         return Line(text, tone="note" if self.why == "rested" else "plain")
 
 
-def fading(identity: Identity, harm: Harm) -> Iterator[Released]:
-    """One who cannot act cannot maintain anything."""
+def release_if_down(identity: Identity, harm: Harm) -> Iterator[Released]:
+    """Yield the end of what an identity maintains, if this harm leaves it unable to act."""
     if harm.status != "active":
-        yield from letting_go(identity)
+        yield from release_maintained(identity)
 
 
-def restated(state: State, identity: Identity, sheet: Sheet) -> Iterator[Event[Any]]:
-    """The same harm can mean something else under a new toughness or house rule."""
+def restate_harm(state: State, identity: Identity, sheet: Sheet) -> Iterator[Event[Any]]:
+    """Yield the events that bring harm and effects into line with a new sheet or house rule."""
     was = identity.harm
     shock = was.shock or int(was.hits >= sheet.vitality(state.rules))
     now = harm_of(was.hits, shock, sheet, state.rules)
     if now != was and not identity.negated:
         yield HarmChanged(identity=identity.name, harm=now, why="restated")
-        yield from fading(identity, now)
-    for lost in sorted(identity.in_effect.keys() - {each.name for each in sheet.preternae}):
+        yield from release_if_down(identity, now)
+    for lost in sorted(identity.in_effect.keys() - {power.name for power in sheet.preternae}):
         yield Released(identity=identity.name, preternae=lost)

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from stakes.games.personae.challenges import habits
 from stakes.games.personae.challenges.issuing import ACTORS, MOST_REACTORS, REACTORS, Issue
-from stakes.games.personae.challenges.wording import plain_declaration, used
+from stakes.games.personae.challenges.wording import plain_declaration, roll_name
 from stakes.games.personae.consequences import turns
-from stakes.games.personae.encounters.order import THE_ENCOUNTER, Reordered, outside
+from stakes.games.personae.encounters.order import THE_ENCOUNTER, Reordered, not_in_encounter
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.pools import Choice, Kind
-from stakes.games.personae.state import ABLE, Identities, Identity, State, issuing_one
+from stakes.games.personae.state import ABLE, Identities, Identity, State, has_open_challenge
 from stakes.rules import (
     Event,
     Events,
@@ -32,7 +32,7 @@ from stakes.rules import (
 from stakes.rules.cast import characters_field, original
 
 Names = Annotated[tuple[Name, ...], Meta(max_length=MOST_REACTORS)]
-FIGHTERS: Identities = ABLE.unless(outside, issuing_one)
+FIGHTERS: Identities = ABLE.unless(not_in_encounter, has_open_challenge)
 
 
 class Again(Move[State], tag="again"):
@@ -40,26 +40,28 @@ class Again(Move[State], tag="again"):
 
     actor: Name
     against: Names | None = None
-    """If it is left out, the same as last time."""
+    """The reactors. If they are left out, they are the same as last time."""
     challenge: int | None = None
-    """The number of the one to repeat, so that it is repeated only once."""
+    """The number of the challenge to repeat, so that it is repeated only once."""
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         turn = turns.whose(state)
-        own = (each for each in state.in_encounter if each.seat == seat.id)
-        for it in sorted(own, key=lambda each: each.name != turn)[:1]:
-            habit = state.habit(it.name)
-            waits = seat.is_gm and (it.name != turn or len(_band(state, seat)) > 1)
-            if not habit.kind or waits or ACTORS.hindrance(state, seat, it):
+        own = (identity for identity in state.in_encounter if identity.seat == seat.id)
+        for actor in sorted(own, key=lambda identity: identity.name != turn)[:1]:
+            habit = state.habit(actor.name)
+            waits = seat.is_gm and (actor.name != turn or len(_attacking_group(state, seat)) > 1)
+            if not habit.kind or waits or ACTORS.hindrance(state, seat, actor):
                 return
-            roll, targets = habits.likely_roll(state, it, habit.kind), _next_targets(state, it)
+            roll, targets = (
+                habits.likely_roll(state, actor, habit.kind),
+                _next_targets(state, actor),
+            )
             if roll and targets:
-                prompt = cls.ask("Same again", note=f"{used(roll)} on {listed(targets)}")
-                prompt = (
-                    replace(prompt, caution=f"It is {turn}’s turn.") if it.name != turn else prompt
-                )
-                yield prompt.giving(actor=it.name, against=targets, challenge=habit.number)
+                prompt = cls.ask("Same again", note=f"{roll_name(roll)} on {listed(targets)}")
+                if actor.name != turn:
+                    prompt = replace(prompt, caution=f"It is {turn}’s turn.")
+                yield prompt.giving(actor=actor.name, against=targets, challenge=habit.number)
 
     def events(self, state: State, seat: Seat) -> Events:
         actor = ACTORS.named(state, seat, self.actor)
@@ -92,29 +94,31 @@ class AttackTogether(Move[State], tag="attack_together"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if len(band := _band(state, seat)) > 1:
+        if len(band := _attacking_group(state, seat)) > 1:
             yield from cls._form(state, seat, band, place="play")
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if len(_band(state, seat)) < 2:
+        if len(_attacking_group(state, seat)) < 2:
             yield from cls._form(state, seat, [], place="menu", about=THE_ENCOUNTER)
 
     def events(self, state: State, seat: Seat) -> Events:
-        pairs, events = self._pairs(state, seat), list[Event[Any]]()
+        pairs = self._pairs(state, seat)
+        events: list[Event[Any]] = []
 
-        def happen(more: Events) -> None:
+        def happen(new_events: Events) -> None:
             nonlocal state
-            for event in more:
+            for event in new_events:
                 state = event.apply(state)
-            events.extend(more)
+            events.extend(new_events)
 
-        happen(_closing_ranks(state, [actor.name for actor, _ in pairs]))
+        happen(_move_up_together(state, [actor.name for actor, _ in pairs]))
         for place, (actor, target) in enumerate(pairs):
             # The last one's turn passes as any other does, when its challenge is settled.
-            for before, _ in pairs[:place][-1:]:
+            if place:
+                before, _ = pairs[place - 1]
                 happen(turns.after_acting(state, before.name))
-                happen(turns.passed_on(state, before.name))  # if it had more actions
+                happen(turns.pass_turn(state, before.name))  # if it had more actions
             roll = habits.likely_roll(state, actor, "attack") or Choice()
             attack = _issue(actor, "attack", roll, (target.name,), "" if place else self.what)
             happen(attack.events(state, seat))
@@ -130,7 +134,7 @@ class AttackTogether(Move[State], tag="attack_together"):
     def _form(cls, state: State, seat: Seat, band: list[str], **where: Any) -> Iterator[Prompt]:
         foes = _fighters(state, seat)
         if len(foes) > 1 and (targets := habits.enemies(state, foes[0])):
-            names = [each.name for each in targets]
+            names = [target.name for target in targets]
             fields = (
                 characters_field("actors", "Who attacks?", foes, value=band, most=MOST_REACTORS),
                 choices(
@@ -145,15 +149,17 @@ class AttackTogether(Move[State], tag="attack_together"):
             yield cls.ask("Attack together", fields=fields, previewed=True, **where)
 
     def _pairs(self, state: State, seat: Seat) -> list[tuple[Identity, Identity]]:
-        """Each actor with its target. They spread evenly, each to the likeliest that is free."""
+        """Return each actor with its target. They spread evenly, each to the likeliest free one."""
         actors = [FIGHTERS.named(state, seat, name) for name in distinct(self.actors)]
         targets = [REACTORS.named(state, seat, name) for name in distinct(self.against)]
         if not (actors and targets):
             raise Refusal("nobody", "Choose who attacks, and whom.")
-        turn, attacked, pairs = turns.whose(state), Counter[str](), []
-        for actor in sorted(actors, key=lambda each: each.name != turn):
-            likely = [each for each in habits.likely_targets(state, actor) if each in targets]
-            target = min([*likely, *targets], key=lambda each: attacked[each.name])
+        turn = turns.whose(state)
+        attacked = Counter[str]()
+        pairs = []
+        for actor in sorted(actors, key=lambda actor: actor.name != turn):
+            likely = [enemy for enemy in habits.likely_targets(state, actor) if enemy in targets]
+            target = min([*likely, *targets], key=lambda enemy: attacked[enemy.name])
             attacked[target.name] += 1
             pairs.append((actor, target))
         return pairs
@@ -162,48 +168,61 @@ class AttackTogether(Move[State], tag="attack_together"):
 def _issue(
     actor: Identity, kind: Kind, roll: Choice, against: tuple[str, ...], what: str = ""
 ) -> Issue:
-    return Issue.rolling(
+    return Issue.with_roll(
         roll, actor=actor.name, kind=kind, what=what or plain_declaration(roll), against=against
     )
 
 
-def _next_targets(state: State, it: Identity) -> list[str]:
-    """The same as last time. In a fight, once those are down, the likeliest who is not."""
-    habit = state.habit(it.name)
-    up = [each for each in habits.likely_targets(state, it) if each.active]
-    same = [each.name for each in up if each.name in habit.against]
+def _next_targets(state: State, identity: Identity) -> list[str]:
+    """Return last time's targets. In a fight, once those are down, return the likeliest enemy."""
+    habit = state.habit(identity.name)
+    up = [target for target in habits.likely_targets(state, identity) if target.active]
+    same = [target.name for target in up if target.name in habit.against]
     if habit.kind != "attack":
-        return [] if state.level == "violent" and {*same} & {*state.ongoing().order} else same
-    enemies = [each.name for each in up if state.opposed(it, each)]
+        return (
+            []
+            if state.level == "violent" and {*same} & {*state.require_encounter().order}
+            else same
+        )
+    enemies = [target.name for target in up if state.opposed(identity, target)]
     return (same or enemies[:1]) if state.level == "violent" else []
 
 
 def _fighters(state: State, seat: Seat) -> list[Identity]:
-    own = (each for each in state.in_encounter if each.seat == seat.id)
-    return [each for each in own if each.active and not issuing_one(state, seat, each)]
+    own = (identity for identity in state.in_encounter if identity.seat == seat.id)
+    return [
+        identity
+        for identity in own
+        if identity.active and not has_open_challenge(state, seat, identity)
+    ]
 
 
-def _band(state: State, seat: Seat) -> list[str]:
-    """On a foe's turn: those who come before the next player, and their like later in the round."""
-    turn, ready = turns.whose(state), {each.name for each in _fighters(state, seat)}
+def _attacking_group(state: State, seat: Seat) -> list[str]:
+    """Return the foes who would attack together, if it is a foe's turn.
+
+    They are those who come before the next player, and their copies later in the round.
+    """
+    turn = turns.whose(state)
+    ready = {fighter.name for fighter in _fighters(state, seat)}
     if turn not in ready or state.level != "violent":
         return []
-    band, unbroken = list[str](), True
-    for it in state.in_encounter[state.ongoing().order.index(turn) :]:
-        unbroken = unbroken and (it.seat == seat.id or not it.active)
-        alike = original(it.name) in map(original, band)
+    band: list[str] = []
+    unbroken = True
+    for identity in state.in_encounter[state.require_encounter().order.index(turn) :]:
+        unbroken = unbroken and (identity.seat == seat.id or not identity.active)
+        alike = original(identity.name) in map(original, band)
         if (
-            it.name in ready
-            and pools.actions(it.sheet, state.rules, Choice()) == 1
-            and (alike or it.name == turn or (unbroken and it.sheet.unlocked))
+            identity.name in ready
+            and pools.actions(identity.sheet, state.rules, Choice()) == 1
+            and (alike or identity.name == turn or (unbroken and identity.sheet.unlocked))
         ):
-            band.append(it.name)
+            band.append(identity.name)
     return band[:MOST_REACTORS] if turn in band else []
 
 
-def _closing_ranks(state: State, names: list[str]) -> Events:
-    """If it is the turn of the first of these, the rest follow it in the order."""
-    was = state.ongoing().order
+def _move_up_together(state: State, names: list[str]) -> Events:
+    """Return the event that moves the rest of these up behind the first, if it is its turn."""
+    was = state.require_encounter().order
     order = [name for name in was if name not in names[1:]]
     place = order.index(names[0]) + 1
     order[place:place] = names[1:]

@@ -26,37 +26,37 @@ from stakes.rules.cast import ANYONE, KEPT, characters_field, entrances, target_
 THE_ENCOUNTER = "The encounter"
 
 
-def outside(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if it.name in state.ongoing().order:
+def not_in_encounter(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if identity.name in state.require_encounter().order:
         return None
-    return Refusal("not_in_encounter", f"{it.name} is not in the encounter.")
+    return Refusal("not_in_encounter", f"{identity.name} is not in the encounter.")
 
 
-def _has_no_turn(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if it.known and it.known.obstacle:
-        return Refusal("obstacle", f"{it.name} is an obstacle, and has no turn.")
+def _has_no_turn(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if identity.known and identity.known.obstacle:
+        return Refusal("obstacle", f"{identity.name} is an obstacle, and has no turn.")
     return None
 
 
-def _negated(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    return Refusal("negated", f"{it.name} is negated.") if it.negated else None
+def _negated(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    return Refusal("negated", f"{identity.name} is negated.") if identity.negated else None
 
 
-def _cannot_leave(state: State, seat: Seat, it: Identity) -> Refusal | None:
+def _cannot_leave(state: State, seat: Seat, identity: Identity) -> Refusal | None:
     # A player leaves in turn, or leaving and entering again would jump the order.
-    early = None if seat.is_gm else turns.out_of_turn(state, seat, it)
-    return in_a_challenge(state, seat, it) or early
+    early = None if seat.is_gm else turns.out_of_turn(state, seat, identity)
+    return in_a_challenge(state, seat, identity) or early
 
 
 ORDERABLE: Identities = ANYONE.unless(_has_no_turn)
 JOINERS = ORDERABLE.unless(_negated)
-LEAVERS: Identities = KEPT.unless(outside, _cannot_leave)
+LEAVERS: Identities = KEPT.unless(not_in_encounter, _cannot_leave)
 
 
 class InAnEncounter(Move[State]):
     @classmethod
     def require(cls, state: State, seat: Seat) -> None:
-        state.ongoing()
+        state.require_encounter()
 
 
 class EndTurn(InAnEncounter, tag="end_turn"):
@@ -69,23 +69,23 @@ class EndTurn(InAnEncounter, tag="end_turn"):
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         name, round_ = cls._turn(state, seat)
         in_effect = state.identities[name].in_effect
-        kept = listed(power for power, lasts in in_effect.items() if lasts == "maintain")
-        prompt = cls.ask("End turn", note=f"Keeps up {kept}" if kept else "")
+        maintained = listed(power for power, lasts in in_effect.items() if lasts == "maintain")
+        prompt = cls.ask("End turn", note=f"Keeps up {maintained}" if maintained else "")
         yield prompt.giving(identity=name, round=round_)
 
     def events(self, state: State, seat: Seat) -> Events:
         name, round_ = self._turn(state, seat, self.identity)
         if self.round not in (None, round_):
             raise Refusal("out_of_turn", f"That turn is over, and this is round {round_}.")
-        return turns.passed_on(state, name, ended=True)
+        return turns.pass_turn(state, name, ended=True)
 
     @staticmethod
-    def _turn(state: State, seat: Seat, meant: str | None = None) -> tuple[str, int]:
-        """The turn, if this seat may end it."""
+    def _turn(state: State, seat: Seat, expected: str | None = None) -> tuple[str, int]:
+        """Return whose turn it is and the round, or refuse if this seat may not end it."""
         if (turn := turns.current(state)) is None:
             raise Refusal("no_turn", "Nobody in the encounter can act.")
         name = turn[0]
-        if meant and not match(meant, [name]):
+        if expected and not match(expected, [name]):
             raise Refusal("out_of_turn", f"It is {name}’s turn now.")
         if state.identities[name].seat != seat.id and not seat.is_gm:
             raise Forbidden(f"It is {name}’s turn, so only their player or the chorus can end it.")
@@ -123,20 +123,20 @@ class Reorder(InAnEncounter, tag="reorder"):
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        among = _in_order(state, JOINERS.all(state, seat))
+        joiners = _in_order(state, JOINERS.all(state, seat))
         hint = "Tap any more to add them. To start afresh, untick them all. Any left out go last."
-        order = characters_field("order", "The order", among, hint=hint, ordered=True)
-        if now := tuple(each.name for each in state.in_encounter if not each.negated):
+        order = characters_field("order", "The order", joiners, hint=hint, ordered=True)
+        if now := tuple(identity.name for identity in state.in_encounter if not identity.negated):
             order = replace(order, value=now, bundles={"As it is now": now} | order.bundles)
         yield cls.ask("Set the order", "menu", order, about=THE_ENCOUNTER, previewed=True)
 
     def events(self, state: State, seat: Seat) -> Events:
         first = [ORDERABLE.named(state, seat, name) for name in distinct(self.order)]
-        was = state.ongoing().order
-        order = distinct([*(each.name for each in first), *was])
+        was = state.require_encounter().order
+        order = distinct([*(identity.name for identity in first), *was])
         return [*entrances(state, *first), Reordered(order)] if order != was else []
 
 
 def _in_order(state: State, identities: list[Identity]) -> list[Identity]:
-    places = {name: place for place, name in enumerate(state.ongoing().order)}
-    return sorted(identities, key=lambda each: places.get(each.name, len(places)))
+    places = {name: place for place, name in enumerate(state.require_encounter().order)}
+    return sorted(identities, key=lambda identity: places.get(identity.name, len(places)))

@@ -1,4 +1,4 @@
-"""For the chorus: how a fight is likely to go, from bots who play it many times."""
+"""The chorus's forecast of a fight, from bots who play it many times."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -26,46 +26,67 @@ from stakes.rules import (
 from stakes.rules.cast import ANYONE
 
 MOST_FIGHTS, MOST_ATTACKS, MOST_FIGHTERS = 400, 12_000, 40
-"""A table waits meanwhile, so long fights are played fewer times."""
+"""The limits on a forecast. A table waits meanwhile, so long fights are played fewer times."""
 _LIKELY, _MOST_NAMED = 0.2, 4
 
 
-def in_order(state: State, fighters: Iterable[Identity]) -> tuple[str, ...]:
-    return _told(tuple(_entrant(state, it) for it in fighters if not it.negated), state.rules, True)
+def of_a_fight(state: State, fighters: Iterable[Identity]) -> tuple[str, ...]:
+    return _forecast(
+        tuple(_entrant(state, identity) for identity in fighters if not identity.negated),
+        state.rules,
+        True,
+    )
 
 
 def of_a_scene(state: State, cast: Iterable[str]) -> tuple[str, ...]:
-    """The players' identities against these, in any order."""
-    party = (it for it in state.identities.values() if not (state.is_chorus(it) or it.off_stage))
+    """Return the forecast for the players' identities against this cast, in any order."""
+    party = (
+        identity
+        for identity in state.identities.values()
+        if not (state.is_chorus(identity) or identity.off_stage)
+    )
     foes = (ANYONE.named(state, state.gm, name) for name in cast)
-    fighters = (it for it in (*party, *foes) if not (it.negated or it.sheet.obstacle))
-    return _told(tuple(_entrant(state, it) for it in fighters), state.rules, False)
+    fighters = (
+        identity
+        for identity in (*party, *foes)
+        if not (identity.negated or identity.sheet.obstacle)
+    )
+    return _forecast(tuple(_entrant(state, identity) for identity in fighters), state.rules, False)
 
 
-def _entrant(state: State, it: Identity) -> Entrant:
-    healed = it.healed_in == state.scene
+def _entrant(state: State, identity: Identity) -> Entrant:
+    healed = identity.healed_in == state.scene
     return Entrant(
-        it.sheet, state.is_chorus(it), it.harm, it.criticals, it.modifiers, tuple(it.spent), healed
+        identity.sheet,
+        state.is_chorus(identity),
+        identity.harm,
+        identity.criticals,
+        identity.modifiers,
+        tuple(identity.spent),
+        healed,
     )
 
 
 @lru_cache(maxsize=32)
-def _told(entrants: tuple[Entrant, ...], rules: Rules, ordered: bool) -> tuple[str, ...]:
-    if len({it.is_foe for it in entrants if it.harm.status == "active"}) < 2:
+def _forecast(entrants: tuple[Entrant, ...], rules: Rules, ordered: bool) -> tuple[str, ...]:
+    if len({entrant.is_foe for entrant in entrants if entrant.harm.status == "active"}) < 2:
         return ()
     if len(entrants) > MOST_FIGHTERS:
         return (f"A fight of more than {MOST_FIGHTERS} is too large to preview.",)
     random, places = Random(0), list(range(len(entrants)))
-    fights, attacks, wins, rounds, falls = 0, 0, 0, 0, Counter[str]()
+    fights = attacks = wins = rounds = 0
+    falls = Counter[str]()
     while fights < MOST_FIGHTS and attacks < MOST_ATTACKS:
         order = places if ordered else random.sample(places, len(places))
         fight = Skirmish(entrants, rules, random.getrandbits(40)).fight(order)
-        fights, wins, rounds = fights + 1, wins + (fight.winner == "party"), rounds + fight.rounds
-        attacks += sum(it.attacks for it in fight.fighters)
+        fights += 1
+        wins += fight.winner == "party"
+        rounds += fight.rounds
+        attacks += sum(fighter.attacks for fighter in fight.fighters)
         falls.update(
-            it.sheet.name
-            for it in fight.party
-            if not it.active and entrants[it.number].harm.status == "active"
+            fighter.sheet.name
+            for fighter in fight.party
+            if not fighter.active and entrants[fighter.number].harm.status == "active"
         )
     likely = [
         f"{name} ({times / fights:.0%})"
@@ -94,7 +115,10 @@ class SizeUp(Move[State], tag="size_up"):
 
     @classmethod
     def require(cls, state: State, seat: Seat) -> None:
-        if len({state.is_chorus(it) for it in state.in_encounter if it.active}) < 2:
+        if (
+            len({state.is_chorus(identity) for identity in state.in_encounter if identity.active})
+            < 2
+        ):
             raise Refusal("no_fight", "That takes an encounter in which both sides can act.")
 
     @classmethod
@@ -102,5 +126,5 @@ class SizeUp(Move[State], tag="size_up"):
         yield cls.ask("Size up the fight", "menu", about=THE_ENCOUNTER, note="Only you are told.")
 
     def events(self, state: State, seat: Seat) -> Events:
-        coming = (state.identities[name] for name in turns.coming(state))
-        return [SizedUp(" ".join(in_order(state, coming)))]
+        coming = (state.identities[name] for name in turns.upcoming(state))
+        return [SizedUp(" ".join(of_a_fight(state, coming)))]

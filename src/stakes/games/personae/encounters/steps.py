@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from stakes.games.personae.challenges.closing import Closed
 from stakes.games.personae.consequences import turns
-from stakes.games.personae.consequences.earning import credit
+from stakes.games.personae.consequences.earning import earn_for_negation
 from stakes.games.personae.consequences.escalation import Stepped
 from stakes.games.personae.consequences.traits_in_use import Released
 from stakes.games.personae.consequences.wounds import HarmChanged
@@ -38,9 +38,9 @@ from stakes.rules import (
 from stakes.rules.cast import characters_field, entrances
 
 
-class Stepping(Move[State], rename={"level": "from"}):
+class StepMove(Move[State], rename={"level": "from"}):
     level: Literal[Level, "none"] | None = None
-    """Where the sender saw the encounter. The step is refused if it is no longer there."""
+    """The level that the sender saw. The step is refused if the encounter has left it."""
 
     def decide(self, state: State, seat: Seat) -> Events:
         if self.level not in (None, state.level):
@@ -49,7 +49,7 @@ class Stepping(Move[State], rename={"level": "from"}):
         return super().decide(state, seat)
 
 
-class Escalate(Stepping, tag="escalate"):
+class Escalate(StepMove, tag="escalate"):
     """The chorus takes one step up."""
 
     gm_only = True
@@ -82,7 +82,8 @@ class StartFight(Move[State], tag="fight"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if len((order := _line_up(state, seat)).options) > 1:
+        order = _order_field(state, seat)
+        if len(order.options) > 1:
             yield cls.ask("Start a fight", "play", order, previewed=True)
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -90,17 +91,17 @@ class StartFight(Move[State], tag="fight"):
         if not fighters:
             raise Refusal("nobody", "Choose who is in the fight.")
         was = state.encounter
-        order = distinct([*(each.name for each in fighters), *(was.order if was else ())])
+        order = distinct([*(fighter.name for fighter in fighters), *(was.order if was else ())])
         stepped = Stepped(was.level if was else None, "violent", order[0])
         return [*entrances(state, *fighters), stepped, Reordered(order)]
 
     def preview(self, state: State, seat: Seat) -> Preview:
         fighters = (JOINERS.named(state, seat, name) for name in distinct(self.order))
-        return Preview(outlook.in_order(state, fighters))
+        return Preview(outlook.of_a_fight(state, fighters))
 
 
 @remembered
-def _line_up(state: State, seat: Seat) -> Field:
+def _order_field(state: State, seat: Seat) -> Field:
     hint = "Tap them in the order in which they act."
     return characters_field(
         "order", "Who is in it?", JOINERS.all(state, seat), hint=hint, ordered=True
@@ -117,23 +118,24 @@ class CalmAsked(InEncounter, tag="calm_asked/1"):
         return Line(f"{seats[self.seat].name} asks to end the encounter.", tone="note")
 
 
-class Deescalate(Stepping, tag="deescalate"):
+class Deescalate(StepMove, tag="deescalate"):
     """One step down. A player's last step asks the chorus."""
 
     @classmethod
     def require(cls, state: State, seat: Seat) -> None:
-        order = state.ongoing().order
+        order = state.require_encounter().order
         if not (seat.is_gm or any(state.identities[name].seat == seat.id for name in order)):
             raise Forbidden("Only those in the encounter, and the chorus, can step it down.")
 
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if seat.is_gm and (about := _request(state)):
+        if seat.is_gm and (about := _request_to_end(state)):
             yield cls.ask("End it", "now", given={"from": state.level}, about=about, default=True)
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        label, won = "End encounter" if seat.is_gm else "Ask to end it", _decided(state)
+        label = "End encounter" if seat.is_gm else "Ask to end it"
+        won = _why_decided(state)
         prompt = cls.ask(
             "De-escalate" if state.level == "violent" else label, given={"from": state.level}
         )
@@ -143,15 +145,15 @@ class Deescalate(Stepping, tag="deescalate"):
         )
         if idle or (won and seat.is_gm):  # it is not to be tapped by mistake
             yield replace(prompt, place="menu", about=THE_ENCOUNTER)
-        elif seat.is_gm or state.ongoing().calm_asked_by != seat.id:
+        elif seat.is_gm or state.require_encounter().calm_asked_by != seat.id:
             yield replace(prompt, note=won)
 
     def events(self, state: State, seat: Seat) -> Events:
         if state.level == "violent":
             return [Stepped("violent", "nonviolent", by=seat.id)]
         if seat.is_gm:
-            return list(calm(state))
-        return [] if state.ongoing().calm_asked_by == seat.id else [CalmAsked(seat.id)]
+            return list(return_to_calm(state))
+        return [] if state.require_encounter().calm_asked_by == seat.id else [CalmAsked(seat.id)]
 
 
 class CalmDeclined(InEncounter, tag="calm_declined/1"):
@@ -169,12 +171,12 @@ class CarryOn(Move[State], tag="carry_on"):
 
     @classmethod
     def require(cls, state: State, seat: Seat) -> None:
-        if not _request(state):
+        if not _request_to_end(state):
             raise Refusal("nothing_asked", "Nobody is asking to end the encounter.")
 
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Carry on", "now", about=_request(state))
+        yield cls.ask("Carry on", "now", about=_request_to_end(state))
 
     def events(self, state: State, seat: Seat) -> Events:
         return [CalmDeclined()]
@@ -195,16 +197,18 @@ class EndEncounter(Offered[State], tag="end_encounter"):
 
     @classmethod
     def offer(cls, state: State, seat: Seat) -> Prompt:
-        if won := _decided(state):
+        if won := _why_decided(state):
             return cls.ask("End the fight", note=won)
         return cls.ask("End it outright", "menu", about=THE_ENCOUNTER)
 
     def events(self, state: State, seat: Seat) -> Events:
-        return list(calm(state))
+        return list(return_to_calm(state))
 
 
 class Refreshed(Event[State], tag="refreshed/1"):
-    """A scene's end drops calls, offers of help and failures. A game session restores expertise.
+    """The fresh start that a new scene or game session brings.
+
+    A scene's end drops calls, offers of help and failures. A game session restores expertise.
 
     Each restores the traits that are limited to it.
     """
@@ -215,49 +219,49 @@ class Refreshed(Event[State], tag="refreshed/1"):
     def apply(self, state: State) -> State:
         fresh = {"call": None, "helpers": ()} if self.by == "scene" else {"expertise_used": ()}
         identities = {
-            name: replace(each.refreshed("encounter", self.by), **fresh)
-            for name, each in state.identities.items()
+            name: replace(identity.refreshed("encounter", self.by), **fresh)
+            for name, identity in state.identities.items()
         }
         return replace(state, characters=identities, failures={})
 
 
-def calm(state: State, scene_ends: bool = False) -> Iterator[Event[Any]]:
-    """The return to a plain scene, or the end of the scene itself."""
+def return_to_calm(state: State, scene_ends: bool = False) -> Iterator[Event[Any]]:
+    """Yield the events of the return to a plain scene, or of the end of the scene itself."""
     for challenge in state.challenges.values():
         if scene_ends or challenge.in_encounter:
             yield Closed(challenge.id, "ended")
     if state.encounter:
         yield EncounterEnded()
     after_violence = state.encounter is not None and state.encounter.was_violent
-    for name, each in state.identities.items():
-        for preternae, duration in each.in_effect.items():
+    for name, identity in state.identities.items():
+        for preternae, duration in identity.in_effect.items():
             if duration == "independent" or (scene_ends and duration == "maintain"):
                 yield Released(identity=name, preternae=preternae)
-        yield from conditions.passing(each, scene_ends)
-        if each.negated or (each.known and each.known.obstacle):
+        yield from conditions.lift_expired(identity, scene_ends)
+        if identity.negated or (identity.known and identity.known.obstacle):
             continue
-        mended = scene_ends and each.mends_after <= state.scene
-        if each.harm.hits and not each.harm.shock and (after_violence or mended):
+        mended = scene_ends and identity.mends_after <= state.scene
+        if identity.harm.hits and not identity.harm.shock and (after_violence or mended):
             yield HarmChanged(identity=name, harm=Harm(), why="rested")
-        if each.harm.shock == MOST_SHOCK and not each.stabilised:
-            negated = replace(each.harm, status="negated")
-            yield HarmChanged(identity=name, harm=negated, why="succumbed", seat=each.seat)
-            yield from credit(state, each.struck_by, each)
+        if identity.harm.shock == MOST_SHOCK and not identity.stabilised:
+            negated = replace(identity.harm, status="negated")
+            yield HarmChanged(identity=name, harm=negated, why="succumbed", seat=identity.seat)
+            yield from earn_for_negation(state, identity.struck_by, identity)
     if scene_ends:
         yield Refreshed("scene")
 
 
-def _decided(state: State) -> str:
-    """Why a fight is as good as over, if it is."""
-    violent, present = state.ongoing().level == "violent", state.in_encounter
+def _why_decided(state: State) -> str:
+    """Return why a fight is as good as over, if it is."""
+    violent, present = state.require_encounter().level == "violent", state.in_encounter
     for chorus, words in ((True, "No foe can act"), (False, "None of the party can act")):
-        side = [each for each in present if state.is_chorus(each) == chorus]
-        if violent and side and not any(each.active for each in side):
+        side = [identity for identity in present if state.is_chorus(identity) == chorus]
+        if violent and side and not any(identity.active for identity in side):
             return words
     return ""
 
 
-def _request(state: State) -> str:
-    """The words of a player's request to end the encounter, if there is one."""
-    asker = state.ongoing().calm_asked_by
+def _request_to_end(state: State) -> str:
+    """Return the words of a player's request to end the encounter, if there is one."""
+    asker = state.require_encounter().calm_asked_by
     return f"{state.seats[asker].name} asks to end the encounter" if asker else ""

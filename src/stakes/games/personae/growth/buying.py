@@ -6,13 +6,13 @@ from typing import Annotated, Any
 
 from msgspec import to_builtins
 
-from stakes.games.personae.consequences.earning import of_the_chorus
+from stakes.games.personae.consequences.earning import played_by_chorus
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds import shelf
 from stakes.games.personae.sheets import creation, purchases
 from stakes.games.personae.sheets.attributes import ATTRIBUTES, Attribute
 from stakes.games.personae.sheets.purchases import LIST_OF, Upgrade
-from stakes.games.personae.sheets.sheet import Sheet, by_sheet, rated
+from stakes.games.personae.sheets.sheet import Sheet, sheet_cache, with_ratings
 from stakes.games.personae.sheets.traits import (
     DURATIONS,
     Enhancement,
@@ -59,11 +59,11 @@ _UPGRADES: dict[Upgrade, str] = {
 }
 
 
-def _negated(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    return Refusal("cannot_advance", f"{it.name} is negated.") if it.negated else None
+def _negated(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    return Refusal("cannot_advance", f"{identity.name} is negated.") if identity.negated else None
 
 
-ADVANCING: Identities = OWN.unless(of_the_chorus, _negated, in_a_challenge)
+ADVANCING: Identities = OWN.unless(played_by_chorus, _negated, in_a_challenge)
 
 
 class Advanced(Event[State], tag="advanced/1", omit_defaults=True):
@@ -77,15 +77,18 @@ class Advanced(Event[State], tag="advanced/1", omit_defaults=True):
     """How much is taken from each thing that there was to spare."""
 
     def apply(self, state: State) -> State:
-        it, payer = state.identities[self.sheet.name], self.paid_by or self.sheet.name
-        spare = it.spare
+        identity = state.identities[self.sheet.name]
+        payer = self.paid_by or self.sheet.name
+        spare = identity.spare
         if self.points or spare is not None:
             # From its first point on, what a character has to spare cannot be read off its sheet.
             had = creation.spare(self.was, state.rules) if spare is None else spare
             spare = {part: left - self.spare.get(part, 0) for part, left in had.items()}
             prowess = self.sheet.attributes.prowess - self.was.attributes.prowess
             spare["dice"] += creation.DICE_A_POINT * prowess
-        state = state.amend(it.name, known=self.sheet, spare=spare, advanced=spare is not None)
+        state = state.amend(
+            identity.name, known=self.sheet, spare=spare, advanced=spare is not None
+        )
         return state.amend(payer, development=state.identities[payer].development - self.points)
 
     def tell(self, seats: Seats) -> Line:
@@ -101,8 +104,8 @@ class Advanced(Event[State], tag="advanced/1", omit_defaults=True):
         return Line(text, facts=facts)
 
 
-def to_spare(state: State, it: Identity) -> dict[str, int]:
-    return creation.spare(it.sheet, state.rules) if it.spare is None else it.spare
+def to_spare(state: State, identity: Identity) -> dict[str, int]:
+    return creation.spare(identity.sheet, state.rules) if identity.spare is None else identity.spare
 
 
 class Advance(Move[State], tag="advance"):
@@ -118,22 +121,24 @@ class Advance(Move[State], tag="advance"):
     sphere: Annotated[Sphere | None, about("Gain a sphere")] = None
     upgrade: Upgrade | None = None
     trait: Name | None = None
-    """The one that `upgrade` is for."""
+    """The trait that `upgrade` is for."""
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        return cls._shops(state, seat, with_points=True)
+        return cls._prompts(state, seat, with_points=True)
 
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        return (replace(each, place="menu") for each in cls._shops(state, seat, with_points=False))
+        return (
+            replace(prompt, place="menu") for prompt in cls._prompts(state, seat, with_points=False)
+        )
 
     def events(self, state: State, seat: Seat) -> Events:
-        it = ADVANCING.named(state, seat, self.identity)
-        was, payer = it.sheet, state.owner_of(it)
+        identity = ADVANCING.named(state, seat, self.identity)
+        was, payer = identity.sheet, state.owner_of(identity)
         # Priorities are fixed from here on, or they would just follow the scores.
-        bought = self._bought(replace(was, priorities=tuple(was.ranking)), state.rules)
-        points, spare = self._price(was, to_spare(state, it))
+        bought = self._after_purchase(replace(was, priorities=tuple(was.ranking)), state.rules)
+        points, spare = self._price(was, to_spare(state, identity))
         if points > payer.development:
             has = (
                 count(payer.development, "development point")
@@ -143,23 +148,31 @@ class Advance(Move[State], tag="advance"):
             raise Refusal(
                 "cannot_advance", f"That takes {points}, and {payer.name} has {has} to spend."
             )
-        sheet = rated(read(Sheet, to_builtins(bought)), state.rules)  # read holds it to the limits
-        return [Advanced(was, sheet, points, "" if payer is it else payer.name, spare)]
+        sheet = with_ratings(
+            read(Sheet, to_builtins(bought)), state.rules
+        )  # reading checks the limits
+        return [Advanced(was, sheet, points, "" if payer is identity else payer.name, spare)]
 
     def preview(self, state: State, seat: Seat) -> Preview:
-        it = ADVANCING.named(state, seat, self.identity)
-        shelves = shelf.shelves(it.sheet, state.rules)
+        identity = ADVANCING.named(state, seat, self.identity)
+        shelves = shelf.trait_options(identity.sheet, state.rules)
         options = {"enhancement": shelves["enhancements"], "preternae": shelves["preternae"]}
-        points, _ = self._price(it.sheet, to_spare(state, it))
-        worth = shelf.worth(it.sheet, state.rules, self.enhancement) if self.enhancement else ""
+        points, _ = self._price(identity.sheet, to_spare(state, identity))
+        worth = (
+            shelf.worth_in_words(identity.sheet, state.rules, self.enhancement)
+            if self.enhancement
+            else ""
+        )
         lines = (worth,) if worth else ()
-        return Preview(lines, _priced(points), options=options, warnings=warnings_among(lines))
+        return Preview(
+            lines, _price_in_words(points), options=options, warnings=warnings_among(lines)
+        )
 
     @property
-    def _new(self) -> Trait | None:
+    def _new_trait(self) -> Trait | None:
         return self.skill or self.enhancement or self.preternae or self.sphere
 
-    def _bought(self, sheet: Sheet, rules: Rules) -> Sheet:
+    def _after_purchase(self, sheet: Sheet, rules: Rules) -> Sheet:
         traits = self.skill, self.enhancement, self.preternae, self.sphere
         if sum(map(bool, (self.attribute, self.vitality, self.upgrade, *traits))) != 1:
             raise Malformed(
@@ -167,25 +180,24 @@ class Advance(Move[State], tag="advance"):
                 "or a new “skill”, “enhancement”, “preternae” or “sphere”."
             )
         if self.attribute:
-            return purchases.raised(sheet, self.attribute)
+            return purchases.raise_attribute(sheet, self.attribute)
         if self.upgrade == "toughness":
-            return purchases.toughened(sheet)
+            return purchases.toughen(sheet)
         if self.upgrade and not self.trait:
             raise Malformed("Say which “trait” the upgrade is for.")
         if self.upgrade and self.trait:
-            return purchases.upgraded(sheet, rules, self.upgrade, self.trait)
-        if self._new is None:
+            return purchases.upgrade_trait(sheet, rules, self.upgrade, self.trait)
+        if self._new_trait is None:
             return replace(sheet, extra_vitality=sheet.extra_vitality + 1)
-        bought = purchases.gaining(sheet, rules, self._new)
-        for why in creation.companions_too_soon(
-            replace(sheet, enhancements=bought.enhancements[len(sheet.enhancements) :])
-        ):
+        bought = purchases.add_trait(sheet, rules, self._new_trait)
+        gained = bought.enhancements[len(sheet.enhancements) :]
+        for why in creation.companions_too_soon(replace(sheet, enhancements=gained)):
             raise Refusal("potential", why)
         return bought
 
     def _price(self, sheet: Sheet, spare: dict[str, int]) -> tuple[int, dict[str, int]]:
-        """The development points, and what is taken from that which is spare."""
-        new = self._new
+        """Return the price in development points, and what is taken from that which is spare."""
+        new = self._new_trait
         if (
             isinstance(new, Sphere)
             and new.kind == "language"
@@ -198,36 +210,43 @@ class Advance(Move[State], tag="advance"):
         return cost - free, {part: free} if free else {}
 
     @classmethod
-    def _shops(cls, state: State, seat: Seat, with_points: bool) -> Iterator[Prompt]:
-        for it in () if seat.is_gm else ADVANCING.all(state, seat):
-            if bool(points := state.owner_of(it).development) == with_points:
-                yield from cls._shop(it.sheet, state.rules, points, *to_spare(state, it).items())
+    def _prompts(cls, state: State, seat: Seat, with_points: bool) -> Iterator[Prompt]:
+        for identity in () if seat.is_gm else ADVANCING.all(state, seat):
+            points = state.owner_of(identity).development
+            if bool(points) == with_points:
+                yield from cls._affordable_prompts(
+                    identity.sheet, state.rules, points, *to_spare(state, identity).items()
+                )
 
     @classmethod
-    @by_sheet
-    def _shop(
+    @sheet_cache
+    def _affordable_prompts(
         cls, sheet: Sheet, rules: Rules, points: int, *spare: tuple[str, int]
     ) -> list[Prompt]:
-        found = []
+        prompts = []
         for prompt, cheapest in cls._purchases(sheet, rules, points):
             price, _ = cls(sheet.name, **cheapest)._price(sheet, dict(spare))
             if price <= points:
-                priced = replace(prompt, about=f"Develop {sheet.name}", note=_priced(price))
-                found.append(priced.giving(identity=sheet.name))
-        return found
+                priced = replace(prompt, about=f"Develop {sheet.name}", note=_price_in_words(price))
+                prompts.append(priced.giving(identity=sheet.name))
+        return prompts
 
     @classmethod
     def _purchases(
         cls, sheet: Sheet, rules: Rules, points: int
     ) -> Iterator[tuple[Prompt, dict[str, Any]]]:
-        """Each with the cheapest thing that it sells. Every choice is tried out first."""
+        """Yield each prompt with the cheapest thing that it sells. Every choice is tried first."""
 
         def sold(**purchase: Any) -> bool:
             with suppress(Refusal):
-                return bool(cls(sheet.name, **purchase)._bought(sheet, rules))
+                return bool(cls(sheet.name, **purchase)._after_purchase(sheet, rules))
             return False
 
-        raisable = [(a, sheet.attributes[a]) for a in ATTRIBUTES if sold(attribute=a)]
+        raisable = [
+            (attribute, sheet.attributes[attribute])
+            for attribute in ATTRIBUTES
+            if sold(attribute=attribute)
+        ]
         scores = (Option(name, name.title(), f"{now} → {now + 1}") for name, now in raisable)
         hint = "An attribute cannot pass one of a higher priority."
         yield (
@@ -235,16 +254,20 @@ class Advance(Move[State], tag="advance"):
             {},
         )
         for upgrade, label in _UPGRADES.items():
-            traits = purchases.upgradable(sheet, rules, upgrade)
-            among = (_step(it, upgrade) for it in traits if sold(upgrade=upgrade, trait=it.name))
+            traits = purchases.upgradable_traits(sheet, rules, upgrade)
+            options = (
+                _upgrade_option(trait, upgrade)
+                for trait in traits
+                if sold(upgrade=upgrade, trait=trait.name)
+            )
             given = {"upgrade": upgrade}
-            yield cls.ask(label, "play", choice("trait", "Which?", among), given=given), given
+            yield cls.ask(label, "play", choice("trait", "Which?", options), given=given), given
         cheapest = Skill(""), Enhancement(""), Preternae(""), Sphere("", "language")
         for name, example in zip(
             ("skill", "enhancement", "preternae", "sphere"), cheapest, strict=True
         ):
             new = cls.field(name)
-            group = replace(new, label="", fields=tuple(_new_trait(new, sheet, rules)))
+            group = replace(new, label="", fields=tuple(_new_trait_fields(new, sheet, rules)))
             yield cls.ask(new.label, "play", group, previewed=True), {name: example}
         caution = f"This spends a development point, of the {points} that there are."
         for label, bought in (
@@ -255,27 +278,28 @@ class Advance(Move[State], tag="advance"):
                 yield cls.ask(label, fields=(), given=bought, caution=caution), {}
 
 
-def _new_trait(group: Field, sheet: Sheet, rules: Rules) -> Iterator[Field]:
-    """The parts of a trait, as far as a new one can have them."""
-    for part in map(creation.as_new, group.fields):
+def _new_trait_fields(group: Field, sheet: Sheet, rules: Rules) -> Iterator[Field]:
+    """Yield the fields of a trait, as far as a new one can have them."""
+    for part in map(creation.for_a_new_trait, group.fields):
         if part.name == "skill":
             part = replace(part, options=tuple(Option(name, name) for name in sheet.ratings(rules)))
         if part.name in ("hits", "heals"):
             part = replace(part, most=1)
-        if part.name not in ("rating", "exceptional", "background") and (group.name, part.name) != (
-            "sphere",
-            "amount",
-        ):
+        is_sphere_amount = group.name == "sphere" and part.name == "amount"
+        if part.name not in ("rating", "exceptional", "background") and not is_sphere_amount:
             yield replace(part, required=part.required or part.name == "attribute")
 
 
-def _step(it: Trait, upgrade: Upgrade) -> Option:
-    now, then = getattr(it, upgrade), purchases.next_level(it, upgrade)
-    note = (
-        "" if then is True else DURATIONS[then].lower() if then in DURATIONS else f"{now} → {then}"
-    )
-    return Option(it.name, it.name, note)
+def _upgrade_option(trait: Trait, upgrade: Upgrade) -> Option:
+    now, then = getattr(trait, upgrade), purchases.next_level(trait, upgrade)
+    if then is True:
+        note = ""
+    elif then in DURATIONS:
+        note = DURATIONS[then].lower()
+    else:
+        note = f"{now} → {then}"
+    return Option(trait.name, trait.name, note)
 
 
-def _priced(points: int) -> str:
+def _price_in_words(points: int) -> str:
     return count(points, "point") if points else "Free"

@@ -11,23 +11,25 @@ from stakes.games.personae.state import Identity, State
 from stakes.rules import Event, Refusal, Seat
 
 
-def could_take_one(state: State, seat: Seat) -> list[Identity]:
+def possible_owners(state: State, seat: Seat) -> list[Identity]:
     return [
-        it
-        for it in ADVANCING.all(state, seat)
-        if it.sheet.potential >= COMPANION_POTENTIAL and not it.sheet.companion_of
-        if it.development or to_spare(state, it)["enhancements"] or unfilled(state, it) > 0
+        identity
+        for identity in ADVANCING.all(state, seat)
+        if identity.sheet.potential >= COMPANION_POTENTIAL and not identity.sheet.companion_of
+        if identity.development
+        or to_spare(state, identity)["enhancements"]
+        or free_companion_slots(state, identity) > 0
     ]
 
 
-def paying_for(state: State, seat: Seat, sheets: Sequence[Sheet]) -> Iterator[Event[Any]]:
-    """The owner of each of these that is a companion buys its enhancement, if it has none over."""
+def pay_for_companions(state: State, seat: Seat, sheets: Sequence[Sheet]) -> Iterator[Event[Any]]:
+    """Yield the purchase of an enhancement for each companion whose owner has none free."""
     taken: list[str] = []
-    for sheet in (each for each in sheets if each.companion_of):
+    for sheet in (sheet for sheet in sheets if sheet.companion_of):
         owner = ADVANCING.named(state, seat, sheet.companion_of)
         if owner.sheet.companion_of:
             raise Refusal("companion", f"{owner.name} is a companion, and cannot have one.")
-        if unfilled(state, owner) <= taken.count(owner.name):
+        if free_companion_slots(state, owner) <= taken.count(owner.name):
             bond = Advance(owner.name, enhancement=Enhancement(sheet.name, "companion"))
             for event in bond.events(state, seat):
                 state = event.apply(state)
@@ -35,8 +37,8 @@ def paying_for(state: State, seat: Seat, sheets: Sequence[Sheet]) -> Iterator[Ev
         taken.append(owner.name)
 
 
-def unfilled(state: State, owner: Identity) -> int:
-    """Its enhancements for companions, less the companions that it has had."""
-    bought = sum(each.effect == "companion" for each in owner.sheet.enhancements)
-    others = (each for each in state.identities.values() if each.name != owner.name)
-    return bought - sum(state.owner_of(each).name == owner.name for each in others)
+def free_companion_slots(state: State, owner: Identity) -> int:
+    """Return an owner's enhancements for companions, less the companions that it has had."""
+    bought = sum(enhancement.effect == "companion" for enhancement in owner.sheet.enhancements)
+    others = (identity for identity in state.identities.values() if identity.name != owner.name)
+    return bought - sum(state.owner_of(other).name == owner.name for other in others)

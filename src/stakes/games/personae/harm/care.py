@@ -7,10 +7,10 @@ from stakes.games.personae.challenges.helping import OTHER_DEEDS
 from stakes.games.personae.challenges.issuing import Issued
 from stakes.games.personae.challenges.resolution import call_dice
 from stakes.games.personae.consequences import turns
-from stakes.games.personae.consequences.wounds import fading
+from stakes.games.personae.consequences.wounds import release_if_down
 from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.harm.healing import HEALERS
-from stakes.games.personae.sheets.pools import Choice, hindered
+from stakes.games.personae.sheets.pools import Choice, with_conditions
 from stakes.games.personae.sheets.shock import MOST_SHOCK, Harm, harm_of, recovery_pools
 from stakes.games.personae.state import (
     Challenge,
@@ -18,7 +18,7 @@ from stakes.games.personae.state import (
     Identity,
     Participant,
     State,
-    issuing_one,
+    has_open_challenge,
 )
 from stakes.rules import (
     Events,
@@ -38,28 +38,28 @@ from stakes.rules.cast import OWN, VISIBLE, character_field, entrances, target_f
 Tally = Annotated[int, Meta(ge=0, le=1_000)] | None
 
 
-def _cannot_recover(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    name, shock = it.name, it.harm.shock
-    if it.negated or not shock:
-        why = f"{name} is {'negated' if it.negated else 'not in shock'}."
-    elif it.tried_recovery_in == state.scene:
+def _cannot_recover(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    name, shock = identity.name, identity.harm.shock
+    if identity.negated or not shock:
+        why = f"{name} is {'negated' if identity.negated else 'not in shock'}."
+    elif identity.tried_recovery_in == state.scene:
         why = f"{name} has tried to recover in this scene already."
     elif shock > 1 and state.level == "violent":
         why = f"At shock {shock}, {name} cannot try during a violent encounter."
-    elif shock > 1 and state.scene in (it.harmed_in, state.fought_in):
+    elif shock > 1 and state.scene in (identity.harmed_in, state.fought_in):
         why = f"At shock {shock}, {name} cannot try before the next scene."
-    elif issuing_one(state, seat, it):
+    elif has_open_challenge(state, seat, identity):
         why = f"Settle {name}’s open challenge first."
     else:
         return None
     return Refusal("cannot_recover", why)
 
 
-def _not_dying(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if it.dying:
+def _not_dying(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if identity.dying:
         return None
     return Refusal(
-        "not_dying", f"{it.name} needs no stabilising: that is for those at shock 4, once."
+        "not_dying", f"{identity.name} needs no stabilising: that is for those at shock 4, once."
     )
 
 
@@ -75,16 +75,15 @@ class Recover(Move[State], tag="recover"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         mine = OWN.all(state, seat)
-        for it in (each for each in mine if each.harm.shock and not each.negated):
-            label = "Recover" if len(mine) == 1 else f"Recover: {it.name}"
-            recover = cls.ask(label, given={"identity": it.name})
-            blocked = str(RECOVERING.hindrance(state, seat, it) or "")
-            aside = blocked or seat.is_gm
-            yield (
-                replace(recover, place="menu", about=OTHER_DEEDS, blocked=blocked)
-                if aside
-                else recover
-            )
+        for patient in (
+            identity for identity in mine if identity.harm.shock and not identity.negated
+        ):
+            label = "Recover" if len(mine) == 1 else f"Recover: {patient.name}"
+            recover = cls.ask(label, given={"identity": patient.name})
+            blocked = str(RECOVERING.hindrance(state, seat, patient) or "")
+            if blocked or seat.is_gm:
+                recover = replace(recover, place="menu", about=OTHER_DEEDS, blocked=blocked)
+            yield recover
 
     def events(self, state: State, seat: Seat) -> Events:
         patient = RECOVERING.named(state, seat, self.identity)
@@ -94,7 +93,7 @@ class Recover(Move[State], tag="recover"):
         )
         recovery = Challenge(state.recoveries_made + 1, "recovery", sides)
         own, against = recovery_pools(patient.harm, patient.sheet)
-        rolled = dict(enumerate((hindered(own, patient.modifiers), against)))
+        rolled = dict(enumerate((with_conditions(own, patient.modifiers), against)))
         return [Issued(recovery), call_dice(recovery, rolled, [1])]
 
 
@@ -116,15 +115,13 @@ class Stabilise(Move[State], tag="stabilise"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        if patients := [each for each in state.identities.values() if each.dying]:
+        if patients := [identity for identity in state.identities.values() if identity.dying]:
             who = character_field("helper", "Who helps?", HEALERS.all(state, seat))
             yield cls.ask("Stabilise", "play", who, target_field("identity", "Whom?", patients))
 
     def events(self, state: State, seat: Seat) -> Events:
-        helper, patient = (
-            HEALERS.named(state, seat, self.helper),
-            DYING.named(state, seat, self.identity),
-        )
+        helper = HEALERS.named(state, seat, self.helper)
+        patient = DYING.named(state, seat, self.identity)
         stabilised = Stabilised(identity=patient.name, helper=helper.name)
         return [*entrances(state, helper), stabilised, *turns.after_acting(state, helper.name)]
 
@@ -195,7 +192,7 @@ class Correct(Move[State], tag="correct"):
             development=now.development,
             changes=changes,
         )
-        return [corrected, *fading(was, now.harm)] if changes else []
+        return [corrected, *release_if_down(was, now.harm)] if changes else []
 
     def _harm(self, state: State, was: Identity) -> Harm:
         if (self.hits, self.shock, self.negated) == (None, None, None):

@@ -65,13 +65,13 @@ class Inflict(Move[State], tag="condition"):
         yield cls.ask("Put it on them", "card", who, "name", "modifier", "until")
 
     def events(self, state: State, seat: Seat) -> Events:
-        it = VISIBLE.named(state, seat, self.identity)
-        had = match(self.name, it.conditions)
-        if not had and len(it.conditions) >= MOST_CONDITIONS:
+        identity = VISIBLE.named(state, seat, self.identity)
+        had = match(self.name, identity.conditions)
+        if not had and len(identity.conditions) >= MOST_CONDITIONS:
             raise TooLarge(f"An identity has at most {MOST_CONDITIONS} conditions.")
         return [
             Inflicted(
-                identity=it.name,
+                identity=identity.name,
                 name=had or self.name,
                 condition=Condition(self.modifier, self.until),
             )
@@ -96,30 +96,27 @@ class Lift(Move[State], tag="lift"):
 
     @classmethod
     def card_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        burdened = [each for each in state.identities.values() if each.conditions]
-        among = (
-            Option(name, name, when={"identity": (it.name,)})
-            for it in burdened
-            for name in it.conditions
+        burdened = [identity for identity in state.identities.values() if identity.conditions]
+        options = (
+            Option(name, name, when={"identity": (identity.name,)})
+            for identity in burdened
+            for name in identity.conditions
         )
         yield cls.ask(
             "Lift it",
             "card",
             character_field("identity", "Whose?", burdened),
-            choice("name", "Which?", among),
+            choice("name", "Which?", options),
         )
 
     def events(self, state: State, seat: Seat) -> Events:
-        it = VISIBLE.named(state, seat, self.identity)
-        return [
-            Lifted(
-                identity=it.name, name=find(self.name, it.conditions, f"a condition of {it.name}")
-            )
-        ]
+        identity = VISIBLE.named(state, seat, self.identity)
+        name = find(self.name, identity.conditions, f"a condition of {identity.name}")
+        return [Lifted(identity=identity.name, name=name)]
 
 
-def passing(it: Identity, scene_ends: bool) -> Iterator[Lifted]:
-    """Those that end with the encounter, or with the scene too."""
-    for name, condition in it.conditions.items():
+def lift_expired(identity: Identity, scene_ends: bool) -> Iterator[Lifted]:
+    """Yield the lifting of the conditions that end with the encounter, or with the scene too."""
+    for name, condition in identity.conditions.items():
         if condition.until == "encounter" or (scene_ends and condition.until == "scene"):
-            yield Lifted(identity=it.name, name=name)
+            yield Lifted(identity=identity.name, name=name)

@@ -5,12 +5,12 @@ from typing import Any
 
 from stakes.games.personae.challenges.helping import OTHER_DEEDS
 from stakes.games.personae.consequences import turns
-from stakes.games.personae.consequences.traits_in_use import spending
+from stakes.games.personae.consequences.traits_in_use import spend_limits
 from stakes.games.personae.consequences.wounds import HarmChanged
 from stakes.games.personae.events import ToIdentity
 from stakes.games.personae.sheets import shock
-from stakes.games.personae.sheets.sheet import Sheet, by_sheet
-from stakes.games.personae.sheets.traits import Preternae, Usable, trait
+from stakes.games.personae.sheets.sheet import Sheet, sheet_cache
+from stakes.games.personae.sheets.traits import Preternae, Usable, find_trait
 from stakes.games.personae.state import ABLE, Identities, Identity, State
 from stakes.rules import (
     Event,
@@ -32,11 +32,11 @@ from stakes.rules import (
 from stakes.rules.cast import OWN, VISIBLE, character_field, entrances, target_field
 
 
-def _cannot_be_healed(state: State, seat: Seat, it: Identity) -> Refusal | None:
-    if it.negated or not (it.harm.hits or it.harm.shock):
-        why = f"{it.name} is {'negated, and past healing' if it.negated else 'unhurt'}."
-    elif it.healed_in == state.scene:
-        why = f"{it.name} has been healed in this scene already."
+def _cannot_be_healed(state: State, seat: Seat, identity: Identity) -> Refusal | None:
+    if identity.negated or not (identity.harm.hits or identity.harm.shock):
+        why = f"{identity.name} is {'negated, and past healing' if identity.negated else 'unhurt'}."
+    elif identity.healed_in == state.scene:
+        why = f"{identity.name} has been healed in this scene already."
     else:
         return None
     return Refusal("cannot_heal", why)
@@ -47,7 +47,8 @@ PATIENTS: Identities = VISIBLE.unless(_cannot_be_healed)
 
 
 class Healed(ToIdentity, tag="healed/1", kw_only=True):
-    triggers_reactions = True  # what it comes to may depend on a sheet that the healer cannot see
+    # The new harm may depend on a sheet that the healer cannot see.
+    triggers_reactions = True
     helper: str
     trait: str
     amount: int
@@ -61,9 +62,9 @@ class Healed(ToIdentity, tag="healed/1", kw_only=True):
         return Line(f"{self.helper} heals {patient} with {self.trait}.", self.text)
 
     def aftermath(self, state: State) -> Iterator[Event[Any]]:
-        it = state.identities[self.identity]
-        harm = shock.healed(it.harm, self.amount, it.sheet, state.rules)
-        yield HarmChanged(identity=it.name, harm=harm, why="healed")
+        identity = state.identities[self.identity]
+        harm = shock.after_healing(identity.harm, self.amount, identity.sheet, state.rules)
+        yield HarmChanged(identity=identity.name, harm=harm, why="healed")
 
 
 class Heal(Move[State], tag="heal", rename={"trait": "with"}):
@@ -71,25 +72,31 @@ class Heal(Move[State], tag="heal", rename={"trait": "with"}):
 
     helper: Name
     identity: Name | tuple[Name, ...]
-    """Preternae heal as many as their targets."""
+    """The patients. Preternae heal as many as they have targets."""
     trait: Name
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        able = (it for it in _with_remedies(state, seat) if not HEALERS.hindrance(state, seat, it))
-        if not (healers := [it for it in able if remedies(state, it)]):
+        able = (
+            healer
+            for healer in _with_remedies(state, seat)
+            if not HEALERS.hindrance(state, seat, healer)
+        )
+        if not (healers := [healer for healer in able if remedies(state, healer)]):
             return
         patients = sorted(
             PATIENTS.all(state, seat),
-            key=lambda it: (state.opposed(healers[0], it), -it.harm.shock),
+            key=lambda patient: (state.opposed(healers[0], patient), -patient.harm.shock),
         )
         traits = (
-            Option(each.name, each.name, str(each), {"helper": (it.name,)})
-            for it in healers
-            for each in remedies(state, it)
+            Option(remedy.name, remedy.name, str(remedy), {"helper": (healer.name,)})
+            for healer in healers
+            for remedy in remedies(state, healer)
         )
         patient = target_field("identity", "Whom?", patients)
-        if patients and any(_reach(each) > 1 for it in healers for each in remedies(state, it)):
+        if patients and any(
+            _most_patients(remedy) > 1 for healer in healers for remedy in remedies(state, healer)
+        ):
             patient = replace(patient, kind="choices", required=False, value=[patients[0].name])
         fields = (
             character_field("helper", "Who heals?", healers),
@@ -105,37 +112,43 @@ class Heal(Move[State], tag="heal", rename={"trait": "with"}):
         helper = HEALERS.named(state, seat, self.helper)
         names = (self.identity,) if isinstance(self.identity, str) else distinct(self.identity)
         patients = [PATIENTS.named(state, seat, name).name for name in names]
-        used = trait(_healing(helper.sheet), self.trait, f"one of {helper.name}’s healing traits")
+        used = find_trait(
+            _healing_traits(helper.sheet), self.trait, f"one of {helper.name}’s healing traits"
+        )
         state.require_unspent(helper, [used])
-        if not 0 < len(patients) <= _reach(used):
-            most = count(_reach(used), "patient")
+        if not 0 < len(patients) <= _most_patients(used):
+            most = count(_most_patients(used), "patient")
             raise Refusal("too_many_targets", f"Choose whom to heal. {used.name} reaches {most}.")
         healed = (
             Healed(
-                identity=it, helper=helper.name, trait=used.name, amount=used.heals, text=used.text
+                identity=name,
+                helper=helper.name,
+                trait=used.name,
+                amount=used.heals,
+                text=used.text,
             )
-            for it in patients
+            for name in patients
         )
         for name in patients:  # so that the turn does not pass over one whom this revives
             state = state.amend(name, harm=shock.Harm())
         acted = turns.after_acting(state, helper.name)
-        return [*entrances(state, helper), *healed, *spending(helper, [used]), *acted]
+        return [*entrances(state, helper), *healed, *spend_limits(helper, [used]), *acted]
 
 
-def remedies(state: State, it: Identity) -> list[Usable]:
-    """The traits that it could heal with now."""
-    return [each for each in _healing(it.sheet) if state.is_unspent(it, each)]
+def remedies(state: State, identity: Identity) -> list[Usable]:
+    """Return the traits that an identity could heal with now."""
+    return [trait for trait in _healing_traits(identity.sheet) if state.is_unspent(identity, trait)]
 
 
-def _reach(it: Usable) -> int:
-    return (it.targets or 1) if isinstance(it, Preternae) else 1
+def _most_patients(trait: Usable) -> int:
+    return (trait.targets or 1) if isinstance(trait, Preternae) else 1
 
 
-@by_sheet
-def _healing(sheet: Sheet) -> list[Usable]:
-    return [each for each in sheet.usable if each.heals]
+@sheet_cache
+def _healing_traits(sheet: Sheet) -> list[Usable]:
+    return [trait for trait in sheet.usable if trait.heals]
 
 
 @remembered
 def _with_remedies(state: State, seat: Seat) -> list[Identity]:
-    return [each for each in OWN.all(state, seat) if _healing(each.sheet)]
+    return [identity for identity in OWN.all(state, seat) if _healing_traits(identity.sheet)]

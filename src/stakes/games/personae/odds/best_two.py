@@ -6,8 +6,9 @@ from operator import mul
 
 
 def ties_won(mine: int, theirs: int, lead: int, die: int, level_wins: bool) -> int:
-    """The throws whose first totals tie and that the actor then wins. Each side has three dice or
-    more, and the actor adds `lead` more than the reactor.
+    """Return the number of throws whose first totals tie and that the actor then wins.
+
+    Each side has three dice or more, and the actor adds `lead` more than the reactor.
 
     Throws are grouped by their third-highest face, and by how many dice beyond the best two show
     it. Between groups that differ, that decides. Between like groups, the lower dice do.
@@ -18,7 +19,7 @@ def ties_won(mine: int, theirs: int, lead: int, die: int, level_wins: bool) -> i
 
     @cache
     def lower_dice_win(face: int, left: int, others: int) -> int:
-        """Where the actor's dice that are left show at most `face`."""
+        """Return the ways to win when the actor's remaining dice show at most `face`."""
         if not others:
             return int(face**left) if left else level_wins
         if not left or min(face, face + lead) < 1:
@@ -52,13 +53,13 @@ def ties_won(mine: int, theirs: int, lead: int, die: int, level_wins: bool) -> i
 
 
 def _group(dice: int, face: int, showing: int, die: int) -> list[int]:
-    """By the total of the best two: the ways for them to fall, and `showing` more on this face."""
+    """Return the ways for the best two to fall with `showing` more on this face, by their total."""
     if not 1 <= face <= die or showing > dice - 2:
         return []
     above, both_above = die - face, comb(dice, 2) * comb(dice - 2, showing)
     ways = [0] * (2 * face) + [comb(dice, showing + 2)]
     one_above = dice * comb(dice - 1, showing + 1)
-    for more in range(1, 2 * above + 1):
-        pairs = min(more - 1, 2 * above + 1 - more)
-        ways.append(pairs * both_above + (one_above if more <= above else 0))
+    for excess in range(1, 2 * above + 1):
+        pairs = min(excess - 1, 2 * above + 1 - excess)
+        ways.append(pairs * both_above + (one_above if excess <= above else 0))
     return ways

@@ -18,25 +18,25 @@ from stakes.games.personae.read_dice import DEGREES, Degree, Faces, Pool, Readin
 from stakes.rules.lab import contest, kept_sum
 
 ALWAYS_EXACT = 8
-"""Dice a side, with at most one sort of reroll from each, and no follow-up past the first."""
+"""The dice a side that are always counted exactly, given simple rerolls and one follow-up."""
 _MOST_WORK = 8_000_000
 _ESTIMATE_DICE = 2_000_000
 
-Landing = tuple[Degree, int]
-"""With the number of follow-ups that succeed."""
+ChallengeResult = tuple[Degree, int]
+"""A degree of success, and the number of follow-ups that succeed."""
 
 
 class Chances(NamedTuple):
     success: Fraction
     tie: Fraction
-    """Of the first totals."""
+    """The chance that the first totals tie."""
     actor_banks: Fraction
     reactor_banks: Fraction
-    """At least one critical, if there is room for it."""
-    outcomes: dict[Landing, Fraction]
+    """The chance of banking at least one critical, if there is room for it."""
+    outcomes: dict[ChallengeResult, Fraction]
     totals: list[dict[int, int]]
     trials: int = 0
-    """If it is an estimate, from how many throws."""
+    """The number of throws behind an estimate, or 0 if the chances are exact."""
 
     @property
     def error(self) -> float:
@@ -46,15 +46,15 @@ class Chances(NamedTuple):
 
     @property
     def degrees(self) -> dict[Degree, Fraction]:
-        found = dict.fromkeys(DEGREES, Fraction(0))
+        degrees = dict.fromkeys(DEGREES, Fraction(0))
         for (degree, _), chance in self.outcomes.items():
-            found[degree] += chance
-        return found
+            degrees[degree] += chance
+        return degrees
 
     @property
     def follow_ups(self) -> Fraction:
-        """The mean number that succeed."""
-        return sum((chance * n for (_, n), chance in self.outcomes.items()), Fraction(0))
+        """The mean number of follow-ups that succeed."""
+        return sum((chance * landed for (_, landed), chance in self.outcomes.items()), Fraction(0))
 
 
 def hands(actor: Pool, reactor: Pool) -> tuple[Hand, Hand]:
@@ -62,24 +62,29 @@ def hands(actor: Pool, reactor: Pool) -> tuple[Hand, Hand]:
 
 
 def work(actor: Pool, reactor: Pool, rules: Rules) -> int:
-    """Roughly, the microseconds that `success` takes."""
+    """Return roughly the microseconds that `success` takes."""
     mine, theirs = hands(actor, reactor)
     most, die = max(mine.dice, theirs.dice), int(rules.die)
     if not _by_totals_alone(mine, theirs, rules):
         return work_in_full(actor, reactor, rules)
-    return die * (20 + most**2 // 2) if _plain(rules) else die * (15 + most * (die + most // 2))
+    return (
+        die * (20 + most**2 // 2)
+        if _has_usual_reading(rules)
+        else die * (15 + most * (die + most // 2))
+    )
 
 
 def work_in_full(actor: Pool, reactor: Pool, rules: Rules) -> int:
-    """Roughly, the microseconds that `chances` takes."""
+    """Return roughly the microseconds that `chances` takes."""
     mine, theirs = hands(actor, reactor)
     reading = rules.die**2 * (mine.states * mine.spread + theirs.states * theirs.spread)
-    pairs = mine.states * theirs.states // (most := max(mine.dice, theirs.dice))
+    most = max(mine.dice, theirs.dice)
+    pairs = mine.states * theirs.states // most
     in_step = rules.die * pairs * (40 + mine.states + theirs.states)
     looking = 0
-    if look := read_dice.looks_ahead(actor, rules):
+    if look := read_dice.lookahead(actor, rules):
         ahead = [
-            comb(rules.die + min(look, it.dice - 1) - 1, rules.die - 1) for it in (mine, theirs)
+            comb(rules.die + min(look, hand.dice - 1) - 1, rules.die - 1) for hand in (mine, theirs)
         ]
         looking = ahead[0] * ahead[1] * (rules.die * rules.summed + pairs * most) // 2
         looking += rules.die * pairs * most * max(ahead) * max(mine.spread, theirs.spread) // 4
@@ -88,12 +93,12 @@ def work_in_full(actor: Pool, reactor: Pool, rules: Rules) -> int:
 
 def countable(actor: Pool, reactor: Pool, rules: Rules) -> bool:
     mine, theirs = hands(actor, reactor)
-    look = read_dice.looks_ahead(actor, rules)
+    look = read_dice.lookahead(actor, rules)
     simple = look < 2 and all(
-        len(it.rerolling(f)) < 2 for it in (actor, reactor) for f in (False, True)
+        len(pool.all_rerolls(forced)) < 2 for pool in (actor, reactor) for forced in (False, True)
     )
     few = simple and max(actor.dice, reactor.dice) <= ALWAYS_EXACT
-    plain = _plain(rules) and not (look or mine.rerolls or theirs.rerolls)
+    plain = _has_usual_reading(rules) and not (look or mine.rerolls or theirs.rerolls)
     return few or plain or work_in_full(actor, reactor, rules) <= _MOST_WORK
 
 
@@ -101,7 +106,7 @@ def countable(actor: Pool, reactor: Pool, rules: Rules) -> bool:
 def success(actor: Pool, reactor: Pool, rules: Rules, opposed: bool = True) -> Fraction:
     if not _by_totals_alone(*hands(actor, reactor), rules):
         return chances(actor, reactor, rules, opposed).success
-    if not _plain(rules):
+    if not _has_usual_reading(rules):
         return _by_first_totals(actor, reactor, rules, opposed)
     pools = actor.dice, reactor.dice
     return successes([pools], actor.bonus - reactor.bonus, rules, opposed)[pools]
@@ -110,10 +115,15 @@ def success(actor: Pool, reactor: Pool, rules: Rules, opposed: bool = True) -> F
 def successes(
     pools: Collection[Matchup], lead: int, rules: Rules, opposed: bool = True
 ) -> dict[Matchup, Fraction]:
-    """For many pools with no traits, where the actor adds `lead` more than the reactor."""
-    if not _plain(rules) or rules.criticals == "v4":
-        return {(a, b): success(Pool(a, lead), Pool(b), rules, opposed) for a, b in pools}
-    level_wins = bool(read_dice.standoff(rules, opposed))
+    """Return the chances of success of many pools with no traits, where the actor has `lead`."""
+    if not _has_usual_reading(rules) or rules.criticals == "v4":
+        return {
+            (actor_dice, reactor_dice): success(
+                Pool(actor_dice, lead), Pool(reactor_dice), rules, opposed
+            )
+            for actor_dice, reactor_dice in pools
+        }
+    level_wins = bool(read_dice.tie_ruling(rules, opposed))
     return {
         pool: Fraction(wins + level * level_wins, rules.die ** sum(pool))
         for pool, (wins, level) in matchups(pools, lead, rules.die).items()
@@ -123,27 +133,27 @@ def successes(
 @lru_cache(maxsize=1024)
 def chances(actor: Pool, reactor: Pool, rules: Rules, opposed: bool = True) -> Chances:
     if countable(actor, reactor, rules):
-        found = Sweep(*hands(actor, reactor), rules, opposed, read_dice.looks_ahead(actor, rules))
-        return _tally(found.readings, found.totals, actor, rules, opposed)
+        sweep = Sweep(*hands(actor, reactor), rules, opposed, read_dice.lookahead(actor, rules))
+        return _tally(sweep.readings, sweep.totals, actor, rules, opposed)
     readings, totals = _sample(actor, reactor, rules, opposed)
     return _tally(readings, totals, actor, rules, opposed)._replace(trials=readings.total())
 
 
-def strikes(outcome: Landing, pool: Pool) -> list[int]:
-    """The hits of each attack that lands."""
+def strikes(outcome: ChallengeResult, pool: Pool) -> list[int]:
+    """Return the hits of each attack that lands."""
     degree, follow_ups = outcome
     return [read_dice.hits(degree, pool)] * (1 + follow_ups) if degree != "failure" else []
 
 
 def mean_hits(actor: Pool, reactor: Pool, rules: Rules) -> Fraction:
-    """Of one challenge, on a target that can take them all."""
+    """Return the mean hits of one challenge, on a target that can take them all."""
     if not (actor.follow_ups or rules.is_graded):
         return success(actor, reactor, rules) * read_dice.hits("success", actor)
     outcomes = chances(actor, reactor, rules).outcomes.items()
-    return sum((chance * sum(strikes(each, actor)) for each, chance in outcomes), Fraction(0))
+    return sum((chance * sum(strikes(outcome, actor)) for outcome, chance in outcomes), Fraction(0))
 
 
-def _plain(rules: Rules) -> bool:
+def _has_usual_reading(rules: Rules) -> bool:
     return rules.summed == 1 and rules.ties == "next_die"
 
 
@@ -158,8 +168,8 @@ def _by_first_totals(actor: Pool, reactor: Pool, rules: Rules, opposed: bool) ->
         return {value + pool.bonus: weight for value, weight in read.items()}
 
     wins, ties, losses = contest(totals(actor), totals(reactor))
-    standoff = read_dice.standoff(rules, opposed)
-    spare = [max(0, each.dice - rules.summed) for each in (actor, reactor)]
+    standoff = read_dice.tie_ruling(rules, opposed)
+    spare = [max(0, pool.dice - rules.summed) for pool in (actor, reactor)]
     if rules.ties == "next_die" and all(spare):
         pools = actor.dice, reactor.dice, actor.bonus - reactor.bonus
         return Fraction(wins + ties_won(*pools, rules.die, bool(standoff)), wins + ties + losses)
@@ -177,7 +187,7 @@ def _tally(
     rules: Rules,
     opposed: bool,
 ) -> Chances:
-    outcomes: Counter[Landing] = Counter()
+    outcomes: Counter[ChallengeResult] = Counter()
     banks: Counter[tuple[bool, bool]] = Counter()  # by whether it is the actor, and a later roll
     for reading, weight in readings.items():
         if degree := reading.degree(rules):
@@ -192,10 +202,10 @@ def _tally(
 
     return Chances(
         Fraction(outcomes.total() - outcomes["failure", 0], settled),
-        Fraction(sum(weight for each, weight in readings.items() if each.tied), whole),
+        Fraction(sum(weight for reading, weight in readings.items() if reading.tied), whole),
         banking(True),
-        banking(False) * opposed,
-        {each: Fraction(weight, settled) for each, weight in outcomes.items()},
+        banking(False) if opposed else Fraction(0),
+        {outcome: Fraction(weight, settled) for outcome, weight in outcomes.items()},
         totals,
     )
 
@@ -211,7 +221,7 @@ def _sample(
     readings: Counter[Reading] = Counter()
     totals: list[Counter[int]] = [Counter(), Counter()]
     for _ in range(min(50_000, _ESTIMATE_DICE // (mine.dice + theirs.dice))):
-        thrown = mine.lying(throw), theirs.lying(throw)
+        thrown = mine.final_faces(throw), theirs.final_faces(throw)
         comparison, reading, _following = read_dice.read(thrown, actor, reactor, rules, opposed)
         readings[reading] += 1
         for side, total in zip(totals, comparison.totals, strict=True):

@@ -7,12 +7,12 @@ from functools import cache, reduce
 from typing import NamedTuple
 
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.odds.chances import Landing, chances, countable, strikes, success
-from stakes.games.personae.odds.promise import best_answer, best_attack
+from stakes.games.personae.odds.best_rolls import best_answer, best_attack
+from stakes.games.personae.odds.chances import ChallengeResult, chances, countable, strikes, success
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.pools import Choice
 from stakes.games.personae.sheets.sheet import Sheet
-from stakes.games.personae.sheets.shock import Harm, struck
+from stakes.games.personae.sheets.shock import Harm, after_hits
 from stakes.rules import TooLarge
 
 MOST_STATES = 1_600
@@ -32,31 +32,31 @@ class Attack:
         self.actions = 0 if actor.obstacle else 1 + self._pool.actions
         self.outcomes = cache(self._outcomes)
 
-    def course(self) -> list[Harm]:
-        """Each harm that it can leave the target active with, the least first."""
+    def reachable_harms(self) -> list[Harm]:
+        """Return each harm that this attack can leave the target active with, the least first."""
         blows = {self._pool.hits, *([1] if self._rules.is_graded else [])}
-        found, fresh = {Harm()}, [Harm()]
+        reached, fresh = {Harm()}, [Harm()]
         while fresh:
             after = {
-                struck(harm, hits, self.target, self._rules) for harm in fresh for hits in blows
+                after_hits(harm, hits, self.target, self._rules) for harm in fresh for hits in blows
             }
-            fresh = [each for each in after - found if each.status == "active"]
-            found.update(fresh)
-        return sorted(found, key=lambda harm: (harm.shock, harm.hits))
+            fresh = [harm for harm in after - reached if harm.status == "active"]
+            reached.update(fresh)
+        return sorted(reached, key=lambda harm: (harm.shock, harm.hits))
 
-    def landing(self, own: Harm, theirs: Harm) -> dict[Harm, Fraction]:
-        """The chance of each new harm to the target, from one attack."""
+    def harm_chances(self, own: Harm, theirs: Harm) -> dict[Harm, Fraction]:
+        """Return the chance of each new harm to the target, from one attack."""
 
         def strike(harm: Harm, hits: int) -> Harm:
-            return struck(harm, hits, self.target, self._rules)
+            return after_hits(harm, hits, self.target, self._rules)
 
-        found: dict[Harm, Fraction] = defaultdict(Fraction)
+        harms: dict[Harm, Fraction] = defaultdict(Fraction)
         for outcome, chance in self.outcomes(own.shock, theirs.shock).items():
             if chance and (blows := strikes(outcome, self._pool)):
-                found[reduce(strike, blows, theirs)] += chance
-        return found
+                harms[reduce(strike, blows, theirs)] += chance
+        return harms
 
-    def _outcomes(self, own_shock: int, their_shock: int) -> dict[Landing, Fraction]:
+    def _outcomes(self, own_shock: int, their_shock: int) -> dict[ChallengeResult, Fraction]:
         rules = self._rules
         mine = pools.pool(self.actor, rules, self.choice, "attacking", own_shock)
         theirs = pools.pool(self.target, rules, self.answer, "defending", their_shock)
@@ -72,7 +72,7 @@ class Prospect(NamedTuple):
     first_wins: Fraction
     second_wins: Fraction
     attacks: Fraction
-    """The mean, which means nothing unless someone is sure to win."""
+    """The mean number of attacks, which means nothing unless someone is sure to win."""
 
 
 class Duel(NamedTuple):
@@ -88,8 +88,8 @@ class Duel(NamedTuple):
 
 
 Harms = tuple[Harm, Harm]
-Landings = dict[Harms, tuple[dict[Harms, Fraction], dict[Harms, Fraction]]]
-"""For each state in which both are active: where each one's attack can take it."""
+Transitions = dict[Harms, tuple[dict[Harms, Fraction], dict[Harms, Fraction]]]
+"""The chances of where each fighter's attack leads, from each state in which both are active."""
 _WON, _LOST, _STUCK = (
     Prospect(Fraction(first), Fraction(second), Fraction(0))
     for first, second in ((1, 0), (0, 1), (0, 0))
@@ -97,9 +97,9 @@ _WON, _LOST, _STUCK = (
 
 
 def duel(first: Sheet, second: Sheet, rules: Rules, drawn: bool = True) -> Duel:
-    """Unless it is to be `drawn`, its rounds are not worked out."""
+    """Return the solved duel. The chance of ending in each round is worked out only if `drawn`."""
     mine, theirs = Attack(first, second, rules), Attack(second, first, rules)
-    dealt, taken = mine.course(), theirs.course()
+    dealt, taken = mine.reachable_harms(), theirs.reachable_harms()
     if len(dealt) * len(taken) > MOST_STATES:
         raise TooLarge(
             f"These two need {len(dealt)} and {len(taken)} attacks to fell each "
@@ -107,77 +107,88 @@ def duel(first: Sheet, second: Sheet, rules: Rules, drawn: bool = True) -> Duel:
         )
     if max(mine.actions, theirs.actions) > MOST_ACTIONS:
         raise TooLarge(f"A duel can be solved for at most {MOST_ACTIONS} actions a turn.")
-    landings: Landings = {
+    landings: Transitions = {
         (own, other): (
-            {(own, harm): chance for harm, chance in mine.landing(own, other).items()},
-            {(harm, other): chance for harm, chance in theirs.landing(other, own).items()},
+            {(own, harm): chance for harm, chance in mine.harm_chances(own, other).items()},
+            {(harm, other): chance for harm, chance in theirs.harm_chances(other, own).items()},
         )
         for own in taken
         for other in dealt
     }
     turns = [0] * mine.actions + [1] * theirs.actions
-    hit, hurt = (sum(each.values(), Fraction(0)) for each in landings[Harm(), Harm()])
+    hit, hurt = (sum(transitions.values(), Fraction(0)) for transitions in landings[Harm(), Harm()])
     rounds = _rounds(landings, turns) if drawn else {}
     return Duel(_solve(landings, turns), (mine, theirs), (hit, hurt), rounds)
 
 
 def left_out(attack: Attack, facing: Attack) -> Iterator[str]:
-    """What is on the attacker's sheet that could matter in a fight, and is not used in this one."""
+    """Yield the attacker's traits that could matter in a fight, and are not used in this one."""
     sheet = attack.actor
     used = [
-        *pools.drawn_on(sheet, attack.choice, "attacking"),
-        *pools.drawn_on(sheet, facing.answer, "defending"),
+        *pools.traits_used(sheet, attack.choice, "attacking"),
+        *pools.traits_used(sheet, facing.answer, "defending"),
     ]
-    for it in (each for each in sheet.usable if each not in used):
-        why = (
-            "it has a limit"
-            if it.limit
-            else "nobody heals"
-            if it.heals
-            else "not used in this fight"
-        )
-        yield f"{it.name} ({why})"
+    for trait in (trait for trait in sheet.usable if trait not in used):
+        if trait.limit:
+            why = "it has a limit"
+        elif trait.heals:
+            why = "nobody heals"
+        else:
+            why = "not used in this fight"
+        yield f"{trait.name} ({why})"
     yield from (
-        f"{it.name} (once a game session)" for it in sheet.spheres if it.kind == "expertise"
+        f"{sphere.name} (once a game session)"
+        for sphere in sheet.spheres
+        if sphere.kind == "expertise"
     )
 
 
-def _solve(landings: Landings, turns: list[int]) -> Prospect:
-    """Harm only grows, so each state needs only later ones, and its own round of misses."""
+def _solve(landings: Transitions, turns: list[int]) -> Prospect:
+    """Return the prospect from the start, solved backward.
+
+    Harm only grows, so each state needs only later ones, and its own round of misses.
+    """
     known: dict[tuple[Harms, int], Prospect] = {}
     for harms, moves in reversed(landings.items()):
         # Each attack either adds so much to the prospect, or misses and leaves it to the next.
         steps = []
         for place, side in enumerate(turns):
-            following, ended = (place + 1) % len(turns), _LOST if side else _WON
+            following = (place + 1) % len(turns)
+            ended = _LOST if side else _WON
             ways = [
                 (chance, known.get((to, following), ended)) for to, chance in moves[side].items()
             ]
             adds = [
-                cost + sum(chance * then[n] for chance, then in ways)
-                for n, cost in enumerate((0, 0, 1))
+                cost + sum(chance * then[part] for chance, then in ways)
+                for part, cost in enumerate((0, 0, 1))
             ]
             steps.append((adds, 1 - sum(moves[side].values(), Fraction(0))))
         whole, all_miss = [Fraction(0)] * 3, Fraction(1)
         for adds, misses in steps:
-            whole = [so_far + all_miss * more for so_far, more in zip(whole, adds, strict=True)]
+            whole = [so_far + all_miss * added for so_far, added in zip(whole, adds, strict=True)]
             all_miss *= misses
-        now = _STUCK if all_miss == 1 else Prospect(*(each / (1 - all_miss) for each in whole))
+        now = _STUCK if all_miss == 1 else Prospect(*(total / (1 - all_miss) for total in whole))
         known[harms, 0] = now
         for place, (adds, misses) in [*enumerate(steps)][:0:-1]:
-            now = Prospect(*(more + misses * later for more, later in zip(adds, now, strict=True)))
+            now = Prospect(
+                *(added + misses * later for added, later in zip(adds, now, strict=True))
+            )
             known[harms, place] = now
     return known[(Harm(), Harm()), 0]
 
 
-def _rounds(landings: Landings, turns: list[int]) -> dict[int, float]:
-    """The chance that it ends in each round, as far as is worth drawing."""
+def _rounds(landings: Transitions, turns: list[int]) -> dict[int, float]:
+    """Return the chance that the duel ends in each round, as far as is worth drawing."""
     numbers = {harms: number for number, harms in enumerate(landings)}
     roughly = [
-        [[(numbers.get(to, -1), float(chance)) for to, chance in each.items()] for each in moves]
+        [
+            [(numbers.get(to, -1), float(chance)) for to, chance in transitions.items()]
+            for transitions in moves
+        ]
         for moves in landings.values()
     ]
-    going, rounds = {0: 1.0}, dict[int, float]()
+    going = {0: 1.0}
+    rounds: dict[int, float] = {}
     for number in range(1, MOST_ROUNDS_DRAWN + 1):
         for side in turns:
             after: dict[int, float] = defaultdict(float, going)

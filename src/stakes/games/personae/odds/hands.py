@@ -15,47 +15,51 @@ from typing import Any, NamedTuple
 from stakes.games.personae import read_dice
 from stakes.games.personae.read_dice import Faces, Pool, Reroll
 
-Up = tuple[int, ...]
-Tagged = tuple[Up, int]
+Revealed = tuple[int, ...]
+StateWithTops = tuple[Revealed, int]
 """A state, and how many dice show the top face. 2 stands for more as well."""
-States = dict[Tagged, int]
+States = dict[StateWithTops, int]
 Totals = tuple[int, ...]
 Weights = dict[tuple[int, Totals], int]
-"""By how many dice show the top face, and by the totals of some dice to come."""
+"""Numbers of throws, by how many dice show the top face and by the totals of some dice to come."""
 tally: Callable[[], Any] = partial(defaultdict, int)  # several times as quick to make as a Counter
 OUT = -(10**6)
-"""Below any total, for a side that has no more dice."""
+"""A total below any other, for a side that has no more dice."""
 
 
 class Hand(NamedTuple):
     dice: int
     bonus: int = 0
     rerolls: tuple[Reroll, ...] = ()
-    """Its own, and then those forced on it."""
+    """The hand's own rerolls, and then those forced on it."""
     ignored: int = 0
 
     @classmethod
     def of(cls, mine: Pool, theirs: Pool) -> "Hand":
-        rerolls = (each.of(mine.dice) for each in (*mine.rerolling(False), *theirs.rerolling(True)))
+        rerolls = (
+            reroll.of(mine.dice) for reroll in (*mine.all_rerolls(False), *theirs.all_rerolls(True))
+        )
         ignored = read_dice.ignored(mine.dice, theirs.armour)
-        return cls(mine.dice, mine.bonus, tuple(each for each in rerolls if each.count), ignored)
+        return cls(
+            mine.dice, mine.bonus, tuple(reroll for reroll in rerolls if reroll.count), ignored
+        )
 
     @property
     def kept(self) -> int:
-        """Once so many of the first throw have come up, the rest are thrown away unseen."""
+        """The number of dice of the first throw that matter. The rest are rerolled unseen."""
         first = self.rerolls[0] if self.rerolls else Reroll(0)
         return self.dice - (0 if first.forced or first.keep_better else first.count)
 
     @property
     def spread(self) -> int:
-        return prod(each.count + 1 for each in self.rerolls)
+        return prod(reroll.count + 1 for reroll in self.rerolls)
 
     @property
     def states(self) -> int:
         return (self.kept + 1) * self.spread
 
-    def lying(self, throw: Callable[[int, int], Faces]) -> Faces:
-        """Given the faces of each throw, by its place and its number of dice."""
+    def final_faces(self, throw: Callable[[int, int], Faces]) -> Faces:
+        """Return the faces after all rerolls. `throw` gives each throw's, by place and size."""
         faces = throw(0, self.dice)
         for place, reroll in enumerate(self.rerolls, 1):
             faces = reroll.after(faces, throw(place, reroll.count))
@@ -63,55 +67,55 @@ class Hand(NamedTuple):
 
 
 @lru_cache(maxsize=100_000)
-def _standing(hand: Hand, up: Up) -> int:
-    faces = hand.lying(lambda place, dice: (1,) * up[place] + (0,) * (dice - up[place]))
+def _standing(hand: Hand, up: Revealed) -> int:
+    faces = hand.final_faces(lambda place, dice: (1,) * up[place] + (0,) * (dice - up[place]))
     return sum(faces[hand.ignored :])
 
 
 class HandOdds:
     def __init__(self, hand: Hand, die: int, summed: int) -> None:
         self.hand, self.die = hand, die
-        self._kept, self._counts = hand.kept, [each.count for each in hand.rerolls]
-        self.standing: Callable[[Up], int] = cache(partial(_standing, hand._replace(bonus=0)))
-        self.steps, self._to_come = cache(self._steps), cache(self._coming)
+        self._kept, self._counts = hand.kept, [reroll.count for reroll in hand.rerolls]
+        self.standing: Callable[[Revealed], int] = cache(partial(_standing, hand._replace(bonus=0)))
+        self.steps, self._to_come = cache(self._steps), cache(self._count_to_come)
         self.heads: dict[int, dict[int, dict[int, States]]] = defaultdict(
             lambda: defaultdict(lambda: defaultdict(tally))
         )
-        """By first total, then by the total and the number of the dice that would break a tie."""
+        """The states, by first total, then by the total and number of the dice that break a tie."""
         self._read(summed)
 
     def weights(self, total: int, dice: int, states: States, skip: int, look: int) -> Weights:
-        """For states with so many `dice` at this total: the `look` dice after the first `skip`."""
-        found: Weights = tally()
+        """Return the weights of the `look` dice after the first `skip`, with `dice` at `total`."""
+        weights: Weights = tally()
         known = (total,) * max(0, min(look, dice - skip))
         wanted = max(0, total - self.hand.bonus - 1), max(0, skip - dice), look - len(known)
         for (up, tops), weight in states.items():
             for totals, ways in self._to_come(up, *wanted).items():
-                found[tops, known + totals] += weight * ways
-        return found
+                weights[tops, known + totals] += weight * ways
+        return weights
 
-    def _completions(self, up: Up, faces: int) -> int:
-        """The ways for the dice not yet up to fall, on so many faces."""
+    def _completions(self, up: Revealed, faces: int) -> int:
+        """Return the ways for the dice not yet up to fall, on so many faces."""
         first = self.hand.dice - up[0] if up[0] < self._kept else 0
         return int(faces ** (first + sum(self._counts) - sum(up[1:])))
 
-    def _coming(self, up: Up, face: int, skip: int, look: int) -> dict[Totals, int]:
-        """The same for the dice not yet up, which show this face at most."""
+    def _count_to_come(self, up: Revealed, face: int, skip: int, look: int) -> dict[Totals, int]:
+        """Return the weights of `look` dice after `skip`, of those not yet up, at most `face`."""
         if not (look and face):
             return {(): self._completions(up, face)}
-        found: dict[Totals, int] = tally()
-        for more, now, ways in self.steps(up, face):
-            known = (face + self.hand.bonus,) * max(0, min(look, more - skip))
-            rest = self._to_come(now, face - 1, max(0, skip - more), look - len(known))
+        weights: dict[Totals, int] = tally()
+        for added, now, ways in self.steps(up, face):
+            known = (face + self.hand.bonus,) * max(0, min(look, added - skip))
+            rest = self._to_come(now, face - 1, max(0, skip - added), look - len(known))
             for totals, weight in rest.items():
-                found[known + totals] += ways * weight
-        return found
+                weights[known + totals] += ways * weight
+        return weights
 
-    def _steps(self, up: Up, face: int) -> list[tuple[int, Up, int]]:
-        """How many more dice stand after this face, the new state, and its ways."""
-        return list(self._stepping(up, face)) if face > 0 else [(0, up, 1)]
+    def _steps(self, up: Revealed, face: int) -> list[tuple[int, Revealed, int]]:
+        """Return each step from a face: how many more dice stand, the new state, and its ways."""
+        return list(self._generate_steps(up, face)) if face > 0 else [(0, up, 1)]
 
-    def _stepping(self, up: Up, face: int) -> Iterator[tuple[int, Up, int]]:
+    def _generate_steps(self, up: Revealed, face: int) -> Iterator[tuple[int, Revealed, int]]:
         before, left, wanted = self.standing(up), self.hand.dice - up[0], self._kept - up[0]
         firsts = [comb(left, n) for n in range(wanted)]
         rest = (comb(left, n) * (face - 1) ** (left - n) for n in range(wanted, left + 1))
@@ -120,25 +124,25 @@ class HandOdds:
             [(had + n, comb(count - had, n)) for n in range(count - had + 1)]
             for count, had in zip(self._counts, up[1:], strict=True)
         )
-        for each in product(enumerate(firsts, up[0]), *rerolls):
-            now, ways = zip(*each, strict=True)
+        for combination in product(enumerate(firsts, up[0]), *rerolls):
+            now, ways = zip(*combination, strict=True)
             if face > 1 or self._completions(now, 0):
                 yield self.standing(now) - before, now, prod(ways)
 
     def _read(self, summed: int) -> None:
         bonus, start = self.hand.bonus, (0,) * (1 + len(self._counts))
-        reading: dict[tuple[Up, int, int], int] = {(start, 0, bonus): 1}
+        reading: dict[tuple[Revealed, int, int], int] = {(start, 0, bonus): 1}
         for face in range(self.die, 0, -1):
-            after: dict[tuple[Up, int, int], int] = tally()
+            after: dict[tuple[Revealed, int, int], int] = tally()
             for (up, tops, total), weight in reading.items():
                 room = summed - self.standing(up)
-                for more, now, ways in self.steps(up, face):
-                    tag = min(more, 2) if face == self.die else tops
-                    if more > room:
-                        head = self.heads[total + room * face][face + bonus][more - room]
+                for added, now, ways in self.steps(up, face):
+                    tag = min(added, 2) if face == self.die else tops
+                    if added > room:
+                        head = self.heads[total + room * face][face + bonus][added - room]
                         head[now, tag] += weight * ways
                     else:
-                        after[now, tag, total + more * face] += weight * ways
+                        after[now, tag, total + added * face] += weight * ways
             reading = after
         for (up, tops, total), weight in reading.items():
             self.heads[total][OUT][0][up, tops] += weight

@@ -10,8 +10,9 @@ Matchup = tuple[int, int]
 
 
 def matchups(pools: Collection[Matchup], lead: int, die: int) -> dict[Matchup, tuple[int, int]]:
-    """For each (actor's dice, reactor's dice): the throws that the actor wins, and those where
-    both run out together. The actor adds `lead` more than the reactor.
+    """Return, for each matchup, the throws that the actor wins and those that are level throughout.
+
+    A matchup is the actor's dice and the reactor's. The actor adds `lead` more than the reactor.
 
     Go down the faces. While the sides have matched, they have used the same number of dice, and
     the ways of that do not depend on the pools' sizes. The actor wins at the first face of which
@@ -26,7 +27,7 @@ def matchups(pools: Collection[Matchup], lead: int, die: int) -> dict[Matchup, t
 
     @cache
     def showing(lower: int) -> list[list[int]]:
-        """[dice][n]: the ways that n show a face, and the rest one of `lower` lower faces."""
+        """Return, at [dice][n], the ways that n show a face and the rest one of `lower` faces."""
         powers = [lower**power for power in range(most, -1, -1)]
         return [list(map(mul, row, powers[-len(row) :])) for row in choose]
 
@@ -34,15 +35,16 @@ def matchups(pools: Collection[Matchup], lead: int, die: int) -> dict[Matchup, t
         (mine - n, theirs - n) for mine, theirs in pools for n in range(min(mine - 1, theirs) + 1)
     }
     ahead: dict[Matchup, list[int]] = {dice: [] for dice in left}
-    matched, history = [1] + [0] * most_matched, []
+    matched = [1] + [0] * most_matched
+    history = []
     for face in range(die, 0, -1):
         tying = face + lead
-        more = [list(accumulate(row[:0:-1]))[::-1] for row in showing(face - 1)]
+        more_than = [list(accumulate(row[:0:-1]))[::-1] for row in showing(face - 1)]
         exactly = showing(min(die, max(0, tying - 1)))
         if not 1 <= tying <= die:
             exactly = [row[:1] for row in exactly]
         for (mine, theirs), by_face in ahead.items():
-            by_face.append(sum(map(mul, more[mine], exactly[theirs])))
+            by_face.append(sum(map(mul, more_than[mine], exactly[theirs])))
         history.append(matched)
         if 1 <= tying <= die:
             matched = [sum(map(mul, row, matched)) for row in squares]
@@ -56,4 +58,7 @@ def matchups(pools: Collection[Matchup], lead: int, die: int) -> dict[Matchup, t
             for n in range(min(mine - 1, theirs) + 1)
         )
 
-    return {(a, b): (wins(a, b), matched[a] if a == b else 0) for a, b in pools}
+    return {
+        (actor, reactor): (wins(actor, reactor), matched[actor] if actor == reactor else 0)
+        for actor, reactor in pools
+    }

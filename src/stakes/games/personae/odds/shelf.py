@@ -1,4 +1,4 @@
-"""Traits to start from, and what one would do for a character's odds."""
+"""The shelf of traits to start from, and what one would do for a character's odds."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,11 +6,11 @@ from typing import Any
 from msgspec.structs import asdict
 
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.odds.best_rolls import best_attack
 from stakes.games.personae.odds.chances import mean_hits, success, work_in_full
-from stakes.games.personae.odds.promise import best_attack
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.pools import ORDINARY, Choice
-from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.sheet import Sheet, sheet_cache
 from stakes.games.personae.sheets.traits import Enhancement, Preternae, Usable
 from stakes.games.personae.warnings import CAREFUL
 from stakes.rules import Option, replace
@@ -18,15 +18,15 @@ from stakes.rules.lab import percent
 
 _MOST_WORK = 30_000
 _WEAPON = "your weapon"
-"""Stands for the skill that the character would attack with."""
+"""The stand-in for the skill that the character would attack with."""
 
 
-def _enhancement(name: str, effect: str, skill: str | None, text: str, **more: Any) -> Enhancement:
-    return Enhancement(name, effect, skill=skill, text=text, **more)
+def _enhancement(name: str, effect: str, skill: str | None, text: str, **parts: Any) -> Enhancement:
+    return Enhancement(name, effect, skill=skill, text=text, **parts)
 
 
-def _preternae(name: str, text: str, **more: Any) -> Preternae:
-    return Preternae(name, text=text, targets=1, **more)
+def _preternae(name: str, text: str, **parts: Any) -> Preternae:
+    return Preternae(name, text=text, targets=1, **parts)
 
 
 SHELF: tuple[Usable, ...] = (
@@ -62,44 +62,49 @@ SHELF: tuple[Usable, ...] = (
 )
 
 
-@by_sheet
-def shelves(sheet: Sheet, rules: Rules) -> dict[str, tuple[Option, ...]]:
-    """By the list of the sheet that they go in. Choosing one gives all of its parts."""
+@sheet_cache
+def trait_options(sheet: Sheet, rules: Rules) -> dict[str, tuple[Option, ...]]:
+    """Return the suggested traits as options, by the sheet's list. Each sets all of its parts."""
 
     def options(kind: type) -> Iterator[Option]:
-        for it in (each for each in SHELF if isinstance(each, kind)):
-            if it.skill == _WEAPON and weapon is None:
-                it, advice = (
-                    replace(it, skill=None),
-                    "With any skill, until you add one to attack with.",
-                )
-            else:
-                it, advice = replace(it, skill=weapon) if it.skill == _WEAPON else it, ""
-            price = f", {it.cost} points" if it.cost > 1 else ""
-            odds = worth(sheet, rules, it) if isinstance(it, Enhancement) else ""
-            words = f"{it}{price}. {advice or odds}".strip()
-            yield Option(it.name, it.name, words[0].upper() + words[1:], sets=asdict(it))
+        for trait in (trait for trait in SHELF if isinstance(trait, kind)):
+            advice = ""
+            if trait.skill == _WEAPON:
+                trait = replace(trait, skill=weapon)
+                if weapon is None:
+                    advice = "With any skill, until you add one to attack with."
+            price = f", {trait.cost} points" if trait.cost > 1 else ""
+            odds = worth_in_words(sheet, rules, trait) if isinstance(trait, Enhancement) else ""
+            words = f"{trait}{price}. {advice or odds}".strip()
+            yield Option(trait.name, trait.name, words[0].upper() + words[1:], sets=asdict(trait))
 
     weapon = best_attack(replace(sheet, enhancements=(), preternae=()), rules).skill
     return {"enhancements": tuple(options(Enhancement)), "preternae": tuple(options(Preternae))}
 
 
-def worth(sheet: Sheet, rules: Rules, it: Enhancement, name: str = "This") -> str:
-    """What it changes against an ordinary foe, in a sentence. Nothing if that cannot be counted."""
-    others = tuple(each for each in sheet.enhancements if each.unasked and each.name != it.name)
+def worth_in_words(sheet: Sheet, rules: Rules, enhancement: Enhancement, name: str = "This") -> str:
+    """Return what an enhancement changes against an ordinary foe, if that can be counted."""
+    others = tuple(
+        other
+        for other in sheet.enhancements
+        if other.always_applies and other.name != enhancement.name
+    )
     bare = replace(sheet, enhancements=others)
-    having = replace(sheet, enhancements=(*others, replace(it, superior=True, limit=None)))
-    if it.skill and it.skill not in sheet.ratings(rules):
+    having = replace(sheet, enhancements=(*others, replace(enhancement, superior=True, limit=None)))
+    if enhancement.skill and enhancement.skill not in sheet.ratings(rules):
         return ""
-    answers = it.skill in ("Defend", "Steel", "Counter") or "attacking" not in it.does.roles
+    answers = (
+        enhancement.skill in ("Defend", "Steel", "Counter")
+        or "attacking" not in enhancement.behaviour.roles
+    )
     roll = (
-        Choice(it.skill or "Defend")
-        if it.skill or answers
+        Choice(enhancement.skill or "Defend")
+        if enhancement.skill or answers
         else best_attack(replace(bare, preternae=()), rules)
     )
     attacks = "attack" in pools.kinds_for(roll.skill)
     role = "defending" if answers else "attacking" if attacks else "challenging"
-    mine = [pools.pool(each, rules, roll, role) for each in (bare, having)]
+    mine = [pools.pool(version, rules, roll, role) for version in (bare, having)]
     pairs = [(ORDINARY, pool) if answers else (pool, ORDINARY) for pool in mine]
     if any(work_in_full(*pair, rules) > _MOST_WORK for pair in pairs):
         return ""

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from stakes.games.personae.house_rules import Rules
+from stakes.games.personae.odds.best_rolls import best_answer, best_attack
 from stakes.games.personae.odds.chances import mean_hits, work_in_full
-from stakes.games.personae.odds.promise import best_answer, best_attack
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.sheet import Sheet
 from stakes.rules import replace
@@ -18,11 +18,13 @@ class _TooSlow(Exception):
     pass
 
 
-def enhancements(party: Sequence[Sheet], foes: Sequence[Sheet], rules: Rules) -> Iterator[Exhibit]:
+def enhancement_exhibits(
+    party: Sequence[Sheet], foes: Sequence[Sheet], rules: Rules
+) -> Iterator[Exhibit]:
     rows = tuple(
-        (f"{sheet.name}: {each.name}", str(each), _worth(sheet, n, foes, rules))
+        (f"{sheet.name}: {enhancement.name}", str(enhancement), _worth(sheet, place, foes, rules))
         for sheet in party
-        for n, each in enumerate(sheet.enhancements)
+        for place, enhancement in enumerate(sheet.enhancements)
     )
     if rows:
         title = "What each enhancement is worth against these foes, while all are unhurt (exact)"
@@ -30,14 +32,13 @@ def enhancements(party: Sequence[Sheet], foes: Sequence[Sheet], rules: Rules) ->
 
 
 def _worth(sheet: Sheet, place: int, foes: Sequence[Sheet], rules: Rules) -> str:
-    if (it := sheet.enhancements[place]).limit or it.heals:
+    enhancement = sheet.enhancements[place]
+    if enhancement.limit or enhancement.heals:
         return "not for every roll"
     bare = replace(sheet, enhancements=sheet.enhancements[:place] + sheet.enhancements[place + 1 :])
     try:
-        dealt, taken = (
-            [fmean(_hits(each, foe, rules) for foe in foes) for each in (sheet, bare)],
-            [fmean(_hits(foe, each, rules) for foe in foes) for each in (sheet, bare)],
-        )
+        dealt = [fmean(_hits(version, foe, rules) for foe in foes) for version in (sheet, bare)]
+        taken = [fmean(_hits(foe, version, rules) for foe in foes) for version in (sheet, bare)]
     except _TooSlow:
         return "too many rerolls to count"
     changes = (
@@ -46,7 +47,7 @@ def _worth(sheet: Sheet, place: int, foes: Sequence[Sheet], rules: Rules) -> str
         if having != without
     )
     rolled = (best_attack(sheet, rules).skill, "Defend")
-    fights = any(map(it.serves, rolled))
+    fights = any(map(enhancement.works_with, rolled))
     return "; ".join(changes) or ("passed over for a better one" if fights else "not for fighting")
 
 
@@ -55,10 +56,8 @@ def _hits(actor: Sheet, target: Sheet, rules: Rules) -> float:
     answer = best_answer(
         target, rules, pools.usual_answer("attack", bool(attack.preternae)), "defending"
     )
-    mine, theirs = (
-        pools.pool(actor, rules, attack, "attacking"),
-        pools.pool(target, rules, answer, "defending"),
-    )
+    mine = pools.pool(actor, rules, attack, "attacking")
+    theirs = pools.pool(target, rules, answer, "defending")
     if work_in_full(mine, theirs, rules) > _MOST_WORK:
         raise _TooSlow
     return float(mean_hits(mine, theirs, rules)) * (1 + mine.actions)

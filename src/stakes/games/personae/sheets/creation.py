@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.sheet import Sheet, sheet_cache
 from stakes.rules import Data, Field, count, listed, replace
 
 PRIORITIES = ("first priority", "second priority", "third priority", "the hindrance")
@@ -23,15 +23,12 @@ class Budget(Data):
 
 def review(sheet: Sheet, rules: Rules) -> list[Budget]:
     rules = replace(rules, creation_points=COMPANION_POINTS) if sheet.companion_of else rules
-    spending = _spending(sheet, rules)
+    spending = _budgets(sheet, rules)
     points = _left(rules.creation_points, sheet.attributes.total, "point")
-    skills, dice = (
-        _left(*spending["skills"], "skill"),
-        _left(*spending["dice"], "extra die", "extra dice"),
-    )
-    enhancements, preternae = (
-        _left(*spending[it], "point") for it in ("enhancements", "preternae")
-    )
+    skills = _left(*spending["skills"], "skill")
+    dice = _left(*spending["dice"], "extra die", "extra dice")
+    enhancements = _left(*spending["enhancements"], "point")
+    preternae = _left(*spending["preternae"], "point")
     spheres = _left(*spending["spheres"], "sphere")
     derived = f"Vitality {sheet.vitality(rules)}, threshold {sheet.threshold}."
     return [
@@ -51,7 +48,7 @@ def review(sheet: Sheet, rules: Rules) -> list[Budget]:
 
 
 def problems(sheet: Sheet, rules: Rules) -> list[str]:
-    """Every way in which a player's new sheet breaks the creation rules."""
+    """Return every way in which a player's new sheet breaks the creation rules."""
     if rules.creation == "free":
         return []
     return [problem for budget in review(sheet, rules) for problem in budget.problems]
@@ -70,27 +67,29 @@ def out_of_order(sheet: Sheet) -> Iterator[str]:
             )
 
 
-@by_sheet
+@sheet_cache
 def spare(sheet: Sheet, rules: Rules) -> dict[str, int]:
-    """The dice, and the slots for each list of traits, that a new character keeps for later."""
-    return {part: max(0, has - spent) for part, (has, spent) in _spending(sheet, rules).items()}
+    """Return the dice, and the slots in each list of traits, that a new character has spare."""
+    return {part: max(0, has - spent) for part, (has, spent) in _budgets(sheet, rules).items()}
 
 
 def has_a_language(sheet: Sheet) -> bool:
-    return any(each.kind == "language" for each in sheet.spheres)
+    return any(sphere.kind == "language" for sphere in sheet.spheres)
 
 
 def companions_too_soon(sheet: Sheet) -> Iterator[str]:
     if sheet.potential < COMPANION_POTENTIAL and any(
-        it.effect == "companion" for it in sheet.enhancements
+        enhancement.effect == "companion" for enhancement in sheet.enhancements
     ):
         yield f"A companion takes Potential {COMPANION_POTENTIAL}, and this has {sheet.potential}."
 
 
-def as_new(part: Field) -> Field:
-    """A part of a trait's form, without what only development buys."""
+def for_a_new_trait(part: Field) -> Field:
+    """Return a field of a trait's form, without what only development buys."""
     if part.name == "effect":  # a companion is gained with a move of its own
-        return replace(part, options=tuple(it for it in part.options if it.value != "companion"))
+        return replace(
+            part, options=tuple(option for option in part.options if option.value != "companion")
+        )
     if part.name == "duration":
         return replace(part, options=part.options[:2])
     return replace(part, most=1, hint="Development buys more.") if part.name == "targets" else part
@@ -101,7 +100,7 @@ def highest_rating(sheet: Sheet, rules: Rules) -> int:
 
 
 def _priorities(sheet: Sheet) -> str:
-    """What they come to, and whether equal scores have left a choice that is not yet made."""
+    """Return the priorities in words, and whether equal scores leave a choice still to make."""
     score = sheet.attributes.__getitem__
     tied = any(score(upper[-1]) == score(lower[0]) for upper, lower in pairwise(sheet.tiers))
     tiers = " ".join(f"{tier}: {names}." for tier, names in sheet.priorities_in_words())
@@ -113,7 +112,7 @@ def _attributes(sheet: Sheet, rules: Rules) -> Iterator[str]:
     score, total = sheet.attributes.__getitem__, sheet.attributes.total
     if total != rules.creation_points:
         yield f"The attributes must total exactly {rules.creation_points}, and these total {total}."
-    if empty := [each.title() for each in sheet.ranking[:-1] if score(each) == 0]:
+    if empty := [attribute.title() for attribute in sheet.ranking[:-1] if score(attribute) == 0]:
         hindrance = sheet.ranking[-1].title()
         yield f"Only the hindrance ({hindrance}) may be 0, so raise {listed(empty)}."
     yield from out_of_order(sheet)
@@ -133,7 +132,7 @@ def _attributes(sheet: Sheet, rules: Rules) -> Iterator[str]:
 
 
 def _skills(sheet: Sheet, rules: Rules) -> Iterator[str]:
-    spending = _spending(sheet, rules)
+    spending = _budgets(sheet, rules)
     competence, unlocked = spending["skills"]
     if unlocked > competence:
         most_skills = count(competence, "skill")
@@ -150,7 +149,7 @@ def _skills(sheet: Sheet, rules: Rules) -> Iterator[str]:
 
 def _enhancements(sheet: Sheet, rules: Rules) -> Iterator[str]:
     yield from companions_too_soon(sheet)
-    cunning, spent = _spending(sheet, rules)["enhancements"]
+    cunning, spent = _budgets(sheet, rules)["enhancements"]
     if spent > cunning:
         yield (
             f"Cunning {cunning} pays for {count(cunning, 'enhancement')}, and these count as "
@@ -160,9 +159,10 @@ def _enhancements(sheet: Sheet, rules: Rules) -> Iterator[str]:
 
 
 def _preternae(sheet: Sheet, rules: Rules) -> Iterator[str]:
-    for each in (each for each in sheet.preternae if each.is_grown):
-        yield f"{each.name} must start with one target, and as instant or maintained."
-    resolve, spent = _spending(sheet, rules)["preternae"]
+    for power in sheet.preternae:
+        if power.needs_development:
+            yield f"{power.name} must start with one target, and as instant or maintained."
+    resolve, spent = _budgets(sheet, rules)["preternae"]
     if spent > resolve:
         yield (
             f"Resolve {resolve} pays for {resolve} preternae, and these count as {spent}. "
@@ -171,33 +171,36 @@ def _preternae(sheet: Sheet, rules: Rules) -> Iterator[str]:
 
 
 def _spheres(sheet: Sheet, rules: Rules) -> Iterator[str]:
-    knowledge, spent = _spending(sheet, rules)["spheres"]
+    knowledge, spent = _budgets(sheet, rules)["spheres"]
     if spent > knowledge:
         spheres = count(knowledge, "sphere")
         yield f"Knowledge {knowledge} pays for {spheres}, and these count as {spent}."
 
 
-def _left(has: int, spent: int, one: str, many: str = "") -> str:
+def _left(has: int, spent: int, singular: str, many: str = "") -> str:
     if spent > has:
-        return f"{count(spent - has, one, many)} too many"
-    return f"{has - spent} of {count(has, one, many)} left"
+        return f"{count(spent - has, singular, many)} too many"
+    return f"{has - spent} of {count(has, singular, many)} left"
 
 
-@by_sheet
-def _spending(sheet: Sheet, rules: Rules) -> dict[str, tuple[int, int]]:
-    """What the attributes give for each part of the sheet, and what that part takes."""
+@sheet_cache
+def _budgets(sheet: Sheet, rules: Rules) -> dict[str, tuple[int, int]]:
+    """Return what the attributes give for each part of the sheet, and what that part takes."""
     scores = sheet.attributes
     dice = sum(max(0, (skill.rating or 0) - rules.base_rating) for skill in sheet.skills)
-    free = any(each.background for each in sheet.enhancements)
-    enhancements = sum(each.cost for each in sheet.enhancements) - free
-    preternae = sum(each.cost for each in sheet.preternae)
+    free = any(enhancement.background for enhancement in sheet.enhancements)
+    enhancements = sum(enhancement.cost for enhancement in sheet.enhancements) - free
+    preternae = sum(power.cost for power in sheet.preternae)
     # Spare Resolve pays for those upgrades that Cunning cannot.
-    upgrades = sum(each.cost - 1 for each in sheet.enhancements)
+    upgrades = sum(enhancement.cost - 1 for enhancement in sheet.enhancements)
     lent = max(0, min(scores.resolve - preternae, enhancements - scores.cunning, upgrades))
     return {
         "skills": (scores.competence, len(sheet.unlocked)),
         "dice": (DICE_A_POINT * scores.prowess, dice),
         "enhancements": (scores.cunning, enhancements - lent),
         "preternae": (scores.resolve, preternae + lent),
-        "spheres": (scores.knowledge, sum(it.cost for it in sheet.spheres) - has_a_language(sheet)),
+        "spheres": (
+            scores.knowledge,
+            sum(sphere.cost for sphere in sheet.spheres) - has_a_language(sheet),
+        ),
     }

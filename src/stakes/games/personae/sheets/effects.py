@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from stakes.games.personae.sheets.traits import Enhancement
 
 Role = Literal["attacking", "challenging", "defending", "answering"]
-"""Issuing an attack or any other challenge, and answering the one or the other."""
+"""A side's part in a roll: issuing an attack or another challenge, or answering either."""
 ISSUING: tuple[Role, ...] = ("attacking", "challenging")
 
 EFFECTS: dict[str, "Effect"] = {}
@@ -31,42 +31,43 @@ class Effect:
     def __init_subclass__(cls, name: str) -> None:
         EFFECTS[name] = cls()
 
-    def words(self, it: "Enhancement") -> str:
+    def words(self, enhancement: "Enhancement") -> str:
         raise NotImplementedError
 
-    def step(self, it: "Enhancement", pool: Pool) -> Pool:
+    def step(self, enhancement: "Enhancement", pool: Pool) -> Pool:
         return pool
 
-    def cost(self, it: "Enhancement") -> int:
-        """One point, and one for each upgrade. A limit pays for the first upgrade."""
-        rank = 2 if it.exceptional else it.superior
-        upgrades = it.amount - 1 + rank + it.keep_better + it.any_die
-        return 1 + max(0, upgrades - bool(it.limit))
+    def cost(self, enhancement: "Enhancement") -> int:
+        """Return the cost: one point, and one for each upgrade. A limit pays for one upgrade."""
+        rank = 2 if enhancement.exceptional else enhancement.superior
+        upgrades = enhancement.amount - 1 + rank + enhancement.keep_better + enhancement.any_die
+        return 1 + max(0, upgrades - bool(enhancement.limit))
 
-    def why_useless(self, it: "Enhancement") -> str:
-        if (it.keep_better or it.any_die) and "any_die" not in self.upgrades:
-            return f"{it.name} rerolls nothing, so it cannot keep the better or reach any die."
+    def why_useless(self, enhancement: "Enhancement") -> str:
+        if (enhancement.keep_better or enhancement.any_die) and "any_die" not in self.upgrades:
+            name = enhancement.name
+            return f"{name} rerolls nothing, so it cannot keep the better or reach any die."
         return ""
 
 
 class Bonus(Effect, name="bonus"):
     label = "Bonus"
 
-    def words(self, it: "Enhancement") -> str:
-        return f"{signed(it.amount)} to the total"
+    def words(self, enhancement: "Enhancement") -> str:
+        return f"{signed(enhancement.amount)} to the total"
 
-    def step(self, it: "Enhancement", pool: Pool) -> Pool:
-        return pool.adding(it.name, it.amount)
+    def step(self, enhancement: "Enhancement", pool: Pool) -> Pool:
+        return pool.adding(enhancement.name, enhancement.amount)
 
 
 class MoreDice(Effect, name="dice"):
     label = "Adds dice"
 
-    def words(self, it: "Enhancement") -> str:
-        return f"+{_dice(it)}"
+    def words(self, enhancement: "Enhancement") -> str:
+        return f"+{_dice(enhancement)}"
 
-    def step(self, it: "Enhancement", pool: Pool) -> Pool:
-        return replace(pool, dice=pool.dice + it.amount)
+    def step(self, enhancement: "Enhancement", pool: Pool) -> Pool:
+        return replace(pool, dice=pool.dice + enhancement.amount)
 
 
 class OwnReroll(Effect, name="reroll"):
@@ -74,13 +75,15 @@ class OwnReroll(Effect, name="reroll"):
     upgrades = (*Effect.upgrades, "keep_better", "any_die")
     forced = False
 
-    def words(self, it: "Enhancement") -> str:
-        who, kept = ("they reroll", "worse") if self.forced else ("reroll", "better")
-        words = f"{who} {_dice(it)}{', even the highest' if it.any_die else ''}"
-        return f"{words}, keeping the {kept}" if it.keep_better else words
+    def words(self, enhancement: "Enhancement") -> str:
+        who, keeping = ("they reroll", "worse") if self.forced else ("reroll", "better")
+        words = f"{who} {_dice(enhancement)}{', even the highest' if enhancement.any_die else ''}"
+        return f"{words}, keeping the {keeping}" if enhancement.keep_better else words
 
-    def step(self, it: "Enhancement", pool: Pool) -> Pool:
-        return pool.with_reroll(Reroll(it.amount, self.forced, it.keep_better, it.any_die))
+    def step(self, enhancement: "Enhancement", pool: Pool) -> Pool:
+        return pool.with_reroll(
+            Reroll(enhancement.amount, self.forced, enhancement.keep_better, enhancement.any_die)
+        )
 
 
 class ForcedReroll(OwnReroll, name="force_reroll"):
@@ -90,75 +93,79 @@ class ForcedReroll(OwnReroll, name="force_reroll"):
 class MoreHits(Effect, name="hits"):
     label, roles = "Adds hits", ("attacking",)
 
-    def words(self, it: "Enhancement") -> str:
-        return f"+{count(it.amount, 'hit')}"
+    def words(self, enhancement: "Enhancement") -> str:
+        return f"+{count(enhancement.amount, 'hit')}"
 
-    def step(self, it: "Enhancement", pool: Pool) -> Pool:
-        return replace(pool, hits=pool.hits + it.amount)
+    def step(self, enhancement: "Enhancement", pool: Pool) -> Pool:
+        return replace(pool, hits=pool.hits + enhancement.amount)
 
-    def why_useless(self, it: "Enhancement") -> str:
-        return idle_hits(it.name, it.skill) or super().why_useless(it)
+    def why_useless(self, enhancement: "Enhancement") -> str:
+        return why_hits_are_useless(enhancement.name, enhancement.skill) or super().why_useless(
+            enhancement
+        )
 
 
 class FollowUp(Effect, name="follow_up"):
     label, roles = "Follow-up", ISSUING
 
-    def words(self, it: "Enhancement") -> str:
-        return f"{count(it.amount, 'follow-up')} on the next {'die' if it.amount == 1 else 'dice'}"
+    def words(self, enhancement: "Enhancement") -> str:
+        dice = "die" if enhancement.amount == 1 else "dice"
+        return f"{count(enhancement.amount, 'follow-up')} on the next {dice}"
 
-    def step(self, it: "Enhancement", pool: Pool) -> Pool:
-        return replace(pool, follow_ups=pool.follow_ups + it.amount)
+    def step(self, enhancement: "Enhancement", pool: Pool) -> Pool:
+        return replace(pool, follow_ups=pool.follow_ups + enhancement.amount)
 
 
 class MoreActions(Effect, name="actions"):
     label, roles = "More actions", ISSUING
     starts_with = {"superior": True}
 
-    def words(self, it: "Enhancement") -> str:
-        return f"{count(it.amount, 'more action')} a turn"
+    def words(self, enhancement: "Enhancement") -> str:
+        return f"{count(enhancement.amount, 'more action')} a turn"
 
-    def step(self, it: "Enhancement", pool: Pool) -> Pool:
-        return replace(pool, actions=pool.actions + it.amount)
+    def step(self, enhancement: "Enhancement", pool: Pool) -> Pool:
+        return replace(pool, actions=pool.actions + enhancement.amount)
 
-    def why_useless(self, it: "Enhancement") -> str:
-        if not (it.superior or it.exceptional):
-            return f"{it.name} gives more actions, so it must be superior."
-        return super().why_useless(it)
+    def why_useless(self, enhancement: "Enhancement") -> str:
+        if not (enhancement.superior or enhancement.exceptional):
+            return f"{enhancement.name} gives more actions, so it must be superior."
+        return super().why_useless(enhancement)
 
 
 class Armour(Effect, name="armour"):
     label, roles = "Armour", ("defending",)
 
-    def words(self, it: "Enhancement") -> str:
-        return f"ignores an attacker’s highest {'die' if it.amount == 1 else _dice(it)}"
+    def words(self, enhancement: "Enhancement") -> str:
+        dice = "die" if enhancement.amount == 1 else _dice(enhancement)
+        return f"ignores an attacker’s highest {dice}"
 
-    def step(self, it: "Enhancement", pool: Pool) -> Pool:
-        return replace(pool, armour=pool.armour + it.amount)
+    def step(self, enhancement: "Enhancement", pool: Pool) -> Pool:
+        return replace(pool, armour=pool.armour + enhancement.amount)
 
 
 class Healing(Effect, name="heal"):
     label, roles = "Heals", ()
 
-    def words(self, it: "Enhancement") -> str:
-        return f"heals {count(it.amount, 'hit')}"
+    def words(self, enhancement: "Enhancement") -> str:
+        return f"heals {count(enhancement.amount, 'hit')}"
 
 
 class Companion(Effect, name="companion"):
     label, roles, upgrades = "A companion", (), ()
 
-    def words(self, it: "Enhancement") -> str:
+    def words(self, enhancement: "Enhancement") -> str:
         return "a companion"
 
 
 class Story(Effect, name="story"):
     label = "Story only"
 
-    def words(self, it: "Enhancement") -> str:
+    def words(self, enhancement: "Enhancement") -> str:
         return "story"
 
 
-def idle_hits(name: str, skill: str | None) -> str:
-    """Why a trait with this skill could never inflict its hits, if that is so."""
+def why_hits_are_useless(name: str, skill: str | None) -> str:
+    """Return why a trait with this skill could never inflict its hits, if that is so."""
     if not (automatic := match(skill or "", AUTOMATIC)):
         return ""
     return (
@@ -167,5 +174,5 @@ def idle_hits(name: str, skill: str | None) -> str:
     )
 
 
-def _dice(it: "Enhancement") -> str:
-    return count(it.amount, "die", "dice")
+def _dice(enhancement: "Enhancement") -> str:
+    return count(enhancement.amount, "die", "dice")

@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from typing import Any
 
 from stakes.games.personae.sheets.attributes import ATTRIBUTES, AUTOMATIC, SHORT
-from stakes.games.personae.sheets.sheet import Sheet, settled
+from stakes.games.personae.sheets.sheet import Sheet, validated
 from stakes.games.personae.sheets.written_traits import traits_in
 from stakes.rules import quoted
 from stakes.rules.cast import Fault, Unreadable, pieces, read
 
-_SCORES: dict[str, str] = {each: each for each in ATTRIBUTES} | dict[str, str](SHORT)
+_SCORES: dict[str, str] = {attribute: attribute for attribute in ATTRIBUTES} | dict[str, str](SHORT)
 # A name with no comma or lone number in it, which would be two skills run together.
 # It cannot end among the separators that follow, or each of those would be tried in turn.
 _NAME = r"(?P<name>(?:(?!\s\d)[^,\d])(?:(?!\s[x×]?\d)[^,])*?)(?<![\s:=–-])[\s:=–-]*(?:\s[x×])?"
@@ -24,7 +24,7 @@ _SKILLS = (
 
 
 _PLAIN = "name", "toughness", "skills", "notes", "secret_notes", "gear", "obstacle", "companion_of"
-COLUMNS = {each: each for each in (*_PLAIN, "enhancements", "preternae")} | _SCORES
+COLUMNS = {column: column for column in (*_PLAIN, "enhancements", "preternae")} | _SCORES
 _KNOWN_SKILLS = {skill.lower(): skill for skill in (*AUTOMATIC, "Strike", "Channel")}
 _KNOWN_SKILLS |= {"defence": "Defend", "defense": "Defend"}
 
@@ -41,13 +41,13 @@ def read_sheet(fields: Mapping[str, Any]) -> Sheet:
     if isinstance(skills := record.get("skills"), str):
         skills = pieces(skills)
     if isinstance(skills, list):
-        written = (_skill(each, faults) if isinstance(each, str) else each for each in skills)
-        record["skills"] = [each for each in written if each is not None]
+        written = (_skill(skill, faults) if isinstance(skill, str) else skill for skill in skills)
+        record["skills"] = [skill for skill in written if skill is not None]
     for column in ("enhancements", "preternae"):
         if isinstance(cell := record.get(column), str):
             record[column] = traits_in(column, cell, faults)
     try:
-        sheet = settled(read(Sheet, record, loose=True))
+        sheet = validated(read(Sheet, record, loose=True))
     except Unreadable as unreadable:
         raise Unreadable([*faults, *unreadable.faults]) from None
     if faults:
@@ -56,18 +56,19 @@ def read_sheet(fields: Mapping[str, Any]) -> Sheet:
 
 
 def _skill(written: str, faults: list[Fault]) -> dict[str, str | None] | None:
-    """
+    """Return the fields of a written skill, and add to `faults` what cannot be read.
+
     >>> _skill("Sleight of hand 3 CNG", [])
     {'name': 'Sleight of hand', 'rating': '3', 'attribute': 'CNG'}
     """
     for form in _SKILLS if len(written) < 300 else ():
-        if found := form.fullmatch(" ".join(written.split())):
-            name = found["name"].strip('"“”')
-            if name == found["name"] and (meant := _skill_meant(name)):
+        if parts := form.fullmatch(" ".join(written.split())):
+            name = parts["name"].strip('"“”')
+            if name == parts["name"] and (suggestion := _skill_meant(name)):
                 own = "If it is a skill of its own, put its name in quotation marks."
-                cause = f"has {quoted(name)}. Did you mean “{meant}”? {own}"
+                cause = f"has {quoted(name)}. Did you mean “{suggestion}”? {own}"
                 faults.append(Fault(("skills",), cause))
-            return found.groupdict() | {"name": name}
+            return parts.groupdict() | {"name": name}
     cause = f"cannot be read at {quoted(written)}. Write them like “Strike 3 STA; Channel 2 RES”."
     faults.append(Fault(("skills",), cause))
     return None
@@ -77,6 +78,5 @@ def _skill_meant(name: str) -> str:
     """Return the well-known skill that this name just misses, if there is one."""
     alike = [known for known in _KNOWN_SKILLS if known[0] == name[:1].lower()]
     close = get_close_matches(name.lower(), alike, 1, 0.82)
-    return (
-        _KNOWN_SKILLS[close[0]] if close and _KNOWN_SKILLS[close[0]].lower() != name.lower() else ""
-    )
+    suggestion = _KNOWN_SKILLS[close[0]] if close else ""
+    return "" if suggestion.lower() == name.lower() else suggestion

@@ -7,14 +7,14 @@ from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.read_dice import Pool
 from stakes.games.personae.sheets.attributes import AUTOMATIC, AttributeName
 from stakes.games.personae.sheets.effects import Role
-from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.sheet import Sheet, sheet_cache
 from stakes.games.personae.sheets.traits import (
     MOST_DICE,
     Enhancement,
     Preternae,
     Trait,
     Usable,
-    trait,
+    find_trait,
 )
 from stakes.rules import Data, Refusal, TooLarge, count, find, replace
 
@@ -34,7 +34,7 @@ DIFFICULTIES = {
     10: "nearly impossible",
 }
 ORDINARY = Pool(2, 2)
-"""What is assumed of a foe whose sheet is not known."""
+"""The pool that is assumed of a foe whose sheet is not known."""
 
 
 class Choice(Data, omit_defaults=True):
@@ -50,8 +50,8 @@ class Choice(Data, omit_defaults=True):
     difficulty: int = 0
 
     @property
-    def lasting(self) -> "Choice":
-        """Without what was for that one roll."""
+    def repeatable(self) -> "Choice":
+        """The choice without what was for one roll only, such as a modifier or a critical."""
         return Choice(self.skill, self.attribute, self.preternae, enhancement=self.enhancement)
 
 
@@ -68,46 +68,46 @@ def usual_answer(kind: str, by_preternae: bool) -> str:
 
 
 def power_attribute(skill: str | None) -> AttributeName | None:
-    """What preternae add when they have no skill to roll."""
+    """Return the attribute that preternae add when they have no skill to roll."""
     return None if skill else "resolve"
 
 
-@by_sheet
-def checked(sheet: Sheet, rules: Rules, asked: Choice, role: Role) -> Choice:
-    """The choice in the sheet's own words, if the sheet allows it."""
+@sheet_cache
+def checked_choice(sheet: Sheet, rules: Rules, asked: Choice, role: Role) -> Choice:
+    """Return the choice in the sheet's own words, or refuse if the sheet does not allow it."""
     whose = f"one of {sheet.name}’s"
     skill = asked.skill and find(asked.skill, sheet.ratings(rules), f"{whose} skills")
     attribute, preternae, enhancement, expertise = asked.attribute, None, None, None
     if asked.preternae:
-        power = trait(sheet.preternae, asked.preternae, f"{whose} preternae")
+        power = find_trait(sheet.preternae, asked.preternae, f"{whose} preternae")
         preternae, skill = power.name, skill or power.skill
         attribute = attribute or power_attribute(skill)
     if not (skill or attribute):
         raise Refusal("no_skill", "Pick a skill or preternae, or an attribute to roll unskilled.")
     if asked.enhancement:
-        chosen = trait(sheet.enhancements, asked.enhancement, f"{whose} enhancements")
-        if not chosen.serves(skill):
+        chosen = find_trait(sheet.enhancements, asked.enhancement, f"{whose} enhancements")
+        if not chosen.works_with(skill):
             raise Refusal("wrong_skill", f"{chosen.name} works with {chosen.skill} only.")
-        if role not in chosen.does.roles:
+        if role not in chosen.behaviour.roles:
             raise Refusal("wrong_roll", f"{chosen.name} ({chosen}) does nothing for this roll.")
         enhancement = chosen.name
     if asked.expertise:
-        spheres = [each for each in sheet.spheres if each.kind == "expertise"]
-        expertise = trait(spheres, asked.expertise, f"{whose} spheres of expertise").name
+        spheres = [sphere for sphere in sheet.spheres if sphere.kind == "expertise"]
+        expertise = find_trait(spheres, asked.expertise, f"{whose} spheres of expertise").name
     choice = Choice(
         skill, attribute, preternae, asked.modifier, enhancement, expertise, asked.critical
     )
-    if (dice := _unhindered(sheet, rules, choice, role).dice) > MOST_DICE:
+    if (dice := _base_pool(sheet, rules, choice, role).dice) > MOST_DICE:
         raise TooLarge(f"A pool has at most {MOST_DICE} dice, and this would have {dice}.")
     return choice
 
 
 def kinds_for(skill: str | None = None, hits: int = 0) -> tuple[Kind, ...]:
-    """The kinds of challenge that this skill, or preternae with so many hits, can issue."""
+    """Return the kinds of challenge that this skill, or preternae with so many hits, can issue."""
     return ("attack",) if hits else KINDS[:2] if skill in AUTOMATIC else KINDS
 
 
-def require_fitting(sheet: Sheet, choice: Choice, kind: str, targets: int = 1) -> None:
+def require_suits_kind(sheet: Sheet, choice: Choice, kind: str, targets: int = 1) -> None:
     if kind not in kinds_for(choice.skill):
         raise Refusal(
             "cannot_attack",
@@ -126,46 +126,47 @@ def require_fitting(sheet: Sheet, choice: Choice, kind: str, targets: int = 1) -
 
 
 def power_of(sheet: Sheet, choice: Choice) -> Preternae | None:
-    return next((each for each in sheet.preternae if each.name == choice.preternae), None)
+    return next((power for power in sheet.preternae if power.name == choice.preternae), None)
 
 
-def applying(sheet: Sheet, choice: Choice, role: Role) -> list[Enhancement]:
-    """The enhancement chosen, and those that need no asking, if they bear on this roll."""
+def active_enhancements(sheet: Sheet, choice: Choice, role: Role) -> list[Enhancement]:
+    """Return the chosen enhancement and those that always apply, if they bear on this roll."""
     return [
-        each
-        for each in sheet.enhancements
-        if each.unasked or each.name == choice.enhancement
-        if role in each.does.roles and each.serves(choice.skill)
+        enhancement
+        for enhancement in sheet.enhancements
+        if enhancement.always_applies or enhancement.name == choice.enhancement
+        if role in enhancement.behaviour.roles and enhancement.works_with(choice.skill)
     ]
 
 
-@by_sheet
-def limited(sheet: Sheet, choice: Choice, role: Role) -> tuple[Usable, ...]:
-    """The traits with a limit that this roll uses."""
-    used = *applying(sheet, choice, role), power_of(sheet, choice)
-    return tuple(each for each in used if each and each.limit)
+@sheet_cache
+def limited_traits(sheet: Sheet, choice: Choice, role: Role) -> tuple[Usable, ...]:
+    """Return the traits with a limit that this roll uses."""
+    used = *active_enhancements(sheet, choice, role), power_of(sheet, choice)
+    return tuple(trait for trait in used if trait and trait.limit)
 
 
-def drawn_on(sheet: Sheet, choice: Choice, role: Role) -> list[Trait]:
-    skills = (each for each in sheet.skills if each.name == choice.skill)
-    spheres = (each for each in sheet.spheres if each.name == choice.expertise)
+def traits_used(sheet: Sheet, choice: Choice, role: Role) -> list[Trait]:
+    skills = (skill for skill in sheet.skills if skill.name == choice.skill)
+    spheres = (sphere for sphere in sheet.spheres if sphere.name == choice.expertise)
     powers = filter(None, [power_of(sheet, choice)])
-    return [*skills, *powers, *applying(sheet, choice, role), *spheres]
+    return [*skills, *powers, *active_enhancements(sheet, choice, role), *spheres]
 
 
 def rating(sheet: Sheet, rules: Rules, choice: Choice) -> int:
     return sheet.ratings(rules)[choice.skill][0] if choice.skill else 1
 
 
-def shocked(dice: int, shock: int, skilled: bool, rules: Rules) -> int:
-    """
-    >>> [shocked(dice, 2, True, Rules()) for dice in (1, 3, 5)]
+def dice_after_shock(dice: int, shock: int, skilled: bool, rules: Rules) -> int:
+    """Return the dice that shock leaves. It takes no skill below the base rating.
+
+    >>> [dice_after_shock(dice, 2, True, Rules()) for dice in (1, 3, 5)]
     [1, 2, 3]
     """
     return max(dice - shock, min(dice, rules.base_rating if skilled else 1))
 
 
-@by_sheet
+@sheet_cache
 def pool(
     sheet: Sheet,
     rules: Rules,
@@ -175,45 +176,56 @@ def pool(
     helpers: int = 0,
     conditions: Additions = (),
 ) -> Pool:
-    found = hindered(_unhindered(sheet, rules, choice, role), conditions)
-    dice = min(MOST_DICE, found.dice + helpers)
-    return replace(found, dice=shocked(dice, shock, bool(choice.skill), rules))
+    before_shock = with_conditions(_base_pool(sheet, rules, choice, role), conditions)
+    dice = min(MOST_DICE, before_shock.dice + helpers)
+    return replace(before_shock, dice=dice_after_shock(dice, shock, bool(choice.skill), rules))
 
 
-@by_sheet
+@sheet_cache
 def actions(sheet: Sheet, rules: Rules, choice: Choice) -> int:
-    """How many a turn has, when one of them is taken in this way."""
-    return 1 + _enhanced(Pool(1), applying(sheet, choice, "challenging"), rules).actions
+    """Return how many actions a turn has, when one of them is taken with this roll."""
+    return (
+        1
+        + _with_enhancements(
+            Pool(1), active_enhancements(sheet, choice, "challenging"), rules
+        ).actions
+    )
 
 
-def hindered(pool: Pool, conditions: Additions) -> Pool:
+def with_conditions(pool: Pool, conditions: Additions) -> Pool:
     for name, modifier in conditions:
         pool = pool.adding(name, modifier)
     return pool
 
 
-def unopposed(actor_rating: int, difficulty: int) -> Pool:
+def unopposed_pool(actor_rating: int, difficulty: int) -> Pool:
     return Pool(max(1, actor_rating - 1)).adding("difficulty", difficulty)
 
 
-def _unhindered(sheet: Sheet, rules: Rules, choice: Choice, role: Role) -> Pool:
+def _base_pool(sheet: Sheet, rules: Rules, choice: Choice, role: Role) -> Pool:
     attribute = choice.attribute or sheet.ratings(rules)[choice.skill or ""][1]
-    expertise = sum(each.amount for each in sheet.spheres if each.name == choice.expertise)
+    expertise = sum(sphere.amount for sphere in sheet.spheres if sphere.name == choice.expertise)
     power = power_of(sheet, choice)
     hits = max(1, power.hits if power else 0) if role == "attacking" else 0
-    found = Pool(rating(sheet, rules, choice) + expertise, hits=hits)
-    found = found.adding(attribute.title(), sheet.attributes[attribute])
-    found = _enhanced(found, applying(sheet, choice, role), rules)
-    return found.adding("modifier", choice.modifier) if choice.modifier else found
+    dice_pool = Pool(rating(sheet, rules, choice) + expertise, hits=hits)
+    dice_pool = dice_pool.adding(attribute.title(), sheet.attributes[attribute])
+    dice_pool = _with_enhancements(dice_pool, active_enhancements(sheet, choice, role), rules)
+    return dice_pool.adding("modifier", choice.modifier) if choice.modifier else dice_pool
 
 
-def _enhanced(pool: Pool, enhancements: list[Enhancement], rules: Rules) -> Pool:
+def _with_enhancements(pool: Pool, enhancements: list[Enhancement], rules: Rules) -> Pool:
     had = Counter[str]()
-    for each in enhancements:
-        room = each.amount if rules.effect_cap is None else rules.effect_cap - had[each.effect]
-        if amount := min(each.amount, room):
-            worse = each.effect == "force_reroll" and rules.forced_rerolls == "keep_worse"
-            counted = replace(each, amount=amount, keep_better=each.keep_better or worse)
-            pool = each.does.step(counted, pool)
-            had[each.effect] += amount
+    for enhancement in enhancements:
+        room = (
+            enhancement.amount
+            if rules.effect_cap is None
+            else rules.effect_cap - had[enhancement.effect]
+        )
+        if amount := min(enhancement.amount, room):
+            worse = enhancement.effect == "force_reroll" and rules.forced_rerolls == "keep_worse"
+            counted = replace(
+                enhancement, amount=amount, keep_better=enhancement.keep_better or worse
+            )
+            pool = enhancement.behaviour.step(counted, pool)
+            had[enhancement.effect] += amount
     return pool

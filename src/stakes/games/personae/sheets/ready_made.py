@@ -1,7 +1,7 @@
 """A quick start: six travellers, four foes, and a situation."""
 
 from stakes.games.personae.sheets.attributes import Attributes
-from stakes.games.personae.sheets.sheet import Sheet, settled
+from stakes.games.personae.sheets.sheet import Sheet, validated
 from stakes.games.personae.sheets.traits import Enhancement, Preternae, Skill, Sphere
 from stakes.rules import find
 
@@ -181,8 +181,8 @@ OPENING = (
 BY_NAME = {sheet.name: sheet for sheet in (*CHARACTERS, *FOES)}
 
 
-def sheet_for(given: str | Sheet) -> Sheet:
-    """A study takes a sheet, or the name of one of these."""
-    if isinstance(given, str):
-        return BY_NAME[find(given, BY_NAME, "a file, or a ready-made")]
-    return settled(given)
+def sheet_for(name_or_sheet: str | Sheet) -> Sheet:
+    """Return the sheet that a study was given, whole or by a ready-made's name."""
+    if isinstance(name_or_sheet, str):
+        return BY_NAME[find(name_or_sheet, BY_NAME, "a file, or a ready-made")]
+    return validated(name_or_sheet)

@@ -32,8 +32,8 @@ from stakes.rules import (
 )
 from stakes.rules.cast import Fault, Unreadable
 
-by_sheet = lru_cache(maxsize=4096)
-"""Decorates what is worked out from a sheet, which changes far less often than its identity."""
+sheet_cache = lru_cache(maxsize=4096)
+"""A cache for what is worked out from a sheet, which changes far less often than its identity."""
 LEAST_THRESHOLD = 3
 MOST_TRAITS = 100
 Toughness = Literal["minor", "medium", "major"]
@@ -119,14 +119,14 @@ class Sheet(cast.Sheet, cache_hash=True):
         return (*self.enhancements, *self.preternae)
 
     @property
-    @by_sheet
+    @sheet_cache
     def limited(self) -> tuple[Usable, ...]:
-        """Its traits with a limit that the table counts."""
-        return tuple(each for each in self.usable if each.limit not in (None, "story"))
+        """The traits with a limit that the table counts."""
+        return tuple(trait for trait in self.usable if trait.limit not in (None, "story"))
 
     @property
     def resource_cap(self) -> int:
-        return max(1, sum(each.amount for each in self.spheres if each.kind == "resource"))
+        return max(1, sum(sphere.amount for sphere in self.spheres if sphere.kind == "resource"))
 
     @property
     def within_means(self) -> str:
@@ -138,7 +138,7 @@ class Sheet(cast.Sheet, cache_hash=True):
         """The attributes in order of priority."""
         if sorted(self.priorities) == sorted(ATTRIBUTES):
             return self.priorities
-        return sorted(ATTRIBUTES, key=lambda each: -self.attributes[each])
+        return sorted(ATTRIBUTES, key=lambda attribute: -self.attributes[attribute])
 
     @property
     def tiers(self) -> list[list[AttributeName]]:
@@ -149,45 +149,49 @@ class Sheet(cast.Sheet, cache_hash=True):
         names = (listed(map(str.title, tier)) for tier in self.tiers)
         return tuple(zip(("First", "Second", "Third", "Hindrance"), names, strict=True))
 
-    def banks(self, earned: int, criticals: int) -> int:
-        """How many of those that it has earned it can keep, beside those that it has."""
+    def bankable(self, earned: int, criticals: int) -> int:
+        """Return how many earned criticals can be banked, beside those that are held already."""
         return max(0, min(earned, self.threshold - criticals))
 
     def vitality(self, rules: Rules) -> int:
         return max(1, rules.base_vitality + self.attributes.stature + self.extra_vitality)
 
-    @by_sheet
+    @sheet_cache
     def ratings(self, rules: Rules) -> Mapping[str, tuple[int, AttributeName]]:
-        """Every skill that it can roll, unlocked ones first, with its rating and attribute."""
+        """Return every skill's rating and attribute, with unlocked skills first."""
         base = rules.base_rating
         ratings = {
-            each.name: (each.rating or base, each.attribute)
-            for each in self.unlocked
-            if each.attribute
+            skill.name: (skill.rating or base, skill.attribute)
+            for skill in self.unlocked
+            if skill.attribute
         }
-        raised = {each.name: each.rating or base for each in self.skills}
+        raised = {skill.name: skill.rating or base for skill in self.skills}
         for name, attribute in AUTOMATIC.items():
             ratings[name] = max(base, raised.get(name, base)), attribute
         return ratings
 
 
-def settled(sheet: Sheet) -> Sheet:
-    """The tidied sheet, if it makes sense on any table."""
-    sheet = tidied(sheet)
-    if found := list(faults(sheet)):
-        raise Unreadable(found)
+def validated(sheet: Sheet) -> Sheet:
+    """Return the normalised sheet, or raise `Unreadable` if it could make sense on no table."""
+    sheet = normalised(sheet)
+    if problems := list(faults(sheet)):
+        raise Unreadable(problems)
     return sheet
 
 
-def rated(sheet: Sheet, rules: Rules) -> Sheet:
-    """As a table keeps it: settled, and with every listed skill's rating written out."""
-    skills = tuple(replace(each, rating=each.rating or rules.base_rating) for each in sheet.skills)
-    return settled(replace(tidied(sheet), skills=skills))
+def with_ratings(sheet: Sheet, rules: Rules) -> Sheet:
+    """Return the sheet as a table keeps it: validated, with each listed skill's rating written."""
+    skills = tuple(
+        replace(skill, rating=skill.rating or rules.base_rating) for skill in sheet.skills
+    )
+    return validated(replace(normalised(sheet), skills=skills))
 
 
-def tidied(sheet: Sheet) -> Sheet:
-    """The sheet with each skill's name spelt one way."""
-    skills = tuple(replace(s, name=match(s.name, AUTOMATIC) or s.name) for s in sheet.skills)
+def normalised(sheet: Sheet) -> Sheet:
+    """Return the sheet with each skill's name spelt one way."""
+    skills = tuple(
+        replace(skill, name=match(skill.name, AUTOMATIC) or skill.name) for skill in sheet.skills
+    )
     names = distinct([*(skill.name for skill in skills), *AUTOMATIC])
 
     def proper(skill: str | None) -> str | None:
@@ -198,10 +202,14 @@ def tidied(sheet: Sheet) -> Sheet:
         Sheet(**{part: getattr(sheet, part) for part in Sheet.__struct_fields__}),
         skills=skills,
         enhancements=tuple(
-            replace(each, skill=proper(each.skill), superior=each.superior or each.exceptional)
-            for each in sheet.enhancements
+            replace(
+                enhancement,
+                skill=proper(enhancement.skill),
+                superior=enhancement.superior or enhancement.exceptional,
+            )
+            for enhancement in sheet.enhancements
         ),
-        preternae=tuple(replace(each, skill=proper(each.skill)) for each in sheet.preternae),
+        preternae=tuple(replace(power, skill=proper(power.skill)) for power in sheet.preternae),
     )
 
 
@@ -209,39 +217,46 @@ def faults(sheet: Sheet) -> Iterator[Fault]:
     skills = distinct([*(skill.name for skill in sheet.skills), *AUTOMATIC])
     for part in TRAIT_LISTS:
         seen: list[str] = []
-        for each in getattr(sheet, part):
-            if match(each.name, seen):
-                yield Fault((part,), f"lists {quoted(each.name)} twice.")
-            seen.append(each.name)
-            if (skill := getattr(each, "skill", None)) and skill not in skills:
-                cause = f"pairs {quoted(each.name)} with {quoted(skill)}, a skill not on the sheet."
+        for trait in getattr(sheet, part):
+            if match(trait.name, seen):
+                yield Fault((part,), f"lists {quoted(trait.name)} twice.")
+            seen.append(trait.name)
+            if (skill := getattr(trait, "skill", None)) and skill not in skills:
+                cause = (
+                    f"pairs {quoted(trait.name)} with {quoted(skill)}, a skill not on the sheet."
+                )
                 yield Fault((part,), cause + suggest(skill, skills))
-    for each in sheet.skills:
-        usual = AUTOMATIC.get(each.name)
-        if usual is None and each.attribute is None:
-            yield Fault(("skills",), f"needs an attribute for {quoted(each.name)}.")
-        elif usual and each.attribute not in (None, usual):
-            cause = f"pairs {each.name} with {each.attribute}, but it always goes with {usual}."
+    for trait in sheet.skills:
+        usual = AUTOMATIC.get(trait.name)
+        if usual is None and trait.attribute is None:
+            yield Fault(("skills",), f"needs an attribute for {quoted(trait.name)}.")
+        elif usual and trait.attribute not in (None, usual):
+            cause = f"pairs {trait.name} with {trait.attribute}, but it always goes with {usual}."
             yield Fault(("skills",), cause)
     if sheet.priorities and sheet.priorities != sheet.ranking:
         yield Fault(("priorities",), "must list all six attributes, each once.")
 
 
-def useless(traits: Iterable[Trait]) -> list[str]:
-    """Why each of these that could never be used cannot be."""
-    return [each.why_useless for each in traits if not isinstance(each, Skill) and each.why_useless]
+def why_useless(traits: Iterable[Trait]) -> list[str]:
+    """Return the reason for each of these traits that could never be used."""
+    return [
+        trait.why_useless for trait in traits if not isinstance(trait, Skill) and trait.why_useless
+    ]
 
 
-def described(it: Trait, words: str) -> str:
-    """Our words for a trait, and then its player's."""
-    return f"{words}. “{it.text}”" if it.text else words
+def with_own_words(trait: Trait, words: str) -> str:
+    """Return our words for a trait, and then its player's."""
+    return f"{words}. “{trait.text}”" if trait.text else words
 
 
 def _change(old: str | None, new: str | None) -> str:
     if old is None or new is None:
         return new or "removed"
-    was, (now, *wording) = old.partition(". “")[0], new.partition(". “")
-    return f"from {was} to {new}" if was != now else "".join(wording)[2:] or "reworded"
+    was = old.partition(". “")[0]
+    now, has_wording, wording = new.partition(". “")
+    if was != now:
+        return f"from {was} to {new}"
+    return f"“{wording}" if has_wording else "reworded"
 
 
 def _ranked(sheet: Sheet) -> str:
@@ -249,17 +264,21 @@ def _ranked(sheet: Sheet) -> str:
 
 
 def _in_words(sheet: Sheet) -> dict[tuple[str, str], str]:
-    """By the kind of trait and its name."""
+    """Return each part of a sheet in words, by the kind of trait and its name."""
     rolls = (
-        (s, f"{s.rating or 'base rating'} {(s.attribute or '').title()}") for s in sheet.skills
+        (skill, f"{skill.rating or 'base rating'} {(skill.attribute or '').title()}")
+        for skill in sheet.skills
     )
     traits = (*sheet.usable, *sheet.spheres)
     return {
         ("", "Toughness"): sheet.toughness,
         ("", "Extra vitality"): str(sheet.extra_vitality),
         **{("", name.title()): str(sheet.attributes[name]) for name in ATTRIBUTES},
-        **{("Skill", each.name): described(each, roll.strip()) for each, roll in rolls},
-        **{(type(each).__name__, each.name): described(each, str(each)) for each in traits},
+        **{("Skill", skill.name): with_own_words(skill, roll.strip()) for skill, roll in rolls},
+        **{
+            (type(trait).__name__, trait.name): with_own_words(trait, str(trait))
+            for trait in traits
+        },
         ("", "Gear"): ", ".join(sheet.gear) or "none",
         ("", "An obstacle"): "yes" if sheet.obstacle else "no",
         ("", "Companion of"): sheet.companion_of or "nobody",

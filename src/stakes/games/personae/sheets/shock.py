@@ -33,8 +33,8 @@ def harm_of(hits: int, shock: int, sheet: Sheet, rules: Rules) -> Harm:
     return Harm(hits, shock, "inoperative" if shock >= inoperative_at else "active")
 
 
-def struck(harm: Harm, hits: int, sheet: Sheet, rules: Rules) -> Harm:
-    """After a successful attack of so many hits."""
+def after_hits(harm: Harm, hits: int, sheet: Sheet, rules: Rules) -> Harm:
+    """Return the harm after a successful attack of so many hits."""
     if harm.shock:
         worse = int(harm.shock < MOST_SHOCK)
         return harm_of(harm.hits + worse, harm.shock + worse, sheet, rules)
@@ -43,19 +43,18 @@ def struck(harm: Harm, hits: int, sheet: Sheet, rules: Rules) -> Harm:
     return harm_of(total, int(total == vitality), sheet, rules)
 
 
-def recovered(harm: Harm, sheet: Sheet, rules: Rules) -> Harm:
+def after_recovery(harm: Harm, sheet: Sheet, rules: Rules) -> Harm:
     healed = 1 if harm.shock > 1 else max(1, harm.hits // 2)
     return harm_of(max(0, harm.hits - healed), harm.shock - 1, sheet, rules)
 
 
-def healed(harm: Harm, hits: int, sheet: Sheet, rules: Rules) -> Harm:
-    """By a trait that takes so many hits. In shock it takes one level and one hit."""
+def after_healing(harm: Harm, hits: int, sheet: Sheet, rules: Rules) -> Harm:
+    """Return the harm after healing so many hits. In shock, healing takes one level and one hit."""
     hits = 1 if harm.shock else hits
     return harm_of(max(0, harm.hits - hits), max(0, harm.shock - 1), sheet, rules)
 
 
 def recovery_pools(harm: Harm, sheet: Sheet) -> tuple[Pool, Pool]:
-    """The identity's, and the chorus's."""
-    return Pool(1).adding("Stature", sheet.attributes.stature), Pool(harm.shock).adding(
-        "hits", harm.hits
-    )
+    """Return the identity's pool for a recovery, and the chorus's."""
+    own = Pool(1).adding("Stature", sheet.attributes.stature)
+    return own, Pool(harm.shock).adding("hits", harm.hits)

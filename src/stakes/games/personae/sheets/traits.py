@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 from msgspec import field
 
 from stakes.games.personae.sheets.attributes import AUTOMATIC, TITLES, Attribute, Score
-from stakes.games.personae.sheets.effects import EFFECTS, Effect, idle_hits
+from stakes.games.personae.sheets.effects import EFFECTS, Effect, why_hits_are_useless
 from stakes.rules import Data, Meta, Name, Option, Phrase, Text, about, count, find
 
 if TYPE_CHECKING:
@@ -41,9 +41,9 @@ _Limit = Annotated[Limit | None, about("Limit", labels=LIMITS, extra=True)]
 class Skill(Data, omit_defaults=True):
     name: Name
     rating: Annotated[Amount | None, about("Dice")] = None
-    """The base rating, if none is given."""
+    """The skill's dice. If none is given, it is the base rating."""
     attribute: Annotated[Attribute | None, about("Attribute", labels=TITLES)] = None
-    """Only an automatic skill may leave it out."""
+    """The attribute that is added. Only an automatic skill may leave it out."""
     text: Annotated[Text, about("In your own words", extra=True)] = ""
 
 
@@ -61,33 +61,33 @@ class Enhancement(Data, omit_defaults=True):
     any_die: Annotated[bool, about("A reroll reaches any die", extra=True)] = False
 
     def __str__(self) -> str:
-        effect = self.does.words(self) + (f" with {self.skill}" if self.skill else "")
+        effect = self.behaviour.words(self) + (f" with {self.skill}" if self.skill else "")
         rank = "exceptional" if self.exceptional else "superior" if self.superior else ""
-        parts = effect, _limited(self), rank, "background" if self.background else ""
+        parts = effect, _limit_in_words(self), rank, "background" if self.background else ""
         return ", ".join(filter(None, parts))
 
     @property
-    def does(self) -> Effect:
+    def behaviour(self) -> Effect:
         return EFFECTS[self.effect]
 
     @property
     def cost(self) -> int:
-        return self.does.cost(self)
+        return self.behaviour.cost(self)
 
     @property
     def why_useless(self) -> str:
-        return self.does.why_useless(self)
+        return self.behaviour.why_useless(self)
 
     @property
     def heals(self) -> int:
         return self.amount if self.effect == "heal" else 0
 
     @property
-    def unasked(self) -> bool:
-        """Whether it applies by itself."""
+    def always_applies(self) -> bool:
+        """Whether the enhancement applies without being chosen."""
         return self.superior and not self.limit
 
-    def serves(self, skill: str | None) -> bool:
+    def works_with(self, skill: str | None) -> bool:
         return self.skill in (None, skill)
 
 
@@ -99,7 +99,7 @@ class Preternae(Data, omit_defaults=True):
     heals: Score = 0
     text: _Wording = ""
     targets: Annotated[Amount | None, about("Targets", value=1, required=True, extra=True)] = None
-    """With none, there is no limit. So a form will not let it be cleared."""
+    """The most targets. None is no limit, so a form will not let it be cleared."""
     limit: _Limit = None
 
     def __str__(self) -> str:
@@ -109,7 +109,7 @@ class Preternae(Data, omit_defaults=True):
             self.heals and f"heals {self.heals}",
             (self.targets or 0) > 1 and f"{self.targets} targets",
             self.duration != "instant" and DURATIONS[self.duration].lower(),
-            _limited(self),
+            _limit_in_words(self),
         )
         return ", ".join(str(part) for part in parts if part) or "an instant"
 
@@ -119,15 +119,15 @@ class Preternae(Data, omit_defaults=True):
 
     @property
     def why_useless(self) -> str:
-        return idle_hits(self.name, self.skill) if self.hits else ""
+        return why_hits_are_useless(self.name, self.skill) if self.hits else ""
 
     @property
     def only_heals(self) -> bool:
         return bool(self.heals) and not self.hits
 
     @property
-    def is_grown(self) -> bool:
-        """Whether it has what only development buys. Of one with no `targets`, none is asked."""
+    def needs_development(self) -> bool:
+        """Whether it has what only development buys. Preternae with no `targets` are let off."""
         longer = self.duration not in ("instant", "maintain")
         return self.targets is not None and (self.targets > 1 or longer)
 
@@ -162,10 +162,10 @@ Usable = Enhancement | Preternae
 T = TypeVar("T", bound=Trait)
 
 
-def trait(traits: Sequence[T], name: str, what: str) -> T:
-    by_name = {each.name: each for each in traits}
+def find_trait(traits: Sequence[T], name: str, what: str) -> T:
+    by_name = {trait.name: trait for trait in traits}
     return by_name[find(name, by_name, what)]
 
 
-def _limited(it: Usable) -> str:
-    return LIMITS[it.limit].lower() if it.limit else ""
+def _limit_in_words(trait: Usable) -> str:
+    return LIMITS[trait.limit].lower() if trait.limit else ""

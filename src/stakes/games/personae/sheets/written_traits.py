@@ -28,12 +28,12 @@ _NUMBERS = {
     | _SHARED
     | {"heal": "heals", "healing": "heals", "target": "targets"},
 }
-"""For each column, what takes a number, by its letters alone."""
+"""The parts that take a number, by column and then by their letters alone."""
 _FILLERS = ("a", "an", "one", "extra", "more", "additional", "adds", "add")
 
 
 class _Unclear(Exception):
-    """With what to say beside how traits are written."""
+    """A trait that cannot be read. Any argument is advice, given in place of the usual example."""
 
 
 def traits_in(column: str, cell: str, faults: list[Fault]) -> list[dict[str, Any]]:
@@ -42,7 +42,8 @@ def traits_in(column: str, cell: str, faults: list[Fault]) -> list[dict[str, Any
     >>> traits_in("enhancements", "Axe (extra die, superior): old; notched", [])
     [{'name': 'Axe', 'effect': 'dice', 'amount': 1, 'superior': True, 'text': 'old; notched'}]
     """
-    traits, known = [], listed(dict.fromkeys(_NUMBERS[column].values()), "or")
+    traits = []
+    known = listed(dict.fromkeys(_NUMBERS[column].values()), "or")
     for line in cell.splitlines():
         for written in _written_traits(column, line, faults):
             try:
@@ -55,11 +56,11 @@ def traits_in(column: str, cell: str, faults: list[Fault]) -> list[dict[str, Any
 
 def _written_traits(column: str, line: str, faults: list[Fault]) -> list[str]:
     """Part a line at its semicolons, but for those within a trait's own words."""
-    found = list[str]()
+    traits = list[str]()
     for piece in filter(None, map(str.strip, _BETWEEN_TRAITS.split(line))):
-        follows_words = bool(found) and ":" in found[-1] and "(" not in piece
-        if follows_words and found[-1][0].isupper() and not piece[0].isupper():
-            found[-1] += f"; {piece}"
+        follows_words = bool(traits) and ":" in traits[-1] and "(" not in piece
+        if follows_words and traits[-1][0].isupper() and not piece[0].isupper():
+            traits[-1] += f"; {piece}"
         elif follows_words and ":" not in piece:
             cause = (
                 f"has {quoted(piece)}, which may be a trait or more words of the one before. "
@@ -67,14 +68,14 @@ def _written_traits(column: str, line: str, faults: list[Fault]) -> list[str]:
             )
             faults.append(Fault((column,), cause))
         elif piece.lower() != "none":
-            found.append(piece)
-    return found
+            traits.append(piece)
+    return traits
 
 
 def _trait(column: str, written: str) -> dict[str, Any]:
-    if not (found := _TRAIT.fullmatch(written)):
+    if not (parts := _TRAIT.fullmatch(written)):
         raise _Unclear
-    name, inside, words = (part.strip() for part in found.groups(""))
+    name, inside, words = (part.strip() for part in parts.groups(""))
     is_a_rule = re.search(r"[-+]\d|:\s*(\w+ \d+|\d+ \w+)$", written)
     if not inside and (is_a_rule or _letters(words) in _NUMBERS[column]):
         raise _Unclear

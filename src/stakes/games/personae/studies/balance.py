@@ -8,30 +8,34 @@ from math import sqrt
 from random import Random
 from typing import Annotated, NamedTuple
 
-from stakes.games.personae.bots.playtest import MOST_A_SIDE, PersonaePlaytest, Team, side_of
+from stakes.games.personae.bots.playtest import MOST_A_SIDE, PersonaePlaytest, Team, team_sheets
 from stakes.games.personae.encounters.skirmish import Skirmish, Targets
 from stakes.games.personae.house_rules import Rules
 from stakes.rules import Malformed, Meta, Name, about, count, listed, quoted
 from stakes.rules.cast import original
 from stakes.rules.lab import Report, Span, Spans, Study, percent
 
-_GLANCE = 10
-"""A first look at a number of foes plays one in so many of the fights."""
+_FIRST_LOOK_DIVISOR = 10
+"""The divisor for a first look at a number of foes, which plays only a share of the fights."""
 
 
-class Fought(NamedTuple):
+class Sample(NamedTuple):
     foes: int
     fights: list[Skirmish]
 
     @property
     def wins(self) -> float:
-        return sum(each.winner == "party" for each in self.fights) / len(self.fights)
+        return sum(fight.winner == "party" for fight in self.fights) / len(self.fights)
 
     def falls(self) -> list[Span]:
-        parties = zip(*(each.party for each in self.fights), strict=True)
+        parties = zip(*(fight.party for fight in self.fights), strict=True)
         return [
-            _span(it[0].sheet.name, sum(not each.active for each in it) / len(it), len(it))
-            for it in parties
+            _span(
+                appearances[0].sheet.name,
+                sum(not fighter.active for fighter in appearances) / len(appearances),
+                len(appearances),
+            )
+            for appearances in parties
         ]
 
 
@@ -56,9 +60,9 @@ class Balance(Study[Rules], tag="balance"):
     seed: Annotated[int, Meta(ge=0, le=1_000_000_000), about("Seed")] = 1
 
     def run(self, rules: Rules) -> Report:
-        wanted, kinds = self._wanted(), side_of(self.foes or ["Bridge guard"])
-        leaders = side_of(self.beside)
-        if (room := MOST_A_SIDE - len(leaders)) < 1 or all(each.obstacle for each in kinds):
+        wanted, kinds = self._wanted(), team_sheets(self.foes or ["Bridge guard"])
+        leaders = team_sheets(self.beside)
+        if (room := MOST_A_SIDE - len(leaders)) < 1 or all(sheet.obstacle for sheet in kinds):
             raise Malformed(f"Give foes who can fight, and room for them among {MOST_A_SIDE}.")
 
         def setting(foes: int) -> PersonaePlaytest:
@@ -66,20 +70,20 @@ class Balance(Study[Rules], tag="balance"):
             return PersonaePlaytest(party=self.party, foes=band, targets=self.targets)
 
         @cache
-        def fought(foes: int, fights: int) -> Fought:
+        def fought(foes: int, fights: int) -> Sample:
             random, playtest = Random(f"{self.seed} {fights}"), setting(foes)
-            return Fought(foes, [playtest.fight(rules, random) for _ in range(fights)])
+            return Sample(foes, [playtest.fight(rules, random) for _ in range(fights)])
 
         setting(min(room, len(kinds))).check(rules)
-        numbers, glance = range(1, room + 1), self.fights // _GLANCE
-        most = bisect_left(numbers, True, key=lambda n: fought(n, glance).wins < wanted)
+        numbers, glance = range(1, room + 1), self.fights // _FIRST_LOOK_DIVISOR
+        most = bisect_left(numbers, True, key=lambda foes: fought(foes, glance).wins < wanted)
         # The glances may have been lucky, so step on until two full looks straddle what is wanted.
         while most > 0 and fought(most, self.fights).wins < wanted:
             most -= 1
         while most < room and fought(most + 1, self.fights).wins >= wanted:
             most += 1
-        near = [fought(n, self.fights) for n in (most, most + 1) if n in numbers]
-        best = min(near, key=lambda each: abs(each.wins - wanted))
+        near = [fought(foes, self.fights) for foes in (most, most + 1) if foes in numbers]
+        best = min(near, key=lambda sample: abs(sample.wins - wanted))
         return _report(best, near, wanted, setting(best.foes), rules)
 
     def _wanted(self) -> float:
@@ -95,23 +99,31 @@ class Balance(Study[Rules], tag="balance"):
 
 
 def _report(
-    best: Fought, near: list[Fought], wanted: float, setting: PersonaePlaytest, rules: Rules
+    best: Sample, near: list[Sample], wanted: float, setting: PersonaePlaytest, rules: Rules
 ) -> Report:
-    fights, falls = len(best.fights), sorted(best.falls(), key=lambda each: -each.value)
-    margin, foes = _margin(best.wins, fights), [each.name for each in setting.sides(rules)[1]]
+    fights = len(best.fights)
+    falls = sorted(best.falls(), key=lambda span: -span.value)
+    margin = _margin(best.wins, fights)
+    foes = [sheet.name for sheet in setting.sides(rules)[1]]
     findings = [
         f"Against {count(best.foes, 'foe')}, the party wins {percent(best.wins, 0)} of fights "
         f"(±{margin:.0%}), which is the nearest to {percent(wanted, 0)}.",
-        *(f"Against {it.foes}, it wins {percent(it.wins, 0)}." for it in near if it is not best),
+        *(
+            f"Against {sample.foes}, it wins {percent(sample.wins, 0)}."
+            for sample in near
+            if sample is not best
+        ),
     ]
     if len(kinds := Counter(map(original, foes))) > 1:
-        findings.insert(1, f"In all, that is {listed(f'{n} × {it}' for it, n in kinds.items())}.")
+        findings.insert(
+            1, f"In all, that is {listed(f'{copies} × {kind}' for kind, copies in kinds.items())}."
+        )
     if falls[0].value:
         findings.append(f"{falls[0].name} is likeliest to fall, in {percent(falls[0].value, 0)}.")
     if len(near) == 1 and abs(best.wins - wanted) > margin:
         other = "weaker" if best.wins < wanted else "stronger"
         findings.insert(1, f"No other number comes closer. Try {other} foes.")
-    by_number = (_span(count(it.foes, "foe"), it.wins, fights) for it in near)
+    by_number = (_span(count(sample.foes, "foe"), sample.wins, fights) for sample in near)
     return Report(
         tuple(findings),
         notes=(
@@ -127,14 +139,14 @@ def _report(
             "wins": best.wins,
             "margin": margin,
             "foes": foes,
-            "falls": {each.name: each.value for each in falls},
-            "near": [{"count": each.foes, "wins": each.wins} for each in near],
+            "falls": {span.name: span.value for span in falls},
+            "near": [{"count": sample.foes, "wins": sample.wins} for sample in near],
         },
     )
 
 
 def _margin(share: float, fights: int) -> float:
-    """Agresti and Coull's, which is not 0 where every fight went one way."""
+    """Return Agresti and Coull's 95% margin, which is not 0 where every fight went one way."""
     eased = (share * fights + 2) / (fights + 4)
     return 1.96 * sqrt(eased * (1 - eased) / (fights + 4))
 

@@ -7,7 +7,12 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import to_builtins
 
 from stakes.games.personae.house_rules import Rules
-from stakes.games.personae.odds.rivalry import Against, in_a_fight, in_challenges, lead_in_a_fight
+from stakes.games.personae.odds.head_to_head import (
+    Comparer,
+    in_a_fight,
+    in_challenges,
+    lead_in_a_fight,
+)
 from stakes.games.personae.sheets import building, ready_made
 from stakes.games.personae.sheets.attributes import ATTRIBUTES, SHORT, Attributes
 from stakes.games.personae.sheets.sheet import Sheet
@@ -30,12 +35,12 @@ _NOTES = (
 class Purpose(NamedTuple):
     name: str
     answers: tuple[str, ...]
-    chance: Against
-    promise: Against
+    chance: Comparer
+    promise: Comparer
 
-    def built(self, attributes: Attributes, rules: Rules) -> Sheet:
-        sheet = building.skilled(attributes, self.answers, rules)
-        return building.equipped(sheet, partial(_overall, self.promise, rules), rules)
+    def build(self, attributes: Attributes, rules: Rules) -> Sheet:
+        sheet = building.with_skills(attributes, self.answers, rules)
+        return building.with_best_traits(sheet, partial(_overall, self.promise, rules), rules)
 
 
 FIGHTS = Purpose("fights", ("Defend", "Steel"), in_a_fight, lead_in_a_fight)
@@ -56,14 +61,14 @@ class Builds(Study[Rules], tag="builds"):
     top: Annotated[int, Meta(ge=1, le=20), about("Builds", "How many to show of each.")] = 5
 
     def run(self, rules: Rules) -> Report:
-        fighters, talkers = (self._best(each, rules) for each in (FIGHTS, CHALLENGES))
+        fighters, talkers = (self._best(purpose, rules) for purpose in (FIGHTS, CHALLENGES))
         attributes, traits = _attributes(rules), _traits(rules)
-        idle = [name.title() for name, it in attributes.items() if max(it.values()) < 0.005]
+        idle = [name.title() for name, worths in attributes.items() if max(worths.values()) < 0.005]
         findings = [
             f"The best fighter beats the ready-mades {percent(fighters[0].wins['fights'], 1)} of "
-            f"the time: {_spread(fighters[0].sheet)}. Its traits: {_kit(fighters[0].sheet)}.",
+            f"the time: {_build_in_words(fighters[0].sheet)}",
             f"The best in nonviolent challenges wins {percent(talkers[0].wins['challenges'], 1)} "
-            f"of them: {_spread(talkers[0].sheet)}. Its traits: {_kit(talkers[0].sheet)}.",
+            f"of them: {_build_in_words(talkers[0].sheet)}",
             *([f"A second point of {listed(idle, 'or')} adds nothing to either."] if idle else []),
         ]
         return Report(
@@ -85,69 +90,90 @@ class Builds(Study[Rules], tag="builds"):
         )
 
     def _best(self, purpose: Purpose, rules: Rules) -> list[Build]:
-        built = (purpose.built(each, rules) for each in building.spreads(rules))
+        built = (purpose.build(spread, rules) for spread in building.spreads(rules))
         likely = sorted(built, key=partial(_overall, purpose.promise, rules), reverse=True)
         builds = [
             Build(
-                sheet, {it.name: _overall(it.chance, rules, sheet) for it in (FIGHTS, CHALLENGES)}
+                sheet,
+                {use.name: _overall(use.chance, rules, sheet) for use in (FIGHTS, CHALLENGES)},
             )
             for sheet in likely[: 2 * self.top]
         ]
-        return sorted(builds, key=lambda each: -each.wins[purpose.name])[: self.top]
+        return sorted(builds, key=lambda build: -build.wins[purpose.name])[: self.top]
 
 
-def _overall(against: Against, rules: Rules, sheet: Sheet) -> float:
+def _overall(against: Comparer, rules: Rules, sheet: Sheet) -> float:
     return fmean(against(sheet, other, rules) for other in ready_made.CHARACTERS)
 
 
 def _attributes(rules: Rules) -> Worths:
-    def worth(it: Purpose, name: str) -> float:
-        twin = it.built(replace(_EVEN, **{name: 1}), rules)
-        even = building.skilled(_EVEN, it.answers, rules)
+    def worth(purpose: Purpose, name: str) -> float:
+        twin = purpose.build(replace(_EVEN, **{name: 1}), rules)
+        even = building.with_skills(_EVEN, purpose.answers, rules)
         even = replace(even, enhancements=twin.enhancements, preternae=twin.preternae)
-        best = building.equipped(even, lambda sheet: it.promise(sheet, twin, rules), rules)
-        return it.chance(best, twin, rules) - 0.5
+        best = building.with_best_traits(
+            even, lambda sheet: purpose.promise(sheet, twin, rules), rules
+        )
+        return purpose.chance(best, twin, rules) - 0.5
 
-    return {name: {it.name: worth(it, name) for it in (FIGHTS, CHALLENGES)} for name in ATTRIBUTES}
+    return {
+        name: {purpose.name: worth(purpose, name) for purpose in (FIGHTS, CHALLENGES)}
+        for name in ATTRIBUTES
+    }
 
 
 def _traits(rules: Rules) -> Worths:
-    found: Worths = {}
-    for it in (FIGHTS, CHALLENGES):
-        twin = building.skilled(_EVEN, it.answers, rules)
-        for sheet in building.each_trait(twin):
+    worths: Worths = {}
+    for purpose in (FIGHTS, CHALLENGES):
+        twin = building.with_skills(_EVEN, purpose.answers, rules)
+        for sheet in building.with_one_more_trait(twin):
             (trait,) = sheet.usable
             name = trait.name + (f" (costs {trait.cost})" if trait.cost > 1 else "")
-            found.setdefault(name, {})[it.name] = it.chance(sheet, twin, rules) - 0.5
-    return found
+            worths.setdefault(name, {})[purpose.name] = purpose.chance(sheet, twin, rules) - 0.5
+    return worths
 
 
-def _spread(sheet: Sheet) -> str:
+def _build_in_words(sheet: Sheet) -> str:
+    return f"{_attributes_in_words(sheet)}. Its traits: {_traits_in_words(sheet)}."
+
+
+def _attributes_in_words(sheet: Sheet) -> str:
     return ", ".join(f"{short.upper()} {sheet.attributes[name]}" for short, name in SHORT.items())
 
 
-def _kit(sheet: Sheet) -> str:
-    enhancements = (str(replace(each, background=False)) for each in sheet.enhancements)
-    powers = (f"preternae of {replace(each, skill=None)}" for each in sheet.preternae)
+def _traits_in_words(sheet: Sheet) -> str:
+    enhancements = (
+        str(replace(enhancement, background=False)) for enhancement in sheet.enhancements
+    )
+    powers = (f"preternae of {replace(power, skill=None)}" for power in sheet.preternae)
     return "; ".join([*enhancements, *powers]) or "no traits"
 
 
 def _ranking(title: str, builds: list[Build]) -> Exhibit:
-    rows = ((_spread(it), _kit(it), *(percent(n, 1) for n in wins.values())) for it, wins in builds)
+    rows = (
+        (
+            _attributes_in_words(sheet),
+            _traits_in_words(sheet),
+            *(percent(share, 1) for share in wins.values()),
+        )
+        for sheet, wins in builds
+    )
     return Exhibit(title, ("", "Traits, for any skill", "Fights", "Challenges"), tuple(rows))
 
 
 def _worths(title: str, worths: Worths) -> Exhibit:
     rows = (
-        (name.capitalize(), *(f"{100 * n:+.1f}" for n in it.values()))
-        for name, it in worths.items()
+        (name.capitalize(), *(f"{100 * worth:+.1f}" for worth in by_purpose.values()))
+        for name, by_purpose in worths.items()
     )
     return Exhibit(title, ("", "Fights", "Challenges"), tuple(rows))
 
 
 def _chart(what: str, worths: Worths) -> Spans:
-    spans = (Span(name.capitalize(), *[it["fights"]] * 3) for name, it in worths.items())
-    ranked = sorted(spans, key=lambda each: -each.value)
+    spans = (
+        Span(name.capitalize(), *[by_purpose["fights"]] * 3) for name, by_purpose in worths.items()
+    )
+    ranked = sorted(spans, key=lambda span: -span.value)
     return Spans(f"{what}: what it adds to the chance of a fight", tuple(ranked), True)
 
 

@@ -77,40 +77,40 @@ class Odds(Study[Rules], tag="odds"):
         if difficulty is None:
             reactor = self._pool("reactor", rules)
         else:
-            reactor = pools.unopposed(_rating(self.actor, rules)[0], difficulty)
-        found = chances(actor, reactor, rules, opposed=difficulty is None)
+            reactor = pools.unopposed_pool(_rating(self.actor, rules)[0], difficulty)
+        odds = chances(actor, reactor, rules, opposed=difficulty is None)
         against = reactor if difficulty is None else f"difficulty {difficulty} ({reactor})"
         exact = {
-            "success": ("The actor succeeds", found.success),
-            "tie": ("The first totals tie", found.tie),
-            "actor_banks": ("The actor banks a critical", found.actor_banks),
-            "reactor_banks": ("The reactor banks a critical", found.reactor_banks),
+            "success": ("The actor succeeds", odds.success),
+            "tie": ("The first totals tie", odds.tie),
+            "actor_banks": ("The actor banks a critical", odds.actor_banks),
+            "reactor_banks": ("The reactor banks a critical", odds.reactor_banks),
         }
         shown = [*exact.values()]
         if rules.is_graded:
-            shown[1:1] = [(label, found.degrees[it]) for it, label in DEGREE_LABELS.items()]
-        roughly = "about " if found.trials else ""
+            shown[1:1] = [(label, odds.degrees[degree]) for degree, label in DEGREE_LABELS.items()]
+        roughly = "about " if odds.trials else ""
         note = (
-            f"This is an estimate from {found.trials:,} throws, since there are too many rerolls "
-            f"to count. Each figure is within {percent(found.error)} of the truth, 19 times in 20."
+            f"This is an estimate from {odds.trials:,} throws, since there are too many rerolls "
+            f"to count. Each figure is within {percent(odds.error)} of the truth, 19 times in 20."
         )
-        totals = tuple(map(series, ("Actor", "Reactor"), found.totals))
+        totals = tuple(map(series, ("Actor", "Reactor"), odds.totals))
         return Report(
-            (f"{actor} against {against} succeeds {roughly}{percent(found.success)} of the time.",),
+            (f"{actor} against {against} succeeds {roughly}{percent(odds.success)} of the time.",),
             (
                 *((label, roughly + percent(chance)) for label, chance in shown),
                 *(
-                    [("Follow-ups, on average", f"{roughly}{float(found.follow_ups):.2f}")]
+                    [("Follow-ups, on average", f"{roughly}{float(odds.follow_ups):.2f}")]
                     if actor.follow_ups
                     else []
                 ),
             ),
-            (note,) if found.trials else (),
+            (note,) if odds.trials else (),
             (Plot("First totals", "total", totals),),
             data=lambda: (
                 {key: chance for key, (_, chance) in exact.items()}
-                | {"degrees": found.degrees, "follow_ups": found.follow_ups}
-                | {"exact": not found.trials, "error": found.error}
+                | {"degrees": odds.degrees, "follow_ups": odds.follow_ups}
+                | {"exact": not odds.trials, "error": odds.error}
             ),
         )
 
@@ -131,7 +131,7 @@ class Odds(Study[Rules], tag="odds"):
         )
 
     def _pool(self, side: str, rules: Rules) -> Pool:
-        """By way of a sheet, so that the table's own rules make the pool."""
+        """Return one side's pool, made by way of a sheet so that the table's own rules apply."""
         rating, bonus = _rating(getattr(self, side), rules)
         better = {name: getattr(self, f"{side}_{name}") for name in ("keep_better", "any_die")}
         enhancements = tuple(
@@ -139,10 +139,13 @@ class Odds(Study[Rules], tag="odds"):
             for effect in EFFECTS
             if (amount := getattr(self, f"{side}_{effect}", 0))
         )
-        require_a_reroll(any(better.values()), any("reroll" in it.effect for it in enhancements))
+        require_a_reroll(
+            any(better.values()),
+            any("reroll" in enhancement.effect for enhancement in enhancements),
+        )
         sheet = Sheet(side, skills=(Skill("Skill", rating, "stature"),), enhancements=enhancements)
         role = pools.role_in("attack", issuing=side == "actor")
-        choice = pools.checked(sheet, rules, Choice("Skill", modifier=bonus), role)
+        choice = pools.checked_choice(sheet, rules, Choice("Skill", modifier=bonus), role)
         return pools.pool(sheet, rules, choice, role, getattr(self, f"{side}_shock"))
 
 
@@ -152,13 +155,13 @@ def require_a_reroll(upgraded: bool, rerolls: bool) -> None:
 
 
 def _rating(written: str, rules: Rules) -> tuple[int, int]:
-    found = _POOL.fullmatch(normalize("NFKC", written).lower().replace("−", "-").replace(" ", ""))
-    if found is None or re.search(r"\d \d", written):
+    parts = _POOL.fullmatch(normalize("NFKC", written).lower().replace("−", "-").replace(" ", ""))
+    if parts is None or re.search(r"\d \d", written):
         raise Malformed(f"Write a pool like 3+2, for three dice plus 2, not {quoted(written)}.")
-    if found[2] and int(found[2]) != rules.die:
+    if parts[2] and int(parts[2]) != rules.die:
         raise Malformed(
-            f"These rules use a d{rules.die}. For a d{found[2]}, set the house rule “die”."
+            f"These rules use a d{rules.die}. For a d{parts[2]}, set the house rule “die”."
         )
-    if not 1 <= int(found[1]) <= MOST_DICE:
-        raise TooLarge(f"A pool has from 1 to {MOST_DICE} dice, not {found[1]}.")
-    return int(found[1]), int(found[3] or 0)
+    if not 1 <= int(parts[1]) <= MOST_DICE:
+        raise TooLarge(f"A pool has from 1 to {MOST_DICE} dice, not {parts[1]}.")
+    return int(parts[1]), int(parts[3] or 0)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Annotated, Any
 
-from stakes.games.personae.challenges.wording import means
+from stakes.games.personae.challenges.wording import roll_in_words
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.duel import MOST_ROUNDS_DRAWN, Duel, duel, left_out
 from stakes.games.personae.sheets import ready_made
@@ -48,9 +48,10 @@ class Fight(Study[Rules], tag="duel"):
         ]
         mine, theirs = fought.attacks
         note = (
-            f"They choose as the bots do. {first.name} attacks first, with {means(mine.choice)}, "
-            f"against {means(mine.answer)}. Then {second.name} attacks with "
-            f"{means(theirs.choice)}, against {means(theirs.answer)}. Superior enhancements apply, "
+            f"They choose as the bots do. {first.name} attacks first, with "
+            f"{roll_in_words(mine.choice)}, against {roll_in_words(mine.answer)}. "
+            f"Then {second.name} attacks with {roll_in_words(theirs.choice)}, against "
+            f"{roll_in_words(theirs.answer)}. Superior enhancements apply, "
             "no criticals are spent, and it ends when one is no longer active."
         )
         omitted = {first.name: [*left_out(mine, theirs)], second.name: [*left_out(theirs, mine)]}
@@ -62,13 +63,18 @@ class Fight(Study[Rules], tag="duel"):
             "left_out": omitted,
         }
         notes = [note]
-        leaving = (f"It leaves out {name}’s {listed(it)}." for name, it in omitted.items() if it)
+        leaving = (
+            f"It leaves out {name}’s {listed(traits)}."
+            for name, traits in omitted.items()
+            if traits
+        )
         if (longer := 1 - sum(fought.rounds.values())) > 0.001:
             notes.append(
                 f"{percent(longer)} of fights outlast the {MOST_ROUNDS_DRAWN} rounds drawn."
             )
         plot = Plot("Rounds", "rounds", (Series("Chance", fought.rounds),))
-        plots, verdict = (plot,) if fought.rounds else (), _verdict(first, second, fought)
+        plots = (plot,) if fought.rounds else ()
+        verdict = _verdict(first, second, fought)
         return Report((verdict, *leaving), tuple(figures), tuple(notes), plots, data=lambda: data)
 
 

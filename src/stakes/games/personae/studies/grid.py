@@ -50,17 +50,22 @@ class Grid(Study[Rules], tag="grid"):
                 "With best_two, the grid's dice times the die's sides can be at most 240."
             )
         require_a_reroll(self.keep_better or self.any_die, bool(self.reroll or self.force_reroll))
-        shown = [(a, b) for a in sizes for b in sizes]
-        one_more = [(self.dice + 1, b) for b in sizes]
+        shown = [(mine, theirs) for mine in sizes for theirs in sizes]
+        one_more = [(self.dice + 1, theirs) for theirs in sizes]
         self._require_countable(shown + one_more, rules)
         plain = self._successes(shown + one_more, self.lead, rules)
         ahead = self._successes(shown, self.lead + 1, rules)
-        wins = [[plain[a, b] for b in sizes] for a in sizes]
-        die = [[plain[a + 1, b] - plain[a, b] for b in sizes] for a in sizes]
-        point = [[ahead[a, b] - plain[a, b] for b in sizes] for a in sizes]
+        wins = [[plain[mine, theirs] for theirs in sizes] for mine in sizes]
+        die = [
+            [plain[mine + 1, theirs] - plain[mine, theirs] for theirs in sizes] for mine in sizes
+        ]
+        point = [[ahead[mine, theirs] - plain[mine, theirs] for theirs in sizes] for mine in sizes]
         pairs = [list(zip(*rows, strict=True)) for rows in zip(die, point, strict=True)]
-        worth = [[float(d / p) if p else None for d, p in row] for row in pairs]
-        better = sum(d > p for row in pairs for d, p in row)
+        worth = [
+            [float(by_die / by_point) if by_point else None for by_die, by_point in row]
+            for row in pairs
+        ]
+        better = sum(by_die > by_point for row in pairs for by_die, by_point in row)
         usual = min(rules.base_rating, self.dice) - 1
         even = wins[usual][usual]
         findings = (
@@ -70,25 +75,37 @@ class Grid(Study[Rules], tag="grid"):
             f"The die is the better buy in {better} of {count(self.dice**2, 'matchup')}.",
         )
         axes = Axis("actor’s dice", sizes), Axis("reactor’s dice", sizes)
-        chance = [[float(each) for each in row] for row in wins]
+        chance = [[float(cell) for cell in row] for row in wins]
         title = f"Success, with a lead of {signed(self.lead)}" if self.lead else "Success"
         heats = (
             Heat(title, *axes, chance, percentages=True, middle=0.5, reach=0.5),
             Heat("What another die is worth, in points", *axes, worth, middle=1),
         )
         degrees = self._degrees(wins, rules)
-        graded = [it for it in DEGREE_LABELS if it != "success" and any(map(any, degrees[it]))]
-        more = (
+        graded = [
+            degree
+            for degree in DEGREE_LABELS
+            if degree != "success" and any(map(any, degrees[degree]))
+        ]
+        degree_heats = (
             Heat(
-                DEGREE_LABELS[it], *axes, [[*map(float, row)] for row in degrees[it]], True, 0, 0.5
+                DEGREE_LABELS[degree],
+                *axes,
+                [[*map(float, row)] for row in degrees[degree]],
+                True,
+                0,
+                0.5,
             )
-            for it in graded
+            for degree in graded
         )
         dashes = any(cell is None for row in worth for cell in row)
         notes = ("A dash means that a point changes nothing there.",) if dashes else ()
         data = {"lead": self.lead, "success": wins, "die_gain": die, "point_gain": point}
         return Report(
-            findings, notes=notes, heats=(*heats, *more), data=lambda: data | {"degrees": degrees}
+            findings,
+            notes=notes,
+            heats=(*heats, *degree_heats),
+            data=lambda: data | {"degrees": degrees},
         )
 
     @property
@@ -104,10 +121,9 @@ class Grid(Study[Rules], tag="grid"):
     def _require_countable(self, matchups: list[Matchup], rules: Rules) -> None:
         if not (self._has_traits or rules.is_graded):
             return
-        each_one = [(*self._pools(each, self.lead), rules) for each in matchups]
-        if 2 * sum(starmap(work_in_full, each_one)) > _MOST_WORK or not all(
-            starmap(countable, each_one)
-        ):
+        cases = [(*self._pools(matchup, self.lead), rules) for matchup in matchups]
+        work = 2 * sum(starmap(work_in_full, cases))
+        if work > _MOST_WORK or not all(starmap(countable, cases)):
             raise TooLarge(
                 f"With these traits and rules, {self.dice} dice are too many to count. Try fewer."
             )
@@ -118,7 +134,7 @@ class Grid(Study[Rules], tag="grid"):
         rules = replace(rules, degrees="off")
         if not self._has_traits:
             return successes(matchups, lead, rules)
-        return {each: success(*self._pools(each, lead), rules) for each in matchups}
+        return {matchup: success(*self._pools(matchup, lead), rules) for matchup in matchups}
 
     def _degrees(
         self, wins: list[list[Fraction]], rules: Rules
@@ -128,7 +144,11 @@ class Grid(Study[Rules], tag="grid"):
                 return chances(*self._pools(matchup, self.lead), rules).degrees
             return {"failure": 1 - chance, "success": chance}
 
-        cells = [[of((a, b), it) for b, it in enumerate(row, 1)] for a, row in enumerate(wins, 1)]
+        cells = [
+            [of((mine, theirs), chance) for theirs, chance in enumerate(row, 1)]
+            for mine, row in enumerate(wins, 1)
+        ]
         return {
-            it: [[cell.get(it, Fraction(0)) for cell in row] for row in cells] for it in DEGREES
+            degree: [[cell.get(degree, Fraction(0)) for cell in row] for row in cells]
+            for degree in DEGREES
         }

@@ -1,4 +1,4 @@
-"""The roll that promises most against an ordinary foe. Bots, duels and forms all start from it."""
+"""A sheet's best rolls against an ordinary foe. Bots, duels and forms all start from them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
@@ -9,17 +9,17 @@ from stakes.games.personae.read_dice import Pool
 from stakes.games.personae.sheets import pools
 from stakes.games.personae.sheets.effects import ISSUING, Role
 from stakes.games.personae.sheets.pools import ORDINARY, Choice
-from stakes.games.personae.sheets.sheet import Sheet, by_sheet
+from stakes.games.personae.sheets.sheet import Sheet, sheet_cache
 from stakes.games.personae.sheets.traits import Usable
 from stakes.rules import replace
 
 _MOST_WORK = 40_000
-"""Microseconds, since a table must not be kept waiting. Past it, a rule of thumb decides."""
+"""The most microseconds that a table is kept waiting. Past that, a rule of thumb decides."""
 
 
-@by_sheet
+@sheet_cache
 def best_attack(sheet: Sheet, rules: Rules, limited: tuple[Usable, ...] = ()) -> Choice:
-    """For the most hits in a turn. Of the traits with a limit, only those given may be used."""
+    """Return the attack with the most hits in a turn. Of limited traits, it uses only `limited`."""
     unskilled = Choice(attribute=sheet.attributes.strongest)
     skills = [skill.name for skill in sheet.unlocked]
     powers = [
@@ -32,48 +32,54 @@ def best_attack(sheet: Sheet, rules: Rules, limited: tuple[Usable, ...] = ()) ->
     def promise(pool: Pool) -> Fraction:
         return mean_hits(pool, ORDINARY, rules) * (1 + pool.actions)
 
-    return _best(sheet, rules, _enhanced(sheet, rolls, "attacking", limited), "attacking", promise)
+    return _best(
+        sheet, rules, _with_enhancements(sheet, rolls, "attacking", limited), "attacking", promise
+    )
 
 
-@by_sheet
+@sheet_cache
 def best_challenge(sheet: Sheet, rules: Rules) -> Choice:
-    """For one that is no attack, if any skill would suit."""
+    """Return the best roll for a challenge that is no attack, if any skill would suit."""
     skills = {rating: name for name, rating in sheet.ratings(rules).items()}
-    named = (each.skill for each in sheet.enhancements if each.skill)
-    choices = _enhanced(sheet, map(Choice, [*skills.values(), *named]), "challenging", ())
+    named = (enhancement.skill for enhancement in sheet.enhancements if enhancement.skill)
+    choices = _with_enhancements(sheet, map(Choice, [*skills.values(), *named]), "challenging", ())
     return _best(sheet, rules, choices, "challenging", lambda pool: success(pool, ORDINARY, rules))
 
 
-@by_sheet
+@sheet_cache
 def best_answer(
     sheet: Sheet, rules: Rules, skill: str, role: Role, limited: tuple[Usable, ...] = ()
 ) -> Choice:
-    choices = _enhanced(sheet, [Choice(skill)], role, limited)
+    choices = _with_enhancements(sheet, [Choice(skill)], role, limited)
     return _best(sheet, rules, choices, role, lambda pool: -success(ORDINARY, pool, rules))
 
 
 def best_enhanced(sheet: Sheet, rules: Rules, roll: Choice, role: Role) -> Choice:
-    """The same roll, with whichever enhancement serves it best of those that have no limit."""
+    """Return the roll with whichever enhancement serves it best, of those that have no limit."""
 
     def promise(pool: Pool) -> Fraction:
         if role not in ISSUING:
             return -success(ORDINARY, pool, rules)
         return (mean_hits if role == "attacking" else success)(pool, ORDINARY, rules)
 
-    choices = _enhanced(sheet, [replace(roll, enhancement=None)], role, ())
+    choices = _with_enhancements(sheet, [replace(roll, enhancement=None)], role, ())
     return _best(sheet, rules, choices, role, promise)
 
 
-def _enhanced(
+def _with_enhancements(
     sheet: Sheet, rolls: Iterable[Choice], role: Role, limited: tuple[Usable, ...]
 ) -> Iterator[Choice]:
-    """The plainer first, so that no limit is spent for nothing."""
-    usable = [it for it in sheet.enhancements if (it in limited if it.limit else not it.superior)]
+    """Yield each roll alone and with each enhancement, plainest first, so no limit is wasted."""
+    usable = [
+        enhancement
+        for enhancement in sheet.enhancements
+        if (enhancement in limited if enhancement.limit else not enhancement.superior)
+    ]
     for roll in rolls:
         yield roll
-        for each in sorted(usable, key=lambda it: bool(it.limit)):
-            if role in each.does.roles and each.serves(roll.skill):
-                yield replace(roll, enhancement=each.name)
+        for enhancement in sorted(usable, key=lambda enhancement: bool(enhancement.limit)):
+            if role in enhancement.behaviour.roles and enhancement.works_with(roll.skill):
+                yield replace(roll, enhancement=enhancement.name)
 
 
 def _best(
@@ -83,13 +89,13 @@ def _best(
     role: Role,
     promise: Callable[[Pool], Fraction],
 ) -> Choice:
-    found: dict[Pool, Choice] = {}
+    by_pool: dict[Pool, Choice] = {}
     for choice in choices:
-        found.setdefault(replace(pools.pool(sheet, rules, choice, role), additions=()), choice)
-    pairs = ((pool, ORDINARY) if role in ISSUING else (ORDINARY, pool) for pool in found)
-    if len(found) > 1 and sum(work_in_full(*pair, rules) for pair in pairs) <= _MOST_WORK:
-        return found[max(found, key=promise)]
-    return found[max(found, key=lambda pool: _rule_of_thumb(pool, rules))]
+        by_pool.setdefault(replace(pools.pool(sheet, rules, choice, role), additions=()), choice)
+    pairs = ((pool, ORDINARY) if role in ISSUING else (ORDINARY, pool) for pool in by_pool)
+    if len(by_pool) > 1 and sum(work_in_full(*pair, rules) for pair in pairs) <= _MOST_WORK:
+        return by_pool[max(by_pool, key=promise)]
+    return by_pool[max(by_pool, key=lambda pool: _rule_of_thumb(pool, rules))]
 
 
 def _rule_of_thumb(pool: Pool, rules: Rules) -> float:
