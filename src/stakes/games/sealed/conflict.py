@@ -54,7 +54,7 @@ class Conflict(Data):
     bids: dict[SeatId, int | None] = {}
     """The answers that are known here. None is a pass."""
     asked_again: frozenset[SeatId] = frozenset()
-    """These had answered, so they are waited for even while they are away."""
+    """The seats that must answer again, and so are waited for even while they are away."""
 
 
 class State(Purses):
@@ -72,15 +72,15 @@ class State(Purses):
 
     def open_conflict(self, number: int | None) -> Conflict:
         if self.conflict is None or number not in (None, self.conflict.id):
-            which = "No conflict is open" if number is None else "That conflict is not open"
-            raise Refusal("no_conflict", f"{which}.")
+            reason = "No conflict is open" if number is None else "That conflict is not open"
+            raise Refusal("no_conflict", f"{reason}.")
         return self.conflict
 
     def awaited(self) -> list[SeatId]:
         if self.conflict is None:
             return []
         answered, again = self.conflict.answered, self.conflict.asked_again
-        playing = (s.id for s in self.seats.values() if not s.away or s.id in again)
+        playing = (seat.id for seat in self.seats.values() if not seat.away or seat.id in again)
         return [seat for seat in playing if seat not in answered]
 
 
@@ -126,7 +126,7 @@ class BidSealed(InConflict[State], tag="bid_sealed/1"):
 
 
 class AskedAgain(InConflict[State], tag="asked_again/1"):
-    """These seats have answered, but the table came from a file that lacks what they said."""
+    """A request to answer again, since the table came from a file that lacks these seats' bids."""
 
     audience = EVERYONE
     survives_undo = True
@@ -139,7 +139,7 @@ class AskedAgain(InConflict[State], tag="asked_again/1"):
         return replace(state, conflict=now)
 
     def tell(self, seats: Seats) -> Line:
-        names = listed(seats[each].name for each in sorted(self.seats))
+        names = listed(seats[seat].name for seat in sorted(self.seats))
         text = f"{names} must answer again, since sealed answers were not in the file."
         return Line(text, tone="business")
 
@@ -168,15 +168,21 @@ class Revealed(InConflict[State], tag="revealed/1"):
         )
         if self.winner is None:
             return Line("Everyone passed, so nobody wins.", tone="loss", facts=facts)
-        shares = listed(f"{n} to {seats[seat].name}" for seat, n in self.shares.items() if n)
+        shares = listed(
+            f"{share} to {seats[seat].name}" for seat, share in self.shares.items() if share
+        )
         pays = f"pay {self.paid}: {shares or 'the points leave the game'}"
         text = (
             f"{seats[self.winner].name} wins, and says what happens. "
             f"They {pays if self.paid else 'pay nothing'}."
         )
-        losers = tuple(s for s, bid in self.bids.items() if bid is not None and s != self.winner)
-        bids = ", ".join(f"{seats[s].name} {n}" for s, n in self.bids.items() if n is not None)
-        is_tied = any(self.bids[each] == self.bids[self.winner] for each in losers)
+        losers = tuple(
+            seat for seat, bid in self.bids.items() if bid is not None and seat != self.winner
+        )
+        bids = ", ".join(
+            f"{seats[seat].name} {bid}" for seat, bid in self.bids.items() if bid is not None
+        )
+        is_tied = any(self.bids[loser] == self.bids[self.winner] for loser in losers)
         return Line(
             text,
             tone="win",
@@ -228,7 +234,7 @@ class Answer(Move[State], kw_only=True):
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if seat.id in state.awaited():
-            yield cls._asking(state, seat, "What is it worth to you?")
+            yield cls._question(state, seat, "What is it worth to you?")
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
@@ -236,16 +242,16 @@ class Answer(Move[State], kw_only=True):
             amount = state.open_conflict(None).bids.get(seat.id)
             so_far = "You are passing" if amount is None else f"You have bid {amount}"
             yield replace(
-                cls._asking(state, seat, f"{so_far}. You can still change it"), default=False
+                cls._question(state, seat, f"{so_far}. You can still change it"), default=False
             )
 
-    def sealed(self, state: State, seat: Seat, amount: int | None) -> Events:
+    def seal(self, state: State, seat: Seat, amount: int | None) -> Events:
         conflict = state.open_conflict(self.conflict)
         bid = BidSealed(conflict.id, seat.id, amount)
         return [bid] if seat.id in conflict.answered else [Answered(conflict.id, seat.id), bid]
 
     @classmethod
-    def _asking(cls, state: State, seat: Seat, about: str) -> Prompt:
+    def _question(cls, state: State, seat: Seat, about: str) -> Prompt:
         now = state.open_conflict(None)
         prompt = cls.prompt(state, seat, about=about, quote=now.text, thread=thread_of(now.id))
         return prompt.giving(conflict=now.id)
@@ -263,7 +269,7 @@ class Bid(Answer, tag="bid"):
         return cls.ask("Bid", "now", amount, note="Paid only if you win.", **asked)
 
     def events(self, state: State, seat: Seat) -> Events:
-        events = self.sealed(state, seat, self.amount)
+        events = self.seal(state, seat, self.amount)
         if self.amount > (purse := state.purses[seat.id]):
             detail = f"You have {count(purse, 'point')}, so you can bid at most {purse}."
             raise Refusal("too_high", detail)
@@ -277,7 +283,7 @@ class Pass(Answer, tag="pass"):
         return cls.ask("Pass", "now", note=note, default=True, **asked)
 
     def events(self, state: State, seat: Seat) -> Events:
-        return self.sealed(state, seat, None)
+        return self.seal(state, seat, None)
 
 
 class Cancel(Offered[State], tag="cancel"):
@@ -298,15 +304,17 @@ def reveal(state: State, conflict: Conflict) -> Revealed:
     def poorest_first(seat: SeatId) -> tuple[int, SeatId]:
         return state.purses[seat], seat
 
-    taking_part = (s.id for s in state.seats.values() if not s.removed or s.id in conflict.bids)
+    taking_part = (
+        seat.id for seat in state.seats.values() if not seat.removed or seat.id in conflict.bids
+    )
     shown = {seat: conflict.bids.get(seat) for seat in taking_part}
     bids = {seat: bid for seat, bid in shown.items() if bid is not None}
     winner = min(bids, key=lambda seat: (-bids[seat], poorest_first(seat)), default=None)
     if winner is None or len(bids) == 1:
         return Revealed(conflict.id, shown, winner, 0, {})
     table = [seat for seat in shown if seat in bids or not state.seats[seat].removed]
-    among = {"losers": list(bids), "table": table, "bank": []}[state.rules.payout]
-    sharing = sorted((seat for seat in among if seat != winner), key=poorest_first)
-    each, over = divmod(bids[winner], len(sharing) or 1)
-    shares = {seat: each + (place < over) for place, seat in enumerate(sharing)}
+    payees = {"losers": list(bids), "table": table, "bank": []}[state.rules.payout]
+    sharing = sorted((seat for seat in payees if seat != winner), key=poorest_first)
+    share, over = divmod(bids[winner], len(sharing) or 1)
+    shares = {seat: share + (place < over) for place, seat in enumerate(sharing)}
     return Revealed(conflict.id, shown, winner, bids[winner], shares)

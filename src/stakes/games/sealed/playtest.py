@@ -13,7 +13,7 @@ from stakes.rules.purses import Contest, Contests
 class Style(NamedTuple):
     described: str
     bid: Callable[[int, int, Random], int | None]
-    """From what it cares and its purse. None passes."""
+    """The bid, from how much the bot cares and its purse. None passes."""
 
 
 STYLES = {
@@ -30,14 +30,14 @@ STYLES = {
 
 class Shading(Strategy, tag="shading"):
     tenths: Annotated[int, Meta(ge=0, le=30)] = 10
-    """Of what it cares."""
+    """The bid, in tenths of how much the bot cares."""
     extra: Annotated[int, Meta(ge=0, le=3)] = 0
     bystander: Literal["passes", "bids_nothing"] = "passes"
 
     def told(self) -> Iterator[str]:
-        more = f", and {self.extra} more" if self.extra else ""
+        extra = f", and {self.extra} more" if self.extra else ""
         share = "" if self.tenths == 10 else f"{self.tenths / 10:g} times "
-        yield f"Bid {share}what you care{more}."
+        yield f"Bid {share}what you care{extra}."
         if self.bystander == "bids_nothing":
             yield "When you do not care, bid 0 instead of passing, for a share of the payout."
 
@@ -61,11 +61,17 @@ class SealedPlaytest(Contests[State, Style], kw_only=True):
 
     @classmethod
     def versions(cls, rules: Rules) -> dict[str, Rules]:
-        return {f"Sealed, payout={each}": replace(rules, payout=each) for each in get_args(Payout)}
+        return {
+            f"Sealed, payout={payout}": replace(rules, payout=payout) for payout in get_args(Payout)
+        }
 
     def bot(self, style: str, evening: Evening[State]) -> Style:
-        it = self.strategy(style)
-        return Style(it.description, it.bid) if isinstance(it, Shading) else STYLES[style]
+        strategy = self.strategy(style)
+        return (
+            Style(strategy.description, strategy.bid)
+            if isinstance(strategy, Shading)
+            else STYLES[style]
+        )
 
     def settle(
         self, evening: Evening[State], contest: Contest, bots: Mapping[SeatId, Style]

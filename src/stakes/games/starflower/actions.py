@@ -23,9 +23,9 @@ from stakes.rules import (
 )
 from stakes.rules.cast import OWN, character_field, entrances
 
-MINE: Candidates[State, Character] = OWN
+OWN_CHARACTERS: Candidates[State, Character] = OWN
 MOST_OPEN = 100
-"""Past this many, the oldest that its character has followed with another stands for good."""
+"""The most open actions. Past it, the oldest whose character has acted again stands for good."""
 
 
 class Acted(Event[State], tag="acted/1"):
@@ -33,7 +33,7 @@ class Acted(Event[State], tag="acted/1"):
     opens_thread = True
     action: Action
     seat: SeatId | None = None
-    """Who posted it. One that names nobody closes its character's earlier actions to every seat."""
+    """The seat that posted it. With none, its character's earlier actions close to every seat."""
 
     @property
     def thread(self) -> str:
@@ -45,7 +45,7 @@ class Acted(Event[State], tag="acted/1"):
 
     def apply(self, state: State) -> State:
         new = self.action
-        actions = _still_open(state, self._aged(state)) if state.actions else {}
+        actions = _still_open(state, self._earlier_actions(state)) if state.actions else {}
         actions[new.id] = new
         return replace(state, actions=actions, actions_made=new.id)
 
@@ -57,16 +57,21 @@ class Acted(Event[State], tag="acted/1"):
             headline(self.action, seats), self.action.text, "opening", who=self.action.character
         )
 
-    def _aged(self, state: State) -> Iterator[Action]:
-        """The earlier actions, once this one is made. An account of one follows none posted."""
-        new, surplus = self.action, len(state.actions) + 1 - MOST_OPEN
+    def _earlier_actions(self, state: State) -> Iterator[Action]:
+        """Yield the earlier actions as this one leaves them.
+
+        An action that a challenger describes does not count as following a posted one.
+        """
+        new = self.action
+        surplus = len(state.actions) + 1 - MOST_OPEN
         for action in state.actions.values():
             if action.character == new.character and (action.told_by or not new.told_by):
                 action = replace(action, followed=True, past=action.past or self.seat is None)
             if self.seat and not new.told_by and self.seat not in action.moved_on:
                 action = replace(action, moved_on=(*action.moved_on, self.seat))
             if action.followed and (surplus > 0 or not _is_owed_a_chance(state, action)):
-                action, surplus = replace(action, past=True), surplus - 1
+                action = replace(action, past=True)
+                surplus -= 1
             yield action
 
 
@@ -78,17 +83,17 @@ class Act(Move[State], tag="act"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        character = character_field("character", "Your character", MINE.all(state, seat))
+        character = character_field("character", "Your character", OWN_CHARACTERS.all(state, seat))
         yield cls.ask("Act", "play", character, "text", note="Others may challenge it.")
 
     def events(self, state: State, seat: Seat) -> Events:
-        actor = MINE.named(state, seat, self.character)
+        actor = OWN_CHARACTERS.named(state, seat, self.character)
         action = Action(state.actions_made + 1, actor.name, self.text)
         return [*entrances(state, actor), Acted(action, seat.id)]
 
 
 class SceneCleared(Event[State], tag="scene_cleared/1"):
-    """Actions stand for good, and spent Qualities come back."""
+    """A scene's end: actions stand for good, and spent Qualities come back."""
 
     audience = EVERYONE
 
@@ -110,7 +115,7 @@ def headline(action: Action, seats: Seats) -> str:
 def after_closing(
     state: State, offer: Offer, still_open: dict[int, Offer], stops: bool, counts: bool
 ) -> dict[int, Action]:
-    """The actions once this offer has closed. One that was never answered does not count."""
+    """Return the actions once this offer has closed. An offer never answered does not count."""
     action = state.actions.get(offer.action or 0)
     if action is None:
         return state.actions
@@ -123,7 +128,7 @@ def after_closing(
 
 
 def has_let_it_pass(state: State, seat: SeatId, action: Action) -> bool:
-    """Whether this seat has had its chance to object, and has gone on with the story instead."""
+    """Return whether this seat has had its chance to object, and has gone on with the story."""
     return action.followed and seat in action.moved_on and not state.is_contested(action.id)
 
 

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 
 from stakes.games.starflower.closing import AboutOffer, Lapsed, Settled
 from stakes.games.starflower.offers import OfferEvent
-from stakes.games.starflower.qualities import coming_out, helping, helping_field, nameable
+from stakes.games.starflower.qualities import (
+    helping_field,
+    helping_qualities,
+    nameable_qualities,
+    reveal_secrets,
+)
 from stakes.games.starflower.sheet import Qualities
 from stakes.games.starflower.state import Ballot, Offer, Settlement, State
 from stakes.rules import (
@@ -42,10 +47,10 @@ class Accept(Answer, tag="accept"):
         for offer in cls.open_to(state, seat):
             result = {"challenge": "It is stopped", "insist": "It happens", "compel": "Do it"}
             note = f"{result[offer.kind]}. You get {state.paid_to(seat.id, offer.price)}."
-            yield cls.asking(offer, "Accept", _headline(state, offer), note=note, default=True)
+            yield cls.question(offer, "Accept", _headline(state, offer), note=note, default=True)
 
     def events(self, state: State, seat: Seat) -> Events:
-        offer = self.meant(state, seat)
+        offer = self.intended_offer(state, seat)
         if offer.kind == "compel":
             return [Settled(offer, "accepted", state.paid_to(seat.id, offer.price))]
         free = state.free(seat.id)
@@ -80,12 +85,12 @@ class Reject(Answer, tag="reject"):
     qualities: Qualities = ()
     reasonable: bool | None = None
     can_pay: bool | None = None
-    """Of a compel: whether one expects to be able to pay. It is refused if that has changed."""
+    """Whether the sender expects to be able to pay a compel. It is refused if that has changed."""
 
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         for offer in cls.open_to(state, seat):
-            reject = cls.asking(offer, "Reject", _headline(state, offer))
+            reject = cls.question(offer, "Reject", _headline(state, offer))
             if offer.kind == "compel":
                 yield from _ways_to_refuse(state, seat, offer, reject)
                 continue
@@ -94,29 +99,31 @@ class Reject(Answer, tag="reject"):
             yield replace(
                 reject,
                 fields=(helping_field(state, [state.characters[offer.against]]),),
-                note=_paying(state, offer, offer.strength),
+                note=_rejection_note(state, offer, offer.strength),
                 blocked=blocked if least > free else "",
                 previewed=True,
             )
 
     def events(self, state: State, seat: Seat) -> Events:
-        offer, free = self.meant(state, seat), state.free(seat.id)
+        offer, free = self.intended_offer(state, seat), state.free(seat.id)
         if offer.kind == "compel":
             return self._ask_for_a_vote(state, seat, offer, offer.strength <= free)
-        named = helping(state, state.characters[offer.against], self.qualities)
+        named = helping_qualities(state, state.characters[offer.against], self.qualities)
         price = state.rules.payment(offer.strength, len(named))
         if price > free:
             hope = _least_payment(state, offer) <= free
             way_out = "Name more Qualities that help, or accept" if hope else "You must accept"
             has = count(free, "free point")
             raise Refusal("cannot_pay", f"Rejecting costs {price}, and you have {has}. {way_out}.")
-        secrets = coming_out(state.characters[offer.against], named)
+        secrets = reveal_secrets(state.characters[offer.against], named)
         return [*secrets, *_settle(state, offer, "rejected", price, named)]
 
     def preview(self, state: State, seat: Seat) -> Preview:
-        offer = self.meant(state, seat)
-        named = helping(state, state.characters[offer.against], self.qualities)
-        return Preview(note=_paying(state, offer, state.rules.payment(offer.strength, len(named))))
+        offer = self.intended_offer(state, seat)
+        named = helping_qualities(state, state.characters[offer.against], self.qualities)
+        return Preview(
+            note=_rejection_note(state, offer, state.rules.payment(offer.strength, len(named)))
+        )
 
     def _ask_for_a_vote(self, state: State, seat: Seat, offer: Offer, can_pay: bool) -> Events:
         if self.qualities:
@@ -164,12 +171,12 @@ class Vote(AboutOffer, tag="vote", kw_only=True):
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         for offer in cls.open_to(state, seat):
             about = f"Could “{offer.qualities[0]}” drive {offer.against} to this?"
-            yes = cls.asking(offer, "Yes, it could", about, default=True, fallback="agree")
+            yes = cls.question(offer, "Yes, it could", about, default=True, fallback="agree")
             yield yes.giving(reasonable=True)
-            yield cls.asking(offer, "No", about).giving(reasonable=False)
+            yield cls.question(offer, "No", about).giving(reasonable=False)
 
     def events(self, state: State, seat: Seat) -> Events:
-        return [Voted(self.meant(state, seat), seat.id, self.reasonable)]
+        return [Voted(self.intended_offer(state, seat), seat.id, self.reasonable)]
 
 
 def has_vote(state: State, seat: Seat, offer: Offer) -> bool:
@@ -182,7 +189,7 @@ def yet_to_vote(state: State, offer: Offer) -> list[SeatId]:
 
 
 def verdict(state: State, offer: Offer) -> Settled | None:
-    """How a vote ends, once no further vote could change it."""
+    """Return how a vote ends, once no further vote could change it."""
     assert offer.vote
     rule, cast = state.rules.compel_vote, offer.vote.cast
     ayes, pending = sum(cast.values()), len(yet_to_vote(state, offer))
@@ -219,16 +226,17 @@ def _other_offers(state: State, offer: Offer) -> list[Offer]:
 
 
 def _least_payment(state: State, offer: Offer, secretly: bool = True) -> int:
-    """What rejecting would cost if every Quality that may be named did help."""
-    it = state.characters[offer.against]
-    usable = len(nameable(state, it) if secretly else state.usable(it))
+    """Return what rejecting would cost if every Quality that may be named did help."""
+    character = state.characters[offer.against]
+    usable = len(nameable_qualities(state, character) if secretly else state.usable(character))
     return state.rules.payment(offer.strength, state.rules.countable(usable))
 
 
 def _ways_to_refuse(state: State, seat: Seat, offer: Offer, reject: Prompt) -> Iterator[Prompt]:
     paid = state.paid_to(offer.proposer, offer.strength)
     label, note = "Pay to refuse", f"Pay {paid}, if the group agrees."
-    if not (can_pay := offer.strength <= state.free(seat.id)):
+    can_pay = offer.strength <= state.free(seat.id)
+    if not can_pay:
         label, note = "Ask the group", "You cannot pay. If the group agrees, you do it."
     paying = replace(reject, label=label, note=note).giving(can_pay=can_pay)
     if not has_vote(state, seat, offer):
@@ -247,7 +255,7 @@ def _headline(state: State, offer: Offer) -> str:
     return f"{offer.character} {verb} {offer.against}, at strength {offer.strength}"
 
 
-def _paying(state: State, offer: Offer, price: int) -> str:
+def _rejection_note(state: State, offer: Offer, price: int) -> str:
     result = "It happens" if offer.kind == "challenge" else "It is stopped"
     if offer.kind == "challenge" and _other_offers(state, offer):
         result = "It is still challenged"

@@ -49,7 +49,9 @@ class StarflowerCast(Cast[State, Sheet]):
         return sheet.as_character() if sheet.qualities else sheet
 
     def problems(self, sheet: Sheet, rules: Rules, player: bool) -> Iterator[str]:
-        places = [each for each in (sheet.profession, sheet.distinction, sheet.other) if each]
+        places = [
+            quality for quality in (sheet.profession, sheet.distinction, sheet.other) if quality
+        ]
         if places and player:
             yield f"{sheet.name} is written as an NPC, and only the GM makes those. List qualities."
         elif len(sheet.qualities) + len(sheet.secret_qualities) > MOST_QUALITIES:
@@ -65,15 +67,15 @@ class StarflowerCast(Cast[State, Sheet]):
         return _as_npc(sheet, state.rules.npc_qualities) if npc else sheet.as_character()
 
     def starting_npcs(self, state: State) -> list[Sheet]:
-        return [each.as_npc(state.rules.npc_qualities) for each in self.npcs]
+        return [sheet.as_npc(state.rules.npc_qualities) for sheet in self.npcs]
 
     def busy(self, state: State, seat: Seat, character: Character) -> Refusal | None:
-        if state.involving(character.name):
+        if state.offers_involving(character.name):
             return Refusal("offer_open", f"Settle {character.name}’s open offers first.")
         return None
 
     def lapses(self, state: State, character: Character, retiring: bool) -> Events:
-        return [Lapsed(offer, "recast") for offer in state.involving(character.name)]
+        return [Lapsed(offer, "recast") for offer in state.offers_involving(character.name)]
 
     def must_choose(self, state: State, seat: Seat) -> bool:
         return not (seat.is_gm or state.claimants(seat) or state.setup in ("realm", "claims"))
@@ -89,21 +91,23 @@ class StarflowerCast(Cast[State, Sheet]):
         return {"rename": sheet.name} | {part: getattr(sheet, part) for part in _EDITED}
 
     def sections(self, state: State, character: Character) -> list[Section]:
-        remarks = {each.quality: each.source for each in character.sheet.origins}
+        remarks = {origin.quality: origin.source for origin in character.sheet.origins}
         remarks |= {} if character.hidden else state.unusable(character)
-        known = ((each, remarks.get(each, "")) for each in character.qualities)
-        return [Section("", (*known, *((each, "secret") for each in character.secret_qualities)))]
+        known = ((quality, remarks.get(quality, "")) for quality in character.qualities)
+        return [
+            Section("", (*known, *((quality, "secret") for quality in character.secret_qualities)))
+        ]
 
     def card(self, state: State, seat: Seat, character: Character, usual: Card) -> Card:
         compel = Shortcut("Compel", "compel", {"against": character.name})
         return usual if character.hidden else replace(usual, shortcuts=(compel, *usual.shortcuts))
 
 
-COURT = StarflowerCast()
+CAST = StarflowerCast()
 
 
 class MakeCharacter(CastMove, tag="character"):
-    cast = COURT
+    cast = CAST
     name: Name
     qualities: Qualities = ()
     secret_qualities: Qualities = ()
@@ -112,7 +116,7 @@ class MakeCharacter(CastMove, tag="character"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         fields = _NAME, replace(_QUALITIES, value=["", "", ""]), *_SECRETS
-        yield cls.placed("Make a character", COURT.must_choose(state, seat), seat, *fields)
+        yield cls.placed("Make a character", CAST.must_choose(state, seat), seat, *fields)
 
     def events(self, state: State, seat: Seat) -> Events:
         sheet = Sheet(self.name, self.qualities, **_secrets_of(self))
@@ -120,7 +124,7 @@ class MakeCharacter(CastMove, tag="character"):
 
 
 class MakeNpc(CastMove, tag="npc"):
-    cast, gm_only = COURT, True
+    cast, gm_only = CAST, True
     name: Name
     profession: Phrase = ""
     distinction: Phrase = ""
@@ -147,7 +151,7 @@ class MakeNpc(CastMove, tag="npc"):
 class EditSheet(Editing, tag="edit", kw_only=True):
     """Change a sheet. What is left out stays."""
 
-    cast = COURT
+    cast = CAST
     rename: Name | None = None
     qualities: Qualities | None = None
     profession: Phrase | None = None
@@ -176,7 +180,8 @@ def _secrets_of(move: MakeCharacter | MakeNpc) -> dict[str, Any]:
 
 
 def _as_npc(sheet: Sheet, most: int) -> Sheet:
-    if (has := len(sheet.all_qualities()) + len(sheet.as_character().secret_qualities)) > most:
+    has = len(sheet.all_qualities()) + len(sheet.as_character().secret_qualities)
+    if has > most:
         limit = count(most, "Quality", "Qualities")
         detail = f"An NPC has at most {limit} at this table, and {sheet.name} has {has}."
         raise Refusal("too_many_qualities", detail)

@@ -28,20 +28,20 @@ from stakes.rules import (
 
 
 class Settled(OfferEvent, tag="settled/1"):
-    """The proposer pays if it was accepted, and the answerer if it was rejected."""
+    """An offer's settlement. The proposer pays if it was accepted, and the answerer if rejected."""
 
     outcome: Settlement
     paid: int = 0
     qualities: tuple[str, ...] = ()
-    """Those that helped whoever paid."""
+    """The Qualities that helped whoever paid."""
     spends: bool = False
     stops: bool = False
     forced: bool = False
-    """The answerer could not have paid."""
+    """Whether the answerer could not have paid."""
     contested: bool = False
-    """Another challenge to the action is still open."""
+    """Whether another challenge to the action is still open."""
     prevails: bool = False
-    """It is withdrawn, and the action has beaten every other challenge."""
+    """Whether it is withdrawn and the action has beaten every other challenge."""
 
     def apply(self, state: State) -> State:
         offer, paid = self.offer, self.paid
@@ -101,7 +101,7 @@ class Lapsed(OfferEvent, tag="lapsed/1"):
     is_incidental = True
     why: Literal["stopped", "cancelled", "session", "recast"]
     prevails: bool = False
-    """The action has beaten every other challenge."""
+    """Whether the action has beaten every other challenge."""
 
     def apply(self, state: State) -> State:
         offers = without(state.offers, self.offer.id)
@@ -127,7 +127,7 @@ def _unanswered(text: str, offer: Offer, prevails: bool) -> Line:
 
 
 def _prevails_without(state: State, offer: Offer) -> bool:
-    """Whether this is the last offer on an action that has beaten another."""
+    """Return whether this is the last offer on an action that has beaten another."""
     action = state.actions.get(offer.action or 0)
     still_open = [other for other in state.offers.values() if other.action == offer.action]
     return action is not None and len(action.challengers) > 1 and len(still_open) == 1
@@ -139,20 +139,22 @@ class AboutOffer(Move[State]):
 
     @classmethod
     def hindrance(cls, state: State, seat: Seat, offer: Offer) -> Refusal | None:
-        """Why this seat cannot make this move about this offer, if it cannot."""
+        """Return why this seat cannot make this move about this offer, if it cannot."""
         return None
 
     @classmethod
     def open_to(cls, state: State, seat: Seat) -> list[Offer]:
-        return [each for each in state.offers.values() if not cls.hindrance(state, seat, each)]
+        return [offer for offer in state.offers.values() if not cls.hindrance(state, seat, offer)]
 
     @classmethod
-    def asking(cls, offer: Offer, label: str, about: str, **more: Any) -> Prompt:
-        prompt = cls.ask(label, "now", about=about, quote=offer.text, thread=offer.thread, **more)
+    def question(cls, offer: Offer, label: str, about: str, **settings: Any) -> Prompt:
+        prompt = cls.ask(
+            label, "now", about=about, quote=offer.text, thread=offer.thread, **settings
+        )
         return prompt.giving(offer=offer.id)
 
-    def meant(self, state: State, seat: Seat) -> Offer:
-        """The offer named, or else the only one that this move fits."""
+    def intended_offer(self, state: State, seat: Seat) -> Offer:
+        """Return the offer named, or else the only one that this move fits."""
         if self.offer is not None or len(state.offers) == 1:
             offer = state.offers.get(next(iter(state.offers)) if self.offer is None else self.offer)
             if offer is None:
@@ -160,12 +162,12 @@ class AboutOffer(Move[State]):
             if refusal := self.hindrance(state, seat, offer):
                 raise refusal
             return offer
-        if not (fitting := self.open_to(state, seat)):
+        if not (offers := self.open_to(state, seat)):
             raise Refusal("no_offer", f"There is no offer for you to {self.verb}.")
-        if len(fitting) > 1:
-            numbers = listed((str(offer.id) for offer in fitting), "or")
+        if len(offers) > 1:
+            numbers = listed((str(offer.id) for offer in offers), "or")
             raise Refusal("ambiguous", f"Say which offer you {self.verb}: {numbers}.")
-        return fitting[0]
+        return offers[0]
 
 
 class Withdraw(AboutOffer, tag="withdraw"):
@@ -187,7 +189,7 @@ class Withdraw(AboutOffer, tag="withdraw"):
             yield cls.ask("Withdraw", "thread", given={"offer": offer.id}, thread=offer.thread)
 
     def events(self, state: State, seat: Seat) -> Events:
-        offer = self.meant(state, seat)
+        offer = self.intended_offer(state, seat)
         return [Settled(offer, "withdrawn", prevails=_prevails_without(state, offer))]
 
 
@@ -204,7 +206,7 @@ class Cancel(AboutOffer, tag="cancel"):
             yield cls.ask(label, "thread", given={"offer": offer.id}, thread=offer.thread)
 
     def events(self, state: State, seat: Seat) -> Events:
-        offer = self.meant(state, seat)
+        offer = self.intended_offer(state, seat)
         return [Lapsed(offer, "cancelled", _prevails_without(state, offer))]
 
 

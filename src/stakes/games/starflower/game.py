@@ -12,7 +12,7 @@ from stakes.games.starflower.bots import at_the_table, studies
 from stakes.games.starflower.bots.lesson import LESSON
 from stakes.games.starflower.bots.playtest import StarflowerPlaytest
 from stakes.games.starflower.bots.standing import Answers
-from stakes.games.starflower.cast import COURT
+from stakes.games.starflower.cast import CAST
 from stakes.games.starflower.closing import Lapsed, PursesReset
 from stakes.games.starflower.state import Offer, State
 from stakes.rules import (
@@ -42,7 +42,7 @@ class Starflower(Game[State]):
         "To stop someone, name a price: they either take it or pay it."
     )
     modules = (actions, offers, answers, qualities, closing, setup, cast, studies)
-    kits = (COURT, PurseKit())
+    kits = (CAST, PurseKit())
     standing = Answers
     playtest = StarflowerPlaytest
     lesson = LESSON
@@ -81,7 +81,7 @@ class Starflower(Game[State]):
         return bool(state.offers)
 
     def bot(self, state: State, seat: Seat, random: Random) -> Move[State] | None:
-        return at_the_table.move(state, seat, random)
+        return at_the_table.next_move(state, seat, random)
 
     def view(self, state: State) -> dict[str, Any]:
         return {
@@ -89,24 +89,26 @@ class Starflower(Game[State]):
             "held": {seat.name: state.held(seat.id) for seat in state.seats.values()},
             "characters": {
                 name: {
-                    "seat": state.seats[each.seat].name,
-                    "npc": each.npc,
-                    "qualities": each.qualities,
-                    "spent": each.spent,
-                    "origins": {it.quality: it.source for it in each.sheet.origins},
-                    "off_stage": each.off_stage,
-                    "portrait": each.portrait_id,
-                    **each.whole_sheet.secrets,
+                    "seat": state.seats[character.seat].name,
+                    "npc": character.npc,
+                    "qualities": character.qualities,
+                    "spent": character.spent,
+                    "origins": {
+                        origin.quality: origin.source for origin in character.sheet.origins
+                    },
+                    "off_stage": character.off_stage,
+                    "portrait": character.portrait_id,
+                    **character.whole_sheet.secrets,
                 }
-                for name, each in state.characters.items()
+                for name, character in state.characters.items()
             },
             "hidden": {
-                name: {"qualities": s.all_qualities(), **s.secrets}
-                for name, s in state.hidden.items()
+                name: {"qualities": sheet.all_qualities(), **sheet.secrets}
+                for name, sheet in state.hidden.items()
             },
             "actions": [
-                {"id": each.id, "character": each.character, "text": each.text}
-                for each in state.actions.values()
+                {"id": action.id, "character": action.character, "text": action.text}
+                for action in state.actions.values()
             ],
             "offers": [_offer(state, offer) for offer in state.offers.values()],
             "last": state.last,
@@ -119,7 +121,9 @@ class Starflower(Game[State]):
 
     def cards(self, state: State, seat: Seat) -> Iterator[Card]:
         yield from super().cards(state, seat)
-        if rows := tuple((setup.QUESTIONS[n], answer) for n, answer in state.realm.items()):
+        if rows := tuple(
+            (setup.QUESTIONS[number], answer) for number, answer in state.realm.items()
+        ):
             yield Card("The realm", sections=(Section("", rows, "prose"),))
 
 

@@ -85,7 +85,8 @@ class Rules(HouseRules):
         return self.gm_points if gm and self.gm_points is not None else self.starting_points
 
     def payment(self, strength: int, qualities: int) -> int:
-        """
+        """Return what is paid for an offer of this strength, when so many Qualities help.
+
         >>> Rules().payment(strength=5, qualities=2)
         3
         """
@@ -94,7 +95,7 @@ class Rules(HouseRules):
         return discounted if discounted > least else least
 
     def received(self, price: int, purse: int) -> int:
-        """What of a price is paid into this purse.
+        """Return how much of a price is paid into this purse.
 
         >>> Rules(purse_cap=9).received(3, purse=7)
         2
@@ -102,7 +103,7 @@ class Rules(HouseRules):
         return price if self.purse_cap is None else max(0, min(price, self.purse_cap - purse))
 
     def ceiling(self, free: int, qualities: int) -> int:
-        """The greatest strength whose payment is within `free` points."""
+        """Return the greatest strength whose payment is within `free` points."""
         return free + self.discount * qualities if free >= self.min_payment else free
 
     def countable(self, qualities: int) -> int:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from stakes.games.starflower.actions import MINE, Acted, has_let_it_pass, headline
+from stakes.games.starflower.actions import OWN_CHARACTERS, Acted, has_let_it_pass, headline
 from stakes.games.starflower.qualities import (
-    coming_out,
     helped_by,
-    helping,
     helping_field,
-    nameable,
+    helping_qualities,
+    nameable_qualities,
+    reveal_secrets,
 )
 from stakes.games.starflower.sheet import Qualities
 from stakes.games.starflower.state import Action, Character, Kind, Offer, State
@@ -45,17 +45,19 @@ from stakes.rules.cast import ANYONE, character_field, entrances
 Strength = Annotated[int, Meta(ge=0), about("Strength", kind="slider", most=0)]
 _USUAL_STRENGTH = 2
 _WITH_BUTTONS = 12
-"""The latest actions have a button on their cards. The main form lists them all."""
+"""How many of the latest actions have a button on their cards. The main form lists them all."""
 _ALOUD = ("What was just said aloud.",)
 
 
-def _own(state: State, seat: Seat, it: Character) -> Refusal | None:
-    if it.seat == seat.id:
-        return Refusal("own_character", f"You play {it.name}, so you cannot stand against them.")
+def _is_own(state: State, seat: Seat, character: Character) -> Refusal | None:
+    if character.seat == seat.id:
+        return Refusal(
+            "own_character", f"You play {character.name}, so you cannot stand against them."
+        )
     return None
 
 
-RIVALS: Candidates[State, Character] = ANYONE.unless(_own)
+RIVALS: Candidates[State, Character] = ANYONE.unless(_is_own)
 
 
 class OfferEvent(Event[State]):
@@ -99,8 +101,8 @@ class Bid(Move[State]):
     qualities: Qualities = ()
 
     @classmethod
-    def bidding(cls, state: State, seat: Seat, label: str) -> Prompt:
-        """A prompt with the fields that every bid has."""
+    def bid_prompt(cls, state: State, seat: Seat, label: str) -> Prompt:
+        """Return a prompt with the fields that every bid has."""
         whose, helpers, best = _bidders(state, seat)
         strength, blocked = _slider(cls.field("strength"), state, seat, best)
         return cls.ask(label, "play", whose, strength, helpers, blocked=blocked, previewed=True)
@@ -108,7 +110,7 @@ class Bid(Move[State]):
     def offer(
         self, state: State, kind: Kind, mine: Character, theirs: Character, action: Action
     ) -> OfferMade:
-        named = helping(state, mine, self.qualities)
+        named = helping_qualities(state, mine, self.qualities)
         price = _price(state, mine.seat, self.strength, len(named), kind)
         parties = mine.seat, theirs.seat, mine.name, theirs.name
         number, text = state.offers_made + 1, action.text
@@ -116,12 +118,16 @@ class Bid(Move[State]):
             Offer(number, kind, *parties, text, self.strength, price, named, action.id)
         )
 
-    def futures(self, state: State, seat: Seat, if_accepted: str, if_rejected: str) -> Preview:
-        named = len(helping(state, MINE.named(state, seat, self.character), self.qualities))
-        price, most = (
-            state.rules.payment(self.strength, named),
-            state.paid_to(seat.id, self.strength),
+    def preview_answers(
+        self, state: State, seat: Seat, if_accepted: str, if_rejected: str
+    ) -> Preview:
+        named = len(
+            helping_qualities(
+                state, OWN_CHARACTERS.named(state, seat, self.character), self.qualities
+            )
         )
+        price = state.rules.payment(self.strength, named)
+        most = state.paid_to(seat.id, self.strength)
         lines = (
             f"If they accept, {if_accepted} and you pay {price}.",
             f"If they reject, {if_rejected} and they pay you up to {most}.",
@@ -146,17 +152,21 @@ class Challenge(Bid, tag="challenge"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        bid = cls.bidding(state, seat, "Challenge")
-        actions = [each for each in state.actions.values() if not closed_to(state, seat, each)]
+        bid = cls.bid_prompt(state, seat, "Challenge")
+        actions = [
+            action for action in state.actions.values() if not why_closed(state, seat, action)
+        ]
         aim = _what_to_stop(_targets(state, seat), actions)
         yield replace(bid, fields=(*aim, cls.field("text"), *bid.fields), lead="against")
-        for it in actions[-_WITH_BUTTONS:]:
-            about, thread = headline(it, state.seats), f"action-{it.id}"
-            on_its_card = replace(bid, place="thread", about=about, quote=it.text, thread=thread)
-            yield on_its_card.giving(action=it.id)
+        for action in actions[-_WITH_BUTTONS:]:
+            about, thread = headline(action, state.seats), f"action-{action.id}"
+            on_its_card = replace(
+                bid, place="thread", about=about, quote=action.text, thread=thread
+            )
+            yield on_its_card.giving(action=action.id)
 
     def events(self, state: State, seat: Seat) -> Events:
-        challenger = MINE.named(state, seat, self.character)
+        challenger = OWN_CHARACTERS.named(state, seat, self.character)
         events = entrances(state, challenger)
         if self.action is None and self.against and self.text:
             actor = RIVALS.named(state, seat, self.against)
@@ -173,10 +183,10 @@ class Challenge(Bid, tag="challenge"):
                 "or who it is “against” and the “text” of what they do."
             )
         made = self.offer(state, "challenge", challenger, actor, action)
-        return [*events, *coming_out(challenger, made.offer.qualities), made]
+        return [*events, *reveal_secrets(challenger, made.offer.qualities), made]
 
     def preview(self, state: State, seat: Seat) -> Preview:
-        return self.futures(state, seat, "it is stopped", "it happens")
+        return self.preview_answers(state, seat, "it is stopped", "it happens")
 
 
 class Insist(Bid, tag="insist", kw_only=True):
@@ -193,20 +203,20 @@ class Insist(Bid, tag="insist", kw_only=True):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        bid = cls.bidding(state, seat, "Insist")
+        bid = cls.bid_prompt(state, seat, "Insist")
         against = character_field("against", "Against", _rivals(state, seat), preset=False)
         yield replace(bid, fields=(against, cls.field("text"), *bid.fields))
 
     def events(self, state: State, seat: Seat) -> Events:
-        actor = MINE.named(state, seat, self.character)
+        actor = OWN_CHARACTERS.named(state, seat, self.character)
         opponent = RIVALS.named(state, seat, self.against)
         action = Action(state.actions_made + 1, actor.name, self.text)
         made = self.offer(state, "insist", actor, opponent, action)
-        secrets = coming_out(actor, made.offer.qualities)
+        secrets = reveal_secrets(actor, made.offer.qualities)
         return [*entrances(state, actor, opponent), *secrets, Acted(action, seat.id), made]
 
     def preview(self, state: State, seat: Seat) -> Preview:
-        return self.futures(state, seat, "it happens", "it is stopped")
+        return self.preview_answers(state, seat, "it happens", "it is stopped")
 
 
 class Compel(Move[State], tag="compel"):
@@ -244,57 +254,66 @@ class Compel(Move[State], tag="compel"):
 
 
 def _rivals(state: State, seat: Seat) -> list[Character]:
-    """Players' characters come first: they are the likelier ones."""
-    return sorted(RIVALS.all(state, seat), key=lambda each: each.npc)
+    """Return the seat's rivals, with players' characters first since they are the likelier."""
+    return sorted(RIVALS.all(state, seat), key=lambda rival: rival.npc)
 
 
 @remembered
 def _bidders(state: State, seat: Seat) -> tuple[Field, Field, int]:
-    """The fields for a seat's character and Qualities, and the most Qualities that could help."""
-    mine = MINE.all(state, seat)
-    best = state.rules.countable(max((len(nameable(state, each)) for each in mine), default=0))
+    """Return the fields for a seat's character and Qualities, and the most that could help."""
+    mine = OWN_CHARACTERS.all(state, seat)
+    best = state.rules.countable(
+        max((len(nameable_qualities(state, character)) for character in mine), default=0)
+    )
     return character_field("character", "Your character", mine), helping_field(state, mine), best
 
 
 @remembered
 def _compellable(state: State, seat: Seat) -> tuple[Field, Field]:
-    rivals = [each for each in _rivals(state, seat) if each.qualities]
-    among = (Option(q, q, when={"against": (it.name,)}) for it in rivals for q in it.qualities)
+    rivals = [rival for rival in _rivals(state, seat) if rival.qualities]
+    options = (
+        Option(quality, quality, when={"against": (rival.name,)})
+        for rival in rivals
+        for quality in rival.qualities
+    )
     whom = character_field("against", "Whom?", rivals, preset=False)
-    return whom, choice("quality", "Because of which Quality?", among)
+    return whom, choice("quality", "Because of which Quality?", options)
 
 
 @remembered
 def _targets(state: State, seat: Seat) -> dict[str, Option]:
     options = character_field("against", "Against", _rivals(state, seat)).options
-    return {each.label: each for each in options}
+    return {option.label: option for option in options}
 
 
 def _what_to_stop(rivals: dict[str, Option], actions: list[Action]) -> tuple[Field, ...]:
-    """Those who have posted an action come first, the latest leading. Choosing one chooses it."""
-    posted = {each.character: each.id for each in actions if not each.told_by}
+    """Return the fields for whom to challenge and which action.
+
+    Rivals who have posted an action come first, the latest leading, and choosing one chooses it.
+    """
+    posted = {action.character: action.id for action in actions if not action.told_by}
     acting = {name: Option(name, name, sets={"action": posted[name]}) for name in reversed(posted)}
-    among = (
-        Option(each.id, quoted(each.text, 200), when={"against": (each.character,)})
-        for each in actions
+    action_options = (
+        Option(action.id, quoted(action.text, 200), when={"against": (action.character,)})
+        for action in actions
     )
     alone = posted.get(next(iter(rivals))) if len(rivals) == 1 else None
     hint = "Untick it to stop something that was said aloud."
+    # The first `acting` sets the order, and the second wins over the plain options.
+    options = tuple((acting | rivals | acting).values())
     return (
-        Field(
-            "against", "Against", "choice", True, options=tuple((acting | rivals | acting).values())
-        ),
-        choice("action", "Stop this", among, required=False, value=alone, hint=hint),
+        Field("against", "Against", "choice", True, options=options),
+        choice("action", "Stop this", action_options, required=False, value=alone, hint=hint),
     )
 
 
-def closed_to(state: State, seat: Seat, action: Action) -> Refusal | None:
+def why_closed(state: State, seat: Seat, action: Action) -> Refusal | None:
     if seat.id in action.challengers:
         return Refusal("challenged_already", "You have already stood against that action.")
     if (most := state.rules.challenges_per_action) and len(action.challengers) >= most:
         detail = f"At this table an action can get at most {count(most, 'challenge')}."
         return Refusal("challenged_enough", detail)
-    if refusal := _own(state, seat, state.characters[action.character]):
+    if refusal := _is_own(state, seat, state.characters[action.character]):
         return refusal
     if has_let_it_pass(state, seat.id, action):
         detail = f"You and {action.character} have both acted since, so for you that action stands."
@@ -309,13 +328,13 @@ def _open_action(state: State, seat: Seat, number: int) -> Action:
         raise Refusal("action_closed", detail)
     if action is None:
         raise Refusal("no_action", f"There is no action {number}.")
-    if refusal := closed_to(state, seat, action):
+    if refusal := why_closed(state, seat, action):
         raise refusal
     return action
 
 
 def _slider(strength: Field, state: State, seat: Seat, qualities: int) -> tuple[Field, str]:
-    """The field with its bounds, and the reason if no strength is within reach."""
+    """Return the field with its bounds, and the reason if no strength is within reach."""
     least, free = state.rules.min_strength, state.free(seat.id)
     most = state.rules.ceiling(free, qualities)
     blocked = f"The least strength is {least}, and you have {count(free, 'free point')}."

@@ -30,12 +30,16 @@ class CameOut(Event[State], tag="came_out/1"):
         return quoted(self.quality)
 
     def apply(self, state: State) -> State:
-        it = state.characters[self.character]
-        sheet = replace(it.sheet, qualities=(*it.sheet.qualities, self.quality))
-        if it.secret_sheet:
-            left = tuple(each for each in it.secret_qualities if each != self.quality)
-            it = replace(it, secret_sheet=replace(it.secret_sheet, secret_qualities=left))
-        return state.including(it.with_sheet(sheet.as_npc() if it.npc else sheet))
+        character = state.characters[self.character]
+        sheet = replace(character.sheet, qualities=(*character.sheet.qualities, self.quality))
+        if character.secret_sheet:
+            left = tuple(
+                quality for quality in character.secret_qualities if quality != self.quality
+            )
+            character = replace(
+                character, secret_sheet=replace(character.secret_sheet, secret_qualities=left)
+            )
+        return state.including(character.with_sheet(sheet.as_npc() if character.npc else sheet))
 
     def tell(self, seats: Seats) -> Line:
         return Line(
@@ -43,47 +47,53 @@ class CameOut(Event[State], tag="came_out/1"):
         )
 
 
-def coming_out(character: Character, named: tuple[str, ...]) -> list[CameOut]:
-    return [CameOut(character.name, each) for each in character.secret_qualities if each in named]
+def reveal_secrets(character: Character, named: tuple[str, ...]) -> list[CameOut]:
+    return [
+        CameOut(character.name, quality)
+        for quality in character.secret_qualities
+        if quality in named
+    ]
 
 
-def nameable(state: State, character: Character) -> tuple[str, ...]:
+def nameable_qualities(state: State, character: Character) -> tuple[str, ...]:
     return state.usable(character) + character.secret_qualities
 
 
-def helping(state: State, character: Character, named: tuple[str, ...]) -> tuple[str, ...]:
-    """The Qualities named, as the sheet writes them and each once, if all may be used."""
+def helping_qualities(
+    state: State, character: Character, named: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Return the named Qualities once each, as the sheet writes them, or refuse any not usable."""
     if not named:
         return ()
-    found: list[str] = []
+    qualities: list[str] = []
     for quality in named:
         if quality not in character.qualities:
             has = character.qualities + character.secret_qualities
             quality = find(quality, has, f"one of {character.name}’s Qualities")
-        if quality not in found:
-            found.append(quality)
+        if quality not in qualities:
+            qualities.append(quality)
     for quality, reason in state.unusable(character).items():
-        if quality in found:
+        if quality in qualities:
             raise Refusal("quality_used", f"{quoted(quality)} is {reason}.")
-    if (most := state.rules.countable(len(found))) < len(found):
+    if (most := state.rules.countable(len(qualities))) < len(qualities):
         detail = f"At this table you can name at most {count(most, 'Quality', 'Qualities')}."
         raise Refusal("too_many_qualities", detail)
-    return tuple(found)
+    return tuple(qualities)
 
 
 def helping_field(state: State, characters: Sequence[Character]) -> Field:
-    """With several characters, each Quality is offered only while its own is chosen."""
-    among = (
+    """Return the field for Qualities that help. Each shows only while its character is chosen."""
+    options = (
         Option(
             quality,
             quality,
-            "secret" if quality in it.secret_qualities else "",
-            {"character": (it.name,)} if len(characters) > 1 else {},
+            "secret" if quality in character.secret_qualities else "",
+            {"character": (character.name,)} if len(characters) > 1 else {},
         )
-        for it in characters
-        for quality in nameable(state, it)
+        for character in characters
+        for quality in nameable_qualities(state, character)
     )
-    return choices("qualities", "Qualities that help", among, most=state.rules.quality_cap)
+    return choices("qualities", "Qualities that help", options, most=state.rules.quality_cap)
 
 
 def helped_by(qualities: tuple[str, ...]) -> tuple[tuple[str, str], ...]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated
 
-from stakes.games.starflower.actions import MINE
-from stakes.games.starflower.cast import CLAIMANTS, COURT
+from stakes.games.starflower.actions import OWN_CHARACTERS
+from stakes.games.starflower.cast import CAST, CLAIMANTS
 from stakes.games.starflower.offers import RIVALS
 from stakes.games.starflower.sheet import MOST_QUALITIES, Origin, Sheet
 from stakes.games.starflower.state import Character, Phase, State
@@ -45,7 +45,9 @@ class SetupMoved(Event[State], tag="setup_moved/1"):
 
     def apply(self, state: State) -> State:
         early = (
-            name for name, it in state.characters.items() if self.step == "claims" and not it.npc
+            name
+            for name, character in state.characters.items()
+            if self.step == "claims" and not character.npc
         )
         return replace(state, setup=self.step, dividers=frozenset(), unclaimed=frozenset(early))
 
@@ -92,7 +94,8 @@ class Realm(Move[State], tag="realm"):
         yield cls.ask("Write it down", "now", answer, about=_heading(state)).giving(question=number)
 
     def events(self, state: State, seat: Seat) -> Events:
-        if self.question not in (None, number := _next_question(state)):
+        number = _next_question(state)
+        if self.question not in (None, number):
             raise Refusal("answered", "Someone has just answered that question.")
         described = RealmDescribed(number, QUESTIONS[number], self.answer, seat.id)
         return [described, SetupMoved("claims")] if number == len(QUESTIONS) else [described]
@@ -116,7 +119,7 @@ class Claimed(Event[State], tag="claimed/1"):
 class Claim(CastMove, tag="claim"):
     """Say why some think a character fit for the throne, and others do not. It may be a new one."""
 
-    cast = COURT
+    cast = CAST
     name: Annotated[Name, about("Your character’s name")]
     fit: Annotated[Name, about("Some think them fit for the throne. Why?")]
     unfit: Annotated[
@@ -132,7 +135,8 @@ class Claim(CastMove, tag="claim"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         fields: list[Field | str] = ["name", "fit", "unfit"]
-        given = {"name": early[0]} if (early := _unclaimed(state, seat)) else {}
+        early = _unclaimed(state, seat)
+        given = {"name": early[0]} if early else {}
         if given:
             label = f"Some think {given['name']} fit for the throne. Why?"
             fields[:2] = [cls.field("fit", label=label)]
@@ -144,18 +148,18 @@ class Claim(CastMove, tag="claim"):
     def events(self, state: State, seat: Seat) -> Events:
         claims = Origin(self.fit, "fit"), Origin(self.unfit, "unfit")
         if not (early := _unclaimed(state, seat)):
-            return self.enter(state, seat, [Sheet(self.name).gaining(*claims)], npc=False)
+            return self.enter(state, seat, [Sheet(self.name).with_qualities(*claims)], npc=False)
         mine = state.characters[
             find(self.name, early, "a character of yours that has yet to claim")
         ]
-        return [Claimed(_gaining(mine, *claims), self.fit, self.unfit)]
+        return [Claimed(_with_qualities(mine, *claims), self.fit, self.unfit)]
 
 
 class Divided(Event[State], tag="divided/1"):
     audience = EVERYONE
     sheet: Sheet
     other: str
-    """Empty for the one divider that sets it against all."""
+    """The rival, or nothing for the one divider that sets the character against all."""
     quality: str
 
     def apply(self, state: State) -> State:
@@ -179,7 +183,9 @@ class Divider(Move[State], tag="divider"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for mine, other in () if _unclaimed(state, seat) else islice(_undivided(state, seat), 1):
+        for mine, other in (
+            () if _unclaimed(state, seat) else islice(_missing_dividers(state, seat), 1)
+        ):
             asked = f"How does {mine.name} differ from {other}?"
             quality = cls.field(
                 "quality", label=asked if other else f"What does {mine.name} alone have?"
@@ -188,19 +194,19 @@ class Divider(Move[State], tag="divider"):
             yield prompt.giving(character=mine.name, other=other or None)
 
     def events(self, state: State, seat: Seat) -> Events:
-        mine = MINE.named(state, seat, self.character)
+        mine = OWN_CHARACTERS.named(state, seat, self.character)
         other = RIVALS.named(state, seat, self.other).name if self.other else ""
-        if (mine, other) not in _undivided(state, seat):
+        if (mine, other) not in _missing_dividers(state, seat):
             detail = f"The guide is not asking how {mine.name} differs from {other or 'all'}."
             raise Refusal("answered", detail)
         divider = Origin(self.quality, f"unlike {other or 'any rival'}"[:200])
-        return [Divided(_gaining(mine, divider), other, self.quality)]
+        return [Divided(_with_qualities(mine, divider), other, self.quality)]
 
 
 class Setup(CastMove, tag="setup"):
     """The GM starts the guided setup, moves it on, or ends it. It comes last, as do its buttons."""
 
-    cast, gm_only = COURT, True
+    cast, gm_only = CAST, True
     step: Phase = "realm"
 
     @classmethod
@@ -210,30 +216,32 @@ class Setup(CastMove, tag="setup"):
                 label = "End the guide" if step == "done" else "Skip to characters"
                 prompt = cls.ask(label, "now", about=_heading(state))
             elif state.setup == "claims":
-                prompt = cls.ask("Begin play", "now", about=_heading(state), note=_pending(state))
+                prompt = cls.ask(
+                    "Begin play", "now", about=_heading(state), note=_still_writing(state)
+                )
             else:
                 note = "Build the realm and its claimants together."
-                prompt = cls.placed("Guided setup", not COURT.has_begun(state), seat, note=note)
+                prompt = cls.placed("Guided setup", not CAST.has_begun(state), seat, note=note)
             yield prompt.giving(step=step)
 
     def events(self, state: State, seat: Seat) -> Events:
         if self.step not in _next_steps(state):
             raise Refusal("wrong_step", f"The guided setup cannot go to “{self.step}” from here.")
-        if self.step != "done" or MINE.all(state, seat):
+        if self.step != "done" or OWN_CHARACTERS.all(state, seat):
             return [SetupMoved(self.step)]
         # The GM can neither act nor challenge without a character.
-        spare = [it for it in COURT.starting_npcs(state) if not match(it.name, state.characters)]
+        spare = [npc for npc in CAST.starting_npcs(state) if not match(npc.name, state.characters)]
         return [SetupMoved(self.step), *self.enter(state, seat, spare[:1], npc=True)]
 
 
-def _gaining(character: Character, *qualities: Origin) -> Sheet:
+def _with_qualities(character: Character, *qualities: Origin) -> Sheet:
     if len(character.qualities) + len(qualities) > MOST_QUALITIES:
         raise TooLarge(f"A character has at most {MOST_QUALITIES} Qualities.")
-    return character.sheet.gaining(*qualities)
+    return character.sheet.with_qualities(*qualities)
 
 
 def _unclaimed(state: State, seat: Seat) -> list[str]:
-    return [each.name for each in state.claimants(seat) if each.name in state.unclaimed]
+    return [claimant.name for claimant in state.claimants(seat) if claimant.name in state.unclaimed]
 
 
 def _next_steps(state: State) -> tuple[Phase, ...]:
@@ -246,8 +254,12 @@ def _next_question(state: State) -> int:
     return len(state.realm) + 1
 
 
-def _undivided(state: State, seat: Seat) -> Iterator[tuple[Character, str]]:
-    rivals = [name for name, it in state.characters.items() if it.seat != seat.id and not it.npc]
+def _missing_dividers(state: State, seat: Seat) -> Iterator[tuple[Character, str]]:
+    rivals = [
+        name
+        for name, character in state.characters.items()
+        if character.seat != seat.id and not character.npc
+    ]
     others = [""] if state.rules.dividers == "one" else rivals
     pairs = ((mine, other) for mine in state.claimants(seat) for other in others)
     return ((mine, other) for mine, other in pairs if (mine.name, other) not in state.dividers)
@@ -258,12 +270,14 @@ def _heading(state: State) -> str:
     return realm if state.setup == "realm" else CLAIMANTS
 
 
-def _pending(state: State) -> str:
+def _still_writing(state: State) -> str:
     players = (seat for seat in state.present if not seat.is_gm)
     busy = [
         seat.name
         for seat in players
-        if not state.claimants(seat) or _unclaimed(state, seat) or any(_undivided(state, seat))
+        if not state.claimants(seat)
+        or _unclaimed(state, seat)
+        or any(_missing_dividers(state, seat))
     ]
     return f"Still writing: {', '.join(busy)}" if busy else "Everyone has answered."
 

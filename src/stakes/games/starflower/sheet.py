@@ -15,7 +15,7 @@ _HINT = "Short phrases, such as “Expert swordsman”. Flaws earn points when o
 class Origin(Data):
     quality: Name
     source: Name
-    """Such as "fit", "unfit" or "unlike Wren"."""
+    """Where the Quality came from, such as "fit", "unfit" or "unlike Wren"."""
 
 
 class Sheet(cast.Sheet):
@@ -42,27 +42,29 @@ class Sheet(cast.Sheet):
         return distinct(filter(None, written))
 
     def as_character(self) -> "Sheet":
-        return self._holding(self.all_qualities(), ())
+        return self._with_public(self.all_qualities(), ())
 
     def as_npc(self, most: int = len(NPC_PLACES)) -> "Sheet":
-        """Its first Qualities in an NPC's three places."""
+        """Return the sheet with its first Qualities in an NPC's three places."""
         if not self.qualities and len(self.all_qualities()) <= most:
-            return self._holding((), (self.profession, self.distinction, self.other))
-        return self._holding((), self.all_qualities()[:most])
+            return self._with_public((), (self.profession, self.distinction, self.other))
+        return self._with_public((), self.all_qualities()[:most])
 
-    def gaining(self, *origins: Origin) -> "Sheet":
-        qualities = (*self.qualities, *(each.quality for each in origins))
+    def with_qualities(self, *origins: Origin) -> "Sheet":
+        qualities = (*self.qualities, *(origin.quality for origin in origins))
         return replace(self, qualities=qualities, origins=(*self.origins, *origins)).as_character()
 
-    def _holding(self, qualities: tuple[str, ...], places: tuple[str, ...]) -> "Sheet":
-        """Without the secrets that are now known, or the origins of what it no longer has."""
+    def _with_public(self, qualities: tuple[str, ...], places: tuple[str, ...]) -> "Sheet":
+        """Return the sheet with these public Qualities, less the secrets and origins gone stale."""
         public = (*qualities, *places)
-        origins = {match(each.quality, public): each.source for each in self.origins}
+        origins = {match(origin.quality, public): origin.source for origin in self.origins}
         return replace(
             self,
             qualities=qualities,
             **dict(zip(NPC_PLACES, (*places, "", "", ""), strict=False)),
-            secret_qualities=distinct(it for it in self.secret_qualities if not match(it, public)),
+            secret_qualities=distinct(
+                quality for quality in self.secret_qualities if not match(quality, public)
+            ),
             origins=tuple(
                 Origin(quality, source) for quality, source in origins.items() if quality
             ),
@@ -73,7 +75,10 @@ class Sheet(cast.Sheet):
 
     def changes_from(self, was: "Sheet") -> Facts:
         had, has = was.all_qualities(), self.all_qualities()
-        gains, losses = [q for q in has if q not in had], [q for q in had if q not in has]
+        gains, losses = (
+            [quality for quality in has if quality not in had],
+            [quality for quality in had if quality not in has],
+        )
         return _fact("Gains", gains) + _fact("Loses", losses)
 
 

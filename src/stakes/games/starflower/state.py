@@ -23,32 +23,32 @@ class Character(cast.Character[Sheet]):
 
     def with_sheet(self, sheet: Sheet) -> Self:
         qualities = sheet.all_qualities()
-        spent = tuple(each for each in qualities if match(each, self.spent))
+        spent = tuple(quality for quality in qualities if match(quality, self.spent))
         return replace(self, known=sheet, qualities=qualities, spent=spent)
 
 
 class Action(Data, omit_defaults=True):
-    """It stays in the state for as long as it could still be stopped."""
+    """Something that a character does. It stays in the state while it could still be stopped."""
 
     id: int
     character: str
     text: str
     challengers: tuple[SeatId, ...] = ()
     contested: bool = False
-    """It has been challenged, even if that came to nothing."""
+    """Whether it has been challenged, even if that came to nothing."""
     past: bool = False
-    """Nobody is owed a chance to challenge it. It stands once its offers close."""
+    """Whether nobody is owed a chance to challenge it, so that it stands once its offers close."""
     told_by: SeatId | None = None
     """The challenger who described it, if it was said aloud and not posted."""
     followed: bool = False
-    """Its character has acted again."""
+    """Whether its character has acted again."""
     moved_on: tuple[SeatId, ...] = ()
     """The seats that have posted an action since."""
 
 
 class Ballot(Data):
     can_pay: bool
-    """If not, a compel that the group agrees with counts as accepted."""
+    """Whether the answerer can pay. If not, a compel that the group agrees with is accepted."""
     cast: dict[SeatId, bool] = {}
 
 
@@ -61,14 +61,14 @@ class Offer(Data):
     proposer: SeatId
     answerer: SeatId
     character: str | None
-    """The proposer's. A compel has none."""
+    """The proposer's character. A compel has none."""
     against: str
     text: str
     strength: int
     price: int
     """What the proposer pays if it is accepted."""
     qualities: tuple[str, ...] = ()
-    """Those that help the proposer, or the one that a compel points to."""
+    """The Qualities that help the proposer, or the one that a compel points to."""
     action: int | None = None
     vote: Ballot | None = None
 
@@ -108,13 +108,18 @@ class State(cast.CastState[Sheet, Character], Purses):
         def now(name: str) -> str:
             return new if name == old else name
 
-        actions = {n: replace(it, character=now(it.character)) for n, it in self.actions.items()}
-        dividers = frozenset((now(one), now(other)) for one, other in self.dividers)
+        actions = {
+            number: replace(action, character=now(action.character))
+            for number, action in self.actions.items()
+        }
+        dividers = frozenset((now(name), now(other)) for name, other in self.dividers)
         state = replace(super().renamed(old, new), unclaimed=frozenset(map(now, self.unclaimed)))
         return replace(state, actions=actions, dividers=dividers)
 
     def retired(self, name: str) -> Self:
-        actions = {n: action for n, action in self.actions.items() if action.character != name}
+        actions = {
+            number: action for number, action in self.actions.items() if action.character != name
+        }
         dividers = frozenset(pair for pair in self.dividers if name not in pair)
         state = replace(super().retired(name), unclaimed=self.unclaimed - {name})
         return replace(state, actions=actions, dividers=dividers)
@@ -123,7 +128,11 @@ class State(cast.CastState[Sheet, Character], Purses):
         return self.rules.purse_for(seat.is_gm)
 
     def claimants(self, seat: Seat) -> list[Character]:
-        return [each for each in self.characters.values() if each.seat == seat.id and not each.npc]
+        return [
+            character
+            for character in self.characters.values()
+            if character.seat == seat.id and not character.npc
+        ]
 
     def held(self, seat: SeatId) -> int:
         total = 0
@@ -138,7 +147,7 @@ class State(cast.CastState[Sheet, Character], Purses):
         return self.rules.received(price, self.purses[seat])
 
     def unusable(self, character: Character) -> dict[str, str]:
-        """The Qualities that cannot be named now, each with the reason."""
+        """Return the Qualities that cannot be named now, each with the reason."""
         if self.rules.quality_uses == "unlimited":
             return {}
         held = {
@@ -157,5 +166,5 @@ class State(cast.CastState[Sheet, Character], Purses):
     def is_contested(self, action: int) -> bool:
         return any(offer.action == action for offer in self.offers.values())
 
-    def involving(self, name: str) -> list[Offer]:
+    def offers_involving(self, name: str) -> list[Offer]:
         return [offer for offer in self.offers.values() if name in (offer.character, offer.against)]

@@ -8,9 +8,9 @@ from typing import Annotated
 from stakes.games.starflower.bots import scenes
 from stakes.games.starflower.bots.scenes import Bots
 from stakes.games.starflower.bots.solver import Model
-from stakes.games.starflower.bots.strategies import Calculating, Pact, Sharp
-from stakes.games.starflower.bots.styles import STYLES, Alliance, Fair, previewed
-from stakes.games.starflower.cast import COURT
+from stakes.games.starflower.bots.strategies import Pact, Sharp, Strong
+from stakes.games.starflower.bots.styles import STYLES, Alliance, Fair, with_capped_scenes
+from stakes.games.starflower.cast import CAST
 from stakes.games.starflower.closing import Settled
 from stakes.games.starflower.house_rules import Rules
 from stakes.games.starflower.sheet import MOST_QUALITIES, Sheet
@@ -32,7 +32,7 @@ from stakes.rules import (
 from stakes.rules.lab import percent
 from stakes.rules.purses import Contest, Contests, numbers
 
-_STYLES = STYLES | {"strong": Calculating}
+_STYLES = STYLES | {"strong": Strong}
 _BOTS = (
     "The players’ styles, with commas: fair, hoarder (bids low), bully (bids high), farmer (plays "
     "for points), saver (farms, then spends), disputer, random, strong, equilibrium (best only "
@@ -88,10 +88,10 @@ class StarflowerPlaytest(Contests[State, Fair], kw_only=True):
                 f"With {count(self.players, 'player')}, there cannot be more allies or rivals."
             )
         if "equilibrium" in self.mix():
-            previewed(_model(self, rules)).require_small()
+            with_capped_scenes(_model(self, rules)).require_small()
 
     def worth_trying(self, rules: Rules) -> bool:
-        """Among full purses nobody is ever paid."""
+        """Return whether the purse cap leaves room, since among full purses nobody is ever paid."""
         return rules.purse_cap is None or rules.purse_cap > rules.starting_points + 1
 
     def prepare(self, evening: Evening[State]) -> None:
@@ -99,12 +99,12 @@ class StarflowerPlaytest(Contests[State, Fair], kw_only=True):
         for seat in evening.seats:
             has = min(most, evening.public.rules.npc_qualities) if seat.is_gm else most
             qualities = tuple(f"Quality {n}" for n in range(1, has + 1))
-            evening.move(seat, COURT.move("import", sheets=(Sheet(seat.name, qualities),)))
+            evening.move(seat, CAST.move("import", sheets=(Sheet(seat.name, qualities),)))
 
     def bot(self, style: str, evening: Evening[State]) -> Fair:
-        given = _model(self, evening.public.rules), evening.bot_random
+        arguments = _model(self, evening.public.rules), evening.bot_random
         dials = self.strategy(style)
-        return Calculating(*given, dials) if isinstance(dials, Sharp) else _STYLES[style](*given)
+        return Strong(*arguments, dials) if isinstance(dials, Sharp) else _STYLES[style](*arguments)
 
     def seated(self, styles: Mapping[SeatId, str], evening: Evening[State]) -> dict[SeatId, Fair]:
         bots = super().seated(styles, evening)
@@ -122,18 +122,20 @@ class StarflowerPlaytest(Contests[State, Fair], kw_only=True):
 
     def settle(self, evening: Evening[State], contest: Contest, bots: Bots) -> bool:
         actor, opponent = contest.actor.seat, contest.opponent.seat
-        luck, more = evening.dice.random(), []
+        luck = evening.dice.random()
+        rivals = []
         if self.rivals > 1 or bots[actor.id].allies or bots[opponent.id].allies:
-            more = scenes.joining(evening, contest, bots, self.rivals, Random(luck))
+            rivals = scenes.further_challengers(evening, contest, bots, self.rivals, Random(luck))
             if self.compels:
-                scenes.pool(evening, contest, bots)
+                scenes.pool_points(evening, contest, bots)
         purse = evening.knowledge.public.purses[actor.id]
         if scenes.allied(bots, actor, opponent, "truce"):
-            stands, more = contest.actor.care >= contest.opponent.care, []
-        elif stands := scenes.goes_ahead(evening, contest, bots, more):
+            stands = contest.actor.care >= contest.opponent.care
+            rivals = []
+        elif stands := scenes.goes_ahead(evening, contest, bots, rivals):
             evening.tally["stood"] += 1
             evening.tally["toll"] += purse - evening.knowledge.public.purses[actor.id]
-        for rival in more:
+        for rival in rivals:
             evening.gains[rival.seat.id] += 0 if stands else rival.care
             evening.parts[rival.seat.id] += rival.care > 0
         if evening.extra_random.random() * 100 < self.compels:
@@ -216,7 +218,7 @@ class StarflowerPlaytest(Contests[State, Fair], kw_only=True):
                 counting = "One that is carried out gains and loses what each cares about it."
             yield (
                 f"In {self.compels}% of scenes the opponent may then compel the actor, and "
-                f"{scenes.APT}% of compels are reasonable. {counting}"
+                f"{scenes.REASONABLE_PERCENT}% of compels are reasonable. {counting}"
             )
 
 

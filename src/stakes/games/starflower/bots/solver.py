@@ -22,7 +22,7 @@ class Model(NamedTuple):
     rules: Rules
     scenes: int
     values: Sequence[int]
-    """In order. Each is as likely as any other."""
+    """What getting one's way may be worth, in order. Each is as likely as any other."""
     qualities: Sequence[int]
     leftover: float = 0
     """What a point is worth after the last scene."""
@@ -58,13 +58,13 @@ class Terms(NamedTuple):
 
 class Play(NamedTuple):
     accepting: list[int]
-    """For each of the situation's terms: how many of the values, from the lowest, accept."""
+    """How many of the values, from the lowest, accept each of the situation's terms."""
     bids: list[int | None]
-    """For each of the opponent's values: which terms it names, if any."""
+    """The terms that the opponent names at each of its values, if any."""
 
 
 class Tally(NamedTuple):
-    """Shares of one scene."""
+    """The chances of three things in one scene."""
 
     keener_wins: float
     forced: float
@@ -80,20 +80,24 @@ class Solver:
             for mine, theirs in product(drawn, repeat=2)
         }
         situations = (
-            Situation(p, *each) for p in range(model.points + 1) for each in self.likelihood
+            Situation(purse, *qualities)
+            for purse in range(model.points + 1)
+            for qualities in self.likelihood
         )
-        self.terms = {each: list(self._terms(each, model.points)) for each in situations}
+        self.terms = {
+            situation: list(self._terms(situation, model.points)) for situation in situations
+        }
         gained = range(-model.rules.starting_points, model.rules.starting_points + 1)
         self.worth = [[model.leftover * points + 0.0 for points in gained]]
-        """By scenes left and own purse: what a player expects to gain."""
+        """What a player expects to gain, by scenes left and own purse."""
         self.policy: list[dict[Situation, Play]] = [{}]
-        """By scenes left, this one included."""
+        """The play in each situation, by scenes left, this one included."""
         for _ in range(model.scenes):
             later = self.worth[-1]
             self.policy.append(
                 {
-                    each: self._best_play(each.purse, model.points, terms, later)
-                    for each, terms in self.terms.items()
+                    situation: self._best_play(situation.purse, model.points, terms, later)
+                    for situation, terms in self.terms.items()
                 }
             )
             self.worth.append(self._expected(self.policy[-1], later))
@@ -103,17 +107,18 @@ class Solver:
         return self.worth[-1][self.model.rules.starting_points]
 
     def play(self, left: int, situation: Situation, points: int) -> tuple[list[Terms], Play]:
-        """The policy, carried over to two purses that hold any number of points between them."""
+        """Return the terms and the play for two purses that hold any number of points in all."""
         worth = self.worth[min(left, self.model.scenes) - 1]
         beyond = range(1, points - self.model.points + 1)
-        later = worth + [worth[-1] + self.model.leftover * more for more in beyond]
+        later = worth + [worth[-1] + self.model.leftover * extra for extra in beyond]
         terms = list(self._terms(situation, points))
         return terms, self._best_play(situation.purse, points, terms, later)
 
     def best_response(self) -> float:
-        """What a player could expect, choosing freely against one who keeps to the policy."""
+        """Return what a free player could expect against one who keeps to the policy."""
         values, points = self.model.values, self.model.points
-        size, later = len(values), self.worth[0]
+        size = len(values)
+        later = self.worth[0]
         for policy in self.policy[1:]:
             now = [0.0] * (points + 1)
             for situation, play in policy.items():
@@ -122,8 +127,10 @@ class Solver:
                 for bid, times in Counter(play.bids).items():
                     _, paid, paying = (0, None, purse) if bid is None else terms[bid]
                     taken = -1e18 if paid is None else later[paid]
-                    kept = -1e18 if paying is None else later[paying]
-                    now[purse] += weight * times / size * sum(max(taken, v + kept) for v in values)
+                    refused = -1e18 if paying is None else later[paying]
+                    now[purse] += (
+                        weight * times / size * sum(max(taken, value + refused) for value in values)
+                    )
                 lines = [
                     (0.0, later[points - purse]),
                     *self._prospects(points, terms, play.accepting, later),
@@ -133,15 +140,17 @@ class Solver:
             later = now
         return later[self.model.rules.starting_points]
 
-    def course(self) -> Iterator[Tally]:
-        """Each scene in turn, when both keep to the policy from equal purses."""
+    def scene_tallies(self) -> Iterator[Tally]:
+        """Yield each scene's tally in turn, when both keep to the policy from equal purses."""
         values, points = self.model.values, self.model.points
-        size, chances = len(values), [0.0] * (points + 1)
+        size = len(values)
+        chances = [0.0] * (points + 1)
         lower = [bisect_right(values, value - 1) for value in values]
         no_higher = [bisect_right(values, value) for value in values]
         chances[self.model.rules.starting_points] = 1
         for policy in reversed(self.policy[1:]):
-            after, keener, forced, challenged = [0.0] * (points + 1), 0.0, 0.0, 0.0
+            after = [0.0] * (points + 1)
+            keener = forced = challenged = 0.0
             for situation, play in policy.items():
                 weight = chances[situation.purse] * self.likelihood[situation[1:]] / size**2
                 for rank, bid in enumerate(play.bids if weight else ()):
@@ -156,11 +165,14 @@ class Solver:
                     forced += weight * size * (terms.if_rejected is None)
                     challenged += weight * size * (bid is not None)
             # The coin makes either purse the actor's.
-            chances = [(one + other) / 2 for one, other in zip(after, reversed(after), strict=True)]
+            chances = [
+                (chance + other) / 2 for chance, other in zip(after, reversed(after), strict=True)
+            ]
             yield Tally(keener, forced, challenged)
 
     def _terms(self, situation: Situation, points: int) -> Iterator[Terms]:
-        rules, (purse, mine, theirs) = self.model.rules, situation
+        rules = self.model.rules
+        purse, mine, theirs = situation
         for strength in range(rules.min_strength, rules.ceiling(points - purse, theirs) + 1):
             left = purse - rules.payment(strength, mine)
             yield Terms(
@@ -175,7 +187,8 @@ class Solver:
             else bisect_right(values, later[paid] - later[paying] + _TIE)
             for _, paid, paying in terms
         ]
-        prospects, bids = self._prospects(points, terms, accepting, later), []
+        prospects = self._prospects(points, terms, accepting, later)
+        bids = []
         for value in values:
             best, bid = later[points - purse], None
             for place, (stops, rest) in enumerate(prospects):
@@ -187,26 +200,35 @@ class Solver:
     def _prospects(
         self, points: int, terms: list[Terms], accepting: list[int], later: list[float]
     ) -> list[tuple[float, float]]:
-        """For the opponent, each bid's chance to stop the action and what it leaves for later."""
+        """Return each bid's chance to stop the action, and its later worth to the opponent."""
         size = len(self.model.values)
         return [
             (
-                n / size,
-                (n * later[points - paid] + (size - n) * later[points - (paying or 0)]) / size,
+                accepts / size,
+                (accepts * later[points - paid] + (size - accepts) * later[points - (paying or 0)])
+                / size,
             )
-            for (_, paid, paying), n in zip(terms, accepting, strict=True)
+            for (_, paid, paying), accepts in zip(terms, accepting, strict=True)
         ]
 
     def _expected(self, policy: dict[Situation, Play], later: list[float]) -> list[float]:
         values, points = self.model.values, self.model.points
-        size, now = len(values), [0.0] * (points + 1)
+        size = len(values)
+        now = [0.0] * (points + 1)
         gained = [sum(values[accepting:]) for accepting in range(size + 1)]
         for situation, play in policy.items():
-            purse, weight = situation.purse, self.likelihood[situation[1:]] / 2 / size**2
+            purse = situation.purse
+            weight = self.likelihood[situation[1:]] / 2 / size**2
             for value, bid in zip(values, play.bids, strict=True):
                 _, paid, paying = (0, purse, purse) if bid is None else self.terms[situation][bid]
-                n, paying = 0 if bid is None else play.accepting[bid], paying or 0
-                now[purse] += weight * (gained[n] + n * later[paid] + (size - n) * later[paying])
-                theirs = n * (value + later[points - paid]) + (size - n) * later[points - paying]
+                accepts = 0 if bid is None else play.accepting[bid]
+                paying = paying or 0
+                now[purse] += weight * (
+                    gained[accepts] + accepts * later[paid] + (size - accepts) * later[paying]
+                )
+                theirs = (
+                    accepts * (value + later[points - paid])
+                    + (size - accepts) * later[points - paying]
+                )
                 now[points - purse] += weight * theirs
         return now

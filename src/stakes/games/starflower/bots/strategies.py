@@ -6,7 +6,7 @@ from random import Random
 from typing import Annotated, Literal
 
 from stakes.games.starflower.bots.solver import Model
-from stakes.games.starflower.bots.styles import Alliance, Fair, Footing
+from stakes.games.starflower.bots.styles import Alliance, Fair, OfferContext
 from stakes.rules import Meta, count
 from stakes.rules.lab import Strategy
 
@@ -64,10 +64,10 @@ class Pact(Sharp, tag="pact"):
 
 
 STRONG = Sharp(thrift=8, endgame=8)
-"""What the search finds against fair bots."""
+"""The strategy that the search finds against fair bots."""
 
 
-class Calculating(Fair):
+class Strong(Fair):
     described = f"follows this advice: {STRONG.description}"
 
     def __init__(self, model: Model, random: Random, dials: Sharp = STRONG) -> None:
@@ -76,19 +76,19 @@ class Calculating(Fair):
         if isinstance(dials, Pact):
             self.alliance = Alliance(dials.pools, dials.gangs_up, dials.truce)
 
-    def strength(self, care: int, footing: Footing) -> int | None:
-        rules, values, purse = footing.rules, self.model.values, footing.proposer_points
-        care, price = self._care(care, footing), self._price(purse, footing)
+    def strength(self, care: int, context: OfferContext) -> int | None:
+        rules, values, purse = context.rules, self.model.values, context.proposer_points
+        care, price = self._care(care, context), self._price(purse, context)
         best, named = 0.0, None
         for strength in range(
-            rules.min_strength, rules.ceiling(purse, footing.proposer_helped) + 1
+            rules.min_strength, rules.ceiling(purse, context.proposer_helped) + 1
         ):
-            mine = rules.payment(strength, footing.proposer_helped)
-            theirs = rules.payment(strength, footing.answerer_helped)
-            forced = theirs > footing.answerer_points
+            mine = rules.payment(strength, context.proposer_helped)
+            theirs = rules.payment(strength, context.answerer_helped)
+            forced = theirs > context.answerer_points
             bribe = self.dials.expects * (mine + theirs) / 10
             accepts = 1 if forced else bisect_right(values, bribe) / len(values)
-            stopped = care - price * rules.received(mine, footing.answerer_points)
+            stopped = care - price * rules.received(mine, context.answerer_points)
             gain = accepts * stopped + (1 - accepts) * price * rules.received(theirs, purse)
             if gain > best:
                 best, named = gain, strength
@@ -96,12 +96,12 @@ class Calculating(Fair):
                 break
         return named
 
-    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
-        rules, purse = footing.rules, footing.answerer_points
-        gets = rules.received(rules.payment(strength, footing.proposer_helped), purse)
-        owes = rules.payment(strength, footing.answerer_helped)
-        pays = rules.received(owes, footing.proposer_points)
-        return self._care(care, footing) > self._price(purse, footing) * (gets + pays)
+    def rejects(self, care: int, strength: int, context: OfferContext) -> bool:
+        rules, purse = context.rules, context.answerer_points
+        gets = rules.received(rules.payment(strength, context.proposer_helped), purse)
+        owes = rules.payment(strength, context.answerer_helped)
+        pays = rules.received(owes, context.proposer_points)
+        return self._care(care, context) > self._price(purse, context) * (gets + pays)
 
     def compels(self, care: int) -> int | None:
         return super().compels(care) if self.dials.compels else None
@@ -114,13 +114,13 @@ class Calculating(Fair):
     def finds_reasonable(self, apt: bool, compelled: bool) -> bool:
         return apt and not (compelled and self.dials.compelled == "disputes")
 
-    def _care(self, care: int, footing: Footing) -> int:
-        gone = 1 - footing.scenes_left / self.model.scenes
+    def _care(self, care: int, context: OfferContext) -> int:
+        gone = 1 - context.scenes_left / self.model.scenes
         return 0 if 0 <= gone < self.dials.farms / 10 else care
 
-    def _price(self, purse: int, footing: Footing) -> float:
+    def _price(self, purse: int, context: OfferContext) -> float:
         dials, leftover = self.dials, self.model.leftover
-        scarcity = (footing.rules.starting_points + 1) / (purse + 1)
+        scarcity = (context.rules.starting_points + 1) / (purse + 1)
         price: float = dials.price / 10 * scarcity ** (dials.thrift / 10)
-        lasting = min(1, (footing.scenes_left - 1) / dials.endgame) if dials.endgame else 1
+        lasting = min(1, (context.scenes_left - 1) / dials.endgame) if dials.endgame else 1
         return leftover + max(0, price - leftover) * lasting

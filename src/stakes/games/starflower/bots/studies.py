@@ -33,8 +33,8 @@ class Solve(Study[Rules], tag="solve"):
     def run(self, rules: Rules) -> Report:
         model = self._model(rules)
         solver = Solver(model)
-        course = list(solver.course())
-        unequal = fmean(one != other for one in model.values for other in model.values)
+        course = list(solver.scene_tallies())
+        unequal = fmean(value != other for value in model.values for other in model.values)
         efficiency = fmean(scene.keener_wins for scene in course) / unequal if unequal else None
         forced, last = fmean(scene.forced for scene in course), course[-1].forced
         challenged = fmean(scene.challenged for scene in course)
@@ -89,8 +89,11 @@ def _bids(solver: Solver) -> tuple[Heat, Heat]:
     model, policy = solver.model, solver.policy[-1]
 
     def named(value: int, purse: int) -> list[tuple[int, float]]:
-        """Each strength that it would name, with the chance of the Qualities that call for it."""
-        situations = {Situation(model.points - purse, *k): v for k, v in solver.likelihood.items()}
+        """Return each strength that is bid, with the chance of the Qualities that call for it."""
+        situations = {
+            Situation(model.points - purse, *qualities): chance
+            for qualities, chance in solver.likelihood.items()
+        }
         return [
             (solver.terms[situation][bid].strength, chance)
             for situation, chance in situations.items()
@@ -110,8 +113,11 @@ def _bids(solver: Solver) -> tuple[Heat, Heat]:
 
 def _point_worth(solver: Solver) -> Heat:
     scenes, purses = solver.model.scenes, range(solver.model.points)
-    lefts = sorted({scenes, *(each for each in (1, 2, 3, 5, 10, 20, 50) if each < scenes)})
-    cells = [[solver.worth[left][p + 1] - solver.worth[left][p] for p in purses] for left in lefts]
+    lefts = sorted({scenes, *(left for left in (1, 2, 3, 5, 10, 20, 50) if left < scenes)})
+    cells = [
+        [solver.worth[left][purse + 1] - solver.worth[left][purse] for purse in purses]
+        for left in lefts
+    ]
     axes = Axis("scenes left", lefts), Axis("your purse", purses)
     return Heat("What one more point is worth", *axes, cells, reach=_most(cells))
 

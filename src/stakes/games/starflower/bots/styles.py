@@ -10,7 +10,7 @@ from stakes.games.starflower.house_rules import Rules
 from stakes.rules import Data, SeatId
 
 
-class Footing(Data):
+class OfferContext(Data):
     """What both sides of an offer can see: free points, and how many Qualities help."""
 
     rules: Rules
@@ -34,7 +34,7 @@ class Fair:
         "names what it cares as the strength, and rejects when it cares more than the mean of the "
         "two payments. It compels in the same way, and disputes and votes honestly."
     )
-    dearness: ClassVar[int] = 1
+    point_value: ClassVar[int] = 1
     """How highly it rates points, against getting its way."""
     honest: ClassVar[bool] = True
 
@@ -43,21 +43,21 @@ class Fair:
         self.allies: frozenset[SeatId] = frozenset()
         self.alliance: Alliance | None = None
 
-    def strength(self, care: int, footing: Footing) -> int | None:
-        """What it would name, before the rules' limits. None passes."""
+    def strength(self, care: int, context: OfferContext) -> int | None:
+        """Return the strength that the bot would name, before the rules' limits. None passes."""
         return care or None
 
-    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
-        """If it can pay."""
-        gets = footing.rules.payment(strength, footing.proposer_helped)
-        pays = footing.rules.payment(strength, footing.answerer_helped)
-        return 2 * care > self.dearness * (gets + pays)
+    def rejects(self, care: int, strength: int, context: OfferContext) -> bool:
+        """Return whether the bot rejects an offer, given that it can pay."""
+        gets = context.rules.payment(strength, context.proposer_helped)
+        pays = context.rules.payment(strength, context.answerer_helped)
+        return 2 * care > self.point_value * (gets + pays)
 
     def compels(self, care: int) -> int | None:
-        return care // self.dearness or None
+        return care // self.point_value or None
 
     def resists(self, care: int, strength: int) -> bool:
-        return care > self.dearness * strength
+        return care > self.point_value * strength
 
     def finds_reasonable(self, apt: bool, compelled: bool) -> bool:
         return apt and (self.honest or not compelled)
@@ -68,9 +68,9 @@ class Hoarder(Fair):
         "rates points twice as highly as the fair one: it names half of what it cares, and is "
         "quicker to accept. It disputes and votes honestly."
     )
-    dearness = 2
+    point_value = 2
 
-    def strength(self, care: int, footing: Footing) -> int | None:
+    def strength(self, care: int, context: OfferContext) -> int | None:
         return care // 2 or None
 
 
@@ -81,10 +81,10 @@ class Bully(Fair):
     )
     honest = False
 
-    def strength(self, care: int, footing: Footing) -> int | None:
+    def strength(self, care: int, context: OfferContext) -> int | None:
         return 2 * care or None
 
-    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
+    def rejects(self, care: int, strength: int, context: OfferContext) -> bool:
         return care > 0
 
     def compels(self, care: int) -> int | None:
@@ -101,12 +101,12 @@ class Farmer(Fair):
         "and votes honestly."
     )
 
-    def strength(self, care: int, footing: Footing) -> int | None:
-        return footing.rules.ceiling(0, footing.proposer_helped) or None
+    def strength(self, care: int, context: OfferContext) -> int | None:
+        return context.rules.ceiling(0, context.proposer_helped) or None
 
-    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
-        helped = min(footing.proposer_helped, footing.answerer_helped)
-        return footing.rules.payment(strength, helped) == 0
+    def rejects(self, care: int, strength: int, context: OfferContext) -> bool:
+        helped = min(context.proposer_helped, context.answerer_helped)
+        return context.rules.payment(strength, helped) == 0
 
     def compels(self, care: int) -> int | None:
         return None
@@ -121,14 +121,14 @@ class Saver(Farmer):
         "With compels it acts as the farmer."
     )
 
-    def strength(self, care: int, footing: Footing) -> int | None:
-        return super().strength(care, footing) if self._saves(footing) else 2 * care or None
+    def strength(self, care: int, context: OfferContext) -> int | None:
+        return super().strength(care, context) if self._saves(context) else 2 * care or None
 
-    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
-        return super().rejects(care, strength, footing) if self._saves(footing) else care > 0
+    def rejects(self, care: int, strength: int, context: OfferContext) -> bool:
+        return super().rejects(care, strength, context) if self._saves(context) else care > 0
 
-    def _saves(self, footing: Footing) -> bool:
-        return 2 * footing.scenes_left > self.model.scenes
+    def _saves(self, context: OfferContext) -> bool:
+        return 2 * context.scenes_left > self.model.scenes
 
 
 class Disputer(Fair):
@@ -139,14 +139,14 @@ class Disputer(Fair):
         return True
 
 
-class Whimsical(Fair):
+class Unpredictable(Fair):
     described = "names any strength that it can, or none, and answers and votes by a coin."
 
-    def strength(self, care: int, footing: Footing) -> int | None:
-        most = footing.rules.ceiling(footing.proposer_points, footing.proposer_helped)
+    def strength(self, care: int, context: OfferContext) -> int | None:
+        most = context.rules.ceiling(context.proposer_points, context.proposer_helped)
         return self.bot_random.randint(0, most) or None
 
-    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
+    def rejects(self, care: int, strength: int, context: OfferContext) -> bool:
         return self.bot_random.random() < 0.5
 
     def compels(self, care: int) -> int | None:
@@ -165,13 +165,13 @@ class Equilibrium(Fair):
         "a table of fair bots it gains less than they do. With compels it acts as the fair one."
     )
 
-    def strength(self, care: int, footing: Footing) -> int | None:
-        terms, play = _play(self.model, footing)
+    def strength(self, care: int, context: OfferContext) -> int | None:
+        terms, play = _play(self.model, context)
         bid = play.bids[bisect_left(self.model.values, care)]
         return None if bid is None else terms[bid].strength
 
-    def rejects(self, care: int, strength: int, footing: Footing) -> bool:
-        terms, play = _play(self.model, footing)
+    def rejects(self, care: int, strength: int, context: OfferContext) -> bool:
+        terms, play = _play(self.model, context)
         return bisect_left(self.model.values, care) >= play.accepting[strength - terms[0].strength]
 
 
@@ -180,7 +180,7 @@ STYLES: dict[str, type[Fair]] = {
     "hoarder": Hoarder,
     "bully": Bully,
     "farmer": Farmer,
-    "random": Whimsical,
+    "random": Unpredictable,
     "equilibrium": Equilibrium,
     "saver": Saver,
     "disputer": Disputer,
@@ -190,21 +190,21 @@ _solved = lru_cache(maxsize=8)(Solver)
 
 
 @lru_cache(maxsize=10_000)
-def _play(model: Model, footing: Footing) -> tuple[list[Terms], Play]:
-    situation = Situation(footing.answerer_points, footing.answerer_helped, footing.proposer_helped)
-    points = footing.answerer_points + footing.proposer_points
-    return _solved(previewed(model)).play(footing.scenes_left, situation, points)
+def _play(model: Model, context: OfferContext) -> tuple[list[Terms], Play]:
+    situation = Situation(context.answerer_points, context.answerer_helped, context.proposer_helped)
+    points = context.answerer_points + context.proposer_points
+    return _solved(with_capped_scenes(model)).play(context.scenes_left, situation, points)
 
 
-def previewed(model: Model) -> Model:
-    """With more scenes left than 40, the equilibrium bot plays as if there were that many."""
+def with_capped_scenes(model: Model) -> Model:
+    """Return the model cut to 40 scenes, which is as far as the equilibrium bot looks ahead."""
     return model._replace(scenes=min(model.scenes, 40))
 
 
-def within_limits(strength: int | None, footing: Footing) -> int | None:
-    """The nearest strength that the rules allow, if there is any."""
+def within_limits(strength: int | None, context: OfferContext) -> int | None:
+    """Return the nearest strength that the rules allow, if there is any."""
     if strength is None:
         return None
-    least = footing.rules.min_strength
-    most = footing.rules.ceiling(footing.proposer_points, footing.proposer_helped)
+    least = context.rules.min_strength
+    most = context.rules.ceiling(context.proposer_points, context.proposer_helped)
     return None if most < least else min(max(strength, least), most)
