@@ -164,5 +164,8 @@ class Pearls(r.Game[State]):
             )
 
     def board(self, state: State) -> r.Board:
-        held = {seat: state.pearls.get(seat, 0) for seat in state.seats}
-        return r.Board({s: (r.Gauge("coins", n, r.count(n, "pearl")),) for s, n in held.items()})
+        gauges: dict[int, tuple[r.Gauge, ...]] = {}
+        for seat in state.seats:
+            pearls = state.pearls.get(seat, 0)
+            gauges[seat] = (r.Gauge("coins", pearls, r.count(pearls, "pearl")),)
+        return r.Board(gauges)
