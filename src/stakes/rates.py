@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from stakes.core.refusal import Busy
 
-_MOST_KEPT = 20_000
+_MOST_TRACKED = 20_000
 
 
 class Rate(NamedTuple):
     what: str
     burst: int
-    a_second: float
+    per_second: float
 
 
 class Limits:
@@ -25,11 +25,11 @@ class Limits:
         if not self._enforced:
             return
         now = time.monotonic()
-        full_at = max(now, self._full_at.get((rate, who), now)) + cost / rate.a_second
-        if (wait := full_at - now - rate.burst / rate.a_second) > 0:
+        full_at = max(now, self._full_at.get((rate, who), now)) + cost / rate.per_second
+        if (wait := full_at - now - rate.burst / rate.per_second) > 0:
             raise Busy(
                 f"Too many {rate.what} at once. Wait a little, and try again.", "rate_limit", wait
             )
-        if len(self._full_at) > _MOST_KEPT:
+        if len(self._full_at) > _MOST_TRACKED:
             self._full_at = {key: at for key, at in self._full_at.items() if at > now}
         self._full_at[rate, who] = full_at

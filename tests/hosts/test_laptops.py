@@ -84,7 +84,7 @@ def test_redirected_output_keeps_its_minus_signs():
 def test_a_deadline_fires_when_the_laptop_wakes(tmp_path, monkeypatch):
     slept, clock = [0], time.time
     monkeypatch.setattr(time, "time", lambda: clock() + slept[0])
-    monkeypatch.setattr(room, "GLANCE_SECONDS", 0.02)
+    monkeypatch.setattr(room, "POLL_SECONDS", 0.02)
 
     async def play(database):
         held = rooms.Rooms(database, Writer(database), asyncio.Event())

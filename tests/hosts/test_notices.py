@@ -189,13 +189,15 @@ def test_ntfy_sh_gets_no_more_from_a_server_than_it_takes_in_a_day(webhook, tmp_
 
     with closing(Database(tmp_path)) as database, ThreadPoolExecutor(1) as pool:
         targets = [outbox.Target("t", seat) for seat in range(120)]
-        addressed = (sql for one in targets for sql in one.set(f"ntfy.sh/{one.seat}"))
-        posted = (one.post("Your move.", "") for one in targets)
+        addressed = (
+            sql for target in targets for sql in target.set_address_sql(f"ntfy.sh/{target.seat}")
+        )
+        posted = (target.post_sql("Your move.", "") for target in targets)
         database.commit([TableRecord("t", "sealed", "T", "s").insert_sql(), *addressed, *posted])
         sending._client.cache_clear()
         assert "no more from this server" in pool.submit(asyncio.run, deliver(database)).result(60)
         sending._client.cache_clear()
-    assert webhook.received.qsize() + ntfy.rate.a_second * 86_400 == pytest.approx(250)
+    assert webhook.received.qsize() + ntfy.rate.per_second * 86_400 == pytest.approx(250)
 
 
 def test_discord_is_told_who_is_calling():

@@ -18,21 +18,22 @@ from stakes.store.writer import Writer
 
 logger = logging.getLogger("stakes")
 
-_WAITS = (5, 30, 120, 600, 3_600, 4 * 3_600, 12 * 3_600)
+_RETRY_SECONDS = (5, 30, 120, 600, 3_600, 4 * 3_600, 12 * 3_600)
 """Seconds before each further try, where the service names none."""
 _LONGEST_WAIT = 24 * 3_600
-_TOO_MANY, _HOURLY = 429, _WAITS.index(3_600)
-_GLANCE = 30
+_TOO_MANY_REQUESTS = 429
+_HOURLY_RETRY = _RETRY_SECONDS.index(3_600)
+_POLL_SECONDS = 30
 """The longest wait without a look at the clock: timers stand still while a laptop sleeps."""
 _MOST_LINES = 5
-_AT_ONCE = 32
-_GONE = (401, 403, 404, 410, 550)
+_MOST_AT_ONCE = 32
+_UNKNOWN_ADDRESS = (401, 403, 404, 410, 550)
 GaveUp = Callable[[Target, str, str], None]
-"""Is told a target, its address and the reason."""
+"""A callback for a target that is given up. It takes the target, its address and the reason."""
 
 
 class Courier:
-    """Each target's notices go in a task of their own, so that no failure touches another's."""
+    """The sender of stored notices. Each target has its own task, so no failure touches another."""
 
     def __init__(self, database: Database, writer: Writer, services: Services, url: str) -> None:
         self.services = services
@@ -45,31 +46,36 @@ class Courier:
         async with asyncio.TaskGroup() as deliveries:
             while True:
                 self.posted.clear()
-                wait: float = _GLANCE
+                wait: float = _POLL_SECONDS
                 with suppress(StoreError):
                     wait = await self._start_due(deliveries, gave_up)
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(min(wait, _GLANCE)):
+                    async with asyncio.timeout(min(wait, _POLL_SECONDS)):
                         await self.posted.wait()
 
     async def trial(self, address: str, table: str, name: str) -> str:
-        """Send one now. Return why it failed, or nothing."""
+        """Send a trial notice now. Return why it failed, or "" if it was sent."""
         lines, link = ["This is a trial: notices will reach you here."], f"{self._url}/t/{table}"
         message = self.services.message(address, harmless(name), lines, link)
         if self._wait_for_allowance(address):
-            return _trouble(Receipt(status=_TOO_MANY))
+            return _failure_in_words(Receipt(status=_TOO_MANY_REQUESTS))
         receipt = await send(message)
-        return "" if receipt.sent else _trouble(receipt)
+        return "" if receipt.sent else _failure_in_words(receipt)
 
     async def _start_due(self, deliveries: asyncio.TaskGroup, gave_up: GaveUp) -> float:
-        """Start on what is due, those who have waited longest first. Return when more will be."""
+        """Start the deliveries that are due, the oldest first.
+
+        Return the seconds until the next.
+        """
         self._sending = {target: task for target, task in self._sending.items() if not task.done()}
-        soonest: float = _GLANCE
+        soonest: float = _POLL_SECONDS
         for bundle in await asyncio.to_thread(outbox.bundles, self._database):
-            if bundle.target in self._sending or len(self._sending) >= _AT_ONCE:
+            if bundle.target in self._sending or len(self._sending) >= _MOST_AT_ONCE:
                 continue
             wait = bundle.not_before - time.time()
-            if (wait := wait if wait > 0 else self._wait_for_allowance(bundle.address)) > 0:
+            if wait <= 0:
+                wait = self._wait_for_allowance(bundle.address)
+            if wait > 0:
                 soonest = min(soonest, wait)
             else:
                 task = self._sending[bundle.target] = deliveries.create_task(
@@ -79,7 +85,7 @@ class Courier:
         return soonest
 
     def _wait_for_allowance(self, address: str) -> float:
-        """Spend one of the messages that its service takes from us, or say how long until then."""
+        """Spend one message of the service's rate limit, or return the seconds to wait for one."""
         try:
             if rate := self.services.resolve(address)[0].rate:
                 self._allowances.spend(rate, None)
@@ -91,16 +97,19 @@ class Courier:
         target, address = bundle.target, bundle.address
         receipt, trouble = await self._attempt(bundle)
         if receipt.sent:
-            rest = self.services.resolve(address)[0].between
-            changes = [target.clear(bundle.last), target.mark(address, 0, time.time() + rest)]
+            pause = self.services.resolve(address)[0].gap_seconds
+            changes = [
+                target.clear_sql(bundle.last),
+                target.mark_sql(address, 0, time.time() + pause),
+            ]
         elif trouble:
-            changes = [target.clear(bundle.last), target.mark(address, 0, 0, trouble)]
+            changes = [target.clear_sql(bundle.last), target.mark_sql(address, 0, 0, trouble)]
         else:
-            wait = min(max(1, receipt.retry_after or _WAITS[bundle.tries]), _LONGEST_WAIT)
+            wait = min(max(1, receipt.retry_after or _RETRY_SECONDS[bundle.tries]), _LONGEST_WAIT)
             tries = bundle.tries + 1
-            if receipt.status == _TOO_MANY:  # a daily quota outlasts any tries, but comes back
-                tries = min(tries, _HOURLY)
-            changes = [target.mark(address, tries, time.time() + wait)]
+            if receipt.status == _TOO_MANY_REQUESTS:  # a daily quota comes back, so never give up
+                tries = min(tries, _HOURLY_RETRY)
+            changes = [target.mark_sql(address, tries, time.time() + wait)]
         await self._record(changes)
         if trouble:
             logger.warning("Gave up on a target for notices at table %s. %s", target.table, trouble)
@@ -111,21 +120,24 @@ class Courier:
         try:
             receipt = await send(await self._message(bundle))
         except StoreError:
-            return Receipt(retry_after=_GLANCE, status=_TOO_MANY), ""
+            return Receipt(retry_after=_POLL_SECONDS, status=_TOO_MANY_REQUESTS), ""
         except Refusal as refusal:  # the operator has changed what is allowed
             return Receipt(), refusal.detail
         except Exception as error:  # whatever a library makes of one address stays with it
             logger.warning("A notice could not be sent: %s", type(error).__name__)
             receipt = Receipt()
-        is_hopeless = not receipt.sent and (receipt.final or bundle.tries >= len(_WAITS))
-        return receipt, _trouble(receipt) if is_hopeless else ""
+        is_hopeless = not receipt.sent and (receipt.final or bundle.tries >= len(_RETRY_SECONDS))
+        return receipt, _failure_in_words(receipt) if is_hopeless else ""
 
     async def _record(self, changes: list[Statement]) -> None:
-        """Keep trying while the disk is full, or the notice would be sent again and again."""
+        """Store these changes, retrying while the disk is full.
+
+        Otherwise the notice would be sent again and again.
+        """
         while True:
             with suppress(StoreError):
                 return await self._writer.write(*changes)
-            await asyncio.sleep(_GLANCE)
+            await asyncio.sleep(_POLL_SECONDS)
 
     async def _message(self, bundle: Bundle) -> Message:
         notices = await asyncio.to_thread(outbox.latest, self._database, bundle, _MOST_LINES + 1)
@@ -137,13 +149,15 @@ class Courier:
         return self.services.message(bundle.address, harmless(bundle.table_name), lines, link)
 
 
-def _trouble(receipt: Receipt) -> str:
+def _failure_in_words(receipt: Receipt) -> str:
     if receipt.status is None:
         return "The service could not be reached, or would not take it."
-    if receipt.status == _TOO_MANY:
+    if receipt.status == _TOO_MANY_REQUESTS:
         return "The service will take no more from this server for now (429)."
-    known = "does not know that address" if receipt.status in _GONE else "turned it down"
-    forum = " A Discord forum’s webhook needs ?thread_id= and a post’s id." * (
-        receipt.status == 400
+    verdict = (
+        "does not know that address" if receipt.status in _UNKNOWN_ADDRESS else "turned it down"
     )
-    return f"The service {known} ({receipt.status}).{forum}"
+    failure = f"The service {verdict} ({receipt.status})."
+    if receipt.status == 400:
+        return f"{failure} A Discord forum’s webhook needs ?thread_id= and a post’s id."
+    return failure

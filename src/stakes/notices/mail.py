@@ -24,9 +24,9 @@ _PROVIDERS = {
     "zoho.com": ("smtp.zoho.com", 587),
     **dict.fromkeys(("gmx.com", "gmx.net", "gmx.de"), ("mail.gmx.com", 587)),
 }
-"""By the domain of their addresses. Each wants TLS, and the whole address as the login."""
+"""Well-known mail servers, by domain. Each wants TLS, and the whole address as the login."""
 _RECIPIENTS = ("to", "cc", "bcc")
-"""Passed over in the URL, since a notice goes to its own reader alone."""
+"""Options of the URL that are ignored, since a notice goes to its own reader alone."""
 
 
 class _Options(Data, rename={"sender": "from", "password": "pass"}):
@@ -55,7 +55,7 @@ class MailAccount(Data):
 def account(url: str) -> MailAccount:
     """Return the account that a URL such as `mailtos://name:password@example.org` names."""
     try:
-        return _account(url)
+        return _parse_account(url)
     except (ValueError, Malformed) as error:
         why = f" {error}" if isinstance(error, Malformed) else ""
         raise Malformed(
@@ -108,28 +108,28 @@ async def post(account: MailAccount, to: str, title: str, text: str) -> int | No
     return 250
 
 
-def _account(url: str) -> MailAccount:
+def _parse_account(url: str) -> MailAccount:
     parts = urlsplit(url)
     # Not by `parse_qsl`, which would read the + in an address as a space.
     pairs = (map(unquote, pair.partition("=")[::2]) for pair in parts.query.split("&") if pair)
-    options = {key: value for key, value in pairs if key not in _RECIPIENTS}
-    given = read(_Options, options, loose=True)
-    domain, user = parts.hostname or "", given.user or unquote(parts.username or "")
+    query = {key: value for key, value in pairs if key not in _RECIPIENTS}
+    options = read(_Options, query, loose=True)
+    domain, user = parts.hostname or "", options.user or unquote(parts.username or "")
     own_address = user if "@" in user or not user else f"{user}@{domain}"
-    name, sender = parseaddr(given.sender or own_address)
+    name, sender = parseaddr(options.sender or own_address)
     if parts.scheme not in ("mailto", "mailtos") or not domain or "@" not in sender:
         raise ValueError(url)
-    provider = None if given.smtp else _PROVIDERS.get(domain)
-    host, port = provider or (given.smtp or domain, None)
-    mode = given.mode or ("starttls" if provider or parts.scheme == "mailtos" else "insecure")
+    provider = None if options.smtp else _PROVIDERS.get(domain)
+    host, port = provider or (options.smtp or domain, None)
+    mode = options.mode or ("starttls" if provider or parts.scheme == "mailtos" else "insecure")
     port = parts.port or port or _PORTS[mode]
     return MailAccount(
         host,
         port,
         "ssl" if port == _IMPLICIT_TLS else mode,
-        given.verify,
+        options.verify,
         own_address if provider else user,
-        given.password or unquote(parts.password or ""),
-        (given.name or name or "Stakes", sender),
-        given.reply,
+        options.password or unquote(parts.password or ""),
+        (options.name or name or "Stakes", sender),
+        options.reply,
     )

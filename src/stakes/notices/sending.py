@@ -12,7 +12,7 @@ import httpx
 from stakes.core.data import Data
 from stakes.notices import mail
 
-_PATIENCE = 20
+_TIMEOUT_SECONDS = 20
 
 
 class Message(Data):
@@ -30,7 +30,7 @@ class Receipt(Data):
     status: int | None = None
     retry_after: float | None = None
     final: bool = False
-    """Trying again would get the same answer."""
+    """Whether trying again would get the same answer."""
 
 
 async def send(message: Message) -> Receipt:
@@ -40,7 +40,7 @@ async def send(message: Message) -> Receipt:
     headers = {"User-Agent": message.user_agent}
     try:
         async with (
-            asyncio.timeout(_PATIENCE),
+            asyncio.timeout(_TIMEOUT_SECONDS),
             _client().stream("POST", message.url, json=message.webhook, headers=headers) as answer,
         ):
             wait = _seconds(answer.headers.get("Retry-After", ""))
@@ -52,7 +52,7 @@ async def send(message: Message) -> Receipt:
 
 @cache
 def _client() -> httpx.AsyncClient:
-    return httpx.AsyncClient(timeout=_PATIENCE)
+    return httpx.AsyncClient(timeout=_TIMEOUT_SECONDS)
 
 
 def _seconds(retry_after: str) -> float | None:

@@ -32,14 +32,14 @@ class Service(NamedTuple):
     example: str
     pattern: str
     url: Callable[..., str]
-    """Takes the groups of the pattern."""
+    """A function from the groups of the pattern to the URL."""
     webhook: Callable[[str, str, str], dict[str, Any]] | None = None
-    """Makes the JSON to post, from the address's last part, the title and the text."""
+    """A function from the address's last part, the title and the text to the JSON to post."""
     fits: Callable[[str], bool] = lambda text: len(text) <= 2_000
-    between: int = 5
+    gap_seconds: int = 5
     """Seconds between messages to one target. What happens meanwhile shares the next."""
     rate: Rate | None = None
-    """What it takes from one server, whichever targets that is for."""
+    """The service's limit on messages from one server, whichever targets they are for."""
     user_agent: str = "Stakes/{version}"
 
 
@@ -55,8 +55,8 @@ def _ntfy(server: str, pattern: str) -> Service:
 
 
 def _discord_url(hook: str, token: str, thread: str) -> str:
-    within = f"&thread_id={thread}" if thread else ""
-    return f"https://discord.com/api/webhooks/{hook}/{token}?wait=true{within}"
+    in_thread = f"&thread_id={thread}" if thread else ""
+    return f"https://discord.com/api/webhooks/{hook}/{token}?wait=true{in_thread}"
 
 
 def _escaped(text: str) -> str:
@@ -83,9 +83,9 @@ _KNOWN = {
         "https://hooks.slack.com/services/{}/{}/{}".format,
         lambda _, title, text: {"text": f"{title}\n{text}".replace("&", "&amp;"), "mrkdwn": False},
     ),
-    # It takes 250 messages a day from a server: here, a burst of 100 and 150 more in 24 hours.
+    # ntfy.sh takes 250 messages a day from a server: here, a burst of 100 and 150 more in 24 hours.
     "ntfy": _ntfy("https://ntfy.sh", r"(?:https://)?ntfy\.sh")._replace(
-        between=300, rate=Rate("messages to ntfy.sh", 100, 150 / 86_400)
+        gap_seconds=300, rate=Rate("messages to ntfy.sh", 100, 150 / 86_400)
     ),
 }
 _MAIL = Service("e-mail", "an e-mail address", _MAILBOX, mailbox)
@@ -101,10 +101,13 @@ class Services:
 
     @property
     def examples(self) -> str:
-        return listed((each.example for each in self._allowed), "or")
+        return listed((service.example for service in self._allowed), "or")
 
     def message(self, address: str, title: str, lines: list[str], link: str) -> Message:
-        """If it is too long, the earliest lines go, and then the end of the last."""
+        """Return the message for an address.
+
+        If it is too long, the earliest lines go, and then the end of the last.
+        """
         service, parts = self.resolve(address)
         while lines and not service.fits("\n".join([title, *lines, link])):
             lines = lines[1:] or [f"{line[:-20]}…" for line in lines if line[20:]]
@@ -116,13 +119,13 @@ class Services:
         return Message(service.url(*map(quote, parts)), title, text, webhook, agent)
 
     def resolve(self, address: str) -> tuple[Service, tuple[str, ...]]:
-        """Its service and its parts. A refusal never repeats the address."""
+        """Return an address's service and its parts. A refusal never repeats the address."""
         for service in self._allowed:
-            if found := re.fullmatch(service.pattern, address, re.ASCII | re.IGNORECASE):
-                service.url(*found.groups(""))  # which checks an e-mail address
-                return service, found.groups("")
-        can = f"only to {self.examples}" if self._allowed else "nowhere"
-        raise Forbidden(f"This server sends notices {can}.", "target")
+            if match := re.fullmatch(service.pattern, address, re.ASCII | re.IGNORECASE):
+                service.url(*match.groups(""))  # checks an e-mail address
+                return service, match.groups("")
+        where = f"only to {self.examples}" if self._allowed else "nowhere"
+        raise Forbidden(f"This server sends notices {where}.", "target")
 
 
 def _service(name: str) -> Service:

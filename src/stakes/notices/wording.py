@@ -24,23 +24,36 @@ _HARMLESS = str.maketrans("@<>[]", "\N{FULLWIDTH COMMERCIAL AT}\u2039\u203a()")
 def notices(
     table: Table[Any], entry: Entry[Any], targets: Collection[SeatId]
 ) -> Iterator[tuple[SeatId, str, str]]:
-    """For an entry that is about to be added: each target to tell, the text, and the link."""
+    """Yield each target to tell of an entry that is about to be added, with a text and a link."""
     game, log = table.game, table.log
     before, after = log.knowledge, log.prepare(entry)
     first, seats = entry.events[0], everyone(after.public)
-    lines = [line for e in entry.events if e.audience is None and (line := e.tell(seats))]
-    told = [f"{x.text}: {x.quote}" if x.quote else x.text for x in lines if x.tone != "note"]
+    public = (event for event in entry.events if event.audience is None)
+    lines = [line for event in public if (line := event.tell(seats))]
+    told = [
+        f"{line.text}: {line.quote}" if line.quote else line.text
+        for line in lines
+        if line.tone != "note"
+    ]
     seen_undo = bool(entry.undoes and lines)
     chosen = told if told and not seen_undo else [line.text for line in lines]
     text = "\n".join(map(harmless, chosen[:_MOST_LINES]))
-    was, now = (each.public.arrangements.undo_requests for each in (before, after))
-    answered = {request.seat for move, request in was.items() if move not in now}
+    requests_before, requests_after = (
+        knowledge.public.arrangements.undo_requests for knowledge in (before, after)
+    )
+    answered = {
+        request.seat for move, request in requests_before.items() if move not in requests_after
+    }
     losers = {event.whose for event in entry.events if isinstance(event, AlsoUndone)}
     link = str(len(log.seen_by(ANYONE)) + 1) if entry.audience is None else ""
     if WHOLE_TABLE in targets and (told or seen_undo):
         yield WHOLE_TABLE, text, link
-    old = {question.key for question in open_questions(game, before)}
-    asked = {each.seat.id for each in open_questions(game, after) if each.key not in old}
+    already_open = {question.key for question in open_questions(game, before)}
+    asked = {
+        question.seat.id
+        for question in open_questions(game, after)
+        if question.key not in already_open
+    }
     if game.turn(after.public) != game.turn(before.public):
         asked.add(game.turn(after.public) or WHOLE_TABLE)
     asked = {
@@ -48,7 +61,7 @@ def notices(
     }
     if isinstance(first, UndoAsked):
         asked.add(after.public.gm.id)
-    for seat in (seats[each] for each in targets if each != WHOLE_TABLE):
+    for seat in (seats[target] for target in targets if target != WHOLE_TABLE):
         if seat.removed or (seat.id == entry.seat and not entry.by):
             continue
         if seat.id == entry.seat and entry.by == "deadline":
@@ -66,9 +79,9 @@ def notices(
 
 
 def harmless(text: str) -> str:
-    line = " ".join(
-        "".join(c if c.isprintable() else " " for c in text[: 2 * _MOST_LETTERS]).split()
-    )
+    """Return a text as one short line that can neither ping anyone nor disguise a link."""
+    letters = (letter if letter.isprintable() else " " for letter in text[: 2 * _MOST_LETTERS])
+    line = " ".join("".join(letters).split())
     return (line if len(line) <= _MOST_LETTERS else f"{line[:_MOST_LETTERS]}…").translate(_HARMLESS)
 
 

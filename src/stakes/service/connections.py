@@ -8,9 +8,9 @@ from itertools import islice
 from stakes.core.refusal import Busy
 from stakes.core.seats import SeatId
 
-MOST_A_SEAT = 20
+MOST_PER_SEAT = 20
 _WOKEN_AT_ONCE = 16
-"""Other tables get a turn between one lot and the next."""
+"""The size of a batch. Other tables get a turn between one batch and the next."""
 
 
 class Connection:
@@ -29,8 +29,8 @@ class Connections:
 
     @contextmanager
     def opened(self, seat: SeatId, token: str) -> Iterator[Connection]:
-        if sum(each.seat == seat for each in self._all) >= MOST_A_SEAT:
-            raise Busy(f"A seat can have at most {MOST_A_SEAT} connections.")
+        if sum(other.seat == seat for other in self._all) >= MOST_PER_SEAT:
+            raise Busy(f"A seat can have at most {MOST_PER_SEAT} connections.")
         connection = Connection(seat, token)
         self._all.add(connection)
         connection.woken.set()
@@ -47,10 +47,10 @@ class Connections:
         if not under_way:
             self._wake_some()
 
-    def shut_out(self, whose: Callable[[str], bool]) -> None:
-        """Those whose token this is true of."""
+    def shut_out(self, is_revoked: Callable[[str], bool]) -> None:
+        """Shut out each connection whose token is revoked."""
         for connection in self._all:
-            if whose(connection.token):
+            if is_revoked(connection.token):
                 connection.shut_out = True
                 connection.woken.set()
 

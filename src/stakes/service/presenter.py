@@ -28,7 +28,7 @@ T = TypeVar("T")
 encode = msgspec.json.Encoder().encode
 
 _CROWDED = 400
-"""Seats times sheets, or times the items of whatever else a state has most of."""
+"""The size past which a table is crowded: its viewers times its state's largest collection."""
 
 
 class SeatCache:
@@ -38,67 +38,70 @@ class SeatCache:
         self, state: State, seat: Seat, last_change: int, cautions: Mapping[str, str]
     ) -> None:
         self.state, self.seat, self.last_change, self.cautions = state, seat, last_change, cautions
-        self.kept: dict[Hashable, Any] = {}
+        self.parts: dict[Hashable, Any] = {}
 
 
 class PromptCache(Generic[T]):
-    """What `finish` makes of each source's prompts, for the sources that are needed."""
+    """A cache of what `finish` makes of each source's prompts, for the sources that are needed."""
 
     def __init__(
         self, table: Table[Any], needed: Collection[Needed], finish: Callable[[list[Prompt]], T]
     ) -> None:
-        self._build = lambda *given: finish(usable(table.game, *given))
-        self._sources = [each for each in table.sources if each.needed in needed]
-        self._reads_log = [each.move.reads_log for each in self._sources]
+        self._build = lambda *args: finish(usable(table.game, *args))
+        self._sources = [source for source in table.sources if source.needed in needed]
+        self._reads_log = [source.move.reads_log for source in self._sources]
         self._seats: dict[SeatId, tuple[DependencyCache[T], Mapping[str, str], int]] = {}
 
-    def of(self, known: SeatCache) -> list[T]:
-        seat, cautions = known.seat, known.cautions
-        memory, cautioned, last_change = self._seats.get(seat.id, (None, None, None))
-        if memory is None or memory.seat != seat or cautioned != cautions:
+    def of(self, seat_cache: SeatCache) -> list[T]:
+        seat, cautions = seat_cache.seat, seat_cache.cautions
+        cache, last_cautions, last_change = self._seats.get(seat.id, (None, None, None))
+        if cache is None or cache.seat != seat or last_cautions != cautions:
             builds = [partial(self._build, source, cautions) for source in self._sources]
-            memory = DependencyCache(builds, seat, self._reads_log)
-        self._seats[seat.id] = memory, cautions, known.last_change
-        return memory.results(known.state, last_change != known.last_change)
+            cache = DependencyCache(builds, seat, self._reads_log)
+        self._seats[seat.id] = cache, cautions, seat_cache.last_change
+        return cache.results(seat_cache.state, last_change != seat_cache.last_change)
 
 
 class Presenter:
     def __init__(self, table: Table[Any]) -> None:
         self.table = table
-        self._known: dict[SeatId, SeatCache] = {}
+        self._seat_caches: dict[SeatId, SeatCache] = {}
         self._truth: object = None
         self._shared: dict[Hashable, tuple[State, Any]] = {}
-        self._counted: tuple[object, bool] = None, False
+        self._crowded: tuple[object, bool] = None, False
 
     def view(self, viewer: SeatId) -> bytes:
-        """The API's view, as JSON."""
-        known, count = self.known(viewer), len(self.table.log.entries)
-        if (kept := known.kept.get("view")) is None or kept[0] != count:
-            prompts = msgspec.Raw(b"[%b]" % b",".join(filter(None, self._as_json.of(known))))
-            of_the_game = self.shared(self._json_state, known.state)
-            view = self.table.view_of(known.seat, self.outline(known.state), of_the_game, prompts)
-            kept = known.kept["view"] = count, encode(view)
-        json: bytes = kept[1]
+        """Return the API's view, as JSON."""
+        seat_cache, count = self.known(viewer), len(self.table.log.entries)
+        if (cached := seat_cache.parts.get("view")) is None or cached[0] != count:
+            prompts = msgspec.Raw(b"[%b]" % b",".join(filter(None, self._as_json.of(seat_cache))))
+            game_view = self.shared(self._json_state, seat_cache.state)
+            view = self.table.view_of(
+                seat_cache.seat, self.outline(seat_cache.state), game_view, prompts
+            )
+            cached = seat_cache.parts["view"] = count, encode(view)
+        json: bytes = cached[1]
         return json
 
     def known(self, viewer: SeatId) -> SeatCache:
-        if (known := self._current(viewer)) is None:
+        if (seat_cache := self._current(viewer)) is None:
             table, state = self.table, self.table.log.knowledge.of(viewer)
             cautions = {} if state.paused else self.shared(table.game.cautions, state)
             seat = state.seats.get(viewer) or table.seats[viewer]
-            known = self._known[viewer] = SeatCache(
+            seat_cache = self._seat_caches[viewer] = SeatCache(
                 state, seat, table.log.index.last_change, cautions
             )
-        return known
+        return seat_cache
 
-    def shared(self, build: Callable[..., T], state: Any, *more: Hashable) -> T:
-        """`build(state, *more)`, for every seat that knows this state."""
-        if self._truth is not (truth := self.table.log.knowledge.truth) or len(self._shared) > 200:
+    def shared(self, build: Callable[..., T], state: Any, *args: Hashable) -> T:
+        """Return `build(state, *args)`, built once for all the seats that know this state."""
+        truth = self.table.log.knowledge.truth
+        if self._truth is not truth or len(self._shared) > 200:
             self._shared, self._truth = {}, truth
-        key = getattr(build, "__func__", build), id(state), more  # a bound method would be a cycle
-        if (kept := self._shared.get(key)) is None:
-            kept = self._shared[key] = state, build(state, *more)
-        result: T = kept[1]
+        key = getattr(build, "__func__", build), id(state), args  # a bound method would be a cycle
+        if (cached := self._shared.get(key)) is None:
+            cached = self._shared[key] = state, build(state, *args)
+        result: T = cached[1]
         return result
 
     def outline(self, state: State) -> Outline:
@@ -108,19 +111,20 @@ class Presenter:
     @property
     def is_crowded(self) -> bool:
         """Whether work on this table can take long enough to hold up others."""
-        if self._counted[0] is not (state := self.table.log.knowledge.truth):
-            most = max([len(each) for each in astuple(state) if type(each) in (dict, tuple)])
+        state = self.table.log.knowledge.truth
+        if self._crowded[0] is not state:
+            most = max([len(field) for field in astuple(state) if type(field) in (dict, tuple)])
             viewers = len(state.seats) + len(state.arrangements.spectators)
-            self._counted = state, most * viewers > _CROWDED
-        return self._counted[1]
+            self._crowded = state, most * viewers > _CROWDED
+        return self._crowded[1]
 
     def has_ready(self, viewer: SeatId, part: Hashable) -> bool:
-        return (known := self._current(viewer)) is not None and part in known.kept
+        return (seat_cache := self._current(viewer)) is not None and part in seat_cache.parts
 
     def _current(self, viewer: SeatId) -> SeatCache | None:
-        known, log = self._known.get(viewer), self.table.log
-        if known and known.state is log.knowledge.of(viewer):
-            return known if known.last_change == log.index.last_change else None
+        seat_cache, log = self._seat_caches.get(viewer), self.table.log
+        if seat_cache and seat_cache.state is log.knowledge.of(viewer):
+            return seat_cache if seat_cache.last_change == log.index.last_change else None
         return None
 
     def _outline(self, state: State, _: int) -> Outline:

@@ -38,7 +38,7 @@ T = TypeVar("T")
 logger = logging.getLogger("stakes")
 
 LINK_SECONDS = 24 * 3600
-GLANCE_SECONDS = 5.0
+POLL_SECONDS = 5.0
 """The longest wait without a look at the clock: timers stand still while a laptop sleeps."""
 _RETRY_SECONDS = 10
 
@@ -48,10 +48,13 @@ class OutOfPlay(StoreError):
         super().__init__("busy", "The operator is working on this table. Try again soon.")
 
 
-def _in_turn(
+def _exclusive(
     method: Callable[Concatenate["Room", P], Awaitable[T]],
 ) -> Callable[Concatenate["Room", P], Awaitable[T]]:
-    return lambda room, /, *given, **named: room._alone(partial(method, room, *given, **named))
+    """Return the method, wrapped so that it waits for the room's other work to finish."""
+    return lambda room, /, *args, **kwargs: room._run_exclusively(
+        partial(method, room, *args, **kwargs)
+    )
 
 
 class Room:
@@ -72,13 +75,13 @@ class Room:
         self.presenter = Presenter(table)
         self.used_at = time.monotonic()
         self._record, self._writer, self._posted = record, writer, posted
-        self._closed: Callable[[], Refusal] | None = None
+        self._closed_refusal: Callable[[], Refusal] | None = None
         self._marked_awake = False
         self._checked_at = 0.0
         """When it was last found that nothing was due."""
-        self._one_at_a_time = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._alarm: asyncio.TimerHandle | None = None
-        self._woken: asyncio.Task[None] | None = None
+        self._alarm_task: asyncio.Task[None] | None = None
 
     def seat_of(self, token: str) -> Seat:
         holder = self.tokens.holder(token)
@@ -95,7 +98,7 @@ class Room:
             raise Forbidden(f"Only the {self.table.game.gm_title} can do that.")
 
     def notices_of(self, token: str, whole_table: bool) -> SeatId:
-        """Whose address for notices this token means."""
+        """Return whose address for notices this token means: its seat's, or the whole table's."""
         if whole_table and not self.seat_of(token).is_gm:
             raise Forbidden("Only the GM can set up notices for the whole table.")
         return WHOLE_TABLE if whole_table else self.seat_of(token).id
@@ -114,33 +117,36 @@ class Room:
             "That invitation is old, or not for this table. Ask for a new link.", "invite"
         )
 
-    @_in_turn
+    @_exclusive
     async def open(self, opening: Entry[Any]) -> str:
-        return await self._seat(opening, self._record.insert_sql())
+        return await self._commit_new_seat(opening, self._record.insert_sql())
 
-    @_in_turn
+    @_exclusive
     async def join(self, name: str, invite: str) -> str:
-        return await self._seat(self.table.join(name, self.invited(invite)))
+        return await self._commit_new_seat(self.table.join(name, self.invited(invite)))
 
-    @_in_turn
+    @_exclusive
     async def ask_to_return(self, name: str, invite: str) -> tuple[str, str]:
-        """A token that will work once the GM agrees, and the code that the GM must be told."""
+        """Return a token that works once the GM agrees, and the code that the GM must be told."""
         self.invited(invite)
         asked = return_asked(self.table.log.knowledge.truth, name, self.table.random)
         token, changes = self.tokens.issue(Holder(asked.seat, asked.code))
         await self._commit(self.table.entry([asked], None), changes)
         return token, asked.code
 
-    @_in_turn
+    @_exclusive
     async def private_link(self, token: str | None) -> tuple[Seat, str]:
-        """A seat, and the secret of a link to it. With no token, the operator restores the GM's."""
+        """Return a seat, and the secret of a link to it.
+
+        With no token, the operator restores the GM's.
+        """
         seat = self.table.log.knowledge.public.gm if token is None else self.seat_of(token)
         maker = (token and self.tokens.holder(token)) or Holder(seat.id, FROM_OPERATOR)
         secret, changes = self.tokens.issue(maker._replace(expires=time.time() + LINK_SECONDS))
         await self._commit(None, changes)
         return seat, secret
 
-    @_in_turn
+    @_exclusive
     async def follow_link(self, secret: str) -> str:
         holder = self.tokens.holder(secret)
         if holder is None or (holder.expires or 0) < time.time():
@@ -150,7 +156,7 @@ class Room:
         await self._commit(entry, {**changes, digest(secret): None})
         return token
 
-    @_in_turn
+    @_exclusive
     async def sign_out_others(self, token: str) -> int:
         """Revoke the seat's other tokens and its private link. Return how many there were.
 
@@ -170,28 +176,30 @@ class Room:
     def is_newly_admitted(self, token: str) -> bool:
         return (holder := self.tokens.holder(token)) is not None and holder.is_new(time.time())
 
-    @_in_turn
+    @_exclusive
     async def move(self, token: str, body: object, key: str = "", large: bool = False) -> None:
-        deciding = partial(self.table.move, self.seat_of(token).id, body, key)
-        if entry := await self._decide(deciding, large or self.table.is_slow(body)):
-            shut_out = [e.seat for e in entry.events if isinstance(e, AdmissionTakenBack)]
-            await self._commit(entry, self.tokens.following(entry), silenced=shut_out)
-            await self._catch_up()
+        decide = partial(self.table.move, self.seat_of(token).id, body, key)
+        if entry := await self._decide(decide, large or self.table.is_slow(body)):
+            shut_out = [
+                event.seat for event in entry.events if isinstance(event, AdmissionTakenBack)
+            ]
+            await self._commit(entry, self.tokens.changes_for(entry), silenced=shut_out)
+            await self._make_automatic_moves()
 
-    @_in_turn
+    @_exclusive
     async def add_picture(self, token: str, picture: str, data: bytes, name: str) -> None:
-        adding = partial(self.table.add_picture, self.seat_of(token), picture, len(data), name)
-        if entry := await asyncio.to_thread(adding):
+        add = partial(self.table.add_picture, self.seat_of(token), picture, len(data), name)
+        if entry := await asyncio.to_thread(add):
             dropped = (event for event in entry.events if isinstance(event, PicturesDropped))
-            removing = [
+            deletions = [
                 pictures.delete_sql(self.id, old) for drop in dropped for old in drop.pictures
             ]
-            await self._commit(entry, {}, *removing, pictures.insert_sql(self.id, picture, data))
+            await self._commit(entry, {}, *deletions, pictures.insert_sql(self.id, picture, data))
 
-    @_in_turn
+    @_exclusive
     async def send_notices_to(self, token: str, whole_table: bool, address: str) -> None:
         owner = self.notices_of(token, whole_table)
-        await self._writer.write(*Target(self.id, owner).set(address))
+        await self._writer.write(*Target(self.id, owner).set_address_sql(address))
         self.addresses.pop(owner, None)
         if address:
             self.addresses[owner] = Address(address)
@@ -206,9 +214,9 @@ class Room:
         return await self.run_in_thread(lambda: read(self.seat_of(token)))
 
     async def run_in_thread(self, work: Callable[[], T]) -> T:
-        return await self._alone(partial(asyncio.to_thread, work))
+        return await self._run_exclusively(partial(asyncio.to_thread, work))
 
-    @_in_turn
+    @_exclusive
     async def delete(self, token: str) -> None:
         if not (self.seat_of(token) and self.table.is_practice):
             self.require_gm(token)
@@ -217,18 +225,18 @@ class Room:
 
     async def close(self) -> None:
         """Take no more moves, so that what is stored can be changed."""
-        async with self._one_at_a_time:
+        async with self._lock:
             self._shut(OutOfPlay)
 
     def _shut(self, refusal: Callable[[], Refusal] = NoSuchTable) -> None:
-        self._closed = refusal
+        self._closed_refusal = refusal
         self.connections.shut_out(lambda _: True)
         self.stop_alarm()
 
     def idle_since(self, moment: float) -> bool:
-        return self.used_at < moment and not (self.connections.here or self._one_at_a_time.locked())
+        return self.used_at < moment and not (self.connections.here or self._lock.locked())
 
-    @_in_turn
+    @_exclusive
     async def note_when_to_wake(self) -> None:
         self._marked_awake = False
         wake_at = automatic.wake_at(self.table, self._checked_at)
@@ -237,27 +245,28 @@ class Room:
     def set_alarm(self, soonest: float = 0.01) -> None:
         self.stop_alarm()
         if (at := automatic.wake_at(self.table, self._checked_at)) is not None:
-            wait = min(max(0, at - time.time()), GLANCE_SECONDS) + soonest
-            self._alarm = asyncio.get_running_loop().call_later(wait, self._ring)
+            wait = min(max(0, at - time.time()), POLL_SECONDS) + soonest
+            self._alarm = asyncio.get_running_loop().call_later(wait, self._on_alarm)
 
     def stop_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
         self._alarm = None
 
-    def _ring(self) -> None:
+    def _on_alarm(self) -> None:
         async def wake() -> None:
             with suppress(NoSuchTable, OutOfPlay):
-                await self._alone(self._catch_up)
+                await self._run_exclusively(self._make_automatic_moves)
 
-        self._woken = asyncio.create_task(wake())
+        self._alarm_task = asyncio.create_task(wake())
 
-    async def _catch_up(self) -> None:
+    async def _make_automatic_moves(self) -> None:
         """Make the moves that are due with nobody asking. None can fail anyone's request."""
         try:
             while True:
                 now = time.time()
-                if (entry := await self._decide(partial(automatic.next_entry, self.table))) is None:
+                entry = await self._decide(partial(automatic.next_entry, self.table))
+                if entry is None:
                     break
                 await self._commit(entry, {})
             self._checked_at = now
@@ -267,22 +276,20 @@ class Room:
         except Exception:
             logger.exception("Table %s could not make an automatic move", self.id)
 
-    async def _decide(self, deciding: Callable[[], T], slow: bool = False) -> T:
-        return (
-            await asyncio.to_thread(deciding) if slow or self.presenter.is_crowded else deciding()
-        )
+    async def _decide(self, decide: Callable[[], T], slow: bool = False) -> T:
+        return await asyncio.to_thread(decide) if slow or self.presenter.is_crowded else decide()
 
-    async def _alone(self, work: Callable[[], Awaitable[T]]) -> T:
-        async def in_turn() -> T:
-            async with self._one_at_a_time:
-                if self._closed:
-                    raise self._closed()
+    async def _run_exclusively(self, work: Callable[[], Awaitable[T]]) -> T:
+        async def locked() -> T:
+            async with self._lock:
+                if self._closed_refusal:
+                    raise self._closed_refusal()
                 return await work()
 
         # A request that is dropped mid-write must still reach memory, as it will the disk.
-        return await asyncio.shield(in_turn())
+        return await asyncio.shield(locked())
 
-    async def _seat(self, entry: Entry[Any], *first: Statement) -> str:
+    async def _commit_new_seat(self, entry: Entry[Any], *first: Statement) -> str:
         assert entry.seat
         token, changes = self.tokens.issue(Holder(entry.seat))
         await self._commit(entry, changes, *first)
@@ -295,18 +302,25 @@ class Room:
         *first: Statement,
         silenced: Sequence[SeatId] = (),
     ) -> None:
-        """The seats that are `silenced` lose their addresses for notices."""
-        statements, notices = [*first, *self.tokens.update_sql(changes)], []
+        """Store an entry and changes to tokens, and only then apply them and wake the connections.
+
+        The seats that are `silenced` lose their addresses for notices.
+        """
+        statements = [*first, *self.tokens.update_sql(changes)]
+        notices: list[Statement] = []
         if entry:
             statements.append(self._record.insert_entry_sql(len(self.table.log.entries), entry))
-            notices = self._notices(entry) if self.addresses else []
+            notices = self._notices_sql(entry) if self.addresses else []
         if not self._marked_awake:  # so that after a crash the server looks at this table again
             statements.append(self._record.wake_at_sql(0))
-        silencing = (each for seat in silenced for each in Target(self.id, seat).set(None))
+        silencing = (
+            sql for seat in silenced for sql in Target(self.id, seat).set_address_sql(None)
+        )
         await self._writer.write(*statements, *notices, *silencing)
         for seat in silenced:
             self.addresses.pop(seat, None)
-        self._marked_awake, self._checked_at = True, 0.0
+        self._marked_awake = True
+        self._checked_at = 0.0
         self.tokens.update(changes)
         if entry:
             self.table.log.append(entry)
@@ -320,10 +334,10 @@ class Room:
             await self._save_snapshot()
 
     async def _save_snapshot(self) -> None:
-        given = self.id, self.table.game, self.table.log.snapshot()
+        encode = partial(snapshots.save_sql, self.id, self.table.game, self.table.log.snapshot())
         with suppress(StoreError):
-            await self._writer.write(*await asyncio.to_thread(snapshots.save_sql, *given))
+            await self._writer.write(*await asyncio.to_thread(encode))
 
-    def _notices(self, entry: Entry[Any]) -> list[Statement]:
-        found = wording.notices(self.table, entry, self.addresses)
-        return [Target(self.id, seat).post(text, link) for seat, text, link in found]
+    def _notices_sql(self, entry: Entry[Any]) -> list[Statement]:
+        notices = wording.notices(self.table, entry, self.addresses)
+        return [Target(self.id, seat).post_sql(text, link) for seat, text, link in notices]

@@ -36,10 +36,10 @@ class Rooms:
         self._rooms: dict[str, Room] = {}
         self._loading: dict[str, asyncio.Task[Room]] = {}
         self._broken: set[str] = set()
-        self._withdrawn: set[str] = set()
+        self._out_of_play_ids: set[str] = set()
 
     async def open(self, opening: Opening) -> tuple[Room, str]:
-        """A new table, and its GM's token."""
+        """Return a new table, and its GM's token."""
         room = self._new(find_game(opening.game), opening.name)
         token = await room.open(await asyncio.to_thread(room.table.open, opening))
         self._rooms[room.id] = room
@@ -47,7 +47,7 @@ class Rooms:
         return room, token
 
     async def open_practice(self, game: Game[Any]) -> tuple[Room, str]:
-        """A new table of bots, and the learner's token."""
+        """Return a new table of bots, and the learner's token."""
         name = f"Practice: {game.title}"
         room = self._new(game, name)
         await room.open(room.table.open_practice(name))
@@ -55,16 +55,16 @@ class Rooms:
         return room, await room.join("Newcomer", room.invite())
 
     async def get(self, id: str) -> Room:
-        self._require_free(id)
+        self._require_in_play(id)
         if (room := self._rooms.get(id)) is None:
             if id not in self._loading:
-                self._loading[id] = asyncio.create_task(self._bring_in(id))
+                self._loading[id] = asyncio.create_task(self._load_in_thread(id))
             room = await asyncio.shield(self._loading[id])
         room.used_at = time.monotonic()
         return room
 
     async def keep(self) -> None:
-        """For ever: bring in the tables at which something falls due, and let idle ones go."""
+        """Load the tables at which something falls due, and let idle ones go, for ever."""
         while True:
             with suppress(StoreError):
                 soon = time.time() + 2 * SWEEP_SECONDS
@@ -84,14 +84,15 @@ class Rooms:
             room.connections.wake()
 
     async def _let_go_if_idle(self, room: Room) -> None:
-        if room.idle_since(moment := time.monotonic() - IDLE_SECONDS):
+        moment = time.monotonic() - IDLE_SECONDS
+        if room.idle_since(moment):
             entries = len(room.table.log.entries)
             await room.note_when_to_wake()
             if room.idle_since(moment) and len(room.table.log.entries) == entries:
                 room.stop_alarm()
                 self._rooms.pop(room.id, None)
 
-    async def _bring_in(self, id: str) -> Room:
+    async def _load_in_thread(self, id: str) -> Room:
         try:
             room = self._rooms[id] = await asyncio.to_thread(self._load, id)
             room.set_alarm()
@@ -108,8 +109,8 @@ class Rooms:
     async def discard(self, id: str) -> None:
         """Delete a table without opening it, which may be impossible."""
         async with self._out_of_play(id):
-            kept = await asyncio.to_thread(tables.record, self._database, id)
-            await self._writer.write(kept.hide_sql())
+            record = await asyncio.to_thread(tables.record, self._database, id)
+            await self._writer.write(record.hide_sql())
         logger.info("Table %s is deleted.", id)
         await asyncio.to_thread(transfer.erase, self._database, id)
 
@@ -124,13 +125,13 @@ class Rooms:
 
     @asynccontextmanager
     async def _out_of_play(self, id: str) -> AsyncIterator[None]:
-        self._require_free(id)
-        self._withdrawn.add(id)
+        self._require_in_play(id)
+        self._out_of_play_ids.add(id)
         try:
             await self._close(id)
             yield
         finally:
-            self._withdrawn.remove(id)
+            self._out_of_play_ids.remove(id)
 
     async def _close(self, id: str) -> None:
         if loading := self._loading.get(id):
@@ -138,8 +139,8 @@ class Rooms:
         if room := self._rooms.pop(id, None):
             await room.close()
 
-    def _require_free(self, id: str) -> None:
-        if self._withdrawn & {id, _EVERY_TABLE}:
+    def _require_in_play(self, id: str) -> None:
+        if self._out_of_play_ids & {id, _EVERY_TABLE}:
             raise OutOfPlay
 
     def _new(self, game: Game[Any], name: str) -> Room:

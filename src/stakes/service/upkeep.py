@@ -20,16 +20,17 @@ T = TypeVar("T")
 logger = logging.getLogger("stakes")
 
 _QUIET_SECONDS = 1.0
-_FIRST_BACKUPS, _BETWEEN_BACKUPS = (3, 300), 1_800
-"""Seconds to wait before each."""
+_FIRST_BACKUPS = (3, 300)
+"""Seconds to wait before each of the first backups."""
+_BETWEEN_BACKUPS = 1_800
 
 
 class Upkeep:
     def __init__(self, database: Database, rooms: Rooms) -> None:
-        self._found = database.damage
+        self._last_damage = database.damage
         self.backup_trouble = ""
         self.one_at_a_time = asyncio.Lock()
-        """Held by whatever works on the store's file as a whole."""
+        """The lock held by whatever works on the store's file as a whole."""
         self._database, self._rooms = database, rooms
         backups.clear_scratch(database)
         if self.damage:
@@ -38,14 +39,16 @@ class Upkeep:
     @property
     def damage(self) -> Damage:
         """What the latest check found."""
-        return self._database.damage if self._database.damage.to_store else self._found
+        return self._database.damage if self._database.damage.to_store else self._last_damage
 
     async def checkpoint_when_quiet(self) -> None:
-        """For ever, keep the store's one file whole, for anyone who copies only that."""
-        seen = None
+        """Keep the store's one file whole, for anyone who copies only that. It runs for ever."""
+        last_changes = None
         while True:
-            if seen == (seen := await asyncio.to_thread(self._database.changes)):
+            changes = await asyncio.to_thread(self._database.changes)
+            if changes == last_changes:
                 await asyncio.to_thread(self._database.checkpoint)
+            last_changes = changes
             await asyncio.sleep(_QUIET_SECONDS)
 
     async def back_up_regularly(self) -> None:
@@ -61,7 +64,7 @@ class Upkeep:
         except StoreError as error:
             logger.warning("%s", error)
             if error.code == "damaged":
-                self._found = self._database.inspect()
+                self._last_damage = self._database.inspect()
             self.backup_trouble = "" if self.damage else error.detail
 
     def finish(self) -> None:
@@ -74,22 +77,22 @@ class Upkeep:
 
     async def preview_repair(self, table: str | None) -> RepairReport:
         async with self.one_at_a_time:
-            account = await asyncio.to_thread(repair.if_sound, self._database, table)
-            return account or await asyncio.to_thread(repair.preview, self._database, table)
+            report = await asyncio.to_thread(repair.if_sound, self._database, table)
+            return report or await asyncio.to_thread(repair.preview, self._database, table)
 
     async def repair(self, table: str | None) -> RepairReport:
         """Repair the store, or one table. If that is sound, nobody's play is disturbed."""
         async with self.one_at_a_time:
-            account = await asyncio.to_thread(repair.if_sound, self._database, table)
-            account = account or await self._replace(partial(repair.repair, self._database, table))
-        logger.info("%s", " ".join(account.in_words()))
-        return account
+            report = await asyncio.to_thread(repair.if_sound, self._database, table)
+            report = report or await self._replace(partial(repair.repair, self._database, table))
+        logger.info("%s", " ".join(report.in_words()))
+        return report
 
     async def restore(self, backup: Path) -> RepairReport:
         async with self.one_at_a_time:
-            account = await self._replace(partial(repair.restore, self._database, backup))
-        logger.info("A backup is restored. The store as it was is in %s", account.old_file)
-        return account
+            report = await self._replace(partial(repair.restore, self._database, backup))
+        logger.info("A backup is restored. The store as it was is in %s", report.old_file)
+        return report
 
     async def import_table(self, file: Path) -> transfer.Restored:
         """Restore a table's file in another process, as a large one would hold this for seconds."""
@@ -104,10 +107,12 @@ class Upkeep:
     async def discard(self, table: str) -> None:
         async with self.one_at_a_time:
             await self._rooms.discard(table)
-            self._found = self._found._replace(to_tables=self._found.to_tables - {table})
+            self._last_damage = self._last_damage._replace(
+                to_tables=self._last_damage.to_tables - {table}
+            )
 
-    async def _replace(self, replacing: Callable[[], T]) -> T:
+    async def _replace(self, replace_store: Callable[[], T]) -> T:
         async with self._rooms.all_out_of_play():
-            done = await asyncio.to_thread(replacing)
-        self._found = self._database.damage
-        return done
+            report = await asyncio.to_thread(replace_store)
+        self._last_damage = self._database.damage
+        return report

@@ -12,10 +12,10 @@ from stakes.store import schema
 
 Row = Sequence[Any]
 UNREADABLE = "The store’s file is damaged."
-_HOLE = "\0" * 64
-"""SQLite does not notice when the last page of a long text is zeroed."""
+_ZEROED = "\0" * 64
+"""The sign of a zeroed page. SQLite does not notice when the last page of a long text is zeroed."""
 _DAMAGE_ERRORS = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_IOERR_READ", "SQLITE_ERROR")
-_WITH_GAPS = (
+_TABLES_WITH_GAPS = (
     "SELECT id FROM tables LEFT JOIN entries ON table_id = id WHERE secret != ''"
     " GROUP BY id HAVING count(number) != coalesce(max(number), 0) + 1"
 )
@@ -23,7 +23,7 @@ _WITH_GAPS = (
 
 class Damage(NamedTuple):
     to_store: str = ""
-    """In words, if it is more than some tables' entries or pictures."""
+    """The damage in words, if it is more than some tables' entries or pictures."""
     to_tables: frozenset[str] = frozenset()
 
     def __bool__(self) -> bool:
@@ -39,10 +39,9 @@ def check(file: Path) -> Damage:
     """Read the whole file, and return what is wrong with it."""
     with ignoring_damage(), opened(file) as store:
         store.execute("BEGIN")
-        if store.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",) and all(
-            reads_whole(store, kind) for kind in schema.SMALL
-        ):
-            tables = {table for (table,) in store.execute(_WITH_GAPS)}
+        is_intact = store.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",)
+        if is_intact and all(reads_whole(store, kind) for kind in schema.SMALL):
+            tables = {table for (table,) in store.execute(_TABLES_WITH_GAPS)}
             for kind in ("entries", "pictures"):
                 tables |= {row[0] for row in rows_of(store, kind) if not is_whole(kind, row)}
             return Damage(to_tables=frozenset(tables))
@@ -60,7 +59,7 @@ def is_whole(kind: str, row: Row) -> bool:
             return pictures.is_whole(picture, data)
         case "entries" | "pictures", _:
             return False
-    return not any(isinstance(value, str) and _HOLE in value for value in row)
+    return not any(isinstance(value, str) and _ZEROED in value for value in row)
 
 
 def reads_whole(store: sqlite3.Connection, kind: str) -> bool:

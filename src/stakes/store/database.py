@@ -21,7 +21,7 @@ _OWN_FILES = (f"{FILE}*", f"{ledger.FILE}*", LOCK_FILE, KEY_FILE, "before-*.sqli
 
 
 class StoreError(Refusal):
-    """The disk let us down. Nothing was changed."""
+    """A failure of the disk or the store, by which nothing was changed."""
 
 
 class Database:
@@ -33,13 +33,17 @@ class Database:
     def __init__(self, folder: Path, serving: bool = False) -> None:
         self.folder, self.file = folder, folder / FILE
         self.damage = Damage()
-        """What was found as it opened. Only a server looks at everything."""
-        self._writing, self._readers_changed = threading.RLock(), threading.Condition()
-        self._readers, self._claimed = 0, serving
+        """The damage that was found on opening. Only a server looks at everything."""
+        self._write_lock = threading.RLock()
+        self._readers = 0
+        self._readers_changed = threading.Condition()
+        self._claimed = serving
         self._connection: sqlite3.Connection | None = None
         self._files = ExitStack()
-        self._identity, self._revision = (0, 0), 0
-        """Of the file that is open, and of this process's latest commit."""
+        self._identity = (0, 0)
+        """The device and inode of the file that is open."""
+        self._revision = 0
+        """The number of this process's latest commit."""
         with failing_as("store", f"Cannot keep tables in {folder}"), ExitStack() as held:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             _make_private(folder)
@@ -56,10 +60,10 @@ class Database:
 
     def commit(self, statements: Sequence[Statement]) -> None:
         """Put all of these on disk, or none."""
-        with self._writing:
-            self._notice_a_swap()
+        with self._write_lock:
+            self._shut_if_swapped()
             try:
-                with self._usable() as store:
+                with self._require_connection() as store:
                     for sql, values in statements:
                         store.execute(sql, values)
                     advance = "UPDATE revision SET number = number + 1 RETURNING number"
@@ -71,7 +75,7 @@ class Database:
                 raise StoreError("not_saved", detail) from error
             if revision <= self._revision:
                 self.shut(_SWAPPED)
-                self._usable()
+                self._require_connection()
             self._revision = revision
             self._ledger.follow(revision, statements)
 
@@ -84,44 +88,48 @@ class Database:
 
     def changes(self) -> int:
         """Return a number that moves whenever this process writes."""
-        with self._writing:
+        with self._write_lock:
             return self._connection.total_changes if self._connection else 0
 
     def checkpoint(self) -> None:
         """Empty the write-ahead logs into their files, unless someone is using them just now."""
-        with suppress(StoreError), self._writing:
+        with suppress(StoreError), self._write_lock:
             if self.rows("SELECT number FROM revision") < [(self._revision,)]:
                 self.shut(_SWAPPED)
         for file in (self.file, self.folder / ledger.FILE):
-            with suppress(sqlite3.Error, StoreError), self._reading(), checking.opened(file) as own:
-                own.executescript(
+            with (
+                suppress(sqlite3.Error, StoreError),
+                self._reading(),
+                checking.opened(file) as connection,
+            ):
+                connection.executescript(
                     "PRAGMA busy_timeout = 0; PRAGMA fullfsync = ON;"
                     "PRAGMA wal_checkpoint(TRUNCATE);"
                 )
 
     def inspect(self, thoroughly: bool = True) -> Damage:
         """Return what is wrong with the store. To be thorough, all of it is read."""
-        self._notice_a_swap()
+        self._shut_if_swapped()
         if not _has_data(self.file):
             was_used = any(map(_has_data, [self.folder / ledger.FILE, *self.backups()]))
             return Damage("The store’s file is missing or empty." if was_used else "")
         with checking.ignoring_damage():
             with checking.opened(self.file) as store:
-                found = checking.format_of(store)
-                if found == len(schema.STEPS) and checking.revision_of(store) is None:
+                version = checking.format_of(store)
+                if version == len(schema.STEPS) and checking.revision_of(store) is None:
                     return Damage(checking.UNREADABLE)
-            if found > len(schema.STEPS):
+            if version > len(schema.STEPS):
                 detail = f"{self.file} was written by a newer Stakes. Upgrade Stakes to open it."
                 raise StoreError("newer_store", detail)
             damage = Damage()
-            if found and (thoroughly or found < len(schema.STEPS)):
+            if version and (thoroughly or version < len(schema.STEPS)):
                 damage = checking.check(self.file)
             return damage._replace(to_store=damage.to_store or self._losses(thoroughly))
         return Damage(checking.UNREADABLE)
 
     def shut(self, why: str) -> None:
         """Refuse all further use, once what the open connection still has is in a backup."""
-        with self._writing, self._readers_changed:
+        with self._write_lock, self._readers_changed:
             self._readers_changed.wait_for(lambda: not self._readers)
             if store := self._connection:
                 with suppress(OSError, sqlite3.Error, StoreError):
@@ -130,7 +138,8 @@ class Database:
                     if not [*self.folder.glob("stakes.*")]:  # the whole folder went
                         _copy(store, self.file)
             self._files.close()
-            self._connection, self.damage = None, Damage(why)
+            self._connection = None
+            self.damage = Damage(why)
 
     def todays_backup(self) -> Path:
         for folder in (self.folder, self.folder / BACKUPS):  # either may have been deleted
@@ -155,12 +164,12 @@ class Database:
     @contextmanager
     def held_still(self) -> Iterator[None]:
         """Make other threads' commits wait."""
-        with self._writing:
+        with self._write_lock:
             yield
 
-    def replace_with(self, new: Path, kept: Path) -> None:
+    def replace_with(self, new: Path, old_name: Path) -> None:
         """Make another file the store, and give this one a new name."""
-        with self._writing, self._readers_changed:
+        with self._write_lock, self._readers_changed:
             self._readers_changed.wait_for(lambda: not self._readers)
             self._files.close()
             self._connection = None
@@ -168,7 +177,7 @@ class Database:
                 for ending in ("", "-wal"):
                     if (old := self.folder / f"{FILE}{ending}").exists():
                         old.touch()  # the time for which it is kept runs from now
-                        old.rename(f"{kept}{ending}")
+                        old.rename(f"{old_name}{ending}")
                 (self.folder / f"{FILE}-shm").unlink(missing_ok=True)
                 new.replace(self.file)
                 ledger.forget(self.folder)
@@ -176,20 +185,20 @@ class Database:
                 self._open()
 
     def close(self) -> None:
-        with self._writing:
+        with self._write_lock:
             self._files.close()
             self._held.close()
 
-    def _usable(self) -> sqlite3.Connection:
+    def _require_connection(self) -> sqlite3.Connection:
         if self._connection is None:
             raise StoreError("damaged", f"{self.damage.to_store or 'The store is shut.'} {CURE}")
         return self._connection
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
-        self._notice_a_swap()
+        self._shut_if_swapped()
         with self._readers_changed:
-            self._usable()
+            self._require_connection()
             self._readers += 1
         try:
             with closing(self._connect()) as store:
@@ -199,10 +208,10 @@ class Database:
                 self._readers -= 1
                 self._readers_changed.notify_all()
 
-    def _notice_a_swap(self) -> None:
-        """SQLite would go on writing to a file that is deleted, or has another put over it."""
+    def _shut_if_swapped(self) -> None:
+        """Shut the store if its file is deleted or replaced, since SQLite would go on writing."""
         if self._connection and _identity(self.file) != self._identity:
-            with self._writing:
+            with self._write_lock:
                 if self._connection and _identity(self.file) != self._identity:
                     self.shut(_SWAPPED)
 
@@ -213,7 +222,7 @@ class Database:
             with checking.ignoring_damage():
                 if ledger.losses(self.file, backup) and not checking.check(backup):
                     witnesses.append(backup)
-        return next(filter(None, (ledger.losses(self.file, one) for one in witnesses)), "")
+        return next(filter(None, (ledger.losses(self.file, witness) for witness in witnesses)), "")
 
     def _connect(self) -> sqlite3.Connection:
         address = f"{self.file.resolve().as_uri()}?mode=rw"  # so that none is made afresh
@@ -231,20 +240,23 @@ class Database:
             # On macOS a plain sync leaves the data in the drive's cache.
             "PRAGMA secure_delete = ON; PRAGMA fullfsync = ON;"
         )
-        if is_old := (found := checking.format_of(store)) < len(schema.STEPS):
+        version = checking.format_of(store)
+        is_old = version < len(schema.STEPS)
+        if is_old:
             # An older server must not have the format changed under it.
             with nullcontext() if self._claimed else closing(_claim(self.folder)):
-                self._migrate(store, found)
+                self._migrate(store, version)
         self._ledger = ledger.Ledger(self.file, afresh=is_old or self._claimed)
         self._files.callback(self._ledger.close)
-        self._connection, self._identity = store, _identity(self.file)
+        self._connection = store
+        self._identity = _identity(self.file)
         self._revision = store.execute("SELECT number FROM revision").fetchall()[0][0]
 
-    def _migrate(self, store: sqlite3.Connection, found: int) -> None:
-        if found:
-            _copy(store, self.folder / f"before-upgrade-{found}.sqlite3")
+    def _migrate(self, store: sqlite3.Connection, old_version: int) -> None:
+        if old_version:
+            _copy(store, self.folder / f"before-upgrade-{old_version}.sqlite3")
         store.create_function("checksum", 2, schema.checksum)
-        for version, step in enumerate(schema.STEPS[found:], found + 1):
+        for version, step in enumerate(schema.STEPS[old_version:], old_version + 1):
             store.executescript(f"BEGIN; {step}; PRAGMA user_version = {version}; COMMIT")
 
 
@@ -263,13 +275,15 @@ def _has_data(file: Path) -> bool:
 
 def _identity(file: Path) -> tuple[int, int]:
     with suppress(FileNotFoundError):
-        return (found := file.stat()).st_dev, found.st_ino
+        status = file.stat()
+        return status.st_dev, status.st_ino
     return 0, 0
 
 
 def _back_up(store: sqlite3.Connection, file: Path, witness: Path | None = None) -> None:
+    part = file.with_name(f"{file.name}.part")
     try:
-        _copy(store, part := file.with_name(f"{file.name}.part"))
+        _copy(store, part)
         if checking.check(part) or (
             witness and ledger.is_usable(witness) and ledger.losses(part, witness)
         ):

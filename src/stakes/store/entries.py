@@ -11,7 +11,10 @@ from stakes.store.schema import checksum
 from stakes.table.entry import Entry
 from stakes.table.upgrading import entry_decoder
 
-_TAIL, _PAGE = 160, 32
+_TAIL = 160
+"""How many of the latest entries stay in memory."""
+_PAGE = 32
+"""How many older entries are read at a time."""
 
 
 class Damaged(StoreError):
@@ -24,8 +27,8 @@ def count(database: Database, table: str) -> int:
     return int(database.rows(sql, table)[0][0])
 
 
-def amending(database: Database, table: str, damaged: int) -> list[bytes]:
-    """The sound entries after that one which edit an earlier post, or take a page out of sight."""
+def amendments_after(database: Database, table: str, damaged: int) -> list[bytes]:
+    """Return the sound entries after a damaged one that edit an earlier post or hide a page."""
     sql = (
         "SELECT number, CAST(entry AS BLOB), checksum FROM entries WHERE table_id = ?1"
         " AND number > ?2 AND iif(json_valid(entry), json_extract(entry, '$.amends') < ?2"
@@ -33,36 +36,42 @@ def amending(database: Database, table: str, damaged: int) -> list[bytes]:
         " false)"
     )
     rows = database.rows(f"{sql} ORDER BY number", table, damaged)
-    return [written for number, written, stored in rows if stored == checksum(number, written)]
+    return [
+        written
+        for number, written, stored_checksum in rows
+        if stored_checksum == checksum(number, written)
+    ]
 
 
 def checked(database: Database, table: str, first: int, end: int) -> Iterator[bytes]:
-    """Entries as they are stored, up to the first that is missing or has changed."""
+    """Yield entries as they are stored. Raise `Damaged` at the first that is missing or changed."""
     sql = (
         "SELECT number, CAST(entry AS BLOB), checksum FROM entries"
         " WHERE table_id = ? AND number >= ? AND number < ? ORDER BY number"
     )
     rows = iter(database.rows(sql, table, first, end) if first < end else [])
     for number in range(first, end):
-        found, written, stored = next(rows, (None, b"", None))
-        if found != number or stored != checksum(number, written):
+        stored_number, written, stored_checksum = next(rows, (None, b"", None))
+        if stored_number != number or stored_checksum != checksum(number, written):
             raise Damaged(f"entry {number + 1}")
         yield written
 
 
 class StoredEntries:
-    """An entry is appended only once it is on disk, so it can be let go and read back."""
+    """A table's entries. Each is appended only once it is on disk, so it can be read back."""
 
     def __init__(self, database: Database, table: str, game: Game[Any], count: int = 0) -> None:
         read = partial(_read, database, table, entry_decoder(game))
-        self._count, self._tail = count, deque(read(max(0, count - _TAIL), count), _TAIL)
+        self._count = count
+        self._tail = deque(read(max(0, count - _TAIL), count), _TAIL)
         self._page = lru_cache(maxsize=4)(lambda page: read(page * _PAGE, (page + 1) * _PAGE))
 
     def __len__(self) -> int:
         return self._count
 
     def __getitem__(self, number: int) -> Entry[Any]:
-        number += self._count if number < 0 else 0
+        if number < 0:
+            number += self._count
         if (place := number - self._count + len(self._tail)) >= 0:
             return self._tail[place]
         return self._page(number // _PAGE)[number % _PAGE]

@@ -16,7 +16,7 @@ from stakes.store.checking import Revision
 
 FILE = "stakes.ledger"
 _MOST_NAMED = 5
-_SLIMMING = """
+_SLIMMING_TRIGGERS = """
     CREATE TRIGGER last_only BEFORE INSERT ON entries
         BEGIN DELETE FROM entries WHERE table_id = new.table_id; END;
     CREATE TRIGGER no_snapshots BEFORE INSERT ON snapshots BEGIN SELECT RAISE(IGNORE); END;
@@ -32,7 +32,8 @@ _LAST_ENTRIES = (
 
 class Ledger:
     def __init__(self, store: Path, afresh: bool) -> None:
-        self._store, file = store, store.with_name(FILE)
+        self._store = store
+        file = store.with_name(FILE)
         if afresh or not is_usable(file):
             forget(store.parent)
             file.touch(0o600)
@@ -61,7 +62,9 @@ class Ledger:
 
     def _create(self) -> None:
         self._connection.create_function("checksum", 2, schema.checksum)
-        steps = ";".join([*schema.STEPS, _SLIMMING, f"PRAGMA user_version = {len(schema.STEPS)}"])
+        steps = ";".join(
+            [*schema.STEPS, _SLIMMING_TRIGGERS, f"PRAGMA user_version = {len(schema.STEPS)}"]
+        )
         self._connection.executescript(f"BEGIN; {steps}; UPDATE revision SET number = -1; COMMIT")
         self._copy_store()
 
@@ -99,18 +102,19 @@ def forget(folder: Path) -> None:
 def losses(store: Path, witness: Path) -> str:
     """Return, in words, what the store lacks if it is behind its ledger or a backup."""
     # The witness is read first, since a server may be moving both on.
-    (was, had), (now, has) = _lengths(witness), _lengths(store)
+    was, lengths_before = _lengths(witness)
+    now, lengths_now = _lengths(store)
     if not (was and now and was.store == now.store and now.number <= was.number):
         return ""
     shorter = [
-        f"{quoted(name)} has {kept:,} of its {count(length, 'entry', 'entries')}"
-        for (table, name), length in had.items()
-        if (kept := has.get((table, name), 0)) < length
+        f"{quoted(name)} has {left:,} of its {count(length, 'entry', 'entries')}"
+        for (table, name), length in lengths_before.items()
+        if (left := lengths_now.get((table, name), 0)) < length
     ]
     if not shorter and now.number == was.number:
         return ""
-    if (more := len(shorter) - _MOST_NAMED) > 0:
-        shorter[_MOST_NAMED:] = [f"{more} more are short"]
+    if (unnamed := len(shorter) - _MOST_NAMED) > 0:
+        shorter[_MOST_NAMED:] = [f"{unnamed} more are short"]
     return f"The store has gone backwards: {listed(shorter) or 'it lacks its latest changes'}."
 
 

@@ -6,30 +6,30 @@ from stakes.core.seats import SeatId
 from stakes.store.database import Database, Statement
 
 WHOLE_TABLE = 0
-_ONE = "table_id = ? AND seat = ?"
+_THIS_TARGET = "table_id = ? AND seat = ?"
 
 
 class Target(NamedTuple):
     table: str
     seat: SeatId
 
-    def set(self, address: str | None) -> list[Statement]:
-        """What was waiting for its last address goes with that."""
-        gone: Statement = f"DELETE FROM targets WHERE {_ONE}", self
-        new = "INSERT INTO targets (table_id, seat, address) VALUES (?, ?, ?)", (*self, address)
-        return [gone, new] if address else [gone]
+    def set_address_sql(self, address: str | None) -> list[Statement]:
+        """Return the statements that set or drop the address, and drop its unsent notices."""
+        delete: Statement = f"DELETE FROM targets WHERE {_THIS_TARGET}", self
+        insert = "INSERT INTO targets (table_id, seat, address) VALUES (?, ?, ?)", (*self, address)
+        return [delete, insert] if address else [delete]
 
-    def post(self, text: str, link: str) -> Statement:
+    def post_sql(self, text: str, link: str) -> Statement:
         columns = "table_id, seat, text, link"
-        found = f"SELECT table_id, seat, ?, ? FROM targets WHERE {_ONE} AND trouble = ''"
-        return f"INSERT INTO outbox ({columns}) {found}", (text, link, *self)
+        select = f"SELECT table_id, seat, ?, ? FROM targets WHERE {_THIS_TARGET} AND trouble = ''"
+        return f"INSERT INTO outbox ({columns}) {select}", (text, link, *self)
 
-    def clear(self, through: int) -> Statement:
-        return f"DELETE FROM outbox WHERE {_ONE} AND id <= ?", (*self, through)
+    def clear_sql(self, through: int) -> Statement:
+        return f"DELETE FROM outbox WHERE {_THIS_TARGET} AND id <= ?", (*self, through)
 
-    def mark(self, address: str, tries: int, not_before: float, trouble: str = "") -> Statement:
+    def mark_sql(self, address: str, tries: int, not_before: float, trouble: str = "") -> Statement:
         changes = "tries = ?, not_before = ?, trouble = ?"
-        sql = f"UPDATE targets SET {changes} WHERE {_ONE} AND address = ?"
+        sql = f"UPDATE targets SET {changes} WHERE {_THIS_TARGET} AND address = ?"
         return sql, (tries, not_before, trouble, *self, address)
 
 
@@ -39,7 +39,7 @@ class Address(NamedTuple):
 
 
 class Bundle(NamedTuple):
-    """All that waits for one target."""
+    """The notices that wait for one target."""
 
     target: Target
     table_name: str
@@ -64,6 +64,6 @@ def bundles(database: Database) -> list[Bundle]:
 
 
 def latest(database: Database, bundle: Bundle, most: int) -> list[tuple[str, str]]:
-    """The text and link of each, oldest first."""
-    sql = f"SELECT text, link FROM outbox WHERE {_ONE} AND id <= ? ORDER BY id DESC LIMIT ?"
+    """Return the text and link of a bundle's latest notices, the oldest first."""
+    sql = f"SELECT text, link FROM outbox WHERE {_THIS_TARGET} AND id <= ? ORDER BY id DESC LIMIT ?"
     return database.rows(sql, *bundle.target, bundle.last, most)[::-1]

@@ -16,19 +16,20 @@ def delete_sql(table: str, picture: str) -> Statement:
 
 def ids(database: Database, table: str) -> list[str]:
     sql = "SELECT id FROM pictures WHERE table_id = ? ORDER BY id"
-    return [each for (each,) in database.rows(sql, table)]
+    return [picture for (picture,) in database.rows(sql, table)]
 
 
 def load(database: Database, table: str, wanted: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-    """One at a time, since all together can take 100 MB."""
-    for each in wanted:
+    """Yield each picture's id and data, one at a time, since all together can take 100 MB."""
+    for picture in wanted:
         yield from database.rows(
-            "SELECT id, data FROM pictures WHERE table_id = ? AND id = ?", table, each
+            "SELECT id, data FROM pictures WHERE table_id = ? AND id = ?", table, picture
         )
 
 
 def damaged(database: Database, table: str) -> list[str]:
-    return [each[0] for each in load(database, table, ids(database, table)) if not is_whole(*each)]
+    stored = load(database, table, ids(database, table))
+    return [picture for picture, data in stored if not is_whole(picture, data)]
 
 
 def with_data(database: Database, table: str) -> set[str]:

@@ -12,9 +12,9 @@ class SavedRuleSet(Data):
     game: Name
     name: Name
     rules: dict[str, Any] | None
-    """None forgets it."""
+    """The house rules, or None to forget the set."""
 
-    def saved(self) -> Statement:
+    def save_sql(self) -> Statement:
         if self.rules is None:
             return "DELETE FROM rule_sets WHERE game = ? AND name = ?", (self.game, self.name)
         row = self.game, self.name, msgspec.json.encode(self.rules).decode()

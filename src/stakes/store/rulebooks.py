@@ -13,7 +13,7 @@ def text_of(database: Database, title: str) -> str | None:
 
 
 def save_sql(title: str, text: str | None) -> Statement:
-    """None forgets it."""
+    """Return the statement that saves a rulebook, or with no text forgets it."""
     if text is None:
         return "DELETE FROM rulebooks WHERE title = ?", (title,)
     return "INSERT OR REPLACE INTO rulebooks VALUES (?, ?)", (title, text)

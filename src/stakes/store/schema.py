@@ -81,7 +81,7 @@ STEPS = (
     INSERT INTO revision VALUES (0, hex(randomblob(8)));
     """,
 )
-"""Step n makes format n from the one before. A released step never changes: add another."""
+"""The migrations. Step n makes format n from the one before. Never change a released step."""
 
 SMALL = ("tables", "tokens", "targets", "outbox", "rule_sets", "rulebooks")
 """The SQL tables whose rows come and go, and which the ledger holds whole."""

@@ -18,47 +18,48 @@ from stakes.store.database import Database, Statement
 from stakes.table.log import Snapshot
 
 EVERY = 1_000
-"""Entries."""
+"""How many entries lie between one snapshot and the next."""
 _DECODER = msgspec.json.Decoder(Snapshot[msgspec.Raw])  # type: ignore[type-var]
 
 
 def save_sql(table_id: str, game: Game[Any], snapshot: Snapshot[Any]) -> list[Statement]:
-    """Nothing, if the game's state does not come back from JSON as it went in."""
+    """Return the statements that save a snapshot: none, if JSON would not give it back the same."""
     with suppress(TypeError, ValueError):
-        written = msgspec.json.encode(_each_state(snapshot, _written))
-        if _read(game, written) == snapshot:
-            row = table_id, _code(game), written, crc32(written)
+        written = msgspec.json.encode(_map_states(snapshot, _encode_state))
+        if _decode(game, written) == snapshot:
+            row = table_id, _code_hash(game), written, crc32(written)
             return [("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?, ?)", row)]
     return []
 
 
 def load(database: Database, table_id: str, game: Game[Any]) -> Snapshot[Any] | None:
     sql = "SELECT CAST(snapshot AS BLOB), checksum FROM snapshots WHERE table_id = ? AND code = ?"
-    for written, checksum in database.rows(sql, table_id, _code(game)):
+    for written, checksum in database.rows(sql, table_id, _code_hash(game)):
         with suppress(TypeError, ValueError):
-            return _read(game, written) if crc32(written) == checksum else None
+            return _decode(game, written) if crc32(written) == checksum else None
     return None
 
 
-def _written(state: Any) -> msgspec.Raw:
+def _encode_state(state: Any) -> msgspec.Raw:
     return msgspec.Raw(msgspec.json.encode(state))
 
 
-def _read(game: Game[Any], written: bytes) -> Snapshot[Any]:
-    state = cache(partial(msgspec.json.decode, type=type(game.start)))  # equal ones are shared
-    return _each_state(_DECODER.decode(written), lambda raw: state(bytes(raw)))
+def _decode(game: Game[Any], written: bytes) -> Snapshot[Any]:
+    # Cached, so that equal states are shared.
+    decode_state = cache(partial(msgspec.json.decode, type=type(game.start)))
+    return _map_states(_DECODER.decode(written), lambda raw: decode_state(bytes(raw)))
 
 
-def _each_state(snapshot: Snapshot[Any], change: Callable[[Any], Any]) -> Snapshot[Any]:
-    """One at a time, since no other thread runs while msgspec works."""
-    known = snapshot.knowledge
-    private = {seat: change(state) for seat, state in known.private.items()}
-    knowledge = Knowledge(change(known.truth), change(known.public), known.gm, private)
+def _map_states(snapshot: Snapshot[Any], change: Callable[[Any], Any]) -> Snapshot[Any]:
+    """Return a snapshot with its states changed one at a time, as msgspec stalls other threads."""
+    old = snapshot.knowledge
+    private = {seat: change(state) for seat, state in old.private.items()}
+    knowledge = Knowledge(change(old.truth), change(old.public), old.gm, private)
     return replace(snapshot, knowledge=knowledge)
 
 
 @cache
-def _code(game: Game[Any]) -> str:
+def _code_hash(game: Game[Any]) -> str:
     digest = sha256()
     for name in dict.fromkeys(["stakes", type(game).__module__.partition(".")[0]]):
         file = Path(sys.modules[name].__file__ or "")

@@ -46,7 +46,7 @@ class TableRecord(NamedTuple):
         return "UPDATE tables SET secret = ? WHERE id = ?", (self.secret, self.id)
 
     def hide_sql(self) -> Statement:
-        """With no secret it is no table to anyone, and only waits to be erased."""
+        """Return the statement that hides the table until it is erased, by blanking its secret."""
         return self._replace(secret="").publish_sql()
 
     def wake_at_sql(self, at: float | None) -> Statement:
@@ -67,7 +67,7 @@ class ListedTable(NamedTuple):
 
 
 def live(game: Game[Any], entries: Entries, snapshot: Snapshot[Any] | None = None) -> Table[Any]:
-    """With the real time, and the system's dice."""
+    """Return a table with the real time, and the system's dice."""
     return Table(game, entries, time.time, SystemRandom(), snapshot)
 
 
@@ -86,19 +86,24 @@ def records(database: Database) -> list[TableRecord]:
 
 def named(database: Database, name: str) -> TableRecord:
     """Return the one table that has this id or name."""
-    every = listing(database)
-    meant = [table for table in every if table.id == name]
-    meant = meant or [table for table in every if match(name, [table.name])]
-    if len(meant) != 1:
-        trouble = "Several tables are" if meant else "No table is"
-        among = [f"{table.id} ({quoted(table.name)})" for table in (meant or every)[:_MOST_NAMED]]
+    all_tables = listing(database)
+    matches = [table for table in all_tables if table.id == name]
+    matches = matches or [table for table in all_tables if match(name, [table.name])]
+    if len(matches) != 1:
+        trouble = "Several tables are" if matches else "No table is"
+        among = [
+            f"{table.id} ({quoted(table.name)})" for table in (matches or all_tables)[:_MOST_NAMED]
+        ]
         choice = f" Give an id. From the latest played: {listed(among)}." if among else ""
         raise NoSuchTable(f"{trouble} called {quoted(name)}.{choice}")
-    return record(database, meant[0].id)
+    return record(database, matches[0].id)
 
 
 def listing(database: Database) -> list[ListedTable]:
-    """The latest played first. It reads no game's events, so a damaged table is listed too."""
+    """Return every table, the latest played first.
+
+    It reads no game's events, so a damaged table is listed too.
+    """
     rows = database.rows(
         "SELECT id, game, name, number + 1, iif(json_valid(entry), json_extract(entry, '$.at'), 0)"
         " FROM tables JOIN entries ON table_id = id AND secret != ''"
@@ -111,15 +116,15 @@ def waking_by(database: Database, time: float) -> list[str]:
     return [table for (table,) in database.rows("SELECT id FROM tables WHERE wake_at <= ?", time)]
 
 
-def load(database: Database, kept: TableRecord) -> Table[Any]:
-    game = find_game(kept.game)
-    snapshot = snapshots.load(database, kept.id, game)
-    stored = StoredEntries(database, kept.id, game, count(database, kept.id))
+def load(database: Database, table_record: TableRecord) -> Table[Any]:
+    game = find_game(table_record.game)
+    snapshot = snapshots.load(database, table_record.id, game)
+    stored = StoredEntries(database, table_record.id, game, count(database, table_record.id))
     folded = snapshot.index.count if snapshot else 0
     if folded > len(stored):  # the log has lost its end, and only the log is the truth
         snapshot, folded = None, 0
     table = live(game, stored, snapshot)
     if len(stored) - folded > snapshots.EVERY:
         with suppress(StoreError):  # a full disk must not keep a table from being read
-            database.commit(snapshots.save_sql(kept.id, game, table.log.snapshot()))
+            database.commit(snapshots.save_sql(table_record.id, game, table.log.snapshot()))
     return table

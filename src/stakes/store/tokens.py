@@ -21,15 +21,15 @@ _INSERT = "INSERT OR REPLACE INTO tokens VALUES (?, ?, ?, ?, ?, ?, ?)"
 class Holder(NamedTuple):
     seat: SeatId
     code: str | None = None
-    """While it waits for the GM, or `FROM_OPERATOR`."""
+    """The code that the GM must be told, while the holder waits. Or else `FROM_OPERATOR`."""
     expires: float | None = None
-    """If it is a private link's, which is good only for getting a token, once."""
+    """When a private link runs out. Such a link is good only for getting a token, once."""
     admission: int | None = None
     """The GM's admission that it came in by. A private link passes this on, with its time."""
     admitted_at: float | None = None
 
     def is_new(self, now: float) -> bool:
-        """Whether it was let in so lately that it may be a slip, which nobody has yet noticed."""
+        """Return whether the GM let it in so lately that this may be a slip, as yet unnoticed."""
         return self.admitted_at is not None and now < self.admitted_at + _NEW_SECONDS
 
     @property
@@ -42,7 +42,7 @@ class Holder(NamedTuple):
 
 
 Changes = Mapping[str, Holder | None]
-"""By hash. None revokes."""
+"""The new holder of each token, by its hash. None revokes the token."""
 
 
 class Tokens:
@@ -60,24 +60,29 @@ class Tokens:
         return self._holders.get(digest(token))
 
     def issue(self, holder: Holder) -> tuple[str, Changes]:
-        """A new token. A seat's new private link takes the place of its last."""
-        token, held = secrets.token_urlsafe(24), self._holders.items()
-        links = (k for k, v in held if holder.expires and v.expires and v.seat == holder.seat)
+        """Return a new token. A seat's new private link takes the place of its last."""
+        token = secrets.token_urlsafe(24)
+        links = (
+            hashed
+            for hashed, other in self._holders.items()
+            if holder.expires and other.expires and other.seat == holder.seat
+        )
         return token, {**dict.fromkeys(links), digest(token): holder}
 
     def others(self, token: str) -> dict[str, Holder]:
-        """By hash: every other token and private link of this one's seat."""
-        own, mine = digest(token), self.holder(token)
+        """Return every other token and private link of this token's seat, by hash."""
+        own_hash, own = digest(token), self.holder(token)
         return {
             hashed: holder
             for hashed, holder in self._holders.items()
-            if mine and holder.seat == mine.seat and hashed != own and not holder.waiting
+            if own and holder.seat == own.seat and hashed != own_hash and not holder.waiting
         }
 
-    def following(self, entry: Entry[Any]) -> Changes:
-        """The tokens that this entry seats or revokes."""
+    def changes_for(self, entry: Entry[Any]) -> Changes:
+        """Return the tokens that this entry seats or revokes."""
         changes: dict[str, Holder | None] = {}
-        held, allowed = self._holders.items(), list[str]()
+        held = self._holders.items()
+        allowed: list[str] = []
         for event in entry.events:
             match event:
                 case Removed(seat=seat):
@@ -107,7 +112,8 @@ class Tokens:
 
     def update(self, changes: Changes) -> None:
         if changes:
-            self._holders = {k: v for k, v in {**self._holders, **changes}.items() if v}
+            holders = {**self._holders, **changes}
+            self._holders = {hashed: holder for hashed, holder in holders.items() if holder}
 
 
 def digest(token: str) -> str:

@@ -26,52 +26,58 @@ _PIECE_BYTES, _PIECE_ENTRIES = 200_000, 200
 class Restored(NamedTuple):
     record: TableRecord
     token: str
-    """The GM's."""
+    """The GM's token."""
     note: str
     """What was left out or held back, if anything."""
 
 
-def export(database: Database, kept: TableRecord) -> Iterator[bytes]:
-    """Everything, as it is stored, so that it works even where its game is not installed."""
-    lines = list(entries.checked(database, kept.id, 0, entries.count(database, kept.id)))
-    if pictures.damaged(database, kept.id):
+def export(database: Database, record: TableRecord) -> Iterator[bytes]:
+    """Return a whole table's file, in pieces.
+
+    Entries go as they are stored, so it works even where the game is not installed.
+    """
+    lines = list(entries.checked(database, record.id, 0, entries.count(database, record.id)))
+    if pictures.damaged(database, record.id):
         raise entries.Damaged("album of pictures")
-    album = pictures.load(database, kept.id, pictures.ids(database, kept.id))
-    return table_files.pieces(kept.game, "whole", lines, album)
+    album = pictures.load(database, record.id, pictures.ids(database, record.id))
+    return table_files.pieces(record.game, "whole", lines, album)
 
 
 def restore(database: Database, data: bytes) -> Restored:
-    """A new table from a file. It appears whole or not at all."""
+    """Make a new table from a file. It appears whole or not at all."""
     if data.startswith(b"SQLite format 3"):
         raise Malformed("This is a backup of every table. Use “Go back to a backup” for it.")
     file = table_files.read(data)
     if file.copy not in ("whole", "gm"):
         detail = "This is a player’s copy, with no secrets in it. Use the GM’s, or “stakes export”."
         raise Malformed(detail, "partial_file")
-    table = _proved(file)
-    kept, note = TableRecord.new(file.game.name, table.name), ""
-    if entry := table.imported(whole=file.copy == "whole"):
-        table.log.append(entry)
-        note = entry.events[0].tell(table.seats).text
-    tokens = Tokens(kept.id)
+    table = _validated(file)
+    record = TableRecord.new(file.game.name, table.name)
+    note = ""
+    if imported := table.imported(whole=file.copy == "whole"):
+        table.log.append(imported)
+        note = imported.events[0].tell(table.seats).text
+    tokens = Tokens(record.id)
     token, changes = tokens.issue(Holder(table.log.knowledge.public.gm.id))
-    snapshot = snapshots.save_sql(kept.id, table.game, table.log.snapshot())
+    snapshot = snapshots.save_sql(record.id, table.game, table.log.snapshot())
     try:
-        piece, size = [kept._replace(secret="").insert_sql()], 0
-        for number, each in enumerate(table.log.entries):
-            piece.append(statement := kept.insert_entry_sql(number, each))
-            if (size := size + len(str(statement[1][-1]))) > _PIECE_BYTES:
+        piece, size = [record._replace(secret="").insert_sql()], 0
+        for number, entry in enumerate(table.log.entries):
+            sql, row = record.insert_entry_sql(number, entry)
+            piece.append((sql, row))
+            size += len(str(row[-1]))
+            if size > _PIECE_BYTES:
                 _commit_and_give_way(database, piece)
                 piece, size = [], 0
         for picture in file.pictures.items():
-            _commit_and_give_way(database, [*piece, pictures.insert_sql(kept.id, *picture)])
+            _commit_and_give_way(database, [*piece, pictures.insert_sql(record.id, *picture)])
             piece = []
-        database.commit([*piece, *tokens.update_sql(changes), *snapshot, kept.publish_sql()])
+        database.commit([*piece, *tokens.update_sql(changes), *snapshot, record.publish_sql()])
     except StoreError:
         with suppress(StoreError):
-            erase(database, kept.id)
+            erase(database, record.id)
         raise
-    return Restored(kept, token, note)
+    return Restored(record, token, note)
 
 
 def restore_file(folder: Path, file: Path) -> Restored:
@@ -81,7 +87,7 @@ def restore_file(folder: Path, file: Path) -> Restored:
 
 
 def erase(database: Database, table: str) -> None:
-    """Be rid of a table that is hidden already."""
+    """Erase a table that is hidden already."""
     for first in range(entries.count(database, table) - _PIECE_ENTRIES, 0, -_PIECE_ENTRIES):
         piece = "DELETE FROM entries WHERE table_id = ? AND number >= ?", (table, first)
         _commit_and_give_way(database, [piece])
@@ -92,7 +98,7 @@ def erase(database: Database, table: str) -> None:
 
 
 def erase_hidden(database: Database) -> None:
-    """What a crash left half imported, or half deleted."""
+    """Erase the tables that a crash left half imported, or half deleted."""
     with suppress(StoreError):
         for (table,) in database.rows("SELECT id FROM tables WHERE secret = ''"):
             erase(database, table)
@@ -104,7 +110,7 @@ def _commit_and_give_way(database: Database, statements: list[Statement]) -> Non
     time.sleep(2 * (time.monotonic() - began))
 
 
-def _proved(file: table_files.TableFile) -> Table[Any]:
+def _validated(file: table_files.TableFile) -> Table[Any]:
     try:
         table = live(file.game, [*file.entries])
         if not isinstance(file.entries[0].events[0], Opened):

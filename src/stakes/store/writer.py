@@ -34,7 +34,7 @@ class Writer:
             await self._commit(batch)
 
     async def _commit(self, batch: list[_Write]) -> None:
-        statements = [statement for each, _ in batch for statement in each]
+        statements = [statement for queued, _ in batch for statement in queued]
         try:
             await asyncio.wrap_future(self._thread.submit(self._database.commit, statements))
         except Exception as error:
@@ -42,8 +42,9 @@ class Writer:
                 if not self._failing:  # once, since the log may be on the same full disk
                     logger.error("%s", error)
                 self._failing = True
-                if not batch[0][1].cancelled():
-                    batch[0][1].set_exception(error)
+                _, done = batch[0]
+                if not done.cancelled():
+                    done.set_exception(error)
                 return
             for write in batch:  # so that one table's fault fails no other's move
                 await self._commit([write])

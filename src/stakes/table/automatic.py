@@ -11,20 +11,21 @@ from stakes.table import bots, questions
 from stakes.table.entry import Entry
 from stakes.table.table import Table
 
-_THINKING = 0.8
-"""Seconds, so that people can follow what a bot does."""
-_TO_TAKE_IN = 3
-"""In a lesson, they think this many times as long after a result."""
-_AFTER_UNDO = 20
+_THINKING_SECONDS = 0.8
+"""How long a bot waits, so that people can follow what it does."""
+_LESSON_SLOWDOWN = 3
+"""How many times as long a bot waits after a result, in a lesson."""
+_SECONDS_AFTER_UNDO = 20
 _MOST_IN_A_ROW = 100
 
 
 def next_entry(table: Table[Any], hurry: bool = False) -> Entry[Any] | None:
-    """With `hurry`, bots do not stop to think."""
+    """Return the next entry that is due, if any. With `hurry`, bots do not stop to think."""
     if table.log.knowledge.public.paused:
         return None
-    now, bots_at = table.clock() + 0.001, _bots_at(table, 0 if hurry else _THINKING)
-    if entry := next(filter(None, _standing(table)), None):
+    now = table.clock() + 0.001
+    bots_at = _bots_due_at(table, 0 if hurry else _THINKING_SECONDS)
+    if entry := next(filter(None, _standing_entries(table)), None):
         return replace(entry, by="standing")
     for due, question in _deadlines(table):
         with suppress(Refusal):
@@ -34,23 +35,19 @@ def next_entry(table: Table[Any], hurry: bool = False) -> Entry[Any] | None:
 
 
 def wake_at(table: Table[Any], after: float) -> float | None:
-    """When to ask `next_entry` again, if it had nothing at the time `after`."""
+    """Return when to ask `next_entry` again, if it had nothing at the time `after`."""
     log = table.log
     if log.knowledge.public.paused:
         return None
-    times = [_bots_at(table, _THINKING), *(due for due, _ in _deadlines(table))]
+    times = [_bots_due_at(table, _THINKING_SECONDS), *(due for due, _ in _deadlines(table))]
     if log.knowledge.truth.arrangements.standing:
         times.append(log.entries[-1].at)
     return min((at for at in times if at is not None and at > after), default=None)
 
 
-def _standing(table: Table[Any]) -> Iterator[Entry[Any] | None]:
+def _standing_entries(table: Table[Any]) -> Iterator[Entry[Any] | None]:
     log, game = table.log, table.game
-    if (
-        not log.knowledge.truth.arrangements.standing
-        or log.index.reopened_by
-        or _running_away(table)
-    ):
+    if not log.knowledge.truth.arrangements.standing or log.index.reopened_by or _is_runaway(table):
         return
     for seat in questions.awaited(game, log.knowledge.truth):
         state = log.knowledge.of(seat.id)
@@ -70,22 +67,27 @@ def _deadlines(table: Table[Any]) -> list[tuple[float, questions.Question]]:
     state = log.knowledge.public
     if state.arrangements.deadline is None or questions.clocks_stopped(state):
         return []
-    open_ = questions.open_questions(table.game, log.knowledge)
-    return [(log.entries[-1].at + questions.seconds_left(log, each), each) for each in open_]
+    return [
+        (log.entries[-1].at + questions.seconds_left(log, question), question)
+        for question in questions.open_questions(table.game, log.knowledge)
+    ]
 
 
-def _bots_at(table: Table[Any], thinking: float) -> float | None:
+def _bots_due_at(table: Table[Any], thinking: float) -> float | None:
     log = table.log
-    if not any(seat.bot for seat in log.knowledge.public.seats.values()) or _running_away(table):
+    if not any(seat.bot for seat in log.knowledge.public.seats.values()) or _is_runaway(table):
         return None
     lines = (event.tell(table.seats) for event in log.entries[-1].events)
     if table.is_practice and any(line and line.is_result for line in lines):
-        thinking *= _TO_TAKE_IN
-    undone_at = log.entries[log.index.reopened_by].at + _AFTER_UNDO if log.index.reopened_by else 0
+        thinking *= _LESSON_SLOWDOWN
+    undone_at = (
+        log.entries[log.index.reopened_by].at + _SECONDS_AFTER_UNDO if log.index.reopened_by else 0
+    )
     return max(log.entries[-1].at + thinking, undone_at)
 
 
-def _running_away(table: Table[Any]) -> bool:
-    """A game whose bots could answer each other for ever must not fill the disk."""
+def _is_runaway(table: Table[Any]) -> bool:
+    """Return whether all the latest entries are automatic: endless bots must not fill the disk."""
     entries = table.log.entries
-    return all(entries[number].by for number in range(len(entries))[: -_MOST_IN_A_ROW - 1 : -1])
+    latest = range(len(entries))[-_MOST_IN_A_ROW:]
+    return all(entries[number].by for number in reversed(latest))

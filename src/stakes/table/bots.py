@@ -21,25 +21,27 @@ _TRIES = 5
 
 def next_entry(table: Table[Any]) -> Entry[Any] | None:
     bots = [seat for seat in table.seats.values() if seat.bot and not seat.away]
-    found = (entry for seat in bots for entry in _entries(table, seat) if entry)
-    entry = next(found, None) or _cue(table)
+    entries = (entry for seat in bots for entry in _entries(table, seat) if entry)
+    entry = next(entries, None) or _cue(table)
     return entry and replace(entry, by="bot")
 
 
 def _entries(table: Table[Any], seat: Seat) -> Iterator[Entry[Any] | None]:
-    """What this bot would do, and what it falls back on if that is refused."""
+    """Yield what this bot would do, and what it falls back on if that is refused."""
     game, state = table.game, table.log.knowledge.of(seat.id)
     if move := game.bot(state, seat, table.random):
         with suppress(Refusal):
             yield table.make(seat, move)
-    asked = [each for each in questions.answers(game, state, seat) if not each.blocked]
+    asked = [prompt for prompt in questions.answers(game, state, seat) if not prompt.blocked]
     bodies = [at_random(table.random.choice(asked), table.random) for _ in range(_TRIES) if asked]
-    bodies += [usual(each) for each in asked if each.default]
+    bodies += [usual(prompt) for prompt in asked if prompt.default]
     if not seat.is_gm and (pick := game.moves.get(tag_of(Pick))) and game.sheets:
         offers = PromptSource(pick, pick.offers).prompts(state, seat)
-        bodies += [at_random(each, table.random) for each in offers if each.place == "start"]
+        bodies += [at_random(prompt, table.random) for prompt in offers if prompt.place == "start"]
     if seat.is_gm:
-        bodies += [usual(p) for p in Undo.offers(table.context(state), seat) if p.waiting]
+        bodies += [
+            usual(prompt) for prompt in Undo.offers(table.context(state), seat) if prompt.waiting
+        ]
     for body in bodies:
         with suppress(Refusal):
             yield table.move(seat.id, body)
@@ -61,7 +63,7 @@ def _cue(table: Table[Any]) -> Entry[Any] | None:
             if move := cue.move(state, learner):
                 events = table.game.decide(state, gm, move)
                 # A card's result must come after the words that led to it.
-                leads = any(each.opens_thread for each in events)
+                leads = any(event.opens_thread for event in events)
                 return table.entry([cued, *events] if leads else [*events, cued], gm.id)
         return table.entry([cued], gm.id)
     return None

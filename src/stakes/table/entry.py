@@ -38,10 +38,10 @@ class Entry(Data, Generic[E], omit_defaults=True):
     amends: int | None = None
     """The post that it edits."""
     waited: dict[str, int] = {}
-    """While there is a deadline: the milliseconds used so far by each question open before it."""
+    """The milliseconds used so far by each question open before it, while there is a deadline."""
     key: str = ""
     digest: str = ""
-    """Of the request that came with the idempotency key."""
+    """A hash of the request that came with the idempotency key."""
     move: dict[str, Any] = {}
     """What was asked for, for undo to try again. It can hold secrets, so no seat gets it."""
 
@@ -51,7 +51,9 @@ class Entry(Data, Generic[E], omit_defaults=True):
         for event in self.events:
             if event.audience is None:
                 return None
-        return tuple(dict.fromkeys(each for event in self.events for each in event.audience or ()))
+        return tuple(
+            dict.fromkeys(hearer for event in self.events for hearer in event.audience or ())
+        )
 
     @property
     def changes_game(self) -> bool:

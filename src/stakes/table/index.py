@@ -21,31 +21,31 @@ _MARK_BYTES = 4
 
 
 class Index(Struct, dict=True):
-    """Entries are given by number."""
+    """What a log knows of its entries, each of which is given by its number."""
 
     count: int = 0
     gm: SeatId = 1
     moves: list[int] = []
-    """Those that undo could take back."""
+    """The entries that undo could take back."""
     undone: set[int] = set()
     amended: dict[int, int] = {}
-    """Each edited post, to its latest edit."""
+    """The latest edit of each edited post."""
     reopened_by: int | None = None
     """The latest undo that everyone saw, if the game has not moved since."""
     last_change: int = 0
-    """The latest that bears on what undo would do."""
+    """The latest entry that bears on what undo would do."""
     secrets: dict[str, list[int]] = {}
-    """By audience, written as its members with spaces."""
+    """The secret entries by their audience, which is written as its members with spaces."""
     key_marks: bytearray = bytearray()
-    """A checksum of each one's request key."""
+    """A checksum of each entry's request key."""
     landmarks: list[int] = []
-    """Those that head a scene or a game session."""
+    """The entries that head a scene or a game session."""
     session_starts: dict[int, int] = {}
-    """Those that start a game session after the first, each to its number."""
+    """The entries that start a game session after the first, each to its number."""
     notebook: Notebook = Notebook()
     album: Album = field(default_factory=Album)
     handouts: dict[PageId, tuple[int, ...]] = {}
-    """Those that show each page."""
+    """The entries that show each page."""
 
     def __post_init__(self) -> None:
         self._unseen: dict[tuple[SeatId, bool], list[int]] = {}
@@ -66,9 +66,10 @@ class Index(Struct, dict=True):
             if isinstance(event, PageShown):
                 self.handouts[event.page.id] = (*self.handouts.get(event.page.id, ()), number)
         if audience is not None:
-            self.secrets.setdefault(hearers := " ".join(map(str, audience)), []).append(number)
+            hearers = " ".join(map(str, audience))
+            self.secrets.setdefault(hearers, []).append(number)
             for (seat, is_gm), unseen in self._unseen.items():
-                if not _among(hearers, seat, is_gm):
+                if not _is_among(hearers, seat, is_gm):
                     unseen.append(number)
         if not first.survives_undo:
             self.moves.append(number)
@@ -77,7 +78,7 @@ class Index(Struct, dict=True):
         elif entry.undoes:
             self.undone.update(entry.undoes)
             since = bisect_left(self.moves, min(entry.undoes))
-            self.moves[since:] = [n for n in self.moves[since:] if n not in self.undone]
+            self.moves[since:] = [move for move in self.moves[since:] if move not in self.undone]
             if audience is None:
                 self.reopened_by = number
         elif entry.amends is not None:
@@ -89,7 +90,10 @@ class Index(Struct, dict=True):
         self.last_change = number
 
     def pictures_for(self, seat: Seat) -> set[str]:
-        """Those that it may see. A page's can be taken back, so the album has none of them."""
+        """Return the pictures that a seat may see.
+
+        A page's can be taken back, so the album has none of them.
+        """
         return self.notebook.pictures_for(seat).union(self.album.seen_by(seat))
 
     def require_seen(self, seat: Seat, events: Events) -> None:
@@ -101,12 +105,12 @@ class Index(Struct, dict=True):
     def visible_to(self, seat: Seat) -> "VisibleEntries":
         key = seat.id, seat.role == "gm"
         if key not in self._unseen:
-            hidden = (numbers for who, numbers in self.secrets.items() if not _among(who, *key))
+            hidden = (numbers for who, numbers in self.secrets.items() if not _is_among(who, *key))
             self._unseen[key] = sorted(chain(*hidden))
         return VisibleEntries(self, self._unseen[key])
 
-    def perhaps_keyed(self, key: str) -> Iterator[int]:
-        """Every entry that came with this request key, and seldom another."""
+    def candidates_for_key(self, key: str) -> Iterator[int]:
+        """Yield every entry that came with this request key, and seldom another."""
         mark, place = _mark(key), -1
         while (place := self.key_marks.find(mark, place + 1)) >= 0:
             if not place % _MARK_BYTES:
@@ -115,10 +119,20 @@ class Index(Struct, dict=True):
     def copy(self) -> "Index":
         secrets = {hearers: [*numbers] for hearers, numbers in self.secrets.items()}
         return Index(
-            *(self.count, self.gm, [*self.moves], {*self.undone}, {**self.amended}),
-            *(self.reopened_by, self.last_change, secrets, self.key_marks[:]),
-            *([*self.landmarks], {**self.session_starts}, self.notebook),
-            *(self.album.copy(), {**self.handouts}),
+            count=self.count,
+            gm=self.gm,
+            moves=[*self.moves],
+            undone={*self.undone},
+            amended={**self.amended},
+            reopened_by=self.reopened_by,
+            last_change=self.last_change,
+            secrets=secrets,
+            key_marks=self.key_marks[:],
+            landmarks=[*self.landmarks],
+            session_starts={**self.session_starts},
+            notebook=self.notebook,
+            album=self.album.copy(),
+            handouts={**self.handouts},
         )
 
 
@@ -136,21 +150,23 @@ class VisibleEntries(Sequence[int]):
     @overload
     def __getitem__(self, place: slice) -> list[int]: ...
     def __getitem__(self, place: int | slice) -> int | list[int]:
-        unseen, found = self.unseen, range(len(self))[place]
-        if isinstance(found, range):
-            return [self[each] for each in found]
-        if not unseen or unseen[-1] - len(unseen) < found:
-            return found + len(unseen)
-        return found + bisect_right(range(len(unseen)), found, key=lambda n: unseen[n] - n)
+        unseen, wanted = self.unseen, range(len(self))[place]
+        if isinstance(wanted, range):
+            return [self[index] for index in wanted]
+        if not unseen or unseen[-1] - len(unseen) < wanted:
+            return wanted + len(unseen)
+        return wanted + bisect_right(
+            range(len(unseen)), wanted, key=lambda index: unseen[index] - index
+        )
 
     def position(self, number: int) -> int | None:
-        """Counting from 1. None if the seat may not see it."""
+        """Return an entry's position, counting from 1, or None if the seat may not see it."""
         before = bisect_left(self.unseen, number)
         return None if self.unseen[before : before + 1] == [number] else number + 1 - before
 
 
-def _among(hearers: str, seat: SeatId, is_gm: bool) -> bool:
-    return any(each == str(seat) or (is_gm and each == "gm") for each in hearers.split())
+def _is_among(hearers: str, seat: SeatId, is_gm: bool) -> bool:
+    return any(hearer == str(seat) or (is_gm and hearer == "gm") for hearer in hearers.split())
 
 
 def _mark(key: str) -> bytes:

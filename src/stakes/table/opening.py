@@ -12,16 +12,19 @@ from stakes.core.table_events import Announced, RulebookKept
 
 
 class Opened(Announced, tag="opened/1"):
-    """Holds every house rule, so that a default that changes later changes no table."""
+    """A table's opening.
+
+    It holds every house rule, so a later change of default changes no table.
+    """
 
     name: str
     rules: dict[str, Any]
     dice: DiceSource
     practice: bool = False
     unusual: tuple[str, ...] = ()
-    """Those that are not as usual, each as NAME=VALUE."""
+    """The house rules that are not as usual, each as NAME=VALUE."""
     in_words: tuple[tuple[str, str], ...] = ()
-    """The same, as their form shows them."""
+    """The unusual house rules, as their form shows them."""
 
     def apply(self, state: State) -> State:
         rules = restored(state.rules, self.rules)
@@ -29,7 +32,10 @@ class Opened(Announced, tag="opened/1"):
         return replace(state, rules=rules, dice=self.dice, arrangements=arrangements)
 
     def parted_under(self, usual: HouseRules) -> Events:
-        """As `parted`, given the game's usual house rules: only they can read a rulebook."""
+        """Return this event with a rulebook's secrets apart.
+
+        It takes the game's usual house rules, since only they can read a rulebook.
+        """
         rules = restored(usual, self.rules) if isinstance(usual, WrittenRules) else None
         if rules is None or (public := rules.public_text()) == rules.rulebook:
             return (self,)
@@ -40,11 +46,14 @@ class Opened(Announced, tag="opened/1"):
         return Line(f"House rules in play. {rules}", tone="note") if rules else None
 
 
-_HELD = " The clocks are held until the GM restarts them."
+_CLOCKS_HELD = " The clocks are held until the GM restarts them."
 
 
 class Imported(Announced, tag="imported/1"):
-    """Holds the clocks, and forgets who was waiting to be let in: no file has their tokens."""
+    """A table's return from a file.
+
+    It holds the clocks, and forgets who was waiting to be let in: no file has their tokens.
+    """
 
     whole: bool
     clocks_held: bool
@@ -60,7 +69,9 @@ class Imported(Announced, tag="imported/1"):
                 "private pages, whispers, secret answers and standing answers. If you had "
                 "standing answers, set them again."
             )
-        return Line(text + _HELD * self.clocks_held, tone="note" if self.whole else "business")
+        if self.clocks_held:
+            text += _CLOCKS_HELD
+        return Line(text, tone="note" if self.whole else "business")
 
 
 class Repaired(Announced, tag="repaired/1"):
@@ -72,4 +83,6 @@ class Repaired(Announced, tag="repaired/1"):
 
     def tell(self, seats: Seats) -> Line:
         text = "The table was damaged, and goes on from here. What came after this point is lost."
-        return Line(text + _HELD * self.clocks_held, tone="business")
+        if self.clocks_held:
+            text += _CLOCKS_HELD
+        return Line(text, tone="business")

@@ -40,19 +40,19 @@ class PicturesDropped(Event[State], tag="pictures_dropped/1"):
 class Album(Struct):
     audiences: dict[str, Audience] = {}
     sizes: dict[str, int] = {}
-    """The oldest first."""
+    """Each picture's size in bytes, the oldest first."""
     added_at: dict[str, float] = {}
 
     def note(self, event: Event[State], at: float) -> None:
         if isinstance(event, PicturesDropped):
             for picture in event.pictures:
-                for known in (self.audiences, self.sizes, self.added_at):
-                    known.pop(picture, None)
+                for by_picture in (self.audiences, self.sizes, self.added_at):
+                    by_picture.pop(picture, None)
         elif picture := event.shown_picture:
             if isinstance(event, PictureAdded):
                 self.sizes[picture], self.added_at[picture] = event.size, at
-            was, more = self.audiences.get(picture, ()), event.audience
-            both = EVERYONE if was is None or more is None else (*dict.fromkeys([*was, *more]),)
+            was, now = self.audiences.get(picture, ()), event.audience
+            both = EVERYONE if was is None or now is None else (*dict.fromkeys([*was, *now]),)
             self.audiences[picture] = both
 
     def shows(self, seat: Seat, picture: str) -> bool:
@@ -64,7 +64,7 @@ class Album(Struct):
     def adding(self, seat: Seat, picture: str, size: int) -> Events:
         return [] if self.shows(seat, picture) else [PictureAdded(picture, size, writer_for(seat))]
 
-    def making_room(
+    def drop_events(
         self, size: int, now: float, in_use: Callable[[], set[str]], name: str
     ) -> list[PicturesDropped]:
         """Drop the fewest old, unused pictures that leave room for another, or raise `TooLarge`."""
@@ -74,7 +74,8 @@ class Album(Struct):
         for picture, freed in self.sizes.items():
             if picture not in used and self.added_at[picture] < now - _FRESH_SECONDS:
                 dropped.append(picture)
-                if (lacking := lacking - freed) <= 0:
+                lacking -= freed
+                if lacking <= 0:
                     return [PicturesDropped(tuple(dropped))]
         raise TooLarge(
             f"{name} would take this table’s pictures past 100 MB. Take some off their pages or "

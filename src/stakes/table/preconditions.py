@@ -39,18 +39,20 @@ class Preconditions(Data):
 
     def require_warned(self, cautions: tuple[str, ...]) -> None:
         shown = " ".join(self.cautions or ())
-        if self.cautions is not None and not all(each in shown for each in cautions):
+        if self.cautions is not None and not all(caution in shown for caution in cautions):
             raise Refusal("caution", " ".join(cautions))
 
 
 def cautions(
     game: Game[Any], state: State, seat: Seat, move: Move[Any], events: Events
 ) -> tuple[str, ...]:
-    """What this seat should be told before its move makes these events."""
-    found = [game.cautions(state).get(tag_of(move), "")]
-    secrets = [each.gives_away for each in events if each.gives_away and hears(seat, each.audience)]
+    """Return what this seat should be told before its move makes these events."""
+    warnings = [game.cautions(state).get(tag_of(move), "")]
+    secrets = [
+        event.gives_away for event in events if event.gives_away and hears(seat, event.audience)
+    ]
     if secrets and not move.meant_to_reveal:
         if len(secrets) > _MOST_NAMED:
             secrets[_MOST_NAMED:] = ["more"]
-        found.append(f"This reveals {listed(secrets)} to everyone.")
-    return tuple(filter(None, [*found, undo.caution_of(events, seat)]))
+        warnings.append(f"This reveals {listed(secrets)} to everyone.")
+    return tuple(filter(None, [*warnings, undo.caution_of(events, seat)]))

@@ -38,11 +38,14 @@ def sources_at(table: MoveContext) -> list[PromptSource]:
 def usable(
     game: Game[Any], source: PromptSource, cautions: Mapping[str, str], state: State, seat: Seat
 ) -> list[Prompt]:
-    """A source's prompts, less those that must wait for a pause to end. Spectators have none."""
-    found = [] if seat.role == "spectator" else source.prompts(state, seat)
-    if found and state.paused:
-        return [each for each in found if moves_of(game)[each.move].while_paused]
-    return [_cautioned(each, cautions) for each in found] if cautions else found
+    """Return a source's prompts, less those that must wait for a pause to end.
+
+    Spectators have none.
+    """
+    prompts = [] if seat.role == "spectator" else source.prompts(state, seat)
+    if prompts and state.paused:
+        return [prompt for prompt in prompts if moves_of(game)[prompt.move].while_paused]
+    return [_cautioned(prompt, cautions) for prompt in prompts] if cautions else prompts
 
 
 def _cautioned(prompt: Prompt, cautions: Mapping[str, str]) -> Prompt:

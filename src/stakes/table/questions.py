@@ -22,7 +22,7 @@ class Question(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same for as long as it is the same question."""
+        """A name for the question, which stays the same for as long as the question does."""
         usual = self.usual
         return f"{self.seat.id}/{crc32(f'{usual.thread} {usual.move} {usual.given}'.encode()):x}"
 
@@ -33,8 +33,8 @@ def awaited(game: Game[Any], state: State) -> list[Seat]:
 
 
 def answers(game: Game[Any], state: State, seat: Seat) -> Iterator[Prompt]:
-    throws = (ways_to_throw(each) for each in game.throws(state) if each.seat == seat.id)
-    return (replace(each, waiting=True) for each in chain(game.answers(state, seat), *throws))
+    throws = (ways_to_throw(throw) for throw in game.throws(state) if throw.seat == seat.id)
+    return (replace(prompt, waiting=True) for prompt in chain(game.answers(state, seat), *throws))
 
 
 def answers_for_others(game: Game[Any], state: State, gm: Seat) -> Iterator[Prompt]:
@@ -62,7 +62,10 @@ def open_questions(game: Game[Any], knowledge: Knowledge[Any]) -> list[Question]
 def waited(
     game: Game[Any], log: Log[Any], at: float, seat: SeatId | None, events: Events
 ) -> dict[str, int]:
-    """The clocks, for an entry of these events. A question that is left out starts from then."""
+    """Return each open question's milliseconds so far, for an entry of these events.
+
+    A question that is left out starts from then.
+    """
     state = log.knowledge.public
     if state.arrangements.deadline is None:
         return {}
@@ -84,7 +87,7 @@ def clocks_stopped(state: State) -> bool:
 
 
 def seconds_left(log: Log[Any], question: Question) -> float:
-    """As of the latest entry."""
+    """Return the seconds that a question has left, as of the latest entry."""
     used: int = log.entries[-1].waited.get(question.key, 0)
     deadline: int = log.knowledge.public.arrangements.deadline
     return deadline - used / 1000
@@ -94,20 +97,21 @@ class Clock(Data):
     seat: str
     default: str
     due: float | None
-    """None while the clocks are stopped, by a pause or after an import."""
+    """When time is up. None while the clocks are stopped, by a pause or after an import."""
     left: float | None
     """The seconds that are left on a stopped clock."""
 
 
-def clocks(game: Game[Any], log: Log[Any], known: State) -> tuple[Clock, ...]:
-    """For the seats that this viewer knows to be waited for."""
-    if known.arrangements.deadline is None:
+def clocks(game: Game[Any], log: Log[Any], state: State) -> tuple[Clock, ...]:
+    """Return the clocks of the seats that a viewer with this state knows to be waited for."""
+    if state.arrangements.deadline is None:
         return ()
-    visible, found = {seat.id for seat in awaited(game, known)}, []
+    visible = {seat.id for seat in awaited(game, state)}
+    shown = []
     for question in open_questions(game, log.knowledge):
         left, usual = seconds_left(log, question), question.usual
         due = round(log.entries[-1].at + left, 3)
-        when = (None, round(left, 3)) if clocks_stopped(known) else (due, None)
+        when = (None, round(left, 3)) if clocks_stopped(state) else (due, None)
         if question.seat.id in visible:
-            found.append(Clock(question.seat.name, usual.fallback or usual.label.lower(), *when))
-    return tuple(found)
+            shown.append(Clock(question.seat.name, usual.fallback or usual.label.lower(), *when))
+    return tuple(shown)

@@ -19,23 +19,23 @@ from stakes.table.moves.context import MoveContext
 
 
 def entries_undone_with(table: MoveContext, move: int) -> tuple[int, ...]:
-    """The entries that go when this move is taken back, itself among them, in order.
+    """Return the entries that go when this move is taken back, itself among them, in order.
 
     A later one stays if it would have been legal without those that go, and done the same.
     """
-    going = {move}
+    undone = {move}
     while True:
-        going |= {*_unsupported(table, going)}
-        if (reopened := {*_reopened(table.log, going)}) <= going:
-            return tuple(sorted(going))
-        going |= reopened
+        undone |= {*_unsupported(table, undone)}
+        if (reopened := {*_reopened(table.log, undone)}) <= undone:
+            return tuple(sorted(undone))
+        undone |= reopened
 
 
-def _unsupported(table: MoveContext, going: set[int]) -> Iterator[int]:
-    log, first = table.log, min(going)
+def _unsupported(table: MoveContext, undone: set[int]) -> Iterator[int]:
+    log, first = table.log, min(undone)
     knowledge = log.before(first)
     for number in range(first, len(log.entries)):
-        entry, gone = log.entries[number], number in going or number in log.index.undone
+        entry, gone = log.entries[number], number in undone or number in log.index.undone
         if not (gone or _does_the_same(replace(table, until=number), knowledge, entry)):
             gone = True
             yield number
@@ -55,7 +55,7 @@ def _does_the_same(table: MoveContext, knowledge: Knowledge[Any], entry: Entry[A
 
 
 def _decided_again(table: MoveContext, knowledge: Knowledge[Any], entry: Entry[Any]) -> Events:
-    """The events that began this entry, or none where that cannot be known."""
+    """Return the events that began this entry, or none where that cannot be known."""
     if not entry.changes_game:  # such as stepping away, which stays, though what it set off may go
         return entry.events[:1]
     fields = dict(entry.move)
@@ -71,9 +71,9 @@ def _as_stored(events: Events) -> bytes:
     return msgspec.json.encode([event for event in events if not event.survives_undo])
 
 
-def _reopened(log: Log[Any], going: set[int]) -> Iterator[int]:
-    """The moves of each thread that must start again, such as bids that everyone has now seen."""
-    events = (event for number in going for event in log.entries[number].events)
+def _reopened(log: Log[Any], undone: set[int]) -> Iterator[int]:
+    """Yield the moves of each thread that must start again, such as bids that all have now seen."""
+    events = (event for number in undone for event in log.entries[number].events)
     for thread in {event.thread for event in events if event.reopens_thread}:
         for number in reversed(log.index.moves):
             in_thread = [event for event in log.entries[number].events if event.thread == thread]
@@ -84,7 +84,7 @@ def _reopened(log: Log[Any], going: set[int]) -> Iterator[int]:
 
 
 class _SameDice(Random):
-    """Lands as the server's dice did in these events."""
+    """Dice that land as the server's did in these events."""
 
     def __init__(self, events: Events) -> None:
         landed = (event for event in events if isinstance(event, DiceLanded) and not event.typed)

@@ -59,9 +59,9 @@ class Opening(Data):
     rules: dict[str, Any] = {}
     dice: DiceSource = "server"
     rule_set: Phrase = ""
-    """One that the game names. `rules` go on top of it."""
+    """A set of house rules that the game names. `rules` go on top of it."""
     rulebook: Annotated[str, msgspec.Meta(max_length=1_000_000)] = ""
-    """Its text, for the game `rulebook`."""
+    """A rulebook's text, for the game `rulebook`."""
 
 
 class Joining(Data):
@@ -105,19 +105,27 @@ class Table(Generic[S]):
 
     @property
     def seats(self) -> Mapping[SeatId, Seat]:
-        """With the spectators, and those who were removed."""
+        """Every seat, with the spectators and those who were removed."""
         return everyone(self.log.knowledge.public)
 
     def open(self, opening: Opening) -> Entry[Any]:
         usual = under(self.game.rules_named(opening.rule_set), opening.rulebook)
         rules = amend(usual, opening.rules)
-        told = tuple(changed(rules)), in_words(rules, unusual(rules))
-        opened = Opened(opening.name, recorded(rules), opening.dice, False, *told)
+        opened = Opened(
+            opening.name,
+            recorded(rules),
+            opening.dice,
+            unusual=tuple(changed(rules)),
+            in_words=in_words(rules, unusual(rules)),
+        )
         host = Seat(1, opening.host, "gm", opening.dice)
         return self.entry([*opened.parted_under(rules), Joined(host)], host.id)
 
     def open_practice(self, name: str) -> Entry[Any]:
-        """With a bot for a GM, who gives the game's lesson, and another for company."""
+        """Return the opening of a practice table.
+
+        It has a bot for a GM, who gives the game's lesson, and another for company.
+        """
         guide, company = Seat(1, "Guide", "gm", bot=True), Seat(2, "Robin", bot=True)
         rules = self.game.start.rules
         opened = Opened(name, recorded(rules), "server", practice=True)
@@ -135,18 +143,22 @@ class Table(Generic[S]):
         if not (added := album.adding(seat, picture, size)):
             return None
         size = 0 if picture in album.sizes else size
-        dropped = album.making_room(size, self.clock(), self._pictures_in_use, name)
+        dropped = album.drop_events(size, self.clock(), self._pictures_in_use, name)
         return self.entry([*added, *dropped], seat.id)
 
     def _pictures_in_use(self) -> set[str]:
         """Return the ids in the game's state, the notebook and the scenes of the story."""
         log = self.log
-        scenes = [log.entries[n].events for n in log.index.landmarks if n not in log.index.undone]
+        scenes = [
+            log.entries[number].events
+            for number in log.index.landmarks
+            if number not in log.index.undone
+        ]
         held = msgspec.json.encode([log.knowledge.truth, log.index.notebook, scenes], enc_hook=repr)
         return {picture for picture in log.index.album.sizes if picture.encode() in held}
 
     def imported(self, whole: bool) -> Entry[Any] | None:
-        """What to add to a table that has come from a file, if it cannot just go on as it was."""
+        """Return the entry to add to a table from a file, if it cannot just go on as it was."""
         arranged = self.log.knowledge.truth.arrangements
         if whole and not (arranged.deadline or arranged.returning):
             return None
@@ -155,8 +167,8 @@ class Table(Generic[S]):
         )
 
     def move(self, sender: SeatId, request: object, key: str = "") -> Entry[Any] | None:
-        """The entry for this request, or None if there is nothing to add."""
-        body, seen = _unwrapped(request)
+        """Return the entry for this request, or None if there is nothing to add."""
+        body, expected = _unwrapped(request)
         digest = sha256(msgspec.json.encode(body, order="sorted")).hexdigest()[:32] if key else ""
         if key and (earlier := self.log.digest_of(sender, key)):
             if earlier != digest:
@@ -171,28 +183,30 @@ class Table(Generic[S]):
             require_no_secret_part(body, decided)
         self.log.index.require_seen(self.seats[sender], decided)
         fields = {name: value for name, value in body.items() if name != "move"}
-        seen.require_current(self.log, self.seats[sender], move, fields)
-        if seen.cautions is not None:
-            seen.require_warned(self._cautions(state, sender, move, decided))
+        expected.require_current(self.log, self.seats[sender], move, fields)
+        if expected.cautions is not None:
+            expected.require_warned(self._cautions(state, sender, move, decided))
         if move.anonymous:
             return self.entry(decided, None)
         behalf = seat.id if seat.id != sender else None
         return replace(self.entry(decided, sender, move), behalf=behalf, key=key, digest=digest)
 
     def is_slow(self, request: object) -> bool:
-        """Whether this request is for a move that can take long to decide."""
-        if not isinstance(request, dict) or str(request.get("text")).lstrip()[:1] in ("/", "!"):
-            return isinstance(request, dict)
+        """Return whether this request is for a move that can take long to decide."""
+        if not isinstance(request, dict):
+            return False
+        if str(request.get("text")).lstrip()[:1] in ("/", "!"):  # a command may roll dice
+            return True
         name = request.get("move")
         return isinstance(name, str) and self._moves.get(key_name(name), Move).slow
 
     def make(self, seat: Seat, move: Move[S]) -> Entry[Any] | None:
-        """The entry for one of the game's moves that is made for a seat, with no request."""
+        """Return the entry for one of the game's moves that is made for a seat, with no request."""
         decided = self.context(self.log.knowledge.of(seat.id)).decide(seat, move)
         return self.entry(decided, seat.id, move) if decided else None
 
     def preview(self, sender: SeatId, request: object) -> Preview:
-        """What would come of a request, or why it would be refused. Nothing is rolled."""
+        """Return what would come of a request, or why it would be refused. Nothing is rolled."""
         preview = Preview()
         try:
             move, state, seat = self._parse(sender, _unwrapped(request)[0])
@@ -209,8 +223,8 @@ class Table(Generic[S]):
         parts = outline(self.game, self.log, state), self.game.view(state), self.prompts(seat)
         return self.view_of(seat, *parts)
 
-    def view_of(self, seat: Seat, outline: Outline, of_the_game: Any, prompts: Any) -> View:
-        """From parts that are at hand, and may be encoded already."""
+    def view_of(self, seat: Seat, outline: Outline, game_view: Any, prompts: Any) -> View:
+        """Return a seat's view, from parts that are at hand and may be encoded already."""
         state = self.log.knowledge.of(seat.id)
         return View(
             **asdict(outline),
@@ -223,14 +237,18 @@ class Table(Generic[S]):
             scene=state.scene,
             deadline=state.arrangements.deadline,
             position=len(self.log.seen_by(seat)),
-            state=of_the_game,
+            state=game_view,
             prompts=prompts,
         )
 
     def prompts(self, seat: Seat) -> list[Prompt]:
         state = self.log.knowledge.of(seat.id)
-        given = self.game.cautions(state), state, seat
-        return [each for source in self.sources for each in usable(self.game, source, *given)]
+        cautions = self.game.cautions(state)
+        return [
+            prompt
+            for source in self.sources
+            for prompt in usable(self.game, source, cautions, state, seat)
+        ]
 
     def _cautions(
         self, state: S, sender: SeatId, move: Move[Any], decided: Events
@@ -245,8 +263,9 @@ class Table(Generic[S]):
         if isinstance(decided[-1], Link):
             link, decided = decided[-1], decided[:-1]
         happened, after = follow(self.game, self.log.knowledge, decided, self.random)
-        for lapsed in undo.lapsing(self.log.knowledge.public, decided):
-            happened, after = [*happened, lapsed], after.after(lapsed)
+        for lapsed in undo.lapsed_requests(self.log.knowledge.public, decided):
+            happened = [*happened, lapsed]
+            after = after.after(lapsed)
         at = round(self.clock(), 3)
         waited = (
             {}
@@ -267,7 +286,7 @@ class Table(Generic[S]):
         return entry
 
     def _parse(self, sender: SeatId, body: dict[str, Any]) -> tuple[Move[Any], S, Seat]:
-        """The move, the state as its sender knows it, and the seat that it is made for."""
+        """Return the move, the state as its sender knows it, and the seat that it is made for."""
         if self.seats[sender].role == "spectator":
             raise Forbidden("You are watching, so you cannot make a move.")
         if not isinstance(body.get("move"), str):
@@ -283,19 +302,19 @@ class Table(Generic[S]):
         if not isinstance(move, Say | NotebookMove):  # a whisper may be typed in the wrong box
             require_no_private_command(str(fields.get("text") or fields.get("what")))
         state = self.log.knowledge.of(sender)
-        return move, state, self._acting(state, state.seats[sender], name, fields, behalf)
+        return move, state, self._acting_seat(state, state.seats[sender], name, fields, behalf)
 
-    def _acting(
+    def _acting_seat(
         self, state: S, sender: Seat, name: str, fields: dict[str, Any], behalf: str | None
     ) -> Seat:
-        """The sender's own seat, unless the GM is answering for one that is away."""
+        """Return the sender's own seat, unless the GM is answering for one that is away."""
 
         def fitting(prompts: Iterable[Prompt]) -> list[Prompt]:
-            return [each for each in prompts if each.move == name and each.is_about(fields)]
+            return [prompt for prompt in prompts if prompt.move == name and prompt.is_about(fields)]
 
         away = sender.is_gm and {
-            each.given["for"]
-            for each in fitting(questions.answers_for_others(self.game, state, sender))
+            prompt.given["for"]
+            for prompt in fitting(questions.answers_for_others(self.game, state, sender))
         }
         if behalf is None:
             if not away or fitting(questions.answers(self.game, state, sender)):
@@ -313,7 +332,7 @@ class Table(Generic[S]):
 
 
 def _unwrapped(request: object) -> tuple[dict[str, Any], Preconditions]:
-    """The move, apart from its `if`: that may differ when the same move is sent again."""
+    """Return the move, apart from its `if`: that may differ when the same move is sent again."""
     body = dict(request) if isinstance(request, Mapping) else {}
-    seen = body.pop("if", None)
-    return body, Preconditions() if seen is None else read(Preconditions, seen)
+    expected = body.pop("if", None)
+    return body, Preconditions() if expected is None else read(Preconditions, expected)

@@ -61,7 +61,10 @@ _OLD_EVENTS = _Written, _Removed, _Shown, _SecretUndone
 
 @cache
 def entry_decoder(game: Game[Any]) -> Callable[[bytes], Entry[Any]]:
-    """A function from a stored entry to today's. It raises `ValueError` for one that is unknown."""
+    """Return a function from a stored entry to today's.
+
+    It raises `ValueError` for one that is unknown.
+    """
     kinds: list[Any] = [*(tagged(Event, MODULES) | game.events).values(), *_OLD_EVENTS]
     decoder = msgspec.json.Decoder(Entry[reduce(or_, kinds)])  # type: ignore[misc]
     parting = {kind for kind in kinds if kind.parted is not Event.parted}
@@ -92,7 +95,9 @@ def _as_today(event: Event[Any]) -> Event[Any]:
 
 def _in_words(rules: dict[str, Any]) -> tuple[tuple[str, str], ...]:
     """Word house rules from their names alone, for an event that stored no labels."""
-    return tuple((name.replace("_", " ").capitalize(), worded(now)) for name, now in rules.items())
+    return tuple(
+        (name.replace("_", " ").capitalize(), worded(setting)) for name, setting in rules.items()
+    )
 
 
 def _upgraded(game: Game[Any], events: Events) -> Events:
@@ -102,7 +107,9 @@ def _upgraded(game: Game[Any], events: Events) -> Events:
 
 
 def _with_ids(events: Events) -> Iterator[Event[Any]]:
-    retitled, before, secret_picture = "", Page("", 0), False
+    retitled = ""
+    before = Page("", 0)
+    secret_picture = False
     for event in events:
         if not isinstance(event, _ByTitle):
             yield event

@@ -47,9 +47,9 @@ def outline(game: Game[Any], log: Log[Any], state: State) -> Outline:
         waiting.append(state.gm)
     return Outline(
         tuple(state.present),
-        tuple([each.name for each in state.arrangements.spectators.values() if not each.removed]),
+        tuple([seat.name for seat in state.arrangements.spectators.values() if not seat.removed]),
         state.paused,
-        tuple([each.name for each in waiting]),
+        tuple([seat.name for seat in waiting]),
         None if turn is None else state.seats[turn].name,
         questions.clocks(game, log, state),
     )

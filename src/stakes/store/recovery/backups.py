@@ -11,7 +11,10 @@ from tempfile import TemporaryDirectory
 from stakes.store import checking
 from stakes.store.database import BACKUPS, FILE, Database, StoreError, failing_as
 
-MOST, DAYS = 5, 30
+MOST = 5
+"""How many daily backups are kept."""
+DAYS = 30
+"""How long any copy is kept."""
 _SCRATCH = "stakes.scratch-"
 
 
@@ -21,7 +24,7 @@ def roll(database: Database) -> None:
         last = next(sound(database), None)
         try:
             if not (last and _is_current(last, database)):
-                last = _make(database)
+                last = _make_backup(database)
         finally:
             _expire(database, keeping=last)
 
@@ -70,18 +73,20 @@ def _is_current(backup: Path, database: Database) -> bool:
         return [checking.revision_of(copy)] == database.rows("SELECT * FROM revision")
 
 
-def _make(database: Database) -> Path:
+def _make_backup(database: Database) -> Path:
     if losses := database.inspect(thoroughly=False).to_store:
         raise StoreError("damaged", f"No backup was made. {losses}")
     size = sum(file.stat().st_size for file in database.folder.glob(f"{FILE}*"))
     if shutil.disk_usage(database.folder).free < 2 * size:
         raise StoreError("no_backup", "No backup was made: the disk is nearly full.")
-    database.back_up(backup := database.todays_backup())
+    backup = database.todays_backup()
+    database.back_up(backup)
     return backup
 
 
 def _expire(database: Database, keeping: Path | None) -> None:
-    backups, oldest = database.backups(), time.time() - DAYS * 86_400
+    backups = database.backups()
+    oldest = time.time() - DAYS * 86_400
     for copy in [*backups, *database.folder.glob("before-*.sqlite3*")]:
         if copy != keeping and (copy in backups[MOST:] or copy.stat().st_mtime < oldest):
             copy.unlink()

@@ -30,17 +30,21 @@ class TableReport(NamedTuple):
     """The time of the last entry that is kept."""
 
     def in_words(self) -> str:
-        said = [f"{quoted(self.name)} ({self.table})."]
+        sentences = [f"{quoted(self.name)} ({self.table})."]
         if not self.kept:
             all_of = count(self.lost, "entry", "entries")
-            return f"{said[0]} Its beginning is lost, so it is removed, with its {all_of}."
+            return f"{sentences[0]} Its beginning is lost, so it is removed, with its {all_of}."
         if self.lost:
-            said.append(f"Entries kept: {self.kept:,}. Lost: {self.lost:,}.")
-            said.append(f"It now ends at {datetime.fromtimestamp(self.ends_at):%H:%M on %d %B %Y}.")
-            said.append("Its invitations are new: send them to anyone who joined in the lost part.")
+            sentences.append(f"Entries kept: {self.kept:,}. Lost: {self.lost:,}.")
+            sentences.append(
+                f"It now ends at {datetime.fromtimestamp(self.ends_at):%H:%M on %d %B %Y}."
+            )
+            sentences.append(
+                "Its invitations are new: send them to anyone who joined in the lost part."
+            )
         if self.lost_pictures:
-            said.append(f"It has lost {count(self.lost_pictures, 'picture')}.")
-        return " ".join(said)
+            sentences.append(f"It has lost {count(self.lost_pictures, 'picture')}.")
+        return " ".join(sentences)
 
 
 def cut(database: Database, record: TableRecord) -> TableReport:
@@ -55,7 +59,7 @@ def cut(database: Database, record: TableRecord) -> TableReport:
     lost = stored - sound - len(amendments)
     missing = table.log.index.album.sizes.keys() - pictures.with_data(database, record.id)
     blanks = [pictures.insert_sql(record.id, picture, b"") for picture in missing]
-    database.commit([*(_cutting(record, table, amendments, lost) if lost else ()), *blanks])
+    database.commit([*(_cut_sql(record, table, amendments, lost) if lost else ()), *blanks])
     return TableReport(record.id, record.name, stored - lost, lost, len(missing), ends_at)
 
 
@@ -79,27 +83,29 @@ def played_through(database: Database, record: TableRecord) -> Table[Any]:
 
 def _amendments(database: Database, record: TableRecord, table: Table[Any]) -> list[Entry[Any]]:
     """Return what came after the gap and edits what came before: what is down must stay down."""
-    decode, found = entry_decoder(table.game), []
-    for written in entries.amending(database, record.id, len(table.log.entries)):
+    decode = entry_decoder(table.game)
+    amendments = []
+    for written in entries.amendments_after(database, record.id, len(table.log.entries)):
         with suppress(ValueError):
-            found.append(decode(written))
-    return [entry for entry in found if entry.seat in table.seats]
+            amendments.append(decode(written))
+    return [entry for entry in amendments if entry.seat in table.seats]
 
 
-def _cutting(
+def _cut_sql(
     record: TableRecord, table: Table[Any], amendments: list[Entry[Any]], lost: int
 ) -> list[Statement]:
-    held = bool(table.log.knowledge.truth.arrangements.deadline)
-    told = replace(table.entry([Repaired(lost, held)], None), waited={})
+    clocks_held = bool(table.log.knowledge.truth.arrangements.deadline)
+    repaired = replace(table.entry([Repaired(lost, clocks_held)], None), waited={})
     # Whoever joins next takes the number of a seat that is lost, and must not share it.
-    later, sound = (record.id, max(table.seats)), len(table.log.entries)
+    lost_seats = record.id, max(table.seats)
+    sound = len(table.log.entries)
     return [
         ("DELETE FROM entries WHERE table_id = ? AND number >= ?", (record.id, sound)),
-        ("DELETE FROM tokens WHERE table_id = ? AND (seat > ? OR code IS NOT NULL)", later),
-        ("DELETE FROM targets WHERE table_id = ? AND seat > ?", later),
+        ("DELETE FROM tokens WHERE table_id = ? AND (seat > ? OR code IS NOT NULL)", lost_seats),
+        ("DELETE FROM targets WHERE table_id = ? AND seat > ?", lost_seats),
         *(
             record.insert_entry_sql(number, entry)
-            for number, entry in enumerate([*amendments, told], sound)
+            for number, entry in enumerate([*amendments, repaired], sound)
         ),
         # With the old secret, an invitation that was cancelled in the lost part would work again.
         record._replace(secret=secrets.token_hex(16)).publish_sql(),

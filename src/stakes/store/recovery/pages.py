@@ -17,7 +17,7 @@ from stakes.store.checking import Row
 PAGE = 4096
 _INDEX_INTERIOR, _INDEX_LEAF, _TABLE_LEAF = 2, 10, 13
 _INTEGER_SIZES = (0, 1, 2, 3, 4, 6, 8)
-_LETTERS = {str: "t", int: "n", float: "n", bytes: "b", type(None): "0"}
+_TYPE_LETTERS = {str: "t", int: "n", float: "n", bytes: "b", type(None): "0"}
 _SHAPES = {
     "entries": "tnt[n0]?",
     "tokens": "ttn[t0][n0]([n0][n0])?",
@@ -29,8 +29,8 @@ _SHAPES = {
     "rulebooks": "#tt",
     "revision": "#nt",
 }
-"""A page does not name its SQL table, but in every format the types of a row's values tell it:
-text, number, blob or null, after a # if the row has a rowid."""
+"""The types of each SQL table's values, in every format: text, number, blob or null, after a # if
+the row has a rowid. A page does not name its SQL table, so these tell it."""
 
 
 def rows_in(file: Path) -> Iterator[tuple[str, Row]]:
@@ -43,7 +43,7 @@ def rows_in(file: Path) -> Iterator[tuple[str, Row]]:
             for cell in _cells(page):
                 with suppress(IndexError, ValueError, struct.error):
                     rowid, payload = _payload(data, page, cell)
-                    yield from _named(rowid, _values(payload))
+                    yield from _with_table_name(rowid, _values(payload))
 
 
 def _cells(page: bytes) -> Iterator[int]:
@@ -64,13 +64,13 @@ def _payload(data: mmap.mmap, page: bytes, at: int) -> tuple[int | None, bytes]:
     if size <= most:
         return rowid, page[at : at + size]
     least = (usable - 12) * 32 // 255 - 23
-    here = least + (size - least) % (usable - 4)
-    end = at + (here if here <= most else least)
-    payload, following = bytearray(page[at:end]), int.from_bytes(page[end : end + 4])
-    while len(payload) < size and 0 < following <= len(data) // PAGE:
-        start = (following - 1) * PAGE
+    on_page = least + (size - least) % (usable - 4)
+    end = at + (on_page if on_page <= most else least)
+    payload, overflow_page = bytearray(page[at:end]), int.from_bytes(page[end : end + 4])
+    while len(payload) < size and 0 < overflow_page <= len(data) // PAGE:
+        start = (overflow_page - 1) * PAGE
         payload += data[start + 4 : start + usable]
-        following = int.from_bytes(data[start : start + 4])
+        overflow_page = int.from_bytes(data[start : start + 4])
     return rowid, bytes(payload[:size].ljust(size, b"\0"))
 
 
@@ -80,20 +80,25 @@ def _values(payload: bytes) -> list[Any]:
     while header < end:
         kind, header = _varint(payload, header)
         if kind >= 12:
-            raw = payload[at : (at := at + (kind - 12) // 2)]
+            size = (kind - 12) // 2
+            raw = payload[at : at + size]
             values.append(raw.decode(errors="replace") if kind % 2 else raw)
         elif kind == 7:
-            values += struct.unpack(">d", payload[at : (at := at + 8)])
+            size = 8
+            values += struct.unpack(">d", payload[at : at + size])
         elif kind in (0, 8, 9):
+            size = 0
             values.append(kind - 8 if kind else None)
         else:
-            raw = payload[at : (at := at + _INTEGER_SIZES[kind])]
-            values.append(int.from_bytes(raw, signed=True))
+            size = _INTEGER_SIZES[kind]
+            values.append(int.from_bytes(payload[at : at + size], signed=True))
+        at += size
     return values
 
 
-def _named(rowid: int | None, values: list[Any]) -> Iterator[tuple[str, Row]]:
-    shape = "#" * (rowid is not None) + "".join(_LETTERS[type(value)] for value in values)
+def _with_table_name(rowid: int | None, values: list[Any]) -> Iterator[tuple[str, Row]]:
+    letters = "".join(_TYPE_LETTERS[type(value)] for value in values)
+    shape = letters if rowid is None else f"#{letters}"
     for kind, pattern in _SHAPES.items():
         if re.fullmatch(pattern, shape):
             yield kind, [rowid, *values[1:]] if kind == "outbox" else values

@@ -26,7 +26,7 @@ _IN_WORDS = {
     "rulebooks": "saved rulebooks",
 }
 _REVOCABLE = ("tokens", "targets", "outbox")
-"""An old copy of these could let in, or write to, someone who has since been shut out."""
+"""The SQL tables whose old rows could let in, or write to, someone who has since been shut out."""
 _OF_A_TABLE = ("entries", "pictures", "tokens", "targets", "outbox")
 
 
@@ -54,7 +54,7 @@ class Copies(NamedTuple):
     sound: Sequence[Path]
     """The newest sound backup, and the ledger."""
     newer: Sequence[Path]
-    """Backups since then, which are damaged."""
+    """The later backups, which are damaged."""
     others: Sequence[Path] = ()
     """Any other copy, of which only entries and pictures are taken."""
     to_their_end: bool = True
@@ -69,20 +69,20 @@ def rebuild(new: Path, damaged: Path, copies: Copies) -> str:
     with closing(sqlite3.connect(new)) as store, store:
         store.execute("DELETE FROM revision")
         unreadable = _salvage(store, damaged)
-        own = checking.revision_of(store)
+        revision = checking.revision_of(store)
         sources = sorted(
             (
                 source
                 for source in map(StoreCopy.at, copies.sound)
-                if _same_store(source.revision, own)
+                if _same_store(source.revision, revision)
             ),
             key=lambda source: (source.number, source.is_ledger),
             reverse=True,
         )
-        doubtful = _fill_small(store, damaged, own, sources[0] if sources else None)
+        doubtful = _fill_small(store, damaged, revision, sources[0] if sources else None)
         for number, copy in enumerate(copies.newer):
             source = _readable_part(copy, new.with_name(f"copy-{number}"))
-            if _same_store(source.revision, own):
+            if _same_store(source.revision, revision):
                 sources.append(source)
                 for kind in {*doubtful} & {*schema.SMALL} - {*_REVOCABLE}:
                     _fill(store, source, kind)
@@ -92,9 +92,11 @@ def rebuild(new: Path, damaged: Path, copies: Copies) -> str:
             _fill_entries(store, source)
         for number, copy in enumerate(copies.others):
             other = _readable_part(copy, new.with_name(f"other-{number}"))
-            _fill_entries(store, other, copies.to_their_end and _same_store(other.revision, own))
+            _fill_entries(
+                store, other, copies.to_their_end and _same_store(other.revision, revision)
+            )
             _fill(store, other, "pictures")
-        for source in sorted(sources, key=lambda source: source.is_ledger):  # its are blank
+        for source in sorted(sources, key=lambda source: source.is_ledger):  # a ledger's are blank
             _fill(store, source, "pictures")
         store.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?, '', NULL)", unreadable)
         store.execute("DELETE FROM tables WHERE secret = ''")
@@ -103,8 +105,8 @@ def rebuild(new: Path, damaged: Path, copies: Copies) -> str:
         store.execute(
             "DELETE FROM outbox WHERE (table_id, seat) NOT IN (SELECT table_id, seat FROM targets)"
         )
-        known = filter(None, [own, *(source.revision for source in sources)])
-        latest = max(known, default=Revision(0, secrets.token_hex(8)))
+        revisions = filter(None, [revision, *(source.revision for source in sources)])
+        latest = max(revisions, default=Revision(0, secrets.token_hex(8)))
         store.execute("DELETE FROM revision")
         store.execute("INSERT INTO revision VALUES (? + 1, ?)", latest)
     if not doubtful:
@@ -134,15 +136,15 @@ def _readable_part(damaged: Path, file: Path) -> StoreCopy:
     return StoreCopy.at(file)
 
 
-def _same_store(one: Revision | None, other: Revision | None) -> bool:
-    return one is None or other is None or one.store == other.store
+def _same_store(first: Revision | None, second: Revision | None) -> bool:
+    return first is None or second is None or first.store == second.store
 
 
 def _fill_small(
-    store: sqlite3.Connection, damaged: Path, own: Revision | None, newest: StoreCopy | None
+    store: sqlite3.Connection, damaged: Path, revision: Revision | None, newest: StoreCopy | None
 ) -> list[str]:
     """Fill the SQL tables whose rows come and go. Return those that may still lack some."""
-    if newest and own and newest.number >= own.number:
+    if newest and revision and newest.number >= revision.number:
         for kind in schema.SMALL:
             store.execute(f"DELETE FROM {kind}")
             _fill(store, newest, kind)
@@ -170,13 +172,15 @@ def _fill_entries(store: sqlite3.Connection, source: StoreCopy, to_its_end: bool
     sql = "SELECT table_id, number, entry FROM entries WHERE table_id = ? ORDER BY number"
     with checking.opened(source.file) as copy:
         for table in store.execute("SELECT id FROM tables").fetchall():
-            have = {number: entry for _, number, entry in store.execute(sql, table)}
+            stored = {number: entry for _, number, entry in store.execute(sql, table)}
             offered = copy.execute(sql, table).fetchall()
-            differing = (number for _, number, entry in offered if have.get(number, entry) != entry)
+            differing = (
+                number for _, number, entry in offered if stored.get(number, entry) != entry
+            )
             fork = min(differing, default=None)
             same = [row for row in offered if fork is None or row[1] < fork]
             if fork is not None or not to_its_end:
-                agreed = max((number for _, number, _ in same if number in have), default=0)
+                agreed = max((number for _, number, _ in same if number in stored), default=0)
                 same = [row for row in same if row[1] < agreed]
             for row in same:
                 _insert(store, "entries", row)

@@ -40,16 +40,15 @@ class RepairReport(NamedTuple):
         if self.old_file is None:
             whose = quoted(self.outcomes[0].name) if len(self.outcomes) == 1 else "The store"
             return [f"{whose} is sound, so nothing has changed."]
-        return [
-            "Repaired, but not whole." if self.losses else "Repaired, and nothing is missing.",
-            *self.losses,
-            *[f"The damaged file is kept for {backups.DAYS} days, as {self.old_file}"]
-            * self.old_file.exists(),
-        ]
+        verdict = "Repaired, but not whole." if self.losses else "Repaired, and nothing is missing."
+        lines = [verdict, *self.losses]
+        if self.old_file.exists():
+            lines.append(f"The damaged file is kept for {backups.DAYS} days, as {self.old_file}")
+        return lines
 
 
 def if_sound(database: Database, table: str | None) -> RepairReport | None:
-    """Return the account of a store, or of the table so named, that needs no repair."""
+    """Return the report on a store, or on the table so named, that needs no repair."""
     with failing_as("unreadable", "The store cannot be checked"):
         damage = database.inspect()
     if damage.to_store and not database.damage.to_store:
@@ -59,13 +58,14 @@ def if_sound(database: Database, table: str | None) -> RepairReport | None:
     chosen = tables.listing(database)
     if table is not None:
         record = tables.named(database, table)
-        chosen = [listed for listed in chosen if listed.id == record.id]
+        chosen = [stored for stored in chosen if stored.id == record.id]
         if record.id in damage.to_tables:
             return None
         cutting.played_through(database, record)
     elif damage:
         return None
-    return RepairReport([TableReport(one.id, one.name, one.entries, 0, 0) for one in chosen], [])
+    outcomes = [TableReport(stored.id, stored.name, stored.entries, 0, 0) for stored in chosen]
+    return RepairReport(outcomes, [])
 
 
 def preview(database: Database, table: str | None) -> RepairReport:
@@ -76,42 +76,43 @@ def preview(database: Database, table: str | None) -> RepairReport:
 def repair(database: Database, table: str | None) -> RepairReport:
     """Repair the store, or the table so named. No table may be in play meanwhile."""
     with database.held_still(), backups.scratch(database) as folder:
-        account = _repair_into(folder, database, table)
-        return account._replace(old_file=_replace(database, folder, "repair"))
+        report = _repair_into(folder, database, table)
+        return report._replace(old_file=_replace(database, folder, "repair"))
 
 
 def restore(database: Database, backup: Path) -> RepairReport:
     """Make a copy of a backup the store. Of a damaged one, that is what can be saved."""
     with database.held_still(), backups.scratch(database) as folder:
         _copy_readable(backup, folder / FILE)
-        account = RepairReport([], [])
+        report = RepairReport([], [])
         if not _is_sound_store(folder):
-            account = _salvage_backup(folder, database, backup)
+            report = _salvage_backup(folder, database, backup)
         with closing(Database(folder, serving=True)) as restored:
             # What the backups hold of the time since must never be filled back in.
             restored.commit([("UPDATE revision SET store = ?", [secrets.token_hex(8)])])
-        return account._replace(old_file=_replace(database, folder, "restore"))
+        return report._replace(old_file=_replace(database, folder, "restore"))
 
 
 def _is_sound_store(folder: Path) -> bool:
     with checking.ignoring_damage(), checking.opened(folder / FILE) as store:
-        if (found := checking.format_of(store)) > len(schema.STEPS):
+        if (version := checking.format_of(store)) > len(schema.STEPS):
             raise Malformed("That backup is from a newer Stakes. Upgrade Stakes to restore it.")
-        is_ours = found and store.execute("SELECT count(wake_at) FROM tables").fetchone()
+        is_ours = version and store.execute("SELECT count(wake_at) FROM tables").fetchone()
         return bool(is_ours) and not checking.check(folder / FILE)
     return False
 
 
 def _salvage_backup(folder: Path, database: Database, backup: Path) -> RepairReport:
     """Rebuild a damaged backup, with what other copies have of the time before its end."""
-    _copy_readable(backup, damaged := folder / "damaged")
+    damaged = folder / "damaged"
+    _copy_readable(backup, damaged)
     with damaged.open("rb") as file:
         # Only our own copies are searched with no header, since any large file could be sent.
         if file.read(len(_SQLITE)) == _SQLITE or backup in backups.restorable(database):
             others = [copy for copy in backups.every_copy(database) if copy != backup]
-            account = _rebuilt(folder, Copies([], [], others, to_their_end=False), None)
-            if any(outcome.kept for outcome in account.outcomes):
-                return account
+            report = _rebuild(folder, Copies([], [], others, to_their_end=False), None)
+            if any(outcome.kept for outcome in report.outcomes):
+                return report
     detail = "That file is not a backup of Stakes, or nothing in it can be read."
     raise Malformed(f"{detail} Nothing has changed.", "damaged_file")
 
@@ -124,51 +125,51 @@ def _repair_into(folder: Path, database: Database, table: str | None) -> RepairR
     else:
         database.copy_to(damaged)
     newest_sound = next(backups.sound(database), None)
-    partial = [*takewhile(lambda backup: backup != newest_sound, database.backups())]
+    newer = [*takewhile(lambda backup: backup != newest_sound, database.backups())]
     sound = [
         *filter(None, [newest_sound]),
         *filter(ledger.is_usable, [database.folder / ledger.FILE]),
     ]
-    account = _rebuilt(folder, Copies(sound, partial), table)
-    others = [copy for copy in backups.every_copy(database) if copy not in (*sound, *partial)]
-    if account.losses and others:
-        account = _rebuilt(folder, Copies(sound, partial, others), table)
-    return account
+    report = _rebuild(folder, Copies(sound, newer), table)
+    others = [copy for copy in backups.every_copy(database) if copy not in (*sound, *newer)]
+    if report.losses and others:
+        report = _rebuild(folder, Copies(sound, newer, others), table)
+    return report
 
 
-def _rebuilt(folder: Path, copies: Copies, table: str | None) -> RepairReport:
+def _rebuild(folder: Path, copies: Copies, table: str | None) -> RepairReport:
     for stale in folder.glob("*"):
         if not stale.name.startswith("damaged"):
             stale.unlink()
     Database(folder).close()
     doubt = rebuilding.rebuild(folder / FILE, folder / "damaged", copies)
     ledger.forget(folder)
-    account = RepairReport([], [doubt] if doubt else [])
+    report = RepairReport([], [doubt] if doubt else [])
     with closing(Database(folder)) as new:
         with_gaps = checking.check(new.file).to_tables
         chosen = tables.records(new) if table is None else [tables.named(new, table)]
         for record in chosen:
             try:
-                account.outcomes.append(cutting.cut(new, record))
+                report.outcomes.append(cutting.cut(new, record))
             except StoreError:
                 raise
             except Refusal as refusal:  # its game is not installed, or cannot read it
                 if record.id in with_gaps:
-                    account.doubts.append(f"{quoted(record.name)} is still damaged. {refusal}")
+                    report.doubts.append(f"{quoted(record.name)} is still damaged. {refusal}")
         others = with_gaps - {record.id for record in chosen}
         if names := [quoted(tables.record(new, other).name) for other in sorted(others)]:
-            account.doubts.append(f"Still damaged, and not asked for: {listed(names)}.")
-    return account
+            report.doubts.append(f"Still damaged, and not asked for: {listed(names)}.")
+    return report
 
 
 def _replace(database: Database, folder: Path, reason: str) -> Path:
-    kept = database.folder / f"before-{reason}-{time.time_ns()}.sqlite3"
-    database.replace_with(folder / FILE, kept)
+    old_file = database.folder / f"before-{reason}-{time.time_ns()}.sqlite3"
+    database.replace_with(folder / FILE, old_file)
     with suppress(OSError, StoreError):
         if reason == "repair" and (backup := database.todays_backup()).exists():
-            backup.rename(kept.with_stem(f"{kept.stem}-backup"))  # in case it has more
+            backup.rename(old_file.with_stem(f"{old_file.stem}-backup"))  # in case it has more
         backups.roll(database)
-    return kept
+    return old_file
 
 
 def _copy_readable(file: Path, copy: Path) -> None:

@@ -47,7 +47,7 @@ def _style_fields(table: MoveContext) -> list[Field]:
     return [choice("style", "Which bot?", [usual, *styles], False, value="")] if styles else []
 
 
-def _styled(table: MoveContext, state: State, seat: Seat, style: str) -> Events:
+def _style_events(table: MoveContext, state: State, seat: Seat, style: str) -> Events:
     style = style and find(style, table.game.bot_styles, "a style of this game’s bots")
     return [BotStyled(seat.id, style)] if style != state.bot_style(seat) else []
 
@@ -79,7 +79,7 @@ class HandToBot(Move[MoveContext], tag="bot"):
             yield cls.ask("Take my seat back", "now", about=about).giving(bot=False)
         for bot in (True, False) if seat.is_gm else ():
             names = (
-                each.name for each in table.state.present if not each.is_gm and each.bot != bot
+                other.name for other in table.state.present if not other.is_gm and other.bot != bot
             )
             label = "Hand a seat to a bot" if bot else "Take a seat from its bot"
             note = "With no character, it picks one." if bot and table.game.sheets else ""
@@ -92,7 +92,11 @@ class HandToBot(Move[MoveContext], tag="bot"):
         if handed.is_gm and self.bot:
             raise Refusal("gm_seat", "A bot cannot take the GM’s seat.")
         seated = [BotSeated(handed.id, self.bot)] if handed.bot != self.bot else []
-        return [*seated, *_styled(table, table.state, handed, self.style)] if self.bot else seated
+        return (
+            [*seated, *_style_events(table, table.state, handed, self.style)]
+            if self.bot
+            else seated
+        )
 
 
 class AddBot(Move[MoveContext], tag="add_bot"):
@@ -112,4 +116,4 @@ class AddBot(Move[MoveContext], tag="add_bot"):
         spare = (name for name in _NAMES if not namesake(state, name))
         name = self.name or next(spare, f"Bot {max(everyone(state)) + 1}")
         added = replace(new_seat(state, name), bot=True)
-        return [Joined(added), *_styled(table, state, added, self.style)]
+        return [Joined(added), *_style_events(table, state, added, self.style)]

@@ -22,7 +22,7 @@ from stakes.table.entry import Link
 from stakes.table.moves.context import MoveContext
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
-_OFFERED = (60, 300, 3_600, 8 * 3_600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)
+_OFFERED_SECONDS = (60, 300, 3_600, 8 * 3_600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)
 
 
 class DeadlineSet(Announced, tag="deadline_set/1"):
@@ -34,7 +34,9 @@ class DeadlineSet(Announced, tag="deadline_set/1"):
     def tell(self, seats: Seats) -> Line:
         if self.seconds is None:
             return Line("Answers have no deadline now.", tone="note")
-        return Line(f"After {spelt(self.seconds)}, the usual answer will be given.", tone="note")
+        return Line(
+            f"After {duration_in_words(self.seconds)}, the usual answer will be given.", tone="note"
+        )
 
 
 class SetDeadline(Move[MoveContext], tag="deadline"):
@@ -45,9 +47,11 @@ class SetDeadline(Move[MoveContext], tag="deadline"):
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
-        now = table.state.arrangements.deadline
-        yield cls.ask("Set a deadline", "menu", _how_long(now), section="running", setting=True)
-        if now:
+        deadline = table.state.arrangements.deadline
+        yield cls.ask(
+            "Set a deadline", "menu", _deadline_field(deadline), section="running", setting=True
+        )
+        if deadline:
             yield cls.ask("Drop the deadline", "menu", section="running").giving(seconds=None)
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
@@ -83,7 +87,7 @@ class SetStanding(Move[MoveContext], tag="standing"):
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         chosen = table.state.arrangements.standing.get(seat.id, {})
-        answers = _answers(table.game.standing, tuple(chosen.items()))
+        answers = _answers_field(table.game.standing, tuple(chosen.items()))
         note = "You have some set." if chosen else "Private. They answer for you."
         yield cls.ask(
             "Set standing answers", "menu", answers, section="you", note=note, setting=True
@@ -95,21 +99,25 @@ class SetStanding(Move[MoveContext], tag="standing"):
         return [] if unchanged else [StandingSet(seat.id, answers)]
 
 
-def spelt(seconds: int) -> str:
-    """
-    >>> spelt(172_800), spelt(90)
+def duration_in_words(seconds: int) -> str:
+    """Return a duration in the largest unit that divides it.
+
+    >>> duration_in_words(172_800), duration_in_words(90)
     ('2 days', '90 seconds')
     """
     return next(count(seconds // size, unit) for unit, size in _UNITS.items() if not seconds % size)
 
 
 @lru_cache(maxsize=256)
-def _answers(kind: type[StandingAnswers[Any]], chosen: tuple[tuple[str, Any], ...]) -> Field:
+def _answers_field(kind: type[StandingAnswers[Any]], chosen: tuple[tuple[str, Any], ...]) -> Field:
     return Field("answers", "", "group", fields=form(kind, dict(chosen)))
 
 
 @lru_cache(maxsize=64)
-def _how_long(now: int | None) -> Field:
-    among = (Option(each, spelt(each)) for each in sorted({*_OFFERED, *filter(None, [now])}))
+def _deadline_field(deadline: int | None) -> Field:
+    options = (
+        Option(seconds, duration_in_words(seconds))
+        for seconds in sorted({*_OFFERED_SECONDS, *filter(None, [deadline])})
+    )
     hint = "Then the usual answer is given."
-    return choice("seconds", "An answer may take", among, value=now, hint=hint)
+    return choice("seconds", "An answer may take", options, value=deadline, hint=hint)

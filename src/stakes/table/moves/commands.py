@@ -25,7 +25,7 @@ _VERBS: dict[str, Verb] = {
     "ic": "ic",
 }
 _PRIVATE = "w|whisper|msg|tell|gmroll|gmr|gr|selfroll|sr|blindroll|broll|br"
-_TYPED = re.compile(r"[/\uff0f]([^\W\d_]+)[\s:]*")
+_SLASH_COMMAND = re.compile(r"[/\uff0f]([^\W\d_]+)[\s:]*")
 _MISPLACED = re.compile(
     rf"^[^\w\n]{{0,8}}?[/\\\uff0f] ?(?:{_PRIVATE})\s|\A(?:[.?!;](?:w|whisper|msg)|w/|@\S+ /w) ",
     re.IGNORECASE | re.MULTILINE,
@@ -34,7 +34,7 @@ _MIGHT_BE_MARKED = re.compile(r"%%|<!--|\|\||\[!|\|.{0,200}]]|<section|```|:[*_]
 _QUOTED = re.compile(r"""["“„«‘'\[]([^"“”»\]\n]+?)["”“»’'\]](?!\w)[\s:,]*""")
 _WORD = re.compile(r"[^\s:,]+[\s:,]*")
 _MOST_WORDS = 12
-_LIST = "The commands are /w NAME, /me, /ooc, /r, /gmroll, /selfroll and /blindroll."
+_COMMANDS_HINT = "The commands are /w NAME, /me, /ooc, /r, /gmroll, /selfroll and /blindroll."
 
 
 class Command(NamedTuple):
@@ -43,7 +43,7 @@ class Command(NamedTuple):
 
 
 def read_command(text: str) -> Command:
-    """What a post asks for. Raises `Malformed` if it looks like a command that is not known.
+    """Return what a post asks for. Raises `Malformed` if it looks like a command that is not known.
 
     >>> read_command("/ME waves"), read_command("//me")
     (Command(verb='emote', rest='waves'), Command(verb='say', rest='/me'))
@@ -52,11 +52,13 @@ def read_command(text: str) -> Command:
         return Command("roll", text)
     if text.startswith("//"):
         return Command("say", text[1:])
-    if not (typed := _TYPED.match(text)):
+    if not (typed := _SLASH_COMMAND.match(text)):
         require_no_private_command(text)
         return Command("say", text)
     if (verb := _VERBS.get(fold(typed[1]))) is None:
-        detail = f"{quoted(typed[0].strip())} is no command here, so nothing is sent. {_LIST}"
+        detail = (
+            f"{quoted(typed[0].strip())} is no command here, so nothing is sent. {_COMMANDS_HINT}"
+        )
         raise Malformed(f"{detail} To post a slash, start with //.", "unknown_command")
     if not (rest := text[typed.end() :]):
         raise Malformed(f"Write something after {typed[0].strip()}.")
@@ -65,9 +67,9 @@ def read_command(text: str) -> Command:
 
 def require_no_private_command(text: str) -> None:
     """Refuse what was meant as a whisper or a secret roll, where it would go to everyone."""
-    if found := _MISPLACED.search(text):
+    if command := _MISPLACED.search(text):
         detail = (
-            f"{quoted(found[0].strip())} looks like a private command, so nothing is sent. "
+            f"{quoted(command[0].strip())} looks like a private command, so nothing is sent. "
             "A command goes at the very start of a new post, as in /w NAME."
         )
         raise Malformed(detail, "misplaced_command")
@@ -90,20 +92,24 @@ def _open_texts(stored: object) -> Iterator[str]:
     if isinstance(stored, str):
         yield stored
     elif isinstance(stored, dict):
-        kept = (value for key, value in stored.items() if not re.match("secret|rulebook", str(key)))
-        yield from _open_texts([*kept])
+        open_parts = (
+            value for key, value in stored.items() if not re.match("secret|rulebook", str(key))
+        )
+        yield from _open_texts([*open_parts])
     elif isinstance(stored, list | tuple):
         for value in stored:
             yield from _open_texts(value)
 
 
 def addressed(game: Game[Any], state: State, text: str) -> tuple[Seat, str]:
-    """The seat that a whisper starts by naming, and the rest. An unclear name is refused."""
-    names, text = _names(game, state), text.removeprefix("@")
-    readings = [(names[fold(name)], rest) for name, rest in _openings(text) if fold(name) in names]
+    """Return the seat that a whisper starts by naming, and the rest. An unclear name is refused."""
+    names, text = _seats_by_name(game, state), text.removeprefix("@")
+    readings = [
+        (names[fold(name)], rest) for name, rest in _leading_names(text) if fold(name) in names
+    ]
     seats = {seat.id: seat for among, _ in readings for seat in among}
     if not seats:
-        first = next(iter(_openings(text)), (text, ""))[0]
+        first = next(iter(_leading_names(text)), (text, ""))[0]
         hint = suggest(first, [seat.name for seat in state.present])
         raise Refusal(
             "unknown_name", f"Nobody here is called {quoted(first)}, so nothing is sent.{hint}"
@@ -118,8 +124,8 @@ def addressed(game: Game[Any], state: State, text: str) -> tuple[Seat, str]:
     return seat, rest
 
 
-def _names(game: Game[Any], state: State) -> dict[str, set[Seat]]:
-    """By each name, folded, the seats that it could mean. A character's means its player."""
+def _seats_by_name(game: Game[Any], state: State) -> dict[str, set[Seat]]:
+    """Return the seats that each folded name could mean. A character's means its player."""
     names: dict[str, set[Seat]] = {}
     for character, seat in game.casting.players(state).items():
         if not state.seats[seat].removed:
@@ -130,8 +136,8 @@ def _names(game: Game[Any], state: State) -> dict[str, set[Seat]]:
     return names
 
 
-def _openings(text: str) -> list[tuple[str, str]]:
-    """Each way to read a name off the start of a text, with what is left, the shortest first."""
+def _leading_names(text: str) -> list[tuple[str, str]]:
+    """Return each way to read a name off the start of a text, with the rest, the shortest first."""
     if name := _QUOTED.match(text):
         return [(name[1], text[name.end() :])]
     ends = [word.end() for word in _WORD.finditer(text[:1_000])][:_MOST_WORDS]

@@ -25,23 +25,23 @@ class MoveContext(Data):
     random: Random
     moves: Mapping[str, type[Move[Any]]]
     until: int = maxsize
-    """While undo tries a past move again, its entry. The move must read none from there on."""
+    """The entry of a past move that undo is trying again. The move must read none from there on."""
 
     def decide(self, seat: Seat, move: Move[Any]) -> Events:
         """Return the events of any move, the game's or the table's, or raise a `Refusal`."""
         self.game.admit(self.state, seat, move)
-        return parted_events(move.decide(self._given_to(move), seat))
+        return parted_events(move.decide(self._context_for(move), seat))
 
     def preview(self, seat: Seat, move: Move[Any]) -> Preview:
         self.game.admit(self.state, seat, move)
-        return move.preview(self._given_to(move), seat)
+        return move.preview(self._context_for(move), seat)
 
     @property
     def open_conflict(self) -> str:
         """Why something that waits for a lull cannot be done now, or "" if it can."""
         return "Settle or cancel what is open first." if self.game.in_conflict(self.state) else ""
 
-    def _given_to(self, move: Move[Any]) -> Any:
+    def _context_for(self, move: Move[Any]) -> Any:
         return self.state if tag_of(move) in self.game.moves else self
 
 

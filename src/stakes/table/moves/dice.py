@@ -54,7 +54,7 @@ class GiveFaces(Move[MoveContext], tag="faces"):
     throw: Name | None = None
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        throw = _asked_of(table, table.state, seat, self.throw)
+        throw = _awaited_throw(table, table.state, seat, self.throw)
         if len(self.faces) != throw.count:
             wanted = count(throw.count, "die", "dice")
             raise Refusal("wrong_dice", f"Throw {wanted}: you gave {len(self.faces)}.")
@@ -71,7 +71,7 @@ class ThrowForMe(Move[MoveContext], tag="throw"):
     throw: Name | None = None
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        return roll(_asked_of(table, table.state, seat, self.throw), table.random)
+        return roll(_awaited_throw(table, table.state, seat, self.throw), table.random)
 
 
 def ways_to_throw(throw: Throw[Any]) -> Iterator[Prompt]:
@@ -86,7 +86,7 @@ def ways_to_throw(throw: Throw[Any]) -> Iterator[Prompt]:
     yield ThrowForMe.ask("Roll for me", "now", default=True, **shared)
 
 
-def _asked_of(table: MoveContext, state: State, seat: Seat, wanted: str | None) -> Throw[Any]:
+def _awaited_throw(table: MoveContext, state: State, seat: Seat, wanted: str | None) -> Throw[Any]:
     for throw in table.game.throws(state):
         if throw.seat == seat.id and wanted in (None, throw.id):
             return throw

@@ -36,7 +36,7 @@ class Rolled(Event[State], tag="rolled/1"):
     notes: tuple[str, ...]
     to: SeatId | None = None
     blind: bool = False
-    """The one who rolled does not see it."""
+    """Whether the result is hidden from the one who rolled."""
 
     @property
     def audience(self) -> Audience:
@@ -81,7 +81,7 @@ class Roll(Move[MoveContext], tag="roll"):
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
-        others = (each.name for each in table.state.present if each.id != seat.id)
+        others = (other.name for other in table.state.present if other.id != seat.id)
         to = choice("to", "In secret, for", [Option(seat.name, "Only me"), *others], required=False)
         yield cls.ask("Roll any dice", "menu", "dice", "why", to, section="you")
 
@@ -97,14 +97,24 @@ class Roll(Move[MoveContext], tag="roll"):
             detail = f"{quoted(rolled.label)} would not keep it secret, so nothing is rolled."
             raise Malformed(f"{detail} Start with /gmroll, /selfroll or /blindroll.")
         thrown = tuple(map(drawn, rolled.handfuls))
-        told = rolled.verdict, thrown, rolled.reading, rolled.notes
         lines = self.dice[command.end() if command else 0 :].strip().splitlines()
         written = " ".join(("; " if "=" in lines[0] else " ").join(lines).split())
-        event = Rolled(seat.id, written, self.why, rolled.totals, *told, to, blind)
+        event = Rolled(
+            seat.id,
+            written,
+            self.why,
+            rolled.totals,
+            rolled.verdict,
+            thrown,
+            rolled.reading,
+            rolled.notes,
+            to,
+            blind,
+        )
         landed = (
-            DiceLanded(seat.id, each.sides, _every_face(each), seen_by=event.audience)
-            for each in rolled.handfuls
-            if each.sides
+            DiceLanded(seat.id, handful.sides, _every_face(handful), seen_by=event.audience)
+            for handful in rolled.handfuls
+            if handful.sides
         )
         return [event, *landed, *([RolledBlind(seat.id, written, state.gm.id)] if blind else [])]
 

@@ -74,7 +74,7 @@ class Inviting(Move[MoveContext]):
     gm_only = while_paused = True
     guests: ClassVar[Guests]
     labels: ClassVar[tuple[str, str]]
-    """For opening, and for closing."""
+    """The labels for opening and for closing."""
     open: bool
 
     @classmethod
@@ -98,7 +98,7 @@ class Invitations(Inviting, tag="invitations"):
 
 
 class Spectators(Inviting, tag="spectators"):
-    """The same for spectators, who have a link of their own."""
+    """The GM closes the table to new spectators, or opens it with a new link of their own."""
 
     guests, labels = "watchers", ("Admit spectators, or a TV", "Admit no more spectators")
 

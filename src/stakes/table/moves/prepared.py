@@ -25,7 +25,7 @@ SECRET_HINT = "%%This%% is for you alone."
 class ScenePrepared(Event[State], tag="scene_prepared/1"):
     audience, survives_undo = THE_GM, True
     scene: Prepared | None
-    """None removes the one that it replaces."""
+    """The scene, or None to remove the one that it replaces."""
     replaces: str = ""
 
     @property
@@ -34,12 +34,14 @@ class ScenePrepared(Event[State], tag="scene_prepared/1"):
 
     def apply(self, state: State) -> State:
         queue = state.arrangements.prepared
-        scenes = [self.scene if title == self.replaces else it for title, it in queue.items()]
-        return arranged(state, prepared={it.title: it for it in (*scenes, self.scene) if it})
+        scenes = [self.scene if title == self.replaces else scene for title, scene in queue.items()]
+        return arranged(
+            state, prepared={scene.title: scene for scene in (*scenes, self.scene) if scene}
+        )
 
 
 class PreparedUsed(Event[State], tag="prepared_scene_used/1"):
-    """Undoing the scene puts it back in the queue."""
+    """A prepared scene leaves the queue. Undoing the scene puts it back."""
 
     audience = THE_GM
     title: str

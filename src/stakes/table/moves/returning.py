@@ -44,9 +44,9 @@ def return_asked(truth: State, name: str, random: Random) -> ReturnAsked:
 
 
 def character_called(game: Game[Any], state: State, name: str) -> tuple[str, Seat] | None:
-    """A player's character of this name, or with it as part of theirs, and its seat."""
+    """Return a player's character of this name, or with it as part of theirs, and its seat."""
     players = game.casting.players(state)
-    fitting = (each for each in players if f" {fold(name)} " in f" {fold(each)} ")
+    fitting = (full_name for full_name in players if f" {fold(name)} " in f" {fold(full_name)} ")
     character = min(fitting, key=len, default=None)
     return (character, state.seats[players[character]]) if character else None
 
@@ -64,9 +64,9 @@ class ReturnAnswered(Event[State], tag="return_answered/1"):
 class Returned(Announced, tag="returned/1"):
     seat: SeatId
     by: SeatId | None
-    """None is whoever runs the server."""
+    """The seat that let them in, or None for whoever runs the server."""
     admission: int = 0
-    """Its number, if it can be taken back."""
+    """The admission's number, if it can be taken back."""
 
     @property
     def thread(self) -> str:
@@ -76,7 +76,7 @@ class Returned(Announced, tag="returned/1"):
         seat = everyone(state)[self.seat]
         if self.admission:
             admitted = {self.admission: Admission(seat.id, state.session, seat.removed)}
-            state = arranged(state, admissions=_recent(state) | admitted)
+            state = arranged(state, admissions=_recent_admissions(state) | admitted)
         return with_seat(state, replace(seat, removed=False, away=False)) if seat.removed else state
 
     def tell(self, seats: Seats) -> Line:
@@ -112,17 +112,21 @@ class LetIn(Move[MoveContext], tag="let_in"):
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         state = table.state
-        asking = self._meant(state)
+        asking = self._matching_requests(state)
         if not self.allowed:
             return [ReturnAnswered(code, False) for code in asking]
         ((code, wanted),) = asking.items()
         if everyone(state)[wanted].removed:
             require_room(state)
-        rivals = (other for other, each in state.arrangements.returning.items() if each == wanted)
+        rivals = (
+            other
+            for other, asked_for in state.arrangements.returning.items()
+            if asked_for == wanted
+        )
         admitted = Returned(wanted, seat.id, len(table.log.seen_by(ANYONE)) + 1)
         return [*(ReturnAnswered(other, other == code) for other in rivals), admitted]
 
-    def _meant(self, state: State) -> dict[str, SeatId]:
+    def _matching_requests(self, state: State) -> dict[str, SeatId]:
         code = fold(self.code).replace(" ", "")
         if not code and (self.allowed or not self.seat):
             raise Malformed("Give the “code” that is on the returning player’s screen.")
@@ -167,7 +171,7 @@ class ShutOut(Move[MoveContext], tag="shut_out"):
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
-        for number, admission in _recent(table.state).items():
+        for number, admission in _recent_admissions(table.state).items():
             if not (admitted := everyone(table.state)[admission.seat]).removed:
                 caution = f"It signs out that device. {admitted.name}’s earlier ones keep the seat."
                 label, thread = f"That was not {admitted.name}", _thread_of(number)
@@ -176,7 +180,7 @@ class ShutOut(Move[MoveContext], tag="shut_out"):
                 )
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        if (admission := _recent(table.state).get(self.admission)) is None:
+        if (admission := _recent_admissions(table.state).get(self.admission)) is None:
             detail = "That admission is taken back already, or was in an earlier game session."
             raise Refusal("nothing_asked", detail)
         again = admission.was_removed and not everyone(table.state)[admission.seat].is_gm
@@ -184,9 +188,11 @@ class ShutOut(Move[MoveContext], tag="shut_out"):
         return [AdmissionTakenBack(self.admission, admission.seat, seat.id), *removed]
 
 
-def _recent(state: State) -> dict[int, Admission]:
+def _recent_admissions(state: State) -> dict[int, Admission]:
     admissions = state.arrangements.admissions.items()
-    return {number: each for number, each in admissions if each.session >= state.session}
+    return {
+        number: admission for number, admission in admissions if admission.session >= state.session
+    }
 
 
 def _thread_of(admission: int) -> str:

@@ -71,7 +71,9 @@ class KeptOut(Announced, tag="kept_out/1"):
     out: bool = True
 
     def apply(self, state: State) -> State:
-        others = tuple(each for each in state.arrangements.keep_out if each != self.subject)
+        others = tuple(
+            subject for subject in state.arrangements.keep_out if subject != self.subject
+        )
         return arranged(state, keep_out=(*others, self.subject) if self.out else others)
 
     def tell(self, seats: Seats) -> Line:
@@ -107,8 +109,8 @@ class Allow(Move[MoveContext], tag="allow"):
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
-        which = choice("subject", "Which?", table.state.arrangements.keep_out)
-        yield cls.ask("Take a subject off the list", "menu", which, section="safety")
+        subject_field = choice("subject", "Which?", table.state.arrangements.keep_out)
+        yield cls.ask("Take a subject off the list", "menu", subject_field, section="safety")
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         return [

@@ -46,14 +46,20 @@ class Scene(Move[MoveContext], tag="scene"):
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Next scene", "menu", section="running", caution=_unanswered(table.state))
+        yield cls.ask(
+            "Next scene", "menu", section="running", caution=_undo_request_caution(table.state)
+        )
 
     @classmethod
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         state = table.state
         for place, title in enumerate(state.arrangements.prepared):
             busy = table.game.in_conflict(state) or table.game.turn(state)
-            caution = "That ends this scene in the middle of play." if busy else _unanswered(state)
+            caution = (
+                "That ends this scene in the middle of play."
+                if busy
+                else _undo_request_caution(state)
+            )
             start = cls.ask(f"Start “{title}”", "menu", fields=(), section="running")
             start = replace(start, caution=caution, given={"prepared": title})
             yield start if place < _PREPARED_IN_THE_MENU else replace(start, place="aside")
@@ -63,11 +69,15 @@ class Scene(Move[MoveContext], tag="scene"):
         require_open(self.title or self.prepared)
         if not self.prepared:
             return next_scene(state, self.title, self.text, self.picture)
-        it = prepared_scene(state, self.prepared)
-        empty = not (state.arrangements.scene_title or _played_since(table, _scene_began(table)))
-        words = it.title, it.text, it.picture
+        scene = prepared_scene(state, self.prepared)
+        empty = not (state.arrangements.scene_title or _played_since(table, _scene_start(table)))
+        words = scene.title, scene.text, scene.picture
         opening = [SceneSet(state.scene, *words)] if empty else next_scene(state, *words)
-        return [*opening, *table.game.casting.set_stage(state, it.cast), PreparedUsed(it.title)]
+        return [
+            *opening,
+            *table.game.casting.set_stage(state, scene.cast),
+            PreparedUsed(scene.title),
+        ]
 
 
 class FirstSessionTitled(Event[State], tag="first_session_titled/1"):
@@ -92,26 +102,34 @@ class Session(Move[MoveContext], tag="session"):
     title: Annotated[Phrase, about("Title")] = ""
     text: Annotated[Text, about("Your own words", "They go above the recap.")] = ""
     first: bool | None = None
-    """If it is left out, a title is the first session's until something has been played."""
+    """Whether this titles the first session. If left out, it does until something is played."""
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         later = cls.ask(
-            "Next game session", "menu", section="running", caution=_unanswered(table.state)
+            "Next game session",
+            "menu",
+            section="running",
+            caution=_undo_request_caution(table.state),
         )
-        if _untitled(table.state):
+        if _is_first_session_untitled(table.state):
             fields = cls.field("title", required=True), cls.field("text", hint="")
             yield cls.ask("Title this first session", "menu", *fields, section="running").giving(
                 first=True
             )
-        yield later.giving(first=False) if _untitled(table.state) else later
+        yield later.giving(first=False) if _is_first_session_untitled(table.state) else later
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         state = table.state
         require_open(self.title)
-        if self.first and not _untitled(state):
+        if self.first and not _is_first_session_untitled(state):
             raise Refusal("overtaken", "The first game session is titled already, or is over.")
-        opening = self.first is None and self.title and _untitled(state) and state.scene == 1
+        opening = (
+            self.first is None
+            and self.title
+            and _is_first_session_untitled(state)
+            and state.scene == 1
+        )
         if self.first or (opening and not _played_since(table, -1)):
             return [FirstSessionTitled(self.title, self.text)]
         return next_session(state, self.title, self.text)
@@ -130,32 +148,34 @@ class ChangeRules(Move[MoveContext], tag="rules"):
         yield replace(prompt, blocked=table.open_conflict)
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        was, now = (
-            house_rules.settings(table.state.rules),
-            house_rules.amend(table.state.rules, self.rules),
-        )
+        was = house_rules.settings(table.state.rules)
+        now = house_rules.amend(table.state.rules, self.rules)
         if busy := table.open_conflict:
             raise Refusal("conflict_open", f"House rules change between conflicts. {busy}")
-        changes = {name: it for name, it in house_rules.settings(now).items() if it != was[name]}
+        changes = {
+            name: setting
+            for name, setting in house_rules.settings(now).items()
+            if setting != was[name]
+        }
         return [RulesChanged(changes, house_rules.in_words(now, changes))] if changes else []
 
 
-def _untitled(state: State) -> bool:
+def _is_first_session_untitled(state: State) -> bool:
     return state.session == 1 and not state.arrangements.first_session_titled
 
 
-def _scene_began(table: MoveContext) -> int:
+def _scene_start(table: MoveContext) -> int:
     index = table.log.index
     standing = (number for number in reversed(index.landmarks) if number not in index.undone)
     return next((number for number in standing if number < table.until), -1)
 
 
 def _played_since(table: MoveContext, number: int) -> bool:
-    """Whether anyone has acted. Making characters and setting up do not count."""
+    """Return whether anyone has acted. Making characters and setting up do not count."""
     moves = (move for move in table.log.standing_moves(ANYONE, after=number) if move < table.until)
     return any(event.thread for move in moves for event in table.log.entries[move].events)
 
 
-def _unanswered(state: State) -> str:
+def _undo_request_caution(state: State) -> str:
     asked = state.arrangements.undo_requests
     return "A request to undo is waiting on you, and would lapse." if asked else ""

@@ -19,32 +19,32 @@ from stakes.table.moves.context import MoveContext, own_or_for_the_gm
 
 
 def _others(state: State, seat: Seat) -> list[Seat]:
-    return [each for each in state.present if each.id != seat.id]
+    return [other for other in state.present if other.id != seat.id]
 
 
 def _not_removed(state: State, seat: Seat) -> list[Seat]:
-    return [each for each in everyone(state).values() if not each.removed]
+    return [other for other in everyone(state).values() if not other.removed]
 
 
 def _named(state: State, seat: Seat, name: str) -> Seat:
-    seats = {each.name: each for each in _not_removed(state, seat)}
+    seats = {other.name: other for other in _not_removed(state, seat)}
     return seats[find(name, seats, "a seat at this table")]
 
 
-def _is_the_gm(state: State, seat: Seat, it: Seat) -> Refusal | None:
-    if it.is_gm:
+def _why_not_removable(state: State, seat: Seat, candidate: Seat) -> Refusal | None:
+    if candidate.is_gm:
         return Refusal("gm_seat", "Hand the table to someone else before you leave it.")
     return None
 
 
-def _cannot_run_it(state: State, seat: Seat, it: Seat) -> Refusal | None:
-    if it.role != "player" or it.bot:
+def _why_not_heir(state: State, seat: Seat, candidate: Seat) -> Refusal | None:
+    if candidate.role != "player" or candidate.bot:
         return Refusal("gm_seat", "Pick another person’s seat to hand the table to.")
     return None
 
 
-_REMOVABLE = Candidates(_not_removed, _named, _is_the_gm)
-_HEIRS = Candidates(_not_removed, _named, _cannot_run_it)
+_REMOVABLE = Candidates(_not_removed, _named, _why_not_removable)
+_HEIRS = Candidates(_not_removed, _named, _why_not_heir)
 
 
 class Away(Move[MoveContext], tag="away"):
@@ -63,7 +63,9 @@ class Away(Move[MoveContext], tag="away"):
             yield cls.ask("Step away", "menu", section="you", note=note).giving(away=True)
         for away in (True, False) if seat.is_gm else ():
             who = choice(
-                "seat", "Who?", (s.name for s in _others(table.state, seat) if s.away != away)
+                "seat",
+                "Who?",
+                (other.name for other in _others(table.state, seat) if other.away != away),
             )
             label = f"Mark a seat {'away' if away else 'back'}"
             yield cls.ask(label, "menu", who, section="seats").giving(away=away)
@@ -97,15 +99,17 @@ class Rename(Move[MoveContext], tag="rename"):
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask("Change my name", "menu", section="you")
         if seat.is_gm:
-            whose = choice("seat", "Whose?", (each.name for each in _others(table.state, seat)))
+            whose = choice("seat", "Whose?", (other.name for other in _others(table.state, seat)))
             yield cls.ask("Rename a seat", "menu", whose, "name", section="seats")
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        it = own_or_for_the_gm(table.state, seat, self.seat, "You can only rename your own seat.")
-        others = [each.name for each in everyone(table.state).values() if each.id != it.id]
+        renamed = own_or_for_the_gm(
+            table.state, seat, self.seat, "You can only rename your own seat."
+        )
+        others = [other.name for other in everyone(table.state).values() if other.id != renamed.id]
         if taken := match(self.name, others):
             raise Refusal("name_taken", f"{quoted(taken)} is taken at this table.")
-        return [Renamed(it.id, it.name, self.name)] if self.name != it.name else []
+        return [Renamed(renamed.id, renamed.name, self.name)] if self.name != renamed.name else []
 
 
 class Removed(TableEvent, tag="removed/1"):
@@ -115,7 +119,9 @@ class Removed(TableEvent, tag="removed/1"):
 
     def apply(self, state: State) -> State:
         asking = state.arrangements.returning.items()
-        state = arranged(state, returning={code: s for code, s in asking if s != self.seat})
+        state = arranged(
+            state, returning={code: seat for code, seat in asking if seat != self.seat}
+        )
         return with_seat(
             state, replace(everyone(state)[self.seat], removed=True, away=True, bot=False)
         )
@@ -133,7 +139,9 @@ class Remove(Move[MoveContext], tag="remove"):
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
-        whose = choice("seat", "Whose?", (each.name for each in _REMOVABLE.all(table.state, seat)))
+        whose = choice(
+            "seat", "Whose?", (other.name for other in _REMOVABLE.all(table.state, seat))
+        )
         note = "They can ask to come back."
         yield cls.ask("Remove a seat", "menu", whose, section="seats", note=note)
 
@@ -152,7 +160,7 @@ class HandOver(Move[MoveContext], tag="hand_over"):
         yield cls.ask(
             f"Make someone else {table.game.gm_title}",
             "menu",
-            choice("seat", "Who?", (each.name for each in _HEIRS.all(table.state, seat))),
+            choice("seat", "Who?", (other.name for other in _HEIRS.all(table.state, seat))),
             section="seats",
             caution="They will see all that you have hidden. This cannot be undone.",
             blocked=table.open_conflict,

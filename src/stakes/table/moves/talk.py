@@ -48,7 +48,7 @@ class Said(Event[State], tag="said/1"):
 
 
 class PostEdited(Event[State], tag="post_edited/1"):
-    """Its entry says which post. With no text, that is taken down."""
+    """The new text of a post, which its entry names. With no text, the post is taken down."""
 
     survives_undo = True
     text: str
@@ -74,20 +74,20 @@ class Say(Move[MoveContext], tag="say", rename={"voice": "as"}):
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         hint = "Only they will see it, though whoever runs the server could read it."
-        others = (each.name for each in table.state.present if each.id != seat.id)
+        others = (other.name for other in table.state.present if other.id != seat.id)
         to = choice("to", "Privately to", others, required=False, hint=hint)
         voices = choice("as", "As", table.game.casting.on_stage(table.state, seat), required=False)
         yield cls.ask("Say", "play", "text", to, "ooc", *([voices] if voices.options else []))
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        said, acts = self, False
+        said, is_emote = self, False
         while (command := read_command(said.text)).verb not in ("say", "roll"):
             said = replace(said, text=command.rest)
             if command.verb == "whisper":
                 hearer, text = addressed(table.game, table.state, command.rest)
                 said = replace(said, text=text, to=hearer.name)
             elif command.verb == "emote":
-                acts = True
+                is_emote = True
             else:
                 said = replace(said, ooc=command.verb == "ooc")
         if command.verb == "roll":
@@ -95,7 +95,7 @@ class Say(Move[MoveContext], tag="say", rename={"voice": "as"}):
         to = table.state.seat_named(said.to).id if said.to else None
         voice = table.game.casting.voice(table.state, seat, self.voice) if self.voice else ""
         voice = "" if said.ooc else voice
-        text = f"*{voice or seat.name} {command.rest}*" if acts else command.rest
+        text = f"*{voice or seat.name} {command.rest}*" if is_emote else command.rest
         return [Said(seat.id, text, to, said.ooc, voice)]
 
 
@@ -103,7 +103,7 @@ class AboutPost(Move[MoveContext]):
     while_paused = True
     position: Annotated[int, Meta(ge=1)]
 
-    def _number(self, log: Log[Any], seat: Seat) -> int:
+    def _entry_number(self, log: Log[Any], seat: Seat) -> int:
         seen = log.seen_by(seat)
         return seen[self.position - 1] if self.position <= len(seen) else 0
 
@@ -118,7 +118,8 @@ class EditPost(AboutPost, tag="edit_post"):
         yield cls.ask("Save the post", "aside")
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        said = post(table.log, number := self._number(table.log, seat))
+        number = self._entry_number(table.log, seat)
+        said = post(table.log, number)
         if said is None or said.seat != seat.id:
             raise Forbidden("You can only edit a post of your own.")
         if not said.text:
@@ -131,21 +132,22 @@ class EditPost(AboutPost, tag="edit_post"):
 
 
 class TakeDown(AboutPost, tag="take_down"):
-    """Its writer or the GM takes a post out of the story."""
+    """Take a post out of the story, as its writer or the GM."""
 
     @classmethod
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         yield cls.ask("Take it down", "aside", caution="Its words go for everyone, for good.")
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
-        said = post(table.log, number := self._number(table.log, seat))
+        number = self._entry_number(table.log, seat)
+        said = post(table.log, number)
         if said is None or not (said.seat == seat.id or seat.is_gm):
             raise Forbidden(f"Only its writer and the {table.game.gm_title} can take down a post.")
         return [PostEdited("", said.audience), Link(amends=number)] if said.text else []
 
 
 def post(log: Log[Any], number: int) -> Said | None:
-    """What this entry says now, if it is a post."""
+    """Return what this entry says now, if it is a post."""
     said = log.entries[number].events[0]
     if not isinstance(said, Said):
         return None

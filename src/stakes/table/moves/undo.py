@@ -34,7 +34,7 @@ _MOST_LISTED = 12
 class UndoAsked(Announced, tag="undo_asked/1"):
     seat: SeatId
     move: int = 0
-    """Its position in the story that everyone sees."""
+    """The move's position in the story that everyone sees."""
     words: str = ""
 
     def apply(self, state: State) -> State:
@@ -42,7 +42,7 @@ class UndoAsked(Announced, tag="undo_asked/1"):
         return arranged(state, undo_requests=asked | state.arrangements.undo_requests)
 
     def tell(self, seats: Seats) -> Line:
-        return _told(seats[self.seat], "asks to take back", self.words or "the latest move.")
+        return _undo_line(seats[self.seat], "asks to take back", self.words or "the latest move.")
 
 
 class RequestClosed(Announced):
@@ -61,7 +61,7 @@ class UndoGranted(RequestClosed, tag="undo_granted/1"):
 class UndoDeclined(RequestClosed, tag="undo_declined/1"):
     def tell(self, seats: Seats) -> Line:
         does = "will not take back" if self.words else "lets the move"
-        return _told(seats[self.seat], does, self.words or "stand.")
+        return _undo_line(seats[self.seat], does, self.words or "stand.")
 
 
 class UndoLapsed(RequestClosed, tag="undo_lapsed/1"):
@@ -71,7 +71,10 @@ class UndoLapsed(RequestClosed, tag="undo_lapsed/1"):
 
 
 class Undone(Event[State], tag="undone/1"):
-    """Its entry says which entries are taken back. Only those who saw the move hear of it."""
+    """An undo, whose entry names those that it takes back.
+
+    Only those who saw the move hear of it.
+    """
 
     survives_undo = True
     seat: SeatId
@@ -83,11 +86,11 @@ class Undone(Event[State], tag="undone/1"):
         return self.seen_by
 
     def tell(self, seats: Seats) -> Line:
-        return _told(seats[self.seat], "takes back", self.words or "a move.")
+        return _undo_line(seats[self.seat], "takes back", self.words or "a move.")
 
 
 class AlsoUndone(Event[State], tag="also_undone/1"):
-    """Names a later move that goes too, to just those who saw it."""
+    """A later move that is taken back too, named to just those who saw it."""
 
     survives_undo = True
     seen_by: Audience
@@ -113,10 +116,12 @@ class Undo(Move[MoveContext], tag="undo"):
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
-        """The GM's way to grant each request."""
+        """Yield the GM's way to grant each request."""
         for move, request in _requested(table.log, table.state).items() if seat.is_gm else ():
-            undo = cls._taking_back(table.log, seat, "Undo", move)
-            yield replace(undo, note="", previewed=True, **_on_request(table.state, request))
+            undo = cls._undo_prompt(table.log, seat, "Undo", move)
+            yield replace(
+                undo, note="", previewed=True, **_request_prompt_fields(table.state, request)
+            )
 
     @classmethod
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
@@ -128,55 +133,64 @@ class Undo(Move[MoveContext], tag="undo"):
             own = next((move for move in moves if log.entries[move].seat == seat.id), latest)
             for move, label in ({own: "Ask to undo my move"} | {latest: "Ask to undo"}).items():
                 blocked = f"It is with the GM: {requests[move].words}" if move in requests else ""
-                yield replace(cls._taking_back(log, seat, label, move), blocked=blocked)
+                yield replace(cls._undo_prompt(log, seat, label, move), blocked=blocked)
             return
         if latest not in requests:
-            yield cls._taking_back(log, seat, "Undo", latest)
+            yield cls._undo_prompt(log, seat, "Undo", latest)
         if not requests:
-            among = (Option(log.position(seat, n) or 0, _in_words(log, n)) for n in earlier)
-            which = choice("back_to", "Which move?", among)
+            options = (
+                Option(log.position(seat, move) or 0, _in_words(log, move)) for move in earlier
+            )
+            move_field = choice("back_to", "Which move?", options)
             yield cls.ask(
-                "Undo an earlier move", "menu", which, section="corrections", previewed=True
+                "Undo an earlier move", "menu", move_field, section="corrections", previewed=True
             )
 
     @classmethod
-    def _taking_back(cls, log: Log[Any], seat: Seat, label: str, move: int) -> Prompt:
+    def _undo_prompt(cls, log: Log[Any], seat: Seat, label: str, move: int) -> Prompt:
         latest = next(_within_reach(log, seat))
-        given = {"position": log.position(seat, latest)}
-        given |= {"back_to": log.position(seat, move)} if move != latest else {}
-        return cls.ask(label, "menu", given=given, section="corrections", note=_in_words(log, move))
+        positions = {"position": log.position(seat, latest)}
+        positions |= {"back_to": log.position(seat, move)} if move != latest else {}
+        return cls.ask(
+            label, "menu", given=positions, section="corrections", note=_in_words(log, move)
+        )
 
     def preview(self, table: MoveContext, seat: Seat) -> Preview:
-        move = self._meant(table.log, table.state, seat)
+        move = self._chosen_move(table.log, table.state, seat)
         spares = seat.is_gm and any(table.log.standing_moves(seat, after=move))
-        going = entries_undone_with(table, move) if spares else ()
-        alone = spares and not caution_of([*_losses(table.log, going, move)], seat)
+        undone = entries_undone_with(table, move) if spares else ()
+        alone = spares and not caution_of([*_also_undone(table.log, undone, move)], seat)
         return Preview(("The moves that you have seen since then all stay.",) if alone else ())
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         log, requests = table.log, table.state.arrangements.undo_requests
-        move = self._meant(log, table.state, seat)
+        move = self._chosen_move(log, table.state, seat)
         if not seat.is_gm:
             public = log.position(ANYONE, move)
             assert public
             again = public in requests and requests[public].seat == seat.id
             return [] if again else [UndoAsked(seat.id, public, _in_words(log, move))]
-        going = entries_undone_with(table, move)
-        asked = filter(requests.__contains__, (log.position(ANYONE, n) or 0 for n in going))
+        undone = entries_undone_with(table, move)
+        asked = filter(
+            requests.__contains__, (log.position(ANYONE, number) or 0 for number in undone)
+        )
         return [
             Undone(seat.id, log.entries[move].audience, _in_words(log, move)),
             *(UndoGranted(seat.id, public) for public in asked),
-            *_losses(log, going, move),
+            *_also_undone(log, undone, move),
             # What it reopens gets its full time again. A secret undo must leave the clocks alone.
-            Link(going, restarts_clocks=any(log.entries[n].audience is None for n in going)),
+            Link(
+                undone,
+                restarts_clocks=any(log.entries[number].audience is None for number in undone),
+            ),
         ]
 
-    def _meant(self, log: Log[Any], state: State, seat: Seat) -> int:
+    def _chosen_move(self, log: Log[Any], state: State, seat: Seat) -> int:
         moves = list(_within_reach(log, seat))
         if not moves:
             raise Refusal("nothing_to_undo", "There is no move to take back.")
         latest = moves[0], next(log.standing_moves(seat))  # a player's own may be a secret
-        if self.position not in (None, *(log.position(seat, each) for each in latest)):
+        if self.position not in (None, *(log.position(seat, move) for move in latest)):
             raise Refusal("overtaken", "That is no longer the latest move. Look again.")
         if self.back_to is None:
             return moves[0]
@@ -195,7 +209,7 @@ class DeclineUndo(Move[MoveContext], tag="decline_undo"):
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         for move, request in _requested(table.log, table.state).items():
-            declining = cls.ask("Let it stand", **_on_request(table.state, request))
+            declining = cls.ask("Let it stand", **_request_prompt_fields(table.state, request))
             yield declining.giving(position=table.log.position(seat, move))
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
@@ -214,13 +228,13 @@ def caution_of(events: Events, seat: Seat) -> str:
     losses = (event for event in events if isinstance(event, AlsoUndone))
     if not (seen := [loss.words for loss in losses if hears(seat, loss.audience)]):
         return ""
-    more = f", ending with these {_MOST_LISTED}" if len(seen) > _MOST_LISTED else ""
+    ending = f", ending with these {_MOST_LISTED}" if len(seen) > _MOST_LISTED else ""
     listing = " ".join(seen[-_MOST_LISTED:])
-    return f"This also takes back {count(len(seen), 'other move')}{more}. {listing}"
+    return f"This also takes back {count(len(seen), 'other move')}{ending}. {listing}"
 
 
-def lapsing(state: State, events: Events) -> Iterator[UndoLapsed]:
-    """The requests that end with these events: a new scene or GM, or their seat's removal."""
+def lapsed_requests(state: State, events: Events) -> Iterator[UndoLapsed]:
+    """Yield the requests that end with these events: a new scene or GM, or their seat's removal."""
     for move, request in state.arrangements.undo_requests.items():
         for event in events:
             gone = isinstance(event, Removed) and event.seat == request.seat
@@ -229,13 +243,13 @@ def lapsing(state: State, events: Events) -> Iterator[UndoLapsed]:
                 break
 
 
-def _on_request(state: State, request: UndoRequest) -> dict[str, Any]:
-    """What the two answers to a request share, so that they stand together."""
+def _request_prompt_fields(state: State, request: UndoRequest) -> dict[str, Any]:
+    """Return what the two answers to a request share, so that they stand together."""
     about = f"{state.seats[request.seat].name} asks to take back a move"
     return {"place": "now", "about": about, "quote": request.words, "waiting": True}
 
 
-def _told(seat: Seat, does: str, words: str) -> Line:
+def _undo_line(seat: Seat, does: str, words: str) -> Line:
     own = words.removeprefix(f"{seat.name}’s move")
     return Line(
         f"{seat.name} {does} {words if own == words else f'their own move{own}'}", tone="note"
@@ -243,18 +257,21 @@ def _told(seat: Seat, does: str, words: str) -> Line:
 
 
 def _within_reach(log: Log[Any], seat: Seat) -> Iterator[int]:
-    """The latest first. A player can ask only about moves that the GM is sure to have seen."""
+    """Return the moves that a seat can name, the latest first.
+
+    A player can ask only about moves that the GM is sure to have seen.
+    """
     return islice(log.standing_moves(seat if seat.is_gm else ANYONE), _REACH)
 
 
 def _requested(log: Log[Any], state: State) -> dict[int, UndoRequest]:
-    """By the number of the move's entry."""
+    """Return the requests to undo, by the number of the move's entry."""
     requests = state.arrangements.undo_requests
     return {log.seen_by(ANYONE)[move - 1]: requests[move] for move in sorted(requests)}
 
 
 def _in_words(log: Log[Any], move: int) -> str:
-    """Whose move it was and what it did, from only what all who saw it have heard."""
+    """Return whose move it was and what it did, from only what all who saw it have heard."""
     entry, seats = log.entries[move], log.knowledge.public.seats
     heard = (event for event in entry.events if event.audience == entry.audience)
     told = [
@@ -270,7 +287,7 @@ def _in_words(log: Log[Any], move: int) -> str:
     return f"{whose}: {line.text}" + (f" {quoted(line.quote)}" if line.quote else "") + alike
 
 
-def _losses(log: Log[Any], going: tuple[int, ...], move: int) -> Iterator[AlsoUndone]:
-    for number in going:
+def _also_undone(log: Log[Any], undone: tuple[int, ...], move: int) -> Iterator[AlsoUndone]:
+    for number in undone:
         if number != move and not log.is_of_a_lesson(entry := log.entries[number]):
             yield AlsoUndone(entry.audience, _in_words(log, number), entry.behalf or entry.seat)

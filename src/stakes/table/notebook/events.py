@@ -78,7 +78,7 @@ class SecretsSaved(NotebookEvent, tag="page_secrets_saved/1"):
 
 
 class PageTakenBack(NotebookEvent, tag="page_taken_back/1"):
-    """A private `PageSaved` follows it."""
+    """A shared page is made private again. A private `PageSaved` follows it."""
 
     audience = EVERYONE
     id: PageId
@@ -106,7 +106,7 @@ class PageRemoved(NotebookEvent, tag="page_removed/1"):
 
 
 class PageGone(NotebookEvent, tag="page_gone/1"):
-    """Stands for an event about a page that has since been taken back or removed."""
+    """A stand-in for an event about a page that has since been taken back or removed."""
 
     seen_by: Audience
 

@@ -4,7 +4,9 @@ from difflib import SequenceMatcher
 
 
 def merged(was: str, theirs: str, mine: str) -> str:
-    r"""Line by line. Where both changed the same lines, both versions stay, theirs first.
+    r"""Return two edits of a text, merged line by line.
+
+    Where both changed the same lines, both versions stay, theirs first.
 
     >>> merged("a\nb\nc", "A\nb\nc", "a\nb\nC").split()
     ['A', 'b', 'C']

@@ -10,7 +10,7 @@ from stakes.core.text.placing import moved
 from stakes.table.notebook.embeds import pictures_in
 
 Writer = SeatId | Literal["gm"]
-"""The GM's pages pass with the role."""
+"""Whose a page is: a seat's, or "gm", since the GM's pages pass with the role."""
 PageId = str
 
 
@@ -19,12 +19,12 @@ def writer_for(seat: Seat) -> Writer:
 
 
 def page_id(*origin: object) -> PageId:
-    """An id that is no count, since a count would tell of private pages."""
+    """Return an id that is no count, since a count would tell of private pages."""
     return sha256(repr(origin).encode(errors="replace")).hexdigest()[:12]
 
 
 class Page(Data, omit_defaults=True):
-    """It never holds its secret parts, so sharing it can give none away."""
+    """A page of the notebook. It never holds its secret parts, so sharing it can give none away."""
 
     title: str
     writer: Writer
@@ -33,13 +33,13 @@ class Page(Data, omit_defaults=True):
     shared: bool = False
     pinned: bool = False
     segments: int = 0
-    """Of its clock, if it has one."""
+    """The size of the page's clock, if it has one."""
     filled: int = 0
     id: PageId = ""
     taken_back: int = 0
-    """How often. What was told of it before the last time is told no more."""
+    """How often it was taken back. What was told of it before the last time is told no more."""
     revised: bool = False
-    """Its words have changed since it was shared, so the story has only the present ones."""
+    """Whether its words have changed since it was shared. The story then has only the new ones."""
 
     @property
     def audience(self) -> Audience:
@@ -54,7 +54,7 @@ class ImportedFrom(Data):
 
     path: str
     digest: str
-    """Of the page's whole text, as it came in."""
+    """A hash of the page's whole text, as it came in."""
 
 
 class Secrets(Data, omit_defaults=True):
@@ -81,9 +81,9 @@ class Notebook(Data):
     pinned: tuple[Page, ...] = ()
     secrets: dict[PageId, tuple[Secrets, ...]] = {}
     former_titles: dict[PageId, tuple[FormerTitle, ...]] = {}
-    """Links that were written to these still lead to the page."""
+    """Each page's earlier titles, so that links which were written to them still lead to it."""
     successors: dict[PageId, PageId] = {}
-    """For a page that has been merged into another."""
+    """The page that took the place of each one that was merged into another."""
 
     def current(self, id: PageId) -> Page | None:
         while id in self.successors:
@@ -92,13 +92,13 @@ class Notebook(Data):
 
     def pictures_for(self, seat: Seat) -> set[str]:
         pages = [page for page in self.pages.values() if hears(seat, page.audience)]
-        secrets = (secrets for page in pages for secrets in self.secrets.get(page.id, ()))
-        own = [kept for kept in secrets if hears(seat, (kept.writer,))]
+        everyones = (secrets for page in pages for secrets in self.secrets.get(page.id, ()))
+        own = [secrets for secrets in everyones if hears(seat, (secrets.writer,))]
         texts = [
             *(page.text for page in pages),
-            *(part.text for kept in own for part in kept.parts),
+            *(part.text for secrets in own for part in secrets.parts),
         ]
-        covers = {*(page.picture for page in pages), *(kept.picture for kept in own)}
+        covers = {*(page.picture for page in pages), *(secrets.picture for secrets in own)}
         return covers.union(*map(pictures_in, texts)) - {""}
 
     def with_page(self, page: Page, continues: PageId = "") -> "Notebook":
@@ -113,25 +113,27 @@ class Notebook(Data):
             titles = *self.former_titles.get(was.id, ()), FormerTitle(was.title, was.shared)
             notebook = replace(notebook, former_titles=self.former_titles | {page.id: titles})
         notebook = replace(notebook, successors=without(notebook.successors, page.id))
-        return notebook._holding(notebook.pages | {page.id: page})
+        return notebook._with_pages(notebook.pages | {page.id: page})
 
     def without_page(self, id: PageId) -> "Notebook":
         rest = {
             "secrets": without(self.secrets, id),
             "former_titles": without(self.former_titles, id),
         }
-        return replace(self, **rest)._holding(without(self.pages, id))
+        return replace(self, **rest)._with_pages(without(self.pages, id))
 
     def with_secrets(self, id: PageId, secrets: Secrets) -> "Notebook":
-        kept = tuple(each for each in self.secrets.get(id, ()) if each.writer != secrets.writer)
+        updated = tuple(
+            other for other in self.secrets.get(id, ()) if other.writer != secrets.writer
+        )
         if id in self.pages and (secrets.parts or secrets.picture or secrets.source):
-            kept += (replace(secrets, base=self.pages[id].text),)
+            updated += (replace(secrets, base=self.pages[id].text),)
         return (
             self
-            if kept == self.secrets.get(id, ())
-            else replace(self, secrets=self.secrets | {id: kept})
+            if updated == self.secrets.get(id, ())
+            else replace(self, secrets=self.secrets | {id: updated})
         )
 
-    def _holding(self, pages: dict[PageId, Page]) -> "Notebook":
+    def _with_pages(self, pages: dict[PageId, Page]) -> "Notebook":
         pinned = tuple(page for page in pages.values() if page.pinned)
         return replace(self, pages=pages, pinned=pinned)

@@ -23,7 +23,10 @@ from stakes.table.story.links import title_in
 
 
 class NotebookReader:
-    """It finds pages as they are stored, without secrets. `whole` puts the seat's own back in."""
+    """One seat's way into the notebook.
+
+    It finds pages as they are stored, without secrets. `whole` puts the seat's own back in.
+    """
 
     def __init__(self, log: Log[Any], seat: Seat) -> None:
         self.log, self.seat, self.notebook = log, seat, log.index.notebook
@@ -39,23 +42,23 @@ class NotebookReader:
     @cached_property
     def by_source(self) -> dict[str, list[Page]]:
         """The pages that this seat imported, by the path of their note."""
-        found: dict[str, list[Page]] = {}
+        by_path: dict[str, list[Page]] = {}
         for page in self.pages:
             if source := self.source_of(page):
-                found.setdefault(source.path, []).append(page)
-        return found
+                by_path.setdefault(source.path, []).append(page)
+        return by_path
 
     def search(self, words: str = "") -> list[Page]:
-        """The whole pages that hold every word: the pinned first, and then by title."""
-        found = [
+        """Return the whole pages that hold every word: the pinned first, and then by title."""
+        matches = [
             page for page in map(self.whole, self.pages) if holds(words, page.title, page.text)
         ]
         return sorted(
-            found, key=lambda page: (not page.pinned, not page.shared, folded(page.title))
+            matches, key=lambda page: (not page.pinned, not page.shared, folded(page.title))
         )
 
     def whole(self, page: Page) -> Page:
-        """With this seat's secret parts, and others' links to what is no longer private."""
+        """Return a page with this seat's secret parts, and others' links to what is now public."""
         if not self.notebook.secrets.get(page.id):
             return page
         own = self.own_secrets(page)
@@ -64,9 +67,13 @@ class NotebookReader:
         return replace(page, text=woven(page.text, parts), picture=picture)
 
     def own_secrets(self, page: Page) -> list[Secrets]:
-        """A GM who used to be a player can have two lots."""
+        """Return this seat's secrets on a page. A GM who used to be a player can have two lots."""
         everyones = self.notebook.secrets.get(page.id, ())
-        return [each.placed_in(page.text) for each in everyones if hears(self.seat, (each.writer,))]
+        return [
+            secrets.placed_in(page.text)
+            for secrets in everyones
+            if hears(self.seat, (secrets.writer,))
+        ]
 
     def source_of(self, page: Page) -> ImportedFrom | None:
         """Return the note that this seat imported the page from, if it did."""
@@ -82,7 +89,7 @@ class NotebookReader:
                         yield replace(part, text=f"[[{title}|{part.words}]]")
 
     def public_name(self, title: str) -> str:
-        """What the page or the character of this title is now called, if everyone knows of it."""
+        """Return the present name of the page or character of this title, if all know of it."""
         known = self.log.game.casting.public_name(self.log.knowledge.public, title)
         return self._shared_titles.get(fold(title), known)
 
@@ -91,12 +98,12 @@ class NotebookReader:
         return page if page and hears(self.seat, page.audience) else None
 
     def namesakes(self, title: str, shared: bool | None = None) -> list[Page]:
-        """The seat's own first, unless `shared`."""
-        found = self._by_title.get(fold(title), [])
-        return sorted(found, key=lambda page: page.shared != bool(shared))
+        """Return the pages of this title: the seat's own first, unless `shared`."""
+        pages = self._by_title.get(fold(title), [])
+        return sorted(pages, key=lambda page: page.shared != bool(shared))
 
     def titled(self, title: str, shared: bool | None = None) -> Page | None:
-        """Raises a `Refusal` if two are alike, as after a hand-over."""
+        """Return the page of this title. Refuse if two are alike, as after a hand-over."""
         first, second, *_ = *self.namesakes(title, shared), None, None
         if first and second and first.shared == second.shared:
             detail = f"You have two pages {quoted(first.title)}. Open the one that you mean."
@@ -111,11 +118,14 @@ class NotebookReader:
         raise Refusal("no_page", f"There is {which} that you can read.{hint}")
 
     def linked(self, title: str, shared: bool | None = None) -> Page | None:
-        """The page that a link leads to, even if it has been retitled since."""
+        """Return the page that a link leads to, even if it has been retitled since."""
         return next(iter(self.namesakes(title, shared)), None) or self.retitled_from(title)
 
     def retitled_from(self, title: str) -> Page | None:
-        """A title from before it was shared is a secret, unless a shared page links to it."""
+        """Return the page that used to have this title.
+
+        A title from before it was shared is a secret, unless a shared page links to it.
+        """
         wanted = fold(title)
         for page in self.pages:
             for former in self.notebook.former_titles.get(page.id, ()):
@@ -130,10 +140,10 @@ class NotebookReader:
 
     @cached_property
     def _by_title(self) -> dict[str, list[Page]]:
-        found: dict[str, list[Page]] = {}
+        by_title: dict[str, list[Page]] = {}
         for page in self.pages:
-            found.setdefault(fold(page.title), []).append(page)
-        return found
+            by_title.setdefault(fold(page.title), []).append(page)
+        return by_title
 
     @cached_property
     def _shared_titles(self) -> dict[str, str]:
@@ -146,21 +156,21 @@ class NotebookReader:
 
 
 def holds(words: str, *texts: str) -> bool:
-    """Whether the texts together hold every word."""
+    """Return whether the texts together hold every word."""
     wanted = folded(words).split()
     text = folded(" ".join(texts)) if wanted else ""
     return all(word in text for word in wanted)
 
 
 def as_it_stands(log: Log[Any], event: NotebookEvent) -> NotebookEvent:
-    """An event with its page's present words, so that what has left a page has left the log too."""
+    """Return an event with its page's present words, so what has left a page leaves the log too."""
     notebook = log.index.notebook
     if isinstance(event, SecretsSaved):
         page = notebook.current(event.id)
         if page is None or not (page.shared or page.writer == event.secrets.writer):
             return PageGone(event.audience)
         held = notebook.secrets.get(page.id, ())
-        now = (each for each in held if each.writer == event.secrets.writer)
+        now = (secrets for secrets in held if secrets.writer == event.secrets.writer)
         placed = next(now, Secrets(event.secrets.writer)).placed_in(page.text)
         return SecretsSaved(page.id, replace(placed, base=""))
     if not isinstance(event, PageEvent):

@@ -26,7 +26,7 @@ from stakes.table.notebook.pages import Page, Secrets, Writer, page_id
 from stakes.table.notebook.reading import NotebookReader
 
 MOST_PAGES = 1_000
-"""Of one writer."""
+"""The most pages that one writer can have."""
 MOST_PINNED = 12
 
 
@@ -37,7 +37,7 @@ class NotebookMove(Move[MoveContext]):
 class AboutPage(NotebookMove):
     title: Phrase = ""
     shared: bool | None = None
-    """Picks the shared one of two pages with one title."""
+    """Whether the shared page is meant, of two with one title."""
     id: Phrase = ""
 
 
@@ -59,12 +59,12 @@ class Show(AboutPage, tag="show_page"):
     def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = NotebookReader(table.log, seat)
         page = reader.find(self.id, self.title, self.shared)
-        saved = [replace(event, news="") for event in _sharing(reader, page, page)]
+        saved = [replace(event, news="") for event in _share_events(reader, page, page)]
         return [*saved, PageShown(saved[-1].page if saved else page, seat.id)]
 
 
 class Hide(AboutPage, tag="hide_page"):
-    """Its writer or the GM takes a shared page back. It is its writer's alone again."""
+    """Take a shared page back, as its writer or the GM. It is its writer's alone again."""
 
     @classmethod
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
@@ -74,7 +74,7 @@ class Hide(AboutPage, tag="hide_page"):
     def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = NotebookReader(table.log, seat)
         page = reader.find(self.id, self.title, shared=True)
-        return saving(reader, page, replace(page, shared=False))
+        return save_events(reader, page, replace(page, shared=False))
 
 
 class Remove(AboutPage, tag="remove_page"):
@@ -90,33 +90,33 @@ class Remove(AboutPage, tag="remove_page"):
         page = reader.find(self.id, self.title, self.shared)
         if not (page.is_by(seat) or seat.is_gm):
             raise Forbidden(f"Only its writer and the {table.game.gm_title} can remove a page.")
-        return [PageRemoved(page.id, seat.id, page.audience), *_notes_left(reader, page)]
+        return [PageRemoved(page.id, seat.id, page.audience), *_rescued_notes(reader, page)]
 
 
-def saving(reader: NotebookReader, old: Page | None, page: Page) -> Events:
-    """The events that store a page in place of what it was, or a `Refusal`."""
+def save_events(reader: NotebookReader, old: Page | None, page: Page) -> Events:
+    """Return the events that store a page in place of what it was, or raise a `Refusal`."""
     seat = reader.seat
     if page == old:
         return []
     if old is None:
         require_room(reader, 1)
     if page.shared and page.pinned and not (old and old.pinned):
-        _require_a_pin(reader)
+        _require_free_pin(reader)
     if old and old.shared and not page.shared:
         if not (old.is_by(seat) or seat.is_gm):
             raise Forbidden(f"Only its writer and the {reader.log.game.gm_title} can take it back.")
         private = replace(page, pinned=False, revised=False, taken_back=page.taken_back + 1)
-        notes = _notes_left(reader, old, but=old.writer)
+        notes = _rescued_notes(reader, old, but=old.writer)
         return [PageTakenBack(page.id, seat.id), PageSaved(private, seat.id), *notes]
     if page.shared and old and not old.shared:
-        return _sharing(reader, old, page)
+        return _share_events(reader, old, page)
     if old is None or old.title != page.title:
         _require_title(reader, page)
     return [PageSaved(page, seat.id, _news(old, page))]
 
 
-def require_room(reader: NotebookReader, more: int) -> None:
-    if sum(page.is_by(reader.seat) for page in reader.pages) + more > MOST_PAGES:
+def require_room(reader: NotebookReader, added: int) -> None:
+    if sum(page.is_by(reader.seat) for page in reader.pages) + added > MOST_PAGES:
         raise TooLarge(f"A seat can have at most {MOST_PAGES:,} pages.")
 
 
@@ -124,23 +124,28 @@ def title_taken(title: str) -> Refusal:
     return Refusal("title_taken", f"There is already a page {quoted(title)}. Pick another title.")
 
 
-def _sharing(reader: NotebookReader, old: Page, page: Page) -> list[PageSaved]:
-    """Its writer's earlier handout of that title becomes this one, or stays if it differs."""
+def _share_events(reader: NotebookReader, old: Page, page: Page) -> list[PageSaved]:
+    """Return the events that share a page.
+
+    Its writer's earlier handout of that title becomes this one, or stays if it differs.
+    """
     if old.shared:
         return []
-    page, by = replace(page, shared=True), reader.seat.id
+    page = replace(page, shared=True)
+    by = reader.seat.id
     earlier = next((other for other in reader.namesakes(page.title) if other.shared), None)
     if earlier is None or earlier.writer != page.writer:
         _require_title(reader, page)
         return [PageSaved(page, by, "shares")]
     if earlier.text == page.text:
         return [PageSaved(replace(earlier, id=page.id, picture=page.picture), by, "", earlier.id)]
-    titles = (f"{page.title[:180]} (earlier{f' {n}' if n > 1 else ''})" for n in itertools.count(1))
+    suffixes = (f" {number}" if number > 1 else "" for number in itertools.count(1))
+    titles = (f"{page.title[:180]} (earlier{suffix})" for suffix in suffixes)
     title = next(title for title in titles if not reader.namesakes(title))
     return [PageSaved(replace(earlier, title=title), by), PageSaved(page, by, "shares")]
 
 
-def _notes_left(
+def _rescued_notes(
     reader: NotebookReader, page: Page, but: Writer | None = None
 ) -> Iterator[NotebookEvent]:
     """Give others' secret parts of a page that they are losing a private page of their own."""
@@ -148,15 +153,18 @@ def _notes_left(
         parts = [closed(part.text.strip()) for part in secrets.parts if part.kind != "link"]
         theirs = secrets.writer != but and not hears(reader.seat, (secrets.writer,))
         if theirs and (parts or secrets.picture):
-            text, kept = parted("\n\n".join(parts))
+            text, secret_parts = parted("\n\n".join(parts))
             id = page_id(page.id, secrets.writer, page.taken_back)
             notes = Page(f"My notes on {page.title[:180]}", secrets.writer, text, id=id)
             yield PageSaved(notes, reader.seat.id)
-            yield SecretsSaved(id, Secrets(secrets.writer, kept, secrets.picture))
+            yield SecretsSaved(id, Secrets(secrets.writer, secret_parts, secrets.picture))
 
 
 def _require_title(reader: NotebookReader, page: Page) -> None:
-    """Shared pages have one set of titles, and each writer another, so a refusal is no leak."""
+    """Refuse a title that is taken.
+
+    Shared pages have one set of titles, and each writer another, so a refusal is no leak.
+    """
     if page.shared:
         require_open(page.title)
     for other in reader.namesakes(page.title):
@@ -164,7 +172,7 @@ def _require_title(reader: NotebookReader, page: Page) -> None:
             raise title_taken(page.title)
 
 
-def _require_a_pin(reader: NotebookReader) -> None:
+def _require_free_pin(reader: NotebookReader) -> None:
     if len(reader.notebook.pinned) >= MOST_PINNED:
         raise TooLarge(f"At most {MOST_PINNED} pages can be pinned. Unpin one first.")
 

@@ -26,7 +26,7 @@ _ELSEWHERE = re.compile(r"#|//|[a-z][a-z\d+.-]+:(?! )", re.IGNORECASE)
 class VaultFile(Data):
     path: Annotated[str, Meta(min_length=1, max_length=1_000)]
     picture: Phrase = ""
-    """Its id, once it is uploaded."""
+    """The picture's id, once it is uploaded."""
 
 
 class Vault:
@@ -35,7 +35,7 @@ class Vault:
         self.placed: set[str] = set()
         """The paths of the pictures that `linked` has put in place."""
         self.missing: list[str] = []
-        """In words, each picture that a note shows and the folder lacks."""
+        """A sentence about each picture that a note shows and the folder lacks."""
         for file in files:
             self._by_name.setdefault(_name(file.path), {})[file.path] = file
 
@@ -56,8 +56,8 @@ class Vault:
         files = {_key(path): file for path, file in self._by_name.get(_name(link), {}).items()}
         here, wanted = _key(posixpath.dirname(note)), _key(link)
         exact = posixpath.normpath(f"/{here}/{wanted}" if link.startswith(".") else f"/{wanted}")
-        if found := files.get(exact.lstrip("/")):
-            return found
+        if exact_file := files.get(exact.lstrip("/")):
+            return exact_file
         ending = [path for path in files if f"/{path}".endswith(f"/{wanted.lstrip('./')}")]
         nearest = min(
             ending, key=lambda path: (not path.startswith(f"{here}/"), len(path)), default=""
@@ -73,15 +73,15 @@ class Vault:
             target = (link["page"] or unquote(address.partition("#")[0])).rstrip("\\ ")
             if link["code"] or _ELSEWHERE.match(address) or not target:
                 return link[0]
-            found = self.find(target, note)
+            file = self.find(target, note)
             if is_embedded and _PICTURE.search(target):
-                if found and found.picture:
-                    self.placed.add(found.path)
-                    return embed(link["words"] or "", found.picture)
-                if found is None:
+                if file and file.picture:
+                    self.placed.add(file.path)
+                    return embed(link["words"] or "", file.picture)
+                if file is None:
                     self.missing.append(f"{target}: {note} shows it, but it is not there.")
-            elif found and _NOTE.search(found.path):
-                title = self.title_of(found.path)
+            elif file and _NOTE.search(file.path):
+                title = self.title_of(file.path)
                 if fold(title) != _name(target):
                     words = (link["alias"] or "")[1:] or link["words"] or posixpath.basename(target)
                     return f"[[{title}|{_NOTE.sub('', words)}]]"

@@ -22,7 +22,7 @@ from stakes.table.notebook.events import SecretsSaved
 from stakes.table.notebook.merging import merged
 from stakes.table.notebook.pages import ImportedFrom, Page, Secrets, Writer, page_id, writer_for
 from stakes.table.notebook.reading import NotebookReader
-from stakes.table.notebook.sharing import AboutPage, NotebookMove, saving, title_taken
+from stakes.table.notebook.sharing import AboutPage, NotebookMove, save_events, title_taken
 
 FEWEST_SEGMENTS, MOST_SEGMENTS = 4, 12
 Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]
@@ -54,7 +54,7 @@ class Write(NotebookMove, tag="page"):
     filled: Segments | None = None
     pinned: bool | None = None
     was: PageAsOpened = PageAsOpened()
-    """With this, only what differs from it is changed, so that others' edits meanwhile are kept."""
+    """The page as it was opened. Only what differs is changed, so others' edits are kept."""
     id: Phrase = ""
 
     @classmethod
@@ -63,14 +63,11 @@ class Write(NotebookMove, tag="page"):
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = NotebookReader(table.log, seat)
-        old = self._meant(reader)
+        old = self._existing_page(reader)
         changes = self._changes(is_new=old is None)
         page = old or new_page(reader, self.title)
-        whole, text, picture = (
-            reader.whole(page),
-            changes.pop("text", None),
-            changes.pop("picture", None),
-        )
+        whole = reader.whole(page)
+        text, picture = changes.pop("text", None), changes.pop("picture", None)
         text = text and with_only(reader.pictures, text)
         edit = (
             self._merged(page, whole, text)
@@ -83,11 +80,11 @@ class Write(NotebookMove, tag="page"):
         if picture == self.was.picture and picture not in reader.pictures:
             picture = ""  # its page was taken back meanwhile
         hidden = _is_secret_picture(page, whole, whole.text if text is None else text, picture)
-        return rewriting(
+        return rewrite_events(
             reader, old, self._checked(replace(page, **changes)), edit, picture, hidden
         )
 
-    def _meant(self, reader: NotebookReader) -> Page | None:
+    def _existing_page(self, reader: NotebookReader) -> Page | None:
         if self.id:
             return reader.by_id(self.id)
         if self.was.title is None:
@@ -110,7 +107,10 @@ class Write(NotebookMove, tag="page"):
         return changes
 
     def _merged(self, page: Page, whole: Page, text: str) -> Parted:
-        """Only open texts are merged, since a doubled line could end a secret part too soon."""
+        """Return this edit merged with others' edits.
+
+        Only open texts are merged, since a doubled line could end a secret part too soon.
+        """
         mine = parted(text)
         if self.was.text in (None, whole.text):
             return mine
@@ -137,7 +137,7 @@ class RevealPart(AboutPage, tag="reveal_part", kw_only=True):
 
     slow = True
     part: _WithOthersWords = ""
-    """As it is written, markers and all."""
+    """The secret part as it is written, markers and all."""
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = NotebookReader(table.log, seat)
@@ -145,7 +145,7 @@ class RevealPart(AboutPage, tag="reveal_part", kw_only=True):
         whole = reader.whole(page)
         text = self._without_its_markers(whole.text) if self.part else whole.text
         hidden = bool(self.part) and _is_secret_picture(page, whole, text, whole.picture)
-        return rewriting(reader, page, page, parted(text), whole.picture, hidden)
+        return rewrite_events(reader, page, page, parted(text), whole.picture, hidden)
 
     def _without_its_markers(self, text: str) -> str:
         for span in spans(text):
@@ -164,7 +164,7 @@ def new_page(reader: NotebookReader, title: str) -> Page:
     )
 
 
-def rewriting(
+def rewrite_events(
     reader: NotebookReader,
     old: Page | None,
     page: Page,
@@ -173,7 +173,7 @@ def rewriting(
     hidden: bool,
     source: ImportedFrom | None = None,
 ) -> Events:
-    """The events that store a page, and under their own audience this seat's secret parts of it."""
+    """Return the events that store a page and, for this seat alone, its secret parts of it."""
     own = {secrets.writer: secrets for secrets in reader.own_secrets(page)}
     usual = page.writer if page.is_by(reader.seat) else writer_for(reader.seat)
     usual = reader.seat.id if reader.seat.id in own and not page.is_by(reader.seat) else usual
@@ -186,22 +186,30 @@ def rewriting(
     saved = []
     for writer in dict.fromkeys([usual, *own]):
         theirs = tuple(part for part in parts if _writer_of(part, own, usual) == writer)
-        was, cover = own.get(writer, Secrets(writer)), picture if hidden and writer == usual else ""
+        was = own.get(writer, Secrets(writer))
+        cover = picture if hidden and writer == usual else ""
         now = Secrets(writer, theirs, cover, page.text, source or was.source)
         if now != was.placed_in(page.text) or (theirs and old and old.text != page.text):
             saved.append(SecretsSaved(page.id, replace(now, base="")))
-    return [*saving(reader, old, page), *saved]
+    return [*save_events(reader, old, page), *saved]
 
 
 def _writer_of(part: SecretPart, own: dict[Writer, Secrets], usual: Writer) -> Writer:
-    """What a GM wrote as a player stays theirs, and never passes with the role."""
+    """Return whose a secret part is. What a GM wrote as a player never passes with the role."""
     text = part.text.strip()
-    had = (each for each in own.values() if any(was.text.strip() == text for was in each.parts))
-    return next((secrets.writer for secrets in had), usual)
+    holders = (
+        secrets
+        for secrets in own.values()
+        if any(was.text.strip() == text for was in secrets.parts)
+    )
+    return next((secrets.writer for secrets in holders), usual)
 
 
 def _is_secret_picture(page: Page, whole: Page, text: str, picture: str) -> bool:
-    """It follows the text that names it. Deleting that text does not give it away."""
+    """Return whether a page's picture is secret.
+
+    That follows the text that names it, but deleting the text does not give it away.
+    """
     now = has_secret_picture(text)
     if picture == whole.picture and now in (None, has_secret_picture(whole.text)):
         return picture != page.picture

@@ -8,7 +8,7 @@ from typing import Any
 from stakes.table.story.links import link_opening
 
 MOST_MARKS = 400
-"""A text with more asterisks, underscores and addresses than this is shown as it was typed."""
+"""The most asterisks, underscores and addresses in a text. One with more is shown as typed."""
 _PAGE_LINK = re.compile(r"(?<![!\[])\[\[([^\W\d][^\[\]|\n]{0,199})]]")
 _HTML = {
     "em_open": "<em>",
@@ -20,7 +20,8 @@ _HTML = {
 
 
 def emphasised(text: str, escape: Callable[[str], str], as_html: bool) -> str:
-    """
+    """Return a text escaped, with its emphasis and links as HTML or as Markdown.
+
     >>> emphasised("*so* <b>", str.upper, as_html=True)
     '<em>SO</em> <B>'
     """

@@ -15,12 +15,12 @@ def link_opening(address: str) -> str:
 
 
 def to_a_page(target: str) -> str:
-    """The opening tag. What it leads to is looked up when it is tapped, for that seat."""
+    """Return the opening tag of a link to a page, which is looked up when a seat taps it."""
     return f'<a href="#" data-page="{escape(title_in(target))}">'
 
 
 def title_in(target: str) -> str:
-    """The title of the page that a link's target names.
+    """Return the title of the page that a link's target names.
 
     >>> title_in("<Places/Old%20mill.md#Cellar>")
     'Old mill'

@@ -32,7 +32,7 @@ def as_html(text: str, table: str = "") -> str:
 
 
 def as_plain_markdown(text: str, escape: Callable[[str], str]) -> str:
-    """A page for another program to show. It keeps its layout, and can run or load nothing.
+    """Return a page for another program to show. It keeps its layout, and can run or load nothing.
 
     >>> as_plain_markdown("## The [[Mill|mill]]\\n- *is* <b>", str.upper)
     '**THE MILL**\\n- *IS* <B>'
@@ -47,12 +47,14 @@ def as_plain_markdown(text: str, escape: Callable[[str], str]) -> str:
 
 
 def with_secrets_marked(text: str, table: str, mark: Callable[[Span, str], str]) -> str:
-    """As `as_html`, with what `mark` makes of each secret part and its words as HTML.
+    """Return a page as HTML, with what `mark` makes of each secret part and its words as HTML.
 
     >>> with_secrets_marked("A %%*b*%%", "", lambda span, html: f"[{html}]")
     '<p>A [<em>b</em>]</p>\\n'
     """
-    marked, place, outline = dict[str, str](), 0, ""
+    marked: dict[str, str] = {}
+    place = 0
+    outline = ""
     for number, span in enumerate(spans(text)):
         words = revealed(text[span.start : span.end].strip())
         inline = span.kind == "link" or (span.kind == "remark" and "\n" not in words)
@@ -64,10 +66,10 @@ def with_secrets_marked(text: str, table: str, mark: Callable[[Span, str], str])
         outline += f"{text[place : span.start]}{gap}\x02{number}\x03{gap}"
         place = span.end
 
-    def filled(found: re.Match[str]) -> str:
-        return marked.pop(found[1] or found[2], found[0])
+    def filled(placeholder: re.Match[str]) -> str:
+        return marked.pop(placeholder[1] or placeholder[2], placeholder[0])
 
-    # One that fell inside a tag, such as in a link's address, is shown at the end instead.
+    # A secret part that fell inside a tag, such as in a link's address, is shown at the end.
     html = _PLACE_OR_TAG.sub(filled, as_html(outline + text[place:], table))
     return html + "".join(marked.values())
 
@@ -77,20 +79,23 @@ def _words_of(link: re.Match[str]) -> str:
 
 
 def _wiki_link(state: Any, silent: bool) -> bool:
-    if not (found := _WIKI_LINK.match(state.src, state.pos, state.posMax)):
+    if not (link := _WIKI_LINK.match(state.src, state.pos, state.posMax)):
         return False
-    if not (silent or _PICTURE.search(found[1])):
-        html = f"{to_a_page(found[1])}{escape(found[2] or found[1])}</a>"
+    if not (silent or _PICTURE.search(link[1])):
+        html = f"{to_a_page(link[1])}{escape(link[2] or link[1])}</a>"
         state.push("html_inline", "", 0).content = html
-    state.pos = found.end()
+    state.pos = link.end()
     return True
 
 
-def _picture(tokens: Any, place: int, _: object, given: dict[str, str]) -> str:
-    """A picture on another site is a link, since loading it would tell that site who reads."""
+def _picture(tokens: Any, place: int, _: object, env: dict[str, str]) -> str:
+    """Return a picture as HTML.
+
+    One on another site is a link, since loading it would tell that site who reads.
+    """
     address, words = tokens[place].attrs["src"], escape(tokens[place].content)
-    if given["table"] and (own := EMBED.fullmatch(f"![]({address})")):
-        source = f"/api/tables/{given['table']}/pictures/{own[2]}"
+    if env["table"] and (own := EMBED.fullmatch(f"![]({address})")):
+        source = f"/api/tables/{env['table']}/pictures/{own[2]}"
         image = f'<img src="{source}" alt="{words or "A picture"}" loading="lazy">'
         return f'<a class="illustration" href="{source}" target="_blank">{image}</a>'
     if address.startswith(("http://", "https://")):
@@ -111,6 +116,6 @@ def _parser() -> Any:
     rules["image"] = _picture
     # A cell's alignment would be an inline style, which our pages forbid.
     rules["th_open"] = rules["td_open"] = lambda tokens, place, *_: f"<{tokens[place].tag}>"
-    # Its headings rank below those of the page that shows it.
+    # A page's headings rank below those of the screen that shows it.
     rules["heading_open"], rules["heading_close"] = (lambda *_: "<h3>"), (lambda *_: "</h3>\n")
     return parser

@@ -32,7 +32,7 @@ def extend(parser: Any) -> None:
 
 
 def tidied(html: str) -> str:
-    """Return it without the empty lines that its tags have left."""
+    """Return the HTML without the empty lines that dropped tags have left."""
     return re.sub(r"<p>\s*</p>\n", "", _SPARE_BREAKS.sub("", html))
 
 
@@ -40,7 +40,8 @@ def _blocks(state: Any) -> None:
     for place, token in enumerate(state.tokens):
         if token.type != "inline":
             continue
-        token.content, holder = _BLOCK_ID.sub("", token.content), state.tokens[max(0, place - 2)]
+        token.content = _BLOCK_ID.sub("", token.content)
+        holder = state.tokens[max(0, place - 2)]
         if holder.type == "blockquote_open" and (callout := _CALLOUT.match(token.content)):
             holder.attrSet("class", "callout")
             title = callout[2].strip("* ") or callout[1].strip().capitalize()
@@ -62,11 +63,10 @@ def _tag(state: Any, silent: bool) -> bool:
 
 
 def _highlight(state: Any, silent: bool) -> bool:
-    if not (found := _HIGHLIGHT.match(state.src, state.pos, state.posMax)):
+    if not (highlight := _HIGHLIGHT.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
-        state.push(
-            "html_inline", "", 0
-        ).content = f"<mark>{state.md.renderInline(found[1], state.env)}</mark>"
-    state.pos = found.end()
+        token = state.push("html_inline", "", 0)
+        token.content = f"<mark>{state.md.renderInline(highlight[1], state.env)}</mark>"
+    state.pos = highlight.end()
     return True

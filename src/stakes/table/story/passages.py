@@ -24,9 +24,9 @@ class ToldLine(Data, omit_defaults=True):
     line: Line
     thread: str = ""
     secret: bool = False
-    """Not everyone can read it."""
+    """Whether some seats cannot read it."""
     survives_undo: bool = False
-    """It stands even if its entry is undone."""
+    """Whether it stands even if its entry is undone."""
 
 
 class Passage(Data):
@@ -34,7 +34,7 @@ class Passage(Data):
 
     position: int
     link: str
-    """Names it for everyone who may see it, which a position cannot."""
+    """A name for the entry that holds for everyone who may see it, which a position cannot."""
     at: float
     seat: str | None
     behalf: str | None
@@ -49,7 +49,9 @@ class Passage(Data):
 
 def passages(log: Log[Any], seat: Seat, after: int, most: int) -> list[Passage]:
     numbers = log.seen_by(seat)[after : after + most]
-    return [passage(log, seat, number, after + n) for n, number in enumerate(numbers, 1)]
+    return [
+        passage(log, seat, number, position) for position, number in enumerate(numbers, after + 1)
+    ]
 
 
 def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
@@ -78,7 +80,7 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
         behalf,
         entry.by,
         number in log.index.undone,
-        tuple(filter(None, (log.position(seat, each) for each in entry.undoes))),
+        tuple(filter(None, (log.position(seat, undone) for undone in entry.undoes))),
         number in log.index.amended,
         None if entry.amends is None else log.position(seat, entry.amends),
         events,
@@ -87,17 +89,22 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
 
 
 def _events(log: Log[Any], seat: Seat, number: int) -> tuple[Event[Any], ...]:
-    """What is edited out of a post or a page is gone for every seat, from earlier edits too."""
+    """Return the events of an entry that a seat heard, as they now stand.
+
+    What is edited out of a post or a page is gone for every seat, from earlier edits too.
+    """
     entry = log.entries[number]
     post = number if entry.amends is None else entry.amends
     if post in log.index.amended and (said := talk.post(log, post)):
         return (replace(entry.events[0], text=said.text),)
     heard = (event for event in entry.events if hears(seat, event.audience))
-    return tuple(as_it_stands(log, e) if isinstance(e, NotebookEvent) else e for e in heard)
+    return tuple(
+        as_it_stands(log, event) if isinstance(event, NotebookEvent) else event for event in heard
+    )
 
 
 def linked(log: Log[Any], seat: Seat, link: str) -> int | None:
-    """This seat's position for the entry that a link names."""
+    """Return this seat's position for the entry that a link names."""
     whose, _, place = link.rpartition("-")
     seen = log.seen_by(seat if whose else ANYONE)
     if whose not in ("", str(seat.id)) or not (
@@ -108,17 +115,15 @@ def linked(log: Log[Any], seat: Seat, link: str) -> int | None:
 
 
 def heard(log: Log[Any], seat: Seat) -> Iterator[Entry[Any]]:
-    """The log of a table at which only what this seat saw had happened."""
+    """Yield the log of a table at which only what this seat saw had happened."""
 
     def renumbered(*numbers: int | None) -> list[int]:
-        positions = (log.position(seat, each) for each in numbers if each is not None)
+        positions = (log.position(seat, number) for number in numbers if number is not None)
         return [position - 1 for position in positions if position]
 
     for number in log.seen_by(seat):
         entry = log.entries[number]
         events = _events(log, seat, number)
-        undoes, amends = (
-            tuple(renumbered(*entry.undoes)),
-            next(iter(renumbered(entry.amends)), None),
-        )
+        undoes = tuple(renumbered(*entry.undoes))
+        amends = next(iter(renumbered(entry.amends)), None)
         yield Entry(entry.at, events, entry.seat, entry.behalf, entry.by, undoes, amends)

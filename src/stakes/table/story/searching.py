@@ -22,22 +22,23 @@ class BesideTheStory(NamedTuple):
 def in_the_story(
     log: Log[Any], seat: Seat, words: str, before: int | None
 ) -> tuple[list[Passage], int]:
-    """The entries that hold every word, newest first, and the `before` to go on from, or 0."""
-    seen, found = log.seen_by(seat), list[Passage]()
+    """Return the entries that hold every word, newest first, and the next `before`, or 0."""
+    seen = log.seen_by(seat)
+    matches: list[Passage] = []
     last = len(seen) if before is None else min(before - 1, len(seen))
     for position in range(last if words.strip() else 0, 0, -1):
-        if len(found) == _MOST_FOUND or last - position == _MOST_SEARCHED:
-            return found, position + 1
+        if len(matches) == _MOST_FOUND or last - position == _MOST_SEARCHED:
+            return matches, position + 1
         candidate = passage(log, seat, seen[position - 1], position)
         lines = [told.line for told in candidate.lines]
         facts = (fact for line in lines for _, fact in line.facts)
         if holds(words, *(f"{line.text} {line.quote}" for line in lines), *facts):
-            found.append(candidate)
-    return found, 0
+            matches.append(candidate)
+    return matches, 0
 
 
 def beside_the_story(log: Log[Any], seat: Seat, words: str) -> BesideTheStory:
-    """The pages, and the titles of the prepared scenes and the sheets, that hold every word."""
+    """Return the pages, and the titles of prepared scenes and sheets, that hold every word."""
     if not words.strip():
         return BesideTheStory([], [], [])
     sheets = []

@@ -24,18 +24,18 @@ Paragraph = list[ToldLine]
 def paragraphs(
     log: Log[Any], seat: Seat, after: int = 0, last: int | None = None
 ) -> list[Paragraph]:
-    """A conflict's lines stay together, however much was said meanwhile."""
-    found: dict[object, list[ToldLine]] = {}
+    """Return the story in paragraphs. A conflict's lines stay together, whatever came between."""
+    by_thread: dict[object, list[ToldLine]] = {}
     for passage in passages.passages(log, seat, after, (last or len(log.entries)) - after):
         for told in passage.lines:
             if told.line.tone not in _LEFT_OUT and (told.survives_undo or not passage.undone):
-                found.setdefault(told.thread or len(found), []).append(told)
-    headings = {paragraph[0].line.scene: paragraph for paragraph in found.values()}
-    return [paragraph for paragraph in found.values() if not _is_retitled(paragraph, headings)]
+                by_thread.setdefault(told.thread or len(by_thread), []).append(told)
+    headings = {paragraph[0].line.scene: paragraph for paragraph in by_thread.values()}
+    return [paragraph for paragraph in by_thread.values() if not _is_retitled(paragraph, headings)]
 
 
 def _is_retitled(paragraph: Paragraph, last_headings: dict[int, Paragraph]) -> bool:
-    """Whether it is the bare heading of a scene that a prepared one has since filled."""
+    """Return whether this is the bare heading of a scene that a prepared one has since filled."""
     line = paragraph[0].line
     bare = line.scene and not (line.quote or line.picture)
     return bool(bare) and last_headings[line.scene] is not paragraph
@@ -47,35 +47,35 @@ def byline(table: Table[Any]) -> str:
 
 
 def markdown(table: Table[Any], story: Iterable[Paragraph]) -> str:
-    blocks = [f"# {_text(table.name)}", f"*{_text(byline(table))}*"]
-    blocks += (block for each in story for told in each for block in _blocks(told))
+    blocks = [f"# {_escaped(table.name)}", f"*{_escaped(byline(table))}*"]
+    blocks += (block for paragraph in story for told in paragraph for block in _blocks(told))
     return "\n\n".join(blocks) + "\n"
 
 
 def _blocks(told: ToldLine) -> Iterator[str]:
     line = told.line
-    text = _text(f"{line.text} (secret)" if told.secret else line.text)
+    text = _escaped(f"{line.text} (secret)" if told.secret else line.text)
     details = [f"{name}: {fact}" for name, fact in line.facts]
-    details += [f"{each.who}: {', '.join(map(str, each.faces))}" for each in line.dice]
+    details += [f"{dice.who}: {', '.join(map(str, dice.faces))}" for dice in line.dice]
     if line.tone == "heading":
         yield f"## {text}"
     else:
         text = f"**{text}**" if line.tone in ("talk", "opening", "lesson") else text
-        yield f"{text} ({_text(' '.join('; '.join(details).split()))})" if details else text
+        yield f"{text} ({_escaped(' '.join('; '.join(details).split()))})" if details else text
     if line.quote:
         quote = (
-            as_plain_markdown(line.quote, _text)
+            as_plain_markdown(line.quote, _escaped)
             if line.page
-            else emphasised(line.quote, _text, False)
+            else emphasised(line.quote, _escaped, False)
         )
         rows = (row.rstrip() if line.page else row.strip() for row in quote.splitlines())
         yield "\n".join(f"> {row}  " if row else ">" for row in rows).rstrip()
 
 
-def _text(written: str) -> str:
-    r"""Whatever someone typed, as Markdown that shows just that.
+def _escaped(written: str) -> str:
+    r"""Return whatever someone typed, as Markdown that shows just that.
 
-    >>> print(_text("1. <b>@all</b>"))
+    >>> print(_escaped("1. <b>@all</b>"))
     1\. \<b\>\@all\</b\>
     """
     return _LIST_START.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", written))

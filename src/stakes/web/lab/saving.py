@@ -33,7 +33,7 @@ async def save_rules(request: Request, overwrite: bool = False) -> Response:
                 raise Refusal("name_taken", f"Other rules are saved as {quoted(asked.name)}.")
             if not was and len(saved) >= MOST_SAVED:
                 raise TooLarge(f"The lab keeps at most {MOST_SAVED} sets of rules. Forget some.")
-        await site_of(request).writer.write(SavedRuleSet(game.name, asked.name, rules).saved())
+        await site_of(request).writer.write(SavedRuleSet(game.name, asked.name, rules).save_sql())
     return json_response(await saved_rules(request))
 
 

@@ -66,11 +66,11 @@ class Parts:
         self._prompts = lru_cache(_MOST_KINDS)(partial(_prompt_cache, presenter.table))
 
     def frame(self, known: SeatCache, wants: OpenParts) -> Frame:
-        if (frame := known.kept.get(wants)) is None:
+        if (frame := known.parts.get(wants)) is None:
             cache = self._prompts(wants.menu, wants.cast is not None, wants.form)
             found = list(chain.from_iterable(cache.of(known)))
             cards = (None, False) if wants.cast is None else self._cards(known, wants.cast, found)
-            frame = known.kept[wants] = Frame({key: json for key, json, _ in found}, *cards)
+            frame = known.parts[wants] = Frame({key: json for key, json, _ in found}, *cards)
         return frame
 
     def top(self, state: State, outline: Outline, here: frozenset[SeatId]) -> str:
