@@ -23,7 +23,7 @@ __all__ = [
 ]
 
 # Each name loads when it is first used, so that a command pays only for what it needs.
-_HOMES = {
+_MODULE_OF = {
     **dict.fromkeys(("Distribution", "odds", "odds_of_each"), "stakes.dice.distribution"),
     "Refusal": "stakes.core.refusal",
     "Table": "stakes.scripting.table",
@@ -32,6 +32,6 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'stakes' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+    return getattr(import_module(_MODULE_OF[name]), name)

@@ -26,7 +26,7 @@ def _entry_points() -> dict[str, EntryPoint]:
 
 @cache
 def _load(name: str) -> Game[Any] | str:
-    """The game, or why it cannot be had."""
+    """Return the game, or why it cannot be had."""
     try:
         game: Game[Any] = _entry_points()[name].load()()
         _require_sound(game, name)
@@ -37,10 +37,10 @@ def _load(name: str) -> Game[Any] | str:
 
 
 def _require_sound(game: Game[Any], name: str) -> None:
-    """Fail now, and not later on a page that every game shares."""
-    if missing := [each for each in ("name", "title", "blurb", "start") if not hasattr(game, each)]:
+    """Raise if a game is ill made, so it fails now and not on a page that all games share."""
+    if missing := [part for part in ("name", "title", "blurb", "start") if not hasattr(game, part)]:
         raise TypeError(f"it has no {listed(missing, 'or')}")
-    if any(isinstance(each, type) for each in (game.start, *game.kits)):
+    if any(isinstance(part, type) for part in (game.start, *game.kits)):
         raise TypeError("its start and its kits must be instances, as in State()")
     if not isinstance(game.playtest, type | None):
         raise TypeError("its playtest must be the class itself, with no brackets")
@@ -80,17 +80,17 @@ def failures() -> list[str]:
 
 
 def find_game(name: str) -> Game[Any]:
-    found = match(name, game_names())
-    if found is None:
+    known_name = match(name, game_names())
+    if known_name is None:
         detail = f"There is no game called {quoted(name)} here.{suggest(name, game_names())}"
         raise Malformed(detail, "unknown_game")
-    if isinstance(game := _load(found), str):
+    if isinstance(game := _load(known_name), str):
         raise Malformed(game, "broken_game")
     return game
 
 
 def rules_text(game: Game[Any]) -> str:
-    """Markdown: the `rules.md` in the game's package, or else its module's docstring."""
+    """Return a game's rules as Markdown: its package's `rules.md`, or its module's docstring."""
     module = sys.modules[type(game).__module__]
     if module.__package__ and (page := files(module.__package__) / "rules.md").is_file():
         return page.read_text(encoding="utf-8")

@@ -19,15 +19,15 @@ from stakes.core.refusal import Malformed, Refusal
 from stakes.core.text.words import quoted
 
 T = TypeVar("T")
-_LOGGING_EACH_LOSS = "distributed", "distributed.client", "tornado", "asyncio"
-_WORTH_SPREADING = 1.5
-"""Seconds of work. Starting other processes costs about half of one."""
-_CLUSTER_PATIENCE = 60
+_NOISY_LOGGERS = "distributed", "distributed.client", "tornado", "asyncio"
+_LONG_WORK_SECONDS = 1.5
+"""The least work that is worth spreading. Starting other processes costs about half a second."""
+_CLUSTER_TIMEOUT = 60
 """Seconds with no result from a cluster, which would wait for ever for a worker to come back."""
 
 
 class WorkLost(Refusal):
-    """A worker has gone. The results that came before that still stand."""
+    """The refusal for a worker that has gone. The results that came before that still stand."""
 
 
 class Workers(NamedTuple):
@@ -44,13 +44,14 @@ class Workers(NamedTuple):
         executor = self.executor
         if executor and self.only_for_long_work:
             began = time.perf_counter()
-            first, jobs = jobs[0](), jobs[1:]
-            if (time.perf_counter() - began) * len(jobs) < _WORTH_SPREADING:
+            first = jobs[0]()
+            jobs = jobs[1:]
+            if (time.perf_counter() - began) * len(jobs) < _LONG_WORK_SECONDS:
                 executor = None
             yield first
-        yield from self._done_on(executor, jobs) if executor else (job() for job in jobs)
+        yield from self._results_from(executor, jobs) if executor else (job() for job in jobs)
 
-    def _done_on(self, executor: Executor, jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
+    def _results_from(self, executor: Executor, jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
         finished: SimpleQueue[Future[T]] = SimpleQueue()
         lost: tuple[type[Exception], ...] = (
             BrokenExecutor,
@@ -60,7 +61,7 @@ class Workers(NamedTuple):
             *self.losses,
         )
         try:
-            with _deaf_to_ctrl_c():
+            with _ignoring_ctrl_c():
                 for job in jobs:
                     executor.submit(job).add_done_callback(finished.put)
             for _ in jobs:
@@ -79,7 +80,8 @@ def workers_for(jobs: int | None, scheduler: str | None = None) -> Iterator[Work
         elif jobs == 1:
             yield Workers()
         else:
-            stack.callback(stop, pool := processes(jobs))
+            pool = processes(jobs)
+            stack.callback(stop, pool)
             yield Workers(pool, only_for_long_work=jobs is None)
 
 
@@ -105,7 +107,7 @@ def _cluster(address: str) -> Iterator[Workers]:
     except ImportError as error:
         detail = "A scheduler needs Dask. In the Stakes folder, run: pip install '.[dask]'"
         raise Malformed(detail) from error
-    for name in _LOGGING_EACH_LOSS:
+    for name in _NOISY_LOGGERS:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=5)  # type: ignore[no-untyped-call]
@@ -113,14 +115,14 @@ def _cluster(address: str) -> Iterator[Workers]:
         raise Malformed(f"No Dask scheduler answers at {quoted(address)}.") from error
     with client:
         executor = client.get_executor(pure=False)  # type: ignore[no-untyped-call]
-        yield Workers(executor, patience=_CLUSTER_PATIENCE, losses=(KilledWorker,))
+        yield Workers(executor, patience=_CLUSTER_TIMEOUT, losses=(KilledWorker,))
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
+def _ignoring_ctrl_c() -> Iterator[None]:
     """Keep processes that start meanwhile deaf to Ctrl-C, which is this one's to answer."""
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
-            usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
-            stack.callback(signal.signal, signal.SIGINT, usual)
+            handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            stack.callback(signal.signal, signal.SIGINT, handler)
         yield
