@@ -20,17 +20,17 @@ GAME = Starflower()
 SEATS = [Seat(1, "GM", "gm"), Seat(2, "Red"), Seat(3, "Blue"), Seat(4, "Green")]
 
 
-def seated():
-    known = Knowledge(GAME.start, GAME.start)
+def starting_state():
+    knowledge = Knowledge(GAME.start, GAME.start)
     for seat in SEATS:
-        _, known = follow(GAME, known, [Joined(seat)], Random())
-        made = GAME.decide(known.truth, seat, MakeCharacter(seat.name, QUALITIES))
-        _, known = follow(GAME, known, made, Random())
-    return known.truth
+        _, knowledge = follow(GAME, knowledge, [Joined(seat)], Random())
+        events = GAME.decide(knowledge.truth, seat, MakeCharacter(seat.name, QUALITIES))
+        _, knowledge = follow(GAME, knowledge, events, Random())
+    return knowledge.truth
 
 
 def script(state):
-    """Legal moves between random pairs, drawn beforehand so that only the engine is timed."""
+    """Return legal moves between random pairs, drawn first so that only the engine is timed."""
     random, moves = Random(1), []
     for _ in range(CHALLENGES):
         challenger, actor = random.sample(SEATS, 2)
@@ -54,14 +54,16 @@ def decide_and_apply(state, moves):
 
 
 def with_secrets_and_consequences(state, moves):
-    known, random = Knowledge(state, state), Random()
+    knowledge, random = Knowledge(state, state), Random()
     for seat, move in moves:
-        _, known = follow(GAME, known, GAME.decide(known.of(seat.id), seat, move), random)
-    return known.truth
+        _, knowledge = follow(
+            GAME, knowledge, GAME.decide(knowledge.of(seat.id), seat, move), random
+        )
+    return knowledge.truth
 
 
 if __name__ == "__main__":
-    start = seated()
+    start = starting_state()
     moves = script(start)
     for play in (decide_and_apply, with_secrets_and_consequences):
         rates = []

@@ -15,24 +15,24 @@ ACTIVE, EVERY_SECONDS, ROUNDS = 500, 5, 8
 
 
 async def flat_out(server, tables):
-    """The milliseconds of CPU for a move, with each table moving as soon as all have heard."""
+    """Return the milliseconds of CPU for a move, with each table moving once all have heard."""
     for _ in ("warming up", "measured"):
         before = server.cpu()
-        await asyncio.gather(*(each.play(MOVES) for each in tables))
+        await asyncio.gather(*(table.play(MOVES) for table in tables))
     return (server.cpu() - before) * 1000 / (len(tables) * MOVES)
 
 
 async def ours(prefix, game="starflower", cast=False):
     with stakes() as server:
         tables = [await Table.seated(server, game) for _ in range(TABLES)]
-        return await flat_out(server, [await each.connect(prefix, cast=cast) for each in tables])
+        return await flat_out(server, [await table.connect(prefix, cast=cast) for table in tables])
 
 
 async def bare():
     with scratch() as data, running(HERE / "bare.py", data) as server:
         tables = [Table(server, "starflower", n, dict.fromkeys(SEATS, "")) for n in range(TABLES)]
-        for each in tables:
-            each.sockets = [await server.socket(each.path) for _ in SEATS]
+        for table in tables:
+            table.sockets = [await server.socket(table.path) for _ in SEATS]
         return await flat_out(server, tables)
 
 
@@ -58,29 +58,35 @@ async def beside_boardgame_io():
         }
         # In turn, so that a busy spell on the machine falls on all alike.
         runs = [[await measure() for measure in rivals.values()] for _ in range(RUNS)]
-    found = dict(zip(rivals, map(statistics.median, zip(*runs, strict=True)), strict=True))
-    for name, each in found.items():
-        ratio = f", {each / found['boardgame.io']:.1f} times" if "boardgame.io" in found else ""
-        print(f"{name}: {each:.2f} ms of CPU a move{ratio}")
+    medians = dict(zip(rivals, map(statistics.median, zip(*runs, strict=True)), strict=True))
+    for name, milliseconds in medians.items():
+        ratio = (
+            f", {milliseconds / medians['boardgame.io']:.1f} times"
+            if "boardgame.io" in medians
+            else ""
+        )
+        print(f"{name}: {milliseconds:.2f} ms of CPU a move{ratio}")
 
 
 async def paced(table, first, took):
     for number in range(ROUNDS):
-        await asyncio.sleep((due := first + number * EVERY_SECONDS) - time.perf_counter())
+        due = first + number * EVERY_SECONDS
+        await asyncio.sleep(due - time.perf_counter())
         await table.play()
         took.append(time.perf_counter() - due)
 
 
 async def many_tables():
-    """A move's time runs from when it was due until all four pages have heard."""
+    """Time moves at many tables, each from when it was due until all four pages have heard."""
     for game in GAMES:
         with stakes() as server:
             tables = [await Table.seated(server, game) for _ in range(ACTIVE)]
-            for each in tables:
-                await each.connect(PAGES, cast=True)
+            for table in tables:
+                await table.connect(PAGES, cast=True)
             took, began, used = [], time.perf_counter(), server.cpu()
             firsts = (began + EVERY_SECONDS * n / ACTIVE for n in range(ACTIVE))
-            await asyncio.gather(*(paced(*each, took) for each in zip(tables, firsts, strict=True)))
+            starts = zip(tables, firsts, strict=True)
+            await asyncio.gather(*(paced(table, first, took) for table, first in starts))
             share = (server.cpu() - used) / (time.perf_counter() - began)
             worst = statistics.quantiles(took, n=100)[-1] * 1000
             print(

@@ -27,15 +27,17 @@ async def previews():
                 await table.move("Red", {"move": "import", "sheets": [lucky]})
                 with row(f"previews with a reroll, die={die} and read={read}") as notes:
                     for against in ("Blue", "GM", []):
-                        asked = attack | {"against": against, "enhancement": "Lucky"}
-                        answer = await table.move("Red", asked, "preview")
+                        move = attack | {"against": against, "enhancement": "Lucky"}
+                        answer = await table.move("Red", move, "preview")
                         notes.append("counted" if b"%" in answer else "left to the lab")
 
 
 async def heavy_pages():
     posts = {
-        "rolls of 1000d6": lambda n: {"move": "roll", "dice": "1000d6"},
-        "long posts full of emphasis": lambda n: SAY | {"text": f"*{n} {'so ' * 30}very* " * 190},
+        "rolls of 1000d6": lambda number: {"move": "roll", "dice": "1000d6"},
+        "long posts full of emphasis": lambda number: (
+            SAY | {"text": f"*{number} {'so ' * 30}very* " * 190}
+        ),
     }
     with stakes() as server:
         async with neighbour(server) as row:
@@ -58,10 +60,13 @@ async def crowds():
                     await table.move("GM", extras(game, 996))
                 with row(f"{game}: the GM's page at 1,000 sheets"):
                     await table.get("/t/{id}")
-                for name, prefix, each_seat in (("pages", PAGES, 20), ("programs", PROGRAMS, 1)):
-                    where = f"at 32 seats, 1,000 sheets and {32 * each_seat} {name}"
+                for name, prefix, sockets_a_seat in (
+                    ("pages", PAGES, 20),
+                    ("programs", PROGRAMS, 1),
+                ):
+                    where = f"at 32 seats, 1,000 sheets and {32 * sockets_a_seat} {name}"
                     with row(f"{game}: connecting {where}"):
-                        await table.connect(prefix, each_seat, cast=True)
+                        await table.connect(prefix, sockets_a_seat, cast=True)
                     with row(f"{game}: a chat line {where}"):
                         await table.move("Red", SAY)
                     with row(f"{game}: two moves {where}"):
@@ -72,10 +77,10 @@ async def crowds():
 
 async def long_logs():
     with scratch() as data:
-        made = restored(data, long_file(20_000))
+        id, tokens = restored(data, long_file(20_000))
         with stakes(data) as server:
             async with neighbour(server) as row:
-                table = Table(server, "starflower", *made)
+                table = Table(server, "starflower", id, tokens)
                 with row("undoing 70 moves at 20,000 entries"):
                     for _ in range(70):
                         await table.move("GM", {"move": "undo"})
@@ -94,7 +99,8 @@ async def large_files():
             with row(f"importing a table of {len(file) / 1e6:.0f} MB"):
                 await operator.send("/operator/tables", file, server.key)
                 answer = await operator.streams[0].readuntil(b"#arrived")
-            id, operator = re.search(rb'"/t/(\w+)', answer)[1].decode(), Client(server.port)
+            id = re.search(rb'"/t/(\w+)', answer)[1].decode()
+            operator = Client(server.port)
             with row("exporting it"):
                 await operator.ask(f"/operator/tables/{id}", None, server.key)
             link = json.loads(await operator.ask(f"/operator/tables/{id}/link", {}, server.key))
@@ -114,14 +120,15 @@ async def lab_questions():
             asker, table = Client(server.port), await Table.seated(server, "starflower")
             await asker.ask("/lab/answer", short)
             for _ in range(5):
-                await (reloading := Client(server.port)).send("/lab/answer", long)
+                reloading = Client(server.port)
+                await reloading.send("/lab/answer", long)
                 await asyncio.sleep(0.3)
                 reloading.close()
             with row("a small question after five that were abandoned"):
                 await asker.ask("/lab/answer", short)
             waiting = [Client(server.port) for _ in range(2)]
-            for each in waiting:
-                await each.send("/lab/answer", long)
+            for client in waiting:
+                await client.send("/lab/answer", long)
             await asyncio.sleep(2)
             with row("a small question behind two long ones"):
                 await asker.ask("/lab/answer", short)

@@ -18,7 +18,7 @@ from pathlib import Path
 
 PATIENCE = 30  # seconds
 RUNS = 11
-GRID = [(a, b) for a in range(1, 11) for b in range(1, 11)]
+GRID = [(mine, theirs) for mine in range(1, 11) for theirs in range(1, 11)]
 JOBS = ("grid", "12 against 12", "100d100", "100d20kh50", "50d10kh10", "20d10!!kh3")
 JOBS += ("{3d12+4d10+5d8+6d6}kh3",)
 
@@ -48,36 +48,40 @@ def mechanics_with_icepool():
     import icepool
     from icepool import d6, d10, multiset_function
 
-    def blades(n):
+    def blades(size):
         def read(best, second):
             return 3 if second == 6 else (best == 6) + (best >= 4)
 
-        return d6.pool(n).highest(2).expand().map(lambda two: read(two[1], two[0]))
+        return d6.pool(size).highest(2).expand().map(lambda two: read(two[1], two[0]))
 
-    def ironsworn(n, m):
-        ends = d10.pool(m)[[1, *[0] * (m - 2), 1]].expand()
-        return icepool.map(lambda it, two: (it > two[0]) + (it > two[1]), n @ d6 + 2, ends)
+    def ironsworn(action_dice, risk_dice):
+        ends = d10.pool(risk_dice)[[1, *[0] * (risk_dice - 2), 1]].expand()
+        return icepool.map(
+            lambda action, two: (action > two[0]) + (action > two[1]), action_dice @ d6 + 2, ends
+        )
 
-    def risk(n, m):
-        return d6.pool(n).highest(2).sort_pair(">", d6.pool(m).highest(2)).size()
+    def risk(attack, guard):
+        return d6.pool(attack).highest(2).sort_pair(">", d6.pool(guard).highest(2)).size()
 
-    def risk_by_faces(n, m):
-        tops = (d6.pool(each).highest(2).expand() for each in (n, m))
-        return icepool.map(lambda a, b: (a[0] > b[0]) + (a[1] > b[1]), *tops)
+    def risk_by_faces(attack, guard):
+        tops = (d6.pool(size).highest(2).expand() for size in (attack, guard))
+        return icepool.map(
+            lambda mine, theirs: (mine[0] > theirs[0]) + (mine[1] > theirs[1]), *tops
+        )
 
     @multiset_function
     def uncancelled(action, danger):
         left = action - danger
         return left.highest(1).sum(), left.keep_outcomes([6]).size()
 
-    def cancelling(n, m):
-        found = uncancelled(d6.pool(n), d6.pool(m))
-        return found.map(lambda best, sixes: max(1, best) + max(0, sixes - 1))
+    def cancelling(action, danger):
+        left = uncancelled(d6.pool(action), d6.pool(danger))
+        return left.map(lambda best, sixes: max(1, best) + max(0, sixes - 1))
 
     ways = {
         "Blades": [blades],
         "Ironsworn": [ironsworn],
-        "matches": [lambda n: d10.pool(n).largest_count()],
+        "matches": [lambda size: d10.pool(size).largest_count()],
         "Risk": [risk, risk_by_faces],
         "cancelling": [cancelling],
     }
@@ -95,7 +99,7 @@ def ours():
     def weights(expression):
         return odds(expression, depth=5).weights
 
-    texts = {each: each for each in JOBS} | {job: it[1] for job, it in MECHANICS.items()}
+    texts = {job: job for job in JOBS} | {job: text for job, (_, text, _) in MECHANICS.items()}
     return {job: [partial(weights, text)] for job, text in texts.items()} | {
         "grid": [lambda: successes(GRID, 0, Rules())],
         "12 against 12": [lambda: successes([(12, 12)], 0, Rules())],
@@ -106,7 +110,7 @@ def with_icepool():
     from icepool import MultisetEvaluator, Order, Pool, UnsupportedOrder, d, d6, d8, d10, d12, d20
 
     class Descending(MultisetEvaluator):
-        """One instance keeps its cache from one matchup to the next."""
+        """An evaluator that keeps its cache from one matchup to the next."""
 
         def initial_state(self, order, *_):
             if order != Order.Descending:
@@ -126,9 +130,12 @@ def with_icepool():
             return (mine > theirs) - (mine < theirs) or state
 
     def matchups(compare, pools):
-        return {(a, b): compare(d10.pool(a), d10.pool(b)).probability(1) for a, b in pools}
+        return {
+            (mine, theirs): compare(d10.pool(mine), d10.pool(theirs)).probability(1)
+            for mine, theirs in pools
+        }
 
-    ways = (lambda a, b: a.leximax(">", b), Descending(), Ascending())
+    ways = (lambda mine, theirs: mine.leximax(">", theirs), Descending(), Ascending())
     return mechanics_with_icepool() | {
         "grid": [partial(matchups, way, GRID) for way in ways],
         "12 against 12": [partial(matchups, way, [(12, 12)]) for way in ways],
@@ -148,7 +155,10 @@ def with_dyce():
     warnings.simplefilter("ignore")
 
     def step(state, outcome, count):
-        """Odd outcomes are the actor's. The state is a verdict, or the actor's dice at a face."""
+        """Return the next state: a verdict, or the actor's dice at a face.
+
+        Odd outcomes are the actor's.
+        """
         if isinstance(state, bool):
             return state
         if state is None:
@@ -158,12 +168,12 @@ def with_dyce():
 
     def matchups(pools):
         mine, theirs = H(10) * 2 + 1, H(10) * 2
-        found = {}
-        for a, b in pools:
-            pool = P(a @ P(mine), b @ P(theirs))
+        chances = {}
+        for my_dice, their_dice in pools:
+            pool = P(my_dice @ P(mine), their_dice @ P(theirs))
             wins = pool.survey(accumulate=step, order=survey_outcome_order_descending, settle=bool)
-            found[a, b] = Fraction(wins[True], wins.total)
-        return found
+            chances[my_dice, their_dice] = Fraction(wins[True], wins.total)
+        return chances
 
     def highest(pool, keep):
         return pool.at(slice(-keep, None))
@@ -229,19 +239,28 @@ def once(calculator, job, way):
 
 
 def measure(job, *calculators):
-    """For each, the median seconds of its fastest way, or 0 if none finishes."""
-    runs = {(it, way): [] for it in calculators for way in range(len(CALCULATORS[it]()[job]))}
+    """Return each calculator's median seconds by its fastest way, or 0 if none finishes."""
+    runs = {(name, way): [] for name in calculators for way in range(len(CALCULATORS[name]()[job]))}
     going = list(runs)
     for _ in range(RUNS):  # in turn, so that a busy spell on the machine falls on all alike
-        for it, way in going:
-            command = [sys.executable, __file__, it, job, str(way)]
+        for name, way in going:
+            command = [sys.executable, __file__, name, job, str(way)]
             with suppress(subprocess.TimeoutExpired):
-                runs[it, way].append(json.loads(subprocess.check_output(command, timeout=PATIENCE)))
-        going = [each for each in going if 0 < sum(seconds for seconds, _ in runs[each]) < 2]
-    digests = {digest for each in runs.values() for _, digest in each}
+                runs[name, way].append(
+                    json.loads(subprocess.check_output(command, timeout=PATIENCE))
+                )
+        going = [way for way in going if 0 < sum(seconds for seconds, _ in runs[way]) < 2]
+    digests = {digest for results in runs.values() for _, digest in results}
     assert len(digests) == 1 or not calculators[1:], f"the fractions differ for {job}"
-    medians = {way: statistics.median(s for s, _ in each) for way, each in runs.items() if each}
-    return [min((s for (by, _), s in medians.items() if by == it), default=0) for it in calculators]
+    medians = {
+        way: statistics.median(seconds for seconds, _ in results)
+        for way, results in runs.items()
+        if results
+    }
+    return [
+        min((seconds for (name, _), seconds in medians.items() if name == wanted), default=0)
+        for wanted in calculators
+    ]
 
 
 def whole_commands(*commands):
@@ -254,22 +273,24 @@ def whole_commands(*commands):
     return map(statistics.median, zip(*runs, strict=True))
 
 
-def shown(seconds):
+def as_milliseconds(seconds):
     return f"{seconds * 1000:,.2f} ms" if seconds else f"over {PATIENCE} s"
 
 
 def main():
-    # As installing would. The rivals are compiled already.
+    # Compile as installing would, since the rivals are compiled already.
     compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)
     everything = "--mechanics" not in sys.argv
     print("| work | Stakes | icepool | dyce | times faster |\n|---|---|---|---|---|")
-    for job in (*JOBS * everything, *MECHANICS):
-        mine, *rivals = measure(job, "stakes", "icepool", *["dyce"] * (job in JOBS))
+    for job in (*JOBS, *MECHANICS) if everything else MECHANICS:
+        others = ("icepool", "dyce") if job in JOBS else ("icepool",)
+        mine, *rivals = measure(job, "stakes", *others)
         faster = min(filter(None, rivals)) / mine
-        cells = [job, *map(shown, (mine, *rivals)), *[""] * (job in MECHANICS), f"{faster:,.1f}"]
+        no_dyce = [] if job in JOBS else [""]
+        cells = [job, *map(as_milliseconds, (mine, *rivals)), *no_dyce, f"{faster:,.1f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
     for job in at_the_table() if everything else ():
-        print(f"{job}: {shown(*measure(job, 'table'))}")
+        print(f"{job}: {as_milliseconds(*measure(job, 'table'))}")
     stakes, rival = whole_commands(
         [Path(sys.executable).with_name("stakes"), "odds", "3d6"],
         [sys.executable, "-c", "import icepool; print(3 @ icepool.d6)"],
@@ -278,4 +299,7 @@ def main():
 
 
 if __name__ == "__main__":
-    once(*sys.argv[1:]) if sys.argv[2:] else main()
+    if sys.argv[2:]:
+        once(*sys.argv[1:])
+    else:
+        main()

@@ -18,18 +18,19 @@ def playtest(sessions, jobs):
         [sys.executable, *command], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     )
     with playing.stdout as output:
-        found = json.load(output)
+        report = json.load(output)
     *_, usage = os.wait4(playing.pid, 0)
-    return found["scenes"] / (time.perf_counter() - began), usage.ru_maxrss / 1024, found
+    return report["scenes"] / (time.perf_counter() - began), usage.ru_maxrss / 1024, report
 
 
 if __name__ == "__main__":
     # In turn, so that a busy spell on the machine falls on both.
     runs = [[playtest(SESSIONS, jobs) for jobs in (1, 2)] for _ in range(RUNS)]
-    assert all(one[2] == two[2] for one, two in runs), "the figures depend on the cores"
+    assert all(single[2] == dual[2] for single, dual in runs), "the figures depend on the cores"
     for jobs, results in enumerate(zip(*runs, strict=True), 1):
         low, *_, high = rates = sorted(rate for rate, _, _ in results)
         print(f"{jobs} cores: {statistics.median(rates):,.0f} a second ({low:,.0f} to {high:,.0f})")
-    print(f"two against one: {statistics.median(two[0] / one[0] for one, two in runs):.2f} times")
+    speedup = statistics.median(dual[0] / single[0] for single, dual in runs)
+    print(f"two against one: {speedup:.2f} times")
     print(f"memory at {SESSIONS // 10:,} sessions: {playtest(SESSIONS // 10, 1)[1]:.1f} MB")
     print(f"memory at {SESSIONS:,} sessions: {runs[0][0][1]:.1f} MB")

@@ -22,13 +22,15 @@ async def milliseconds(asking):
 
 async def deleted_tables():
     with stakes() as server:
-        for made in range(1, 2_401):
+        for played in range(1, 2_401):
             table = await (await Table.seated(server, "personae")).connect(PAGES, cast=True)
             await table.play(4)
             await table.client.ask(table.path, None, table.tokens["GM"], method="DELETE")
             await table.close()
-            if made in (100, 1_200, 2_400):
-                print(f"after {made:,} tables are played and deleted: {server.megabytes():.0f} MB")
+            if played in (100, 1_200, 2_400):
+                print(
+                    f"after {played:,} tables are played and deleted: {server.megabytes():.0f} MB"
+                )
 
 
 async def recap():
@@ -59,7 +61,8 @@ async def repair():
         restored(data, long_file(100_000))
         command = [sys.executable, "-m", "stakes", "repair", "--data", data]
         subprocess.run([*command[:3], "backup", f"{data}/copy", *command[4:]], env=ENVIRONMENT)
-        (backups := Path(data, "backups")).mkdir()
+        backups = Path(data, "backups")
+        backups.mkdir()
         Path(data, "copy").rename(backups / "day-2000-01-01.sqlite3")
         store = Path(data, "stakes.sqlite3")
         for doing in ("checking", "repairing"):

@@ -11,7 +11,8 @@ import uvicorn
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 
-writer, seats = Writer(Database(Path(sys.argv[1]))), defaultdict(list)
+writer = Writer(Database(Path(sys.argv[1])))
+seats = defaultdict(list)
 
 
 async def app(scope, receive, send):

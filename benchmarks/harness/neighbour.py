@@ -22,15 +22,19 @@ def talk(port, path, token, worst):
 
 @asynccontextmanager
 async def neighbour(server):
-    """Gives a context manager, which prints how long its body took and the other table waited."""
-    table, spawning = await Table.seated(server, "sealed"), multiprocessing.get_context("spawn")
+    """Yield a context manager that prints how long its body took, and the other table waited."""
+    table = await Table.seated(server, "sealed")
+    spawning = multiprocessing.get_context("spawn")
     worst = spawning.Value("d", 0)
-    given = server.port, f"{table.path}/moves", table.tokens["GM"], worst
-    (process := spawning.Process(target=talk, args=given)).start()
+    arguments = server.port, f"{table.path}/moves", table.tokens["GM"], worst
+    process = spawning.Process(target=talk, args=arguments)
+    process.start()
 
     @contextmanager
     def row(name):
-        notes, worst.value, began = [], 0, time.perf_counter()
+        notes = []
+        worst.value = 0
+        began = time.perf_counter()
         yield notes
         notes.append(f"{(time.perf_counter() - began) * 1000:,.0f} ms")
         waited, worst.value = worst.value, 0

@@ -38,13 +38,14 @@ class Server:
         return self.process.memory_info().rss / 1e6
 
     async def socket(self, path, token=""):
-        address, headers = f"ws://127.0.0.1:{self.port}{path}", {"Authorization": f"Bearer {token}"}
+        address = f"ws://127.0.0.1:{self.port}{path}"
+        headers = {"Authorization": f"Bearer {token}"}
         options = {"proxy": None, "max_queue": None, "max_size": None, "ping_interval": None}
         return await connect(address, additional_headers=headers, open_timeout=300, **options)
 
 
 def scratch():
-    """Beside the project, since a system's temporary folder may be in memory and sync nothing."""
+    """Return a temporary folder beside the project, since the system's may be in memory."""
     return tempfile.TemporaryDirectory(dir=HERE)
 
 
@@ -57,8 +58,8 @@ def running(*arguments, data=None):
         try:
             yield Server(process, data)
         finally:
-            for each in psutil.Process(process.pid).children(recursive=True):
-                each.kill()
+            for child in psutil.Process(process.pid).children(recursive=True):
+                child.kill()
             process.kill()
 
 
@@ -78,7 +79,10 @@ class Client:
         if time.monotonic() - self.used_at > 4:  # the server closes an idle connection at 5
             self.close()
             self.streams = await asyncio.open_connection("127.0.0.1", self.port)
-        sent = body if isinstance(body, bytes) else json.dumps(body).encode() * (body is not None)
+        if isinstance(body, bytes):
+            sent = body
+        else:
+            sent = b"" if body is None else json.dumps(body).encode()
         head = (
             f"{method or ('POST' if sent else 'GET')} {path} HTTP/1.1\r\nHost: localhost\r\n"
             f"Authorization: Bearer {token}\r\nIdempotency-Key: {key}\r\n"
@@ -86,8 +90,8 @@ class Client:
         )
         self.streams[1].write(head.encode() + sent)
 
-    async def ask(self, *request, **more):
-        await self.send(*request, **more)
+    async def ask(self, *request, **options):
+        await self.send(*request, **options)
         headers = await self.streams[0].readuntil(b"\r\n\r\n")
         if b"content-length: " in headers:
             length = int(headers.split(b"content-length: ")[1].split()[0])

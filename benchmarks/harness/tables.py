@@ -23,7 +23,7 @@ _KEYS = count()
 
 
 def sheet(game, name):
-    """No two are alike, so that no table gains from what was worked out for another."""
+    """Return a sheet like no other, so that no table gains from what was cached for another."""
     if game == "starflower":
         return {"name": name, "qualities": ["Bold", "Sly", f"Heir {next(_KEYS)}"]}
     return {
@@ -37,19 +37,26 @@ def sheet(game, name):
 
 
 def play(game):
-    """Conflicts and their answers, round the table for ever: each move, after its seat."""
-    for one, other in cycle(zip(SEATS, SEATS[1:] + SEATS[:1], strict=True)):
+    """Yield each seat and its move, in conflicts and their answers round the table for ever."""
+    for challenger, opponent in cycle(zip(SEATS, SEATS[1:] + SEATS[:1], strict=True)):
         if game == "starflower":
-            bid = {"character": one, "against": other, "strength": 3, "qualities": ["Bold"]}
-            yield one, {"move": "challenge", "text": "Slips past the guard.", **bid}
-            yield other, {"move": "accept"}
+            bid = {
+                "character": challenger,
+                "against": opponent,
+                "strength": 3,
+                "qualities": ["Bold"],
+            }
+            yield challenger, {"move": "challenge", "text": "Slips past the guard.", **bid}
+            yield opponent, {"move": "accept"}
         elif game == "personae":
-            attack = {"actor": one, "against": other, "kind": "attack", "skill": "Sword"}
-            yield one, {"move": "challenge", "what": "Swings low.", **attack}
-            yield other, {"move": "answer"}
+            attack = {"actor": challenger, "against": opponent, "kind": "attack", "skill": "Sword"}
+            yield challenger, {"move": "challenge", "what": "Swings low.", **attack}
+            yield opponent, {"move": "answer"}
         else:
-            yield one, {"move": "conflict", "text": "Who drives?"}
-            yield from ((seat, {"move": "bid", "amount": int(seat == one)}) for seat in SEATS)
+            yield challenger, {"move": "conflict", "text": "Who drives?"}
+            yield from (
+                (seat, {"move": "bid", "amount": int(seat == challenger)}) for seat in SEATS
+            )
 
 
 class Table:
@@ -60,41 +67,40 @@ class Table:
 
     @classmethod
     async def seated(cls, server, game, seats=4, npcs=0, **rules):
-        """The first four seats have a character each."""
+        """Return a new table, whose first four seats have a character each."""
         client = Client(server.port)
         opening = {"game": game, "name": "T", "host": "GM", "rules": RULES.get(game, {}) | rules}
-        made = json.loads(await client.ask("/api/tables", opening))
-        table = cls(server, game, made["table"], {"GM": made["token"]})
+        opened = json.loads(await client.ask("/api/tables", opening))
+        table = cls(server, game, opened["table"], {"GM": opened["token"]})
         table.client = client
         for name in [*SEATS, *(f"Seat {n}" for n in range(5, 33))][1:seats]:
-            joining = {"invite": made["invite"], "name": name}
-            table.tokens[name] = json.loads(await client.ask(f"{table.path}/seats", joining))[
-                "token"
-            ]
+            joining = {"invite": opened["invite"], "name": name}
+            joined = json.loads(await client.ask(f"{table.path}/seats", joining))
+            table.tokens[name] = joined["token"]
         for name in SEATS if game != "sealed" else ():
             await table.move(name, {"move": "import", "sheets": [sheet(game, name)]})
         if npcs:
             await table.move("GM", extras(game, npcs))
         return table
 
-    async def connect(self, prefix, each_seat=1, cast=False):
-        """With `cast`, the pages have the sheets in view, as on a laptop."""
-        query = "?cast=" * cast
-        for token in [*self.tokens.values()] * each_seat:
+    async def connect(self, prefix, sockets_a_seat=1, cast=False):
+        """Open each seat's sockets. With `cast`, they have the sheets in view, as on a laptop."""
+        query = "?cast=" if cast else ""
+        for token in [*self.tokens.values()] * sockets_a_seat:
             self.sockets.append(await self.server.socket(f"{prefix}/{self.id}/live{query}", token))
-        for each in self.sockets:  # the answer comes after all that was sent before it
-            await each.send("ping")
-        for each in self.sockets:
-            while await each.recv(decode=False) != b"pong":
+        for socket in self.sockets:  # the answer comes after all that was sent before it
+            await socket.send("ping")
+        for socket in self.sockets:
+            while await socket.recv(decode=False) != b"pong":
                 pass
         return self
 
     async def move(self, seat, body, route="moves"):
-        """Return once every socket has heard of it."""
+        """Make a move, and return once every socket has heard of it."""
         path, key = f"{self.path}/{route}", f"key-{next(_KEYS)}"
         answer = await self.client.ask(path, body, self.tokens[seat], key)
-        for each in self.sockets if route == "moves" else ():
-            await each.recv(decode=False)
+        for socket in self.sockets if route == "moves" else ():
+            await socket.recv(decode=False)
         return answer
 
     async def play(self, moves=1):
@@ -106,7 +112,7 @@ class Table:
 
     async def close(self):
         self.client.close()
-        await asyncio.gather(*(each.close() for each in self.sockets))
+        await asyncio.gather(*(socket.close() for socket in self.sockets))
 
 
 def extras(game, how_many):
@@ -114,7 +120,10 @@ def extras(game, how_many):
 
 
 def long_file(entries, text="Slips past the guard.", a_scene=0, a_session=0):
-    """A table's file of Starflower challenges, with a secret in it, and scenes of this length."""
+    """Return a table's file of Starflower challenges, with a secret in it.
+
+    `a_scene` and `a_session` say how many entries each lasts.
+    """
     table = local.Table(find_game("starflower"), [], lambda: 1.0, Random(1))
     table.log.append(table.open(local.Opening("starflower", "Long", "GM")))
     for name in SEATS[1:]:
@@ -132,7 +141,8 @@ def long_file(entries, text="Slips past the guard.", a_scene=0, a_session=0):
 def restored(data, file):
     """Put a table's file in this data folder. Return its id, and the GM's token."""
     Path(data).mkdir(exist_ok=True)
-    (saved := Path(data, "table.json")).write_bytes(file)
+    saved = Path(data, "table.json")
+    saved.write_bytes(file)
     command = sys.executable, "-m", "stakes", "import", saved, "--data", data, "--json"
-    made = json.loads(subprocess.check_output(command, env=ENVIRONMENT))
-    return made["table"], {"GM": made["token"]}
+    imported = json.loads(subprocess.check_output(command, env=ENVIRONMENT))
+    return imported["table"], {"GM": imported["token"]}
