@@ -24,11 +24,13 @@ Rules = Mapping[str, object] | None
 
 
 def study(game: str, name: str, /, rules: Rules = None, **parameters: object) -> dict[str, Any]:
-    """As `stakes GAME NAME`. Exact chances are fractions."""
-    found = find_game(game)
-    kind = studies_of(found)[find(name, studies_of(found), f"a study of {found.title}")]
-    asked = read(kind, _written(kind, parameters), loose=True)
-    return asked.run(amend(found.start.rules, rules or {})).data()
+    """Return what `stakes GAME NAME` finds. Exact chances are fractions."""
+    chosen_game = find_game(game)
+    kind = studies_of(chosen_game)[
+        find(name, studies_of(chosen_game), f"a study of {chosen_game.title}")
+    ]
+    question = read(kind, _with_lists_as_text(kind, parameters), loose=True)
+    return question.run(amend(chosen_game.start.rules, rules or {})).data()
 
 
 def playtest(
@@ -41,12 +43,18 @@ def playtest(
     scheduler: str | None = None,
     **options: object,
 ) -> dict[str, Any]:
-    """As `stakes playtest GAME`."""
-    found, usual = game_or_file(game)
+    """Return what `stakes playtest GAME` finds."""
+    chosen_game, usual = game_or_file(game)
     house_rules = amend(usual, rules or {})
     rule_sets = {label(house_rules): house_rules}
     simulation = Simulation(
-        variants(found, _written(playtest_of(found), options), rule_sets, _varied(vary), all_games)
+        variants(
+            chosen_game,
+            _with_lists_as_text(playtest_of(chosen_game), options),
+            rule_sets,
+            _vary_flags(vary),
+            all_games,
+        )
     )
     with workers_for(jobs, scheduler) as workers:
         simulation.run(workers)
@@ -62,10 +70,10 @@ def exploits(
     scheduler: str | None = None,
     **options: object,
 ) -> dict[str, Any]:
-    """As `stakes exploits GAME`."""
+    """Return what `stakes exploits GAME` finds."""
     base = _base(game, rules, options)
     with workers_for(jobs, scheduler) as workers:
-        return asking.find_exploits(Trials(workers), base, _varied(vary)).data()
+        return asking.find_exploits(Trials(workers), base, _vary_flags(vary)).data()
 
 
 def tune(
@@ -78,41 +86,50 @@ def tune(
     scheduler: str | None = None,
     **options: object,
 ) -> dict[str, Any]:
-    """As `stakes tune GAME`, with each `--want` as an argument."""
+    """Return what `stakes tune GAME` finds, with each `--want` as an argument."""
     base = _base(game, rules, options)
     with workers_for(jobs, scheduler) as workers:
-        return asking.tune(Trials(workers), base, wants, [*map(str, _several(among))]).data()
+        return asking.tune(Trials(workers), base, wants, [*map(str, _as_iterable(among))]).data()
 
 
 def report(file: str | PathLike[str], /) -> dict[str, Any]:
-    """As `stakes report FILE`."""
-    kept = table_files.read(Path(file).read_bytes())
-    return real_play.report(kept.game, kept.entries).data()
+    """Return what `stakes report FILE` finds."""
+    table_file = table_files.read(Path(file).read_bytes())
+    return real_play.report(table_file.game, table_file.entries).data()
 
 
 def _base(game: str, rules: Rules, options: Mapping[str, object]) -> Variant:
-    found, usual = game_or_file(game)
-    return asking.base_of(found, amend(usual, rules or {}), _written(playtest_of(found), options))
+    chosen_game, usual = game_or_file(game)
+    return asking.base_of(
+        chosen_game,
+        amend(usual, rules or {}),
+        _with_lists_as_text(playtest_of(chosen_game), options),
+    )
 
 
-def _varied(vary: Mapping[str, Iterable[object]] | None) -> list[str]:
-    return [f"{name}={','.join(map(_one, _several(it)))}" for name, it in (vary or {}).items()]
+def _vary_flags(vary: Mapping[str, Iterable[object]] | None) -> list[str]:
+    return [
+        f"{name}={','.join(map(_as_text, _as_iterable(values)))}"
+        for name, values in (vary or {}).items()
+    ]
 
 
-def _written(record: type, given: Mapping[str, object]) -> dict[str, object]:
-    """What a command line takes as text with commas can be a list here."""
-    listing = [field.name for field in form(record) if field.kind == "line"]
+def _with_lists_as_text(record: type, values: Mapping[str, object]) -> dict[str, object]:
+    """Return the values with lists as text, in the fields that a command line takes as text."""
+    text_fields = [field.name for field in form(record) if field.kind == "line"]
     return {
-        k: _one(v) if k in listing and isinstance(v, list | tuple | range) else v
-        for k, v in given.items()
+        name: _as_text(value)
+        if name in text_fields and isinstance(value, list | tuple | range)
+        else value
+        for name, value in values.items()
     }
 
 
-def _several(values: object) -> Iterable[object]:
+def _as_iterable(values: object) -> Iterable[object]:
     return values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
 
 
-def _one(value: object) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, list | tuple | range):
         return "+".join(map(str, value))
     return value.replace(",", "+") if isinstance(value, str) else spell(value)

@@ -24,7 +24,7 @@ File = str | PathLike[str]
 
 
 class Table:
-    """Plays any game. Seats are named, and views are the JSON API's, as plain data.
+    """A table of any game. Seats are named, and views are the JSON API's, as plain data.
 
     >>> table = Table("sealed", "GM", "Red")
     >>> _ = table.move("Red", "conflict", text="the last biscuit")
@@ -45,11 +45,11 @@ class Table:
         file: File | None = None,
         rulebook: str = "",
     ) -> None:
-        """With `file`, which must be new, every move is saved there before it is made."""
+        """Open a table. With `file`, which must be new, each move is saved before it is made."""
         if file and Path(file).exists():
             raise Refusal("file_exists", f"{file} exists already. Use Table.open to play on in it.")
         game = find_game(game) if isinstance(game, str) else game
-        asked = {
+        fields = {
             "game": game.name,
             "name": name,
             "host": host,
@@ -57,8 +57,8 @@ class Table:
             "dice": dice,
             "rulebook": rulebook,
         }
-        opening = read(table.Opening, asked)
-        self._sit(table_files.TableFile(game, "whole", []), seed, None)
+        opening = read(table.Opening, fields)
+        self._load(table_files.TableFile(game, "whole", []), seed, None)
         self._add(self._table.open(opening))
         for player in players:
             self.join(player)
@@ -69,7 +69,7 @@ class Table:
     def open(cls, file: File, *, seed: int | None = None) -> "Table":
         """Play on in a table's file, such as one from `stakes export`."""
         opened = cls.__new__(cls)
-        opened._sit(table_files.read(Path(file).read_bytes()), seed, Path(file))
+        opened._load(table_files.read(Path(file).read_bytes()), seed, Path(file))
         return opened
 
     def join(self, name: str) -> None:
@@ -85,30 +85,32 @@ class Table:
         return dict(_plain(self._table.view(sender)))
 
     def preview(self, seat: str, move: str, /, **fields: object) -> dict[str, Any]:
-        """What would come of a move. Nothing changes."""
+        """Return what would come of a move. Nothing changes."""
         return dict(_plain(self._table.preview(self._seat(seat).id, {"move": move, **fields})))
 
     def view(self, seat: str) -> dict[str, Any]:
         return dict(_plain(self._table.view(self._seat(seat).id)))
 
     def log(self, seat: str, after: int = 0) -> list[dict[str, Any]]:
-        """The entries that this seat may see, oldest first."""
+        """Return the entries that this seat may see, oldest first."""
         log = self._table.log
         return list(_plain(passages.passages(log, self._seat(seat), after, len(log.entries))))
 
     def notebook(self, seat: str) -> list[dict[str, Any]]:
-        """The pages that this seat may read."""
+        """Return the pages that this seat may read."""
         return list(_plain(NotebookReader(self._table.log, self._seat(seat)).search()))
 
     def recap(self, seat: str, session: int) -> list[dict[str, Any]]:
-        """A game session in brief, as lines, from what this seat saw."""
+        """Return a game session in brief, as lines, from what this seat saw."""
         return list(_plain(recap.recap(self._table.log, self._seat(seat), session)))
 
-    def _sit(self, kept: table_files.TableFile, seed: int | None, file: Path | None) -> None:
+    def _load(self, saved: table_files.TableFile, seed: int | None, file: Path | None) -> None:
         random = SystemRandom() if seed is None else Random(seed)
-        self._table = table.Table(kept.game, [*kept.entries], time.time, random)
-        self._stored = list(map(msgspec.json.encode, kept.entries))
-        self._copy, self._pictures, self._file = kept.copy, kept.pictures.items(), file
+        self._table = table.Table(saved.game, [*saved.entries], time.time, random)
+        self._stored = list(map(msgspec.json.encode, saved.entries))
+        self._copy = saved.copy
+        self._pictures = saved.pictures.items()
+        self._file = file
 
     def _add(self, entry: Entry[Any]) -> None:
         stored = msgspec.json.encode(entry)

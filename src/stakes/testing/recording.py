@@ -25,7 +25,8 @@ class RecordedMove(Data):
 
 
 def record(game: Game[Any]) -> bytes:
-    play, steps = RandomPlay(game, 0), list[RecordedMove]()
+    play = RandomPlay(game, 0)
+    steps: list[RecordedMove] = []
     for _ in range(50 * _MOVES):
         attempt = play.choose()
         if len(steps) < _MOVES and isinstance(entry := play.attempt(attempt), Entry):
@@ -52,32 +53,34 @@ def differences(game: Game[Any], recording: bytes) -> Iterator[str]:
         if (story := _story(stored, entry, step.story)) != step.story:
             yield f"Line {number} read {step.story}, and what was stored now reads {story}."
         try:  # what an undo takes with it is Stakes's business, and may change
-            again = entry if entry.undoes else played.move(step.seat, step.move)
+            replayed = entry if entry.undoes else played.move(step.seat, step.move)
         except Refusal as refusal:
             yield f"Line {number}, {step.move}, is now refused: {refusal}"
             return
-        if again:
-            played.log.append(again)
-        if not again or _of_the_game(played, again) != _of_the_game(stored, entry):
-            story = _story(played, again) if again else []
+        if replayed:
+            played.log.append(replayed)
+        if not replayed or _game_lines(played, replayed) != _game_lines(stored, entry):
+            story = _story(played, replayed) if replayed else []
             yield f"Line {number} read {step.story}, and its move now gives {story}."
 
 
 def _story(table: Table[Any], entry: Entry[Any], recorded: Sequence[str] = ()) -> list[str]:
-    """The words of the table and of its kits may change with Stakes, so those are as `recorded`."""
+    """Return an entry's lines. The table's and its kits' are as `recorded`: they may change."""
     kits = {part for kit in table.game.kits for part in kit.parts}
     own = {kind for kind in table.game.events.values() if kind not in kits}
     return [
         words if type(event) in own or place >= len(recorded) else recorded[place]
-        for place, (event, words) in enumerate(_told(table, entry))
+        for place, (event, words) in enumerate(_event_lines(table, entry))
     ]
 
 
-def _of_the_game(table: Table[Any], entry: Entry[Any]) -> list[str]:
-    return [words for event, words in _told(table, entry) if tag_of(event) in table.game.events]
+def _game_lines(table: Table[Any], entry: Entry[Any]) -> list[str]:
+    return [
+        words for event, words in _event_lines(table, entry) if tag_of(event) in table.game.events
+    ]
 
 
-def _told(table: Table[Any], entry: Entry[Any]) -> Iterator[tuple[Event[Any], str]]:
+def _event_lines(table: Table[Any], entry: Entry[Any]) -> Iterator[tuple[Event[Any], str]]:
     for event in entry.events:
         if line := event.tell(table.seats):
             parts = line.text, line.quote, *map(": ".join, line.facts)

@@ -28,12 +28,12 @@ from stakes.table.upgrading import entry_decoder
 from stakes.testing import recording
 from stakes.testing.random_play import Attempt, RandomPlay, everything_seen
 
-_FAIR_TRIAL = 20
+_ENOUGH_TRIES = 20
 _TWINS = 6
 
 
 class Suite:
-    """The first test to run plays the tables, and each then reports on its own check."""
+    """The tests of one game. The first to run plays the tables, and each reports on one check."""
 
     game: ClassVar[str | Game[Any]]
     """An installed game's name, or the game itself."""
@@ -51,7 +51,7 @@ class Suite:
         trial.report("prompts")
         assert trial.worked, "No move of this game was ever carried out."
         for move, refusals in trial.refusals.items():
-            fair = move in trial.worked or len(refusals) < _FAIR_TRIAL
+            fair = move in trial.worked or len(refusals) < _ENOUGH_TRIES
             assert fair, f"“{move}” never worked: {refusals[-1]} Does it need an example?"
 
     def test_what_it_shows_is_well_formed_and_its_bot_plays_by_the_rules(self) -> None:
@@ -64,18 +64,18 @@ class Suite:
         for play in self._trial().plays:
             for entry in play.log.entries:
                 try:
-                    again = entry_decoder(play.game)(msgspec.json.encode(entry))
+                    replayed = entry_decoder(play.game)(msgspec.json.encode(entry))
                 except msgspec.ValidationError as error:
                     raise AssertionError(f"{entry.events} cannot be read back: {error}") from error
-                same = msgspec.to_builtins(again.events) == msgspec.to_builtins(entry.events)
-                assert same, f"{entry.events} comes back as {again.events}."
+                same = msgspec.to_builtins(replayed.events) == msgspec.to_builtins(entry.events)
+                assert same, f"{entry.events} comes back as {replayed.events}."
 
     def test_replay_gives_the_same_state(self) -> None:
         for play in self._trial().plays:
-            again = play.replayed()
-            assert again.log.knowledge.truth == play.state, "Replaying gives another state."
+            replayed = play.replayed()
+            assert replayed.log.knowledge.truth == play.state, "Replaying gives another state."
             for seat in play.table.seats:
-                same = everything_seen(again, seat) == everything_seen(play.table, seat)
+                same = everything_seen(replayed, seat) == everything_seen(play.table, seat)
                 assert same, "After a replay, a seat is shown something else."
 
     def test_every_conflict_can_be_closed(self) -> None:
@@ -114,7 +114,7 @@ class Suite:
 
 
 class _Trial:
-    """Plays each table once, and keeps the first fault that each check finds on the way."""
+    """The tables that were played, and the first fault that each check found on the way."""
 
     def __init__(self, secrets: Mapping[str, Mapping[str, Any]]) -> None:
         self.plays: list[RandomPlay] = []
@@ -130,18 +130,19 @@ class _Trial:
 
     def play(self, play: RandomPlay, moves: int) -> None:
         for step, attempt in enumerate(play.steps(moves), 1):
-            before = repr(known := play.log.knowledge)
+            knowledge = play.log.knowledge
+            before = repr(knowledge)
             self._check("prompts", _usual_answer_works, play, attempt)
             self._check("prompts", _asks_for_all_it_needs, play, attempt)
             self._check("showing", _previews_well, play, attempt)
             self._check("secrets", self._twins_look_the_same, play, attempt)
             result = play.attempt(attempt)
-            if repr(known) != before:
+            if repr(knowledge) != before:
                 fault = AssertionError(f"{attempt.body} changed a state in place.")
                 self._faults.setdefault("immutable", fault)
-            if _of_the_game(play, attempt.prompt) and isinstance(result, Refusal):
+            if _is_playable_game_prompt(play, attempt.prompt) and isinstance(result, Refusal):
                 self.refusals.setdefault(attempt.body["move"], []).append(result.detail)
-            elif _of_the_game(play, attempt.prompt):
+            elif _is_playable_game_prompt(play, attempt.prompt):
                 self.worked.add(attempt.body["move"])
             self._check("showing", _shows_well, play, attempt, result)
             if step % 15 == 0:
@@ -159,7 +160,7 @@ class _Trial:
             self._faults[name] = fault
 
     def _secret_moves(self, play: RandomPlay) -> Iterator[Attempt]:
-        """Those on offer that chance has yet to try."""
+        """Yield the secret moves on offer that chance has yet to try."""
         untried = {move for move in self._secrets if not self.compared[move]}
         for seat in play.state.present if untried else ():
             prompts = (prompt for prompt in play.table.prompts(seat) if prompt.move in untried)
@@ -171,34 +172,43 @@ class _Trial:
         if not prompt or prompt.move not in self._secrets or self.compared[prompt.move] >= _TWINS:
             return
         tries = ({**play.filled(seat, prompt), **self._secrets[prompt.move]} for _ in range(_TWINS))
-        bodies = [*islice((b for b in tries if not play.table.preview(seat, b).refusal), 2)]
+        bodies = [
+            *islice((body for body in tries if not play.table.preview(seat, body).refusal), 2)
+        ]
         if len(bodies) < 2 or bodies[0] == bodies[1] or "for" in bodies[0]:
             return
-        was_open, seen = play.game.in_conflict(play.state), []
+        was_open = play.game.in_conflict(play.state)
+        seen = []
         for body in bodies:
             twin = play.fork()
             made = isinstance(twin.attempt(Attempt(seat, body, prompt)), Entry)
             # The move that ends a conflict may rightly show all.
             if made and play.game.in_conflict(twin.state) >= was_open:
-                seen.append([everything_seen(twin.table, s) for s in play.table.seats if s != seat])
+                seen.append(
+                    [
+                        everything_seen(twin.table, other)
+                        for other in play.table.seats
+                        if other != seat
+                    ]
+                )
         assert len(seen) < 2 or seen[0] == seen[1], f"Others can tell {bodies[0]} from {bodies[1]}."
         self.compared[prompt.move] += len(seen) == 2
 
 
-def _of_the_game(play: RandomPlay, prompt: Prompt | None) -> bool:
+def _is_playable_game_prompt(play: RandomPlay, prompt: Prompt | None) -> bool:
     return prompt is not None and not prompt.blocked and prompt.move in play.game.moves
 
 
 def _usual_answer_works(play: RandomPlay, attempt: Attempt) -> None:
     prompt = attempt.prompt
-    if prompt and _of_the_game(play, prompt) and (prompt.default or not prompt.fields):
+    if prompt and _is_playable_game_prompt(play, prompt) and (prompt.default or not prompt.fields):
         refusal = play.table.preview(attempt.seat, usual(prompt)).refusal
         assert not refusal, f"“{prompt.label}” is offered, and then refused: {refusal}"
 
 
 def _asks_for_all_it_needs(play: RandomPlay, attempt: Attempt) -> None:
-    if (prompt := attempt.prompt) and _of_the_game(play, prompt):
-        sent = {*prompt.given, *(each.name for each in prompt.fields)}
+    if (prompt := attempt.prompt) and _is_playable_game_prompt(play, prompt):
+        sent = {*prompt.given, *(field.name for field in prompt.fields)}
         for field in msgspec.structs.fields(play.game.moves[prompt.move]):
             asked = field.encode_name in sent or not field.required
             assert asked, (
@@ -216,15 +226,13 @@ def _shows_well(play: RandomPlay, attempt: Attempt, result: object) -> None:
     state = play.log.knowledge.of(seat.id)
     for event in result.events if isinstance(result, Entry) else ():
         _require(event.tell(play.table.seats), Line | None, f"{type(event).__name__}.tell")
-    cards, prompts = (
-        [*game.cards(state, seat)],
-        [*game.answers(state, seat), *game.prompts(state, seat)],
-    )
+    cards = [*game.cards(state, seat)]
+    prompts = [*game.answers(state, seat), *game.prompts(state, seat)]
     _require(game.board(state), Board, "board")
     _require(cards, list[Card], "cards")
     _require(prompts, list[Prompt], "A prompt")
     opened = set[str]()
-    for shortcut in (each for card in cards for each in card.shortcuts):
+    for shortcut in (shortcut for card in cards for shortcut in card.shortcuts):
         kind = moves_of(game).get(shortcut.move)
         assert kind, f"The Shortcut “{shortcut.label}” is to “{shortcut.move}”, which is no move."
         for name in shortcut.values.keys() - kind.__struct_fields__:
@@ -232,9 +240,9 @@ def _shows_well(play: RandomPlay, attempt: Attempt, result: object) -> None:
                 f"The Shortcut “{shortcut.label}” gives “{name}”, which is no field."
             )
         opened.add(shortcut.move)
-    for each in prompts:
-        reachable = each.place != "card" or each.move in opened
-        assert reachable, f"“{each.label}” is placed on a card, and no card has a Shortcut to it."
+    for prompt in prompts:
+        reachable = prompt.place != "card" or prompt.move in opened
+        assert reachable, f"“{prompt.label}” is placed on a card, and no card has a Shortcut to it."
     if not state.paused and (move := game.bot(state, seat, Random(0))):
         try:
             play.table.make(seat, move)
@@ -244,9 +252,9 @@ def _shows_well(play: RandomPlay, attempt: Attempt, result: object) -> None:
 
 def _shows_only_what_was_heard(play: RandomPlay) -> None:
     seen = {seat: everything_seen(play.table, seat.id) for seat in play.state.present}
-    for seat, all_of_it in seen.items():
+    for seat, shown in seen.items():
         alone = Table(play.game, [*passages.heard(play.log, seat)], lambda: 0.0, Random())
-        same = everything_seen(alone, seat.id) == all_of_it
+        same = everything_seen(alone, seat.id) == shown
         assert same, f"What {seat.name} is shown depends on events that they never heard."
 
 
