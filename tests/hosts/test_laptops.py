@@ -17,7 +17,7 @@ from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
 from stakes.web.hosting import listening
-from stakes.web.hosting.server import configured
+from stakes.web.hosting.server import uvicorn_config
 
 
 def test_scripts_run_whatever_the_registry_calls_them(serve, tmp_path):
@@ -29,7 +29,7 @@ def test_scripts_run_whatever_the_registry_calls_them(serve, tmp_path):
 
 
 def test_windows_gets_the_loop_that_outlives_a_failed_accept():
-    assert configured(print, "win32").get_loop_factory() is asyncio.SelectorEventLoop
+    assert uvicorn_config(print, "win32").get_loop_factory() is asyncio.SelectorEventLoop
 
 
 def test_on_windows_a_connection_too_many_is_turned_away_and_the_rest_go_on(monkeypatch):

@@ -10,7 +10,7 @@ from stakes.files import table_files
 def report(run, tmp_path):
     def figures(play):
         file = tmp_path / "table.json"
-        file.write_bytes(b"".join(table_files.as_seen(play._table, play._table.seats[2])))
+        file.write_bytes(b"".join(table_files.pieces_for_seat(play._table, play._table.seats[2])))
         assert run(f"report {file}")[0] == 0
         return json.loads(run(f"report {file} --json")[1])
 

@@ -99,7 +99,7 @@ if __name__ == "__main__":
             play = Fuzzed(game, 4)
             for _ in range(400):
                 play.step()
-            picture = pictures.prepared(photo(), "")
+            picture = pictures.prepare(photo(), "")
             add = play.log.index.album.adding(play.state.gm, pictures.id_of(picture), 1)
             play.log.append(play.table.entry(add, play.state.gm.id))
             entries = map(msgspec.json.encode, play.log.entries)

@@ -23,7 +23,8 @@ def test_its_secrets_reach_no_player_and_stay_with_the_gm(play):
     for title in ("Saga", "Saga (2)", "Letter"):
         play("GM", "show_page", title=title)
     red, gm = (
-        b"".join(table_files.as_seen(play._table, play._seat(each))) for each in ("Red", "GM")
+        b"".join(table_files.pieces_for_seat(play._table, play._seat(each)))
+        for each in ("Red", "GM")
     )
     assert "SECRET" not in str([red, play.log("Red"), play.notebook("Red"), play.view("Red")])
     for word in ("foe", "remark", "callout", "link", "forgery", "trap"):
@@ -56,7 +57,7 @@ def test_the_gms_download_restores_the_same_notebook(play, tmp_path):
     play("Red", "page", title="Old mill", text="It creaks by night. Ask the steward.")
     play("GM", "hide_page", title="Inn")
     (file := tmp_path / "gm.json").write_bytes(
-        b"".join(table_files.as_seen(play._table, play._seat("GM")))
+        b"".join(table_files.pieces_for_seat(play._table, play._seat("GM")))
     )
     restored = Play.open(file)
     assert [restored.notebook(seat) for seat in ("GM", "Red")] == [

@@ -147,5 +147,5 @@ def test_only_its_writer_edits_a_post_and_a_whisper_stays_one():
     post, edit = play.log("Blue")[-2:]
     assert (post["edited"], post["lines"][0]["line"]["quote"]) == (True, "the will")
     play("Red", "edit_post", position=position, text="nothing")
-    assert b"will" not in b"".join(table_files.as_seen(play._table, play._table.seats[3]))
+    assert b"will" not in b"".join(table_files.pieces_for_seat(play._table, play._table.seats[3]))
     assert (edit["amends"], "will" in str(play.log("GM"))) == (position, False)

@@ -14,7 +14,7 @@ from PIL import Image, ImageCms
 from serving import court, photo
 
 from stakes import Refusal
-from stakes.files.pictures import id_of, prepared
+from stakes.files.pictures import id_of, prepare
 from stakes.service.rooms import Rooms
 from stakes.store import pictures, tables, transfer
 from stakes.store.database import Database
@@ -32,13 +32,13 @@ def test_a_photo_is_turned_upright_shrunk_and_stripped(server):
 
 def test_a_scan_in_sixteen_bits_keeps_its_greys():
     Image.new("I;16", (8, 8), 20_000).save(scan := io.BytesIO(), "PNG")
-    grey, *_ = Image.open(io.BytesIO(prepared(scan.getvalue(), ""))).getpixel((4, 4))
+    grey, *_ = Image.open(io.BytesIO(prepare(scan.getvalue(), ""))).getpixel((4, 4))
     assert grey == pytest.approx(78, abs=2)
 
 
 def kept(image, kind, **options):
     image.save(file := io.BytesIO(), kind, **options)
-    return Image.open(io.BytesIO(prepared(file.getvalue(), ""))).convert("RGB")
+    return Image.open(io.BytesIO(prepare(file.getvalue(), ""))).convert("RGB")
 
 
 def test_a_large_phone_photo_comes_in():

@@ -14,7 +14,7 @@ from serving import photo
 
 from stakes.core.forms.filling import at_random
 from stakes.core.forms.prompts import Prompt
-from stakes.files.pictures import id_of, prepared
+from stakes.files.pictures import id_of, prepare
 
 SEATS = ("GM", "Red", "Blue", "Slow")
 # Chance would make the twins differ, and the rest would rightly give the secret away.
@@ -60,7 +60,7 @@ PROBES = (
     {"move": "undo", "position": 999},
     {"move": "show_page", "title": "Poisons"},
     {"move": "remove_page", "title": "Poison"},
-    {"move": "page", "title": "Mine", "picture": id_of(prepared(photo(), ""))},
+    {"move": "page", "title": "Mine", "picture": id_of(prepare(photo(), ""))},
     {"move": "compel", "against": "Spy", "quality": "Poisons wells", "text": "x", "strength": 1},
 )
 

@@ -49,7 +49,7 @@ def test_any_table_comes_back_the_same_for_every_seat(game, tmp_path):
         play.log.append(entry)
     for seat in play.table.seats:
         assert everything_seen(again, seat) == everything_seen(play.table, seat)
-    transfer.restore(database, b"".join(table_files.as_seen(play.table, play.state.gm)))
+    transfer.restore(database, b"".join(table_files.pieces_for_seat(play.table, play.state.gm)))
     database.close()
 
 

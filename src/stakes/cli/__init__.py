@@ -29,7 +29,7 @@ COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    codecs.register_error("nearest", _nearest)
+    codecs.register_error("nearest", _transliterate)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(errors="nearest")
@@ -45,8 +45,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 0
 
 
-def _nearest(error: UnicodeError) -> tuple[str, int]:
-    """Windows redirects output in a code page that lacks even a minus sign."""
+def _transliterate(error: UnicodeError) -> tuple[str, int]:
+    """Return the nearest ASCII, since Windows redirects output in a code page with no minus."""
     from anyascii import anyascii
 
     assert isinstance(error, UnicodeEncodeError)
@@ -56,7 +56,8 @@ def _nearest(error: UnicodeError) -> tuple[str, int]:
 def _run(words: list[str]) -> int:
     if words and words[0] in COMMANDS:
         parser = Parser(prog=f"stakes {words[0]}", description=COMMANDS[words[0]])
-        module = import_module(f"stakes.cli.commands.{words[0]}{'_' * iskeyword(words[0])}")
+        name = f"{words[0]}_" if iskeyword(words[0]) else words[0]
+        module = import_module(f"stakes.cli.commands.{name}")
         status: int = module.run(parser, words[1:])
         return status
     from importlib.metadata import version
@@ -71,8 +72,9 @@ def _run(words: list[str]) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary)
-    for each in (it for it in all_games() if it.name not in COMMANDS):
-        commands.add_parser(each.name, help=f"The commands of {each.title}.")
+    for installed in all_games():
+        if installed.name not in COMMANDS:
+            commands.add_parser(installed.name, help=f"The commands of {installed.title}.")
     for failure in failures():
         print(f"stakes: {failure}", file=sys.stderr)
     parser.parse_args(words)

@@ -17,13 +17,13 @@ def add_data_flag(parser: ArgumentParser) -> None:
 
 
 def data_folder(flags: Namespace) -> Path:
-    given = flags.data or os.environ.get("STAKES_DATA")
-    return Path(given or user_data_dir("stakes", appauthor=False)).expanduser()
+    folder = flags.data or os.environ.get("STAKES_DATA")
+    return Path(folder or user_data_dir("stakes", appauthor=False)).expanduser()
 
 
 def existing_store(flags: Namespace) -> closing[Database]:
     folder = data_folder(flags)
-    # Unlike Path's, this never raises.
+    # Unlike Path.exists, os.path.exists never raises.
     if not any(os.path.exists(folder / name) for name in (FILE, ledger.FILE, BACKUPS)):  # noqa: PTH110
         raise Malformed(f"No tables are kept in {folder}. Name their folder with --data.")
     return closing(Database(folder))

@@ -15,6 +15,9 @@ def parse(parser: Parser, words: list[str]) -> tuple[str, Namespace]:
     )
     parser.add_argument("--json", action="store_true", help="print JSON")
     # argparse takes -5d10 for a flag, unless it holds a space.
-    signed = [f" {w}" if w[:1] == "-" and w[:2] != "--" and w != "-h" else w for w in words]
+    signed = [
+        f" {word}" if word[:1] == "-" and word[:2] != "--" and word != "-h" else word
+        for word in words
+    ]
     flags = parser.parse_intermixed_args(signed)
-    return " ".join(each.strip() for each in flags.expression), flags
+    return " ".join(word.strip() for word in flags.expression), flags

@@ -13,20 +13,20 @@ from stakes.files import documents
 from stakes.files.sheet_files import FILE_BYTES
 
 
-def read_file(name: str, most: int = FILE_BYTES) -> bytes:
+def read_file(name: str, most_bytes: int = FILE_BYTES) -> bytes:
     try:
         with Path(name).expanduser().open("rb") as file:
-            data = file.read(most + 1)
+            data = file.read(most_bytes + 1)
     except OSError as error:
         raise Malformed(f"Cannot read {quoted(name, 200)}: {error.strerror}.") from error
-    if len(data) > most:
-        limit = f"it can be at most {most // 1_000_000} MB"
+    if len(data) > most_bytes:
+        limit = f"it can be at most {most_bytes // 1_000_000} MB"
         raise TooLarge(f"{quoted(name, 200)} is too large: {limit}.")
     return data
 
 
 def writable(name: str) -> Path:
-    """Checked before the work that would fill it."""
+    """Return a path that can be written, to check before the work that would fill it."""
     path = Path(name).expanduser()
     if path.is_dir() or not path.parent.is_dir():
         cause = "it is a folder" if path.is_dir() else "its folder does not exist"
@@ -34,8 +34,8 @@ def writable(name: str) -> Path:
     return path
 
 
-def replaceable(name: str, start: bytes, kind: str) -> Path:
-    """A file that is new, or empty, or an earlier one of its kind, which starts with `start`."""
+def replaceable_path(name: str, start: bytes, kind: str) -> Path:
+    """Return a path that is new, empty, or an earlier file of its kind, by its first bytes."""
     path = writable(name)
     with suppress(OSError), path.open("rb") as old:
         if old.read(len(start)) not in (start, b""):
@@ -60,17 +60,17 @@ def add_rule_flags(parser: ArgumentParser) -> None:
 
 
 def house_rules(game: Game[Any], flags: Namespace, start: Any = None) -> Any:
-    """The file's rules or the named set, and then each `--rule` on top."""
+    """Return the file's rules or the named set, with each `--rule` on top."""
     named = flags.rules and not (Path(flags.rules).exists() or Path(flags.rules).suffix)
-    usual = game.rules_named(flags.rules) if named else start or game.start.rules
+    rules = game.rules_named(flags.rules) if named else start or game.start.rules
     if flags.rules and not named:
         written = documents.read_toml(documents.decode(read_file(flags.rules)).text)
-        usual = amend(
-            usual, written["rules"] if isinstance(written.get("rules"), dict) else written
+        rules = amend(
+            rules, written["rules"] if isinstance(written.get("rules"), dict) else written
         )
     for rule in flags.rule:
         name, equals, value = rule.partition("=")
         if not equals:
             raise Malformed(f"Write a house rule as NAME=VALUE, not {quoted(rule)}.")
-        usual = amend(usual, {name: value})
-    return usual
+        rules = amend(rules, {name: value})
+    return rules

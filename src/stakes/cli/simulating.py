@@ -25,13 +25,12 @@ _MOST_JOBS = 256
 
 
 class SimulationCommand:
-    """Add a command's own flags to the parser first."""
+    """The parsed command line of a simulation. Add a command's own flags to the parser first."""
 
     def __init__(self, parser: Parser, words: list[str]) -> None:
         if not words or words[0].startswith("-"):
-            games = listed(
-                [*(it for it in game_names() if it != "rulebook"), "a rulebook’s file"], "or"
-            )
+            names = [name for name in game_names() if name != "rulebook"]
+            games = listed([*names, "a rulebook’s file"], "or")
             parser.add_argument("game", metavar="GAME", help=f"{games}; add --help for its options")
             parser.parse_known_args(words)
             raise Malformed(f"Name the game first: {games}.")
@@ -43,15 +42,13 @@ class SimulationCommand:
         parser.add_argument("--json", action="store_true", help="print JSON")
         parser.add_argument("--jobs", type=int, metavar="N", help="processes to use (every core)")
         parser.add_argument("--scheduler", metavar="ADDRESS", help="use this Dask cluster")
-        fields.add(parser, playtest_of(self.game))
+        fields.add_arguments(parser, playtest_of(self.game))
         self.flags = flags = parser.parse_args(words[1:])
         if flags.jobs is not None and not 1 <= flags.jobs <= _MOST_JOBS:
             raise Malformed(f"--jobs must be from 1 to {_MOST_JOBS}.")
-        self.rules, self._file = (
-            house_rules(self.game, flags, usual),
-            flags.report and writable(flags.report),
-        )
-        self.options = fields.given(flags, playtest_of(self.game), self.game, self.rules)
+        self.rules = house_rules(self.game, flags, usual)
+        self._file = flags.report and writable(flags.report)
+        self.options = fields.values_from(flags, playtest_of(self.game), self.game, self.rules)
 
     def workers(self) -> AbstractContextManager[Workers]:
         return workers_for(self.flags.jobs, self.flags.scheduler)
@@ -69,8 +66,9 @@ class SimulationCommand:
 
 @contextmanager
 def progress() -> Iterator[Progress]:
-    """A bar on a terminal, or a line now and then in a log."""
-    console, next_line = Console(stderr=True), time.monotonic() + 2
+    """Yield a function that shows progress: a bar on a terminal, or occasional lines in a log."""
+    console = Console(stderr=True)
+    next_line = time.monotonic() + 2
 
     def show(share: float, doing: str) -> None:
         nonlocal next_line

@@ -7,10 +7,10 @@ from typing import Literal
 
 from stakes.simulation.reports import Exhibit, Heat, Report, Series, Trend, percent
 
-_ROWS = 50
-_BAR = 32
-_COLUMNS = 10
-_UNSEEN = 0.00005
+_MOST_ROWS = 50
+_BAR_WIDTH = 32
+_MOST_COLUMNS = 10
+_FAINT_CHANCE = 0.00005
 
 
 def show(report: Report, as_json: bool) -> None:
@@ -33,8 +33,8 @@ def _lines(report: Report) -> Iterator[str]:
         for series in plot.series:
             yield f"\n{plot.title}: {series.name.lower()}" if plot.series[1:] else f"\n{plot.title}"
             yield from _bars(plot.axis, series)
-    yield from (_table(_in_rows(heat), "right") for heat in report.heats)
-    trends = (_sampled(chart) for chart in report.charts if isinstance(chart, Trend))
+    yield from (_table(_heat_table(heat), "right") for heat in report.heats)
+    trends = (_trend_table(chart) for chart in report.charts if isinstance(chart, Trend))
     yield from (_table(exhibit, "left") for exhibit in (*report.exhibits, *trends))
     if report.exhibits and report.notes:
         yield ""
@@ -49,12 +49,14 @@ def _table(exhibit: Exhibit, justify: Literal["left", "right"]) -> str:
     for row in exhibit.rows:
         table.add_row(*row)
     console = Console(width=10_000, markup=False, emoji=False, highlight=False, color_system=None)
-    with console.capture() as drawn:
+    with console.capture() as captured:
         console.print(table)
-    return "\n".join(["", exhibit.title, *(f" {row}".rstrip() for row in drawn.get().splitlines())])
+    return "\n".join(
+        ["", exhibit.title, *(f" {row}".rstrip() for row in captured.get().splitlines())]
+    )
 
 
-def _in_rows(heat: Heat) -> Exhibit:
+def _heat_table(heat: Heat) -> Exhibit:
     title = f"{heat.title} (%)" if heat.percentages else heat.title
     rows = zip(heat.rows.values, heat.cells, strict=True)
     return Exhibit(
@@ -64,11 +66,11 @@ def _in_rows(heat: Heat) -> Exhibit:
     )
 
 
-def _sampled(trend: Trend) -> Exhibit:
-    places = sorted({x for line in trend.lines.values() for x in line})
-    places = places[:: len(places) // -_COLUMNS][::-1]
+def _trend_table(trend: Trend) -> Exhibit:
+    places = sorted({place for line in trend.lines.values() for place in line})
+    places = places[:: len(places) // -_MOST_COLUMNS][::-1]
     rows = (
-        (name, *(f"{line[x]:.1f}" if x in line else "–" for x in places))
+        (name, *(f"{line[place]:.1f}" if place in line else "–" for place in places))
         for name, line in trend.lines.items()
     )
     return Exhibit(trend.title, (trend.axis, *map(str, places)), tuple(rows))
@@ -81,22 +83,27 @@ def _bars(axis: str, series: Series) -> Iterator[str]:
     block = "█" if (sys.stdout.encoding or "").lower().startswith("utf") else "#"
     yield f"  {axis:>{width}}   chance  at least"
     for label, chance, at_least in rows:
-        bar = block * round(_BAR * chance / tallest)
+        bar = block * round(_BAR_WIDTH * chance / tallest)
         yield f"  {label:>{width}}  {percent(chance):>7}   {percent(at_least):>7}  {bar}".rstrip()
 
 
 def _rows(series: Series) -> list[tuple[str, float, float]]:
-    """Label, chance and chance of at least that. Many results share rows, and faint tails one."""
+    """Return each row's label, chance and chance of at least that.
+
+    When there are many results they share rows, and each faint tail gets one.
+    """
     chances = series.chances
     values = list(chances)
     groups = [[value] for value in values]
-    if len(values) > _ROWS:
-        faint = _UNSEEN * min(1.0, 50 * max(chances.values()))
-        seen = [n for n, value in enumerate(values) if chances[value] >= faint]
-        middle = values[seen[0] : seen[-1] + 1]
-        size = -(-len(middle) // _ROWS)
+    if len(values) > _MOST_ROWS:
+        faint = _FAINT_CHANCE * min(1.0, 50 * max(chances.values()))
+        visible = [index for index, value in enumerate(values) if chances[value] >= faint]
+        middle = values[visible[0] : visible[-1] + 1]
+        size = -(-len(middle) // _MOST_ROWS)
         shared = (middle[start : start + size] for start in range(0, len(middle), size))
-        groups = [each for each in (values[: seen[0]], *shared, values[seen[-1] + 1 :]) if each]
+        groups = [
+            group for group in (values[: visible[0]], *shared, values[visible[-1] + 1 :]) if group
+        ]
     rows: list[tuple[str, float, float]] = []
     lower = 0.0
     for group in groups:

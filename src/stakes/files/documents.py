@@ -26,14 +26,14 @@ LANGUAGES = {
     "big5": "Traditional Chinese",
     "cp949": "Korean",
 }
-"""By the code page in which Windows saves each."""
+"""Each language's name, by the code page in which Windows saves it."""
 # What comes along from a chat or a terminal: code fences, and colours.
 _PASTED = re.compile(r"^```\w* *$|\x1b\[[0-9;]*m", re.MULTILINE)
 
 
 class Decoded(NamedTuple):
     text: str
-    """With plain spaces and line ends, and no byte-order mark."""
+    """The text, with plain spaces and line ends, and no byte-order mark."""
     encoding: str
 
 
@@ -41,10 +41,10 @@ def decode(data: bytes, encoding: str = "") -> Decoded:
     """Return a file's text, in the encoding that is named or else the likeliest."""
     import chardet
 
-    among = [*UNICODE, *LANGUAGES]
+    candidates = [*UNICODE, *LANGUAGES]
     name = (
         encoding
-        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=among)["encoding"]
+        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=candidates)["encoding"]
     )
     if name is None:
         raise Malformed("This is not a text file. Use JSON, TOML, CSV, TSV or xlsx.")
@@ -63,7 +63,7 @@ def decode(data: bytes, encoding: str = "") -> Decoded:
 
 def read_json(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_each_once, strict=False)
+        return json.loads(text, object_pairs_hook=_without_repeated_keys, strict=False)
     except json.JSONDecodeError as error:
         where = f"Line {error.lineno}, column {error.colno}"
         raise Malformed(f"{where}: this is not JSON. {error.msg}.") from error
@@ -78,7 +78,7 @@ def read_toml(text: str) -> dict[str, Any]:
         raise Malformed(f"This is not TOML. {str(error)[:200]}.") from error
 
 
-def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record: dict[str, Any] = {}
     for key, value in pairs:
         if key in record:

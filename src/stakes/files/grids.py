@@ -13,7 +13,7 @@ from stakes.core.refusal import Malformed, Refusal, TooLarge
 
 Row = list[str]
 UNSAVED = "#UNSAVED!"
-"""Stands for a formula whose result is not in the file."""
+"""The cell that stands for a formula whose result is not in the file."""
 _DELIMITERS = ",;\t|"
 _SNIFFED_LETTERS = 20_000
 _UNPACKED_BYTES = 10_000_000
@@ -23,7 +23,7 @@ _TRUE = ("1", "true")
 
 class Grid(Data):
     rows: dict[int, Row]
-    """Those that hold anything, by the number that a spreadsheet would show."""
+    """The rows that hold anything, by the number that a spreadsheet would show."""
     tab: str = ""
     delimiter: str = ""
     hidden: bool = False
@@ -32,7 +32,8 @@ class Grid(Data):
 
 
 def letter(column: int) -> str:
-    """
+    """Return a column's letters, as a spreadsheet shows them.
+
     >>> letter(0), letter(26)
     ('A', 'AA')
     """
@@ -59,7 +60,7 @@ def from_text(text: str) -> Grid:
 
 
 def _split(text: str, delimiter: str, quoting: Literal[0, 3]) -> tuple[dict[int, Row], int]:
-    """The rows, and the number of the first that cannot be read, or 0."""
+    """Return the rows, and the number of the first that cannot be read, or 0."""
     rows, number = {}, 0
     try:
         lines = io.StringIO(text)
@@ -78,7 +79,7 @@ def from_workbook(data: bytes) -> list[Grid]:
     from openpyxl.reader.excel import ExcelReader
 
     try:
-        _require_modest(data)
+        _check_unpacked_size(data)
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it drops
             # Read-only, it leaves alone the pivot tables and charts that it often cannot read.
             values, formulas = (
@@ -88,7 +89,7 @@ def from_workbook(data: bytes) -> list[Grid]:
             values.read()
             formulas.read()
             parts = {tab.name: part.target for tab, part in values.parser.find_sheets()}
-            found = [
+            grids = [
                 _grid(tab, formulas.wb[tab.title], values.archive.read(parts[tab.title]))
                 for tab in values.wb.worksheets
             ]
@@ -99,7 +100,7 @@ def from_workbook(data: bytes) -> list[Grid]:
             "This workbook is damaged, or of another kind, such as ods. Save it as xlsx or CSV."
         )
         raise Malformed(detail) from error
-    return found if found[1:] else [replace(grid, tab="") for grid in found]
+    return grids if grids[1:] else [replace(grid, tab="") for grid in grids]
 
 
 def has_comments(workbook: bytes) -> bool:
@@ -107,7 +108,7 @@ def has_comments(workbook: bytes) -> bool:
         return any("comment" in name.lower() for name in book.namelist())
 
 
-def _require_modest(data: bytes) -> None:
+def _check_unpacked_size(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as book:
         parts = [part for part in book.infolist() if "/media/" not in part.filename]
         if sum(part.file_size for part in parts) > _UNPACKED_BYTES:
@@ -118,7 +119,7 @@ def _cells(tab: Any) -> Iterator[Any]:
     from openpyxl.cell.read_only import EmptyCell
 
     tab.reset_dimensions()  # or it makes every empty cell up to the furthest one that has a style
-    return (each for row in tab.rows for each in row if not isinstance(each, EmptyCell))
+    return (cell for row in tab.rows for cell in row if not isinstance(cell, EmptyCell))
 
 
 def _grid(tab: Any, formulas: Any, xml: bytes) -> Grid:
@@ -130,9 +131,13 @@ def _grid(tab: Any, formulas: Any, xml: bytes) -> Grid:
     if sum(cells.size["rows"] * cells.size["columns"] for cells in merged) > _MERGED_CELLS:
         raise TooLarge(f"A tab can have at most {_MERGED_CELLS:,} merged cells.")
     spans = (span.attrib for span in layout.iterfind("*/{*}col") if span.get("hidden") in _TRUE)
-    columns = (n for span in spans for n in range(int(span["min"]) - 1, min(200, int(span["max"]))))
+    columns = (
+        number
+        for span in spans
+        for number in range(int(span["min"]) - 1, min(200, int(span["max"])))
+    )
     numbered = enumerate(layout.iterfind("*/{*}row"), 1)
-    rows = (int(row.get("r", n)) for n, row in numbered if row.get("hidden") in _TRUE)
+    rows = (int(row.get("r", number)) for number, row in numbered if row.get("hidden") in _TRUE)
     hidden = tab.sheet_state != "visible", frozenset(columns), frozenset(rows)
     return Grid(_rows(tab, formulas, merged), tab.title, "", *hidden)
 

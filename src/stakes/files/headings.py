@@ -10,7 +10,7 @@ from stakes.core.text.names import suggest
 from stakes.core.text.words import quoted
 from stakes.files.hiding import HIDDEN, VISIBLE, column_meant
 
-OWN, LEFT_OUT = "secret_notes", "left_out"
+SECRET_NOTES, LEFT_OUT = "secret_notes", "left_out"
 _HIDING = {HIDDEN: HIDDEN, VISIBLE: VISIBLE, "visibility": VISIBLE}
 _MARKED_SECRET = re.compile(r"\(.*\b(secret|private|hidden|[gd]m)", re.IGNORECASE)
 _NAME = dict.fromkeys(("character", "character_name", "npc", "npc_name"), "name")
@@ -18,11 +18,11 @@ _NAME = dict.fromkeys(("character", "character_name", "npc", "npc_name"), "name"
 
 class ImportChoices(Data):
     tabs: tuple[str, ...] | None = None
-    """Those to read. With none, every visible tab that has a column of names."""
+    """The tabs to read. None means every visible tab that has a column of names."""
     columns: dict[str, str] = {}
-    """By heading: the column of the game that it means, or `left_out`."""
+    """The column of the game that each heading means, or `left_out`."""
     encoding: str = ""
-    """The file's own, if it is not the likeliest."""
+    """The file's encoding, if it is not the likeliest."""
 
 
 class Headings:
@@ -32,25 +32,31 @@ class Headings:
         self.meanings = list(dict.fromkeys([*self.columns, HIDDEN, VISIBLE, LEFT_OUT]))
         self._chosen = {cell: key for cell, key in chosen.items() if key in self.meanings}
 
-    def meaning(self, cell: str, out_of_sight: bool = False) -> str | None:
-        """What is marked as secret, or is notes in a hidden column, never comes in as public."""
+    def meaning(self, cell: str, is_hidden: bool = False) -> str | None:
+        """Return the column that a heading means, if any.
+
+        What is marked as secret, or is notes in a hidden column, never comes in as public.
+        """
         key = self.usual(cell)
-        marked = _MARKED_SECRET.search(cell) or (out_of_sight and key == "notes")
+        marked = _MARKED_SECRET.search(cell) or (is_hidden and key == "notes")
         if marked and key in self.columns and key != "name" and not key.startswith("secret_"):
-            key = self._known.get(f"secret_{key}", OWN if OWN in self.columns else LEFT_OUT)
+            key = self._known.get(
+                f"secret_{key}", SECRET_NOTES if SECRET_NOTES in self.columns else LEFT_OUT
+            )
         return self._chosen.get(cell) or key
 
     def usual(self, cell: str) -> str | None:
-        known = self._known.get(key := _key(cell)) or self._known.get(key.rstrip("?"))
+        key = _key(cell)
+        known = self._known.get(key) or self._known.get(key.rstrip("?"))
         return known or column_meant(key)
 
     def objection(self, cell: str) -> str:
-        """Why a heading that the game does not know cannot be taken as one of the GM's own."""
+        """Return why an unknown heading cannot be taken as one of the GM's own, if it cannot."""
         key = _key(cell)
-        alike = [each for each in self._known if len(each) > 3 and each[0] == key[:1]]
+        alike = [known for known in self._known if len(known) > 3 and known[0] == key[:1]]
         if close := get_close_matches(key, alike, 1, 0.8):
             return f"{quoted(cell)} is not a column of this game. Did you mean “{close[0]}”?"
-        if OWN not in self.columns:
+        if SECRET_NOTES not in self.columns:
             return f"{quoted(cell)} is not a column of this game.{suggest(cell, self.columns)}"
         return ""
 

@@ -6,12 +6,14 @@ from stakes.core.forms.validation import Fault, Unreadable, read
 from stakes.core.text.words import quoted
 
 HIDDEN, VISIBLE = "hidden", "visible"
-_ABROAD = "versteckt|verborgen|geheim|cachée?s?|ocult[oa]s?|nascost[oa]|ukryt[ya]|скрыт[аоы]?й?"
+_HIDDEN_IN_OTHER_LANGUAGES = (
+    "versteckt|verborgen|geheim|cachée?s?|ocult[oa]s?|nascost[oa]|ukryt[ya]|скрыт[аоы]?й?"
+)
 _HIDES = (
     r"hid(?:e|den|ing)|secret|private|invisible|concealed|un(?:revealed|seen)|spoiler"
     r"|[gd]m(?:'?s)? (?:only|eyes)"
     r"|not (?:yet )?(?:visible|shown|revealed|public|met|known)(?: yet)?|unmet"
-    rf"|{_ABROAD}"
+    rf"|{_HIDDEN_IN_OTHER_LANGUAGES}"
 )
 _SHOWS = (
     r"visible|visibility|reveal(?:ed)?|shown?|public|announced?|known|met"
@@ -28,9 +30,8 @@ def column_meant(heading: str) -> str | None:
     words = _words(heading)
     if re.search(_ABOUT_A_THING, words):
         return None
-    if re.search(
-        rf"\b(?:hid(?:e|den)|invisible|unrevealed|{_ABROAD}|not (?:{_SHOWS}))\b|^secret\?", words
-    ):
+    hides = rf"hid(?:e|den)|invisible|unrevealed|{_HIDDEN_IN_OTHER_LANGUAGES}|not (?:{_SHOWS})"
+    if re.search(rf"\b(?:{hides})\b|^secret\?", words):
         return HIDDEN
     is_a_flag = rf"(?:is |starts |players? )?(?:{_SHOWS})(?: (?:to|for|at) .*)?\??"
     return VISIBLE if re.fullmatch(is_a_flag, words) else None
@@ -38,22 +39,22 @@ def column_meant(heading: str) -> str | None:
 
 def hides_under(column: str, value: object) -> bool:
     """Return what a value under `HIDDEN` or `VISIBLE` says, or raise `Unreadable`."""
-    if re.fullmatch(rf"{_HIDES}|[gd]m", words := _words(value)):
+    words = _words(value)
+    if re.fullmatch(rf"{_HIDES}|[gd]m", words):
         return True
     if re.fullmatch(rf"{_SHOWS}|not hidden|players?|everyone|all|known", words):
         return False
     if re.fullmatch(f"{_YES}|{_NO}", words):
         return bool(re.fullmatch(_YES, words)) == (column == HIDDEN)
     try:
-        return read(bool, value if isinstance(value, bool) else words, loose=True) == (
-            column == HIDDEN
-        )
+        is_yes = read(bool, value if isinstance(value, bool) else words, loose=True)
+        return is_yes == (column == HIDDEN)
     except Unreadable:
         cause = f"must be yes, no, hidden or visible, not {quoted(value)}."
         raise Unreadable([Fault((column,), cause)]) from None
 
 
-def is_a_mark(cell: str, heading: str = "") -> bool:
+def is_hidden_mark(cell: str, heading: str = "") -> bool:
     """Return whether a cell or a title of the GM's own looks as if it hides what it belongs to."""
     if re.fullmatch(rf"{_HIDES}|[gd]m", _words(heading)) and re.fullmatch(_YES, _words(cell)):
         return True
@@ -63,7 +64,8 @@ def is_a_mark(cell: str, heading: str = "") -> bool:
 
 
 def unmarked_name(name: str) -> str:
-    """
+    """Return a name without any mark in brackets that hides it.
+
     >>> unmarked_name("Spy (hidden)")
     'Spy'
     """

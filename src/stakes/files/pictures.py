@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 FILE_BYTES = 50_000_000
 MOST_PIXELS = 65_000_000
-"""Of what must be decoded whole. A plain JPEG is decoded at an eighth of its size."""
+"""The most that is decoded. A plain JPEG is decoded at an eighth of its size."""
 LONGEST_SIDE = 1_600
 MEDIA_TYPE = "image/webp"
 _FORMATS = ("JPEG", "PNG", "GIF", "WEBP", "AVIF", "HEIF", "BMP", "TIFF")
@@ -24,8 +24,8 @@ def id_of(picture: bytes) -> str:
     return sha256(picture).hexdigest()[:32]
 
 
-def prepared(data: bytes, name: str) -> bytes:
-    """Upright, shrunk, and with nothing but its pixels: not where or when it was taken."""
+def prepare(data: bytes, name: str) -> bytes:
+    """Return a picture as WebP: upright, shrunk, and without where or when it was taken."""
     import pillow_heif
     from PIL import Image, ImageOps
 
@@ -37,7 +37,7 @@ def prepared(data: bytes, name: str) -> bytes:
                 image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
             if image.width * image.height > MOST_PIXELS:
                 raise TooLarge(f"{name} is over 65 megapixels. Make it smaller first.")
-            pixels = _smooth(image)
+            pixels = _in_resizable_mode(image)
             pixels.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
             ImageOps.exif_transpose(pixels, in_place=True)
             pixels = _opaque_srgb(pixels)
@@ -49,12 +49,13 @@ def prepared(data: bytes, name: str) -> bytes:
             f"{name} is damaged, or is no picture. Use {kinds}.", "not_a_picture"
         ) from error
     pixels.info.clear()
-    pixels.save(kept := BytesIO(), "WEBP", quality=82)
-    return kept.getvalue()
+    webp = BytesIO()
+    pixels.save(webp, "WEBP", quality=82)
+    return webp.getvalue()
 
 
-def _smooth(image: "Image") -> "Image":
-    """Return it in a mode that shrinks well, without a copy if it is in one already."""
+def _in_resizable_mode(image: "Image") -> "Image":
+    """Return an image in a mode that shrinks well, without a copy if it is in one already."""
     if image.mode.startswith("I;16"):  # converting would clip its greys to white
         return image.point(lambda grey: grey / 256).convert("L")
     if image.has_transparency_data:
@@ -63,15 +64,15 @@ def _smooth(image: "Image") -> "Image":
 
 
 def _opaque_srgb(image: "Image") -> "Image":
-    """Return it in the web's colours, on a ground against which its ink shows in either theme."""
+    """Return an image in the web's colours, on a ground that shows its ink in either theme."""
     from PIL import Image, ImageCms, ImageStat
 
     mask = image.getchannel("A") if image.mode == "RGBA" else None
     colours = image.convert("RGB")
     with suppress(ImageCms.PyCMSError, KeyError, OSError):  # it has no profile, or a useless one
-        own, srgb = BytesIO(image.info["icc_profile"]), ImageCms.createProfile("sRGB")
+        profile, srgb = BytesIO(image.info["icc_profile"]), ImageCms.createProfile("sRGB")
         converted = ImageCms.profileToProfile(
-            colours if mask else image, own, srgb, outputMode="RGB"
+            colours if mask else image, profile, srgb, outputMode="RGB"
         )
         colours = converted or colours
     if mask is None:
@@ -82,5 +83,5 @@ def _opaque_srgb(image: "Image") -> "Image":
 
 
 def is_whole(picture: str, data: bytes) -> bool:
-    """Whether the data is what that id was made from, or is the blank that a repair leaves."""
+    """Return whether the data matches a picture's id, or is the blank that a repair leaves."""
     return not data or id_of(data) == picture

@@ -26,7 +26,7 @@ def text_of(file: str | PathLike[str]) -> str:
 
 
 def game_or_file(name: str | PathLike[str]) -> tuple[Game[Any], HouseRules]:
-    """With its usual house rules."""
+    """Return the game that a name or a rulebook's file means, and its usual house rules."""
     if not match(str(name), game_names()) and (Path(name).suffix or Path(name).is_file()):
         game = find_game("rulebook")
         return game, under(game.start.rules, text_of(name))

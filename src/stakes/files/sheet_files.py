@@ -25,20 +25,20 @@ class SheetsRead(Data):
     """What a file of sheets holds."""
 
     sheets: list[Any]
-    """Empty if there is any problem, so that nothing is half imported."""
+    """The sheets, or none if there is any problem, so that nothing is half imported."""
     problems: list[str]
     notes: list[str]
     hidden: list[str] = []
-    """The names of those that the file marks as hidden."""
+    """The names of the sheets that the file marks as hidden."""
     tabs: dict[str, bool] = {}
-    """A workbook's, and whether each was read."""
+    """A workbook's tabs, and whether each was read."""
     columns: dict[str, str] = {}
     """A spreadsheet's headings, and which of `meanings` each was given, if any."""
     meanings: list[str] = []
     encoding: str = ""
     """What the file was read as, if it is not Unicode."""
     encodings: dict[str, str] = {}
-    """Then, each that it could be, with its languages."""
+    """The encodings to choose from, with their languages, if the file is not Unicode."""
 
 
 def read_sheets(
@@ -65,17 +65,21 @@ def read_sheets(
         reader.problems[_MOST_PROBLEMS:] = ["There are more. Mend these first."]
     if not (reader.sheets or reader.problems):
         reader.problems.append("There are no sheets in this file.")
-    sheets, notes = [] if reader.problems else reader.sheets, reader.notes[:_MOST_PROBLEMS]
-    found = reader.spreadsheet
-    layout = found.tabs, found.columns, found.headings.meanings
-    encodings = documents.LANGUAGES if reader.encoding else {}
     return SheetsRead(
-        sheets, reader.problems, notes, reader.hidden, *layout, reader.encoding, encodings
+        sheets=[] if reader.problems else reader.sheets,
+        problems=reader.problems,
+        notes=reader.notes[:_MOST_PROBLEMS],
+        hidden=reader.hidden,
+        tabs=reader.spreadsheet.tabs,
+        columns=reader.spreadsheet.columns,
+        meanings=reader.spreadsheet.headings.meanings,
+        encoding=reader.encoding,
+        encodings=documents.LANGUAGES if reader.encoding else {},
     )
 
 
 def read_all(form: SheetFormat[Any], data: bytes, filename: str, rules: HouseRules) -> list[Any]:
-    """The sheets in a file that should have no fault."""
+    """Return the sheets in a file, or refuse it if it has any fault."""
     reading = read_sheets(form, data, filename, rules, player=False)
     if reading.problems:
         raise Malformed(f"In {quoted(filename)}: {summary(reading.problems)}")
@@ -112,7 +116,8 @@ class _Reader:
             )
             self.problems.append(record.locate(twice))
         self.problems += (
-            f"{record.place}: {each}" for each in self.form.objections(sheet, rules, player)
+            f"{record.place}: {objection}"
+            for objection in self.form.objections(sheet, rules, player)
         )
         self.sheets.append(sheet)
         if hidden and player:
@@ -121,7 +126,7 @@ class _Reader:
             self.hidden.append(sheet.name)
 
     def records(self, data: bytes, filename: str) -> Iterator[SheetRecord]:
-        """What the file holds decides how it is read. Its name only settles a doubt."""
+        """Yield a file's records. Its content decides its format; its name only settles a doubt."""
         if data.startswith(_OLD_EXCEL):
             raise Malformed("This workbook is old-style or has a password. Save it as xlsx or CSV.")
         if data.startswith(b"PK\x03\x04"):
@@ -149,33 +154,43 @@ class _Reader:
         else:
             yield from self.spreadsheet.records([grids.from_text(text)])
 
-    def document(self, whole: Any) -> Iterator[SheetRecord]:
-        """One sheet, a list, or a list under a single key, which is how TOML must write one."""
-        is_marked, names = False, list[Any]()
-        match whole:
-            case {"sheets": list(sheets), "hidden": list(names)}:  # as `check --json` prints it
-                whole = sheets
-        if isinstance(whole, dict) and "name" not in map(key_name, whole):
-            lists = [key for key, value in whole.items() if isinstance(value, list) and value]
+    def document(self, document: Any) -> Iterator[SheetRecord]:
+        """Yield the records of JSON or TOML: one sheet, a list, or a list under a single key."""
+        is_marked = False
+        hidden_names: list[Any] = []
+        match document:
+            case {
+                "sheets": list(sheets),
+                "hidden": list(hidden_names),
+            }:  # as `check --json` prints it
+                document = sheets
+        if isinstance(document, dict) and "name" not in map(key_name, document):
+            lists = [key for key, value in document.items() if isinstance(value, list) and value]
             if len(lists) == 1 and key_name(lists[0]) not in self.form.columns:
-                passed = [key for key, value in whole.items() if value and key != lists[0]]
-                is_marked = hiding.is_a_mark(lists[0]) or any(map(hiding.column_meant, passed))
+                skipped = [key for key, value in document.items() if value and key != lists[0]]
+                is_marked = hiding.is_hidden_mark(lists[0]) or any(
+                    map(hiding.column_meant, skipped)
+                )
                 if not (_ROSTER.search(key_name(lists[0])) or is_marked):
-                    self._require_sheets(whole[lists[0]], lists[0])
-                self.notes += (f"Passed over {quoted(key)}, beside the list." for key in passed)
-                whole = whole[lists[0]]
-            elif "attributes" not in whole and all(isinstance(v, dict) for v in whole.values()):
-                self._require_sheets(whole.values(), next(iter(whole), ""))
-                whole = [{"name": key} | value for key, value in whole.items()]  # [orc], [elf]
-        for number, each in enumerate(whole if isinstance(whole, list) else [whole], 1):
+                    self._require_sheets(document[lists[0]], lists[0])
+                self.notes += (f"Passed over {quoted(key)}, beside the list." for key in skipped)
+                document = document[lists[0]]
+            elif "attributes" not in document and all(
+                isinstance(value, dict) for value in document.values()
+            ):
+                self._require_sheets(document.values(), next(iter(document), ""))
+                document = [
+                    {"name": key} | value for key, value in document.items()
+                ]  # [orc], [elf]
+        for number, record in enumerate(document if isinstance(document, list) else [document], 1):
             place = f"Sheet {number}"
-            if not isinstance(each, dict):
-                raise Malformed(f"{place} must be a record with a name, not {quoted(each)}.")
-            fields = {key_name(key): value for key, value in each.items()}
-            if len(fields) < len(each):
+            if not isinstance(record, dict):
+                raise Malformed(f"{place} must be a record with a name, not {quoted(record)}.")
+            fields = {key_name(key): value for key, value in record.items()}
+            if len(fields) < len(record):
                 raise Malformed(f"{place} gives one key twice, spelt in two ways.")
             name = fields.get("name")
-            marked = is_marked or name in names
+            marked = is_marked or name in hidden_names
             yield SheetRecord(f"{place} ({quoted(name)})" if name else place, fields, {}, marked)
 
     def _require_sheets(self, records: Iterable[Any], under: str) -> None:

@@ -10,8 +10,8 @@ from stakes.core.refusal import Malformed
 from stakes.core.sheets import SheetFormat
 from stakes.core.text.words import listed, quoted
 from stakes.files.grids import UNSAVED, Grid, Row, letter
-from stakes.files.headings import LEFT_OUT, OWN, Headings, ImportChoices
-from stakes.files.hiding import VISIBLE, is_a_mark
+from stakes.files.headings import LEFT_OUT, SECRET_NOTES, Headings, ImportChoices
+from stakes.files.hiding import VISIBLE, is_hidden_mark
 
 _NOTHING = ("", "-", "--", "–", "—", "−", "n/a", "N/A")
 _ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A)")
@@ -25,7 +25,7 @@ class SheetRecord(Data):
     columns: Mapping[str, str] = {}
     """Each column's place in the spreadsheet, in words."""
     is_marked: bool = False
-    """Something beside its own `hidden` or `visible` says that it is hidden."""
+    """Whether something other than its `hidden` or `visible` field says that it is hidden."""
 
     def locate(self, fault: Fault) -> str:
         named = (self.columns[str(step)] for step in fault.path[:2] if step in self.columns)
@@ -42,15 +42,16 @@ class Spreadsheet:
         self, form: SheetFormat[Any], choices: ImportChoices, problems: list[str], notes: list[str]
     ) -> None:
         self.form, self.problems, self.notes = form, problems, notes
-        self.headings, self._chosen_tabs = Headings(form, choices.columns), choices.tabs
+        self.headings = Headings(form, choices.columns)
+        self._chosen_tabs = choices.tabs
         self.heading = self.headings.meaning
         self.tabs: dict[str, bool] = {}
-        """Whether each was read."""
+        """Each tab, and whether it was read."""
         self.columns: dict[str, str] = {}
         """What each heading was taken to mean, or nothing if it is a fault."""
 
     def score(self, row: Row) -> int:
-        """How much this looks like a header."""
+        """Return how much a row looks like a header."""
         return len({self.heading(cell) for cell in row[:200]} - {None})
 
     def records(self, tabs: list[Grid]) -> Iterator[SheetRecord]:
@@ -70,15 +71,21 @@ class Spreadsheet:
                 self.notes.append(f"Passed over the tab {quoted(grid.tab)}, which {why}.")
 
     def _header(self, grid: Grid) -> int:
-        """The row with most known headings. Of equals, the first that is more than a title."""
+        """Return the header's row number: the one with most known headings.
+
+        Of equals, it is the first that is more than a title.
+        """
         early = dict(list(grid.rows.items())[:100])
-        return max(early, key=lambda n: (self.score(early[n]), len({*early[n]} - {""}) > 1))
+        return max(
+            early, key=lambda number: (self.score(early[number]), len({*early[number]} - {""}) > 1)
+        )
 
     def _has_characters(self, grid: Grid) -> bool:
         return not grid.hidden and "name" in map(self.heading, grid.rows[self._header(grid)])
 
     def _rows(self, grid: Grid) -> Iterator[SheetRecord]:
-        prefix, header = f"Tab {quoted(grid.tab)}, row" if grid.tab else "Row", self._header(grid)
+        prefix = f"Tab {quoted(grid.tab)}, row" if grid.tab else "Row"
+        header = self._header(grid)
         headings = grid.rows[header]
         if not self.score(headings):
             start = quoted(next(filter(None, headings)))
@@ -91,17 +98,21 @@ class Spreadsheet:
         keys = self._keys(f"{prefix} {header}", headings, grid.hidden_columns)
         if "name" not in keys.values():
             raise Malformed(f"{prefix} {header}: there is no “name” column.")
-        columns = {key: f"column {letter(n)} ({quoted(headings[n])})" for n, key in keys.items()}
+        columns = {
+            key: f"column {letter(column)} ({quoted(headings[column])})"
+            for column, key in keys.items()
+        }
         # An empty cell under `Visible` is an unticked box, and under `Visibility` says nothing.
         ticked = any(
-            key == VISIBLE and "ility" not in headings[n].lower() for n, key in keys.items()
+            key == VISIBLE and "ility" not in headings[column].lower()
+            for column, key in keys.items()
         )
-        free = [n for n, key in keys.items() if key in (OWN, "notes")]
-        all_hidden = grid.hidden or is_a_mark(grid.tab)
+        note_columns = [column for column, key in keys.items() if key in (SECRET_NOTES, "notes")]
+        all_hidden = grid.hidden or is_hidden_mark(grid.tab)
         for number, row in grid.rows.items():
             place = f"{prefix} {number}"
             is_a_title = len({*row} - {""}) == 1 and (number < header or "(" not in max(row))
-            if is_a_title and is_a_mark(max(row)):
+            if is_a_title and is_hidden_mark(max(row)):
                 all_hidden = True
                 self.notes.append(f"{place} says {quoted(max(row))}, so all below it are hidden.")
             elif row[0] == "#" or row[0].startswith("# ") or all(map(_RULE.fullmatch, row)):
@@ -109,12 +120,17 @@ class Spreadsheet:
             elif number < header:
                 self._above(place, row, len(keys))
             elif number > header:
-                if grid.delimiter == ";" and keys.get(last := _last(headings)) == self.form.listing:
+                last = _last_filled(headings) if grid.delimiter == ";" else None
+                if last is not None and keys.get(last) == self.form.listing:
                     row = [*row[:last], ";".join(row[last:]).strip(";")]  # it needed no quotes
                 if fields := self._fields(place, row, headings, keys, grid.delimiter):
                     if is_out_of_sight := number in grid.hidden_rows:
                         self.notes.append(f"{place} is hidden in the workbook, so it is here too.")
-                    marks = (is_a_mark(row[n], headings[n]) for n in free if n < len(row))
+                    marks = (
+                        is_hidden_mark(row[column], headings[column])
+                        for column in note_columns
+                        if column < len(row)
+                    )
                     is_marked = all_hidden or is_out_of_sight or any(marks)
                     yield SheetRecord(
                         place, {VISIBLE: "no"} | fields if ticked else fields, columns, is_marked
@@ -130,15 +146,20 @@ class Spreadsheet:
     def _fields(
         self, place: str, row: Row, headings: Row, keys: dict[int, str], delimiter: str
     ) -> dict[str, str] | None:
-        """A character's cells by column, or None for a row that is something else."""
-        cells = {n: cell for n, cell in enumerate(row) if cell not in _NOTHING}
-        fields = {keys[n]: cell for n, cell in cells.items() if keys.get(n, LEFT_OUT) != LEFT_OUT}
-        if own := [n for n in cells if keys.get(n) == OWN]:
-            named = {n: self.headings.usual(headings[n]) != OWN for n in own}
-            fields[OWN] = "\n".join(f"{headings[n]}: " * named[n] + cells[n] for n in own)
-        as_header = {n: self.heading(cell) for n, cell in cells.items()}
+        """Return a character's cells by column, or None for a row that is something else."""
+        cells = {column: cell for column, cell in enumerate(row) if cell not in _NOTHING}
+        fields = {
+            keys[column]: cell
+            for column, cell in cells.items()
+            if keys.get(column, LEFT_OUT) != LEFT_OUT
+        }
+        if secret_columns := [column for column in cells if keys.get(column) == SECRET_NOTES]:
+            fields[SECRET_NOTES] = "\n".join(
+                self._secret_note(headings[column], cells[column]) for column in secret_columns
+            )
+        as_header = {column: self.heading(cell) for column, cell in cells.items()}
         if (
-            as_header == {n: self.heading(headings[n]) for n in keys}
+            as_header == {column: self.heading(headings[column]) for column in keys}
             and "name" in as_header.values()
         ):
             return None
@@ -147,14 +168,16 @@ class Spreadsheet:
             problem = ": this is a second header. Put its characters in a file or tab of their own."
         elif _TOTALS.fullmatch(fields.get("name", "")):
             problem = ": this looks like a row of totals. Remove it."
-        for n, cell in cells.items() if not problem else ():
-            if n >= len(headings) or not headings[n]:
+        for column, cell in cells.items() if not problem else ():
+            if column >= len(headings) or not headings[column]:
                 quoting = f" Put quotes around a cell that holds {quoted(delimiter)}."
                 cure = quoting if delimiter else ""
-                problem = problem or f", column {letter(n)}: {quoted(cell)} has no heading.{cure}"
-            elif _ERROR.fullmatch(cell) and keys.get(n) not in (OWN, LEFT_OUT):
+                problem = (
+                    problem or f", column {letter(column)}: {quoted(cell)} has no heading.{cure}"
+                )
+            elif _ERROR.fullmatch(cell) and keys.get(column) not in (SECRET_NOTES, LEFT_OUT):
                 holds = "a formula with no saved result" if cell == UNSAVED else f"the error {cell}"
-                problem = problem or f", column {letter(n)} holds {holds}. Type its value."
+                problem = problem or f", column {letter(column)} holds {holds}. Type its value."
         if problem:
             self.problems.append(place + problem)
             return None
@@ -164,25 +187,35 @@ class Spreadsheet:
             self.notes.append(f"{place} is shorter than the header, so its last cells are empty.")
         return fields
 
+    def _secret_note(self, heading: str, cell: str) -> str:
+        """Return a cell as a line of the secret notes, under its heading if that is the GM's."""
+        return cell if self.headings.usual(heading) == SECRET_NOTES else f"{heading}: {cell}"
+
     def _keys(self, place: str, headings: Row, hidden: frozenset[int]) -> dict[int, str]:
         keys: dict[int, str] = {}
-        own = []
-        for column, cell in ((n, cell) for n, cell in enumerate(headings[:200]) if cell):
-            where, key = f"{place}, column {letter(column)}", self.heading(cell, column in hidden)
+        into_notes = []
+        for column, cell in enumerate(headings[:200]):
+            if not cell:
+                continue
+            where = f"{place}, column {letter(column)}"
+            key = self.heading(cell, column in hidden)
             if key is None and (objection := self.headings.objection(cell)):
                 self.problems.append(f"{where}: {objection}")
-            elif key in keys.values() and key not in (OWN, LEFT_OUT):
+            elif key in keys.values() and key not in (SECRET_NOTES, LEFT_OUT):
                 self.problems.append(f"{where}: there are two columns for “{key}”.")
             else:
-                keys[column] = key or OWN
-                own += [quoted(cell)] * (keys[column] == OWN != self.headings.usual(cell))
-                if column in hidden and keys[column] not in (OWN, LEFT_OUT):
+                keys[column] = key or SECRET_NOTES
+                if keys[column] == SECRET_NOTES and self.headings.usual(cell) != SECRET_NOTES:
+                    into_notes.append(quoted(cell))
+                if column in hidden and keys[column] not in (SECRET_NOTES, LEFT_OUT):
                     self.notes.append(f"{where} is hidden in the workbook, and is read as “{key}”.")
             self.columns[cell] = keys.get(column, key or "")
-        if own:
-            self.notes.append(f"{place}: what is under {listed(own)} goes into the secret notes.")
+        if into_notes:
+            self.notes.append(
+                f"{place}: what is under {listed(into_notes)} goes into the secret notes."
+            )
         return keys
 
 
-def _last(row: Row) -> int:
-    return max(n for n, cell in enumerate(row) if cell)
+def _last_filled(row: Row) -> int:
+    return max(column for column, cell in enumerate(row) if cell)

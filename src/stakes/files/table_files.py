@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
-from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -23,15 +22,15 @@ VERSION = 2
 """A file of version 1 differs only in having no pictures."""
 FILE_BYTES = 200_000_000
 _DAMAGED = "This table file is damaged"
-_PIECE = 200  # lines
+_LINES_A_PIECE = 200
 
 
-class _Label(Data):
+class _Header(Data):
     format: str
     version: int
 
 
-class _Written(_Label):
+class _Document(_Header):
     game: str
     copy: str
     entries: list[msgspec.Raw]
@@ -57,20 +56,22 @@ def write(game: str, copy: str, entries: Iterable[bytes], pictures: Pictures = (
 def pieces(
     game: str, copy: str, lines: Sequence[bytes], pictures: Pictures = ()
 ) -> Iterator[bytes]:
-    """A file, from entries as JSON. Those and the pictures go one to a line."""
-    album = (b"%b:%b" % tuple(map(msgspec.json.encode, each)) for each in pictures)
-    picture = next(album, None)
+    """Yield a table's file in pieces, from entries as JSON. Each entry or picture gets a line."""
+    picture_lines = (b"%b:%b" % tuple(map(msgspec.json.encode, picture)) for picture in pictures)
+    first_picture = next(picture_lines, None)
     head = msgspec.json.encode({"format": KIND, "version": VERSION, "game": game, "copy": copy})
     yield head[:-1] + b',"entries":[\n'
-    for first in range(0, len(lines), _PIECE):
-        yield (b",\n" if first else b"") + b",\n".join(lines[first : first + _PIECE])
+    for first in range(0, len(lines), _LINES_A_PIECE):
+        yield (b",\n" if first else b"") + b",\n".join(lines[first : first + _LINES_A_PIECE])
     yield b"\n],"
-    if picture:
-        yield from chain([b'"pictures":{\n' + picture], (b",\n" + it for it in album), [b"\n},"])
+    if first_picture:
+        yield b'"pictures":{\n' + first_picture
+        yield from (b",\n" + line for line in picture_lines)
+        yield b"\n},"
     yield f'"sha256":"{_checksum(game, copy, lines)}"}}\n'.encode()
 
 
-def as_seen(table: Table[Any], seat: Seat, pictures: Pictures = ()) -> Iterator[bytes]:
+def pieces_for_seat(table: Table[Any], seat: Seat, pictures: Pictures = ()) -> Iterator[bytes]:
     entries = map(msgspec.json.encode, passages.heard(table.log, seat))
     return pieces(table.game.name, "gm" if seat.is_gm else "seat", list(entries), pictures)
 
@@ -78,34 +79,38 @@ def as_seen(table: Table[Any], seat: Seat, pictures: Pictures = ()) -> Iterator[
 def read(data: bytes) -> TableFile:
     if len(data) > FILE_BYTES:
         raise TooLarge("A table’s file can be at most 200 MB.")
-    written = _written(data)
-    game = find_game(written.game)
+    document = _document(data)
+    game = find_game(document.game)
     try:
         # Spaces and escapes that a JSON tool has changed do no harm.
-        lines = [msgspec.json.encode(msgspec.json.decode(each)) for each in written.entries]
-        whole = all(is_whole(*each) for each in written.pictures.items())
-        if not whole or _checksum(written.game, written.copy, lines) != written.sha256:
+        lines = [msgspec.json.encode(msgspec.json.decode(entry)) for entry in document.entries]
+        is_intact = all(is_whole(*picture) for picture in document.pictures.items())
+        if not is_intact or _checksum(document.game, document.copy, lines) != document.sha256:
             raise Malformed(f"{_DAMAGED}: it has been changed since it was saved.", "damaged_file")
         entries = list(map(entry_decoder(game), lines))
     except (ValueError, RecursionError) as error:
         detail = f"This table file holds something that this version of {game.title} does not know"
         raise Malformed(f"{detail} ({error}). Upgrade, and try again.", "newer_file") from error
-    return TableFile(game, written.copy, entries, written.pictures)
+    return TableFile(game, document.copy, entries, document.pictures)
 
 
-def _written(data: bytes) -> _Written:
+def _document(data: bytes) -> _Document:
     foreign = Malformed("This is not a Stakes table file.", "not_a_table")
     # PowerShell's `>` writes UTF-16.
-    wide = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-    data = data.decode("utf-16", "replace").encode() if wide else data.removeprefix(b"\xef\xbb\xbf")
+    is_utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
+    data = (
+        data.decode("utf-16", "replace").encode()
+        if is_utf16
+        else data.removeprefix(b"\xef\xbb\xbf")
+    )
     try:
-        label = msgspec.json.decode(data, type=_Label)
-        if label.format != KIND:
+        header = msgspec.json.decode(data, type=_Header)
+        if header.format != KIND:
             raise foreign
-        if label.version > VERSION:
-            detail = f"This table file is from a newer Stakes (format {label.version})."
+        if header.version > VERSION:
+            detail = f"This table file is from a newer Stakes (format {header.version})."
             raise Malformed(f"{detail} Upgrade Stakes to open it.", "newer_file")
-        return msgspec.json.decode(data, type=_Written)
+        return msgspec.json.decode(data, type=_Document)
     except (ValueError, RecursionError) as error:
         if KIND.encode() not in data[:200]:
             raise foreign from error

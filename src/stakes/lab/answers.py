@@ -15,7 +15,7 @@ class Picture(Data):
     svg: str
     csv: str
     table: list[list[str]] = []
-    """The same figures to read, where there are few enough."""
+    """The picture's figures as rows to read, where there are few enough."""
 
 
 class Answer(Data):
@@ -29,7 +29,7 @@ class Answer(Data):
     pictures: list[Picture]
     has_views: bool
     csv: str
-    """The figures and the exhibits."""
+    """The figures and the exhibits, as CSV."""
     rule_sets: dict[str, Mapping[str, Any]]
     ticket: str = ""
 
@@ -39,18 +39,27 @@ def drawn(
 ) -> Answer:
     if len(reports) > 1:
         reports = {label: _labelled(label, report) for label, report in reports.items()}
-    each_ones = [dict(report.figures) for report in reports.values()]
-    figures = {name: [it.get(name, "") for it in each_ones] for one in each_ones for name in one}
+    by_report = [dict(report.figures) for report in reports.values()]
+    names = [name for column in by_report for name in column]
+    figures = {name: [column.get(name, "") for column in by_report] for name in names}
     rows = tuple((name, *cells) for name, cells in figures.items())
     exhibits = [exhibit for report in reports.values() for exhibit in report.exhibits]
     overlaid = _overlaid(reports)
     pictures = [
         *(_picture(chart, width) for report in reports.values() for chart in report.charts),
         *(
-            Picture(p.title, plots.plot(p, view, width), csv_files.plot(p), csv_files.rows(p, view))
-            for p in overlaid
+            Picture(
+                plot.title,
+                plots.plot(plot, view, width),
+                csv_files.plot(plot),
+                csv_files.rows(plot, view),
+            )
+            for plot in overlaid
         ),
-        *(Picture(h.title, plots.heat(h, width), csv_files.heat(h)) for h in _compared(reports)),
+        *(
+            Picture(heat.title, plots.heat(heat, width), csv_files.heat(heat))
+            for heat in _heats_with_changes(reports)
+        ),
     ]
     return Answer(
         list(reports),
@@ -62,14 +71,18 @@ def drawn(
         pictures,
         has_views=bool(overlaid),
         csv=csv_files.exhibits([Exhibit("Figures", ("", *reports), rows), *exhibits]),
-        rule_sets={name: it for each in reports.values() for name, it in each.rule_sets.items()},
+        rule_sets={
+            name: rules for report in reports.values() for name, rules in report.rule_sets.items()
+        },
     )
 
 
 def _labelled(label: str, report: Report) -> Report:
     return report._replace(
-        charts=tuple(it._replace(title=f"{label}: {it.title}") for it in report.charts),
-        exhibits=tuple(it._replace(title=f"{label}: {it.title}") for it in report.exhibits),
+        charts=tuple(chart._replace(title=f"{label}: {chart.title}") for chart in report.charts),
+        exhibits=tuple(
+            exhibit._replace(title=f"{label}: {exhibit.title}") for exhibit in report.exhibits
+        ),
     )
 
 
@@ -79,29 +92,26 @@ def _picture(chart: Trend | Spans, width: int) -> Picture:
 
 
 def _overlaid(reports: dict[str, Report]) -> list[Plot]:
-    """Plots that share a title become one, with each series named for its report."""
+    """Return one plot for each title, with each series named for its report."""
     plots: dict[str, Plot] = {}
     for label, report in reports.items():
         for plot in report.plots:
-            drawn = list(plots[plot.title].series if plot.title in plots else ())
-            for each in plot.series:
-                name = (
-                    label if len(plot.series) == 1 else f"{each.name}: {label}".removesuffix(": ")
-                )
-                # One line would only hide the other.
-                twin = next((n for n, old in enumerate(drawn) if old.chances == each.chances), None)
-                if twin is None:
-                    drawn.append(each._replace(name=name))
+            merged = list(plots[plot.title].series if plot.title in plots else ())
+            for series in plot.series:
+                name = f"{series.name}: {label}".removesuffix(": ") if plot.series[1:] else label
+                # Equal series share a line, since one would only hide the other.
+                equal = (index for index, old in enumerate(merged) if old.chances == series.chances)
+                if (twin := next(equal, None)) is None:
+                    merged.append(series._replace(name=name))
                 else:
-                    drawn[twin] = each._replace(
-                        name=f"{drawn[twin].name} and {name.removeprefix(f'{each.name}: ')}"
-                    )
-            plots[plot.title] = plot._replace(series=tuple(drawn))
+                    both = f"{merged[twin].name} and {name.removeprefix(f'{series.name}: ')}"
+                    merged[twin] = series._replace(name=both)
+            plots[plot.title] = plot._replace(series=tuple(merged))
     return list(plots.values())
 
 
-def _compared(reports: dict[str, Report]) -> Iterator[Heat]:
-    """Each report's heat maps, with how its chances differ from the first report's."""
+def _heats_with_changes(reports: dict[str, Report]) -> Iterator[Heat]:
+    """Yield each report's heat maps, with how its chances differ from the first report's."""
     first = next(iter(reports.values()), Report(()))
     for label, report in reports.items():
         for heat, base in zip_longest(report.heats, first.heats[: len(report.heats)]):

@@ -39,7 +39,7 @@ class Simulation:
                 return
 
     def _add(self, job: int, tallies: list[dict[str, int]]) -> None:
-        batch = [Counter(each) for each in tallies]
+        batch = [Counter(tally) for tally in tallies]
         number = job % self._batch_count
         for total, before in zip(batch, self.batches.get(number, ()), strict=False):
             total.update(before)

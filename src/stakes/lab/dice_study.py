@@ -47,11 +47,14 @@ class Expressions(Study[HouseRules], tag="dice"):
     def runs(
         self, rule_sets: Mapping[str, HouseRules]
     ) -> Iterable[tuple[str, Callable[[], Report]]]:
-        for place, each in enumerate(dict.fromkeys(self.expressions), 1):
+        for place, expression in enumerate(dict.fromkeys(self.expressions), 1):
             run = partial(swept, sweep=self.sweep) if self.sweep else report
-            yield _label(each, len(self.expressions), place), partial(run, each, self.depth)
+            yield (
+                _label(expression, len(self.expressions), place),
+                partial(run, expression, self.depth),
+            )
 
 
-def _label(expression: str, among: int, place: int) -> str:
+def _label(expression: str, total: int, place: int) -> str:
     is_long = "\n" in expression or len(expression) > 40
-    return (f"Mechanic {place}" if among > 1 else "") if is_long else expression
+    return (f"Mechanic {place}" if total > 1 else "") if is_long else expression

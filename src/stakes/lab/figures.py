@@ -24,65 +24,74 @@ class VariantFigures:
         self.scenes = sum(batch["scenes"] for batch in batches)
         self.sessions, self._batches = simulation.played, len(batches)
         self.measures = {measure.key: measure for measure in self.variant.measures()}
-        found = {key: estimate(measure, batches) for key, measure in self.measures.items()}
-        self.estimates = {key: each for key, each in found.items() if each}
+        estimates = {key: estimate(measure, batches) for key, measure in self.measures.items()}
+        self.estimates = {key: figure for key, figure in estimates.items() if figure}
         self._counted = {key for batch in batches for key in batch}
 
     def misspellings(self) -> Iterator[str]:
-        """Of keys that a measure reads and nothing counts, where one much like it goes unread."""
-        read = {key for each in self.measures.values() for key in (each.key, each.per)}
+        """Yield a note for each key that is read and never counted, if one like it goes unread."""
+        read = {key for measure in self.measures.values() for key in (measure.key, measure.per)}
         for key in sorted(read - self._counted):
             for meant in get_close_matches(key, self._counted - read, n=1, cutoff=0.8):
                 yield f"Nothing was counted as {quoted(key)}. Does a measure mean {quoted(meant)}?"
 
     def findings(self) -> list[str]:
-        figures = {key: each.value for key, each in self.estimates.items()}
+        figures = {key: figure.value for key, figure in self.estimates.items()}
         return list(self.variant.playtest.findings(figures, self.variant.rules))
 
     def change(self, key: str, first: "VariantFigures") -> Estimate | None:
         if self is first or key not in self.estimates or key not in first.estimates:
             return None
-        return self.estimates[key].less(first.estimates[key])
+        return self.estimates[key].minus(first.estimates[key])
 
     def figure(self, key: str) -> Estimate:
-        """Zero, if there was nothing to divide by."""
+        """Return a figure, which is zero if there was nothing to divide by."""
         return self.estimates.get(key) or Estimate(0, (0,) * self._batches)
 
     def figures(self, first: "VariantFigures") -> dict[str, dict[str, Any]]:
-        """As plain data, with each one's change from the first."""
+        """Return the figures as plain data, each with its change from the first variant."""
         figures: dict[str, dict[str, Any]] = {}
         for key, figure in self.estimates.items():
             figures[key] = {"value": figure.value, "margin": figure.margin}
-            if it := self.change(key, first):
-                noise = it.could_be_zero
-                figures[key] |= {"change": it.value, "change_margin": it.margin, "noise": noise}
+            if change := self.change(key, first):
+                noise = change.could_be_zero
+                figures[key] |= {
+                    "change": change.value,
+                    "change_margin": change.margin,
+                    "noise": noise,
+                }
         return figures
 
-    def upset(self, first: "VariantFigures", but: Container[str] = ()) -> float:
-        """How far the figures have moved, each as a share of its range. Headlines count twice."""
-        general = [it for key, it in self.measures.items() if not (it.group or key in but)]
-        distances = [self._distance(each, first) for each in general]
-        return fmean(distances, [1 + each.headline for each in general]) if general else 0
+    def distance_from(self, first: "VariantFigures", ignoring: Container[str] = ()) -> float:
+        """Return how far the figures moved, each as a share of its range. Headlines count twice."""
+        general = [
+            measure
+            for key, measure in self.measures.items()
+            if not (measure.group or key in ignoring)
+        ]
+        distances = [self._distance(measure, first) for measure in general]
+        return fmean(distances, [1 + measure.headline for measure in general]) if general else 0
 
     def _distance(self, measure: Measure, first: "VariantFigures") -> float:
-        was, now = (each.figure(measure.key).value for each in (first, self))
+        was, now = (variant.figure(measure.key).value for variant in (first, self))
         return abs(now - was) / (1 if measure.share else 4 * max(abs(was), abs(now), 1e-9))
 
     def differences(
-        self, first: "VariantFigures", but: Container[str] = ()
+        self, first: "VariantFigures", ignoring: Container[str] = ()
     ) -> tuple[list[str], list[str]]:
-        """The weightiest changes from the first in words, and the headlines that may be noise."""
+        """Return the weightiest changes in words, and the headlines that may be noise."""
         real, noise = {}, []
         for key, measure in self.measures.items():
-            if measure.group or key in but or not (change := self.change(key, first)):
+            if measure.group or key in ignoring or not (change := self.change(key, first)):
                 continue
-            was, now = (each.estimates[key].value for each in (first, self))
+            was, now = (variant.estimates[key].value for variant in (first, self))
             if change.could_be_zero:
                 noise += [measure.in_a_sentence] if measure.headline else []
             elif measure.headline or change.is_beyond_doubt:
                 moves = f"{'rises' if now > was else 'falls'} from {measure.written(was)}"
                 words = f"{measure.in_a_sentence} {moves} to {measure.written(now)}"
-                real[words] = key == next(iter(self.measures)), self._distance(measure, first)
+                is_main = key == next(iter(self.measures))
+                real[words] = is_main, self._distance(measure, first)
         return sorted(real, key=real.__getitem__, reverse=True)[:_MOST_TOLD], noise
 
 

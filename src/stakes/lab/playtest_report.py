@@ -19,15 +19,15 @@ _FEW_SESSIONS = 30
 def report(simulation: Simulation) -> Report:
     outcomes = figures_of(simulation)
     first, *others = outcomes
-    measures = {key: each for outcome in outcomes for key, each in outcome.measures.items()}
+    measures = {key: measure for outcome in outcomes for key, measure in outcome.measures.items()}
     groups: dict[str, list[Measure]] = {}
     for key, measure in measures.items():
         if any(key in outcome.estimates for outcome in outcomes):
             groups.setdefault(measure.group, []).append(measure)
     findings = first.findings()
     if others:
-        lead = [f"{first.variant.label}: {each}" for each in islice(findings, 1)]
-        findings = lead + [_compared(outcome, first) for outcome in others]
+        lead = [f"{first.variant.label}: {finding}" for finding in islice(findings, 1)]
+        findings = lead + [_comparison(outcome, first) for outcome in others]
     if len({outcome.variant.game for outcome in outcomes}) > 1:
         findings.append("Which game comes out ahead depends on the bots, so try another mix too.")
     if simulation.played < _FEW_SESSIONS:
@@ -52,13 +52,13 @@ def report(simulation: Simulation) -> Report:
             "stopped": simulation.played < simulation.sessions,
             "findings": findings,
             "variants": [_data(outcome, first) for outcome in outcomes],
-            "exhibits": [each._asdict() for each in exhibits],
+            "exhibits": [table._asdict() for table in exhibits],
             "notes": notes,
         },
     )
 
 
-def _compared(outcome: VariantFigures, first: VariantFigures) -> str:
+def _comparison(outcome: VariantFigures, first: VariantFigures) -> str:
     label = outcome.variant.label
     if outcome.estimates == first.estimates:
         return f"{label}: every figure is exactly the same. None here turns on it."
@@ -78,8 +78,10 @@ def exhibit(title: str, group: list[Measure], outcomes: list[VariantFigures]) ->
         verdict = "noise" if change.could_be_zero else with_margin(measure, change, signed=True)
         return f"{measure.written(figure.value)} ({verdict if change.value else 'same'})"
 
-    rows = tuple((m.label, *(cell(m, outcome) for outcome in outcomes)) for m in group)
-    return Exhibit(title or "Figures", ("", *(each.variant.label for each in outcomes)), rows)
+    rows = tuple(
+        (measure.label, *(cell(measure, outcome) for outcome in outcomes)) for measure in group
+    )
+    return Exhibit(title or "Figures", ("", *(outcome.variant.label for outcome in outcomes)), rows)
 
 
 def _charts(
@@ -88,21 +90,23 @@ def _charts(
     for measure in groups.get("", ()) if len(outcomes) > 1 else ():
         having = [outcome for outcome in outcomes if measure.key in outcome.estimates]
         if measure.headline:
-            spans = (span(each.variant.label, each.estimates[measure.key]) for each in having)
+            spans = (
+                span(outcome.variant.label, outcome.estimates[measure.key]) for outcome in having
+            )
             yield Spans(measure.label, tuple(spans), measure.share)
     for title, group in groups.items():
         if group[0].at:
             lines = {
                 outcome.variant.label: {
-                    m.at or 0: outcome.estimates[m.key].value
-                    for m in sorted(group, key=lambda m: m.at or 0)
-                    if m.key in outcome.estimates
+                    measure.at or 0: outcome.estimates[measure.key].value
+                    for measure in sorted(group, key=lambda measure: measure.at or 0)
+                    if measure.key in outcome.estimates
                 }
                 for outcome in outcomes
             }
             yield Trend(title, "after scene", {name: line for name, line in lines.items() if line})
         elif title and len(outcomes) == 1:
-            spans = (span(each.label, outcomes[0].estimates[each.key]) for each in group)
+            spans = (span(measure.label, outcomes[0].estimates[measure.key]) for measure in group)
             yield Spans(title, tuple(spans), group[0].share)
 
 
@@ -117,9 +121,10 @@ def _notes(simulation: Simulation, outcomes: list[VariantFigures]) -> Iterator[s
     if simulation.played < simulation.sessions:
         yield _cut_short(simulation)
     rules = ", ".join(changed(first.rules)) or "as usual"
+    at_first = ", at first" if len(outcomes) > 1 else ""
     yield (
         f"Seed {first.playtest.seed}, {played} of {count(first.playtest.scenes, 'scene')}. House "
-        f"rules{', at first' * (len(outcomes) > 1)}: {rules}. ± is a 95% interval."
+        f"rules{at_first}: {rules}. ± is a 95% interval."
     )
     if len(outcomes) > 1:
         yield (
@@ -128,13 +133,13 @@ def _notes(simulation: Simulation, outcomes: list[VariantFigures]) -> Iterator[s
             "will seem real. Bars in a chart can overlap though a change is real, since the luck "
             "that two variants share cancels out."
         )
-    said = list(first.playtest.assumptions(first.rules))
-    yield from said
+    assumptions = list(first.playtest.assumptions(first.rules))
+    yield from assumptions
     for variant in simulation.variants[1:]:
-        for each in variant.playtest.assumptions(variant.rules):
-            if each not in said:
-                said.append(each)
-                yield f"{variant.label}: {each}"
+        for assumption in variant.playtest.assumptions(variant.rules):
+            if assumption not in assumptions:
+                assumptions.append(assumption)
+                yield f"{variant.label}: {assumption}"
 
 
 def _data(outcome: VariantFigures, first: VariantFigures) -> dict[str, Any]:

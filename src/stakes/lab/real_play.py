@@ -25,23 +25,30 @@ _PILOT_SCENES = 10
 _MOST_SIDES = 100
 _ENOUGH_A_FACE = 5
 FaceCounts = dict[tuple[int, bool], Counter[int]]
-"""By the die's sides, and whether it was a real one."""
+"""How often each face fell, by the die's sides and whether it was a real one."""
 
 
 def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
-    """From only what the whole table saw."""
-    state, tally, faces = _observed(game, entries)
+    """Return a table's figures beside those of bots, from only what the whole table saw."""
+    state, tally, faces = _replay(game, entries)
     variant = Variant("bots", game.name, state.rules, playtest_of(game).like(state))
     unit = variant.playtest.unit
     counted_as = unit if unit in tally or unit != Playtest.unit else OPENED
     units = tally[counted_as]
-    one, most = unit.removesuffix("s"), min(units, _MOST_UNITS)
-    measures = [each for each in variant.measures() if each.observable and tally[each.per]]
-    tables = _simulated(variant, most, counted_as) if measures else []
-    rows, charts, apart, figures = [], [], [], {}
+    singular = unit.removesuffix("s")
+    most = min(units, _MOST_UNITS)
+    measures = [
+        measure for measure in variant.measures() if measure.observable and tally[measure.per]
+    ]
+    tables = _bot_tallies(variant, most, counted_as) if measures else []
+    rows, charts, differences, figures = [], [], [], {}
     for measure in measures:
         real = tally[measure.key] / tally[measure.per]
-        bots = sorted(t.get(measure.key, 0) / t[measure.per] for t in tables if t.get(measure.per))
+        bots = sorted(
+            table.get(measure.key, 0) / table[measure.per]
+            for table in tables
+            if table.get(measure.per)
+        )
         low, high = (bots[len(bots) // 20], bots[-1 - len(bots) // 20]) if bots else (real, real)
         verdict = "lower" if real < low else "higher" if real > high else "within" if bots else "–"
         usual = f"{measure.written(low)} to {measure.written(high)}" if bots else "–"
@@ -53,37 +60,41 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
         if bots and measure.share:
             charts.append(Span(measure.label, real, low, high))
         if verdict in ("lower", "higher"):
-            apart.append(f"{measure.in_a_sentence} is {verdict}")
-    played = count(units, one)
-    differs = f"differs from the bots: {listed(apart)}" if apart else "is within the bots’ range"
+            differences.append(f"{measure.in_a_sentence} is {verdict}")
+    played = count(units, singular)
+    differs = (
+        f"differs from the bots: {listed(differences)}"
+        if differences
+        else "is within the bots’ range"
+    )
     lead = f"After {played}, this table {differs}." if rows else f"No {unit} are settled yet."
     if rows and 0 < units < _FEW_UNITS:
         lead += " That is too few to tell much."
     notes = (
         f"The range holds nine in ten of {TABLES} tables of bots, which play up to "
-        f"{count(most, one)} each under this table’s present house rules, from "
+        f"{count(most, singular)} each under this table’s present house rules, from "
         f"seed {variant.playtest.seed}. So about one figure in ten falls outside it by chance. "
         "Moves that were undone are left out, though their dice are counted.",
         *(
-            f"{each.label} is left out: real {each.per} are of no set length."
-            for each in variant.measures()
-            if each.observable and each.per in ("scenes", "sessions")
+            f"{measure.label} is left out: real {measure.per} are of no set length."
+            for measure in variant.measures()
+            if measure.observable and measure.per in ("scenes", "sessions")
         ),
         *variant.playtest.assumptions(variant.rules),
     )
     exhibit = Exhibit("People and bots", ("", "This table", "Bots"), tuple(rows))
-    drawn = Spans("This table (dot) and the bots’ range (bar)", tuple(charts), percentages=True)
+    chart = Spans("This table (dot) and the bots’ range (bar)", tuple(charts), percentages=True)
     findings = (lead, *_fairness(faces))
     counted = [
-        {"sides": sides, "typed": typed, "counts": _counts(sides, fell)}
-        for (sides, typed), fell in faces.items()
+        {"sides": sides, "typed": typed, "counts": _counts(sides, counts)}
+        for (sides, typed), counts in faces.items()
     ]
     return Report(
         findings,
         notes=notes if rows else (),
         plots=tuple(_plots(faces)),
         exhibits=(exhibit, *_face_tables(faces)) if rows else tuple(_face_tables(faces)),
-        charts=(drawn,) if charts else (),
+        charts=(chart,) if charts else (),
         data=lambda: {
             "game": game.name,
             unit: units,
@@ -94,8 +105,9 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
     )
 
 
-def _observed(game: Game[Any], entries: Sequence[Entry[Any]]) -> tuple[State, Tally, FaceCounts]:
-    state, observe = game.start, playtest_of(game).observe_conflicts_too
+def _replay(game: Game[Any], entries: Sequence[Entry[Any]]) -> tuple[State, Tally, FaceCounts]:
+    state = game.start
+    observe = playtest_of(game).observe_conflicts_too
     undone = {number for entry in entries for number in entry.undoes}
     tally: Tally = defaultdict(int)
     faces: FaceCounts = defaultdict(Counter)
@@ -108,11 +120,11 @@ def _observed(game: Game[Any], entries: Sequence[Entry[Any]]) -> tuple[State, Ta
                 faces[event.sides, event.typed].update(event.faces)
         if number not in undone:
             observe(events, state, tally)
-    return state, tally, {kind: fell for kind, fell in sorted(faces.items()) if fell}
+    return state, tally, {kind: counts for kind, counts in sorted(faces.items()) if counts}
 
 
-def _simulated(variant: Variant, units: int, unit: str) -> list[dict[str, int]]:
-    """Tables of bots that play as much as the real one did."""
+def _bot_tallies(variant: Variant, units: int, unit: str) -> list[dict[str, int]]:
+    """Return the tallies of tables of bots that play as much as the real one did."""
     game, rules = find_game(variant.game), variant.rules
     pilot = replace(variant.playtest, scenes=_PILOT_SCENES).tally(
         game, rules, range(1), maxsize, unit
@@ -122,34 +134,36 @@ def _simulated(variant: Variant, units: int, unit: str) -> list[dict[str, int]]:
     return [matched.tally(game, rules, range(n, n + 1), units, unit) for n in range(TABLES)]
 
 
-def _counts(sides: int, fell: Counter[int]) -> list[int]:
-    return [fell[face] for face in range(1, sides + 1)]
+def _counts(sides: int, counts: Counter[int]) -> list[int]:
+    return [counts[face] for face in range(1, sides + 1)]
 
 
-def _named(sides: int, typed: bool) -> str:
+def _dice_name(sides: int, typed: bool) -> str:
     return f"{'Real' if typed else 'The server’s'} d{sides}s"
 
 
 def _fairness(faces: FaceCounts) -> Iterator[str]:
-    for (sides, typed), fell in faces.items():
-        thrown = f"{_named(sides, typed)}: {fell.total():,} thrown"
-        if fell.total() < _ENOUGH_A_FACE * sides:
+    for (sides, typed), counts in faces.items():
+        thrown = f"{_dice_name(sides, typed)}: {counts.total():,} thrown"
+        if counts.total() < _ENOUGH_A_FACE * sides:
             yield f"{thrown}, too few to judge. That takes {_ENOUGH_A_FACE * sides}."
             continue
-        chance = chi_square_p_value(_counts(sides, fell))
+        chance = chi_square_p_value(_counts(sides, counts))
         verdict = "which is worth a second look" if chance < 0.01 else "so nothing looks wrong"
         yield f"{thrown}. Fair dice fall this unevenly {percent(chance, 0)} of the time, {verdict}."
 
 
 def _plots(faces: FaceCounts) -> Iterator[Plot]:
-    for (sides, typed), fell in faces.items():
-        shares = {face: fell[face] / fell.total() for face in range(1, sides + 1)}
+    for (sides, typed), counts in faces.items():
+        shares = {face: counts[face] / counts.total() for face in range(1, sides + 1)}
         fair = Series("A fair die", dict.fromkeys(shares, 1 / sides))
-        if fell.total() >= _ENOUGH_A_FACE * sides:
-            yield Plot(_named(sides, typed), "face", (Series("This table", shares), fair))
+        if counts.total() >= _ENOUGH_A_FACE * sides:
+            yield Plot(_dice_name(sides, typed), "face", (Series("This table", shares), fair))
 
 
 def _face_tables(faces: FaceCounts) -> Iterator[Exhibit]:
-    for (sides, typed), fell in faces.items():
-        rows = tuple((str(face), f"{fell[face]:,}") for face in range(1, sides + 1) if fell[face])
-        yield Exhibit(_named(sides, typed), ("Face", "Times"), rows)
+    for (sides, typed), counts in faces.items():
+        rows = tuple(
+            (str(face), f"{counts[face]:,}") for face in range(1, sides + 1) if counts[face]
+        )
+        yield Exhibit(_dice_name(sides, typed), ("Face", "Times"), rows)

@@ -21,7 +21,7 @@ from stakes.simulation.strategies import Trial
 
 MOST_VARIANTS = 12
 _SHARED = ("sessions", "seed", "campaign")
-"""Variants play side by side on the same draws, so they must agree on these."""
+"""The options that variants must agree on, since they play side by side on the same draws."""
 
 
 class Variant(Data):
@@ -32,10 +32,8 @@ class Variant(Data):
     trial: Trial | None = None
 
     def measures(self) -> list[Measure]:
-        return [
-            *self.playtest.measures(find_game(self.game), self.rules),
-            *[GAIN] * bool(self.trial),
-        ]
+        measures = list(self.playtest.measures(find_game(self.game), self.rules))
+        return [*measures, GAIN] if self.trial else measures
 
     def tally(self, sessions: range) -> dict[str, int]:
         return self.playtest.tally(find_game(self.game), self.rules, sessions, trial=self.trial)
@@ -52,41 +50,46 @@ def variants(
     vary: Sequence[str] = (),
     all_games: bool = False,
 ) -> list[Variant]:
-    """Every set of rules under every combination in `vary`, all checked."""
+    """Return a checked variant for every set of rules under every combination in `vary`."""
     playtest = read(playtest_of(game), options, loose=True)
-    varied = dict(_varied(each, next(iter(rule_sets.values())), playtest) for each in vary)
+    varied = dict(_read_vary(written, next(iter(rule_sets.values())), playtest) for written in vary)
     if len(varied) < len(vary):
         raise Malformed("Vary each thing once, with all of its values: NAME=A,B,C.")
     if prod(map(len, varied.values())) * len(rule_sets) > MOST_VARIANTS:
         raise TooLarge(f"A playtest compares at most {MOST_VARIANTS} variants.")
-    found = []
+    compared = []
     for (name, rules), values in product(rule_sets.items(), product(*varied.values())):
         changes = dict(zip(varied, values, strict=True))
-        ruled = {key: value for key, value in changes.items() if key in settings(rules)}
-        chosen = {key: value for key, value in changes.items() if key not in ruled}
+        rule_changes = {key: value for key, value in changes.items() if key in settings(rules)}
+        option_changes = {key: value for key, value in changes.items() if key not in rule_changes}
         words = [name] if len(rule_sets) > 1 or not changes else []
         label = ", ".join(
             words + [f"{key}={value or spell(None)}" for key, value in changes.items()]
         )
-        played = read(type(playtest), {**options, **chosen}, loose=True)
-        found.append(Variant(label, game.name, amend(rules, ruled), played))
+        played = read(type(playtest), {**options, **option_changes}, loose=True)
+        compared.append(Variant(label, game.name, amend(rules, rule_changes), played))
     if all_games:
-        found = _across_games(found)
-    for each in found:
+        compared = _across_games(compared)
+    for variant in compared:
         try:
-            each.playtest.check(each.rules)
+            variant.playtest.check(variant.rules)
         except Malformed as refusal:
             raise Malformed(
-                f"{each.label}: {refusal}" if len(found) > 1 else refusal.detail
+                f"{variant.label}: {refusal}" if len(compared) > 1 else refusal.detail
             ) from refusal
-    return found
+    return compared
 
 
-def _varied(written: str, usual: HouseRules, playtest: Playtest[Any]) -> tuple[str, list[str]]:
+def _read_vary(written: str, usual: HouseRules, playtest: Playtest[Any]) -> tuple[str, list[str]]:
     name, _, listing = written.partition("=")
-    name, values = key_name(name), list(dict.fromkeys(v.strip() for v in listing.split(",")))
+    name = key_name(name)
+    values = list(dict.fromkeys(value.strip() for value in listing.split(",")))
     rules = list(settings(usual))
-    options = [k for k, v in asdict(playtest).items() if k not in _SHARED and type(v) is not tuple]
+    options = [
+        option
+        for option, value in asdict(playtest).items()
+        if option not in _SHARED and type(value) is not tuple
+    ]
     if name not in (*rules, *options):
         raise Malformed(
             f"{quoted(name)} cannot be varied. The house rules are {listed(rules) or 'none'}, "
@@ -97,24 +100,30 @@ def _varied(written: str, usual: HouseRules, playtest: Playtest[Any]) -> tuple[s
     return name, values
 
 
-def _across_games(found: list[Variant]) -> list[Variant]:
-    """The same scenes in every game that is played for points, and settled by a coin."""
-    first, *others = found
+def _across_games(compared: list[Variant]) -> list[Variant]:
+    """Return variants that play the same scenes in every game of points, and with a coin."""
+    first, *others = compared
     if others:
         raise Malformed("Compare either games or house rules, one at a time.")
     if not isinstance(first.playtest, Contests):
         title = find_game(first.game).title
         raise Malformed(f"{title} is not played for points, so it cannot be held against others.")
-    given, across = asdict(first.playtest), []
+    options = asdict(first.playtest)
+    across = []
 
     def sharing(kind: type[Playtest[Any]]) -> Any:
-        return kind(**{k: v for k, v in given.items() if k in kind.__struct_fields__})
+        return kind(
+            **{name: value for name, value in options.items() if name in kind.__struct_fields__}
+        )
 
     for game in sorted(all_games(), key=lambda game: game.name != first.game):
         if game.playtest and issubclass(game.playtest, Contests):
             usual = asdict(game.start.rules)
-            common = {k: v for k, v in asdict(first.rules).items() if k in usual}
+            common = {name: value for name, value in asdict(first.rules).items() if name in usual}
             versions = game.playtest.versions(amend(game.start.rules, common)).items()
-            across += [Variant(k, game.name, v, sharing(game.playtest)) for k, v in versions]
+            across += [
+                Variant(label, game.name, rules, sharing(game.playtest))
+                for label, rules in versions
+            ]
     coins = replace(sharing(CoinFlips), bots="coin", gm_bot="coin")
     return [*across, replace(first, label="A coin", playtest=coins)]

@@ -16,7 +16,7 @@ from stakes.rates import Rate
 from stakes.service.room import Room
 from stakes.store import tables
 from stakes.store.tokens import Holder, digest
-from stakes.web.limits import LOOKS, OPENINGS
+from stakes.web.limits import OPENINGS, READS
 from stakes.web.site import site_of
 
 COOKIE = "seat-"
@@ -25,17 +25,17 @@ _SEAT_COOKIE = re.compile(COOKIE + "[0-9a-f]{12}")
 # nginx takes 8 kB of a request's cookies, and 4 kB of an answer's headers.
 _COOKIE_BYTES, _FORGOTTEN_AT_ONCE = 4_000, 20
 _FROM_A_PROXY = ("forwarded", "x-forwarded", "x-real-ip", "via", "cf-", "true-client-ip")
-"""How the names of the headers start that proxies add."""
+"""The prefixes of the headers that proxies add."""
 
 
-async def seated(connection: HTTPConnection, table: str, rate: Rate = LOOKS) -> tuple[Room, str]:
-    """The table, and the sender's token. A browser with several seats says which with `?as=`."""
+async def seated(connection: HTTPConnection, table: str, rate: Rate = READS) -> tuple[Room, str]:
+    """Return the room and the sender's token. A browser with several seats picks with `?as=`."""
     site = site_of(connection)
     room = await site.rooms.get(table)
     wanted = None if _bearer(connection) else connection.query_params.get("as")
     fitting = (
         token
-        for token, holder in held(connection, room).items()
+        for token, holder in tokens_held(connection, room).items()
         if holder.seated and wanted in (None, str(holder.seat))
     )
     token = next(fitting, "")
@@ -47,14 +47,14 @@ async def seated(connection: HTTPConnection, table: str, rate: Rate = LOOKS) -> 
     return room, token
 
 
-async def as_gm(request: Request, table: str) -> Room:
+async def room_of_gm(request: Request, table: str) -> Room:
     room, token = await seated(request, table)
     room.require_gm(token)
     return room
 
 
-def held(connection: HTTPConnection, room: Room) -> dict[str, Holder]:
-    """The tokens that came with this request and mean something here."""
+def tokens_held(connection: HTTPConnection, room: Room) -> dict[str, Holder]:
+    """Return the tokens that came with this request and mean something here."""
     if token := _bearer(connection):
         tokens = [token]
     else:
@@ -64,26 +64,28 @@ def held(connection: HTTPConnection, room: Room) -> dict[str, Holder]:
 
 
 def seats_held(connection: HTTPConnection, room: Room) -> list[SeatId]:
-    return sorted({each.seat for each in held(connection, room).values() if each.seated})
+    return sorted(
+        {holder.seat for holder in tokens_held(connection, room).values() if holder.seated}
+    )
 
 
-def remember(response: Response, request: Request, room: Room, *new: str) -> Response:
+def remember_tokens(response: Response, request: Request, room: Room, *new: str) -> Response:
     """Add to the browser's tokens, and keep them from expiring."""
-    tokens: Iterable[str] = dict.fromkeys([*new, *held(request, room)])
+    tokens: Iterable[str] = dict.fromkeys([*new, *tokens_held(request, room)])
     if not _bearer(request):
         _set_cookie(response, request, COOKIE + room.id, ".".join(list(tokens)[:MOST_SEATS]))
-        for name in _surplus(request, COOKIE + room.id)[:_FORGOTTEN_AT_ONCE]:
+        for name in _surplus_cookies(request, COOKIE + room.id)[:_FORGOTTEN_AT_ONCE]:
             response.delete_cookie(name)
     return response
 
 
 def is_operator(connection: HTTPConnection) -> bool:
-    given = _bearer(connection) or connection.cookies.get(_key_cookie(connection), "")
-    return is_key(connection, given)
+    key = _bearer(connection) or connection.cookies.get(_key_cookie(connection), "")
+    return is_key(connection, key)
 
 
-def is_key(connection: HTTPConnection, given: str) -> bool:
-    return hmac.compare_digest(digest(given), digest(site_of(connection).key))
+def is_key(connection: HTTPConnection, key: str) -> bool:
+    return hmac.compare_digest(digest(key), digest(site_of(connection).key))
 
 
 def remember_key(response: Response, request: Request) -> Response:
@@ -92,7 +94,10 @@ def remember_key(response: Response, request: Request) -> Response:
 
 
 def may_host(connection: HTTPConnection) -> bool:
-    """To make tables and use the lab. A tunnel's requests come from loopback like anyone's."""
+    """Return whether the sender may make tables and use the lab.
+
+    Loopback proves nothing, since a tunnel's requests come from there too.
+    """
     proxied = any(name.startswith(_FROM_A_PROXY) for name in connection.headers)
     return not (site_of(connection).reach.guarded or proxied) or is_operator(connection)
 
@@ -115,7 +120,7 @@ def require_operator(request: Request) -> None:
 
 
 def require_own_page(connection: HTTPConnection) -> None:
-    """Browsers send cookies unasked, so another site's page must not get to use them."""
+    """Refuse a request from another site's page, since browsers send cookies unasked."""
     origin = connection.headers.get("origin")
     if origin is not None:
         ours = (connection.headers.get("host"), urlsplit(site_of(connection).reach.url).netloc)
@@ -123,15 +128,18 @@ def require_own_page(connection: HTTPConnection) -> None:
             raise Forbidden("That request came from another site's page.", "cross_site")
 
 
-def _surplus(request: Request, current: str) -> list[str]:
-    """The seat cookies that must go: first of tables that are gone, then of the longest idle."""
+def _surplus_cookies(request: Request, current: str) -> list[str]:
+    """Return the seat cookies to drop: first of tables that are gone, then the longest idle."""
     over = len(request.headers.get("cookie", "")) - _COOKIE_BYTES
     if over <= 0:
         return []
-    played = {COOKIE + it.id: it.played_at for it in tables.listing(site_of(request).database)}
+    played = {
+        COOKIE + table.id: table.played_at for table in tables.listing(site_of(request).database)
+    }
     ours = (name for name in request.cookies if _SEAT_COOKIE.fullmatch(name) and name != current)
     sizes = {name: len(f"{name}={request.cookies[name]}; ") for name in ours}
-    over, surplus = sum(sizes.values()) - _COOKIE_BYTES, []
+    over = sum(sizes.values()) - _COOKIE_BYTES
+    surplus = []
     for name in sorted(sizes, key=lambda name: played.get(name) or 0):
         if over > 0:
             surplus.append(name)

@@ -34,8 +34,8 @@ from stakes.web.routes import (
 from stakes.web.site import Site
 
 ROUTERS = [
-    each.router
-    for each in (
+    module.router
+    for module in (
         api,
         sheets,
         notebook,
@@ -64,9 +64,9 @@ _BUSIEST: list[BaseRoute] = [
     WebSocketRoute("/api/tables/{table}/live", sockets.views),
     WebSocketRoute("/t/{table}/live", sockets.updates),
 ]
-"""Nearly all that a busy server does. As plain routes, they skip FastAPI's parameter checks."""
-_STATIC_KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-"""Python asks Windows' registry, where any program may have written something else."""
+"""The routes that a busy server mostly serves. Plain ones skip FastAPI's parameter checks."""
+_STATIC_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+"""The types of our static files. Python would ask Windows' registry, which may be wrong."""
 
 
 def create_app(site: Site) -> Gate:
@@ -77,11 +77,11 @@ def create_app(site: Site) -> Gate:
         docs_url=None,
         redoc_url=None,
         routes=[*_BUSIEST],
-        lifespan=lambda _: _running(site),
+        lifespan=lambda _: _lifespan(site),
     )
     for router in ROUTERS:
         app.include_router(router)
-    for ending, media in _STATIC_KINDS.items():
+    for ending, media in _STATIC_MEDIA_TYPES.items():
         mimetypes.add_type(media, ending)
     app.mount("/static", StaticFiles(packages=[("stakes.web", "static")]))
     app.add_api_route("/healthz", _healthy, summary="Answers while the server is up")
@@ -92,7 +92,7 @@ def create_app(site: Site) -> Gate:
 
 
 @asynccontextmanager
-async def _running(site: Site) -> AsyncIterator[None]:
+async def _lifespan(site: Site) -> AsyncIterator[None]:
     chores = [
         site.rooms.keep(),
         site.courier.run(site.rooms.gave_up),

@@ -31,26 +31,25 @@ async def answer(request: Request, error: Exception) -> Response:
     match error:
         case Refusal():
             status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-            said = Error(error.code, error.detail)
+            body = Error(error.code, error.detail)
         case RequestValidationError():
-            faults = (f"“{each['loc'][-1]}”: {each['msg']}." for each in error.errors())
-            status, said = 422, Error("malformed", " ".join(faults))
+            faults = (f"“{fault['loc'][-1]}”: {fault['msg']}." for fault in error.errors())
+            status, body = 422, Error("malformed", " ".join(faults))
         case HTTPException(status_code=303):
             return Response(None, 303, error.headers)
         case HTTPException(status_code=404):
-            status, said = 404, Error("not_found", "There is nothing at this address.")
+            status, body = 404, Error("not_found", "There is nothing at this address.")
         case HTTPException():
-            status, said = error.status_code, Error("http", f"{error.detail}.")
+            status, body = error.status_code, Error("http", f"{error.detail}.")
         case ClientDisconnect():
-            status, said = 400, Error("cut_short", "The request was cut short.")
+            status, body = 400, Error("cut_short", "The request was cut short.")
         case _:
             detail = "The game or the server has a fault. The server’s log says more."
-            status, said = 500, Error("fault", detail)
-    if "text/html" in request.headers.get("accept", "") and not request.url.path.startswith(
-        "/api/"
-    ):
-        return page("refused.html", status, detail=said.detail, code=said.code)
-    response = json_response(said, status)
+            status, body = 500, Error("fault", detail)
+    wants_html = "text/html" in request.headers.get("accept", "")
+    if wants_html and not request.url.path.startswith("/api/"):
+        return page("refused.html", status, detail=body.detail, code=body.code)
+    response = json_response(body, status)
     response.headers.update(getattr(error, "headers", None) or {})
     if isinstance(error, Busy):
         response.headers["Retry-After"] = str(ceil(error.seconds))

@@ -3,7 +3,7 @@
 from stakes.rates import Rate
 
 MOVES = Rate("moves", 120, 10)
-LOOKS = Rate("requests", 600, 50)
+READS = Rate("requests", 600, 50)
 DOWNLOADS = Rate("downloads and searches", 30, 0.5)
 RECAPS = Rate("recaps", 60, 1)
 UPLOADS = Rate("pictures", 200, 0.5)

@@ -13,20 +13,20 @@ from stakes.core.refusal import Malformed, TooLarge
 MOVE_BYTES = 1_000_000
 
 
-async def chunks_of(request: Request, most: int, what: str) -> AsyncIterator[bytes]:
+async def chunks_of(request: Request, most_bytes: int, what: str) -> AsyncIterator[bytes]:
     size = 0
-    if int(request.headers.get("content-length", 0)) <= most:
+    if int(request.headers.get("content-length", 0)) <= most_bytes:
         async for chunk in request.stream():
-            if (size := size + len(chunk)) > most:
+            if (size := size + len(chunk)) > most_bytes:
                 break
             yield chunk
         else:
             return
-    raise TooLarge(f"{what} can be at most {most // 1_000_000} MB.")
+    raise TooLarge(f"{what} can be at most {most_bytes // 1_000_000} MB.")
 
 
-async def body_of(request: Request, most: int, what: str) -> bytes:
-    return b"".join([chunk async for chunk in chunks_of(request, most, what)])
+async def body_of(request: Request, most_bytes: int, what: str) -> bytes:
+    return b"".join([chunk async for chunk in chunks_of(request, most_bytes, what)])
 
 
 async def json_of(request: Request) -> Any:
@@ -43,7 +43,7 @@ def decoded(body: bytes) -> Any:
 
 
 def json_response(data: object, status: int = 200) -> Response:
-    """Bytes are taken to be JSON already."""
+    """Return data as a JSON response. Bytes are taken to be JSON already."""
     json = data if isinstance(data, bytes) else msgspec.json.encode(data)
     return Response(json, status, media_type="application/json")
 

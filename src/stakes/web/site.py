@@ -26,9 +26,9 @@ class Site:
     limits: Limits
     reach: Reach
     key: str
-    """The operator's."""
+    """The operator's key."""
     saving: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Held from seeing that a name is free until something is saved under it."""
+    """The lock held from seeing that a name is free until something is saved under it."""
 
 
 def site_of(connection: HTTPConnection) -> Site:

@@ -40,7 +40,7 @@ def fragment(template: str, /, **values: Any) -> str:
 
 
 def part(macro: str, *values: Any) -> str:
-    """One of the macros of `parts.html`."""
+    """Render one of the macros of `parts.html`."""
     return str(_macros()[macro](*values))
 
 
@@ -50,10 +50,10 @@ def _macros() -> dict[str, Any]:
 
 
 def _faces(throw: Dice) -> str:
-    """In plain text, for more dice than are worth drawing."""
+    """Return a throw's faces in plain text, for more dice than are worth drawing."""
     shapes = dict.fromkeys(throw.deciding, "{}*") | dict.fromkeys(throw.dropped, "({})")
     return " ".join(shapes.get(place, "{}").format(face) for place, face in enumerate(throw.faces))
 
 
 environment.filters["faces"] = _faces
-environment.filters["gauge"] = lru_cache(maxsize=1024)(lambda it: Markup(part("gauge", it)))
+environment.filters["gauge"] = lru_cache(maxsize=1024)(lambda gauge: Markup(part("gauge", gauge)))

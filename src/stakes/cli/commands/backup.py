@@ -3,7 +3,7 @@
 import json
 
 from stakes.cli.data_folder import add_data_flag, existing_store
-from stakes.cli.inputs import replaceable
+from stakes.cli.inputs import replaceable_path
 from stakes.cli.parser import Parser
 from stakes.core.refusal import Malformed
 from stakes.store import ledger
@@ -15,10 +15,12 @@ def run(parser: Parser, words: list[str]) -> int:
     add_data_flag(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
     flags = parser.parse_args(words)
-    file = replaceable(flags.file, b"SQLite format 3", "backup")
+    file = replaceable_path(flags.file, b"SQLite format 3", "backup")
     with existing_store(flags) as database:
-        beside = file.resolve().parent == database.folder.resolve()
-        if beside and file.resolve().name.startswith((FILE, ledger.FILE, LOCK_FILE, KEY_FILE)):
+        in_data_folder = file.resolve().parent == database.folder.resolve()
+        if in_data_folder and file.resolve().name.startswith(
+            (FILE, ledger.FILE, LOCK_FILE, KEY_FILE)
+        ):
             raise Malformed("That file is part of the store itself. Name another for the copy.")
         replacing = file.exists()
         database.back_up(file)

@@ -37,7 +37,7 @@ def run(game: Game[Any], words: list[str]) -> int:
     for name, study in studies_of(game).items():
         command = commands.add_parser(name, help=study.__doc__, description=study.__doc__)
         command.set_defaults(run=_study, study=study)
-        fields.add(command, study, study.positional)
+        fields.add_arguments(command, study, study.positional)
     for command in commands.choices.values():
         command.add_argument("--json", action="store_true", help="print JSON")
         add_rule_flags(command)
@@ -51,20 +51,20 @@ def run(game: Game[Any], words: list[str]) -> int:
 
 def _study(game: Game[Any], flags: Namespace) -> int:
     rules = house_rules(game, flags)
-    study = read(flags.study, fields.given(flags, flags.study, game, rules), loose=True)
+    study = read(flags.study, fields.values_from(flags, flags.study, game, rules), loose=True)
     terminal.show(study.run(rules), flags.json)
     return 0
 
 
 def list_rules(game: Game[Any], flags: Namespace, chosen: HouseRules) -> int:
     rules = form(chosen)
-    named = {name: it.rules for name, it in game.rule_sets.items()}
+    named = {name: rule_set.rules for name, rule_set in game.rule_sets.items()}
     if flags.json:
         print(json.dumps({"rules": msgspec.to_builtins(rules), "rule_sets": named}))
         return 0
-    for it in rules:
-        print(f"{it.name}={spell(it.value)}")
-        print(fill(f"{it.label}. {it.hint} {values_of(it)}", 88, **_INDENTED))
+    for field in rules:
+        print(f"{field.name}={spell(field.value)}")
+        print(fill(f"{field.label}. {field.hint} {values_of(field)}", 88, **_INDENTED))
     for name, (changes, blurb) in game.rule_sets.items():
         spelt = ", ".join(f"{rule}={spell(value)}" for rule, value in changes.items())
         print(f"--rules '{name}'\n{fill(f'{blurb} It sets {spelt}.', 88, **_INDENTED)}")
@@ -83,8 +83,8 @@ def _check(game: Game[Any], flags: Namespace) -> int:
     if reading.hidden:
         print(f"Would come in hidden: {', '.join(reading.hidden)}", file=sys.stderr)
     if flags.json:
-        found = {"sheets": reading.sheets, "problems": reading.problems, "hidden": reading.hidden}
-        print(json.dumps(msgspec.to_builtins(found)))
+        result = {"sheets": reading.sheets, "problems": reading.problems, "hidden": reading.hidden}
+        print(json.dumps(msgspec.to_builtins(result)))
     elif reading.problems:
         print(*reading.problems, f"{count(len(reading.problems), 'fault')} to mend.", sep="\n")
     else:

@@ -20,12 +20,12 @@ def run(parser: Parser, words: list[str]) -> int:
     flags = parser.parse_args(words)
     data = read_file(flags.file, table_files.FILE_BYTES)
     with closing(Database(data_folder(flags))) as database:
-        kept, token, note = transfer.restore(database, data)
+        record, token, note = transfer.restore(database, data)
     if note:
         print(note, file=sys.stderr)
     if flags.json:
-        print(json.dumps({"table": kept.id, "token": token}))
+        print(json.dumps({"table": record.id, "token": token}))
     else:
-        print(f"{quoted(kept.name)} is restored, as table {kept.id}.")
+        print(f"{quoted(record.name)} is restored, as table {record.id}.")
         print("Take its GM’s seat on the operator’s page of “stakes serve”, and invite the others.")
     return 0

@@ -8,6 +8,6 @@ from stakes.dice.report import report, swept
 def run(parser: Parser, words: list[str]) -> int:
     parser.add_argument("--sweep", metavar="NAME=1..6", help="try each value of a mechanic's name")
     text, flags = expression.parse(parser, words)
-    found = swept(text, flags.depth, flags.sweep) if flags.sweep else report(text, flags.depth)
-    terminal.show(found._replace(charts=()), flags.json)
+    odds = swept(text, flags.depth, flags.sweep) if flags.sweep else report(text, flags.depth)
+    terminal.show(odds._replace(charts=()), flags.json)
     return 0

@@ -22,23 +22,25 @@ def run(parser: Parser, words: list[str]) -> int:
     parser.add_argument(
         "--all-games", action="store_true", help="compare every game of points, and a coin"
     )
-    asked = SimulationCommand(parser, words)
-    rule_sets, flags = {label(asked.rules): asked.rules}, asked.flags
-    compared = variants(asked.game, asked.options, rule_sets, flags.vary, flags.all_games)
-    simulation, status = Simulation(compared), 0
+    command = SimulationCommand(parser, words)
+    flags = command.flags
+    rule_sets = {label(command.rules): command.rules}
+    compared = variants(command.game, command.options, rule_sets, flags.vary, flags.all_games)
+    simulation = Simulation(compared)
+    status = 0
 
-    def go_on(it: Simulation) -> bool:
-        show(it.played / it.sessions, f"{it.played:,} of {it.sessions:,} sessions")
+    def show_progress(so_far: Simulation) -> bool:
+        show(so_far.played / so_far.sessions, f"{so_far.played:,} of {so_far.sessions:,} sessions")
         return True
 
     try:
-        with asked.workers() as workers, progress() as show:
-            simulation.run(workers, go_on)
+        with command.workers() as workers, progress() as show:
+            simulation.run(workers, show_progress)
     except KeyboardInterrupt:
         status = 130
     except WorkLost as lost:
         print(f"stakes: {lost}", file=sys.stderr)
         status = 2
     if simulation.batches:
-        asked.show(report(simulation), "A playtest of")
+        command.show(report(simulation), "A playtest of")
     return status

@@ -17,9 +17,9 @@ def run(parser: Parser, words: list[str]) -> int:
     flags = parser.parse_args(words)
     page = flags.report and writable(flags.report)
     file = table_files.read(read_file(flags.file, table_files.FILE_BYTES))
-    found = real_play.report(file.game, file.entries)
-    terminal.show(found._replace(plots=()), flags.json)
+    report = real_play.report(file.game, file.entries)
+    terminal.show(report._replace(plots=()), flags.json)
     if page:
         command = shlex.join(["stakes", "report", *words])
-        write_file(page, html(f"A real table of {file.game.title}", command, found))
+        write_file(page, html(f"A real table of {file.game.title}", command, report))
     return 0

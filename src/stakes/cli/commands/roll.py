@@ -15,17 +15,17 @@ def run(parser: Parser, words: list[str]) -> int:
     rolled = roll(text, SystemRandom() if flags.seed is None else Random(flags.seed), flags.depth)
     if flags.json:
         thrown = [
-            {"label": each.label, "dice": [die._asdict() for die in each.dice]}
-            for each in rolled.handfuls
+            {"label": handful.label, "dice": [die._asdict() for die in handful.dice]}
+            for handful in rolled.handfuls
         ]
         outcome = None if rolled.totals else rolled.verdicts[0]
-        whole = {"total": outcome or rolled.totals[0], "totals": rolled.totals, "thrown": thrown}
-        told = {"outcome": outcome, "label": rolled.label, "reading": rolled.reading}
-        print(json.dumps({**whole, **told, "notes": rolled.notes}))
+        numbers = {"total": outcome or rolled.totals[0], "totals": rolled.totals, "thrown": thrown}
+        wording = {"outcome": outcome, "label": rolled.label, "reading": rolled.reading}
+        print(json.dumps({**numbers, **wording, "notes": rolled.notes}))
     else:
         print(f"Read as {rolled.reading}.")
-        for each in rolled.handfuls:
-            print(f"  {each.label}: {each.spelt}")
+        for handful in rolled.handfuls:
+            print(f"  {handful.label}: {handful.spelt}")
         heading = rolled.label or ("Total" if rolled.totals else "Outcome")
         print(f"{heading}: {rolled.verdict}", flush=True)
     for note in rolled.notes:

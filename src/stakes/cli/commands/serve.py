@@ -26,11 +26,11 @@ def run(parser: Parser, words: list[str]) -> int:
     )
     parser.add_argument("--rate-limit", metavar="0", help="0 lifts the rate limits")
     flags = parser.parse_args(words)
-    given = {
+    values = {
         name: getattr(flags, name) or os.environ.get(f"STAKES_{name.upper()}")
         for name in Settings.__struct_fields__
     }
-    settings = read(Settings, {name: value for name, value in given.items() if value}, loose=True)
+    settings = read(Settings, {name: value for name, value in values.items() if value}, loose=True)
     if settings.share and settings.public_url:
         raise Malformed("Use either --share or --public-url: a tunnel brings its own address.")
 

@@ -17,10 +17,11 @@ def run(parser: Parser, words: list[str]) -> int:
     parser.add_argument(
         "--among", default="", metavar="RULE,RULE", help="change only these house rules"
     )
-    asked = SimulationCommand(parser, words)
-    base, flags = base_of(asked.game, asked.rules, asked.options), asked.flags
-    with asked.workers() as workers, progress() as show:
+    command = SimulationCommand(parser, words)
+    flags = command.flags
+    base = base_of(command.game, command.rules, command.options)
+    with command.workers() as workers, progress() as show:
         among = flags.among.replace(",", " ").split()
         report = tune(Trials(workers, show), base, flags.want, among)
-    asked.show(report, "Tuning")
+    command.show(report, "Tuning")
     return int(report.data()["rules"] is None)

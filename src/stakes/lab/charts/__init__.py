@@ -1,1 +1,1 @@
-"""Charts as plain SVG, and their figures as CSV."""
+"""Charts as plain SVG (`plots` and `trends`, on a `canvas`), and their figures as `csv_files`."""

@@ -21,16 +21,16 @@ def pen(number: int) -> dict[str, Any]:
 def legend(svg: Element, number: int, name: str, top: int, width: int) -> None:
     row = top + 8 + LINE * number
     add(svg, "path", d=f"M{LEFT} {row}h32", **pen(number))
-    add(svg, "text", fitted(name, width - LEFT - 44), x=LEFT + 40, y=row + 4)
+    add(svg, "text", truncate(name, width - LEFT - 44), x=LEFT + 40, y=row + 4)
 
 
-def step(least: float) -> float:
-    """The first of 1, 2, 5, 10 and so on that is large enough."""
+def round_step(least: float) -> float:
+    """Return the first of 1, 2, 5, 10 and so on that is large enough."""
     scale = 10.0 ** floor(log10(least))
-    return next(scale * each for each in (1, 2, 5, 10) if scale * each >= least * 0.999)
+    return next(scale * factor for factor in (1, 2, 5, 10) if scale * factor >= least * 0.999)
 
 
-def fitted(text: str, width: float) -> str:
+def truncate(text: str, width: float) -> str:
     most = int(width / 6.6)
     return text if len(text) <= most else text[: most - 1] + "…"
 
@@ -40,11 +40,12 @@ def canvas(title: str, width: int, height: int) -> Element:
     svg.attrib |= {"width": str(width), "height": str(height), "viewBox": f"0 0 {width} {height}"}
     svg.attrib |= {"font-family": "system-ui, sans-serif", "font-size": "12"}
     add(svg, "title", title)
-    add(svg, "text", fitted(title, width / 1.08), x=0, y=16, font_size=13, font_weight=600)
+    add(svg, "text", truncate(title, width / 1.08), x=0, y=16, font_size=13, font_weight=600)
     return svg
 
 
 def add(parent: Element, tag: str, text: str = "", /, **attributes: object) -> Element:
-    child = SubElement(parent, tag, {k.replace("_", "-"): str(v) for k, v in attributes.items()})
+    named = {name.replace("_", "-"): str(value) for name, value in attributes.items()}
+    child = SubElement(parent, tag, named)
     child.text = "".join(letter if letter.isprintable() else " " for letter in text)
     return child

@@ -4,63 +4,75 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from stakes.lab.charts.plots import VIEWS, View, left_out, viewed
+from stakes.lab.charts.plots import VIEWS, View, chance_beyond_end, chances_in_view
 from stakes.simulation.reports import Exhibit, Heat, Plot, Series, Spans, Trend, percent
 
 _MOST_ROWS = 1_000
 
 
-def plot(drawn: Plot) -> str:
-    rows: list[list[object]] = [["series", drawn.axis, *(view.replace("_", " ") for view in VIEWS)]]
-    for series in drawn.series:
-        views = [viewed(series, view) for view in VIEWS]
+def plot(chart: Plot) -> str:
+    rows: list[list[object]] = [["series", chart.axis, *(view.replace("_", " ") for view in VIEWS)]]
+    for series in chart.series:
+        views = [chances_in_view(series, view) for view in VIEWS]
         rows += (
-            [series.name, value, *(f"{v[value]:.12g}" for v in views)] for value in series.chances
+            [series.name, value, *(f"{curve[value]:.12g}" for curve in views)]
+            for value in series.chances
         )
-    return _written(rows)
+    return _as_csv(rows)
 
 
-def rows(drawn: Plot, view: View) -> list[list[str]]:
-    values = sorted({value for series in drawn.series for value in series.chances})
+def rows(chart: Plot, view: View) -> list[list[str]]:
+    values = sorted({value for series in chart.series for value in series.chances})
     if len(values) > _MOST_ROWS:
         return []
-    curves = [viewed(each._replace(chances=_at(values, each)), view) for each in drawn.series]
-    cells = ([f"{x:,}", *(percent(c[x]) if x in c else "–" for c in curves)] for x in values)
-    return [[drawn.axis, *(series.name for series in drawn.series)], *cells]
+    curves = [
+        chances_in_view(series._replace(chances=_chances_at(values, series)), view)
+        for series in chart.series
+    ]
+    cells = (
+        [f"{value:,}", *(percent(curve[value]) if value in curve else "–" for curve in curves)]
+        for value in values
+    )
+    return [[chart.axis, *(series.name for series in chart.series)], *cells]
 
 
-def _at(values: Sequence[int], series: Series) -> dict[int, float]:
-    """With no chance for those that it lacks, but for any beyond where it was cut off."""
-    end = max(series.chances) if left_out(series) else values[-1]
+def _chances_at(values: Sequence[int], series: Series) -> dict[int, float]:
+    """Return a series' chance of each value, or 0, up to any point at which it was cut off."""
+    end = max(series.chances) if chance_beyond_end(series) else values[-1]
     return {value: series.chances.get(value, 0) for value in values if value <= end}
 
 
 def exhibits(tables: Iterable[Exhibit]) -> str:
-    """One under another."""
-    parts = (_written([(it.title, *it.head[1:]), *it.rows]) for it in tables if it.rows)
+    """Return the exhibits as CSV, one under another."""
+    parts = (
+        _as_csv([(table.title, *table.head[1:]), *table.rows]) for table in tables if table.rows
+    )
     return "\r\n".join(parts)
 
 
-def heat(drawn: Heat) -> str:
-    header = [f"{drawn.rows.name} (down), {drawn.columns.name} (across)", *drawn.columns.values]
-    rows = zip(drawn.rows.values, drawn.cells, strict=True)
-    return _written([header, *([value, *row] for value, row in rows)])
+def heat(heat_map: Heat) -> str:
+    header = [
+        f"{heat_map.rows.name} (down), {heat_map.columns.name} (across)",
+        *heat_map.columns.values,
+    ]
+    rows = zip(heat_map.rows.values, heat_map.cells, strict=True)
+    return _as_csv([header, *([value, *row] for value, row in rows)])
 
 
-def chart(drawn: Trend | Spans) -> str:
-    if isinstance(drawn, Spans):
-        return _written([["name", "value", "low", "high"], *drawn.spans])
-    points = ([name, x, y] for name, line in drawn.lines.items() for x, y in line.items())
-    return _written([["series", drawn.axis, drawn.title], *points])
+def chart(figure: Trend | Spans) -> str:
+    if isinstance(figure, Spans):
+        return _as_csv([["name", "value", "low", "high"], *figure.spans])
+    points = ([name, x, y] for name, line in figure.lines.items() for x, y in line.items())
+    return _as_csv([["series", figure.axis, figure.title], *points])
 
 
-def _written(rows: Iterable[Sequence[object]]) -> str:
+def _as_csv(rows: Iterable[Sequence[object]]) -> str:
     out = io.StringIO()
     csv.writer(out).writerows([_as_text(cell) for cell in row] for row in rows)
     return out.getvalue()
 
 
 def _as_text(cell: object) -> object:
-    """A spreadsheet would take -5d10 for a formula."""
+    """Return a cell that a spreadsheet will not take for a formula, as it would -5d10."""
     risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{cell}" if risky else cell

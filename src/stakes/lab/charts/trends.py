@@ -3,18 +3,29 @@
 from math import ceil, floor
 from xml.etree.ElementTree import tostring
 
-from stakes.lab.charts.canvas import LEFT, LINE, RIGHT, TOP, add, canvas, fitted, legend, pen, step
+from stakes.lab.charts.canvas import (
+    LEFT,
+    LINE,
+    RIGHT,
+    TOP,
+    add,
+    canvas,
+    legend,
+    pen,
+    round_step,
+    truncate,
+)
 from stakes.simulation.reports import Spans, Trend, figure_of
 
 _ROW = 38
 
 
-def trend(drawn: Trend, width: int) -> str:
+def trend(chart: Trend, width: int) -> str:
     height = min(340, max(220, width // 2))
-    svg = canvas(drawn.title, width, height + LINE * len(drawn.lines))
-    last = max(1, *(x for line in drawn.lines.values() for x in line))
-    first = min(0, *(x for line in drawn.lines.values() for x in line))
-    ticks = _ticks([0, *(y for line in drawn.lines.values() for y in line.values())], 5)
+    svg = canvas(chart.title, width, height + LINE * len(chart.lines))
+    last = max(1, *(x for line in chart.lines.values() for x in line))
+    first = min(0, *(x for line in chart.lines.values() for x in line))
+    ticks = _ticks([0, *(y for line in chart.lines.values() for y in line.values())], 5)
 
     def across(x: float) -> float:
         return round(LEFT + (x - first) / (last - first) * (width - LEFT - RIGHT), 1)
@@ -26,12 +37,12 @@ def trend(drawn: Trend, width: int) -> str:
         rule = f"M{LEFT} {up(y)}H{width - RIGHT}"
         add(svg, "path", d=rule, stroke="currentColor", opacity=0.15 if y else 0.7)
         add(svg, "text", f"{y:g}", x=LEFT - 6, y=up(y) + 4, text_anchor="end")
-    for x in range(first, last + 1, max(1, round(step((last - first) * 60 / width)))):
+    for x in range(first, last + 1, max(1, round(round_step((last - first) * 60 / width)))):
         add(svg, "text", f"{x:,}", x=across(x), y=height - 24, text_anchor="middle")
-    add(svg, "text", drawn.axis, x=(width + LEFT) / 2, y=height - 7, text_anchor="middle")
-    for n, (name, line) in enumerate(drawn.lines.items()):
+    add(svg, "text", chart.axis, x=(width + LEFT) / 2, y=height - 7, text_anchor="middle")
+    for n, (name, line) in enumerate(chart.lines.items()):
         points = [f"{across(x)},{up(y)}" for x, y in line.items()]
-        # Twice over, a lone point is still drawn.
+        # The last point is repeated, so that a lone point is still drawn.
         add(
             svg,
             "polyline",
@@ -44,12 +55,12 @@ def trend(drawn: Trend, width: int) -> str:
     return tostring(svg, encoding="unicode")
 
 
-def spans(drawn: Spans, width: int) -> str:
-    bottom = TOP + _ROW * len(drawn.spans)
-    svg = canvas(drawn.title, width, bottom + 20)
-    ends = [end for span in drawn.spans for end in span[1:]]
+def spans(chart: Spans, width: int) -> str:
+    bottom = TOP + _ROW * len(chart.spans)
+    svg = canvas(chart.title, width, bottom + 20)
+    ends = [end for span in chart.spans for end in span[1:]]
     ticks = _ticks(
-        [0, *(min(1, max(0, end)) if drawn.percentages else end for end in ends)], width // 90
+        [0, *(min(1, max(0, end)) if chart.percentages else end for end in ends)], width // 90
     )
 
     def across(value: float) -> float:
@@ -59,19 +70,20 @@ def spans(drawn: Spans, width: int) -> str:
     for x in ticks:
         rule = f"M{across(x)} {TOP - 6}V{bottom}"
         add(svg, "path", d=rule, stroke="currentColor", opacity=0.12 if x else 0.5)
-        label = f"{x * 100:g}%" if drawn.percentages else f"{x:g}"
+        label = f"{x * 100:g}%" if chart.percentages else f"{x:g}"
         add(svg, "text", label, x=across(x), y=bottom + 15, text_anchor="middle")
-    for n, (name, value, low, high) in enumerate(drawn.spans):
-        y, figure = TOP + _ROW * n + 22, f": {figure_of(value, drawn.percentages)}"
-        add(svg, "text", fitted(name, width - 24 - 7 * len(figure)) + figure, x=22, y=y - 11)
+    for n, (name, value, low, high) in enumerate(chart.spans):
+        y = TOP + _ROW * n + 22
+        figure = f": {figure_of(value, chart.percentages)}"
+        add(svg, "text", truncate(name, width - 24 - 7 * len(figure)) + figure, x=22, y=y - 11)
         bar = {"stroke_width": 8, "stroke_linecap": "round", "opacity": 0.45}
         add(svg, "path", d=f"M{across(low)} {y}H{across(high)}", stroke=pen(0)["stroke"], **bar)
         add(svg, "circle", cx=across(value), cy=y, r=3.5)
     return tostring(svg, encoding="unicode")
 
 
-def _ticks(values: list[float], about: int) -> list[float]:
+def _ticks(values: list[float], roughly: int) -> list[float]:
     low, high = min(values), max(values)
-    stride = step((high - low or 1) / about)
+    stride = round_step((high - low or 1) / roughly)
     first, last = floor(low / stride + 1e-9), ceil(high / stride - 1e-9)
     return [round(n * stride, 9) for n in range(first, max(last, first + 1) + 1)]

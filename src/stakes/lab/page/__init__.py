@@ -1,1 +1,5 @@
-"""The lab as its page asks it: what is on offer, each question, and the process that answers."""
+"""The lab as its page asks it.
+
+`listing` is what is on offer, `questions` and `drafts` are what is asked, and `workers` give each
+question a `process` that answers it.
+"""

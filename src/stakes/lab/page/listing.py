@@ -13,7 +13,7 @@ from stakes.core.forms.house_rules import HouseRules, WrittenRules, under
 from stakes.core.forms.prompts import Field, Option
 from stakes.core.game import Game
 from stakes.lab.dice_study import Expressions
-from stakes.lab.searches.aims import figures_of
+from stakes.lab.searches.aims import aimable_measures
 from stakes.lab.variants import playtest_of
 from stakes.simulation.contests import Contests
 from stakes.simulation.playtests import Playtest
@@ -51,34 +51,42 @@ class ListedStudy(Data):
 
 @lru_cache(maxsize=16)
 def studies(rulebook: str = "") -> dict[str, ListedStudy]:
-    """A rulebook's come first, if there is one."""
+    """Return every study by name, with a rulebook's first if there is one."""
     games = sorted(all_games(), key=lambda game: (not game.has_cards, game.uses_dice))
-    usual = [(it, it.start.rules) for it in games if not isinstance(it.start.rules, WrittenRules)]
-    written = [(it, it.start.rules) for it in games if rulebook and it.name == "rulebook"]
+    usual = [
+        (game, game.start.rules) for game in games if not isinstance(game.start.rules, WrittenRules)
+    ]
+    written = [(game, game.start.rules) for game in games if rulebook and game.name == "rulebook"]
     first = _by_name((game, under(rules, rulebook)) for game, rules in written)
     return first | {"dice": ListedStudy(Expressions)} | _by_name(usual)
 
 
 def _by_name(games: Iterable[tuple[Game[Any], HouseRules]]) -> dict[str, ListedStudy]:
-    return {f"{it.name}-{name}": one for it, rules in games for name, one in _of(it, rules).items()}
+    return {
+        f"{game.name}-{name}": listed
+        for game, rules in games
+        for name, listed in _offered_by(game, rules).items()
+    }
 
 
-def _of(game: Game[Any], rules: HouseRules) -> dict[str, ListedStudy]:
+def _offered_by(game: Game[Any], rules: HouseRules) -> dict[str, ListedStudy]:
     played = ListedStudy(playtest_of(game), game.name, rules)
-    found = {"playtest": played}
+    offered = {"playtest": played}
     if playtest_of(game)().strategies(played.rules):
-        found["exploits"] = replace(played, search="exploits")
+        offered["exploits"] = replace(played, search="exploits")
     if house_rules.form(played.rules):
-        found["tune"] = replace(played, search="tune")
-    return found | {name: replace(played, study=it) for name, it in studies_of(game).items()}
+        offered["tune"] = replace(played, search="tune")
+    return offered | {
+        name: replace(played, study=study) for name, study in studies_of(game).items()
+    }
 
 
 @lru_cache(maxsize=16)
 def listing(rulebook: str = "") -> dict[str, dict[str, Any]]:
-    return {name: described(listed) for name, listed in studies(rulebook).items()}
+    return {name: _describe(listed) for name, listed in studies(rulebook).items()}
 
 
-def described(listed: ListedStudy) -> dict[str, Any]:
+def _describe(listed: ListedStudy) -> dict[str, Any]:
     study, rules = listed.study, house_rules.form(listed.rules)
     question, summary = _SEARCHES.get(listed.search, (study.question, study.__doc__))
     comparing: tuple[Field, ...] = ()
@@ -102,18 +110,25 @@ def described(listed: ListedStudy) -> dict[str, Any]:
         "fields": [replace(field, extra=field.name not in first) for field in fields],
         "comparing": comparing,
         "rules": [replace(field, extra=field.name not in used) for field in rules],
-        "named": {name: it.rules for name, it in game.rule_sets.items()} if game else {},
+        "named": {name: rule_set.rules for name, rule_set in game.rule_sets.items()}
+        if game
+        else {},
     }
 
 
 def _aims(playtest: Playtest[Any], listed: ListedStudy) -> Field:
-    measures = figures_of(playtest.measures(find_game(listed.game), listed.rules))
-    figures = (Option(it.key, f"{it.group}: {it.label}".removeprefix(": ")) for it in measures)
+    measures = aimable_measures(playtest.measures(find_game(listed.game), listed.rules))
+    figures = (
+        Option(measure.key, f"{measure.group}: {measure.label}".removeprefix(": "))
+        for measure in measures
+    )
     parts = (
         prompts.choice("figure", "Figure", figures),
         prompts.choice("sign", "Must be", [Option("<", "under"), Option(">", "over")], value="<"),
         prompts.line("bound", "This", hint="Such as 2.5 or 10%."),
     )
     usual = re.fullmatch("(.+)([<>])(.+)", playtest.usual_aim)
-    value = [dict(zip((it.name for it in parts), usual.groups(), strict=True))] if usual else [{}]
+    value = (
+        [dict(zip((part.name for part in parts), usual.groups(), strict=True))] if usual else [{}]
+    )
     return Field("aims", "Aims", "list", value=value, fields=parts)

@@ -25,10 +25,10 @@ class _Progress(ctypes.Structure):
 
 
 _progress = _Progress()
-"""In a working process, this is shared with the server's."""
+"""The progress of the work, which a working process shares with the server."""
 
 
-def tell_progress(share: float, doing: str) -> None:
+def report_progress(share: float, doing: str) -> None:
     _progress.share, _progress.doing = share, doing[:99]
 
 
@@ -61,11 +61,11 @@ def _prepare(megabytes: int, progress: _Progress) -> None:
     _progress = progress
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to answer
     threading.Thread(target=_end_with_the_server, daemon=True).start()
-    _confine(megabytes)
+    _limit_resources(megabytes)
 
 
 def _as_json(work: Callable[[Any], object], question: object) -> bytes:
-    tell_progress(0, "")
+    report_progress(0, "")
     return msgspec.json.encode(work(question))
 
 
@@ -75,7 +75,7 @@ def _end_with_the_server() -> None:
     os._exit(0)
 
 
-def _confine(megabytes: int) -> None:
+def _limit_resources(megabytes: int) -> None:
     if sys.platform != "win32":
         os.nice(10)
     if sys.platform == "linux":

@@ -22,7 +22,7 @@ from stakes.lab.answers import Answer, drawn
 from stakes.lab.batches import Simulation
 from stakes.lab.charts.plots import View
 from stakes.lab.page.listing import ListedStudy, studies
-from stakes.lab.page.process import tell_progress
+from stakes.lab.page.process import report_progress
 from stakes.lab.searches import asking
 from stakes.lab.searches.trials import Trials
 from stakes.lab.variants import variants
@@ -48,14 +48,14 @@ class Question(Data):
     view: View = "exactly"
     width: Width = 720
     names: Annotated[tuple[Phrase, ...], Meta(max_length=MOST_RUNS)] = ()
-    """Of the rule sets, where they have any."""
+    """The names of the rule sets, where they have any."""
     vary: Phrase = ""
     all_games: bool = False
     aims: Annotated[tuple[AimRow, ...], Meta(max_length=20)] = ()
     rulebook: Phrase = ""
-    """The title of a saved one. The worker is given its text instead."""
+    """The title of a saved rulebook. The worker is given its text instead."""
     ticket: Phrase = ""
-    """It lets anyone ask this one question."""
+    """A signature that lets anyone ask this one question."""
 
     @property
     def listed(self) -> ListedStudy:
@@ -75,22 +75,26 @@ class RealTable(Data):
 
 
 def answer(question: Question) -> Answer:
-    anyhow = replace(question, view="exactly", width=720, ticket="")
-    reports, problems = _kept(pickle.dumps(anyhow)) if question.listed.slow else _reports(anyhow)
+    canonical = replace(question, view="exactly", width=720, ticket="")
+    reports, problems = (
+        _cached_reports(pickle.dumps(canonical)) if question.listed.slow else _reports(canonical)
+    )
     return replace(drawn(reports, question.width, question.view, problems), ticket=question.ticket)
 
 
 @lru_cache(maxsize=16)
-def _kept(question: bytes) -> tuple[dict[str, Report], list[str]]:
-    """So that whoever follows a link to a search need not wait for it again."""
+def _cached_reports(question: bytes) -> tuple[dict[str, Report], list[str]]:
+    """Return a question's reports, cached so that a link to a search need not wait again."""
     return _reports(pickle.loads(question))
 
 
 def _reports(question: Question) -> tuple[dict[str, Report], list[str]]:
-    listed, (rule_sets, problems) = question.listed, _rule_sets(question)
+    listed = question.listed
+    rule_sets, problems = _rule_sets(question)
     if issubclass(listed.study, Playtest):
         return {"": _playtest(question, rule_sets)} if rule_sets else {}, problems
-    runs, reports = list(read(listed.study, question.values).runs(rule_sets)), {}
+    runs = list(read(listed.study, question.values).runs(rule_sets))
+    reports = {}
     for name, run in runs:
         try:
             reports[name] = run()
@@ -100,7 +104,8 @@ def _reports(question: Question) -> tuple[dict[str, Report], list[str]]:
 
 
 def _rule_sets(question: Question) -> tuple[dict[str, HouseRules], list[str]]:
-    found, problems = dict[str, HouseRules](), []
+    rule_sets: dict[str, HouseRules] = {}
+    problems = []
     names = chain(question.names, repeat(""))
     for changes, name in zip(question.rule_sets or [{}], names, strict=False):
         try:
@@ -109,19 +114,25 @@ def _rule_sets(question: Question) -> tuple[dict[str, HouseRules], list[str]]:
             problems.append(refusal.detail)
             continue
         name = name or label(rules)
-        found[name if found.get(name, rules) == rules else f"{name} ({label(rules)})"] = rules
-    return found, problems
+        is_taken = rule_sets.get(name, rules) != rules
+        rule_sets[f"{name} ({label(rules)})" if is_taken else name] = rules
+    return rule_sets, problems
 
 
 def _playtest(question: Question, rule_sets: dict[str, HouseRules]) -> Report:
-    game, vary = find_game(question.listed.game), [question.vary] if question.vary else []
+    game = find_game(question.listed.game)
+    vary = [question.vary] if question.vary else []
     compared = variants(game, question.values, rule_sets, vary, question.all_games)
     if search := question.listed.search:
-        trials, base = Trials(Workers(), tell_progress), replace(compared[0], label="as it is")
+        trials = Trials(Workers(), report_progress)
+        base = replace(compared[0], label="as it is")
         if search == "exploits":
             return asking.find_exploits(trials, base)
-        return asking.tune(trials, base, [it.figure + it.sign + it.bound for it in question.aims])
-    simulation, stop = Simulation(compared), time.monotonic() + PLAYTEST_SECONDS
+        return asking.tune(
+            trials, base, [aim.figure + aim.sign + aim.bound for aim in question.aims]
+        )
+    simulation = Simulation(compared)
+    stop = time.monotonic() + PLAYTEST_SECONDS
     simulation.run(Workers(), lambda _: time.monotonic() < stop)
     return playtest_report.report(simulation)
 

@@ -19,7 +19,7 @@ Q = TypeVar("Q")
 SEARCH_SECONDS = 300
 _MOST_LARGE, _MOST_AT_ONCE, _MOST_IDLE = 5, 7, 2
 _SHORT_SECONDS = 2
-"""What a question gets once `_MOST_LARGE` are running."""
+"""The time that a question gets once `_MOST_LARGE` are running."""
 _TICK_SECONDS = 0.1
 _BUSY = "The lab is busy with other questions. Try again in a moment."
 
@@ -31,7 +31,8 @@ class LabWorkers:
         self._busy: set[LabProcess] = set()
         self._threads = ThreadPoolExecutor(2 * _MOST_AT_ONCE, "lab")
         self._stopping = False
-        self._searches, self._search_turn = 0, asyncio.Lock()
+        self._searches = 0
+        self._search_turn = asyncio.Lock()
         self._searching: LabProcess | None = None
 
     async def run(self, work: Callable[[Q], object], question: Q) -> bytes:
@@ -58,12 +59,12 @@ class LabWorkers:
 
     @property
     def progress(self) -> dict[str, object]:
-        """How far the search has come that is running, which any others wait for."""
+        """The progress of the running search, which any others wait for."""
         if self._searching not in self._busy or self._searching is None:
             return {"share": 0, "doing": ""}
-        told = self._searching.progress
-        doing = "Searches take turns" if self._searches > 1 else told.doing
-        return {"share": told.share, "doing": doing}
+        progress = self._searching.progress
+        doing = "Searches take turns" if self._searches > 1 else progress.doing
+        return {"share": progress.share, "doing": doing}
 
     def refuse_all(self) -> None:
         self._stopping = True
@@ -76,7 +77,7 @@ class LabWorkers:
     async def _answer(
         self, work: Callable[[Q], object], question: Q, seconds: float, is_search: bool = False
     ) -> bytes:
-        """A process can be ended from outside, idle or busy, and that is not the asker's doing."""
+        """Return the result, trying twice, since a process can be ended from outside."""
         for is_retry in (False, True):
             with suppress(BrokenExecutor), self._process(fresh=is_retry) as process:
                 self._searching = process if is_search else self._searching

@@ -26,21 +26,22 @@ class Aim(NamedTuple):
         return f"under {high}" if self.high < inf else f"over {low}"
 
     def miss(self, value: float, slack: float = 0) -> float:
-        """How far outside it a value lies, against the bound's size. Slack makes the aim wider."""
+        """Return how far a value lies outside, against the bound's size. Slack widens the aim."""
         room = max(slack, (self.low - self.high) / 4)
         outside = max(self.low - room - value, value - self.high - room, 0)
         bound = self.low if value < self.low or self.high == inf else self.high
         return max(outside / max(abs(bound), 0.05), 1e-9) if outside else 0
 
 
-def figures_of(measures: Iterable[Measure]) -> list[Measure]:
-    """Those that an aim can be about: not the points of a line."""
-    return [each for each in measures if not each.at]
+def aimable_measures(measures: Iterable[Measure]) -> list[Measure]:
+    """Return the measures that an aim can be about: not the points of a line."""
+    return [measure for measure in measures if not measure.at]
 
 
 def read_aims(written: Sequence[str], measures: Iterable[Measure]) -> list[Aim]:
-    """One for each figure that is named."""
-    known, aims = {each.key: each for each in figures_of(measures)}, dict[str, Aim]()
+    """Return one aim for each figure that is named."""
+    known = {measure.key: measure for measure in aimable_measures(measures)}
+    aims: dict[str, Aim] = {}
     if not written:
         raise Malformed(f"Give an aim, such as FIGURE<0.5. The figures are {listed(known)}.")
     for text in written:
@@ -54,8 +55,8 @@ def read_aims(written: Sequence[str], measures: Iterable[Measure]) -> list[Aim]:
 
 
 def _bounds(text: str, known: dict[str, Measure]) -> Iterable[Aim]:
-    parts = [each.strip() for each in re.split("(<=?|>=?)", text.translate(_SIGNS))]
-    names = [place for place, it in enumerate(parts[::2]) if not _NUMBER.fullmatch(it)]
+    parts = [part.strip() for part in re.split("(<=?|>=?)", text.translate(_SIGNS))]
+    names = [place for place, part in enumerate(parts[::2]) if not _NUMBER.fullmatch(part)]
     if (
         len(names) != 1
         or not parts[2 * names[0]]

@@ -24,8 +24,9 @@ def base_of(game: Game[Any], rules: HouseRules, options: Mapping[str, Any]) -> V
 
 
 def find_exploits(trials: Trials, base: Variant, vary: Sequence[str] = ()) -> Report:
-    """`vary` lists the house rules to try against them, each as NAME=A or NAME=A,B."""
-    written = [(_rule(base, it.partition("=")[0]), it.partition("=")[2].split(",")) for it in vary]
+    """Return a report of exploits. `vary` lists house rules to try, as NAME=A or NAME=A,B."""
+    parts = (text.partition("=") for text in vary)
+    written = [(_rule(base, name), values.split(",")) for name, _, values in parts]
     mends = [
         {name: settings(amend(base.rules, {name: value}))[name]}
         for name, values in written
@@ -37,7 +38,8 @@ def find_exploits(trials: Trials, base: Variant, vary: Sequence[str] = ()) -> Re
 
 
 def tune(trials: Trials, base: Variant, wants: Sequence[str], among: Sequence[str] = ()) -> Report:
-    aims, rules = read_aims(wants, base.measures()), [_rule(base, name) for name in among]
+    aims = read_aims(wants, base.measures())
+    rules = [_rule(base, name) for name in among]
     return tuning_report.report(aims, Tuner(trials, base, aims).search(rules))
 
 

@@ -13,51 +13,51 @@ from stakes.lab.variants import Variant
 Changes = Mapping[str, Any]
 
 _FROM_NONE = (1, 2, 4, 7, 10, 14, 20)
-"""For a number that is not set, such as a cap, there is nowhere to step from."""
+"""The values to try for a number that is not set, such as a cap."""
 
 
 def single_changes(
     base: Variant, steps: Sequence[int], among: Collection[str] = ()
 ) -> list[Changes]:
-    """Each other choice of each rule, and each number moved by these steps either way."""
-    fields = (it for it in house_rules.form(base.rules) if not among or it.name in among)
-    return [{it.name: value} for it in fields for value in _others(it, steps)]
+    """Return each other choice of each rule, and each number moved by these steps either way."""
+    fields = (field for field in house_rules.form(base.rules) if not among or field.name in among)
+    return [{field.name: value} for field in fields for value in _other_values(field, steps)]
 
 
-def _others(field: Field, steps: Sequence[int]) -> Iterable[Any]:
+def _other_values(field: Field, steps: Sequence[int]) -> Iterable[Any]:
     if field.kind == "flag":
         return [not field.value]
     if field.kind == "choice":
-        return [each.value for each in field.options if each.value != str(field.value)]
+        return [option.value for option in field.options if option.value != str(field.value)]
     if field.kind != "number":
         return []
     near: Iterable[int] = _FROM_NONE
     if field.value is not None:
         near = (field.value + way * step for step in steps for way in (-1, 1))
-    within = (min(max(each, field.least or 0), field.most or 0) for each in near)
-    return [each for each in dict.fromkeys(within) if each != field.value]
+    within = (min(max(number, field.least or 0), field.most or 0) for number in near)
+    return [number for number in dict.fromkeys(within) if number != field.value]
 
 
 def milder(base: Variant, changes: Changes) -> Iterator[Changes]:
-    """The same with one change left out, or with one number less far from where it was."""
+    """Yield the changes with one left out, or with one number less far from where it was."""
     for name, value in changes.items():
-        yield {other: it for other, it in changes.items() if other != name}
+        yield {rule: setting for rule, setting in changes.items() if rule != name}
         if type(was := settings(base.rules)[name]) is int and type(value) is int:
             between = range(was, value, 1 if value > was else -1)[1:]
-            yield from ({**changes, name: it} for it in between[:: -1 - len(between) // 8])
+            yield from ({**changes, name: number} for number in between[:: -1 - len(between) // 8])
 
 
-def around(base: Variant, changes: Changes) -> Iterator[Changes]:
-    """The same with one number a little more or less, to fall between the steps that were tried."""
+def nearby(base: Variant, changes: Changes) -> Iterator[Changes]:
+    """Yield the changes with one number nudged, to fall between the steps that were tried."""
     for name, value in changes.items():
         if type(value) is int:
             far = abs(value - (settings(base.rules)[name] or 0))
             steps = {1, far // 4, far // 2} - {0}
-            yield from ({**changes, name: value + it * way} for it in steps for way in (-1, 1))
+            yield from ({**changes, name: value + step * way} for step in steps for way in (-1, 1))
 
 
 def size(base: Variant, changes: Changes) -> tuple[int, float]:
-    """How many rules change, and then how far. A choice counts as much as doubling a number."""
+    """Return how many rules change, and how far. A choice counts like doubling a number."""
     was = settings(base.rules)
     far = (
         abs(value - was[name]) / max(1, abs(was[name]))
@@ -69,19 +69,20 @@ def size(base: Variant, changes: Changes) -> tuple[int, float]:
 
 
 def label(changes: Changes) -> str:
-    return ", ".join(f"{name}={spell(it)}" for name, it in changes.items()) or "as it is"
+    return ", ".join(f"{name}={spell(value)}" for name, value in changes.items()) or "as it is"
 
 
-def under(
+def playable_variants(
     base: Variant, candidates: Iterable[Changes], named: bool = False
 ) -> list[tuple[Changes, Variant]]:
-    """Those that can be played, each with its variant. Unless `named`, those worth trying."""
-    found = []
+    """Return the playable candidates with their variants: unless `named`, if worth trying."""
+    playable = []
     for changes in candidates:
         try:
-            base.playtest.check(rules := amend(base.rules, changes))
+            rules = amend(base.rules, changes)
+            base.playtest.check(rules)
         except Refusal:
             continue
         if named or not changes or base.playtest.worth_trying(rules):
-            found.append((changes, replace(base, label=label(changes), rules=rules)))
-    return found
+            playable.append((changes, replace(base, label=label(changes), rules=rules)))
+    return playable

@@ -17,33 +17,36 @@ from stakes.lab.variants import Variant
 from stakes.simulation.playtests import GAIN
 from stakes.simulation.strategies import Strategy, Trial
 
-_TRIED, _KEPT = 14, 4
-_GLANCE, _LOOK = 0.08, 0.3
-ROUND = _TRIED * _GLANCE
+_POPULATION, _SURVIVORS = 14, 4
+_BRIEF_SHARE, _LONGER_SHARE = 0.08, 0.3
+ROUND_COST = _POPULATION * _BRIEF_SHARE
 """What a round costs, in whole playtests."""
 
 
-def climbed(trials: Trials, base: Variant, start: Strategy, rounds: int) -> Strategy:
-    random, best = Random(f"{base.playtest.seed} {base.label}"), [start]
+def climb(trials: Trials, base: Variant, start: Strategy, rounds: int) -> Strategy:
+    random = Random(f"{base.playtest.seed} {base.label}")
+    best = [start]
     for number in range(rounds):
-        mutants = (_mutant(random.choice(best), random) for _ in range(10 * _TRIED))
-        tried = list(dict.fromkeys([*best, *mutants]))[:_TRIED]
-        best = _ranked(trials, base, tried, _GLANCE, f"round {number}")[:_KEPT]
-    return _ranked(trials, base, best, _LOOK, "the final")[0]
+        mutants = (_mutant(random.choice(best), random) for _ in range(10 * _POPULATION))
+        tried = list(dict.fromkeys([*best, *mutants]))[:_POPULATION]
+        best = _ranked(trials, base, tried, _BRIEF_SHARE, f"round {number}")[:_SURVIVORS]
+    return _ranked(trials, base, best, _LONGER_SHARE, "the final")[0]
 
 
-def simplified(trials: Trials, base: Variant, found: Strategy) -> Strategy:
-    """Without the dials that add nothing, so that what is told of it is what matters."""
-    usual = type(found)()
-    plainer = {it: replace(found, **{it: getattr(usual, it)}) for it in unusual(found)}
-    gain, *others = _gains(trials, base, [found, *plainer.values()], _LOOK, "the dials")
-    losses = {name: gain.less(other) for name, other in zip(plainer, others, strict=True)}
+def simplify(trials: Trials, base: Variant, strategy: Strategy) -> Strategy:
+    """Return a strategy without the dials that add nothing, so that only what matters is told."""
+    usual = type(strategy)()
+    plainer = {
+        dial: replace(strategy, **{dial: getattr(usual, dial)}) for dial in unusual(strategy)
+    }
+    gain, *others = _gains(trials, base, [strategy, *plainer.values()], _LONGER_SHARE, "the dials")
+    losses = {name: gain.minus(other) for name, other in zip(plainer, others, strict=True)}
     idle = (name for name, loss in losses.items() if loss.value <= (loss.margin or 0) / 4)
-    return replace(found, **{name: getattr(usual, name) for name in idle})
+    return replace(strategy, **{name: getattr(usual, name) for name in idle})
 
 
-def playing(base: Variant, strategy: Strategy, usually: bool = False) -> Variant:
-    """With the strategy's seats on trial, playing either it or as they `usually` would."""
+def with_strategy(base: Variant, strategy: Strategy, usually: bool = False) -> Variant:
+    """Return a variant whose seats on trial play the strategy, or as they `usually` would."""
     return replace(base, trial=Trial(strategy.seats, "" if usually else strategy.word))
 
 
@@ -51,26 +54,27 @@ def _ranked(
     trials: Trials, base: Variant, tried: Sequence[Strategy], share: float, draws: str
 ) -> list[Strategy]:
     gains = dict(zip(tried, _gains(trials, base, tried, share, draws), strict=True))
-    return sorted(gains, key=lambda each: -gains[each].value)
+    return sorted(gains, key=lambda strategy: -gains[strategy].value)
 
 
 def _gains(
     trials: Trials, base: Variant, tried: Sequence[Strategy], share: float, draws: str
 ) -> list[Estimate]:
-    outcomes = trials.play([playing(base, each) for each in tried], share, draws)
-    return [each.figure(GAIN.key) for each in outcomes]
+    outcomes = trials.play([with_strategy(base, strategy) for strategy in tried], share, draws)
+    return [outcome.figure(GAIN.key) for outcome in outcomes]
 
 
 def _mutant(parent: Strategy, random: Random) -> Strategy:
     dials = form(type(parent))
-    turned = (it for it in dials if random.random() < max(0.4, 2 / len(dials)))
+    turned = (dial for dial in dials if random.random() < max(0.4, 2 / len(dials)))
     return replace(
-        parent, **{it.name: _turned(it, getattr(parent, it.name), random) for it in turned}
+        parent,
+        **{dial.name: _mutated_value(dial, getattr(parent, dial.name), random) for dial in turned},
     )
 
 
-def _turned(dial: Field, value: Any, random: Random) -> Any:
+def _mutated_value(dial: Field, value: Any, random: Random) -> Any:
     if dial.kind == "number":
         least, most = dial.least or 0, dial.most or 0
         return min(most, max(least, round(random.gauss(value, (most - least + 1) / 4))))
-    return random.choice([each.value for each in dial.options] or [False, True])
+    return random.choice([option.value for option in dial.options] or [False, True])

@@ -10,7 +10,7 @@ from stakes.lab.variants import Variant
 from stakes.workers import Workers
 
 Progress = Callable[[float, str], None]
-"""Is told the share that is done, and what is being done."""
+"""A function that is told the share that is done, and what is being done."""
 
 _FEWEST_SESSIONS = 8
 _BRIEF_BATCHES, _FULL_BATCHES = 8, 20
@@ -19,8 +19,10 @@ _BRIEF_BATCHES, _FULL_BATCHES = 8, 20
 class Trials:
     def __init__(self, workers: Workers, progress: Progress = lambda share, doing: None) -> None:
         # No one step is worth starting other processes for, but all of them together are.
-        self._workers, self._progress = workers._replace(only_for_long_work=False), progress
-        self._done, self._until, self._pace, self._doing = 0.0, 0.0, 0.0, ""
+        self._workers = workers._replace(only_for_long_work=False)
+        self._progress = progress
+        self._done = self._until = self._pace = 0.0
+        self._doing = ""
 
     def stage(self, doing: str, until: float, playtests: float) -> None:
         """Start a part that takes about so many whole playtests, and ends at this share."""
@@ -28,13 +30,15 @@ class Trials:
         self._pace = (until - self._done) / playtests
 
     def play(self, variants: Sequence[Variant], share: float, draws: str) -> list[VariantFigures]:
-        """This share of each one's sessions. Each word for the `draws` gives a seed of its own."""
+        """Play this share of each variant's sessions. Each word for `draws` has its own seed."""
         if not variants:
             return []
-        asked = variants[0].playtest
-        tables = max(_FEWEST_SESSIONS, round(asked.sessions * share / asked.in_a_row))
-        options = {"sessions": tables * asked.in_a_row, "seed": seed_for(asked.seed, draws)}
-        played = [replace(each, playtest=replace(each.playtest, **options)) for each in variants]
+        playtest = variants[0].playtest
+        tables = max(_FEWEST_SESSIONS, round(playtest.sessions * share / playtest.in_a_row))
+        options = {"sessions": tables * playtest.in_a_row, "seed": seed_for(playtest.seed, draws)}
+        played = [
+            replace(variant, playtest=replace(variant.playtest, **options)) for variant in variants
+        ]
         simulation = Simulation(played, _BRIEF_BATCHES if share < 1 else _FULL_BATCHES)
         before, cost = self._done, self._pace * share * len(variants)
 

@@ -21,12 +21,15 @@ def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
     findings = [lead, *(_verdict(aim, tuned) for aim in aims)]
     aimed = [aim.measure.key for aim in aims]
     if changes:
-        costs, _ = best.differences(usual, but=aimed)
+        costs, _ = best.differences(usual, ignoring=aimed)
         findings.append(
             f"Besides, {listed(costs)}." if costs else "No other figure is seen to change."
         )
-    outcomes, played = [usual, best] if changes else [usual], best.variant.playtest
-    shown = [it for it in best.measures.values() if not it.group or it.key in aimed]
+    outcomes = [usual, best] if changes else [usual]
+    played = best.variant.playtest
+    shown = [
+        measure for measure in best.measures.values() if not measure.group or measure.key in aimed
+    ]
     notes = (
         f"It tries up to {MOST_CHANGES} changes at once, the fewest and smallest first. The "
         f"figures are from {count(best.sessions, 'session')} on a fresh seed, {played.seed}, and "
@@ -36,7 +39,9 @@ def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
     charts = (
         Spans(
             f"Wanted {aim}: {aim.measure.in_a_sentence}",
-            tuple(span(it.variant.label, it.figure(aim.measure.key)) for it in outcomes),
+            tuple(
+                span(outcome.variant.label, outcome.figure(aim.measure.key)) for outcome in outcomes
+            ),
             aim.measure.share,
         )
         for aim in aims
@@ -45,7 +50,9 @@ def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
     return Report(
         tuple(findings),
         notes=notes,
-        exhibits=(exhibit("", [it for it in shown if it.key in best.estimates], outcomes),),
+        exhibits=(
+            exhibit("", [measure for measure in shown if measure.key in best.estimates], outcomes),
+        ),
         charts=tuple(charts),
         data=lambda: {
             "rules": changes if meets else None,
@@ -61,9 +68,10 @@ def _verdict(aim: Aim, tuned: Tuned) -> str:
     measure, figure = aim.measure, tuned.best.outcome.estimates.get(aim.measure.key)
     if figure is None:
         return f"“{measure.label}” never comes up."
-    was = f", from {measure.written(tuned.usual.figure(measure.key).value)}"
+    usual = measure.written(tuned.usual.figure(measure.key).value)
+    was = f", from {usual}" if tuned.best.changes else ""
     verdict = "misses" if aim.miss(figure.value) else "meets"
     return (
-        f"“{measure.label}” is {with_margin(measure, figure)}{was * bool(tuned.best.changes)}, "
+        f"“{measure.label}” is {with_margin(measure, figure)}{was}, "
         f"which {verdict} your aim of {aim}."
     )

@@ -1,1 +1,1 @@
-"""Starting the server, and working out who can reach it."""
+"""Starting the `server` with its `settings`: its `listening` socket, `reach` and any `tunnel`."""

@@ -8,15 +8,15 @@ from typing import Any
 from stakes.core.refusal import Refusal
 
 MOST_ON_WINDOWS = 450
-"""There, the event loop dies if it must watch more than 512 sockets. Notices need some too."""
+"""The most connections on Windows, whose event loop dies past 512 sockets. Notices need some."""
 _FULL = (
     b"HTTP/1.1 503 Service Unavailable\r\nContent-Type: text/plain\r\nRetry-After: 5\r\n"
     b"Connection: close\r\n\r\nThis server has too many connections. Try again in a moment.\n"
 )
 
 
-class _Bounded(socket.socket):
-    """Turns a connection away before the event loop learns of it, if there are too many."""
+class _BoundedListener(socket.socket):
+    """A listener that turns away a connection too many, before the event loop learns of it."""
 
     def __init__(self, fileno: int) -> None:
         super().__init__(fileno=fileno)
@@ -47,4 +47,4 @@ def listen(host: str, port: int, platform: str) -> socket.socket:
         raise Refusal("cannot_listen", detail) from error
     # Accepted sockets inherit this. Without it a small answer can wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return _Bounded(listener.detach()) if platform == "win32" else listener
+    return _BoundedListener(listener.detach()) if platform == "win32" else listener

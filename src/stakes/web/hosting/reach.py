@@ -26,7 +26,7 @@ class Reach(Data):
     who: str
     local_only: bool = False
     guarded: bool = True
-    """Others may be able to connect, so making tables needs the operator's key."""
+    """Whether others may be able to connect, so that making tables needs the operator's key."""
     others: tuple[str, ...] = ()
     """This computer's URLs on its other networks."""
     tunnel: Tunnel | None = None
@@ -37,7 +37,10 @@ class Reach(Data):
         return self.tunnel.trouble if self.tunnel else ""
 
     def answers_to(self, host: str) -> bool:
-        """Any other name could be a stranger's, pointed here to get past the browser's guard."""
+        """Return whether a host name is ours.
+
+        Any other could be a stranger's, pointed here to get past the browser's guard.
+        """
         name = (host.rpartition(":")[0] if host[-1:] != "]" and ":" in host else host).lower()
         try:
             return bool(ip_address(name.strip("[]")))
@@ -48,7 +51,7 @@ class Reach(Data):
 
 def reach(host: str, port: int, public_url: str | None = None) -> Reach:
     if public_url:
-        return Reach(_site(public_url), "Anyone who has this link can join, from anywhere.")
+        return Reach(_origin(public_url), "Anyone who has this link can join, from anywhere.")
     others: list[str] = []
     if host in ("0.0.0.0", "::"):
         if not (addresses := _lan_addresses()):
@@ -58,7 +61,7 @@ def reach(host: str, port: int, public_url: str | None = None) -> Reach:
     if _is_loopback(host):
         return Reach(url_of(host, port), _THIS_COMPUTER, local_only=True, guarded=False)
     who = "Anyone on the same network or Wi-Fi can open this link."
-    return Reach(url_of(host, port), who, others=tuple(url_of(each, port) for each in others))
+    return Reach(url_of(host, port), who, others=tuple(url_of(address, port) for address in others))
 
 
 def url_of(host: str, port: int) -> str:
@@ -66,7 +69,7 @@ def url_of(host: str, port: int) -> str:
 
 
 def default_route() -> str | None:
-    """This computer's address on its way to the internet. No packet is sent to find it."""
+    """Return this computer's address on its way to the internet, without sending a packet."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as unused:
         unused.connect(("192.0.2.1", 9))  # reserved for examples, so no network has its own route
         return str(unused.getsockname()[0])
@@ -74,7 +77,10 @@ def default_route() -> str | None:
 
 
 def _lan_addresses() -> list[str]:
-    """The likeliest to be on the home network first. A VPN may have taken the default route."""
+    """Return this computer's addresses, with the likeliest to be on the home network first.
+
+    The default route alone cannot say, since a VPN may have taken it.
+    """
     routed = default_route()
     adapters = {
         ip.ip: adapter.nice_name
@@ -97,12 +103,12 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _site(url: str) -> str:
+def _origin(url: str) -> str:
     try:
         parts = urlsplit(url)
-        whole = parts.scheme in ("http", "https") and parts.netloc and parts.path in ("", "/")
+        is_origin = parts.scheme in ("http", "https") and parts.netloc and parts.path in ("", "/")
     except ValueError:
-        whole = False
-    if not whole:
+        is_origin = False
+    if not is_origin:
         raise Malformed(f"The public URL must be like https://play.example.org, not {quoted(url)}.")
     return f"{parts.scheme}://{parts.netloc}"

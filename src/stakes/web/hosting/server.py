@@ -56,33 +56,32 @@ def serve(settings: Settings, data: Path) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
-    with suppress(KeyboardInterrupt), ExitStack() as held:
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
         services = Services(settings.notices, settings.mail)
         host = settings.host or ("0.0.0.0" if settings.lan else "127.0.0.1")
-        listener = held.enter_context(listen(host, settings.port, sys.platform))
+        listener = stack.enter_context(listen(host, settings.port, sys.platform))
         port = listener.getsockname()[1]
-        here = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+        local_url = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
         reached = reach(host, port, settings.public_url)
-        database = held.enter_context(closing(Database(data, serving=True)))
+        database = stack.enter_context(closing(Database(data, serving=True)))
         transfer.erase_hidden(database)
         key = _operator_key(data / KEY_FILE)
         if settings.share:
-            opened = held.enter_context(tunnel(here))
+            opened = stack.enter_context(tunnel(local_url))
             reached = replace(reach(host, port, opened.address), tunnel=opened)
         preload()
-        writer, worker = Writer(database), held.enter_context(closing(LabWorkers()))
-        courier, limits = (
-            Courier(database, writer, services, reached.url),
-            Limits(settings.rate_limit),
-        )
+        writer = Writer(database)
+        worker = stack.enter_context(closing(LabWorkers()))
+        courier = Courier(database, writer, services, reached.url)
+        limits = Limits(settings.rate_limit)
         rooms = Rooms(database, writer, courier.posted)
         upkeep = Upkeep(database, rooms)
-        held.callback(upkeep.finish)
+        stack.callback(upkeep.finish)
         site = Site(database, writer, rooms, upkeep, worker, courier, limits, reached, key)
-        config = configured(create_app(site), sys.platform)
+        config = uvicorn_config(create_app(site), sys.platform)
         for failure in failures():
             logger.warning("%s", failure)
-        _announce(site, here, browser=not settings.no_browser)
+        _announce(site, local_url, browser=not settings.no_browser)
         gc.freeze()  # all that is loaded by now stays, so collections need not look at it
         # Hardly any object is in a cycle. So the young are collected often, which keeps each pause
         # short, and the old seldom. A table must be in none, or it would outstay its room.
@@ -92,7 +91,7 @@ def serve(settings: Settings, data: Path) -> None:
         _Server(config, worker).run([listener])
 
 
-def configured(app: ASGIApp, platform: str) -> uvicorn.Config:
+def uvicorn_config(app: ASGIApp, platform: str) -> uvicorn.Config:
     return uvicorn.Config(
         app,
         # Windows' usual loop stops listening after one failed accept: CPython issue 93821.
@@ -107,19 +106,19 @@ def configured(app: ASGIApp, platform: str) -> uvicorn.Config:
     )
 
 
-def _announce(site: Site, here: str, browser: bool) -> None:
-    print(f"Stakes is at {here}", flush=True)
+def _announce(site: Site, local_url: str, browser: bool) -> None:
+    print(f"Stakes is at {local_url}", flush=True)
     friends = f"Invitations will point to {site.reach.url}"
     if site.reach.others:
         friends += f"\nThis computer is also at {', '.join(site.reach.others)}"
     if site.reach.local_only:
         friends = "Add --lan to invite phones on your network, or --share for friends anywhere."
     # What follows the # never leaves the browser, and only a terminal is shown it: no log.
-    link = f"{here}/operator#{site.key}"
+    link = f"{local_url}/operator#{site.key}"
     key = f"The operator’s key is in {site.database.folder / KEY_FILE}"
     key = f"Your private link, as the operator: {link}" if sys.stderr.isatty() else key
-    kept = f"Tables are kept in {site.database.folder}"
-    print(friends, kept, key, "Press Ctrl-C to stop.", sep="\n", file=sys.stderr)
+    folder = f"Tables are kept in {site.database.folder}"
+    print(friends, folder, key, "Press Ctrl-C to stop.", sep="\n", file=sys.stderr)
     if browser:
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 
@@ -128,7 +127,8 @@ def _operator_key(file: Path) -> str:
     try:
         file.touch(0o600)
         if not (key := file.read_text(encoding="ascii").strip()):
-            file.write_text(f"{(key := secrets.token_urlsafe(24))}\n", encoding="ascii")
+            key = secrets.token_urlsafe(24)
+            file.write_text(f"{key}\n", encoding="ascii")
     except (OSError, UnicodeError) as error:
         raise Refusal("no_key", f"Cannot keep the operator’s key in {file}: {error}.") from error
     if len(key) < _SHORTEST_KEY:

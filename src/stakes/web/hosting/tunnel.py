@@ -17,10 +17,10 @@ logger = logging.getLogger("stakes")
 _ADDRESS = re.compile(r"https://(?!api\.)[a-z0-9-]+\.trycloudflare\.com")
 _CONNECTED = "Registered tunnel connection"
 _FORGOTTEN = "Unauthorized"
-"""As in "Unauthorized: Tunnel not found". It then tries for ever, and never gets through."""
+"""The mark of "Unauthorized: Tunnel not found", after which cloudflared never gets through."""
 _DEAD = "The tunnel is down, so friends cannot connect. Start Stakes again for a new address."
-_PATIENCE = 90
-"""Seconds. Where QUIC is blocked, it takes most of a minute to fall back to HTTP/2."""
+_CONNECT_SECONDS = 90
+"""The time to wait. Where QUIC is blocked, falling back to HTTP/2 takes most of a minute."""
 _MISSING = (
     "--share needs the program cloudflared. Install it with “brew install cloudflared” on macOS or "
     "“winget install Cloudflare.cloudflared” on Windows; for Linux, see "
@@ -37,7 +37,7 @@ def tunnel(local_url: str) -> Iterator["Tunnel"]:
     flags = ["--config", os.devnull, "--no-autoupdate", "--protocol", "auto", "--url", local_url]
     client = Tunnel([program, "tunnel", *flags])
     try:
-        client.answered.wait(_PATIENCE)
+        client.answered.wait(_CONNECT_SECONDS)
         if not client.connected:
             blocked = "could not connect. This network may block port 7844."
             trouble = blocked if client.address else "gave no address."
@@ -76,13 +76,16 @@ class Tunnel:
             self._process.wait()
 
     def _listen(self) -> None:
-        """To the end, or it would block on a full pipe. Its lines can hold links, so log none."""
+        """Read cloudflared's output to the end, or it would block on a full pipe.
+
+        Its lines can hold links, so none is logged.
+        """
         assert self._process.stdout
         with self._process.stdout as output:
             for line in output:
                 self.last_words = line.strip()[:300] or self.last_words
-                if not self.address and (found := _ADDRESS.search(line)):
-                    self.address = found[0]
+                if not self.address and (address := _ADDRESS.search(line)):
+                    self.address = address[0]
                 if self.address and _CONNECTED in line:
                     self.connected, self.trouble = True, ""
                     self.answered.set()

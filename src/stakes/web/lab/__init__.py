@@ -1,1 +1,1 @@
-"""The routes of the lab's pages. Their work is done in another process."""
+"""The lab's routes: `asking`, `saving` and `rulebooks`. `working` hands their work to a process."""

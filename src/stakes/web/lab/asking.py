@@ -31,32 +31,32 @@ from stakes.web.site import site_of
 from stakes.web.templating import page
 
 router = APIRouter(include_in_schema=False)
-_TELL_SECONDS = 0.5
+_PROGRESS_SECONDS = 0.5
 
 
 @router.get("/lab")
 async def lab_page(request: Request, rulebook: str = "") -> Response:
-    """Without the key, it shows only the result that its address has a ticket for."""
+    """Show the lab. Without the key, it shows only the result that its address has a ticket for."""
     if "text/html" not in request.headers.get("accept", ""):
         require_host(request)
     hosting = may_host(request)
     text = await saved_text(request, rulebook) if rulebook and hosting else ""
     studies = await asyncio.to_thread(listing, text)
-    given = {"studies": studies, "saved": await saved_rules(request) if hosting else []}
+    values = {"studies": studies, "saved": await saved_rules(request) if hosting else []}
     return page(
-        "lab/lab.html", 200 if hosting else 401, most_runs=MOST_RUNS, hosting=hosting, **given
+        "lab/lab.html", 200 if hosting else 401, most_runs=MOST_RUNS, hosting=hosting, **values
     )
 
 
 @router.post("/lab/answer")
 async def ask(request: Request) -> Response:
-    return await run(request, answer, await _admitted(request))
+    return await run(request, answer, await _authorised_question(request))
 
 
 @router.post("/lab/search")
 async def search(request: Request) -> Response:
-    """A line of JSON for each step of progress, which also keeps proxies from hanging up."""
-    lines = _searching(site_of(request).worker, await _admitted(request))
+    """Stream a line of JSON for each step of progress, which also keeps proxies from hanging up."""
+    lines = _progress_lines(site_of(request).worker, await _authorised_question(request))
     return StreamingResponse(lines, 200, {"X-Accel-Buffering": "no"}, "application/x-ndjson")
 
 
@@ -79,32 +79,32 @@ async def figures_of(
 ) -> Response:
     room, token = await seated(request, table, DOWNLOADS)
     file = await room.read_in_thread(
-        token, lambda seat: b"".join(table_files.as_seen(room.table, seat))
+        token, lambda seat: b"".join(table_files.pieces_for_seat(room.table, seat))
     )
     return await run(request, questions.figures_of, RealTable(file, width))
 
 
-async def _admitted(request: Request) -> Question:
-    """The question, with the ticket that lets anyone ask it again, at any size."""
+async def _authorised_question(request: Request) -> Question:
+    """Return the question, with the ticket that lets anyone ask it again, at any size."""
     site, body = site_of(request), await json_of(request)
     if not (isinstance(body, dict) and body.get("ticket")):
         require_host(request)
-    asked = read(Question, body)
-    if asked.rulebook:
-        asked = replace(asked, rulebook=await saved_text(request, asked.rulebook))
-    itself = encode(replace(asked, view="exactly", width=720, ticket=""), order="sorted")
-    ticket = hmac.new(site.key.encode(), b"lab " + itself, "sha256").hexdigest()[:32]
-    if not hmac.compare_digest(digest(asked.ticket), digest(ticket)):
+    question = read(Question, body)
+    if question.rulebook:
+        question = replace(question, rulebook=await saved_text(request, question.rulebook))
+    canonical = encode(replace(question, view="exactly", width=720, ticket=""), order="sorted")
+    ticket = hmac.new(site.key.encode(), b"lab " + canonical, "sha256").hexdigest()[:32]
+    if not hmac.compare_digest(digest(question.ticket), digest(ticket)):
         require_host(request)
     elif not may_host(request):
         site.limits.spend(DOWNLOADS, ticket)
-    return replace(asked, ticket=ticket)
+    return replace(question, ticket=ticket)
 
 
-async def _searching(worker: LabWorkers, question: Question) -> AsyncIterator[bytes]:
+async def _progress_lines(worker: LabWorkers, question: Question) -> AsyncIterator[bytes]:
     job = asyncio.ensure_future(worker.search(answer, question))
     try:
-        while not (await asyncio.wait([job], timeout=_TELL_SECONDS))[0]:
+        while not (await asyncio.wait([job], timeout=_PROGRESS_SECONDS))[0]:
             yield encode(worker.progress) + b"\n"
         yield encode({"answer": Raw(job.result())}) + b"\n"
     except Refusal as refusal:

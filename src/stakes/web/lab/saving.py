@@ -22,18 +22,21 @@ MOST_SAVED = 200
 @router.post("/lab/rules")
 async def save_rules(request: Request, overwrite: bool = False) -> Response:
     require_host(request)
-    asked = read(SavedRuleSet, await json_of(request))
-    game, rules = find_game(asked.game), None
+    rule_set = read(SavedRuleSet, await json_of(request))
+    game = find_game(rule_set.game)
+    rules = None
     async with site_of(request).saving:
-        if asked.rules is not None:
-            saved, usual = await saved_rules(request), game.start.rules
-            rules = settings(amend(usual, asked.rules))
-            was = [it.rules or {} for it in saved if (it.game, it.name) == (game.name, asked.name)]
+        if rule_set.rules is not None:
+            saved = await saved_rules(request)
+            usual = game.start.rules
+            rules = settings(amend(usual, rule_set.rules))
+            key = game.name, rule_set.name
+            was = [other.rules or {} for other in saved if (other.game, other.name) == key]
             if was and not overwrite and settings(usual) | was[0] != rules:
-                raise Refusal("name_taken", f"Other rules are saved as {quoted(asked.name)}.")
+                raise Refusal("name_taken", f"Other rules are saved as {quoted(rule_set.name)}.")
             if not was and len(saved) >= MOST_SAVED:
                 raise TooLarge(f"The lab keeps at most {MOST_SAVED} sets of rules. Forget some.")
-        await site_of(request).writer.write(SavedRuleSet(game.name, asked.name, rules).saved())
+        await site_of(request).writer.write(SavedRuleSet(game.name, rule_set.name, rules).saved())
     return json_response(await saved_rules(request))
 
 

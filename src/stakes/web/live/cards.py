@@ -16,7 +16,7 @@ from stakes.core.text.names import folded
 from stakes.service.presenter import encode
 from stakes.web.templating import part
 
-CARDS_A_LOT = 24
+CARDS_A_BATCH = 24
 _MOST_OPEN_ROWS = 8
 _PIECES_A_CARD = 12
 
@@ -25,46 +25,43 @@ class Selection(Data):
     """Which cards a page shows."""
 
     words: Phrase = ""
-    """Only those with this in their title or their group's."""
+    """Words that a card must have in its title or its group's."""
     lots: int = 1
     held: Phrase = ""
-    """The title of one that is sent wherever it comes, since its form is open and follows it."""
+    """The title of a card that is always sent, since its form is open and follows it."""
 
 
 class Cards:
-    """Those that one seat has selected."""
+    """The cards that one seat has selected."""
 
     def __init__(self, table_id: str, game: Game[Any], seat: Seat, selection: Selection) -> None:
         self.seat, self.selection, self._id = seat, selection, table_id
         self._memory = DependencyCache([partial(_selected, game, selection)], seat, [False])
         self._drawn: dict[str, tuple[object, str]] = {}
         self._pieces: dict[bytes, str] = {}
-        """The most recently used come last."""
+        """Rendered pieces of cards, with the most recently used last."""
 
     def drawn(
         self, state: State, prompts: Iterable[tuple[str, Prompt]]
     ) -> tuple[dict[str, str], bool]:
-        """By key, and whether there are more."""
-        ((found, more),) = self._memory.results(state, outside_changed=False)
-        openings: dict[str, list[tuple[str, Prompt]]] = {}
+        """Return each card's HTML by its key, and whether there are more cards."""
+        ((cards, has_more),) = self._memory.results(state, outside_changed=False)
+        prompts_by_move: dict[str, list[tuple[str, Prompt]]] = {}
         for key, prompt in prompts:
-            openings.setdefault(prompt.move, []).append((key, prompt))
+            prompts_by_move.setdefault(prompt.move, []).append((key, prompt))
         was, drawn = self._drawn, {}
-        for card in found:
-            key, shown = (
-                f"{card.id or card.title!r} {card.secret}",
-                (card, [*_buttons(card, openings)]),
-            )
-            drawn[key] = (
-                was[key] if key in was and was[key][0] == shown else (shown, self._draw(*shown))
-            )
+        for card in cards:
+            key = f"{card.id or card.title!r} {card.secret}"
+            shown = card, [*_buttons(card, prompts_by_move)]
+            is_unchanged = key in was and was[key][0] == shown
+            drawn[key] = was[key] if is_unchanged else (shown, self._draw(*shown))
         self._drawn = drawn
-        return {key: html for key, (_, html) in drawn.items()}, more
+        return {key: html for key, (_, html) in drawn.items()}, has_more
 
     def _draw(self, card: Card, buttons: list[tuple[Shortcut, str]]) -> str:
-        sections = "".join([self._piece("section", each) for each in card.sections])
+        sections = "".join([self._piece("section", section) for section in card.sections])
         whose = self._id, self.seat.id, card.title, card.secret, bool(card.sheet)
-        short = sum([len(each.rows) for each in card.sections]) <= _MOST_OPEN_ROWS
+        short = sum([len(section.rows) for section in card.sections]) <= _MOST_OPEN_ROWS
         shortcuts = self._piece("shortcuts", *whose, buttons)
         return part("card_of", self._id, card, sections, shortcuts, short)
 
@@ -81,20 +78,23 @@ def _selected(
 ) -> tuple[list[Card], bool]:
     cards = iter(game.cards(state, seat))
     if words := folded(selection.words):
-        fitting = (each for each in cards if words in folded(f"{each.title} {each.group}"))
-        cards = iter(sorted(fitting, key=lambda each: folded(each.title) != words))
-    found, following = [*islice(cards, selection.lots * CARDS_A_LOT)], [*islice(cards, 1)]
-    if selection.held and selection.held not in [each.title for each in found]:
-        found += islice((it for it in chain(following, cards) if it.title == selection.held), 1)
-    return found, bool(following)
+        fitting = (card for card in cards if words in folded(f"{card.title} {card.group}"))
+        cards = iter(sorted(fitting, key=lambda card: folded(card.title) != words))
+    selected = [*islice(cards, selection.lots * CARDS_A_BATCH)]
+    following = [*islice(cards, 1)]
+    if selection.held and selection.held not in [card.title for card in selected]:
+        selected += islice(
+            (card for card in chain(following, cards) if card.title == selection.held), 1
+        )
+    return selected, bool(following)
 
 
 def _buttons(
-    card: Card, openings: dict[str, list[tuple[str, Prompt]]]
+    card: Card, prompts_by_move: dict[str, list[tuple[str, Prompt]]]
 ) -> Iterator[tuple[Shortcut, str]]:
-    """Each shortcut that some prompt admits, with that prompt's key."""
+    """Yield each shortcut that some prompt admits, with that prompt's key."""
     for shortcut in card.shortcuts:
-        for key, prompt in openings.get(shortcut.move, ()):
+        for key, prompt in prompts_by_move.get(shortcut.move, ()):
             if prompt.admits(shortcut.values):
                 yield shortcut, key
                 break

@@ -21,8 +21,8 @@ from stakes.web.live.cards import Cards, Selection
 from stakes.web.templating import part
 
 _MOST_OPTIONS, _MOST_LEADS = 150, 12
-_MOST_KINDS = 8
-"""Of pages, by what they have open, whose prompts a table keeps."""
+_MOST_PROMPT_CACHES = 8
+"""A table keeps one cache for each combination of parts that its pages have open."""
 _OPTIONS = attrgetter("options")
 
 
@@ -49,7 +49,7 @@ class SentPrompt(NamedTuple):
     key: str
     json: msgspec.Raw
     prompt: Prompt | None
-    """It is kept only while the cards are in view, to decide their buttons."""
+    """The prompt itself, kept only while the cards are in view, to decide their buttons."""
 
 
 class Frame(NamedTuple):
@@ -63,18 +63,22 @@ class Parts:
         self._id, self._presenter, self._game = table_id, presenter, presenter.table.game
         self._cards_of: dict[SeatId, Cards] = {}
         self._latest_top: tuple[object, str] = None, ""
-        self._prompts = lru_cache(_MOST_KINDS)(partial(_prompt_cache, presenter.table))
+        self._prompts = lru_cache(_MOST_PROMPT_CACHES)(partial(_prompt_cache, presenter.table))
 
-    def frame(self, known: SeatCache, wants: OpenParts) -> Frame:
-        if (frame := known.kept.get(wants)) is None:
+    def frame(self, seat_cache: SeatCache, wants: OpenParts) -> Frame:
+        if (frame := seat_cache.kept.get(wants)) is None:
             cache = self._prompts(wants.menu, wants.cast is not None, wants.form)
-            found = list(chain.from_iterable(cache.of(known)))
-            cards = (None, False) if wants.cast is None else self._cards(known, wants.cast, found)
-            frame = known.kept[wants] = Frame({key: json for key, json, _ in found}, *cards)
+            prompts = list(chain.from_iterable(cache.of(seat_cache)))
+            cards = (
+                (None, False)
+                if wants.cast is None
+                else self._cards(seat_cache, wants.cast, prompts)
+            )
+            frame = seat_cache.kept[wants] = Frame({key: json for key, json, _ in prompts}, *cards)
         return frame
 
     def top(self, state: State, outline: Outline, here: frozenset[SeatId]) -> str:
-        """It is the same for every seat that knows the same, and the page marks its own."""
+        """Return the top of the page. Seats that know the same share it, and each marks its own."""
         pinned = self._presenter.table.log.index.notebook.pinned
         return self._presenter.shared(self._top, state, outline, here, pinned)
 
@@ -92,47 +96,52 @@ class Parts:
         return latest[1]
 
     def _cards(
-        self, known: SeatCache, selection: Selection, prompts: list[SentPrompt]
+        self, seat_cache: SeatCache, selection: Selection, prompts: list[SentPrompt]
     ) -> tuple[dict[str, str], bool]:
-        seat, cards = known.seat, self._cards_of.get(known.seat.id)
+        seat, cards = seat_cache.seat, self._cards_of.get(seat_cache.seat.id)
         if cards is None or (cards.seat, cards.selection) != (seat, selection):
             cards = self._cards_of[seat.id] = Cards(self._id, self._game, seat, selection)
-        return cards.drawn(known.state, [(key, it) for key, _, it in prompts if it])
+        return cards.drawn(
+            seat_cache.state, [(key, prompt) for key, _, prompt in prompts if prompt]
+        )
 
 
 def _prompt_cache(
     table: Table[Any], menu: bool, cards: bool, form: str
 ) -> PromptCache[tuple[SentPrompt, ...]]:
     def finish(prompts: list[Prompt]) -> tuple[SentPrompt, ...]:
-        return tuple([_sent(each, each.move == form, cards) for each in prompts])
+        return tuple([_as_sent(prompt, prompt.move == form, cards) for prompt in prompts])
 
     # A game with no cards has their prompts in its menu.
     wanted: dict[Needed, bool] = {
         "menu": menu,
         "cards": cards if table.game.has_cards else menu,
     }
-    needed = [each for each in get_args(Needed) if wanted.get(each, True)]
+    needed = [need for need in get_args(Needed) if wanted.get(need, True)]
     return PromptCache(table, needed, finish)
 
 
-def _sent(prompt: Prompt, is_open: bool, keep: bool) -> SentPrompt:
-    """With very many options, only enough to draw its buttons until its form is opened."""
+def _as_sent(prompt: Prompt, is_open: bool, keep: bool) -> SentPrompt:
+    """Return a prompt as a page gets it. Very many options are cut until its form is opened."""
     given = encode(prompt.given).decode() if prompt.given else ""
     names = ",".join([field.name for field in prompt.fields]) if prompt.place == "card" else ""
-    # The same for as long as it is the same question, so that its form keeps what was typed.
+    # The key lasts as long as the question does, so that its form keeps what was typed.
     key = f"{prompt.move} {given} {prompt.label} {names}"
     sent: object = prompt
     options = sum(map(len, map(_OPTIONS, prompt.fields)))
     if options > _MOST_OPTIONS and not is_open and prompt.place != "now":
-        leading = (each for each in prompt.fields if each.name == prompt.lead)
-        fields = tuple(replace(each, options=each.options[:_MOST_LEADS]) for each in leading)
+        leading = (field for field in prompt.fields if field.name == prompt.lead)
+        fields = tuple(replace(field, options=field.options[:_MOST_LEADS]) for field in leading)
         sent = msgspec.to_builtins(replace(prompt, fields=fields)) | {"cut": True}
     return SentPrompt(key, msgspec.Raw(encode(sent)), prompt if keep else None)
 
 
 def _clocks(outline: Outline) -> Iterable[tuple[object, list[str]]]:
-    """Each seat's soonest, with those that are alike together."""
-    soonest = {c.seat: c for c in sorted(outline.clocks, key=lambda c: -(c.due or c.left or 0))}
+    """Return each seat's soonest clock, with those that are alike together."""
+    soonest = {
+        clock.seat: clock
+        for clock in sorted(outline.clocks, key=lambda clock: -(clock.due or clock.left or 0))
+    }
     alike: dict[object, list[str]] = {}
     for name, clock in soonest.items():
         alike.setdefault((clock.default, clock.due, clock.left), []).append(name)

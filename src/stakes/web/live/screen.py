@@ -15,16 +15,16 @@ from stakes.web.live.story import RECENT, Story
 T = TypeVar("T")
 
 _FURTHEST_BACK = 5 * RECENT
-_FEW = 3
-"""Entries that are always quick to draw."""
-_DRAWN: WeakKeyDictionary[Room, tuple[Parts, Story]] = WeakKeyDictionary()
+_QUICK_ENTRIES = 3
+"""The number of entries that is always quick to draw."""
+_RENDERERS: WeakKeyDictionary[Room, tuple[Parts, Story]] = WeakKeyDictionary()
 
 
-def drawings_of(room: Room) -> tuple[Parts, Story]:
-    """Return the HTML that all of a room's pages share. It leaves memory with the room."""
-    if room not in _DRAWN:
-        _DRAWN[room] = Parts(room.id, room.presenter), Story(room.id, room.table)
-    return _DRAWN[room]
+def renderers_of(room: Room) -> tuple[Parts, Story]:
+    """Return the renderers that all of a room's pages share. They leave memory with the room."""
+    if room not in _RENDERERS:
+        _RENDERERS[room] = Parts(room.id, room.presenter), Story(room.id, room.table)
+    return _RENDERERS[room]
 
 
 class Screen:
@@ -33,40 +33,44 @@ class Screen:
     ) -> None:
         self.wants = wants
         self._room, self._seat, self._position = room, seat, after
-        self._parts, self._story = drawings_of(room)
+        self._parts, self._story = renderers_of(room)
         self._status: object = None
         self._top = ""
         self._frame: Frame | None = None
 
     async def update(self) -> dict[str, Any]:
-        """Only the parts that differ, so nothing at all if this seat's view is the same."""
+        """Return the parts that differ, so nothing at all if this seat's view is the same."""
         room, wants = self._room, self.wants
         seen = len(room.table.log.seen_by(room.table.seats[self._seat]))
-        close_behind = self._position is not None and 0 <= seen - self._position <= _FEW
+        close_behind = self._position is not None and 0 <= seen - self._position <= _QUICK_ENTRIES
         presenter = room.presenter
         if close_behind and (not presenter.is_crowded or presenter.has_ready(self._seat, wants)):
             return self._update(wants)
         return await room.run_in_thread(lambda: self._update(wants))
 
     def welcome(self) -> dict[str, int]:
-        """Where a page that has just opened starts reading: at a recap, for a latecomer."""
+        """Return where a page that has just opened starts reading: at a recap, for a latecomer."""
         log, last_own = self._room.table.log, self._last_own()
         latest = log.entries[log.seen_by(self._room.table.seats[self._seat])[max(0, last_own - 1)]]
         late = latest.seat == self._seat and isinstance(latest.events[0], Joined)
         return {"last_own": last_own, "late_for": log.knowledge.public.session if late else 0}
 
     def _last_own(self) -> int:
-        """The position of this seat's latest move, as a sign of how far it has read."""
+        """Return the position of this seat's latest move, as a sign of how far it has read."""
         log = self._room.table.log
         seen = log.seen_by(self._room.table.seats[self._seat])
         recent = range(len(seen), max(0, len(seen) - _FURTHEST_BACK), -1)
-        own = (n for n in recent if (e := log.entries[seen[n - 1]]).seat == self._seat and not e.by)
-        return next(own, recent.stop)
+        for position in recent:
+            entry = log.entries[seen[position - 1]]
+            if entry.seat == self._seat and not entry.by:
+                return position
+        return recent.stop
 
     def _update(self, wants: OpenParts) -> dict[str, Any]:
-        room, update = self._room, dict[str, Any]()
-        known = room.presenter.known(self._seat)
-        seat, outline = known.seat, room.presenter.outline(known.state)
+        room = self._room
+        update: dict[str, Any] = {}
+        seat_cache = room.presenter.known(self._seat)
+        seat, outline = seat_cache.seat, room.presenter.outline(seat_cache.state)
         if (position := len(room.table.log.seen_by(seat))) != self._position:
             update |= self._story.news(seat, self._position, position)
             self._position = position
@@ -75,22 +79,22 @@ class Screen:
             "your_move": outline.waits_on(seat),
             "paused": outline.paused,
             "notices_stopped": self._notices_stopped(seat),
-            "invitation_shown": known.state.arrangements.invitation_shown,
-            "scene_picture": known.state.arrangements.scene_picture,
+            "invitation_shown": seat_cache.state.arrangements.invitation_shown,
+            "scene_picture": seat_cache.state.arrangements.scene_picture,
         }
         if status != self._status:
             update["status"] = self._status = status
-        if (
-            top := self._parts.top(known.state, outline, room.connections.here | {seat.id})
-        ) != self._top:
+        top = self._parts.top(seat_cache.state, outline, room.connections.here | {seat.id})
+        if top != self._top:
             update["top"] = self._top = top
             if outline.clocks:
                 update["now"] = time.time()
-        if (frame := self._parts.frame(known, wants)) is not (was := self._frame):
-            if (prompts := _news(frame.prompts, was and was.prompts)) is not None:
+        frame, was = self._parts.frame(seat_cache, wants), self._frame
+        if frame is not was:
+            if (prompts := _changes(frame.prompts, was and was.prompts)) is not None:
                 update["prompts"] = prompts
             if frame.cards is not None:
-                cards = _news(
+                cards = _changes(
                     frame.cards, was and was.cards, was and was.more_cards != frame.more_cards
                 )
                 if cards is not None:
@@ -102,13 +106,13 @@ class Screen:
         if not (addresses := self._room.addresses):
             return False
         owners = (seat.id, WHOLE_TABLE) if seat.is_gm else (seat.id,)
-        return any(each.trouble for each in map(addresses.get, owners) if each)
+        return any(address.trouble for address in map(addresses.get, owners) if address)
 
 
-def _news(
+def _changes(
     now: Mapping[str, T], was: Mapping[str, T] | None, anyway: object = False
 ) -> list[tuple[str, T | None]] | None:
-    """Every key in order, with its item if that is new. None if nothing at all has changed."""
+    """Return every key in order, with its item if that is new, or None if nothing has changed."""
     if was is None:
         return list(now.items())
     if now == was and [*now] == [*was] and not anyway:

@@ -22,9 +22,9 @@ from stakes.web.templating import part
 RECENT = 80
 """The most entries that a page starts with, and gets each time it asks for earlier ones."""
 _MOST_LETTERS = 150_000
-"""It gets fewer once their HTML is this long."""
+"""The length of HTML at which a page gets fewer entries."""
 _MOST_LINES = 200
-"""Of one entry, such as a large import."""
+"""The most lines shown of one entry, such as a large import."""
 _IN_THE_NOTEBOOK = (NotebookEvent, ScenePrepared, PreparedUsed)
 
 
@@ -35,7 +35,7 @@ class Story:
         self._latest: dict[object, dict[str, Any]] = {}
 
     def news(self, seat: Seat, after: int | None, position: int) -> dict[str, Any]:
-        """What brings a page that has read so far up to this seat's latest position."""
+        """Return what brings a page that has read so far up to this seat's latest position."""
         if after is None or not 0 <= position - after <= RECENT:
             afresh = {"position": position, "undone": (), "edited": (), "notebook": bool(after)}
             return afresh | self.before(seat, position)
@@ -43,7 +43,8 @@ class Story:
         if self._count != len(log.entries):
             self._latest, self._count = {}, len(log.entries)
         # Nearly always it is one entry, which reads the same to all but its author.
-        entry = log.entries[number := log.seen_by(seat)[-1]]
+        number = log.seen_by(seat)[-1]
+        entry = log.entries[number]
         alike = after + 1 == position and not (entry.undoes or entry.amends)
         if alike and all(event.audience is None for event in entry.events):
             key: object = number, position, entry.seat == seat.id and type(entry.events[0]) is Said
@@ -54,27 +55,28 @@ class Story:
         return news
 
     def before(self, seat: Seat, end: int) -> dict[str, Any]:
-        """The lines that lead up to this position, and the position before the first of them."""
+        """Return the lines that lead up to a position, and the position before the first."""
         seen, letters = self._log.seen_by(seat), 0
         start = end = min(end, len(seen))
         lines: list[dict[str, Any]] = []
         while start > max(0, end - RECENT) and letters < _MOST_LETTERS:
-            more = self._lines(seat, passages.passage(self._log, seat, seen[start - 1], start))
-            lines[:0], letters = more, letters + sum(len(each["html"]) for each in more)
+            earlier = self._lines(seat, passages.passage(self._log, seat, seen[start - 1], start))
+            lines[:0] = earlier
+            letters += sum(len(line["html"]) for line in earlier)
             start -= 1
         return {"start": start, "lines": lines}
 
     def _since(self, seat: Seat, after: int, position: int) -> dict[str, Any]:
-        found = passages.passages(self._log, seat, after, position - after)
-        events = [event for passage in found for event in passage.events]
-        lines = [line for passage in found for line in self._lines(seat, passage)]
-        changed = [passage.amends for passage in found if passage.amends]
+        unread = passages.passages(self._log, seat, after, position - after)
+        events = [event for passage in unread for event in passage.events]
+        lines = [line for passage in unread for line in self._lines(seat, passage)]
+        changed = [passage.amends for passage in unread if passage.amends]
         changed += self._handouts(seat, events)
         edited = (passages.passages(self._log, seat, place - 1, 1)[0] for place in changed)
         news = {
             "position": position,
             "lines": msgspec.Raw(encode(lines)),
-            "undone": [each for passage in found for each in passage.undoes],
+            "undone": [undone for passage in unread for undone in passage.undoes],
             "edited": [line for passage in edited for line in self._lines(seat, passage)],
         }
         if any(isinstance(event, _IN_THE_NOTEBOOK) for event in events):
@@ -83,8 +85,12 @@ class Story:
         return news
 
     def _handouts(self, seat: Seat, events: Events) -> list[int]:
-        """The positions at which the story shows the pages that these events change."""
-        saved = {e.page.id for e in events if isinstance(e, PageSaved) and e.news == "changes"}
+        """Return the positions at which the story shows the pages that these events change."""
+        saved = {
+            event.page.id
+            for event in events
+            if isinstance(event, PageSaved) and event.news == "changes"
+        }
         numbers = (number for id in saved for number in self._log.index.handouts.get(id, ()))
         return [self._log.position(seat, number) or 0 for number in numbers]
 
@@ -121,7 +127,7 @@ class Story:
 
 
 def _run_together(lines: Sequence[ToldLine]) -> list[ToldLine]:
-    """Bare sentences that follow each other, such as six foes' entrances, make one paragraph."""
+    """Return the lines, with each run of bare sentences, such as six entrances, as one."""
 
     def kind(told: ToldLine) -> object:
         bare = not told.thread and replace(told.line, who="", recall="") == Line(told.line.text)
@@ -129,16 +135,18 @@ def _run_together(lines: Sequence[ToldLine]) -> list[ToldLine]:
 
     runs = ([*run] for _, run in groupby(lines, kind))
     return [
-        replace(run[0], line=replace(run[0].line, text=" ".join(it.line.text for it in run)))
+        replace(run[0], line=replace(run[0].line, text=" ".join(told.line.text for told in run)))
         for run in runs
     ]
 
 
 def _gist(lines: Sequence[ToldLine], place: int) -> str:
-    """What is left of a line when its thread is folded. A result takes in what came of it."""
+    """Return what is left of a line in a folded thread. A result takes in what came of it."""
     told = lines[place]
     if not told.line.is_result:
         return "" if told.line.tone == "plain" else told.line.gist
-    after = (each.line for each in lines[place + 1 :] if each.thread == told.thread)
-    outcome = (it for it in takewhile(lambda it: not it.is_result, after) if it.tone == "plain")
+    after = (later.line for later in lines[place + 1 :] if later.thread == told.thread)
+    outcome = (
+        line for line in takewhile(lambda line: not line.is_result, after) if line.tone == "plain"
+    )
     return " ".join(line.gist or line.text for line in (told.line, *outcome))

@@ -14,13 +14,13 @@ from stakes.table.story import passages, searching
 from stakes.table.table import Joining, Opening
 from stakes.table.view import View
 from stakes.web import limits
-from stakes.web.access import as_gm, require_opening, require_own_page, seated
+from stakes.web.access import require_opening, require_own_page, room_of_gm, seated
 from stakes.web.requests import MOVE_BYTES, body_of, decoded, json_of, json_response
-from stakes.web.routes.openapi import MOVES, described
+from stakes.web.routes.openapi import MOVES, route_schema
 from stakes.web.site import site_of
 
 router = APIRouter(prefix="/api/tables")
-PAGE = 500
+LOG_PAGE_ENTRIES = 500
 
 
 class Invited(Joining):
@@ -56,7 +56,7 @@ class Deleted(Data):
 class Found(Data):
     entries: list[Any]
     before: int | None
-    """To search on from, if there is more to search."""
+    """The position to search on from, if there is more to search."""
     pages: list[str]
     prepared: list[str]
     sheets: list[str]
@@ -68,7 +68,7 @@ class LogPage(Data):
     """The `after` for the next page. A page with no entries is the last, for now."""
 
 
-@router.post("", **described(Opening, Opened, 201, seated=False))
+@router.post("", **route_schema(Opening, Opened, 201, seated=False))
 async def open_table(request: Request) -> Response:
     """Open a table, and take its GM's seat. A server that others can reach wants its key."""
     require_opening(request)
@@ -76,59 +76,59 @@ async def open_table(request: Request) -> Response:
     return json_response(Opened(token, room.id, room.invite()), 201)
 
 
-@router.post("/{table}/seats", **described(Invited, Seated, 201, seated=False))
+@router.post("/{table}/seats", **route_schema(Invited, Seated, 201, seated=False))
 async def join_table(request: Request, table: str) -> Response:
     """Take a seat."""
-    room, asked = await invited(request, table)
-    return json_response(Seated(await room.join(asked.name, asked.invite)), 201)
+    room, joining = await read_invited(request, table)
+    return json_response(Seated(await room.join(joining.name, joining.invite)), 201)
 
 
-@router.post("/{table}/returns", **described(Invited, Returning, 202, seated=False))
+@router.post("/{table}/returns", **route_schema(Invited, Returning, 202, seated=False))
 async def ask_to_return(request: Request, table: str) -> Response:
     """Ask for the seat of this name. The token works once the GM has let in the code."""
-    room, asked = await invited(request, table)
-    return json_response(Returning(*await room.ask_to_return(asked.name, asked.invite)), 202)
+    room, joining = await read_invited(request, table)
+    return json_response(Returning(*await room.ask_to_return(joining.name, joining.invite)), 202)
 
 
-@router.delete("/{table}/other-devices", **described(None, SignedOut))
+@router.delete("/{table}/other-devices", **route_schema(None, SignedOut))
 async def sign_out_others(request: Request, table: str) -> Response:
     """Revoke every other token of this seat, and any private link to it."""
     room, token = await seated(request, table, limits.MOVES)
     return json_response(SignedOut(await room.sign_out_others(token)))
 
 
-async def invited(request: Request, table: str) -> tuple[Room, Invited]:
+async def read_invited(request: Request, table: str) -> tuple[Room, Invited]:
     require_own_page(request)
     room = await site_of(request).rooms.get(table)
-    asked = read(Invited, await json_of(request))
-    room.invited(asked.invite)  # before the allowance, so that a stranger cannot use that up
+    joining = read(Invited, await json_of(request))
+    room.invited(joining.invite)  # before the allowance, so that a stranger cannot use that up
     site_of(request).limits.spend(limits.ARRIVALS, table)
-    return room, asked
+    return room, joining
 
 
-@router.get("/{table}/invitations", **described(None, Invitations))
+@router.get("/{table}/invitations", **route_schema(None, Invitations))
 async def invitations(request: Request, table: str) -> Response:
     """For the GM: the `invite` for players, and the one for spectators if they are admitted."""
-    room = await as_gm(request, table)
+    room = await room_of_gm(request, table)
     watching = room.table.log.knowledge.public.arrangements.watchers.open
     return json_response(Invitations(room.invite(), room.invite("watchers") if watching else None))
 
 
-@router.delete("/{table}", **described(None, Deleted))
+@router.delete("/{table}", **route_schema(None, Deleted))
 async def delete_table(request: Request, table: str) -> Response:
     """The GM deletes the table and all of its story, for good. So can a learner, at practice."""
     await site_of(request).rooms.delete(*await seated(request, table))
     return json_response(Deleted(table))
 
 
-@router.get("/{table}", **described(None, View))
+@router.get("/{table}", **route_schema(None, View))
 async def view_table(request: Request, table: str) -> Response:
     """The table as this seat may see it. The WebSocket at `live` sends the same as it changes."""
     room, token = await seated(request, table)
     return json_response(await room.view(room.seat_of(token).id))
 
 
-@router.post("/{table}/moves", **described(MOVES, View, headers=("Idempotency-Key", "Prefer")))
+@router.post("/{table}/moves", **route_schema(MOVES, View, headers=("Idempotency-Key", "Prefer")))
 async def make_move(request: Request, table: str) -> Response:
     """Make a move. The answer comes once it is on disk. `Prefer: return=minimal` empties it."""
     room, token = await seated(request, table, limits.MOVES)
@@ -143,7 +143,7 @@ async def make_move(request: Request, table: str) -> Response:
     return json_response({} if minimal else await room.view(seat))
 
 
-@router.post("/{table}/preview", **described(MOVES, Preview))
+@router.post("/{table}/preview", **route_schema(MOVES, Preview))
 async def preview_move(request: Request, table: str) -> Response:
     """What would come of a move, or why it would be refused. Nothing changes."""
     room, token = await seated(request, table)
@@ -153,7 +153,7 @@ async def preview_move(request: Request, table: str) -> Response:
     )
 
 
-@router.get("/{table}/log", **described(None, LogPage))
+@router.get("/{table}/log", **route_schema(None, LogPage))
 async def read_log(
     request: Request, table: str, after: Annotated[int, Query(ge=0)] = 0
 ) -> Response:
@@ -161,12 +161,12 @@ async def read_log(
     room, token = await seated(request, table)
     log = room.table.log
     entries = await room.read_in_thread(
-        token, lambda seat: passages.passages(log, seat, after, PAGE)
+        token, lambda seat: passages.passages(log, seat, after, LOG_PAGE_ENTRIES)
     )
     return json_response(LogPage(list(entries), after + len(entries)))
 
 
-@router.get("/{table}/search", **described(None, Found))
+@router.get("/{table}/search", **route_schema(None, Found))
 async def search_log(
     request: Request,
     table: str,
@@ -179,9 +179,9 @@ async def search_log(
     """
     room, token = await seated(request, table, limits.DOWNLOADS)
 
-    def found(seat: Seat) -> Found:
-        entries, more = searching.in_the_story(room.table.log, seat, q, before)
+    def search(seat: Seat) -> Found:
+        entries, resume_at = searching.in_the_story(room.table.log, seat, q, before)
         pages, *titles = searching.beside_the_story(room.table.log, seat, q)
-        return Found(list(entries), more or None, [page.title for page in pages], *titles)
+        return Found(list(entries), resume_at or None, [page.title for page in pages], *titles)
 
-    return json_response(await room.read_in_thread(token, found))
+    return json_response(await room.read_in_thread(token, search))

@@ -11,7 +11,7 @@ from stakes.table.story import recap
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS, RECAPS
 from stakes.web.requests import json_response
-from stakes.web.routes.openapi import described
+from stakes.web.routes.openapi import route_schema
 from stakes.web.templating import fragment, page
 
 router = APIRouter()
@@ -26,7 +26,7 @@ class Contents(Data):
     headings: list[recap.Heading]
 
 
-@router.get("/api/tables/{table}/recap", **described(None, Recap))
+@router.get("/api/tables/{table}/recap", **route_schema(None, Recap))
 async def read_recap(request: Request, table: str, session: Session) -> Response:
     """A game session in brief, from what this seat saw."""
     room, token = await seated(request, table, RECAPS)
@@ -36,7 +36,7 @@ async def read_recap(request: Request, table: str, session: Session) -> Response
     return json_response(Recap(lines))
 
 
-@router.get("/api/tables/{table}/contents", **described(None, Contents))
+@router.get("/api/tables/{table}/contents", **route_schema(None, Contents))
 async def read_contents(request: Request, table: str) -> Response:
     """The heading of each game session and scene."""
     room, token = await seated(request, table, DOWNLOADS)
@@ -48,18 +48,18 @@ async def read_contents(request: Request, table: str) -> Response:
 async def draw_recap(request: Request, table: str, session: Session) -> Response:
     room, token = await seated(request, table, RECAPS)
 
-    def drawn(seat: Seat) -> str:
+    def render(seat: Seat) -> str:
         return fragment("campaign/recap.html", lines=recap.recap(room.table.log, seat, session))
 
-    return json_response(await room.read_in_thread(token, drawn))
+    return json_response(await room.read_in_thread(token, render))
 
 
 @router.get("/t/{table}/contents", include_in_schema=False)
 async def contents_page(request: Request, table: str) -> Response:
     room, token = await seated(request, table, DOWNLOADS)
 
-    def drawn(seat: Seat) -> Response:
+    def render(seat: Seat) -> Response:
         headings = recap.contents(room.table.log, seat)
         return page("campaign/contents.html", room=room, seat=seat, headings=headings)
 
-    return await room.read_in_thread(token, drawn)
+    return await room.read_in_thread(token, render)

@@ -13,30 +13,30 @@ from stakes.table.story import recap, transcript
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS
 from stakes.web.requests import download
-from stakes.web.routes.openapi import described
+from stakes.web.routes.openapi import route_schema
 from stakes.web.site import site_of
 from stakes.web.templating import environment
 
 router = APIRouter(prefix="/api/tables/{table}")
 
 
-@router.get("/export", **described(None, None))
+@router.get("/export", **route_schema(None, None))
 async def export(request: Request, table: str) -> Response:
     """The table's file, as far as this seat may see it."""
     room, token = await seated(request, table, DOWNLOADS)
 
-    def written(seat: Seat) -> Iterator[bytes]:
+    def write(seat: Seat) -> Iterator[bytes]:
         seen = sorted(room.table.log.index.pictures_for(seat))
-        return table_files.as_seen(
+        return table_files.pieces_for_seat(
             room.table, seat, pictures.load(site_of(request).database, table, seen)
         )
 
-    file = await room.read_in_thread(token, written)
+    file = await room.read_in_thread(token, write)
     name = f"{room.table.name} (with {room.seat_of(token).name}’s secrets).stakes.json"
     return download(file, name, "application/json")
 
 
-@router.get("/transcript", **described(None, None))
+@router.get("/transcript", **route_schema(None, None))
 async def story(
     request: Request,
     table: str,
@@ -50,9 +50,9 @@ async def story(
     """
     room, token = await seated(request, table, DOWNLOADS)
 
-    def written(seat: Seat) -> str:
-        whole = transcript.paragraphs(room.table.log, seat if secrets else ANYONE)
-        told = [*recap.briefly(whole)] if short else whole
+    def write(seat: Seat) -> str:
+        paragraphs = transcript.paragraphs(room.table.log, seat if secrets else ANYONE)
+        told = [*recap.briefly(paragraphs)] if short else paragraphs
         if format == "md":
             return transcript.markdown(room.table, told)
         return environment.get_template("transcript.html").render(
@@ -62,6 +62,8 @@ async def story(
         )
 
     kind = "text/markdown" if format == "md" else "text/html"
-    marks = ["in short"] * short + [f"with {room.seat_of(token).name}’s secrets"] * secrets
+    marks = ["in short"] if short else []
+    if secrets:
+        marks.append(f"with {room.seat_of(token).name}’s secrets")
     name = room.table.name + (f" ({', '.join(marks)})" if marks else "")
-    return download(await room.read_in_thread(token, written), f"{name}.{format}", kind)
+    return download(await room.read_in_thread(token, write), f"{name}.{format}", kind)

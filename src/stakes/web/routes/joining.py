@@ -14,10 +14,17 @@ from stakes.core.seats import Seat
 from stakes.service.room import Room
 from stakes.table.moves.invitations import Guests, namesake
 from stakes.table.moves.returning import character_called
-from stakes.web.access import as_gm, held, remember, require_own_page, seated, seats_held
+from stakes.web.access import (
+    remember_tokens,
+    require_own_page,
+    room_of_gm,
+    seated,
+    seats_held,
+    tokens_held,
+)
 from stakes.web.limits import MOVES
 from stakes.web.requests import json_of, json_response
-from stakes.web.routes.api import invited
+from stakes.web.routes.api import read_invited
 from stakes.web.site import site_of
 from stakes.web.templating import page, part
 
@@ -32,15 +39,15 @@ class Link(Data):
     secret: Name
 
 
-def to_the_table(request: Request, room: Room, token: str) -> Response:
+def go_to_table(request: Request, room: Room, token: str) -> Response:
     holder = room.tokens.holder(token)
     assert holder
-    go = _arrival(room, holder.seat) if holder.seated else f"/t/{room.id}/door/{holder.seat}"
-    return remember(json_response({"go": go}, 201), request, room, token)
+    go = _arrival_url(room, holder.seat) if holder.seated else f"/t/{room.id}/door/{holder.seat}"
+    return remember_tokens(json_response({"go": go}, 201), request, room, token)
 
 
-def _arrival(room: Room, seat: int) -> str:
-    """Where the page offers to sign out the seat's other devices, if it has any."""
+def _arrival_url(room: Room, seat: int) -> str:
+    """Return the address at which the page offers to sign out the seat's other devices."""
     return f"/t/{room.id}?as={seat}#arrived"
 
 
@@ -57,34 +64,36 @@ async def invitation(request: Request, table: str, invite: str) -> Response:
 
 @router.post("/t/{table}/seats")
 async def join_table(request: Request, table: str, new: bool = False) -> Response:
-    room, asked = await invited(request, table)
+    room, joining = await read_invited(request, table)
     state = room.table.log.knowledge.public
-    seat = namesake(state, asked.name)
-    if not (seat or new) and (found := character_called(room.table.game, state, asked.name)):
-        return json_response({"character": found[0], "seat": found[1].name})
+    seat = namesake(state, joining.name)
+    if not (seat or new) and (character := character_called(room.table.game, state, joining.name)):
+        return json_response({"character": character[0], "seat": character[1].name})
     if seat is None:
-        return to_the_table(request, room, await room.join(asked.name, asked.invite))
-    mine = (token for token, holder in held(request, room).items() if holder.seat == seat.id)
-    token = next(mine, None) or (await room.ask_to_return(asked.name, asked.invite))[0]
-    return to_the_table(request, room, token)
+        return go_to_table(request, room, await room.join(joining.name, joining.invite))
+    mine = (token for token, holder in tokens_held(request, room).items() if holder.seat == seat.id)
+    token = next(mine, None) or (await room.ask_to_return(joining.name, joining.invite))[0]
+    return go_to_table(request, room, token)
 
 
 @router.get("/t/{table}/door/{seat}")
 async def wait_at_the_door(request: Request, table: str, seat: int) -> Response:
     room = await site_of(request).rooms.get(table)
     if seat in seats_held(request, room):
-        return RedirectResponse(_arrival(room, seat), 303)
-    code = next((each.code for each in held(request, room).values() if each.seat == seat), None)
+        return RedirectResponse(_arrival_url(room, seat), 303)
+    code = next(
+        (holder.code for holder in tokens_held(request, room).values() if holder.seat == seat), None
+    )
     wanted = room.table.seats[seat] if code else None
     return page("door.html", 200 if code else 403, room=room, code=code, seat=wanted)
 
 
 @router.get("/t/{table}/invitation")
 async def show_invitation(request: Request, table: str) -> Response:
-    room = await as_gm(request, table)
+    room = await room_of_gm(request, table)
     reach, arranged = site_of(request).reach, room.table.log.knowledge.public.arrangements
-    players = _invitation(request, room, "players")
-    watchers = arranged.watchers.open and _invitation(request, room, "watchers")
+    players = _invitation_url(request, room, "players")
+    watchers = arranged.watchers.open and _invitation_url(request, room, "watchers")
     return json_response(part("invitation", players, arranged.players.open, watchers, reach))
 
 
@@ -93,20 +102,20 @@ async def invitation_for_the_tv(request: Request, table: str) -> Response:
     room, _ = await seated(request, table)
     if not room.table.log.knowledge.public.arrangements.invitation_shown:
         raise Forbidden("The GM is not showing the invitation.")
-    return json_response(part("code", _invitation(request, room, "players"), "The invitation"))
+    return json_response(part("code", _invitation_url(request, room, "players"), "The invitation"))
 
 
-def _invitation(request: Request, room: Room, guests: Guests) -> str:
+def _invitation_url(request: Request, room: Room, guests: Guests) -> str:
     return f"{site_of(request).reach.url}/join/{room.id}/{room.invite(guests)}"
 
 
 @router.post("/t/{table}/link")
 async def make_link(request: Request, table: str) -> Response:
     room, token = await seated(request, table, MOVES)
-    return shown_link(request, room, *await room.private_link(token))
+    return private_link_response(request, room, *await room.private_link(token))
 
 
-def shown_link(request: Request, room: Room, seat: Seat, secret: str) -> Response:
+def private_link_response(request: Request, room: Room, seat: Seat, secret: str) -> Response:
     reach = site_of(request).reach
     return json_response(
         part("private_link", f"{reach.url}/t/{room.id}/sit#{secret}", seat.name, reach)
@@ -115,7 +124,7 @@ def shown_link(request: Request, room: Room, seat: Seat, secret: str) -> Respons
 
 @router.get("/t/{table}/sit")
 async def link_page(table: str) -> Response:
-    """It takes a tap, so that a chat's preview of the link does not use it up."""
+    """Show a button to tap, so that a chat's preview of the link does not use it up."""
     return page("sit.html")
 
 
@@ -124,4 +133,4 @@ async def follow_link(request: Request, table: str) -> Response:
     require_own_page(request)
     room = await site_of(request).rooms.get(table)
     secret = read(Link, await json_of(request)).secret
-    return to_the_table(request, room, await room.follow_link(secret))
+    return go_to_table(request, room, await room.follow_link(secret))

@@ -22,11 +22,11 @@ from stakes.table.story.searching import prepared_holding
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS, UPLOADS
 from stakes.web.requests import body_of, json_response
-from stakes.web.routes.openapi import described
+from stakes.web.routes.openapi import route_schema
 from stakes.web.templating import environment, fragment
 
 router = APIRouter()
-_DEEPEST = 8
+_MOST_FOLDER_DEPTH = 8
 Words = Annotated[str, Query(max_length=NAME_LETTERS)]
 
 
@@ -40,7 +40,7 @@ class Notebook(Data):
     prepared: list[Prepared]
 
 
-@router.get("/api/tables/{table}/notebook", **described(None, Notebook))
+@router.get("/api/tables/{table}/notebook", **route_schema(None, Notebook))
 async def read_notebook(request: Request, table: str, q: Words = "") -> Response:
     """The pages that this seat may read, and the GM's prepared scenes, that hold every word."""
     room, token = await seated(request, table, DOWNLOADS)
@@ -52,17 +52,18 @@ async def read_notebook(request: Request, table: str, q: Words = "") -> Response
 async def list_pages(request: Request, table: str, q: Words = "") -> Response:
     room, token = await seated(request, table)
 
-    def drawn(seat: Seat) -> str:
-        reader, notebook = NotebookReader(room.table.log, seat), _notebook(room.table.log, seat, q)
-        folder = _filed(reader, [page for page in notebook.pages if not page.shared])
+    def render(seat: Seat) -> str:
+        reader = NotebookReader(room.table.log, seat)
+        notebook = _notebook(room.table.log, seat, q)
+        folder = _folder_tree(reader, [page for page in notebook.pages if not page.shared])
         return fragment("campaign/pages.html", notebook=notebook, folder=folder, q=q)
 
-    return json_response(await room.read_in_thread(token, drawn))
+    return json_response(await room.read_in_thread(token, render))
 
 
 @router.post("/t/{table}/notebook/text", include_in_schema=False)
 async def decode_note(request: Request, table: str) -> Response:
-    """A browser can read only UTF-8 by itself."""
+    """Return a note's text, since a browser can read only UTF-8 by itself."""
     await seated(request, table, UPLOADS)
     data = await body_of(request, 4 * NOTE_LETTERS, "A note")
     return json_response((await asyncio.to_thread(documents.decode, data)).text)
@@ -77,12 +78,18 @@ async def open_page(
     sheet: bool = False,
     as_others: bool = False,
 ) -> Response:
-    """Where a link leads for this seat: to a page, or else a character, or else nowhere yet."""
+    """Show where a link leads for this seat: a page, or else a character, or else nowhere yet."""
     room, token = await seated(request, table)
 
-    def drawn(seat: Seat) -> dict[str, Any]:
-        reader = NotebookReader(log := room.table.log, seat)
-        if page := reader.by_id(id) if id else None if sheet else reader.linked(title):
+    def render(seat: Seat) -> dict[str, Any]:
+        log = room.table.log
+        reader = NotebookReader(log, seat)
+        page = None
+        if id:
+            page = reader.by_id(id)
+        elif not sheet:
+            page = reader.linked(title)
+        if page:
             return {"title": page.title, "html": _page_html(table, reader, page, as_others)}
         cards = () if id else room.table.game.cards(log.knowledge.of(seat.id), seat)
         card = next((card for card in cards if fold(card.title) == fold(title)), None)
@@ -90,18 +97,18 @@ async def open_page(
         heading = card.title if card else shown["title"] or "No such page"
         return {"title": heading, "html": fragment("campaign/no_page.html", **shown)}
 
-    return json_response(await room.read_in_thread(token, drawn))
+    return json_response(await room.read_in_thread(token, render))
 
 
 def _notebook(log: Log[Any], seat: Seat, words: str) -> Notebook:
     return Notebook(NotebookReader(log, seat).search(words), prepared_holding(log, seat, words))
 
 
-def _filed(reader: NotebookReader, pages: list[Page]) -> _Folder:
+def _folder_tree(reader: NotebookReader, pages: list[Page]) -> _Folder:
     top = _Folder([], {})
     for page in pages:
         folder, source = top, reader.source_of(page)
-        for name in source.path.split("/")[:-1][:_DEEPEST] if source else ():
+        for name in source.path.split("/")[:-1][:_MOST_FOLDER_DEPTH] if source else ():
             folder = folder.folders.setdefault(name, _Folder([], {}))
         folder.pages.append(page)
     return top

@@ -15,7 +15,7 @@ from stakes.store.outbox import WHOLE_TABLE
 from stakes.web import limits
 from stakes.web.access import seated
 from stakes.web.requests import json_of, json_response
-from stakes.web.routes.openapi import described
+from stakes.web.routes.openapi import route_schema
 from stakes.web.site import site_of
 
 router = APIRouter(prefix="/api/tables/{table}/notices")
@@ -27,7 +27,7 @@ class Whose(Data):
 
 class Addressed(Whose):
     address: Annotated[str, Meta(max_length=500)] = ""
-    """Empty for none."""
+    """The address for notices, or empty for none."""
 
 
 class Channel(Data):
@@ -39,50 +39,50 @@ class Notices(Data):
     accepts: str
     seat: Channel | None
     table: Channel | None
-    """Only the GM is told."""
+    """The whole table's channel, of which only the GM is told."""
 
 
-@router.get("", **described(None, Notices))
+@router.get("", **route_schema(None, Notices))
 async def show(request: Request, table: str) -> Response:
     """Which service this seat's notices go to, and whether they have stopped."""
-    return _shown(request, *await seated(request, table))
+    return _notices_response(request, *await seated(request, table))
 
 
-@router.put("", **described(Addressed, Notices))
+@router.put("", **route_schema(Addressed, Notices))
 async def set_address(request: Request, table: str) -> Response:
     """Say where this seat's notices go, or as the GM, the whole table's."""
     room, token = await seated(request, table, limits.MOVES)
-    asked = read(Addressed, await json_of(request))
-    if asked.address:
-        site_of(request).courier.services.resolve(asked.address)
-    await room.send_notices_to(token, asked.scope == "table", asked.address)
-    return _shown(request, room, token)
+    setting = read(Addressed, await json_of(request))
+    if setting.address:
+        site_of(request).courier.services.resolve(setting.address)
+    await room.send_notices_to(token, setting.scope == "table", setting.address)
+    return _notices_response(request, room, token)
 
 
-@router.post("/trial", **described(Whose, Notices))
+@router.post("/trial", **route_schema(Whose, Notices))
 async def trial(request: Request, table: str) -> Response:
     """Send one now. If it gets through, a target that was given up on is used again."""
     room, token = await seated(request, table, limits.TRIALS)
     whole_table = read(Whose, await json_of(request)).scope == "table"
     owner = room.notices_of(token, whole_table)
-    if (kept := room.addresses.get(owner)) is None:
+    if (target := room.addresses.get(owner)) is None:
         raise Refusal("no_target", "Save an address for notices first.")
-    if trouble := await site_of(request).courier.trial(kept.address, room.id, room.table.name):
+    if trouble := await site_of(request).courier.trial(target.address, room.id, room.table.name):
         raise Refusal("not_sent", f"The trial did not get through. {trouble}")
-    if kept.trouble and room.addresses.get(owner) == kept:
-        await room.send_notices_to(token, whole_table, kept.address)
-    return _shown(request, room, token)
+    if target.trouble and room.addresses.get(owner) == target:
+        await room.send_notices_to(token, whole_table, target.address)
+    return _notices_response(request, room, token)
 
 
-def _shown(request: Request, room: Room, token: str) -> Response:
+def _notices_response(request: Request, room: Room, token: str) -> Response:
     services, seat = site_of(request).courier.services, room.seat_of(token)
 
     def channel(owner: SeatId) -> Channel | None:
-        if (kept := room.addresses.get(owner)) is None:
+        if (target := room.addresses.get(owner)) is None:
             return None
         with suppress(Refusal):
-            return Channel(services.resolve(kept.address)[0].name, kept.trouble)
-        return Channel("a service that is no longer allowed", kept.trouble)
+            return Channel(services.resolve(target.address)[0].name, target.trouble)
+        return Channel("a service that is no longer allowed", target.trouble)
 
-    whole = channel(WHOLE_TABLE) if seat.is_gm else None
-    return json_response(Notices(services.examples, channel(seat.id), whole))
+    whole_table = channel(WHOLE_TABLE) if seat.is_gm else None
+    return json_response(Notices(services.examples, channel(seat.id), whole_table))

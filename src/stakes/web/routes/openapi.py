@@ -32,19 +32,19 @@ class Error(Data):
 _types: dict[type, None] = {Error: None}
 
 
-def described(
+def route_schema(
     sent: type | str | None,
     answer: type | None,
     status: int = 200,
     seated: bool = True,
     headers: tuple[str, ...] = (),
 ) -> Any:
-    """A route decorator's arguments, for a route that reads and writes its own JSON."""
+    """Return a route decorator's arguments, for a route that reads and writes its own JSON."""
     responses = {code: {"description": text, **_json(Error)} for code, text in _FAILURES.items()}
     extra: dict[str, Any] = {"security": [{"seat": []}]} if seated else {}
     if headers:
         extra["parameters"] = [
-            {"name": h, "in": "header", "schema": {"type": "string"}} for h in headers
+            {"name": header, "in": "header", "schema": {"type": "string"}} for header in headers
         ]
     if sent:
         extra["requestBody"] = {"required": True, **_json(sent)}
@@ -60,8 +60,8 @@ def document(app: FastAPI) -> dict[str, Any]:
         components.setdefault(kind.__name__, schema)
     components[MOVES] = {"anyOf": list(schemas[len(_types) :])}
     security = {"seat": {"type": "http", "scheme": "bearer"}}
-    whole = get_openapi(title=app.title, version=app.version, routes=app.routes)
-    return whole | {"components": {"schemas": components, "securitySchemes": security}}
+    generated = get_openapi(title=app.title, version=app.version, routes=app.routes)
+    return generated | {"components": {"schemas": components, "securitySchemes": security}}
 
 
 def _json(kind: type | str) -> dict[str, Any]:

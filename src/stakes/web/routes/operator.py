@@ -19,7 +19,7 @@ from stakes.store.database import BACKUPS, StoreError
 from stakes.store.recovery import backups
 from stakes.web import access
 from stakes.web.requests import chunks_of, download, json_of, json_response
-from stakes.web.routes.joining import shown_link, to_the_table
+from stakes.web.routes.joining import go_to_table, private_link_response
 from stakes.web.site import site_of
 from stakes.web.templating import page
 
@@ -37,7 +37,8 @@ async def operator_page(request: Request) -> Response:
     if not access.is_operator(request):
         return page("operator.html", tables=None)
     site = site_of(request)
-    listed, damage = [], site.upkeep.damage
+    listed = []
+    damage = site.upkeep.damage
     try:
         listed = await asyncio.to_thread(tables.listing, site.database)
     except StoreError:
@@ -59,18 +60,18 @@ async def show_key(request: Request) -> Response:
 async def import_table(request: Request) -> Response:
     access.require_operator(request)
     site = site_of(request)
-    async with _received(request, table_files.FILE_BYTES, "A table’s file") as file:
-        kept, token, _ = await site.upkeep.import_table(file)
-    return to_the_table(request, await site.rooms.get(kept.id), token)
+    async with _saved_upload(request, table_files.FILE_BYTES, "A table’s file") as file:
+        record, token, _ = await site.upkeep.import_table(file)
+    return go_to_table(request, await site.rooms.get(record.id), token)
 
 
 @router.get("/tables/{table}")
 async def export_table(request: Request, table: str) -> Response:
     access.require_operator(request)
     database = site_of(request).database
-    kept = await asyncio.to_thread(tables.record, database, table)
-    file = await asyncio.to_thread(transfer.export, database, kept)
-    return download(file, f"{kept.name}.stakes.json", "application/json")
+    record = await asyncio.to_thread(tables.record, database, table)
+    file = await asyncio.to_thread(transfer.export, database, record)
+    return download(file, f"{record.name}.stakes.json", "application/json")
 
 
 @router.get("/repair")
@@ -93,17 +94,17 @@ async def repair(request: Request, table: str | None = None) -> Response:
 async def download_backup(request: Request) -> Response:
     access.require_operator(request)
     database = site_of(request).database
-    with ExitStack() as held:
-        file = held.enter_context(backups.scratch(database)) / f"stakes-{date.today()}.sqlite3"
+    with ExitStack() as stack:
+        file = stack.enter_context(backups.scratch(database)) / f"stakes-{date.today()}.sqlite3"
         await asyncio.to_thread(database.back_up, file)
-        tidying = BackgroundTask(held.pop_all().close)
+        tidying = BackgroundTask(stack.pop_all().close)
     return FileResponse(file, 200, None, "application/vnd.sqlite3", tidying, file.name)
 
 
 @router.post("/backup")
 async def restore_uploaded_backup(request: Request) -> Response:
     access.require_operator(request)
-    async with _received(request, _BACKUP_BYTES, "A backup") as file:
+    async with _saved_upload(request, _BACKUP_BYTES, "A backup") as file:
         return await _restore(request, file)
 
 
@@ -130,28 +131,28 @@ async def take_gm_seat(request: Request, table: str) -> Response:
     if (gm := room.table.log.knowledge.public.gm.id) in access.seats_held(request, room):
         return json_response({"go": f"/t/{table}?as={gm}"})
     _, secret = await room.private_link(None)
-    return to_the_table(request, room, await room.follow_link(secret))
+    return go_to_table(request, room, await room.follow_link(secret))
 
 
 @router.post("/tables/{table}/link")
 async def link_for_gm(request: Request, table: str) -> Response:
     access.require_operator(request)
     room = await site_of(request).rooms.get(table)
-    return shown_link(request, room, *await room.private_link(None))
+    return private_link_response(request, room, *await room.private_link(None))
 
 
 async def _restore(request: Request, backup: Path) -> Response:
     losses = (await asyncio.shield(site_of(request).upkeep.restore(backup))).losses
     done = "The backup is restored. To undo that, go back to the copy made before the restore."
-    return json_response(
-        {"done": [done, *["It was damaged, and is not whole."] * bool(losses), *losses]}
-    )
+    warning = ["It was damaged, and is not whole."] if losses else []
+    return json_response({"done": [done, *warning, *losses]})
 
 
 @asynccontextmanager
-async def _received(request: Request, most: int, what: str) -> AsyncIterator[Path]:
+async def _saved_upload(request: Request, most_bytes: int, what: str) -> AsyncIterator[Path]:
     with backups.scratch(site_of(request).database) as folder:
-        with (file := folder / "upload").open("wb") as saved:
-            async for chunk in chunks_of(request, most, what):
+        file = folder / "upload"
+        with file.open("wb") as saved:
+            async for chunk in chunks_of(request, most_bytes, what):
                 saved.write(chunk)
         yield file

@@ -25,7 +25,7 @@ from stakes.table.table import Opening
 from stakes.web.access import COOKIE, may_host, require_opening, seated, seats_held
 from stakes.web.lab.rulebooks import all_saved, saved_text
 from stakes.web.requests import json_of
-from stakes.web.routes.joining import to_the_table
+from stakes.web.routes.joining import go_to_table
 from stakes.web.site import site_of
 from stakes.web.templating import page
 
@@ -35,7 +35,7 @@ _MOST_LISTED = 100
 _DICE = (Option("server", "The table rolls"), Option("typed", "We throw real dice"))
 
 
-class Held(NamedTuple):
+class HeldSeat(NamedTuple):
     """A seat that this browser has."""
 
     room: Room
@@ -48,7 +48,8 @@ class Held(NamedTuple):
 @router.get("/")
 async def home(request: Request) -> Response:
     hosting = may_host(request)
-    seats, troubles, saved = [], failures() if hosting else [], {}
+    seats, saved = [], {}
+    troubles = failures() if hosting else []
     if site_of(request).reach.trouble:
         troubles = [site_of(request).reach.trouble, *troubles]
     if hosting and (damage := site_of(request).upkeep.damage):
@@ -57,22 +58,27 @@ async def home(request: Request) -> Response:
     for table in named[-_MOST_LISTED:]:
         try:
             room = await site_of(request).rooms.get(table)
-            seats += [_held(room, seat) for seat in seats_held(request, room)]
+            seats += [_held_seat(room, seat) for seat in seats_held(request, room)]
         except NoSuchTable:  # cookies are shared by every server on this host
             continue
         except StoreError as error:
             troubles.append(error.detail)
-    seats.sort(key=lambda each: (not each.your_move, -each.last_seen))
+    seats.sort(key=lambda held: (not held.your_move, -held.last_seen))
     # Games with a lesson and characters come first: they are the ones that a newcomer wants.
     games = sorted(
         all_games(), key=lambda game: (not game.lesson, not game.has_cards, game.uses_dice)
     )
-    openings = [(it, _opening(it, it.start.rules)) for it in games if it.name != "rulebook"]
+    openings = [
+        (game, _opening_prompt(game, game.start.rules)) for game in games if game.name != "rulebook"
+    ]
     try:
         saved = await asyncio.to_thread(all_saved, site_of(request).database) if hosting else {}
     except StoreError as error:
         troubles.append(error.detail)
-    own = {title: it and _opening(find_game("rulebook"), it) for title, it in saved.items()}
+    own = {
+        title: rules and _opening_prompt(find_game("rulebook"), rules)
+        for title, rules in saved.items()
+    }
     shown = {"games": openings, "rulebooks": own, "seats": seats, "troubles": troubles}
     return page("home.html", 200, may_host=hosting, **shown)
 
@@ -80,17 +86,20 @@ async def home(request: Request) -> Response:
 @router.get("/rules/{game}")
 async def rules(game: str) -> Response:
     try:
-        found = find_game(game)
+        chosen = find_game(game)
     except Malformed as refusal:
         return page("refused.html", 404, detail=refusal.detail, code=refusal.code)
-    fields = () if found.name == "rulebook" else house_rules.form(found.start.rules)
-    return _rules_page(found, Cover(found.title, found.blurb), fields)
+    fields = () if chosen.name == "rulebook" else house_rules.form(chosen.start.rules)
+    return _rules_page(chosen, Cover(chosen.title, chosen.blurb), fields)
 
 
 @router.get("/t/{table}/rules")
 async def rules_of_a_table(request: Request, table: str, invite: str = "") -> Response:
     room = await site_of(request).rooms.get(table)
-    room.invited(invite) if invite else await seated(request, table)
+    if invite:
+        room.invited(invite)
+    else:
+        await seated(request, table)
     fields = house_rules.form(room.table.log.knowledge.public.rules)
     return await asyncio.to_thread(_rules_page, room.table.game, room.table.cover, fields)
 
@@ -107,24 +116,24 @@ async def open_table(request: Request, rulebook: str = "") -> Response:
     opening = read(Opening, await json_of(request))
     if rulebook:
         opening = replace(opening, rulebook=await saved_text(request, rulebook))
-    return to_the_table(request, *await site_of(request).rooms.open(opening))
+    return go_to_table(request, *await site_of(request).rooms.open(opening))
 
 
 @router.post("/practice/{game}")
 async def open_practice(request: Request, game: str) -> Response:
     require_opening(request)
-    return to_the_table(request, *await site_of(request).rooms.open_practice(find_game(game)))
+    return go_to_table(request, *await site_of(request).rooms.open_practice(find_game(game)))
 
 
-def _held(room: Room, id: SeatId) -> Held:
+def _held_seat(room: Room, id: SeatId) -> HeldSeat:
     log, seat = room.table.log, room.table.seats[id]
     outline = room.presenter.outline(log.knowledge.of(id))
     seen = log.seen_by(seat)
-    return Held(room, seat, len(seen), outline.waits_on(seat), log.entries[seen[-1]].at)
+    return HeldSeat(room, seat, len(seen), outline.waits_on(seat), log.entries[seen[-1]].at)
 
 
 @lru_cache(maxsize=256)
-def _opening(game: Game[Any], rules: HouseRules) -> Prompt:
+def _opening_prompt(game: Game[Any], rules: HouseRules) -> Prompt:
     cover = game.cover(rules)
     dice = prompts.choice("dice", "Dice", _DICE, value="server")
     fields = (
@@ -140,8 +149,8 @@ def _opening(game: Game[Any], rules: HouseRules) -> Prompt:
 def _rule_sets(game: Game[Any]) -> Field:
     usual = house_rules.settings(game.start.rules)
     named = (
-        Option(name, name, it.blurb, sets={"rules": {**usual, **it.rules}})
-        for name, it in game.rule_sets.items()
+        Option(name, name, rule_set.blurb, sets={"rules": {**usual, **rule_set.rules}})
+        for name, rule_set in game.rule_sets.items()
     )
     as_written = Option("", "As written", sets={"rules": usual})
     return prompts.choice("rule_set", "Rules", [as_written, *named], required=False, value="")

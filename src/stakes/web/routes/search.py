@@ -15,7 +15,7 @@ from stakes.web.live.story import RECENT
 from stakes.web.templating import page
 
 router = APIRouter(prefix="/t/{table}", include_in_schema=False)
-_AROUND = 30
+_CONTEXT_ENTRIES = 30
 
 
 @router.get("/entry/{link}")
@@ -26,7 +26,11 @@ async def entry(request: Request, table: str, link: str) -> Response:
     if position is None:
         raise NoSuchTable("This table has no such entry for you to read.")
     recent = position > len(room.table.log.seen_by(seat)) - RECENT
-    where = f"?as={seat.id}" if recent else f"/read?as={seat.id}&after={max(0, position - _AROUND)}"
+    where = (
+        f"?as={seat.id}"
+        if recent
+        else f"/read?as={seat.id}&after={max(0, position - _CONTEXT_ENTRIES)}"
+    )
     return RedirectResponse(f"/t/{table}{where}#at-{position}", 303)
 
 
@@ -34,14 +38,17 @@ async def entry(request: Request, table: str, link: str) -> Response:
 async def read(request: Request, table: str, after: Annotated[int, Query(ge=0)] = 0) -> Response:
     room, token = await seated(request, table)
 
-    def drawn(seat: Seat) -> Response:
-        found = passages.passages(room.table.log, seat, after, 2 * _AROUND)
-        earlier = {"after": max(0, after - 2 * _AROUND)} if after else None
-        more = after + 2 * _AROUND < len(room.table.log.seen_by(seat))
-        links = {"earlier": earlier, "later": {"after": after + 2 * _AROUND} if more else None}
-        return page("search.html", room=room, seat=seat, q=None, passages=found, **links)
+    def render(seat: Seat) -> Response:
+        nearby = passages.passages(room.table.log, seat, after, 2 * _CONTEXT_ENTRIES)
+        earlier = {"after": max(0, after - 2 * _CONTEXT_ENTRIES)} if after else None
+        has_later = after + 2 * _CONTEXT_ENTRIES < len(room.table.log.seen_by(seat))
+        links = {
+            "earlier": earlier,
+            "later": {"after": after + 2 * _CONTEXT_ENTRIES} if has_later else None,
+        }
+        return page("search.html", room=room, seat=seat, q=None, passages=nearby, **links)
 
-    return await room.read_in_thread(token, drawn)
+    return await room.read_in_thread(token, render)
 
 
 @router.get("/search")
@@ -53,10 +60,10 @@ async def search(
 ) -> Response:
     room, token = await seated(request, table, DOWNLOADS)
 
-    def drawn(seat: Seat) -> Response:
-        found, more = searching.in_the_story(room.table.log, seat, q, before)
-        links = {"earlier": {"q": q, "before": more} if more else None, "later": None}
+    def render(seat: Seat) -> Response:
+        matches, resume_at = searching.in_the_story(room.table.log, seat, q, before)
+        links = {"earlier": {"q": q, "before": resume_at} if resume_at else None, "later": None}
         beside = searching.beside_the_story(room.table.log, seat, q)._asdict()
-        return page("search.html", room=room, seat=seat, q=q, passages=found, **links, **beside)
+        return page("search.html", room=room, seat=seat, q=q, passages=matches, **links, **beside)
 
-    return await room.read_in_thread(token, drawn)
+    return await room.read_in_thread(token, render)

@@ -16,14 +16,14 @@ from stakes.web.access import seated
 from stakes.web.live.parts import open_parts_in
 from stakes.web.live.screen import Screen
 
-PATIENCE = 5
-"""Seconds that a reader may leave its connection full."""
+SEND_SECONDS = 5
+"""The time for which a reader may leave its connection full."""
 _BETWEEN_MESSAGES = 0.05
 
 
 class Feed(Protocol):
     async def news(self) -> bytes | None: ...
-    def hear(self, query: str) -> None: ...
+    def set_open_parts(self, query: str) -> None: ...
 
 
 class Views:
@@ -34,7 +34,7 @@ class Views:
         before, self._sent = self._sent, await self._room.view(self._seat)
         return self._sent if self._sent != before else None
 
-    def hear(self, query: str) -> None:
+    def set_open_parts(self, query: str) -> None:
         pass
 
 
@@ -45,7 +45,7 @@ class Updates:
     async def news(self) -> bytes | None:
         return encode(update) if (update := await self._screen.update()) else None
 
-    def hear(self, query: str) -> None:
+    def set_open_parts(self, query: str) -> None:
         self._screen.wants = open_parts_in(QueryParams(query))
 
 
@@ -54,7 +54,8 @@ async def views(socket: WebSocket) -> None:
 
 
 async def updates(socket: WebSocket) -> None:
-    wants, read = open_parts_in(socket.query_params), socket.query_params.get("after", "0")[:20]
+    wants = open_parts_in(socket.query_params)
+    read = socket.query_params.get("after", "0")[:20]
     after = int(read) if read.isdecimal() else None
     await _stream(socket, lambda room, seat: Updates(Screen(room, seat, wants, after)))
 
@@ -79,7 +80,7 @@ async def _serve(socket: WebSocket, connection: Connection, feed: Feed) -> None:
             word, asking, query = (message.get("text") or "").partition("?")
             if word == "ping":
                 if asking:
-                    feed.hear(query)
+                    feed.set_open_parts(query)
                 pongs[:] = [f"pong{asking}{query}".encode()]
                 connection.woken.set()
             await asyncio.sleep(_BETWEEN_MESSAGES)
@@ -91,13 +92,14 @@ async def _serve(socket: WebSocket, connection: Connection, feed: Feed) -> None:
         while await connection.woken.wait() and not (listening.done() or connection.shut_out):
             connection.woken.clear()
             # A pong comes after any news, so that it tells the page that it is up to date.
-            owed, pongs[:] = pongs[:], []
+            owed = pongs[:]
+            pongs.clear()
             messages = await feed.news(), *owed
             for message in () if connection.shut_out else filter(None, messages):
-                async with asyncio.timeout(PATIENCE):
+                async with asyncio.timeout(SEND_SECONDS):
                     await socket.send_text(message.decode())
         if connection.shut_out:
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(SEND_SECONDS):
                 await socket.close(1008)
     except (WebSocketDisconnect, TimeoutError):
         pass

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from stakes.web.access import remember, seated, seats_held
+from stakes.web.access import remember_tokens, seated, seats_held
 from stakes.web.live.cards import Selection
 from stakes.web.live.parts import OpenParts, open_parts_in
-from stakes.web.live.screen import Screen, drawings_of
+from stakes.web.live.screen import Screen, renderers_of
 from stakes.web.requests import json_response
 from stakes.web.templating import page
 
@@ -17,12 +17,13 @@ router = APIRouter(prefix="/t/{table}", include_in_schema=False)
 @router.get("")
 async def table_page(request: Request, table: str) -> Response:
     room, token = await seated(request, table)
-    seat, mine = room.seat_of(token), [room.table.seats[each] for each in seats_held(request, room)]
+    seat = room.seat_of(token)
+    mine = [room.table.seats[held] for held in seats_held(request, room)]
     others = sum(holder.seated for holder in room.tokens.others(token).values())
     others = 0 if room.is_newly_admitted(token) else others
     screen = Screen(room, seat.id, OpenParts(cast=Selection()))
     update = await screen.update() | await room.run_in_thread(screen.welcome)
-    return remember(
+    return remember_tokens(
         page("table.html", room=room, seat=seat, mine=mine, others=others, update=update),
         request,
         room,
@@ -31,7 +32,7 @@ async def table_page(request: Request, table: str) -> Response:
 
 @router.get("/update")
 async def catch_up(request: Request, table: str, after: int = 0) -> Response:
-    """For a page whose socket is down, or does not get through."""
+    """Return an update, for a page whose socket is down or does not get through."""
     room, token = await seated(request, table)
     screen = Screen(room, room.seat_of(token).id, open_parts_in(request.query_params), after)
     return json_response(await screen.update())
@@ -40,13 +41,13 @@ async def catch_up(request: Request, table: str, after: int = 0) -> Response:
 @router.get("/earlier")
 async def earlier(request: Request, table: str, before: Annotated[int, Query(ge=0)]) -> Response:
     room, token = await seated(request, table)
-    _, story = drawings_of(room)
+    _, story = renderers_of(room)
     return json_response(await room.read_in_thread(token, lambda seat: story.before(seat, before)))
 
 
 @router.get("/landed")
 async def landed(request: Request, table: str, key: str = "") -> Response:
-    """Whether a move that was sent with this key was made, for a page that never got its answer."""
+    """Return whether the move with this key was made, for a page that never got its answer."""
     room, token = await seated(request, table)
     digest = await room.read_in_thread(token, lambda seat: room.table.log.digest_of(seat.id, key))
     return json_response(bool(key and digest))
