@@ -26,7 +26,7 @@ format: .venv/.dev node_modules/.installed
 	$(BIOME) check --write
 
 bench: .venv/.dev
-	for each in benchmarks/*.py; do $(BIN)/python $$each || exit; done
+	for script in benchmarks/*.py; do $(BIN)/python $$script || exit; done
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Stakes needs Python 3.11 or later. Try: make PYTHON=python3.12")'
