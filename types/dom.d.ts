@@ -4,6 +4,7 @@
 interface ElementsById {
   backup: HTMLInputElement;
   devices: HTMLDialogElement;
+  add: HTMLSelectElement;
   example: HTMLSelectElement;
   file: HTMLInputElement;
   find: HTMLInputElement;

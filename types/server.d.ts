@@ -56,6 +56,7 @@ interface Field {
   unless?: string;
   otherwise?: string[];
   bundles?: Record<string, string[]>;
+  step?: string;
 }
 
 /** A move on offer. One that a script makes up for a form of its own has no `move` or `place`. */
@@ -108,6 +109,7 @@ interface StoryPage {
 }
 
 interface Status {
+  name: string;
   role: string;
   your_move: boolean;
   paused: boolean;
@@ -256,6 +258,8 @@ interface SavedRulebook {
 
 interface RulebookReview {
   problems: [line: number, cause: string][];
+  warnings?: [line: number, cause: string][];
+  names?: string[];
   title?: string;
   fields?: Field[];
   sheet?: Values;

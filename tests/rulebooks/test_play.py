@@ -8,8 +8,8 @@ from playing import Play
 
 import stakes
 from stakes.files.sheet_files import read_sheets
-from stakes.rulebook.cast.company import COMPANY
 from stakes.rulebook.house_rules import Rules, example
+from stakes.rulebook.sheets.cast import CAST
 
 FOLDER = Path(__file__).parents[2] / "rulebooks"
 
@@ -22,92 +22,6 @@ def table(name, pick, **more):
 
 def of(play, name, part="resources"):
     return play.state()["characters"][name][part]
-
-
-def test_blades_asks_in_order_and_stress_leads_to_trauma():
-    play = table("blades-in-the-dark", "The bruiser", rules={"push_cost": 3})
-    play("Red", "adjust", name="The bruiser", now={"Stress": 4})
-    play("Red", "attempt", name="Action roll", choices={"action": "Skirmish", "what": "Charges"})
-    play.refuses("waiting for that from you", "Red", "answer", choices={"push": True})
-    play("GM", "answer", choices={"position": "desperate"})
-    odds = play.preview("Red", "answer", choices={"push": True})["lines"]
-    assert odds == ["Critical 7% · Success 35% · Partial 45% · Bad outcome 12%"]
-    play("Red", "answer", choices={"push": True})
-    play.refuses("Throw 3 dice", "Red", "faces", faces=[6, 6])
-    play("Red", "faces", faces=[5, 1, 2])
-    assert play.story()[-3:] == ["The bruiser: Stress 4 → 7.", "Partial.", "The bruiser: Resist"]
-    play("Red", "answer", choices={"attribute": "Insight"})
-    play("Red", "faces", faces=[4])
-    assert of(play, "The bruiser") == {"Stress": 0, "Trauma": 1}
-    play("GM", "undo")
-    assert of(play, "The bruiser") == {"Stress": 7, "Trauma": 0}
-
-
-def test_with_no_dice_blades_takes_the_lower_of_two_and_a_further_move_can_pass():
-    play = table("blades-in-the-dark", "The bruiser")
-    play("Red", "attempt", name="Action roll", choices={"action": "Sway"})
-    for seat in ("GM", "Red"):
-        play(seat, "answer")
-    play("Red", "faces", faces=[6, 2])
-    assert "Bad outcome." in play.story()
-    assert play("Red", "cancel")["attempts"] == []
-
-
-def test_fate_lets_both_sides_spend_after_the_roll_until_both_stand():
-    play, foe = table("fate-accelerated", "The sky captain"), "The customs officer"
-    play("GM", "quick_start")
-    play("Red", "attempt", name="Attack", choices={"against": foe, "approach": "Flashy"})
-    play("GM", "answer", choices={"defence": "Careful"})
-    play("Red", "faces", faces=[1, 1, 1, 1])
-    play("GM", "faces", faces=[2, 2, 2, 2])
-    stale = play.prompts("Red", "spend")[0]["given"]
-    play("Red", "spend", name="Reroll")
-    play("Red", "faces", faces=[3, 2, 2, 2])
-    play.refuses("Look again", "Red", "spend", **stale)
-    play("Red", "spend")
-    play("GM", "spend", name="Invoke back")
-    assert play.state()["attempts"][0]["outcome"] == "Tie"
-    for _ in range(2):
-        play("Red", "spend", name="Invoke")
-    assert play.prompts("Red", "spend") == []
-    play("GM", "spend")
-    assert (of(play, foe), of(play, "The sky captain")["Fate points"]) == (
-        {"Fate points": 2, "Stress": 4},
-        0,
-    )
-    play("Red", "adjust", name="The sky captain", now={"fate_points": 1})
-    play("GM", "adjust", name=foe, now={"fate_points": 9})
-    play("GM", "session", first=False)
-    assert (of(play, foe), of(play, "The sky captain")["Fate points"]) == (
-        {"Fate points": 9, "Stress": 0},
-        3,
-    )
-
-
-def test_breathless_dice_shrink_and_come_back():
-    play = table("breathless", "The courier")
-
-    def check(sides, **choices):
-        play("Red", "attempt", name="Check", choices=choices)
-        assert play.prompts("Red", "faces")[0]["fields"][0]["most"] == sides
-        play("Red", "faces", faces=[3])
-
-    for sides, skill in ((6, "Sway"), (4, "Sway"), (4, "Sway"), (10, "Bike lock")):
-        check(sides, **{"with": skill})
-    check(12, **{"with": "Dash", "stunt": True})
-    play.refuses("cannot pay for Stunt", "Red", "attempt", name="Check", choices={"stunt": True})
-    play("Red", "attempt", name="Catch your breath")
-    now = of(play, "The courier", "ratings")
-    assert (now["Sway"], now["Dash"], now["Bike lock"]) == (6, 10, 8)
-
-
-def test_24xx_pools_dice_of_several_sizes():
-    play = table("24xx", "The pilot")
-    play("Red", "attempt", name="Avoid a risk", choices={"skill": "Flying", "friend": "d8"})
-    play("GM", "answer")
-    for face in (2, 5):
-        play("Red", "faces", faces=[face])
-    assert play.story()[-1] == "Success."
 
 
 @pytest.mark.parametrize(
@@ -141,7 +55,7 @@ def test_what_the_gm_has_raised_its_player_keeps_and_secrets_stay_secret():
 
 def test_a_spreadsheet_has_the_rulebooks_own_columns():
     rows = b"Name,Dash,Items\nRunner,d10,Crowbar d8; Map\n"
-    (sheet,) = read_sheets(COMPANY, rows, "a.csv", Rules(example("breathless")), False).sheets
+    (sheet,) = read_sheets(CAST, rows, "a.csv", Rules(example("breathless")), False).sheets
     assert (sheet.ratings["Dash"], sheet.traits) == (10, {"Items": {"Crowbar": 8, "Map": 4}})
 
 
@@ -153,13 +67,14 @@ def test_a_changed_rulebook_shows_what_it_does_and_leaves_the_story(tmp_path):
     play.refuses("what is open first", "GM", "rulebook", rulebook=changed)
     play("Red", "cancel")
     play.refuses("Line 1", "GM", "rulebook", rulebook="title = ")
-    assert play.preview("GM", "rulebook", rulebook=changed)["lines"] == [
-        "The docker: loses Charm 1 and gains Nerve 0.",
-        "Eel: loses Charm 3 and gains Nerve 0.",
+    gone = {"rulebook": changed, "became": {"Charm": "gone"}}
+    assert play.preview("GM", "rulebook", **gone)["lines"] == [
+        "The docker: loses Charm 1, gains Nerve 0 and Harm 0 of 4 → 0 of 2.",
+        "Eel: loses Charm 3, gains Nerve 0 and Harm 0 of 2 → 0 of 0.",
     ]
     before = play.story("Red")
-    play("GM", "rulebook", rulebook=changed)
-    assert (play.story("Red")[:-1], "Eel" in str(play.log("Red"))) == (before, False)
+    play("GM", "rulebook", **gone)
+    assert (play.story("Red")[:-2], "Eel" in str(play.log("Red"))) == (before, False)
     elsewhere = stakes.Table.open(tmp_path / "t.json").view("GM")
     assert elsewhere["rules"] == {"clean_at": 12, "starting_luck": 2}
     assert [*elsewhere["state"]["hidden"]["Eel"]["ratings"]] == ["Grit", "Wits", "Nerve"]

@@ -113,15 +113,15 @@ def test_secret_notes_and_a_hidden_npc_outlast_the_undoing_of_an_action(court):
 
 
 def test_a_changed_rulebook_outlasts_a_move_that_had_marked_a_sheet():
-    text = example("blades-in-the-dark")
+    text = example("close-calls")
     play = Play("rulebook", "GM", "Red", rulebook=text)
     name = play.prompts("Red", "pick")[0]["fields"][0]["options"][0]["value"]
     play("Red", "pick", name=name)
-    play("Red", "adjust", name=name, now={"stress": 3})
+    play("Red", "adjust", name=name, now={"harm": 2})
     slip = latest(play)
     play("GM", "rulebook", rulebook=text.replace('title = "', 'title = "New ', 1))
     state = play("GM", "undo", back_to=slip)
-    assert (state["title"][:4], state["characters"][name]["resources"]["Stress"]) == ("New ", 0)
+    assert (state["title"][:4], state["characters"][name]["resources"]["Harm"]) == ("New ", 0)
 
 
 def test_when_a_secret_goes_everyone_hears_only_of_what_they_had_seen(court):

@@ -13,6 +13,10 @@ Tone = Literal[
 "business" is news of the table that is no part of the story. A transcript leaves both out."""
 
 
+Look = Literal["felt", "court", "ember", "soot", "sky", "iron", "neon", "rose"]
+"""A game's colours, type and ornament."""
+
+
 Recall = Literal["", "entrance", "fall", "blow", "handout"]
 """What a recap makes of a line. The threads that open with a "blow" are told as one fight."""
 
@@ -67,14 +71,16 @@ class Line(Data, omit_defaults=True):
 
 
 class Gauge(Data):
-    """A number drawn as coins, boxes or stars, or a badge that shows the label."""
+    """A number drawn as tokens or as a clock. A badge or a count shows the label instead."""
 
-    kind: Literal["coins", "boxes", "stars", "badge"]
+    kind: Literal["coins", "boxes", "dots", "stars", "clock", "badge", "count"]
     value: int
     label: str
     """The gauge in words, for those who cannot see the drawing."""
     spare: int = 0
     """Tokens drawn hollow: coins that are held, or boxes still empty."""
+    per_box: int = 1
+    """How many ticks fill a box."""
 
 
 class Shortcut(Data):
@@ -103,7 +109,11 @@ class Section(Data):
     title: str
     rows: tuple[tuple[str, str], ...]
     """A name, and what there is to say of it, if anything."""
-    layout: Literal["list", "scores", "columns", "prose"] = "list"
+    layout: Literal["list", "scores", "columns", "ticks", "prose"] = "list"
+    gauges: dict[str, Gauge] = {}
+    """By a row's name, what is drawn beside it."""
+    shortcuts: dict[str, tuple[Shortcut, ...]] = {}
+    """By a row's name, the moves that a tap on it offers. The first opens at once."""
 
 
 class Card(Data):
@@ -144,3 +154,5 @@ class Board(Data):
     track: Track | None = None
     figures: tuple[Figure, ...] = ()
     notes: tuple[str, ...] = ()
+    held: tuple[Figure, ...] = ()
+    """What the table holds, which stays in view for all."""

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar, final
 
 from stakes.core.casting import Casting
 from stakes.core.data import Data, tag_of
-from stakes.core.display import Board, Card
+from stakes.core.display import Board, Card, Look
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.house_rules import HouseRules, RuleSet, amend
@@ -73,6 +73,10 @@ class Cover(NamedTuple):
     blurb: str
     page: str | None = None
     """The game's rules in Markdown, if not those that come with it."""
+    look: Look = "felt"
+    players: str = ""
+    has_a_gm: bool = True
+    uses_dice: bool = False
 
 
 class Kit(Generic[S]):
@@ -96,6 +100,9 @@ class Game(Generic[S]):
     title: ClassVar[str]
     blurb: ClassVar[str]
     """Two sentences for the home page."""
+    players: ClassVar[str] = ""
+    """How many play, such as “3 to 5, with a GM”."""
+    look: ClassVar[Look] = "felt"
     gm_title: ClassVar[str] = "GM"
     uses_dice: ClassVar[bool] = False
     modules: ClassVar[Sequence[ModuleType]] = ()
@@ -116,7 +123,7 @@ class Game(Generic[S]):
 
     def cover(self, rules: Any) -> Cover:
         """What the game is called under these house rules."""
-        return Cover(self.title, self.blurb)
+        return Cover(self.title, self.blurb, None, self.look, self.players, True, self.uses_dice)
 
     def admit(self, state: S, seat: Seat, move: Move[Any]) -> None:
         """Refuse a move that is not for this seat's role, or not for a paused game."""

@@ -64,6 +64,8 @@ class Arrangements(Data):
     """The prepared scenes by title, in the order to be played. Only the GM knows of any."""
     first_session_titled: bool = False
     bot_styles: dict[SeatId, str] = {}
+    table_name: str = ""
+    """If it has been renamed since it was opened."""
 
 
 class State(Data, kw_only=True):

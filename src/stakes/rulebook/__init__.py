@@ -1,4 +1,9 @@
-"""One game that plays any rulebook: a whole small game, written in TOML with no code."""
+"""Rulebooks: whole games as plain text, with no code. rules.md is the guide to the language.
+
+`reading` turns a text into a checked program, once. `running` is that program and the machine that
+runs it, which knows nothing of who answers its questions or throws its dice. People do that in
+`playing`, and bots and exact counting in `lab`.
+"""
 
 from stakes.rulebook.game import Rulebook
 

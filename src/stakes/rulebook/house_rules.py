@@ -1,15 +1,27 @@
-"""A rulebook, with the house rules that it declares."""
+"""A rulebook, with the house rules that it declares, and the rulebooks that ship with Stakes."""
 
 from importlib.resources import files
 
-from stakes.rulebook.book.public import public_text
-from stakes.rulebook.book.reading import book_of
-from stakes.rulebook.book.schema import Book, key_of
-from stakes.rulebook.book.source import Faulty
-from stakes.rulebook.book.trial import problems_of
+from stakes.rulebook.lab.checking import problems_of
+from stakes.rulebook.reading.book import book_of
+from stakes.rulebook.reading.public import public_text
+from stakes.rulebook.reading.source import Faulty
+from stakes.rulebook.running.book import Book
+from stakes.rulebook.sheet import key_of
 from stakes.rules import Field, WrittenRules
 
-EXAMPLES = ("close-calls", "blades-in-the-dark", "fate-accelerated", "24xx", "breathless")
+EXAMPLES = (
+    "close-calls",
+    "blades-in-the-dark",
+    "fate-condensed",
+    "ironsworn",
+    "lasers-and-feelings",
+    "24xx",
+    "breathless",
+    "bound-by-conviction",
+    "name-your-price",
+    "sealed-bids",
+)
 
 
 def example(name: str) -> str:
@@ -19,16 +31,15 @@ def example(name: str) -> str:
 class Rules(WrittenRules):
     @property
     def book(self) -> Book:
-        return book_of(self.rulebook)
+        return book_of(self.rulebook, self.language)
 
     @property
     def numbers(self) -> dict[str, int]:
-        """Each house rule, for formulas."""
-        usual = {key_of(label): it.value for label, it in self.book.house_rules.items()}
-        return usual | {name: int(value) for name, value in self.values}
+        """Each house rule by key, for formulas."""
+        return self.book.usual_rules | {name: int(value) for name, value in self.values}
 
     def public_text(self) -> str:
-        return public_text(self.rulebook)
+        return public_text(self.rulebook, self.language)
 
     def check(self) -> None:
         if problems := problems_of(self.rulebook):
@@ -36,8 +47,10 @@ class Rules(WrittenRules):
 
     def declared(self) -> tuple[Field, ...]:
         return tuple(
-            Field(key_of(label), label, "flag", False, bool(it.value), it.about)
-            if it.is_switch
-            else Field(key_of(label), label, "number", True, it.value, it.about, it.min, it.max)
-            for label, it in self.book.house_rules.items()
+            Field(key_of(label), label, "flag", False, bool(rule.value), rule.about)
+            if rule.is_switch
+            else Field(
+                key_of(label), label, "number", True, rule.value, rule.about, rule.min, rule.max
+            )
+            for label, rule in self.book.house_rules.items()
         )

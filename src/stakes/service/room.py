@@ -29,6 +29,7 @@ from stakes.store.writer import Writer
 from stakes.table import automatic
 from stakes.table.entry import Entry
 from stakes.table.moves.invitations import Guests
+from stakes.table.moves.naming import TableRenamed
 from stakes.table.moves.returning import AdmissionTakenBack, Returned, return_asked
 from stakes.table.pictures import PicturesDropped
 from stakes.table.table import Table
@@ -310,6 +311,8 @@ class Room:
         notices: list[Statement] = []
         if entry:
             statements.append(self._record.insert_entry_sql(len(self.table.log.entries), entry))
+            if isinstance(renamed := entry.events[0], TableRenamed):
+                statements.append(self._record.rename_sql(renamed.name))
             notices = self._notices_sql(entry) if self.addresses else []
         if not self._marked_awake:  # so that after a crash the server looks at this table again
             statements.append(self._record.wake_at_sql(0))

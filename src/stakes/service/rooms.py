@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from stakes.catalogue import find_game
+from stakes.core.forms.house_rules import under
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.core.text.words import quoted
@@ -46,11 +47,12 @@ class Rooms:
         logger.info("Table %s is opened, for %s.", room.id, room.table.game.name)
         return room, token
 
-    async def open_practice(self, game: Game[Any]) -> tuple[Room, str]:
+    async def open_practice(self, game: Game[Any], rulebook: str = "") -> tuple[Room, str]:
         """Return a new table of bots, and the learner's token."""
-        name = f"Practice: {game.title}"
+        rules = await asyncio.to_thread(under, game.start.rules, rulebook)
+        name = f"Practice: {game.cover(rules).title}"
         room = self._new(game, name)
-        await room.open(room.table.open_practice(name))
+        await room.open(room.table.open_practice(name, rules))
         self._rooms[room.id] = room
         return room, await room.join("Newcomer", room.invite())
 

@@ -42,6 +42,9 @@ class TableRecord(NamedTuple):
     def insert_sql(self) -> Statement:
         return "INSERT INTO tables (id, game, name, secret) VALUES (?, ?, ?, ?)", self
 
+    def rename_sql(self, name: str) -> Statement:
+        return "UPDATE tables SET name = ? WHERE id = ?", (name, self.id)
+
     def publish_sql(self) -> Statement:
         return "UPDATE tables SET secret = ? WHERE id = ?", (self.secret, self.id)
 

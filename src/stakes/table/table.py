@@ -17,6 +17,7 @@ from stakes.core.consequences import follow
 from stakes.core.data import Data, Name, Phrase, replace
 from stakes.core.events import Events
 from stakes.core.forms.house_rules import (
+    HouseRules,
     amend,
     changed,
     in_words,
@@ -42,6 +43,7 @@ from stakes.table.moves import undo
 from stakes.table.moves.commands import require_no_private_command, require_no_secret_part
 from stakes.table.moves.context import MoveContext
 from stakes.table.moves.invitations import Guests, arrival
+from stakes.table.moves.naming import table_name
 from stakes.table.moves.talk import Say
 from stakes.table.notebook.sharing import NotebookMove
 from stakes.table.opening import Imported, Opened
@@ -90,10 +92,9 @@ class Table(Generic[S]):
     def sources(self) -> list[PromptSource]:
         return sources_at(self.context(self.game.start))
 
-    @cached_property
+    @property
     def name(self) -> str:
-        opened: Opened = self.log.entries[0].events[0]
-        return opened.name
+        return table_name(self.log)
 
     @property
     def cover(self) -> Cover:
@@ -121,13 +122,13 @@ class Table(Generic[S]):
         host = Seat(1, opening.host, "gm", opening.dice)
         return self.entry([*opened.parted_under(rules), Joined(host)], host.id)
 
-    def open_practice(self, name: str) -> Entry[Any]:
+    def open_practice(self, name: str, rules: HouseRules | None = None) -> Entry[Any]:
         """Return the opening of a practice table.
 
         It has a bot for a GM, who gives the game's lesson, and another for company.
         """
         guide, company = Seat(1, "Guide", "gm", bot=True), Seat(2, "Robin", bot=True)
-        rules = self.game.start.rules
+        rules = rules or self.game.start.rules
         opened = Opened(name, recorded(rules), "server", practice=True)
         return self.entry([*opened.parted_under(rules), Joined(guide), Joined(company)], guide.id)
 

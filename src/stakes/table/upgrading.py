@@ -10,7 +10,7 @@ import msgspec
 
 from stakes.core.data import TEXT_LETTERS, replace
 from stakes.core.events import Event, Events, parted_events
-from stakes.core.forms.house_rules import worded
+from stakes.core.forms.house_rules import LANGUAGE_KEY, worded
 from stakes.core.game import Game, tagged
 from stakes.core.seats import SeatId, only
 from stakes.core.state import State
@@ -80,6 +80,8 @@ def entry_decoder(game: Game[Any]) -> Callable[[bytes], Entry[Any]]:
 
 
 def _as_today(event: Event[Any]) -> Event[Any]:
+    if isinstance(event, Opened) and "rulebook" in event.rules:
+        event = replace(event, rules=event.rules | {LANGUAGE_KEY: event.rules.get(LANGUAGE_KEY, 1)})
     match event:
         case Opened(in_words=()):
             names = (rule.partition("=")[0] for rule in event.unusual)

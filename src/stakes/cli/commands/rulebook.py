@@ -11,9 +11,10 @@ from stakes.cli.parser import Parser
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import count, quoted
 from stakes.files.rulebook_files import text_of
-from stakes.rulebook import odds
-from stakes.rulebook.book.trial import problems_of
 from stakes.rulebook.house_rules import EXAMPLES, Rules, example
+from stakes.rulebook.lab import odds
+from stakes.rulebook.lab.checking import findings_of
+from stakes.rulebook.lab.trying import first_sheet
 
 
 def run(parser: Parser, words: list[str]) -> int:
@@ -34,7 +35,8 @@ def run(parser: Parser, words: list[str]) -> int:
     if flags.command == "new":
         return _new(flags)
     text = text_of(flags.file)
-    if problems := [*map(str, problems_of(text))]:
+    problems, warnings = ([*map(str, found)] for found in findings_of(text))
+    if problems:
         told = "\n".join([*problems, f"{count(len(problems), 'fault')} to mend."])
         print(json.dumps({"problems": problems, "moves": []}) if flags.json else told)
         return 1
@@ -42,11 +44,13 @@ def run(parser: Parser, words: list[str]) -> int:
     if flags.command == "rules":
         return list_rules(find_game("rulebook"), flags, rules)
     if flags.command == "odds":
-        terminal.show(odds.report(rules, odds.first_sheet(rules)), flags.json)
+        terminal.show(odds.report(rules, first_sheet(rules.book)), flags.json)
     elif flags.json:
-        print(json.dumps({"problems": [], "moves": [*rules.book.moves]}))
+        print(json.dumps({"problems": [], "warnings": warnings, "moves": [*rules.book.moves]}))
     else:
-        print(f"{rules.book.heading.title}: {count(len(rules.book.moves), 'move')}, and no fault.")
+        moves = count(len(rules.book.moves), "move")
+        doubts = f" Look at {count(len(warnings), 'thing')} above." if warnings else ""
+        print(*warnings, f"{rules.book.heading.title}: {moves}, and no fault.{doubts}", sep="\n")
     return 0
 
 

@@ -16,6 +16,9 @@ from stakes.core.forms.validation import Unreadable, key_name, read
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import listed
 
+LANGUAGE_KEY = "rulebook language"
+"""Stored beside the house rules, none of whose names has a space."""
+
 
 class HouseRules(Data):
     """A game's settings: numbers, flags and choices, each with a default and an `about`."""
@@ -27,6 +30,8 @@ class WrittenRules(HouseRules):
     rulebook: str = ""
     values: tuple[tuple[str, int | bool], ...] = ()
     """The rules that differ from their declared values."""
+    language: int = 2
+    """The version of its language that the text is read in, so that its meaning never changes."""
 
     def declared(self) -> tuple[Field, ...]:
         """Return a number or flag field for each declared rule, at its usual value."""
@@ -71,15 +76,17 @@ def unusual(rules: HouseRules) -> dict[str, Any]:
 
 def recorded(rules: HouseRules) -> dict[str, Any]:
     """Return what a table must store to restore these rules, even if the defaults change."""
-    text = {"rulebook": rules.rulebook} if isinstance(rules, WrittenRules) else {}
-    return text | settings(rules)
+    if isinstance(rules, WrittenRules):
+        return {"rulebook": rules.rulebook, LANGUAGE_KEY: rules.language} | settings(rules)
+    return settings(rules)
 
 
 def restored(rules: R, stored: Mapping[str, Any]) -> R:
     """Return the rules with stored changes, which have been checked already."""
     if not isinstance(rules, WrittenRules):
         return replace(rules, **stored)
-    fresh = type(rules)(stored.get("rulebook", rules.rulebook))
+    language = stored.get(LANGUAGE_KEY, rules.language)
+    fresh = type(rules)(stored.get("rulebook", rules.rulebook), (), language)
     current = {**dict(rules.values), **stored}
     values = (
         (rule.name, current[rule.name])

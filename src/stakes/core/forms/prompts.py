@@ -91,6 +91,8 @@ class Field(Data, omit_defaults=True):
     value."""
     bundles: dict[str, tuple[str, ...]] = {}
     """The options that a button chooses at once, by its label."""
+    step: str = ""
+    """The title of the step that it belongs to, in a form that shows one step at a time."""
 
 
 class Prompt(Data, omit_defaults=True):

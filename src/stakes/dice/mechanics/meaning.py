@@ -17,7 +17,8 @@ Faces = tuple[int, ...]
 Value = Any
 """A number, some faces, or None for what comes of dividing by zero."""
 
-_LARGEST = 10**15
+LARGEST = 10**15
+TOO_LONG = "A result can have at most 15 digits, and this could have more."
 
 
 class Reading:
@@ -74,7 +75,7 @@ class Lowest(Reading):
 
 class Count(Reading):
     def __init__(self, *faces: int) -> None:
-        self.low, self.high = (faces[0], faces[-1]) if faces else (-_LARGEST, _LARGEST)
+        self.low, self.high = (faces[0], faces[-1]) if faces else (-LARGEST, LARGEST)
 
     def after(self, so_far: int, face: int, dice: int) -> int:
         return so_far + dice if self.low <= face <= self.high else so_far
@@ -136,8 +137,8 @@ def work_out(step: Step, inputs: Sequence[Value]) -> Value:
     if step.does.startswith("/") and not inputs[1]:
         return None
     value = int(_ARITHMETIC[step.does](*inputs))
-    if abs(value) > _LARGEST:
-        raise TooLarge("A result can have at most 15 digits, and this could have more.")
+    if abs(value) > LARGEST:
+        raise TooLarge(TOO_LONG)
     return value
 
 

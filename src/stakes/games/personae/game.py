@@ -54,6 +54,8 @@ class Personae(Game[State]):
         "Say what you do and what is at stake, then roll: highest die plus an attribute wins. "
         "Any scene can rise from words to blows, and step back down."
     )
+    players = "2 to 6, with a GM"
+    look = "ember"
     gm_title = CAST.sheet.gm_title
     uses_dice = True
     modules = (

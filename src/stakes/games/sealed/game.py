@@ -32,6 +32,7 @@ class Sealed(Game[State]):
         "When the table disagrees about what happens next, everyone bids in secret. "
         "The highest bid decides, and is shared among those who lost."
     )
+    players = "2 to 8"
     modules = (conflict,)
     kits = (PurseKit(),)
     standing = Answers

@@ -41,6 +41,8 @@ class Starflower(Game[State]):
         "Rival heirs scheme for an empty throne, with no dice. "
         "To stop someone, name a price: they either take it or pay it."
     )
+    players = "3 to 6, with a GM"
+    look = "court"
     modules = (actions, offers, answers, qualities, closing, setup, cast, studies)
     kits = (CAST, PurseKit())
     standing = Answers

@@ -34,6 +34,10 @@ class Entered(Event[AnyCast], Generic[T], tag="entered/1", kw_only=True):
         character = state.character_type(self.sheet.name, self.seat, self.npc)
         return state.joined_by(character.with_sheet(self.sheet))
 
+    def undone(self, state: AnyCast) -> AnyCast:
+        """Leave its id unused, so that those who entered later keep theirs."""
+        return replace(state, characters_entered=state.characters_entered + 1)
+
     def tell(self, seats: Seats) -> Line:
         if self.sheet is None:
             return Line(f"Enter {self.name}.", who=self.name, recall="entrance")
@@ -172,7 +176,11 @@ class CastMove(Move[Any]):
             stored = cls.cast.as_kept(state, sheet, is_npc)
             require_unused(sheet.name, taken)
             taken[fold(sheet.name)] = sheet.name
-            cls.cast.require_sound(sheet, state.rules, player=not seat.is_gm)
+            cls.cast.require_sound(
+                sheet,
+                state.rules,
+                player=not (seat.is_gm and (is_npc or not cls.cast.plays(state, seat))),
+            )
             events += [HiddenWritten(stored)] if hides else _entrance(stored, seat.id, is_npc)
         return events
 
@@ -222,7 +230,8 @@ class QuickStart(CastMove, tag="quick_start"):
 
     @classmethod
     def require(cls, state: AnyCast, seat: Seat) -> None:
-        if not cls._absent_npcs(state):
+        has_an_opening = cls.cast.under(state.rules).opening and not cls.cast.has_begun(state)
+        if not (cls._absent_npcs(state) or has_an_opening):
             raise Refusal("started", "The ready-made NPCs are at the table already.")
 
     @classmethod
@@ -249,8 +258,9 @@ class Make(CastMove, Generic[T], tag="character"):
 
     @classmethod
     def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
-        sheet = Field("sheet", "", "group", fields=cls.cast.whole_form(state, seat, seat.is_gm))
-        if seat.is_gm:
+        npc = not cls.cast.plays(state, seat)
+        sheet = Field("sheet", "", "group", fields=cls.cast.whole_form(state, seat, npc))
+        if npc:
             at_start = not cls.cast.has_begun(state)
             yield cls.placed("Make an NPC", at_start, seat, sheet, cls.field("hidden"))
         else:

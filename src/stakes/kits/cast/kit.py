@@ -85,8 +85,12 @@ class Cast(Kit[S], SheetFormat[T]):
         """A line about a ready-made character, for choosing one."""
         return " · ".join(f"{label} {words}" for label, words in sheet.rows())
 
+    def plays(self, state: S, seat: Seat) -> bool:
+        """Return whether a seat makes and plays a character as the players do."""
+        return not seat.is_gm
+
     def is_npc(self, state: S, seat: Seat, sheet: T) -> bool:
-        return seat.is_gm
+        return not self.plays(state, seat)
 
     def as_kept(self, state: S, sheet: T, npc: bool) -> T:
         """The sheet in the shape that the table keeps, or a `Refusal`."""
@@ -109,9 +113,8 @@ class Cast(Kit[S], SheetFormat[T]):
 
     def must_choose(self, state: S, seat: Seat) -> bool:
         """Whether this seat should be asked whom it will play."""
-        return not (
-            seat.is_gm or any(character.seat == seat.id for character in state.characters.values())
-        )
+        own = (character for character in state.characters.values() if character.seat == seat.id)
+        return self.plays(state, seat) and all(character.npc and seat.is_gm for character in own)
 
     def has_begun(self, state: S) -> bool:
         """Whether the GM no longer needs to be asked how to begin."""
@@ -228,7 +231,7 @@ class Cast(Kit[S], SheetFormat[T]):
         taken = set(map(fold, state.characters))
         return [
             sheet
-            for sheet in self._allowed_ready_made(state.rules, not seat.is_gm)
+            for sheet in self._allowed_ready_made(state.rules, self.plays(state, seat))
             if fold(sheet.name) not in taken
         ]
 

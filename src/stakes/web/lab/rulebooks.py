@@ -12,12 +12,13 @@ from stakes.core.forms.validation import read
 from stakes.core.refusal import Refusal, TooLarge
 from stakes.core.text.words import quoted
 from stakes.files import documents
+from stakes.lab.page import editor_help
 from stakes.lab.page.drafts import Draft, review
-from stakes.rulebook.book.source import MOST_BYTES
 from stakes.rulebook.house_rules import EXAMPLES, Rules, example
+from stakes.rulebook.reading.source import MOST_BYTES
 from stakes.store import rulebooks
 from stakes.store.database import Database
-from stakes.web.access import require_host, seated
+from stakes.web.access import may_host, require_host, seated
 from stakes.web.lab.working import run
 from stakes.web.requests import body_of, download, json_of, json_response
 from stakes.web.site import site_of
@@ -43,8 +44,23 @@ class Titled(Data):
 async def editor(request: Request, title: str = "") -> Response:
     require_host(request)
     text = await saved_text(request, title) if title else ""
-    examples = {Rules(it).book.heading.title: it for it in map(example, EXAMPLES)}
-    return page("lab/editor.html", examples=examples, saved={"title": title, "text": text})
+    examples = await asyncio.to_thread(_examples)
+    offered = {
+        "examples": examples,
+        "additions": editor_help.additions(),
+        "keys": editor_help.keys(),
+    }
+    return page("lab/editor.html", saved={"title": title, "text": text}, **offered)
+
+
+@router.get("/rulebooks/saved")
+async def saved_version(request: Request, title: str) -> Response:
+    """The text, or null if there is none that this browser may have."""
+    database = site_of(request).database
+    text = (
+        await asyncio.to_thread(rulebooks.text_of, database, title) if may_host(request) else None
+    )
+    return json_response({"text": text})
 
 
 @router.post("/rulebooks/review")
@@ -97,6 +113,10 @@ async def tables_rulebook(request: Request, table: str) -> Response:
         raise Refusal("no_rulebook", f"{room.table.cover.title} is not played from a rulebook.")
     name = room.table.cover.title + " (with the GM’s secrets)" * (rules != knowledge.public.rules)
     return download(f"{rules.rulebook}\n", f"{name}.toml", "application/toml")
+
+
+def _examples() -> dict[str, str]:
+    return {Rules(text).book.heading.title: text for text in map(example, EXAMPLES)}
 
 
 async def saved_text(request: Request, title: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from stakes.core.data import Data, Phrase
 from stakes.core.dependency_cache import DependencyCache
-from stakes.core.display import Card, Shortcut
+from stakes.core.display import Card, Section, Shortcut
 from stakes.core.forms.prompts import Prompt
 from stakes.core.game import Game
 from stakes.core.seats import Seat
@@ -19,6 +19,8 @@ from stakes.web.templating import part
 CARDS_A_BATCH = 24
 _MOST_OPEN_ROWS = 8
 _PIECES_A_CARD = 12
+Taps = dict[str, list[dict[str, Any]]]
+"""By a row's name, the prompts that a tap on it can open."""
 
 
 class Selection(Data):
@@ -52,14 +54,16 @@ class Cards:
         was, drawn = self._drawn, {}
         for card in cards:
             key = f"{card.id or card.title!r} {card.secret}"
-            shown = card, [*_buttons(card, prompts_by_move)]
+            taps = [_taps(section, prompts_by_move) for section in card.sections]
+            shown = card, [*_buttons(card.shortcuts, prompts_by_move)], taps
             is_unchanged = key in was and was[key][0] == shown
             drawn[key] = was[key] if is_unchanged else (shown, self._draw(*shown))
         self._drawn = drawn
         return {key: html for key, (_, html) in drawn.items()}, has_more
 
-    def _draw(self, card: Card, buttons: list[tuple[Shortcut, str]]) -> str:
-        sections = "".join([self._piece("section", section) for section in card.sections])
+    def _draw(self, card: Card, buttons: list[tuple[Shortcut, str]], taps: list[Taps]) -> str:
+        pairs = zip(card.sections, taps, strict=True)
+        sections = "".join([self._piece("section", *pair) for pair in pairs])
         whose = self._id, self.seat.id, card.title, card.secret, bool(card.sheet)
         short = sum([len(section.rows) for section in card.sections]) <= _MOST_OPEN_ROWS
         shortcuts = self._piece("shortcuts", *whose, buttons)
@@ -89,11 +93,20 @@ def _selected(
     return selected, bool(following)
 
 
+def _taps(section: Section, prompts_by_move: dict[str, list[tuple[str, Prompt]]]) -> Taps:
+    taps: Taps = {}
+    for name, shortcuts in section.shortcuts.items():
+        for shortcut, key in _buttons(shortcuts, prompts_by_move):
+            tap = {"key": key, "label": shortcut.label, "values": shortcut.values}
+            taps.setdefault(name, []).append(tap)
+    return taps
+
+
 def _buttons(
-    card: Card, prompts_by_move: dict[str, list[tuple[str, Prompt]]]
+    shortcuts: Iterable[Shortcut], prompts_by_move: dict[str, list[tuple[str, Prompt]]]
 ) -> Iterator[tuple[Shortcut, str]]:
     """Yield each shortcut that some prompt admits, with that prompt's key."""
-    for shortcut in card.shortcuts:
+    for shortcut in shortcuts:
         for key, prompt in prompts_by_move.get(shortcut.move, ()):
             if prompt.admits(shortcut.values):
                 yield shortcut, key

@@ -91,7 +91,8 @@ class Parts:
         shown = outline, here, board, scene, on_stage, pinned, state.arrangements.keep_out
         latest = self._latest_top
         if shown != latest[0]:
-            html = part("top", *shown, self._game.gm_title, _clocks(outline))
+            gm_title = self._game.gm_title if self._game.cover(state.rules).has_a_gm else ""
+            html = part("top", *shown, gm_title, _clocks(outline))
             latest = self._latest_top = shown, html
         return latest[1]
 

@@ -75,6 +75,7 @@ class Screen:
             update |= self._story.news(seat, self._position, position)
             self._position = position
         status = {
+            "name": room.table.name,
             "role": seat.role,
             "your_move": outline.waits_on(seat),
             "paused": outline.paused,

@@ -1,38 +1,42 @@
 """The home page and the rules, and opening a table from a browser."""
 
 import asyncio
-from functools import cache, lru_cache
+import re
+from functools import cache
 from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Request, Response
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from stakes.catalogue import all_games, failures, find_game, rules_text
+from stakes.catalogue import failures, rules_text
 from stakes.core.data import replace
-from stakes.core.forms import house_rules, prompts
-from stakes.core.forms.house_rules import HouseRules
-from stakes.core.forms.prompts import Field, Option, Prompt
+from stakes.core.forms import house_rules
+from stakes.core.forms.prompts import Field
 from stakes.core.forms.validation import read
 from stakes.core.game import Cover, Game
 from stakes.core.refusal import Malformed
 from stakes.core.seats import Seat, SeatId
+from stakes.rulebook.house_rules import Rules
 from stakes.service.room import Room
 from stakes.store.database import CURE, StoreError
+from stakes.store.rule_sets import SavedRuleSet
 from stakes.store.tables import NoSuchTable
 from stakes.table.story.markdown import as_html
 from stakes.table.table import Opening
+from stakes.web import shelf
 from stakes.web.access import COOKIE, may_host, require_opening, seated, seats_held
-from stakes.web.lab.rulebooks import all_saved, saved_text
+from stakes.web.lab.rulebooks import saved_text
+from stakes.web.lab.saving import saved_rules
 from stakes.web.requests import json_of
 from stakes.web.routes.joining import go_to_table
+from stakes.web.shelf import Box
 from stakes.web.site import site_of
 from stakes.web.templating import page
 
 router = APIRouter(include_in_schema=False)
 
 _MOST_LISTED = 100
-_DICE = (Option("server", "The table rolls"), Option("typed", "We throw real dice"))
 
 
 class HeldSeat(NamedTuple):
@@ -48,7 +52,7 @@ class HeldSeat(NamedTuple):
 @router.get("/")
 async def home(request: Request) -> Response:
     hosting = may_host(request)
-    seats, saved = [], {}
+    seats = []
     troubles = failures() if hosting else []
     if site_of(request).reach.trouble:
         troubles = [site_of(request).reach.trouble, *troubles]
@@ -64,33 +68,29 @@ async def home(request: Request) -> Response:
         except StoreError as error:
             troubles.append(error.detail)
     seats.sort(key=lambda held: (not held.your_move, -held.last_seen))
-    # Games with a lesson and characters come first: they are the ones that a newcomer wants.
-    games = sorted(
-        all_games(), key=lambda game: (not game.lesson, not game.has_cards, game.uses_dice)
-    )
-    openings = [
-        (game, _opening_prompt(game, game.start.rules)) for game in games if game.name != "rulebook"
-    ]
+    own, rule_sets = list[Box](), list[SavedRuleSet]()
     try:
-        saved = await asyncio.to_thread(all_saved, site_of(request).database) if hosting else {}
+        if hosting:
+            own = await asyncio.to_thread(shelf.saved_games, site_of(request).database)
+            rule_sets = await saved_rules(request)
     except StoreError as error:
         troubles.append(error.detail)
-    own = {
-        title: rules and _opening_prompt(find_game("rulebook"), rules)
-        for title, rules in saved.items()
-    }
-    shown = {"games": openings, "rulebooks": own, "seats": seats, "troubles": troubles}
-    return page("home.html", 200, may_host=hosting, **shown)
+    games = await asyncio.to_thread(shelf.shipped_games, rule_sets)
+    return page(
+        "home.html", 200, may_host=hosting, shelf=games, saved=own, seats=seats, troubles=troubles
+    )
 
 
 @router.get("/rules/{game}")
 async def rules(game: str) -> Response:
     try:
-        chosen = find_game(game)
+        chosen, rulebook = shelf.game_named(game)
     except Malformed as refusal:
         return page("refused.html", 404, detail=refusal.detail, code=refusal.code)
-    fields = () if chosen.name == "rulebook" else house_rules.form(chosen.start.rules)
-    return _rules_page(chosen, Cover(chosen.title, chosen.blurb), fields)
+    if chosen.name == "rulebook" and not rulebook:
+        return _rules_page(chosen, Cover(chosen.title, chosen.blurb), ())
+    usual = Rules(rulebook) if rulebook else chosen.start.rules
+    return _rules_page(chosen, chosen.cover(usual), house_rules.form(usual))
 
 
 @router.get("/t/{table}/rules")
@@ -111,18 +111,23 @@ def _rules_page(game: Game[Any], cover: Cover, fields: tuple[Field, ...]) -> Res
 
 
 @router.post("/t")
-async def open_table(request: Request, rulebook: str = "") -> Response:
+async def open_table(request: Request, rulebook: str = "", shipped: str = "") -> Response:
     require_opening(request)
     opening = read(Opening, await json_of(request))
-    if rulebook:
-        opening = replace(opening, rulebook=await saved_text(request, rulebook))
+    if rulebook or shipped:
+        text = await saved_text(request, rulebook) if rulebook else shelf.game_named(shipped)[1]
+        opening = replace(opening, rulebook=text)
+    if opening.rule_set.startswith(shelf.SAVED):  # the form has filled in its house rules
+        opening = replace(opening, rule_set="")
     return go_to_table(request, *await site_of(request).rooms.open(opening))
 
 
 @router.post("/practice/{game}")
-async def open_practice(request: Request, game: str) -> Response:
+async def open_practice(request: Request, game: str, rulebook: str = "") -> Response:
     require_opening(request)
-    return go_to_table(request, *await site_of(request).rooms.open_practice(find_game(game)))
+    chosen, text = shelf.game_named(game)
+    text = await saved_text(request, rulebook) if rulebook else text
+    return go_to_table(request, *await site_of(request).rooms.open_practice(chosen, text))
 
 
 def _held_seat(room: Room, id: SeatId) -> HeldSeat:
@@ -132,30 +137,12 @@ def _held_seat(room: Room, id: SeatId) -> HeldSeat:
     return HeldSeat(room, seat, len(seen), outline.waits_on(seat), log.entries[seen[-1]].at)
 
 
-@lru_cache(maxsize=256)
-def _opening_prompt(game: Game[Any], rules: HouseRules) -> Prompt:
-    cover = game.cover(rules)
-    dice = prompts.choice("dice", "Dice", _DICE, value="server")
-    fields = (
-        prompts.line("host", "Your name", hint=f"You will be the {game.gm_title}."),
-        prompts.line("name", "A name for the table", value=cover.title),
-        *((dice,) if game.uses_dice else ()),
-        *((_rule_sets(game),) if game.rule_sets else ()),
-        Field("rules", "House rules", "group", fields=house_rules.form(rules), extra=True),
-    )
-    return Prompt("", "Open the table", "start", fields, {"game": game.name}, cover.title)
-
-
-def _rule_sets(game: Game[Any]) -> Field:
-    usual = house_rules.settings(game.start.rules)
-    named = (
-        Option(name, name, rule_set.blurb, sets={"rules": {**usual, **rule_set.rules}})
-        for name, rule_set in game.rule_sets.items()
-    )
-    as_written = Option("", "As written", sets={"rules": usual})
-    return prompts.choice("rule_set", "Rules", [as_written, *named], required=False, value="")
-
-
 @cache
 def _rules_html(game: Game[Any]) -> Markup:
-    return Markup(MarkdownIt("js-default").render(rules_text(game)))
+    return Markup(
+        re.sub("<h2>(\\w+)<", _with_an_anchor, MarkdownIt("js-default").render(rules_text(game)))
+    )
+
+
+def _with_an_anchor(heading: re.Match[str]) -> str:
+    return f'<h2 id="{heading[1].lower()}">{heading[1]}<'

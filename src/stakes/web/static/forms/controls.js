@@ -31,7 +31,7 @@ function suggestions(field, input) {
   input.setAttribute("list", list.id);
   input.addEventListener("focus", () => {
     const nameInputs = input.form.querySelectorAll(`.list[data-name=${field.among}] input[name=name]`);
-    const values = new Set([...nameInputs, ...field.options].map(({ value }) => value));
+    const values = new Set([...nameInputs, ...(field.options ?? [])].map(({ value }) => value));
     list.replaceChildren(...[...values].map((value) => el("option", { value })));
   });
   return list;
@@ -56,7 +56,7 @@ function textControl(field) {
 
   input.addEventListener("input", fitRows);
   return {
-    element: labelled(field, input, input, field.among && suggestions(field, input)),
+    element: labelled(field, input, input, (field.among || field.options) && suggestions(field, input)),
     get: () => input.value,
     set(value) {
       input.value = value ?? "";

@@ -5,6 +5,7 @@ import { choiceControl } from "./choosing.js";
 import { controls, hint } from "./controls.js";
 import { pictureControl } from "./picture.js";
 import { shelfFor } from "./shelf.js";
+import { Steps } from "./steps.js";
 import { textFileControl } from "./text_file.js";
 import { sheetsControl } from "./upload.js";
 
@@ -121,6 +122,7 @@ export class Fields {
   #parts = new Map();
   #compact;
   #setting;
+  #steps = new Steps();
   #summary = el("summary");
   #extras = el("div", { className: "fields" });
   #details = el("details", { className: "more" }, this.#summary, this.#extras);
@@ -136,6 +138,12 @@ export class Fields {
     this.#compact = compact;
     this.#setting = setting;
     this.element.addEventListener("input", () => this.refresh());
+    this.element.addEventListener("imply", (event) => {
+      const { detail } = /** @type {CustomEvent<Values>} */ (event);
+      if (!Object.keys(detail).some((name) => this.#parts.has(name))) return;
+      event.stopPropagation();
+      this.set(detail);
+    });
     this.update(fields);
   }
 
@@ -152,7 +160,8 @@ export class Fields {
     const extraElements = extras.map(({ control }) => control.element);
     const usualElements = parts.filter(({ field }) => !field.extra).map(({ control }) => control.element);
     arrange(this.#extras, extraElements);
-    arrange(this.element, extras.length ? [...usualElements, this.#details] : usualElements);
+    if (fields[0]?.step) arrange(this.element, this.#steps.holding(parts));
+    else arrange(this.element, extras.length ? [...usualElements, this.#details] : usualElements);
     this.refresh();
   }
 
@@ -179,7 +188,8 @@ export class Fields {
     control.element.addEventListener("input", () => {
       part.touched = true;
       const implied = control.impliedValues?.();
-      if (implied) this.set(implied);
+      // Any set of fields around this one may have the fields that are meant.
+      if (implied) this.element.dispatchEvent(new CustomEvent("imply", { bubbles: true, detail: implied }));
     });
     if (old?.control.element.contains(document.activeElement)) {
       const index = focusedIndex([...old.control.element.querySelectorAll("input")]);

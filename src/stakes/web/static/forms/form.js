@@ -119,7 +119,8 @@ export class Form {
     const wanted = Object.entries(values).filter(([, value]) => !(this.hasTyping && isEmpty(value)));
     this.#fields.set(Object.fromEntries(wanted), { keepTouched: true });
     // What the button chose needs no second look.
-    for (const { name, control } of this.#fields) if (name in values) control.fold?.();
+    const chosen = Object.assign({}, values, ...Object.values(values).filter((value) => typeof value === "object"));
+    for (const { name, control } of this.#fields) if (name in chosen) control.fold?.();
   }
 
   /** The values to keep as a draft. A card's form follows its card, so there they are only what was changed. */
@@ -200,7 +201,8 @@ export class Form {
     let part = this.#fields.firstMissing();
     if (!part && HAS_KEYBOARD.matches)
       part = [...this.#fields].find(({ field, control }) => field.otherwise && !control.element.hidden);
-    if (["line", "text"].includes(part?.field.kind)) part.control.element.querySelector("input, textarea").focus();
+    if (["line", "text"].includes(part?.field.kind) && !part.field.step)
+      part.control.element.querySelector("input, textarea").focus();
   }
 
   async submit() {

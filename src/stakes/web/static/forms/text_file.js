@@ -1,6 +1,7 @@
 // The field for a short text file, such as a rulebook.
 
 import { dispatchInput, el } from "../dom.js";
+import { request } from "../net.js";
 import { labelled } from "./controls.js";
 
 /**
@@ -20,8 +21,20 @@ export function textFileControl(field) {
     text = file ? await file.slice(0, field.most / 2).text() : null;
     dispatchInput(input);
   });
+  const useSaved = el("button", { type: "button", className: "small", hidden: true }, "Use the saved version");
+  /** @returns {Promise<{ text?: string }>} */
+  const fetchSaved = () => request(`/rulebooks/saved?${new URLSearchParams({ title: field.among })}`).catch(() => ({}));
+  useSaved.onclick = async () => {
+    text = (await fetchSaved()).text ?? null;
+    input.value = "";
+    dispatchInput(input);
+  };
+  if (field.among)
+    fetchSaved().then((saved) => {
+      useSaved.hidden = !saved.text;
+    });
   return {
-    element: labelled(field, input),
+    element: labelled(field, input, el("div", { className: "chips" }, useSaved, input)),
     get: () => text,
     set(value) {
       text = value ?? null;

@@ -2,11 +2,13 @@
 
 import { byId, el, once, showMessage } from "../dom.js";
 import { Fields } from "../forms/fields.js";
-import { recall, remember } from "../memory.js";
 import { codeOf, messageOf, navigate, post, postAndNavigate, request } from "../net.js";
 import { showAnswer } from "./answer.js";
+import { setNames } from "./completing.js";
+import * as drafts from "./drafts.js";
 import { startTable } from "./new_table.js";
 
+const OLD_DRAFT = "This draft is older than the saved version, which is under Start from…";
 const textarea = byId("text");
 const statusLine = byId("status");
 const sheetFields = new Fields([]);
@@ -16,6 +18,8 @@ const examples = JSON.parse(byId("editor").dataset.examples);
 let saved = JSON.parse(byId("editor").dataset.saved);
 /** @type {RulebookReview["problems"]} */
 let faults = [];
+/** @type {RulebookReview["problems"]} */
+let warnings = [];
 let title = "";
 /** @type {Values} */
 let sheet = {};
@@ -23,12 +27,22 @@ let reviewing = false;
 let reviewAgain = false;
 let reviewTimer = 0;
 
-const draftKey = () => `rulebook-${saved.title}`;
+const draft = drafts.takeUp(saved.title);
+/** The saved text that the writer has seen, which is all that saving may replace unasked. */
+let was = draft?.was ?? saved.text;
+
+/**
+ * @param {string} className
+ * @returns {(problem: [number, string]) => [number, string]}
+ */
+const marked =
+  (className) =>
+  ([line]) => [line, className];
 
 function markFaultyLines() {
-  const faulty = new Set(faults.map(([line]) => line));
+  const classes = new Map([...warnings.map(marked("doubt")), ...faults.map(marked("fault"))]);
   const lines = textarea.value.split("\n");
-  const marks = lines.map((text, index) => el("div", { className: faulty.has(index + 1) ? "fault" : "" }, text));
+  const marks = lines.map((text, index) => el("div", { className: classes.get(index + 1) }, text));
   byId("marks").replaceChildren(...marks);
 }
 
@@ -64,14 +78,16 @@ async function requestReview() {
 /** @param {RulebookReview} review */
 function showReview(review) {
   faults = review.problems;
+  warnings = review.warnings ?? [];
   markFaultyLines();
-  const buttons = faults.map(([line, cause]) =>
-    el("button", { onclick: () => goToLine(line) }, `Line ${line}: ${cause}`),
+  const buttons = [...faults, ...warnings].map(([line, cause]) =>
+    el("button", { className: faults.length ? "" : "doubt", onclick: () => goToLine(line) }, `Line ${line}: ${cause}`),
   );
   byId("faults").replaceChildren(...buttons);
   byId("live").classList.toggle("stale", faults.length > 0);
   if (faults.length) return;
   title = review.title;
+  setNames(review.names);
   // Filling it in again would take the caret from someone who is typing in it.
   if (!sheetFields.element.contains(document.activeElement)) {
     sheetFields.update([]); // what was typed may not fit a field that has changed its kind
@@ -81,7 +97,8 @@ function showReview(review) {
   const workedOut = review.worked_out.map((row) => row.join(" ")).join(" · ");
   const objections = review.objections.map((text) => el("p", { className: "warning" }, text));
   byId("worked-out").replaceChildren(el("p", {}, workedOut), ...objections);
-  showAnswer(review.odds);
+  byId("answer").hidden = !review.odds;
+  if (review.odds) showAnswer(review.odds);
 }
 
 function scheduleReview() {
@@ -89,10 +106,13 @@ function scheduleReview() {
   reviewTimer = setTimeout(requestReview, 250);
 }
 
+const hasACopy = () => [saved.text, ...Object.values(examples)].some((copy) => copy.trim() === textarea.value.trim());
+
 function onEdit() {
-  const unsaved = textarea.value.trim() !== saved.text;
-  remember(draftKey(), unsaved ? textarea.value : null);
-  showMessage(statusLine, "hint", saved.title && unsaved ? "Not saved yet. This browser keeps the draft." : "");
+  const unsaved = !hasACopy();
+  drafts.keep(unsaved ? { title: saved.title, was, text: textarea.value } : null);
+  if (unsaved && was !== saved.text) showMessage(statusLine, "warning", OLD_DRAFT);
+  else showMessage(statusLine, "hint", saved.title && unsaved ? "Not saved yet. This browser keeps the draft." : "");
   byId("forget").hidden = !saved.title;
   markFaultyLines();
   scheduleReview();
@@ -100,9 +120,9 @@ function onEdit() {
 
 /** @param {string} text */
 function replaceText(text) {
-  const hasCopy = [saved.text, ...Object.values(examples)].some((copy) => copy.trim() === textarea.value.trim());
-  if (!hasCopy && !confirm("Replace what you have written? It is not saved.")) return;
+  if (!hasACopy() && !confirm("Replace what you have written? It is not saved.")) return;
   textarea.value = text;
+  if (text === saved.text) was = text;
   sheet = {};
   onEdit();
 }
@@ -112,14 +132,14 @@ async function save() {
    * @param {boolean} overwrite
    * @returns {Promise<SavedRulebook>}
    */
-  const send = (overwrite) => post("/rulebooks/save", { text: textarea.value, was: saved.text, overwrite });
+  const send = (overwrite) => post("/rulebooks/save", { text: textarea.value, was, overwrite });
   const rulebook = await send(false).catch((error) => {
     if (codeOf(error) !== "name_taken" || !confirm(`${messageOf(error)} Replace it?`)) throw error;
     return send(true);
   });
-  remember(draftKey(), null);
   saved = rulebook;
-  history.replaceState(null, "", `?${new URLSearchParams({ title: saved.title })}`);
+  was = saved.text;
+  history.replaceState(history.state, "", `?${new URLSearchParams({ title: saved.title })}`);
   onEdit();
   showMessage(statusLine, "hint", "Saved. It is on the home page now.");
 }
@@ -154,10 +174,23 @@ for (const [id, action] of Object.entries({ save, start: play, playtest, keep: d
   button.addEventListener("click", () => once(button, () => action().catch(showFailedAction)));
 }
 
+/** @type {Map<string, string>} */
+const starts = new Map(saved.text ? [["The saved version", saved.text]] : []);
+for (const [, { title, text, at }] of drafts.others())
+  starts.set(`A draft${title && ` of ${title}`}, ${new Date(at).toLocaleString()}`, text);
+byId("example").append(...[...starts.keys()].map((label) => el("option", {}, label)));
+
+byId("add").addEventListener("change", () => {
+  const above = `${textarea.value.trimEnd()}\n\n`;
+  textarea.value = `${above}${JSON.parse(byId("editor").dataset.additions)[byId("add").value]}\n`;
+  byId("add").value = "";
+  onEdit();
+  goToLine(above.split("\n").length);
+});
 byId("example").addEventListener("change", () => {
   const { value } = byId("example");
   if (value === "file") byId("file").click();
-  else if (value) replaceText(examples[value]);
+  else if (value) replaceText(starts.get(value) ?? examples[value]);
   byId("example").value = "";
 });
 byId("file").addEventListener("change", async () => {
@@ -178,5 +211,5 @@ byId("sheet").addEventListener("input", () => {
 });
 const sheetForm = byId("sheet").closest("form");
 sheetForm.addEventListener("submit", (event) => event.preventDefault());
-textarea.value = recall(draftKey(), null) ?? (saved.text || Object.values(examples)[0]);
+textarea.value = draft?.text ?? (saved.text || Object.values(examples)[0]);
 onEdit();

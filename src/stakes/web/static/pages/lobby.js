@@ -21,10 +21,9 @@ function onTap(button, work, errorLine = byId("trouble")) {
 
 /** @param {HTMLElement} button */
 function showNewTableForm(button) {
-  const url = `/t?${new URLSearchParams({ rulebook: button.dataset.rulebook ?? "" })}`;
   /** @type {Form<Redirect>} */
   const form = new Form(JSON.parse(button.dataset.opening), {
-    send: (body) => post(url, body),
+    send: (body) => post(button.dataset.url, body),
     done(answer, { host }) {
       if (host) remember("name", host);
       return navigate(answer);
@@ -84,7 +83,7 @@ for (const button of document.querySelectorAll("[data-opening]")) {
 }
 
 for (const button of document.querySelectorAll("[data-practice]")) {
-  onTap(button, () => postAndNavigate(`/practice/${button.dataset.practice}`));
+  onTap(button, () => postAndNavigate(button.dataset.practice));
 }
 
 for (const badge of document.querySelectorAll("[data-unread]")) {

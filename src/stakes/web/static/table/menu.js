@@ -2,7 +2,7 @@
 
 import { byId, clearHash, copy, el, once, showDialog, showHtml, targetOf } from "../dom.js";
 import { messageOf, post, request, tableUrl } from "../net.js";
-import { openShortcut } from "./dock/forms.js";
+import { openShortcut, openTap } from "./dock/forms.js";
 import * as notices from "./notices.js";
 import { resume } from "./story/following.js";
 import * as wanted from "./wanted.js";
@@ -88,10 +88,11 @@ document.addEventListener("click", (event) => {
   }
   const button = targetOf(event).closest("button");
   if (!button) return;
-  const { show: dialogId, does: action, prompt, only } = button.dataset;
+  const { show: dialogId, does: action, prompt, only, taps } = button.dataset;
   if (dialogId) showDialog(/** @type {HTMLDialogElement} */ (byId(dialogId)));
   if (action) once(button, () => ACTIONS[action]().catch(showError));
   if (prompt) openShortcut(button.dataset);
+  if (taps) openTap(JSON.parse(taps));
   if (only !== undefined) filterStory(button);
 });
 

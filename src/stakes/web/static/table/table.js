@@ -23,7 +23,6 @@ const MOST_EARLIER_PAGES = 12;
 // After these the notebook stays in view.
 const NOTEBOOK_MOVES = ["page", "hide_page", "remove_page", "prepare_scene", "remove_scene"];
 const table = byId("table");
-const title = document.title;
 /** @type {FirstUpdate} */
 const firstUpdate = JSON.parse(table.dataset.update);
 /** The latest position that the page has. */
@@ -90,6 +89,8 @@ function awaitedMove() {
 
 function announceMove() {
   const move = awaitedMove();
+  const title = status.name;
+  table.querySelector("h1").textContent = title;
   document.title = move ? `● Your move · ${title}` : title;
   if (move === announcedMove) return;
   announcedMove = move;

@@ -41,7 +41,7 @@ function showSummary(ownSeat) {
   whoseTurn.classList.toggle("mine", isOwnTurn);
   const step = everyone.querySelector(".track [aria-current]:not(:first-child)");
   const gauges = [...(ownSeat?.querySelectorAll(".gauge") ?? [])].map((gauge) => gauge.cloneNode(true));
-  const clocks = [...everyone.querySelectorAll(".pinned button:has(.dial)")];
+  const clocks = [...everyone.querySelectorAll(".pinned button:is(.held, :has(.dial))")];
   byId("clocks").replaceChildren(...clocks.map((clock) => clock.cloneNode(true)));
   const stepLabel = step && el("span", { className: `step ${step.className}` }, step.textContent);
   byId("glance").replaceChildren(

@@ -172,7 +172,11 @@ function leadButtons(key) {
 function groupButton(heading, keys) {
   const button = cached(`group ${heading}`, () => el("button", {}, heading));
   button.onclick = () => {
-    const choices = keys.map((key) => el("button", { onclick: () => forms.open(key) }, prompts[key].label));
+    const choices = keys.map((key) => {
+      const { label, blocked, note } = prompts[key];
+      const attributes = { onclick: () => forms.open(key), disabled: Boolean(blocked) };
+      return el("button", attributes, el("span", {}, label), el("small", {}, blocked ?? note ?? ""));
+    });
     showDialog(byId("sheet"), heading, el("div", { className: "choices" }, choices));
   };
   return button;

@@ -142,8 +142,9 @@ async function loadWhole(key) {
  * Opens a prompt's form, or sends it at once if it asks nothing.
  * @param {string} key
  * @param {Values} values
+ * @param {HTMLElement} [above] Goes above the form.
  */
-export async function open(key, values = {}) {
+export async function open(key, values = {}, above = undefined) {
   if (!(await loadWhole(key))) return;
   const prompt = prompts[key];
   byId("menu").close();
@@ -160,8 +161,24 @@ export async function open(key, values = {}) {
     }
   }
   const title = prompt.place === "thread" && prompt.about ? prompt.about : prompt.label;
-  showDialog(dialog, title, ...form.standalone());
+  showDialog(dialog, title, above, ...form.standalone());
   form.focus();
+}
+
+/**
+ * Opens one of the moves that start from a row of a sheet, with a way to each of the others.
+ * @param {{ key: string, label: string, values: Values }[]} taps
+ */
+export function openTap(taps, chosen = taps[0]) {
+  const buttons = taps.map((tap) =>
+    el(
+      "button",
+      { className: "small", "aria-pressed": String(tap === chosen), onclick: () => openTap(taps, tap) },
+      tap.label,
+    ),
+  );
+  const others = taps.length > 1 ? el("div", { className: "chips bundles" }, buttons) : undefined;
+  return open(chosen.key, chosen.values, others);
 }
 
 /**

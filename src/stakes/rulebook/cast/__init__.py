@@ -1,1 +1,0 @@
-"""The sheets that a rulebook describes, and the characters who have them."""

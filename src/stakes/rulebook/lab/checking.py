@@ -1,0 +1,265 @@
+"""Tries a new rulebook's moves, for what would fail at the table and for what cannot be meant."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from random import Random
+from typing import Any, NamedTuple
+
+from stakes.dice.effort import Work
+from stakes.rulebook.lab.trying import UpToTheRoll, first_sheet, staged
+from stakes.rulebook.reading.book import read_book
+from stakes.rulebook.reading.source import Faulty, Problem, Source
+from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
+from stakes.rulebook.running.parts import Flag, Rating, Resource
+from stakes.rulebook.running.questions import Ask, Offers
+from stakes.rulebook.running.world import Frame, World
+from stakes.rulebook.sheet import key_of
+from stakes.rules import Refusal, TooLarge, listed, quoted
+
+_KEEP_IT = " Keep the number in range with max or if."
+_PRICE_IT = "Give it a cost or a when, ask the GM, or write on_trust = true."
+_ENDS = (0.0, 0.5, 1.0)
+_RANDOM_TRIES, _SHEETS_TRIED = 12, 150
+
+
+class Findings(NamedTuple):
+    problems: list[Problem]
+    warnings: list[Problem]
+    """Of what is legal, but is unlikely to be meant."""
+
+
+def problems_of(text: str) -> list[Problem]:
+    return findings_of(text).problems
+
+
+@lru_cache(maxsize=32)
+def findings_of(text: str) -> Findings:
+    try:
+        book, source = read_book(text)
+    except Faulty as faulty:
+        return Findings(faulty.problems, [])
+    if source.problems:
+        return Findings(Faulty(source.problems).problems, [])
+    checking = _Checking(book, source)
+    for move in book.moves.values():
+        checking.move(move)
+    if source.problems:
+        return Findings(Faulty(source.problems).problems, [])
+    return Findings([], sorted({*checking.warnings, *_unused(book, source)}))
+
+
+class _AtOneEnd(UpToTheRoll):
+    """Players who answer so far along each range, or with no `end` anywhere in it."""
+
+    def __init__(self, end: float | None, random: Random, fixed: dict[str, Any]) -> None:
+        super().__init__(fixed)
+        self.end, self.random = end, random
+
+    def along(self, values: Any) -> Any:
+        share = self.random.choice((*_ENDS, self.random.random())) if self.end is None else self.end
+        return values[round(share * (len(values) - 1))]
+
+    def spread_over(self, world: World) -> None:
+        """Give everyone ratings from that far along. At random, their other values vary too."""
+        for holder in world.holders.values():
+            for part in holder.parts.values():
+                if isinstance(part, Rating):
+                    holder.put(part.key, self.along(part.scale.steps))
+                elif isinstance(part, Flag) and self.end is None:
+                    holder.put(part.key, self.along((0, 1)))
+                elif isinstance(part, Resource) and self.end is None:
+                    least, most = part.limits(holder.frame)
+                    holder.put(
+                        part.key,
+                        self.along(range(least, min(most, least + 20) + 1))
+                        if self.random.random() < 0.9
+                        else most,
+                    )
+
+    def answer(self, ask: Ask, frame: Frame, offers: Offers) -> Any:
+        if ask.key in self.answers or ask.kind == "words":
+            return self.answers.get(ask.key)
+        if ask.kind == "choice":
+            open_ones = sorted(
+                (label for label in offers if not ask.why_not(frame, label, offers[label])),
+                key=lambda label: offers[label][0],
+            )
+            return self.along(open_ones) if open_ones and not ask.when else None
+        least, most = ask.limits(frame)
+        return (
+            None
+            if ask.when
+            else self.along(range(least, max(least, ask.affordable(frame, min(most, 200))) + 1))
+        )
+
+
+class _Checking:
+    def __init__(self, book: Book, source: Source) -> None:
+        self.book, self.source, self.work = book, source, Work()
+        self.warnings: list[Problem] = []
+
+    def move(self, move: MoveRule) -> None:
+        at = ["moves", move.label]
+        if not (move.alone or move.on or move.is_followed):
+            self._warn(at, f"Nothing leads to {quoted(move.label)}, and it is not made alone.")
+        with suppress(Refusal):
+            self._conditions(move)
+        if not move.roll:
+            return
+        seen: set[str] | None = set()
+        for attempt, end in enumerate((*_ENDS, *[None] * _RANDOM_TRIES)):
+            if end is None and (seen is None or seen >= {*move.outcomes}):
+                break
+            odds = self._odds(move, end, attempt, {}, is_checked=end is not None)
+            seen = (
+                None
+                if odds is None or seen is None
+                else seen | {label for label, chance in odds.items() if chance}
+            )
+            if odds is None and self.source.problems:
+                return
+        asked = {
+            key for key, ask in move.routine.asks.items() if not (ask.is_for_many or ask.is_given)
+        }
+        was_varied = {*asked, *self.book.main.parts, *self.book.usual_rules}
+        is_simple = not move.roll.spends and move.roll.inputs.keys() <= was_varied
+        for label in move.outcomes if seen is not None and is_simple else ():
+            if label not in (seen or ()):
+                cause = f"{quoted(label)} never came up. Does an earlier line take its place?"
+                self._warn([*at, "roll"], cause, label)
+        for ask in move.routine.asks.values():
+            if self._is_a_free_bonus(move, ask):
+                cause = f"{quoted(ask.label)} betters the odds for nothing. {_PRICE_IT}"
+                self._warn([*at, "ask", ask.label], cause)
+
+    def _odds(
+        self,
+        move: MoveRule,
+        end: float | None,
+        seed: int,
+        fixed: dict[str, Any],
+        is_checked: bool = False,
+    ) -> dict[str, Fraction] | None:
+        assert move.roll
+        players = _AtOneEnd(end, Random(seed), fixed)
+        machine = staged(self.book, self.book.usual_rules, move, first_sheet(self.book), players)
+        try:
+            players.spread_over(machine.world)
+        except Refusal:
+            return None
+        if self.work.left < 0 or (frame := players.reach(machine, move.roll)) is None:
+            return None
+        try:
+            return move.roll.odds(frame, self.work)
+        except TooLarge as refusal:
+            if "exactly" in refusal.detail:  # it can still be played
+                return None
+            fault: Refusal = refusal
+        except Refusal as refusal:
+            fault = refusal
+        if is_checked:
+            when = listed(
+                [f"{name} is {number}" for name, number in move.roll.given(frame).items()][:6]
+            )
+            fix = "" if isinstance(fault, TooLarge) or fault.code == "gap" else _KEEP_IT
+            self.source.fault(
+                ["moves", move.label, "roll"], f"When {when}: " * bool(when) + fault.detail + fix
+            )
+        return None
+
+    def _is_a_free_bonus(self, move: MoveRule, ask: Ask) -> bool:
+        assert move.roll
+        is_free = not (
+            ask.cost or ask.when or ask.only_if or ask.routine or ask.is_on_trust or ask.is_after
+        )
+        if not (
+            is_free and ask.kind == "flag" and ask.who == "player" and ask.key in move.roll.live
+        ):
+            return False
+        without, with_it = (self._odds(move, 0.5, 0, {ask.key: taken}) for taken in (0, 1))
+        if without is None or with_it is None:
+            return False
+
+        def chance(odds: dict[str, Fraction], result: str) -> Fraction:
+            return sum(
+                (
+                    odds[label]
+                    for label, outcome in move.outcomes.items()
+                    if outcome.result == result
+                ),
+                Fraction(),
+            )
+
+        return chance(with_it, "win") > chance(without, "win") and chance(
+            with_it, "loss"
+        ) <= chance(without, "loss")
+
+    def _conditions(self, move: MoveRule) -> None:
+        """Warn of a condition on ratings, resources and flags that no sheet tried could meet."""
+        at = ["moves", move.label]
+        owners: list[tuple[Any, list[str]]] = [(move, at)]
+        for ask in move.routine.asks.values():
+            owners += [(owner, [*at, "ask", ask.label]) for owner in (ask, *ask.options.values())]
+        for owner, here in owners:
+            for holds in filter(
+                None, (owner.only_if, *(condition.holds for condition in owner.when))
+            ):
+                if holds in self.book.plain_conditions and not any(map(holds, self._frames)):
+                    self._warn(
+                        here,
+                        f"{quoted(owner.label)} can never be chosen: no sheet meets its condition.",
+                        owner.label,
+                    )
+
+    @cached_property
+    def _frames(self) -> list[Frame]:
+        frames = []
+        for seed in range(_SHEETS_TRIED):
+            world = World(self.book, self.book.usual_rules)
+            holder = world.add(1, first_sheet(self.book), {}, npc=False)
+            with suppress(Refusal):
+                _AtOneEnd(None, Random(seed), {}).spread_over(world)
+                frames.append(holder.frame)
+        return frames
+
+    def _warn(self, at: list[str], cause: str, near: str = "") -> None:
+        self.warnings.append(Problem(self.source.line_of(at, near), cause))
+
+
+def _unused(book: Book, source: Source) -> Iterator[Problem]:
+    used = book.names_used
+    for label in book.house_rules:
+        if key_of(label) not in used and label != WITH_A_GM:
+            yield Problem(
+                source.line_of(["house_rules", label]),
+                f"No formula uses the house rule {quoted(label)}.",
+            )
+    for kind in book.every_kind:
+        at = (
+            []
+            if kind is book.main
+            else [kind.label]
+            if kind in (book.table, book.gm)
+            else ["kinds", kind.label]
+        )
+        for part in kind.parts.values():
+            if isinstance(part, Rating | Resource | Flag) and used.isdisjoint(
+                (part.key, key_of(part.group))
+            ):
+                section = (
+                    "ratings"
+                    if isinstance(part, Rating)
+                    else "flags"
+                    if isinstance(part, Flag)
+                    else "resources"
+                )
+                cause = f"No move reads or changes {quoted(part.group or part.label)}."
+                yield Problem(source.line_of([*at, section, part.group or part.label]), cause)
+    for table in book.tables.values():
+        if f"!{table.key}" not in used:
+            yield Problem(
+                source.line_of(["tables", table.label]),
+                f"No move draws from {quoted(table.label)}.",
+            )

@@ -1,0 +1,196 @@
+"""Each move's exact odds, for its designer."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from stakes.dice.effort import Work
+from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.lab.trying import EveryThrow, UpToTheRoll, staged
+from stakes.rulebook.running.book import MoveRule, Outcome
+from stakes.rulebook.running.machine import Listener, Machine, Waiting
+from stakes.rulebook.running.parts import Rating, Things, signed
+from stakes.rulebook.running.questions import Ask
+from stakes.rulebook.running.rolls import OUTCOME
+from stakes.rulebook.running.world import Frame
+from stakes.rulebook.sheet import Sheet
+from stakes.rules import Refusal, listed
+from stakes.rules.lab import Exhibit, Report, percent
+
+_MOST_ROWS, _MOST_WORK, _MOST_RUNS = 12, 3_000_000, 6_000
+
+
+class Row(NamedTuple):
+    label: str
+    odds: dict[str, Fraction]
+
+
+def report(rules: Rules, sheet: Sheet) -> Report:
+    """Return the odds for this character, against the first foe."""
+    moves, notes = dict[str, list[Row]](), list[str]()
+    share = 1 / max(1, sum(bool(move.roll) for move in rules.book.moves.values()))
+    for label, move in rules.book.moves.items():
+        if move.roll:
+            counting = _Counting(rules, sheet, move, share)
+            notes += (f"{label}: {note}" for note in move.roll.notation.notes)
+            try:
+                moves[label] = [*counting.rows()]
+                notes += (f"{label}: {note}" for note in counting.notes)
+            except Refusal as refusal:
+                notes.append(f"{label}: {refusal}")
+    return Report(
+        (f"The odds of each move of {rules.book.heading.title}, for {sheet.name}.",),
+        notes=(
+            *notes,
+            "Answers are the usual ones unless a row says, and an opponent is the first foe.",
+        ),
+        exhibits=tuple(_exhibit(rules.book.moves[label], rows) for label, rows in moves.items()),
+        data=lambda: {"problems": [], "moves": [_data(*pair) for pair in moves.items()]},
+    )
+
+
+class _UpToItsResult(Listener):
+    def __init__(self, move: MoveRule) -> None:
+        self.move, self.result = move, ""
+        self.side_results: list[str] = []
+
+    def settled(self, move: MoveRule, frame: Frame, outcome: Outcome | None) -> None:
+        if move is self.move and move.roll:
+            self.result = (
+                frame.names[OUTCOME][0] if outcome else str(frame.names[move.roll.result_key])
+            )
+            self.side_results = [
+                label
+                for label, side in move.side_results.items()
+                if side.holds and side.holds(frame)
+            ]
+            raise Waiting
+
+
+class _Counting:
+    def __init__(self, rules: Rules, sheet: Sheet, move: MoveRule, share: float) -> None:
+        assert move.roll
+        self.book, self.numbers, self.sheet = rules.book, rules.numbers, sheet
+        self.move, self.roll = move, move.roll
+        self.work, self.runs_left = Work(share * _MOST_WORK), int(share * _MOST_RUNS)
+        self.notes: list[str] = []
+
+    def rows(self) -> Iterator[Row]:
+        """Yield the usual odds, those with each bonus or spend, and the first choice's."""
+        usual = UpToTheRoll()
+        frame = usual.reach(self._machine(), self.roll)
+        said = (
+            listed(words for key, words in usual.assumed.items() if key in self.roll.live)
+            or "As it stands"
+        )
+        yield Row(said, self.roll.odds(frame, self.work) if frame else self._over_every_throw({}))
+        asks = [
+            ask
+            for key, ask in self.move.routine.asks.items()
+            if key in self.roll.live or ask.rerolls
+        ]
+        for ask in asks:
+            if ask.is_after:
+                yield from self._with_a_spend(ask, frame)
+            elif frame and ask.kind != "choice" and (ask.cost or ask.kind == "flag"):
+                yield Row(f"With {ask.label}", self._with(frame, ask, 1))
+        ranging = [
+            ask
+            for ask in asks
+            if ask.kind in ("choice", "number") and not (ask.is_after or ask.is_for_many)
+        ]
+        if frame and ranging:
+            yield from self._for_each_value(frame, ranging[0])
+        if self.move.side_results:
+            self._note_side_results()
+
+    def _machine(self) -> Machine:
+        self.runs_left -= 1
+        self._heard = _UpToItsResult(self.move)
+        return staged(self.book, self.numbers, self.move, self.sheet, None, self._heard)
+
+    def _with(self, frame: Frame, ask: Ask, number: int) -> dict[str, Fraction]:
+        had = frame.names.get(ask.key, 0)
+        frame.names[ask.key] = number
+        try:
+            return self.roll.odds(frame, self.work)
+        finally:
+            frame.names[ask.key] = had
+
+    def _chances(self, answers: dict[str, Any], result: Callable[[], Any]) -> dict[Any, Fraction]:
+        return EveryThrow(answers).chances(self._machine, lambda machine: result(), self.runs_left)
+
+    def _over_every_throw(self, answers: dict[str, Any]) -> dict[str, Fraction]:
+        chances = self._chances(answers, lambda: self._heard.result)
+        order = self.roll.outcomes or sorted(filter(None, chances), key=int)
+        return {label: chances.get(label, Fraction()) for label in order}
+
+    def _with_a_spend(self, ask: Ask, frame: Frame | None) -> Iterator[Row]:
+        """A spend is counted only where the sheet can pay for it, and it would be taken."""
+        if ask.who != "player" or (ask.kind == "choice" and not (frame and ask.is_open(frame))):
+            return
+        when = "once on a loss" if ask.rerolls else "whenever it helps"
+        with suppress(Refusal):  # there are too many ways for the dice to fall
+            yield Row(f"With {ask.label}, {when}", self._over_every_throw({ask.key: True}))
+
+    def _for_each_value(self, frame: Frame, ask: Ask) -> Iterator[Row]:
+        frame.own = next(iter(ask.answerers(frame)), frame.actor)
+        offers = ask.offers(frame) if ask.kind == "choice" else {}
+        places = filter(
+            None, (frame.world.place_of(place) for _, place, _ in offers.values() if place)
+        )
+        scales = [
+            part.scale
+            for holder, slot in places
+            if isinstance(part := holder.kind.part_at(slot), Rating | Things)
+            and part.scale.max is not None
+        ]
+        least, most = ask.limits(frame)
+        values = (
+            {number for number, _, _ in offers.values()}.union(*(scale.steps for scale in scales))
+            if offers
+            else range(least, min(most, least + 200) + 1)
+        )
+        every = sorted(values)
+        for value in every[:: -(-len(every) // _MOST_ROWS) or 1]:
+            names = [label for label, offer in offers.items() if offer[0] == value]
+            having = f" ({listed(names)})" if 0 < len(names) <= 3 else ""
+            spelt = f"d{value}" if any(scale.dice for scale in scales) else signed(value)
+            label = (
+                f"{ask.label}: {listed(names, 'or')}"
+                if ask.shows_label
+                else f"{ask.label} {spelt}{having}"
+            )
+            yield Row(label, self._with(frame, ask, value))
+
+    def _note_side_results(self) -> None:
+        try:
+            chances = self._chances({}, lambda: tuple(self._heard.side_results))
+        except Refusal:
+            return
+        for label in self.move.side_results:
+            chance = sum((chance for held, chance in chances.items() if label in held), Fraction())
+            self.notes.append(f"{label} comes up {percent(chance, 1)} of the time ({chance}).")
+
+
+def _exhibit(move: MoveRule, rows: list[Row]) -> Exhibit:
+    if move.roll and move.roll.outcomes:
+        cells = ((label, *(percent(chance, 1) for chance in odds.values())) for label, odds in rows)
+        return Exhibit(move.label, ("", *move.roll.outcomes), tuple(cells))
+    return Exhibit(
+        move.label, ("", "Mean", "Range"), tuple((row.label, *_spread(row.odds)) for row in rows)
+    )
+
+
+def _spread(odds: dict[str, Fraction]) -> tuple[str, str]:
+    results, mean = [*odds] or ["0"], sum(int(result) * chance for result, chance in odds.items())
+    return f"{float(mean):.2f}", f"{results[0]} to {results[-1]}"
+
+
+def _data(move: str, rows: list[Row]) -> dict[str, Any]:
+    return {
+        "name": move,
+        "outcomes": rows[0].odds,
+        "rows": [{"label": label, "outcomes": odds} for label, odds in rows],
+    }

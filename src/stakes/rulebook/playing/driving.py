@@ -1,0 +1,199 @@
+"""Runs each move on as far as it can go, and starts those that run by themselves."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from stakes.rulebook.playing import changes
+from stakes.rulebook.playing.events import Advanced, Begun, Changed, Ended, Given, SecretsHeld, Told
+from stakes.rulebook.playing.resuming import Resumed, saved
+from stakes.rulebook.playing.state import Attempt, Input, SavedFrame, Secrets, State, WantedDice
+from stakes.rulebook.playing.story import opening
+from stakes.rulebook.running.book import MoveRule
+from stakes.rulebook.running.machine import makers_of, refresh
+from stakes.rulebook.running.steps import can_follow
+from stakes.rulebook.running.world import CREATED, FUEL, Frame, Holder, Stuck, id_of
+from stakes.rules import THE_GM, Event, Events, Line, Refusal, Throw, replace, thread_of
+
+MOST_IN_A_ROW, _MOST_STEPS = 20, 400
+
+
+def new_attempt(state: State, move: MoveRule, frame: Frame, seat: int, **more: Any) -> Attempt:
+    first = SavedFrame(move.routine.name, 0, frame.actor.id, id_of(frame.target))
+    return Attempt(state.conflicts + 1, move.label, frame.actor.id, seat, (first,), **more)
+
+
+def due(state: State) -> Events:
+    for attempt in state.attempts.values():
+        inputs = state.inputs.get(attempt.number, ())
+        lacks_answers = (
+            state.awaited(attempt) if attempt.is_for_many else attempt.waits_for and not inputs
+        )
+        if any(one.volunteers for one in inputs) or not (
+            lacks_answers or (attempt.wanted and not inputs)
+        ):
+            return _advanced(state, attempt, inputs)
+    if state.book.triggered.get("creation"):
+        for person in state.characters.values():
+            if CREATED not in person.now:
+                created = Changed(holder=person.id, slots={CREATED: 1})
+                return [created, *triggered(created.apply(state), "creation", person.id)]
+    return ()
+
+
+def throws(state: State) -> Iterator[Throw[State]]:
+    for attempt in state.attempts.values():
+        if (wanted := attempt.wanted) and attempt.number not in state.inputs:
+            seat, thread = state.seat_of(wanted.holder, attempt), thread_of(attempt.number)
+            person = state.person(wanted.holder)
+            about = (
+                f"{person.name if person else state.seats[seat].name} rolls{_key_to_faces(wanted)}"
+            )
+            audience = ((seat, "gm") if state.has_a_gm else (seat,)) if wanted.is_secret else None
+            landed = partial(_landed, attempt.number, wanted.holder, audience)
+            yield Throw(
+                f"{thread}/{attempt.step}", seat, wanted.number, wanted.sides, about, thread, landed
+            )
+
+
+def triggered(state: State, when: str, only: int | None = None) -> list[Event[Any]]:
+    """Return what the moves that run by themselves at this moment do, as far as they can go."""
+    events: list[Event[Any]] = []
+    for move in state.book.triggered.get(when, ()) if not state.has_ended else ():
+        world = state.world()
+        for actor in (actor for actor in makers_of(move, world) if only in (None, actor.id)):
+            events += (more := _run_by_itself(state, move, actor))
+            state = applied(state, more)
+    return events
+
+
+def refreshed(state: State, by: str) -> list[Changed]:
+    world = state.world()
+    world.fuel = FUEL * len(world.holders)
+    try:
+        refresh(world, by)
+        return [
+            *changes.events_of(state, changes.differences(world, 0), why=f"The new {by} refreshes")
+        ]
+    except Refusal:
+        return []
+
+
+def called_off(state: State, attempt: Attempt, why: str) -> Events:
+    """Return the end of a move that is not settled, with all that it has taken given back."""
+    world = state.world()
+    try:
+        for paid in reversed((*attempt.paid, *state.secrets.get(attempt.number, Secrets()).paid)):
+            if (holder := world.holders.get(paid.holder)) and holder.now.get(paid.slot) == paid.now:
+                holder.put(paid.slot, paid.was)
+            elif holder and paid.by:
+                holder.write(paid.slot, holder.read(paid.slot) - paid.by)
+        refunds = [*changes.events_of(state, changes.differences(world, 0), attempt.number)]
+    except Refusal:
+        refunds = []
+    return [Ended(conflict=attempt.number, line=Line(why)), *refunds]
+
+
+def applied(state: State, events: Iterable[Event[Any]]) -> State:
+    for event in events:
+        state = event.apply(state)
+    return state
+
+
+def _advanced(state: State, attempt: Attempt, inputs: tuple[Input, ...]) -> Events:
+    """An answer that is legal only as far as its seat knows becomes the usual one."""
+    while True:
+        resumed = None
+        try:
+            if attempt.step > _MOST_STEPS:
+                raise Stuck(f"It has asked or thrown more than {_MOST_STEPS} times.")
+            (resumed := Resumed(state, attempt, inputs)).run()
+            return _events_of(resumed)
+        except Refusal as refusal:
+            faulty = [
+                one for one in inputs if resumed and one.answers and one.holder == resumed.answering
+            ]
+            if isinstance(refusal, Stuck) or not faulty:
+                return called_off(state, attempt, f"The rulebook cannot settle this. {refusal}")
+            inputs = tuple(replace(one, answers={}) if one in faulty else one for one in inputs)
+
+
+def _events_of(resumed: Resumed) -> list[Event[Any]]:
+    state, attempt, number = resumed.state, resumed.attempt, resumed.attempt.number
+    resumed.world.fuel = FUEL
+    events: list[Event[Any]] = [*resumed.story.events()]
+    if not resumed.machine.frames:
+        return [*events, Ended(conflict=number), *_further(resumed)]
+    waiting = resumed.as_it_stands()
+    if waiting.outcome and (not attempt.outcome or not _has_only_stood(state, attempt)):
+        events.append(Told(conflict=number, line=resumed.story.so_far))
+    events.append(Advanced(conflict=number, attempt=waiting))
+    if not resumed.inputs_taken:  # sealed answers outlast a volunteer
+        events += _sealed_again(state, attempt, waiting)
+    names = saved(resumed.machine.frames)[1]
+    paid = (
+        ()
+        if attempt.is_rolled
+        else (*state.secrets.get(number, Secrets()).paid, *resumed.paid()[1])
+    )
+    if any(names) or paid:
+        frames = resumed.machine.frames
+        is_own = all(
+            frame.routine.seen_by != "gm" and frame.actor is frames[0].actor for frame in frames
+        )
+        is_own &= all(one.holder == attempt.actor for one in paid)
+        only_the_gm = THE_GM if state.has_a_gm else ()
+        audience = changes.heard_by(state, frames[0].actor, "owner") if is_own else only_the_gm
+        events.append(SecretsHeld(conflict=number, heard_by=audience, secrets=Secrets(names, paid)))
+    return events
+
+
+def _has_only_stood(state: State, attempt: Attempt) -> bool:
+    return all(one.spend == "" for one in state.inputs.get(attempt.number, ()))
+
+
+def _sealed_again(state: State, attempt: Attempt, waiting: Attempt) -> Iterator[Given]:
+    for one in state.inputs.get(attempt.number, ()):
+        if not one.volunteers and one.holder in waiting.answered:
+            yield Given(
+                conflict=attempt.number, heard_by=(state.seat_of(one.holder, attempt),), input=one
+            )
+
+
+def _further(resumed: Resumed) -> Iterator[Begun]:
+    state, attempt = resumed.state, resumed.attempt
+    for move, actor, target in resumed.machine.further if attempt.follows < MOST_IN_A_ROW else ():
+        if can_follow(move, frame := Frame(resumed.world, actor, target)):
+            following = new_attempt(state, move, frame, attempt.seat, follows=attempt.follows + 1)
+            yield Begun(following.number, following, opening(move, frame))
+            state = replace(state, conflicts=following.number)
+            break
+
+
+def _run_by_itself(state: State, move: MoveRule, actor: Holder) -> list[Event[Any]]:
+    """It has a card in the story only if it must wait for someone, or leads on to another move."""
+    frame = Frame(world := state.world(), world.holders[actor.id])
+    seat = (
+        state.gm.id if actor.id <= 0 or (person := state.person(actor.id)) is None else person.seat
+    )
+    attempt = new_attempt(state, move, frame, seat, is_triggered=True, can_be_dropped=False)
+    try:
+        if not can_follow(move, frame):
+            return []
+        (trial := Resumed(state, replace(attempt, number=0), world=world)).run()
+        if not (trial.machine.frames or trial.machine.further):
+            return [*trial.story.events()]
+    except Refusal as refusal:
+        return [Told(line=Line(f"The rulebook cannot settle {move.label}. {refusal}"))]
+    return [Begun(attempt.number, attempt, opening(move, frame))]
+
+
+def _landed(conflict: int, holder: int, audience: Any, faces: tuple[int, ...]) -> Given:
+    return Given(conflict=conflict, heard_by=audience, input=Input(holder, faces=faces))
+
+
+def _key_to_faces(wanted: WantedDice) -> str:
+    """Return what each face of an ordinary die stands for, where that is not itself."""
+    if wanted.faces:
+        return ": " + ", ".join(f"{n} is {face}" for n, face in enumerate(wanted.faces[:20], 1))
+    return ": 1 is −, 2 is blank, 3 is +" if wanted.lowest < 0 else ""

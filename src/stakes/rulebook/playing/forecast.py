@@ -1,0 +1,42 @@
+"""The odds of a move as its form is filled in."""
+
+from collections.abc import Sequence
+
+from stakes.dice.effort import Work
+from stakes.rulebook.lab.trying import UpToTheRoll
+from stakes.rulebook.playing.resuming import Resumed
+from stakes.rulebook.playing.state import Attempt, Input, State
+from stakes.rules import Preview, Refusal, TooLarge, listed
+from stakes.rules.lab import percent
+
+_MOST_WORK = 100_000
+"""A table waits meanwhile."""
+_MOST_LISTED = 8
+
+
+def forecast(state: State, attempt: Attempt, inputs: Sequence[Input]) -> Preview:
+    """Return the odds of a move's own roll after these inputs, if all else is answered as usual."""
+    resumed = Resumed(state, attempt, inputs)
+    move = resumed.machine.frames[-1].routine.move
+    if not (move and move.roll):
+        return Preview()
+    if move.routine.seen_by == "gm" or any(ask.is_secret for ask in move.routine.asks.values()):
+        return Preview(("The odds turn on a secret.",))
+    trial = UpToTheRoll({key: answer for one in inputs for key, answer in one.answers.items()})
+    if (frame := trial.reach(resumed.machine, move.roll)) is None:
+        return Preview()
+    try:
+        odds = move.roll.odds(frame, Work(_MOST_WORK))
+    except TooLarge:
+        return Preview(("These are too many dice to count here.",))
+    except Refusal:
+        return Preview()
+    if move.roll.outcomes:
+        shown = [f"{label} {percent(chance, 0)}" for label, chance in odds.items() if chance]
+        line = " · ".join(shown[:_MOST_LISTED])
+    else:
+        line = (
+            f"{float(sum(int(result) * chance for result, chance in odds.items())):.1f} on average."
+        )
+    assumed = [words for key, words in trial.assumed.items() if key in move.roll.live]
+    return Preview((line, *([f"That is with {listed(assumed)}."] if assumed else [])))

@@ -1,0 +1,134 @@
+"""A move's asks as the fields of a form, with what each would cost."""
+
+from collections.abc import Iterator, Sequence
+
+from stakes.rulebook.playing import changes
+from stakes.rulebook.playing.story import spelt
+from stakes.rulebook.running.book import Step, hindrance
+from stakes.rulebook.running.machine import pay
+from stakes.rulebook.running.questions import Ask, Offer
+from stakes.rulebook.running.world import Frame, Holder
+from stakes.rules import Field, Option, choice, choices, replace
+
+_LONGEST_SLIDER, _MOST_REASONS = 12, 4
+
+
+def group_of(asks: Sequence[Ask], frame: Frame, about: str = "") -> Field:
+    """Return the form for `frame.own`. What cannot be chosen now is left out, with its reason."""
+    applying = [ask for ask in asks if ask.applies(frame)]
+    fields = tuple(field_of(ask, frame) for ask in applying if ask.is_open(frame))
+    reasons = [reason for ask in applying for reason in _closed(ask, frame)]
+    return Field(
+        "choices",
+        "",
+        "group",
+        hint=" ".join([about, *reasons[:_MOST_REASONS]]).strip(),
+        fields=fields,
+    )
+
+
+def field_of(ask: Ask, frame: Frame) -> Field:
+    field = _choice_of(ask, frame) if ask.kind == "choice" else _plain_field(ask, frame)
+    return replace(field, label=ask.question) if ask.question else field
+
+
+def _plain_field(ask: Ask, frame: Frame) -> Field:
+    hint = " ".join(filter(None, (ask.about, price_of(ask.cost, frame))))
+    if ask.kind == "words":
+        otherwise = (ask.usual_label.replace("{", "("),) if ask.usual_label else ()
+        is_required = not (ask.is_optional or otherwise)
+        return Field(
+            ask.key, ask.label, "line", is_required, None, hint, most=200, otherwise=otherwise
+        )
+    if ask.kind == "flag":
+        return Field(ask.key, ask.label, "flag", value=bool(ask.usual(frame)), hint=hint)
+    least, most = ask.limits(frame)
+    most = max(least, ask.affordable(frame, most))
+    if ask.is_optional:
+        return Field(
+            ask.key,
+            ask.label,
+            "number",
+            False,
+            None,
+            f"{hint} Leave it empty to pass.".strip(),
+            least,
+            most,
+        )
+    usual = min(ask.usual(frame), most)
+    return Field(
+        ask.key,
+        ask.label,
+        "slider" if most - least <= _LONGEST_SLIDER else "number",
+        True,
+        usual,
+        hint,
+        least,
+        most,
+    )
+
+
+def note_on(ask: Ask, frame: Frame, label: str, offer: Offer) -> str:
+    """Return what an offer is worth and what it costs, in a few words."""
+    number, place, option = offer
+    frame.pick = number, label, place
+    price = price_of(ask.cost + option.cost if option else ask.cost, frame)
+    words = spelt(frame.world, number, place)
+    if option:
+        words = option.about or ("" if option.cost else option.in_brief)
+    return " ".join(filter(None, (words[:200], price)))
+
+
+def price_of(cost: list[Step], frame: Frame) -> str:
+    """Return what paying a cost once would change, in brackets."""
+    if not cost:
+        return ""
+    world = frame.world
+    mark = world.mark()
+    try:
+        pay(cost, frame)
+        by_holder: dict[Holder, list[changes.Difference]] = {}
+        for change in changes.differences(world, mark[0]):
+            by_holder.setdefault(change[0], []).append(change)
+        told = (
+            ("" if holder is frame.own or holder.id <= 0 else f"{holder.name}: ") + words
+            for holder, own in by_holder.items()
+            if (words := changes.in_words(own))
+        )
+        return " ".join(f"({words})" for words in told)
+    finally:
+        world.roll_back(mark)
+
+
+def _choice_of(ask: Ask, frame: Frame) -> Field:
+    offers = ask.offers(frame)
+    options = [
+        Option(label, label, note_on(ask, frame, label, offer))
+        for label, offer in offers.items()
+        if not ask.why_not(frame, label, offer)
+    ]
+    usual = ask.usual_offer(frame, offers)
+    if ask.several > 1:
+        return choices(
+            ask.key,
+            ask.label,
+            options,
+            value=[usual] if usual and not ask.least else [],
+            hint=ask.about,
+            most=ask.several,
+        )
+    if ask.is_optional and usual:
+        options.insert(0, Option("", "None"))
+    return replace(
+        choice(ask.key, ask.label, options, value=usual, hint=ask.about),
+        required=not ask.is_optional,
+    )
+
+
+def _closed(ask: Ask, frame: Frame) -> Iterator[str]:
+    if not ask.reads_own_form and (reason := hindrance(ask.when, frame)):
+        yield f"{ask.label}: {reason}"
+    elif ask.options:
+        for label, offer in ask.offers(frame).items():
+            if offer[2] and (reason := hindrance(offer[2].when, frame)):
+                yield f"{label}: {reason}"

@@ -1,0 +1,235 @@
+"""Turns what a machine does into events, with the lines of the story."""
+
+from typing import Any
+
+from stakes.rulebook.playing import changes
+from stakes.rulebook.playing.events import InMove, LimitReached, Revealed, Settled, Told
+from stakes.rulebook.playing.state import Attempt, State
+from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Routine
+from stakes.rulebook.running.machine import Listener
+from stakes.rulebook.running.parts import Flag, Rating, Things, signed
+from stakes.rulebook.running.questions import Ask
+from stakes.rulebook.running.rolls import OUTCOME, THEIR, Roll
+from stakes.rulebook.running.world import Frame, Holder, World
+from stakes.rules import EVERYONE, Audience, Dice, Line, listed, replace
+
+_NOBODY = (0,)
+"""A result that is good for no seat is shown in no colour."""
+
+
+def spent_in(move: MoveRule, frame: Frame) -> tuple[str, ...]:
+    return tuple(
+        ask.label for key, ask in move.routine.asks.items() if ask.cost and frame.names.get(key)
+    )
+
+
+def spelt(world: World, number: int, place: str) -> str:
+    """Return the number of something on offer as its sheet writes it, or nothing if it has none."""
+    holder, slot = world.place_of(place) or (None, "") if place else (None, "")
+    part = holder and holder.kind.part_at(slot)
+    if isinstance(part, Rating | Things):
+        return part.scale.spelt(number)
+    return signed(number) if part and not isinstance(part, Flag) else ""
+
+
+def opening(move: MoveRule, frame: Frame, what: str = "") -> Line:
+    actor = f"{frame.actor.name}: " if frame.actor.id > 0 else ""
+    against = f", against {frame.target.name}" if frame.target and move.against else ""
+    return Line(f"{actor}{move.label}{against}", what, "opening", who=frame.actor.name, stake=what)
+
+
+class Story(Listener):
+    def __init__(self, state: State, world: World, attempt: Attempt) -> None:
+        self._state, self._world, self._attempt = state, world, attempt
+        self._events: list[InMove] = []
+        self._told_to = 0
+        """The place in the world's journal."""
+        self._choices: dict[tuple[Holder, Audience, bool], list[str]] = {}
+        self._dice: tuple[Dice, ...] = ()
+        self._untold: list[tuple[int, Frame, MoveRule, Outcome | None]] = []
+        """Results whose words wait for their changes, so as to show the values that those leave."""
+        self.so_far: Line | None = None
+        self.open_answers: dict[Holder, list[str]] = {}
+
+    def events(self) -> list[InMove]:
+        self._catch_up()
+        while self._untold:
+            self._word_the_result(*self._untold.pop())
+        return self._events
+
+    def name_of(self, holder: Holder) -> str:
+        """Return a character's name, or else that of the seat that answers for the holder."""
+        return (
+            holder.name
+            if holder.id > 0
+            else self._state.seats[self._state.seat_of(holder.id, self._attempt)].name
+        )
+
+    def began(self, frame: Frame) -> None:
+        assert frame.routine.move
+        if frame.routine.move.roll or frame.routine.asks:
+            self._add(Told(line=replace(opening(frame.routine.move, frame), tone="plain")))
+
+    def chose(self, ask: Ask, frame: Frame, number: int, labels: tuple[str, ...]) -> None:
+        if not (words := self._answer_in_words(ask, frame, number, labels)):
+            return
+        if ask.is_for_many and ask.who != "anyone" and not (ask.is_sealed or ask.is_secret):
+            self.open_answers.setdefault(frame.own, []).append(words)  # it was told as it was given
+            return
+        if not self._choices:
+            self._catch_up()
+        audience = changes.heard_by(self._state, frame.own, "owner") if ask.is_secret else EVERYONE
+        self._choices.setdefault((frame.own, audience, ask.is_sealed), []).append(words)
+
+    def rolled(self, roll: Roll, frame: Frame, is_final: bool) -> None:
+        dice = tuple(self._named(die, roll, frame) for die in roll.dice(frame))
+        if not is_final:
+            self.so_far = Line(f"So far: {result_in_full(roll, frame)}.", dice=dice, interim=True)
+        elif frame.routine.move and roll is frame.routine.move.roll:
+            self._dice = dice
+        else:
+            text = f"{self.name_of(frame.actor)} rolls {roll.in_words}: {result_of(roll, frame)}."
+            self._add(
+                Told(line=Line(text, dice=dice), heard_by=self._secretly(frame, roll.is_secret))
+            )
+
+    def settled(self, move: MoveRule, frame: Frame, outcome: Outcome | None) -> None:
+        label = result_of(move.roll, frame) if move.roll else ""
+        result = outcome.result if outcome else "mixed"
+        told = result_in_full(move.roll, frame) if move.roll else "Done"
+        line = Line(f"{told[:1].upper()}{told[1:]}.", dice=self._dice)
+        is_told = label or move.text.pieces or not (move.routine.in_words or move.on)
+        settled = Settled(
+            line=replace(line, **self._colour(frame, result)) if is_told else None,
+            move=move.label,
+            outcome=label,
+            result=result,
+            spent=spent_in(move, frame),
+            by_a_player=frame.actor.id > 0 and not frame.actor.is_npc,
+        )
+        self._add(settled)
+        self._dice = ()
+        self._untold.append((len(self._events) - 1, frame, move, outcome))
+
+    def also(self, move: MoveRule, frame: Frame, side_result: Outcome) -> None:
+        words = side_result.text.filled(frame)
+        self._add(
+            Told(
+                line=Line(
+                    f"{side_result.label}.", words, gist=f"{side_result.label}. {words}".strip()
+                )
+            )
+        )
+
+    def said(self, frame: Frame, words: str, is_secret: bool) -> None:
+        self._add(Told(line=Line(words), heard_by=self._secretly(frame, is_secret)))
+
+    def drew(self, table: RandomTable, frame: Frame, words: str) -> None:
+        audience = changes.heard_by(self._state, frame.actor, table.seen_by)
+        self._add(Told(line=Line(f"{table.label}: {words}"), heard_by=audience))
+
+    def set_off(self, routine: Routine, frame: Frame) -> None:
+        words, actor = routine.text.filled(frame), frame.actor
+        # It is too weighty to be folded away with the rest of the move.
+        line = Line(
+            f"{actor.name}:", words, "business", who=actor.name, gist=f"{actor.name}: {words}"
+        )
+        key = routine.tally_key.rpartition("_")[0].rpartition("_")[0]
+        audience = changes.audience_of(self._state, actor, key)
+        by_a_player = actor.id > 0 and not actor.is_npc
+        self._add(
+            LimitReached(
+                line=line if words else None,
+                heard_by=audience,
+                trigger=routine.tally_key,
+                by_a_player=by_a_player,
+            )
+        )
+
+    def ended(self, frame: Frame) -> None:
+        if self._untold and self._untold[-1][1] is frame:
+            self._word_the_result(*self._untold.pop())
+
+    def _add(self, event: InMove) -> None:
+        self._catch_up()
+        self._events.append(replace(event, conflict=self._attempt.number))
+
+    def _catch_up(self) -> None:
+        number = self._attempt.number
+        for (holder, audience, is_sealed), words in self._choices.items():
+            line = Line(f"{self.name_of(holder)} chooses {listed(words)}.")
+            self._events.append(
+                (Revealed if is_sealed else Told)(conflict=number, line=line, heard_by=audience)
+            )
+        self._choices = {}
+        if self._told_to < len(self._world.journal):
+            changed = changes.differences(self._world, self._told_to)
+            self._events += changes.events_of(self._state, changed, number)
+            self._told_to = len(self._world.journal)
+
+    def _word_the_result(
+        self, place: int, frame: Frame, move: MoveRule, outcome: Outcome | None
+    ) -> None:
+        if line := self._events[place].line:
+            words = (
+                f"{outcome.text.filled(frame) if outcome else ''} {move.text.filled(frame)}".strip()
+            )
+            line = replace(line, quote=words, gist=f"{line.text} {words}".strip())
+            self._events[place] = replace(self._events[place], line=line)
+
+    def _answer_in_words(self, ask: Ask, frame: Frame, number: int, labels: tuple[str, ...]) -> str:
+        if ask.kind == "flag" or (ask.is_after and not labels):
+            return ask.label if number else f"not to {ask.label}" if ask.is_sealed else ""
+        if ask.kind == "number":
+            return (
+                f"{ask.label} {signed(number)}" if number or not ask.cost or ask.is_for_many else ""
+            )
+        if ask.kind == "words":
+            return f"{ask.label}: “{labels[0]}”"
+        offers = ask.offers(frame)
+        places = [offers[label][1] for label in labels if label in offers]
+        rated = spelt(self._world, number, places[0]) if len(places) == 1 else ""
+        if rated and not (ask.is_after or ask.is_for_many):
+            return f"{labels[0]} {rated}"
+        if ask.is_an_outcomes:
+            return listed(labels)
+        return f"{ask.label}: {listed(labels)} {rated}".strip()
+
+    def _secretly(self, frame: Frame, is_secret: bool) -> Audience:
+        return (
+            changes.heard_by(
+                self._state, frame.actor, frame.routine.seen_by.replace("everyone", "owner")
+            )
+            if is_secret
+            else EVERYONE
+        )
+
+    def _named(self, dice: Dice, roll: Roll, frame: Frame) -> Dice:
+        name = dice.who.removeprefix(THEIR).replace("_", " ")
+        return replace(
+            dice, who=f"{roll.thrower_of(dice.who, frame).name}: {name}" if roll.throwers else name
+        )
+
+    def _colour(self, frame: Frame, result: str) -> dict[str, Any]:
+        if result == "mixed":
+            return {"tone": "win", "good_for": _NOBODY}
+        if not frame.target:
+            return {"tone": result}
+        seats = [
+            (self._state.seat_of(holder.id, self._attempt),)
+            for holder in (frame.actor, frame.target)
+        ]
+        good_for, bad_for = seats if result == "win" else reversed(seats)
+        return {"tone": result, "good_for": good_for, "bad_for": bad_for}
+
+
+def result_of(roll: Roll, frame: Frame) -> str:
+    """Return a roll's outcome as it stands, or else its number."""
+    return frame.names[OUTCOME][0] if roll.outcomes else str(frame.names[roll.result_key])
+
+
+def result_in_full(roll: Roll, frame: Frame) -> str:
+    """Return a roll's result with the totals that its move shows."""
+    move = frame.routine.move
+    totals = move.shows.filled(frame) if move and roll is move.roll else ""
+    return f"{result_of(roll, frame)} ({totals})" if totals else result_of(roll, frame)

@@ -1,0 +1,271 @@
+"""Reads a move's asks: who is asked, what is on offer, and what an answer costs and does."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from stakes.rulebook.reading.reader import Reader
+from stakes.rulebook.reading.schema import WrittenAsk, WrittenOption
+from stakes.rulebook.reading.scope import CROWDS, Members, Name, Scope
+from stakes.rulebook.reading.source import Path
+from stakes.rulebook.reading.steps import StepReader
+from stakes.rulebook.running import sources
+from stakes.rulebook.running.book import Routine, Step
+from stakes.rulebook.running.parts import Things
+from stakes.rulebook.running.questions import Ask, AskKind, Option, Source, choice_key
+from stakes.rulebook.running.world import Frame, Holder
+from stakes.rulebook.sheet import key_of
+from stakes.rules import Malformed, listed, match, quoted, suggest
+
+MOST_OPTIONS, _MOST_AFTER = 50, 10
+_VOLUNTEERS = {"anyone": "others", "any_friend": "friends"}
+_ROLES = (
+    "player",
+    "gm",
+    "opponent",
+    "anyone",
+    "any friend",
+    "everyone",
+    "players",
+    "friends",
+    "others",
+)
+
+
+def path_of(label: str) -> str:
+    """Return the path that a label stands for, such as `table.clocks` for "table.Clocks"."""
+    return ".".join(map(key_of, re.split(r"\.(?=\w)", label)))
+
+
+class AskReader:
+    """Declares an ask when it is made, and reads the rest once every name is known."""
+
+    def __init__(
+        self, reader: Reader, scope: Scope, label: str, written: WrittenAsk, at: Path
+    ) -> None:
+        self.reader, self.scope, self.written, self.at = reader, scope, written, at
+        who = path_of(written.who)
+        is_an_outcomes, is_a_question = at[-2] == "outcome", written.label.endswith("?")
+        self.ask = ask = Ask(
+            choice_key(label) if is_an_outcomes else key_of(label),
+            label if is_a_question else written.label or label,
+            _kind_of(written),
+            "anyone" if who in _VOLUNTEERS else who,
+            question=written.label if is_a_question else "",
+            about=written.about,
+            is_given=written.given,
+            is_an_outcomes=is_an_outcomes,
+        )
+        ask.is_for_many = (
+            who in _VOLUNTEERS or who in CROWDS or scope.names.get(who, Name()).is_for_many
+        )
+        ask.several, ask.takers, ask.is_optional = written.several, written.takers, written.optional
+        ask.is_sealed, ask.is_secret, ask.is_on_trust = (
+            written.sealed,
+            written.secret,
+            written.on_trust,
+        )
+        ask.is_after, ask.rerolls, ask.once_each = written.after, written.reroll, written.once_each
+        ask.reads_opponent = bool(re.search(r"their_|opponent\b", repr(written), re.IGNORECASE))
+        self.options = [*self._options()]
+
+    @property
+    def name(self) -> Name:
+        ask, written = self.ask, self.written
+        among = [path_of(label) for label in written.among]
+        are_holders = [
+            (path in CROWDS and path not in self.scope.parts)
+            or self.scope.names.get(path, Name()).members == "holders"
+            for path in among
+        ]
+        members: Members = "holders" if any(are_holders) else "things" if among else ""
+        has_numbers = any(option.value is not None for _, option, _ in self.options) or any(
+            map(self._is_rated, among)
+        )
+        labels = (
+            tuple(label for label, _, _ in self.options)
+            if ask.kind == "choice" and not among
+            else None
+        )
+        ask.shows_label = ask.kind == "words" or (ask.kind == "choice" and not has_numbers)
+        if ask.is_for_many and not ask.is_after:
+            return Name("holders", True, ask.shows_label or ask.kind == "flag", labels)
+        return Name(members, False, ask.shows_label, labels)
+
+    @property
+    def steps_written(self) -> list[str]:
+        return [self.written.do, *(option.do for _, option, _ in self.options)]
+
+    def depends_on(self, keys: Sequence[str], when_too: bool = False) -> bool:
+        """Return whether what it offers turns on any of these names."""
+        written = self.written
+        texts = [
+            written.who,
+            *written.among,
+            written.where,
+            written.min,
+            written.max,
+            written.only_if,
+            written.usual,
+        ]
+        texts += [text for _, option, _ in self.options for text in (option.only_if, option.cost)]
+        if when_too:
+            texts = [*map(str, written.when.values())]
+        words = {word for text in texts for word in re.findall(r"\w+", text.casefold())}
+        return not words.union(map(path_of, written.among), [path_of(written.who)]).isdisjoint(keys)
+
+    def read(self, routine: Routine, stepping: Callable[[Scope, Routine], StepReader]) -> None:
+        reader, scope, ask, written, at = self.reader, self.scope, self.ask, self.written, self.at
+        ask.beside = routine.asks
+        with reader.noting_faults([*at, "who"], written.who):
+            ask.answerers = self._answerers()
+        members: Members = ""
+        for label in written.among:
+            with reader.noting_faults([*at, "from"], ""):
+                source, members = self._source(path_of(label), label)
+                ask.sources.append(source)
+        ask.where = reader.formula(written.where, scope.looking_at(members), [*at, "where"])
+        ask.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
+        ask.when = reader.conditions(written.when, scope, [*at, "when"])
+        ask.least = reader.formula(written.min, scope, [*at, "min"])
+        ask.most = reader.formula(written.max, scope, [*at, "max"])
+        ask.bot = reader.formula(written.bot, scope, [*at, "bot"])
+        if ask.kind in ("choice", "words"):
+            ask.usual_label = written.usual
+        else:
+            ask.usual_number = reader.formula(written.usual, scope, [*at, "usual"])
+        paying = scope.paying_for(ask.key, members) if ask.kind in ("choice", "words") else scope
+
+        def carried_out(
+            cost: str, do: str, at: Path, *name: str
+        ) -> tuple[list[Step], Routine | None, str]:
+            costs = StepReader(reader, paying)
+            words = costs.read(cost, [*at, "cost"])
+            own = None
+            if do:
+                own = reader.routine(routine.name, ask.key, *name)
+                own.shares_names, own.move, own.asks = True, routine.move, routine.asks
+                words += stepping(paying, own).read(do, [*at, "do"])
+            return costs.steps, own, "; ".join(line.strip() for line in words)
+
+        ask.cost, ask.routine, ask.in_words = carried_out(written.cost, written.do, at)
+        for place, (label, option, here) in enumerate(self.options, 1):
+            ask.options[label] = Option(
+                label,
+                place if option.value is None else option.value,
+                option.about,
+                reader.formula(option.only_if, scope, here),
+                reader.conditions(option.when, scope, here),
+                *carried_out(option.cost, option.do, here, label),
+            )
+        for cause in self._faults():
+            reader.fault(at, cause)
+
+    def _options(self) -> Iterator[tuple[str, WrittenOption, Path]]:
+        reader, new = self.reader, path_of(self.written.new)
+        for label, raw, at in reader.entries(
+            self.written.options, [*self.at, "options"], MOST_OPTIONS
+        ):
+            is_a_number = not isinstance(raw, str) or re.fullmatch(r" *[-+−]?\d+ *", raw)
+            yield label, reader.record(WrittenOption, raw, at, "value" if is_a_number else "do"), at
+        if not new:
+            return
+        lists = [
+            part
+            for part in self.scope.parts.get(new.rpartition(".")[2], ())
+            if isinstance(part, Things)
+        ]
+        if not (lists and lists[0].options):
+            reader.fault([*self.at, "new"], f"{quoted(self.written.new)} is no list with options.")
+        for label, grant in lists[0].options.items() if lists else ():
+            name = label.replace('"', "")
+            do = f'gain {new} "{name}"\n{grant.do}'
+            yield (
+                label,
+                WrittenOption(None, grant.about, f'not {new} has "{name}"', do=do),
+                [*self.at, "new"],
+            )
+
+    def _is_rated(self, path: str) -> bool:
+        last = path.rpartition(".")[2].removeprefix("their_")
+        parts = self.scope.parts.get(last, ())
+        return last in self.scope.groups or any(
+            not isinstance(part, Things) or part.scale.max is not None for part in parts
+        )
+
+    def _answerers(self) -> Callable[[Frame], Sequence[Holder]]:
+        who = path_of(self.written.who)
+        if who == "player":
+            return lambda frame: (frame.actor,)
+        if who in ("gm", "opponent", *_VOLUNTEERS):
+            return self.scope.holders(f"!{_VOLUNTEERS.get(who, who)}")
+        if self.scope.stands_for(who) != "holders" and not self.scope.is_a_collection(who):
+            roles = listed([*_ROLES, "an earlier ask that chose someone"], "or")
+            raise Malformed(f"“who” must be {roles}.")
+        return self.scope.holders(who)
+
+    def _source(self, path: str, label: str) -> tuple[Source, Members]:
+        scope = self.scope
+        if path not in scope.parts and (table := scope.book.tables.get(path)):
+            scope.usage.keys.add(f"!{path}")
+            return partial(sources.rows_of, table), ""
+        if "." not in path and path.removeprefix("their_") not in (
+            *scope.parts,
+            *scope.groups,
+            *scope.names,
+            *CROWDS,
+        ):
+            known = [part.group or part.label for parts in scope.parts.values() for part in parts]
+            raise Malformed(
+                f"{quoted(label)} is not on the sheet.{suggest(label, [*known, *CROWDS])}"
+            )
+        gather, members = scope.members(path, sheet_first=True)
+        parts = scope.parts.get(path, ())
+        ask = self.ask
+        must_choose = not (
+            self.written.where or ask.is_optional or ask.is_after or ask.who == "anyone"
+        )
+        if must_choose and parts and isinstance(parts[0], Things) and parts[0].is_written:
+            least = parts[0].scale.steps[0]
+            self.ask.when_empty = (
+                least if self.ask.when_empty is None else min(least, self.ask.when_empty)
+            )
+        groups = {kind: kind.in_group(path) for kind in scope.book.every_kind}
+        return sources.places_from(self.ask, gather, groups), members
+
+    def _faults(self) -> Iterator[str]:
+        ask, written = self.ask, self.written
+        ends: list[Any] = [
+            _number(written.min or "0"),
+            _number(written.usual or written.min or "0"),
+            _number(written.max or "1"),
+        ]
+        if (
+            ask.kind == "choice"
+            and written.usual
+            and not (written.among or match(written.usual, ask.options))
+        ):
+            yield f"Its usual answer is not among its options.{suggest(written.usual, ask.options)}"
+        if ask.kind in ("number", "flag") and None not in ends and sorted(ends) != ends:
+            yield f"Its usual answer must be a number from its min to its max, {ends[2]}."
+        if ask.cost and ask.kind in ("number", "flag") and (ends[0] or 0) < 0:
+            yield "A cost is for each one taken, so its min cannot be below 0."
+        if ask.is_after and (ask.kind == "words" or written.min or (ends[2] or 0) > _MOST_AFTER):
+            yield f"After a roll, ask for a yes or a choice, at most {_MOST_AFTER} times."
+        if ask.rerolls and not ask.is_after:
+            yield "There is nothing to reroll before the roll. Add after = true."
+        if ask.is_sealed and (ask.who == "anyone" or not ask.is_for_many):
+            yield 'Only an ask of several is sealed. Add who = "everyone", or write secret = true.'
+        if written.where and not written.among:
+            yield "“where” narrows what “from” offers. For an option, write only_if."
+
+
+def _kind_of(written: WrittenAsk) -> AskKind:
+    if written.among or written.options or written.new:
+        return "choice"
+    return "words" if written.words else "number" if written.max else "flag"
+
+
+def _number(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,6}", text.strip()) else None

@@ -1,0 +1,350 @@
+"""Formulas, rolls and words with values in them.
+
+A formula is a mechanic. Whatever a rulebook adds to that, such as `friend.stress` or
+`count(harm, level = 2)`, is first swapped for a name that the mechanic is given.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from stakes.dice.expression import Dice, Notation, contains
+from stakes.dice.mechanics.compiling import Compiled
+from stakes.dice.reading import lines
+from stakes.rulebook.reading.scope import Scope
+from stakes.rulebook.running.book import Template
+from stakes.rulebook.running.parts import signed
+from stakes.rulebook.running.rolls import Roll
+from stakes.rulebook.running.steps import Binding, described, label_of
+from stakes.rulebook.running.world import Frame, Getter, ref_of
+from stakes.rulebook.sheet import key_of
+from stakes.rules import Malformed, TooLarge, listed, match, quoted, suggest
+
+PATH = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+"
+QUOTED = r"""(?:"[^"\n]*+"|“[^”\n]*+”|'[^'\n]*+')"""
+_OF_A_LIST = re.compile(rf"\b(count|sum|highest|lowest) *\( *({PATH}) *(?=[,)])", re.IGNORECASE)
+_BEST = re.compile(rf"best *\( *({PATH}) *,(.*)\)", re.IGNORECASE)
+_TEST = re.compile(rf"(?<![\w.])({PATH}) +(is not|is|has) +({QUOTED}|{PATH})", re.IGNORECASE)
+_DOTTED = re.compile(rf"(?<![\w.])(?=\w+\.[^\W\d]){PATH}")
+_BAND = re.compile(
+    r"(?P<low>[-−]?\d{1,4}) *(?:(?P<up>\+|or (?:more|higher|better))"
+    r"|(?P<down>[-–−]|or (?:less|lower|under))|(?:[-–—−]|to|\.\.) *(?P<high>[-−]?\d{1,4}))?",
+    re.IGNORECASE,
+)
+_DEFINED = re.compile(r"(?:^|[;\n]) *([^\W\d]\w*) *=(?![=<>])")
+_IN_BRACES = re.compile(rf"\{{({PATH}|\w+)}}")
+_SUMMARIES: dict[str, Callable[[list[int]], int]] = {
+    "count": lambda numbers: sum(map(bool, numbers)),
+    "sum": sum,
+    "highest": lambda numbers: max(numbers, default=0),
+    "lowest": lambda numbers: min(numbers, default=0),
+}
+_SIGNS_IN_WORDS = {">=": "is at least", "<=": "is at most", ">": "is over", "<": "is under"}
+_MOST_NESTED, _MOST_LETTERS = 4, 2_000
+ENDLESS = 10**9
+
+
+class Band(NamedTuple):
+    low: int
+    high: int
+
+
+def band_of(text: str) -> Band | None:
+    """Return the totals that a designer's shorthand stands for.
+
+    >>> band_of("7-9"), band_of("10+").low, band_of("6-").high, band_of("grit-1")
+    (Band(low=7, high=9), 10, 6, None)
+    """
+    if not (written := _BAND.fullmatch(text.strip())):
+        return None
+    low, high = (
+        int(end.replace("−", "-")) for end in (written["low"], written["high"] or written["low"])
+    )
+    return Band(
+        -ENDLESS if written["down"] else min(low, high),
+        ENDLESS if written["up"] else max(low, high),
+    )
+
+
+def names_in(roll: str) -> list[str]:
+    """Return the names that the lines of a roll give."""
+    return [name.casefold() for name in _DEFINED.findall(roll)]
+
+
+def with_shared_rolls(roll: str, shared: dict[str, str], depth: int = 0) -> str:
+    """Return a roll in which each statement that is a shared roll's name has that roll's lines."""
+
+    def included(statement: re.Match[str]) -> str:
+        if (key := key_of(statement[0])) not in shared or re.search("[=:]", statement[0]):
+            return statement[0]
+        return with_shared_rolls(shared[key], shared, depth + 1).strip()
+
+    if depth > _MOST_NESTED or len(whole := re.sub(r"[^;\n]+", included, roll)) > _MOST_LETTERS:
+        raise TooLarge("Its shared rolls include each other again and again, or are too long.")
+    return whole
+
+
+def with_bands_spelt_out(roll: str, outcomes: list[str]) -> str:
+    """Return a roll whose bands test its total. With no outcomes of its own, it takes these."""
+    statements = [*_statements(roll)]
+    if not any(":" in statement for _, statement in statements) and all(map(band_of, outcomes)):
+        statements += [(statements[-1][0], f"{label}: {label}") for label in outcomes if statements]
+    bands = [
+        ":" in statement and band_of(statement.rpartition(":")[2]) for _, statement in statements
+    ]
+    if not any(bands):
+        return roll
+    named = names_in(roll)
+    total = "total" if "total" in named or not named else named[-1]
+    rebuilt = [""] * (roll.count("\n") + 1)
+    for (line, statement), band in zip(statements, bands, strict=True):
+        if band:
+            ends = [f"{total} >= {band.low}"] * (band.low > -ENDLESS)
+            ends += [f"{total} <= {band.high}"] * (band.high < ENDLESS)
+            statement = f"{statement.rpartition(':')[0]}: {' and '.join(ends)}"
+        elif ":" not in statement and not _DEFINED.match(statement):
+            statement, total = f"total = {statement}", "total"
+        rebuilt[line] += f"{statement};"
+    return "\n".join(rebuilt)
+
+
+def in_words(formula: str, scope: Scope) -> str:
+    """Return a formula as a rules page has it, with labels for names."""
+
+    def label(written: re.Match[str]) -> str:
+        key = written[0].casefold()
+        parts = scope.parts.get(key.removeprefix("their_"))
+        return (
+            "their " * key.startswith("their_") + parts[0].label
+            if parts
+            else written[0].replace("_", " ")
+        )
+
+    formula = re.sub(r"[^\W\d]\w*", label, re.sub(r"(?<=\w)\.(?=[^\W\d])", "’s ", formula))
+    formula = re.sub(r" *([<>]=?) *", lambda sign: f" {_SIGNS_IN_WORDS[sign[1]]} ", formula)
+    return re.sub('[{}"“”]', "", " ".join(formula.split())).replace("*", "×")
+
+
+def formula(text: str, scope: Scope, depth: int = 0) -> Getter:
+    """Return what works out a formula with no dice, or raise `Malformed`."""
+    notation, getters = _read(text, scope, depth)
+    if has_dice(notation) or notation.outcomes:
+        raise Malformed(
+            f"{quoted(text)} must be a plain number. Dice go in a roll, a step or a start."
+        )
+    return Compiled(notation, getters.__getitem__).number()
+
+
+def amount(text: str, scope: Scope, key: str) -> Getter | Roll:
+    """Return what works out a formula, or if it has dice the roll that leaves it under `key`."""
+    notation, getters = _read(text, scope)
+    if notation.outcomes:
+        raise Malformed(f"{quoted(text)} must be a number. Outcomes go in a move’s roll.")
+    if has_dice(notation):
+        return Roll(notation, getters, {}, key, in_words=in_words(text, scope))
+    return Compiled(notation, getters.__getitem__).number()
+
+
+def roll(text: str, scope: Scope) -> Roll:
+    notation, getters = _read(text, scope, leaving=names_in(text))
+    live = {name: getter for name, getter in getters.items() if scope.is_own_name(name)}
+    return Roll(notation, live, {name: getters[name] for name in getters.keys() - live.keys()})
+
+
+def has_dice(notation: Notation) -> bool:
+    return any(step.does == "roll" and contains(Dice, step.of) for step in notation.steps)
+
+
+def binding(text: str, scope: Scope) -> Binding | None:
+    """Return what gives the holder, thing or choice that a text stands for, if it is one."""
+    if best := _BEST.fullmatch(text):
+        gather, members = scope.members(best[1].casefold())
+        scores = _for_each(best[1].casefold(), formula(best[2], scope.looking_at(members)), scope)
+
+        def highest(frame: Frame) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
+            scored = zip(gather(frame), scores(frame), strict=True)
+            return described(max(scored, key=lambda pair: pair[1], default=(None, 0))[0])
+
+        return highest
+    if not re.fullmatch(PATH, path := text.casefold()):
+        return None
+    if scope.is_picked(path) or (
+        scope.is_own_name(path) and scope.names[path] != type(scope.names[path])()
+    ):
+        number, labels, places = scope.number(path), scope.labels(path), scope.places(path)
+        return lambda frame: (number(frame), labels(frame), tuple(map(ref_of, places(frame))))
+    if scope.stands_for(path):
+        find = scope.finder(path)
+        return lambda frame: described(find(frame))
+    return None
+
+
+def template(text: str, scope: Scope) -> Template:
+    """Return words in which each `{name}` shows a value, or raise `Malformed`."""
+    parts = _IN_BRACES.split(text)
+    pieces = [
+        _shown(part.casefold(), scope) if place % 2 else part for place, part in enumerate(parts)
+    ]
+    named = (in_words(part.removesuffix(".name"), scope) for part in parts[1::2])
+    parts[1::2] = [f"*{name}*" for name in named]
+    return Template(tuple(piece for piece in pieces if piece != ""), "".join(parts))
+
+
+def _shown(path: str, scope: Scope) -> Callable[[Frame], str]:
+    wants_name = path.endswith(".name") and "name" not in scope.thing_keys
+    path = path.removesuffix(".name") if wants_name else path
+    last = path.rpartition(".")[2]
+    is_named = scope.names[last].shows_label if last in scope.names else scope.stands_for(path)
+    if (
+        wants_name
+        or is_named
+        or scope.is_words(path)
+        or (path == "outcome" and path not in scope.parts)
+    ):
+        labels = scope.labels(path)
+        return lambda frame: (
+            listed(labels(frame)) or "nobody" * (scope.stands_for(path) == "holders")
+        )
+    number = scope.number(path)
+    return lambda frame: signed(int(number(frame)))
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text.split("\n")):
+        parts = map(str.strip, line.partition("#")[0].split(";"))
+        yield from ((number, part) for part in parts if part)
+
+
+def _read(
+    text: str, scope: Scope, depth: int = 0, leaving: list[str] | None = None
+) -> tuple[Notation, dict[str, Getter]]:
+    """Return a mechanic, and a getter for each name that it is given."""
+    if depth > _MOST_NESTED:
+        raise TooLarge(f"Functions of lists can nest at most {_MOST_NESTED} deep.")
+    scope.usage.letters += len(text) + 20
+    swapping = _Swapping(scope, depth, leaving or [])
+    plain = "\n".join(map(swapping.line, text.split("\n")))
+    if leaving is None and "=" in plain and not re.search("[;:\n]", plain):
+        plain = f"({plain})"  # or “a or b = 1” would be taken for the naming of a value
+    given = [
+        name for name in (*scope.plain_names, *swapping.getters) if name not in swapping.leaving
+    ]
+    notation = lines.read(plain, given)
+    scope.book.uses_dice |= has_dice(notation)
+    used = [step.of for step in notation.steps if step.does == "given"]
+    return notation, {name: swapping.getters.get(name) or scope.number(name) for name in used}
+
+
+class _Swapping:
+    """Swaps each path, test and function of a list for a name that reads much like it."""
+
+    def __init__(self, scope: Scope, depth: int, leaving: list[str]) -> None:
+        self.scope, self.depth, self.leaving = scope, depth, leaving
+        self.getters: dict[str, Getter] = {}
+
+    def line(self, text: str) -> str:
+        parts = re.split(
+            r";(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)",
+            re.split(r"#(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)", text)[0],
+        )
+        return ";".join(map(self._statement, parts))
+
+    def _statement(self, text: str) -> str:
+        label = re.match(r"[^\"“]*:", text)
+        start = label.end() if label else 0
+        body = _TEST.sub(self._test, self._without_list_functions(text[start:]))
+        return text[:start] + _DOTTED.sub(self._path, body)
+
+    def _without_list_functions(self, text: str) -> str:
+        searched = 0
+        while call := _OF_A_LIST.search(text, searched):
+            path, searched = call[2].casefold(), call.end()
+            if path in self.leaving or not self.scope.is_a_collection(path):
+                continue
+            end = _closing_bracket(text, call.end())
+            name = self._named(
+                text[call.start() : end],
+                self._summary(call[1].lower(), path, text[call.end() + 1 : end]),
+            )
+            text, searched = f"{text[: call.start()]}{name}{text[end + 1 :]}", call.start()
+        return text
+
+    def _summary(self, function: str, path: str, of_each: str) -> Getter:
+        members = self.scope.members(path)[1]
+        last = path.rpartition(".")[2]
+        usual = "1" if function == "count" else "rating" if members == "things" else last
+        inner = formula(of_each.strip() or usual, self.scope.looking_at(members), self.depth + 1)
+        numbers, summary = _for_each(path, inner, self.scope, len(of_each)), _SUMMARIES[function]
+        return lambda frame: summary(numbers(frame))
+
+    def _test(self, written: re.Match[str]) -> str:
+        scope, path, verb = self.scope, written[1].casefold(), written[2].lower()
+        other = written[3].casefold()
+        is_a_path = re.fullmatch(PATH, other)
+        if is_a_path and scope.stands_for(other) and (verb == "has" or scope.stands_for(path)):
+            holds = self._has_place(path, other, verb == "has")
+        elif verb == "has" and scope.is_own_name(other):
+            holds = self._has_the_words(path, other)
+        else:
+            holds = self._has_label(path, written[3].strip("\"“”'"), verb == "has")
+        return self._named(
+            written[0], (lambda frame: not holds(frame)) if verb == "is not" else holds
+        )
+
+    def _has_place(self, path: str, other: str, among_members: bool) -> Getter:
+        ours = self.scope.members(path)[0] if among_members else self.scope.places(path)
+        theirs = self.scope.finder(other)
+        return lambda frame: theirs(frame) in ours(frame)
+
+    def _has_the_words(self, path: str, other: str) -> Getter:
+        gather, labels = self.scope.members(path)[0], self.scope.labels(other)
+        return lambda frame: any(match(label_of(place), labels(frame)) for place in gather(frame))
+
+    def _has_label(self, path: str, label: str, among_members: bool) -> Getter:
+        known, wanted = self.scope.known_labels(path), key_of(label) or label
+        if (
+            known is not None
+            and not among_members
+            and wanted not in (key_of(one) or one for one in known)
+        ):
+            raise Malformed(f"{quoted(path)} is never {quoted(label)}.{suggest(label, known)}")
+        if among_members and not self.scope.is_own_name(path):
+            gather = self.scope.members(path)[0]
+            return lambda frame: any(key_of(label_of(place)) == wanted for place in gather(frame))
+        labels = self.scope.labels(path)
+        return lambda frame: any((key_of(one) or one) == wanted for one in labels(frame))
+
+    def _path(self, written: re.Match[str]) -> str:
+        return self._named(written[0], self.scope.number(written[0].casefold()))
+
+    def _named(self, written: str, getter: Getter) -> str:
+        name = key_of(written)[:60]
+        while name in self.getters or name in self.leaving or name in self.scope.plain_names:
+            name += "_"
+        self.getters[name] = getter
+        return name
+
+
+def _for_each(
+    path: str, inner: Getter, scope: Scope, letters: int = 40
+) -> Callable[[Frame], list[int]]:
+    gather, weight = scope.members(path)[0], 2 + letters // 10
+
+    def numbers(frame: Frame) -> list[int]:
+        outer, members = frame.item, gather(frame)
+        frame.world.burn(weight * len(members))
+        try:
+            return [int(inner(frame)) for frame.item in members]
+        finally:
+            frame.item = outer
+
+    return numbers
+
+
+def _closing_bracket(text: str, start: int) -> int:
+    depth = 1
+    for place in range(start, len(text)):
+        depth += {"(": 1, ")": -1}.get(text[place], 0)
+        if not depth:
+            return place
+    raise Malformed(f"A bracket is left open in {quoted(text)}. Close it with ).")

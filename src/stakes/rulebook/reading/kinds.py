@@ -1,0 +1,381 @@
+"""Reads the kinds of sheet: first their parts, and then the formulas and triggers of those."""
+
+import re
+from collections.abc import Callable, Iterator
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from stakes.rulebook.reading.asks import MOST_OPTIONS, AskReader
+from stakes.rulebook.reading.reader import Reader
+from stakes.rulebook.reading.records import by_key
+from stakes.rulebook.reading.schema import (
+    DICE,
+    Counter,
+    Formula,
+    Grant,
+    Group,
+    Names,
+    Number,
+    Pick,
+    Steps,
+    Trigger,
+    WrittenAsk,
+)
+from stakes.rulebook.reading.scope import Name, Scope
+from stakes.rulebook.reading.source import Path
+from stakes.rulebook.reading.steps import StepReader, names_given_by
+from stakes.rulebook.running.book import MoveRule, Routine
+from stakes.rulebook.running.parts import Derived, Flag, Kind, Part, Rating, Resource, Things, Words
+from stakes.rulebook.running.questions import Form
+from stakes.rulebook.running.steps import put_out
+from stakes.rulebook.running.world import Getter
+from stakes.rulebook.sheet import key_of
+from stakes.rules import Phrase, quoted, replace, suggest
+
+SECTIONS = {
+    "picks": 10,
+    "texts": 20,
+    "ratings": 10,
+    "traits": 10,
+    "lists": 10,
+    "flags": 20,
+    "resources": 20,
+    "derived": 30,
+}
+"""With the most that each can hold, on one kind of sheet."""
+_ON_EVERY_SHEET = ("name", "notes", "secret_notes", "ratings", "traits", "rulebook", "result")
+_MOST_RATINGS, _MOST_VALUES = 100, 8
+_DICE = re.compile(r"(?<![^\W\d])(?<!_)d(?:[\d(%{]|f\b)", re.IGNORECASE)
+_OF_A_TRIGGER = {"excess": Name(), "thing": Name("things", shows_label=True)}
+_LIMITS = ("at_zero", "at_max", "past_max", "past_min")
+
+
+class KindReader:
+    def __init__(self, reader: Reader, kind: Kind, sections: dict[str, Any], at: Path) -> None:
+        self.reader, self.kind, self.at = reader, kind, at
+        self._later: list[Callable[[Scope], None]] = []
+        self._reads: dict[str, tuple[set[str], Path]] = {}
+        """By each value that is worked out, the names that it is worked out from."""
+        self._at_creation: list[tuple[str, Path]] = []
+        for name in sections.keys() - {*SECTIONS, "has"} if at else ():
+            reader.fault(
+                [*at, name], f"{quoted(name)} is no part of a sheet.{suggest(name, SECTIONS)}"
+            )
+        self._borrow(reader.value(Names, sections.get("has", ()), [*at, "has"]) or ())
+        for name, most in SECTIONS.items():
+            for entry in reader.entries(sections.get(name, {}), [*at, name], most):
+                getattr(self, f"_{name}")(*entry)
+        if sum(isinstance(part, Rating | Flag) for part in kind.parts.values()) > _MOST_RATINGS:
+            reader.fault(
+                [*at, "ratings"],
+                f"A sheet has at most {_MOST_RATINGS} ratings and flags. Remove some.",
+            )
+
+    def read(self, sheets: Scope) -> dict[str, tuple[set[str], Path]]:
+        """Read what needs every name, and return what each value is worked out from."""
+        for reading in self._later:
+            reading(sheets)
+        if self._at_creation:
+            self._add_creation(sheets)
+        return self._reads
+
+    def _borrow(self, labels: tuple[str, ...]) -> None:
+        main = self.reader.book.main
+        for label in labels:
+            parts = [
+                part
+                for part in main.parts.values()
+                if key_of(label) in (part.key, key_of(part.group))
+            ]
+            if not parts or self.kind is main:
+                self.reader.fault(
+                    [*self.at, "has"], f"{quoted(label)} is not on the players’ sheet."
+                )
+            self.kind.parts |= {part.key: part for part in parts}
+            self.kind.lists |= {part.key: part for part in parts if isinstance(part, Things)}
+            self.kind.groups |= {
+                part.group: part.scale for part in parts if isinstance(part, Rating)
+            }
+
+    def _add(self, part: Part, at: Path) -> None:
+        taken = (*self.kind.parts, *self.reader.book.usual_rules, *_ON_EVERY_SHEET)
+        if self.reader.is_a_free_name(part.label, taken, at):
+            self.kind.parts[part.key] = part
+
+    def _formula(
+        self, text: str, sheets: Scope, of: str, at: Path, on_things: bool = False
+    ) -> Getter | None:
+        scope = sheets.afresh().looking_at("things" if on_things else "")
+        getter = self.reader.formula(text, scope, at)
+        self.reader.book.names_used |= scope.usage.keys
+        if of:
+            self._reads.setdefault(of, (set(), at))[0].update(scope.usage.keys)
+        part = self.kind.parts.get(of)
+        if part and scope.usage.seen_by != "everyone" and part.seen_by == "everyone":
+            part.seen_by = "gm" if scope.usage.seen_by == "gm" else "owner"
+        return getter
+
+    def _picks(self, label: str, raw: Any, at: Path) -> None:
+        short = "options" if isinstance(raw, list) else "about"
+        written = self.reader.record(Pick, raw, at, short)
+        options = dict(self._grants(written.options, [*at, "options"], []))
+        self._add(
+            Words(
+                label,
+                written.about,
+                written.seen_by,
+                options=options,
+                takes_own=written.own or not options,
+            ),
+            at,
+        )
+        self._at_creation += [
+            (_under(f'{key_of(label)} is "{name}"', grant.do), at)
+            for name, grant in options.items()
+            if grant.do
+        ]
+
+    _texts = _picks
+
+    def _grants(
+        self, options: dict[str, Any], at: Path, keys: list[str]
+    ) -> Iterator[tuple[str, Grant]]:
+        reader = self.reader
+        for label, raw, here in reader.entries(options, at, MOST_OPTIONS):
+            written = by_key(raw) if isinstance(raw, dict) else {"about": raw}
+            grant = Grant(
+                reader.value(Phrase, written.pop("about", ""), here) or "",
+                reader.value(dict[str, Any], written.pop("gives", {}), [*here, "gives"]) or {},
+                reader.value(Steps, written.pop("do", ""), here) or "",
+            )
+            for key, number in written.items():
+                if key not in keys:
+                    hint = suggest(key, ["about", "gives", "do", *keys])
+                    reader.fault(here, f"{quoted(key)} is not known here.{hint}")
+                elif (
+                    number := reader.value(Number, re.sub("^[dD]", "", str(number)), [*here, key])
+                ) is not None:
+                    grant.numbers[key] = number
+            yield label, grant
+
+    def _scale(self, raw: Any, at: Path, is_a_list: bool) -> Group:
+        scale = self.reader.record(Group, raw, at, "about" if is_a_list else "names")
+        if scale.dice:
+            scale = replace(scale, min=max(scale.min, DICE[0]), max=scale.max or DICE[-1])
+        elif scale.max is None and not is_a_list:
+            scale = replace(scale, max=5)
+        if is_a_list == bool(scale.names):
+            fix = (
+                "Players name their own. Move it to [ratings]" if is_a_list else 'Add names = ["…"]'
+            )
+            self.reader.fault(at, f"{quoted(at[-1])} has {'' if is_a_list else 'no '}names. {fix}.")
+        if not 0 < len(scale.steps) <= 200:
+            self.reader.fault(at, "From min to max there must be 1 to 200 ratings. Change one.")
+            return Group(scale.names, max=5)
+        if odd := [rating for rating in scale.spread if rating not in scale.steps]:
+            self.reader.fault(
+                [*at, "spread"], f"No rating here can be {odd[0]}. Check min and max."
+            )
+
+        def budget(sheets: Scope) -> None:
+            if getter := self._formula(scale.budget, sheets, "", [*at, "budget"]):
+                self.kind.budgets[self.reader.value(Phrase, at[-1], at)] = getter
+
+        self._later.append(budget)
+        return scale
+
+    def _ratings(self, label: str, raw: Any, at: Path) -> None:
+        scale = self.kind.groups[label] = self._scale(raw, at, is_a_list=False)
+        for name in scale.names:
+            self._add(Rating(name, "", scale.seen_by, scale.refresh, label, scale=scale), at)
+            if scale.start:
+                key = key_of(name)
+                self._at_creation.append(
+                    (f"if {key} = {scale.usual}: {key} = {scale.start}", [*at, "start"])
+                )
+
+    def _traits(self, label: str, raw: Any, at: Path, is_written: bool = True) -> None:
+        reader, scale = self.reader, self._scale(raw, at, is_a_list=True)
+        things = Things(
+            label, scale.about, scale.seen_by, scale.refresh, "", scale.shown_as, scale, is_written
+        )
+        self._add(things, at)
+        self.kind.lists[things.key] = things
+        for name, raw, here in reader.entries(scale.values, [*at, "values"], _MOST_VALUES):
+            if reader.is_a_free_name(name, ("rating", "holder", "name"), here):
+                things.values[key_of(name)] = self._counter(name, raw, here, on_things=True)
+        things.options = dict(
+            self._grants(scale.options, [*at, "options"], ["rating", *things.values])
+        )
+        self._at_creation += [
+            (_under(f'{things.key} has "{name}"', grant.do), at)
+            for name, grant in things.options.items()
+            if grant.do
+        ]
+
+        def read_limits(sheets: Scope) -> None:
+            things.most = self._formula(
+                scale.most or ("10" if is_written else ""), sheets, "", [*at, "most"]
+            )
+            things.gone = self._formula(scale.gone, sheets, "", [*at, "gone"], on_things=True)
+            things.overflows = scale.full is None
+            things.when_full = (
+                self._trigger(scale.full, sheets, [*at, "full"])
+                if scale.full
+                else self._making_room(things, sheets, at)
+            )
+
+        self._later.append(read_limits)
+
+    def _lists(self, label: str, raw: Any, at: Path) -> None:
+        self._traits(label, raw, at, is_written=False)
+
+    def _making_room(self, things: Things, sheets: Scope, at: Path) -> Routine | None:
+        """Return the routine that asks what to give up, which is what a full list usually does."""
+        if things.key not in sheets.parts:
+            return None
+        routine, scope = self.reader.routine(*at, "full"), sheets.afresh()
+        written = WrittenAsk(
+            about=f"There is no room for more {things.label}.",
+            among=(things.label,),
+            do="lose give_up",
+        )
+        reading = AskReader(self.reader, scope, "Give up", written, at)
+        scope.names["give_up"], routine.asks["give_up"] = reading.name, reading.ask
+        reading.read(routine, lambda scope, own: StepReader(self.reader, scope, own))
+        reading.ask.is_secret = things.seen_by != "everyone"
+        routine.private, routine.seen_by = (
+            {"give_up"} if reading.ask.is_secret else set(),
+            things.seen_by,
+        )
+        routine.steps.append(Form([reading.ask]))
+        return routine
+
+    def _flags(self, label: str, raw: Any, at: Path) -> None:
+        short = "names" if isinstance(raw, list) else "about"
+        written = self.reader.record(Group, raw, at, short)
+        for name in written.names or (label,):
+            self._add(
+                Flag(
+                    name,
+                    "" if written.names else written.about,
+                    written.seen_by,
+                    written.refresh,
+                    label if written.names else "",
+                    written.shown_as,
+                ),
+                at,
+            )
+        if keys := [key_of(name) for name in written.names]:
+            how_many = Derived(label, written.about, written.seen_by, shown_as="nothing")
+            how_many.formula = lambda frame: sum(map(frame.actor.read, keys))
+            self._add(how_many, at)
+
+    def _resources(self, label: str, raw: Any, at: Path) -> None:
+        self._add(self._counter(label, raw, at), at)
+
+    def _counter(self, label: str, raw: Any, at: Path, on_things: bool = False) -> Resource:
+        written = self.reader.record(Counter, raw, at, "start")
+        resource = Resource(
+            label, written.about, written.seen_by, written.refresh, shown_as=written.shown_as
+        )
+        resource.per_box = written.per_box
+        for number, words, here in self.reader.entries(written.words, [*at, "words"], 20):
+            if (number := self.reader.value(Number, number, here)) is not None:
+                resource.words[int(number)] = self.reader.value(Phrase, words, here) or ""
+        of = f"{resource.key} of a thing" if on_things else resource.key
+
+        def read_formulas(sheets: Scope) -> None:
+            resource.least, resource.most = (
+                self._formula(getattr(written, key), sheets, of, [*at, key], on_things)
+                for key in ("min", "max")
+            )
+            if (
+                not self._reads[of][0] <= sheets.rules
+                and not on_things
+                and self.reader.source.language > 1
+            ):
+                for kind in self.reader.book.every_kind:
+                    kind.with_moving_limits += [resource] * (resource in kind.parts.values())
+            if not on_things and _DICE.search(written.start):
+                self._at_creation.append((f"{resource.key} = {written.start}", [*at, "start"]))
+            else:
+                resource.start = self._formula(written.start, sheets, of, [*at, "start"], on_things)
+            resource.blocked_by = self._formula(
+                written.blocked_by, sheets, "", [*at, "blocked_by"], on_things
+            )
+            if on_things:
+                self._reads[of] = (
+                    {
+                        f"{key} of a thing" if key in sheets.thing_keys else key
+                        for key in self._reads[of][0]
+                    },
+                    at,
+                )
+            if (written.past_max or written.at_max) and not written.max:
+                self.reader.fault(at, "Nothing is past a max that it lacks. Give it one.")
+            for limit in _LIMITS:
+                if trigger := getattr(written, limit):
+                    resource.triggers[limit] = self._trigger(trigger, sheets, [*at, limit])
+                    resource.triggers[limit].tally_key = f"{resource.key}_{limit}"
+
+        self._later.append(read_formulas)
+        return resource
+
+    def _derived(self, label: str, raw: Any, at: Path) -> None:
+        text, derived = self.reader.value(Formula, raw, at) or "0", Derived(label)
+        self._add(derived, at)
+
+        def read_formula(sheets: Scope) -> None:
+            derived.formula = self._formula(text, sheets, derived.key, at)
+
+        self._later.append(read_formula)
+
+    def _trigger(self, written: Trigger, sheets: Scope, at: Path) -> Routine:
+        routine = read_routine(
+            self.reader, sheets, f"{written.changes}\n{written.do}", at, written.text
+        )
+        if written.out:
+            routine.steps.append(put_out)
+            routine.in_words.append("They are out of action")
+        return routine
+
+    def _add_creation(self, sheets: Scope) -> None:
+        reader, kind = self.reader, self.kind
+        routine, scope = reader.routine(*self.at, "creation"), sheets.afresh()
+        move = routine.move = MoveRule("A new character", routine, on="creation", alone=False)
+        move.only_if = lambda frame: frame.actor.kind is kind
+        stepping = StepReader(reader, scope, routine)
+        for text, at in self._at_creation:
+            with reader.noting_faults(at, ""):
+                scope.names |= dict(names_given_by(text, scope))
+            stepping.read(text, at)
+        reader.finish(routine, scope)
+        reader.book.triggered.setdefault("creation", []).insert(0, move)
+
+
+def read_routine(reader: Reader, sheets: Scope, steps: str, at: Path, text: str = "") -> Routine:
+    """Read steps that belong to no move: a trigger's, or those of a table's row."""
+    routine = reader.routine(*at)
+    scope = sheets.afresh(
+        {key: name for key, name in _OF_A_TRIGGER.items() if key not in sheets.parts}
+    )
+    with reader.noting_faults(at, ""):
+        scope.names |= dict(names_given_by(steps, scope))
+    routine.text = reader.words(text, scope, at)
+    routine.in_words = StepReader(reader, scope, routine).read(steps, at)
+    reader.finish(routine, scope)
+    return routine
+
+
+def require_no_ring(reader: Reader, reads: dict[str, tuple[set[str], Path]]) -> None:
+    try:
+        TopologicalSorter({key: names for key, (names, _) in reads.items()}).prepare()
+    except CycleError as error:
+        ring = [key.removesuffix(" of a thing") for key in error.args[1][::-1]]
+        cause = f"{' is worked out from '.join(map(quoted, ring))}, which never ends. Change one."
+        reader.fault(reads[error.args[1][-1]][1], cause)
+
+
+def _under(condition: str, steps: str) -> str:
+    return "\n  ".join([f"if {condition}:", *steps.split("\n")])

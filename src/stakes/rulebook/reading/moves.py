@@ -1,0 +1,286 @@
+"""Reads a move into a routine: its asks, its roll, each outcome's steps, and its own."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from stakes.rulebook.reading import formulas
+from stakes.rulebook.reading.asks import AskReader
+from stakes.rulebook.reading.likeness import with_its_like
+from stakes.rulebook.reading.reader import Reader
+from stakes.rulebook.reading.records import by_key
+from stakes.rulebook.reading.schema import SideResult, WrittenAsk, WrittenMove, WrittenOutcome
+from stakes.rulebook.reading.scope import Name, Scope
+from stakes.rulebook.reading.source import Path
+from stakes.rulebook.reading.steps import StepReader, asked_in, names_given_by
+from stakes.rulebook.running import steps
+from stakes.rulebook.running.book import MoveRule, Outcome, Routine
+from stakes.rulebook.running.questions import OPPONENT, Form, Invite, choice_key
+from stakes.rulebook.running.rolls import OUTCOME, THEIR
+from stakes.rulebook.running.world import Getter
+from stakes.rulebook.sheet import key_of
+from stakes.rules import Malformed, listed, match, quoted, suggest
+
+ON_EVERY_FORM = ("who", "against", "what")
+MOST_IN_A_MOVE, _MOST_ASKS = 20, 30
+MOMENTS = ("creation", "scene start", "scene end", "session start", "session end")
+_MAKERS = ("characters", "players", "foes", "gm", "table")
+_ROLLS_HERE = re.compile(r"(?:^|[;:\n]) *roll *(?:[;#\n]|$)", re.IGNORECASE)
+
+
+class MoveReader:
+    """Declares a move when it is made, and reads its steps once every move is declared."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        sheets: Scope,
+        move: MoveRule,
+        raw: Any,
+        at: Path,
+        rolls: dict[str, str],
+    ) -> None:
+        self.reader, self.move, self.at = reader, move, at
+        self.scope = scope = sheets.afresh()
+        self.written = written = reader.record(WrittenMove, raw, at)
+        self.outcomes = [
+            (label, reader.record(WrittenOutcome, raw, here, "text"), here)
+            for label, raw, here in reader.entries(
+                written.outcome, [*at, "outcome"], MOST_IN_A_MOVE
+            )
+        ]
+        self.roll_at = (
+            ["rolls", key_of(written.roll)] if key_of(written.roll) in rolls else [*at, "roll"]
+        )
+        self.roll = self.roll_as_written = ""
+        with reader.noting_faults(self.roll_at, ""):
+            self.roll = self.roll_as_written = formulas.with_shared_rolls(written.roll, rolls)
+        if self.roll and reader.source.language > 1:
+            self.roll = formulas.with_bands_spelt_out(
+                self.roll, [label for label, _, _ in self.outcomes]
+            )
+        self.asks: dict[str, AskReader] = {}
+        others = by_key(written.ask)
+        for label, raw, here in reader.entries(written.ask, [*at, "ask"], _MOST_ASKS):
+            with reader.noting_faults(here, ""):
+                raw = with_its_like(raw, others)
+            if reader.is_a_free_name(label, (*scope.parts, *scope.rules, *ON_EVERY_FORM), here):
+                self._declare(label, reader.record(WrittenAsk, raw, here, "about"), here)
+        for label, outcome, here in self.outcomes:
+            if outcome.choose:
+                self._declare(label, WrittenAsk(options=outcome.choose), here)
+        for statement in re.split("[;\n]", self.roll):
+            if (
+                label := " ".join(statement.partition("#")[0].rpartition(":")[0].split())
+            ) and not match(label, move.outcomes):
+                move.outcomes[label] = Outcome(label)
+
+    def read(self) -> None:
+        reader, scope, move, written, at = self.reader, self.scope, self.move, self.written, self.at
+        side_results = [
+            (label, side_result, here)
+            for label, raw, here in reader.entries(written.also, [*at, "also"], MOST_IN_A_MOVE)
+            if (side_result := reader.value(SideResult, raw, here))
+        ]
+        texts = [
+            written.do,
+            written.changes,
+            *(side_result.do for _, side_result, _ in side_results),
+        ]
+        texts += [text for _, outcome, _ in self.outcomes for text in (outcome.changes, outcome.do)]
+        texts += [text for ask in self.asks.values() for text in ask.steps_written]
+        with reader.noting_faults(at, ""):
+            for text in texts:
+                for key, name in names_given_by(text, scope):
+                    scope.names.setdefault(key, name)
+        for key in (*formulas.names_in(self.roll), *["result"] * bool(self.roll)):
+            if not self._is_taken(key):
+                scope.names.setdefault(key, Name())
+        self._read_heading()
+        for ask in self.asks.values():
+            ask.read(move.routine, self._stepping)
+        asked = asked_in("\n".join(texts))
+        stepping = self._stepping(scope, move.routine)
+        at_the_start = [
+            reading
+            for key, reading in self.asks.items()
+            if key not in asked
+            and not (reading.ask.is_an_outcomes or reading.ask.is_after or reading.ask.is_given)
+        ]
+        self._ask(at_the_start, stepping, is_first=True)
+        if self.roll and _ROLLS_HERE.search(written.do):
+            stepping.rolling = lambda: self._settle(stepping, side_results, "")
+            move.routine.in_words = stepping.read(written.do, [*at, "do"])
+        else:
+            self._settle(stepping, side_results, written.do)
+        if written.then:
+            move.routine.in_words += stepping.read(f'then "{written.then}"', [*at, "then"])
+        needs_one = scope.usage.opponent and OPPONENT not in self.asks
+        move.against = written.against or ("anyone" if needs_one else "")
+        move.routine.private |= {key for key, ask in self.asks.items() if ask.ask.is_secret}
+        if move.routine.private and scope.usage.seen_by == "everyone":
+            scope.usage.seen_by = "owner"
+        reader.finish(move.routine, scope)
+
+    def _is_taken(self, key: str) -> bool:
+        """Return whether a name is a house rule's, or on some sheet."""
+        return key in self.scope.rules or key in self.scope.parts
+
+    def _declare(self, label: str, written: WrittenAsk, at: Path) -> None:
+        reading = AskReader(self.reader, self.scope, label, written, at)
+        ask = reading.ask
+        self.asks[ask.key], self.move.routine.asks[ask.key] = reading, ask
+        self.scope.names[ask.key] = reading.name
+
+    def _read_heading(self) -> None:
+        reader, scope, move, written, at = self.reader, self.scope, self.move, self.written, self.at
+        move.about, move.is_main = written.about, written.main
+        move.on, move.alone = match(written.on, MOMENTS) or "", written.alone and not written.on
+        if written.on and not move.on:
+            reader.fault([*at, "on"], f"“on” must be {listed(MOMENTS, 'or')}.")
+        move.by = key_of(written.by) or ("players" if written.on else "characters")
+        if move.by not in (makers := [*_MAKERS, *reader.book.kinds]):
+            reader.fault([*at, "by"], f"“by” must be {listed(makers, 'or')}.")
+        if move.on:
+            reader.book.triggered.setdefault(move.on, []).append(move)
+        move.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
+        move.when = reader.conditions(written.when, scope, [*at, "when"])
+        move.bot = reader.formula(written.bot, scope, [*at, "bot"])
+        move.text = reader.words(written.text, scope, [*at, "text"])
+        has_a_total = "total" in formulas.names_in(self.roll) and reader.source.language > 1
+        shows = written.shows or ("{total}" if has_a_total and move.outcomes else "")
+        move.shows = reader.words(shows, scope, [*at, "shows"])
+        if like := scope.moves.get(key_of(written.like)):
+            like.is_followed = True
+        costs = StepReader(reader, scope)
+        move.cost_in_words, move.cost = listed(costs.read(written.cost, [*at, "cost"])), costs.steps
+
+    def _stepping(self, scope: Scope, routine: Routine) -> StepReader:
+        stepping = StepReader(self.reader, scope, routine)
+
+        def ask(labels: list[str]) -> None:
+            for label in labels:
+                if key_of(label) not in self.asks or self.asks[key_of(label)].ask.is_after:
+                    known = [reading.ask.label for reading in self.asks.values()]
+                    raise Malformed(
+                        f"This move has no ask {quoted(label)} to ask.{suggest(label, known)}"
+                    )
+            self._ask([self.asks[key_of(label)] for label in labels], stepping)
+
+        stepping.asking = ask
+        return stepping
+
+    def _ask(self, asks: list[AskReader], stepping: StepReader, is_first: bool = False) -> None:
+        """Add forms for some asks. The player's comes first, and last after any invitation."""
+        groups = [*_grouped(asks)]
+        roles = [group[0].ask.who for group in groups]
+        if is_first and roles[:1] != ["player"]:
+            groups, roles = [[], *groups], ["player", *roles]
+        if "anyone" in roles and "player" not in roles[len(roles) - roles[::-1].index("anyone") :]:
+            groups.append([])
+        for place, group in enumerate(groups):
+            if group and group[0].ask.who == "anyone":
+                stepping.steps += [Invite(reading.ask) for reading in group]
+            else:
+                stepping.steps.append(
+                    Form([reading.ask for reading in group], is_first and not place)
+                )
+
+    def _settle(
+        self, stepping: StepReader, side_results: list[tuple[str, SideResult, Path]], do: str
+    ) -> None:
+        """Add the roll if there is one, and all that comes of it."""
+        reader, scope, move = self.reader, self.scope, self.move
+        if self.roll:
+            self._read_roll(stepping)
+        elif any(reading.ask.is_after for reading in self.asks.values()):
+            reader.fault(self.at, "Something is asked after a roll, and there is none. Add one.")
+        stepping.steps.append(steps.Settle(move))
+        for label, side_result, at in side_results:
+            move.side_results[label] = side = Outcome(
+                label, text=reader.words(side_result.text, scope, at)
+            )
+            side.holds = reader.formula(side_result.when, scope, at)
+            jump = stepping.only_if(side.holds)
+            stepping.steps.append(steps.also(move, side))
+            side.in_words = [
+                formulas.in_words(side_result.when, scope),
+                *stepping.read(side_result.do, at),
+            ]
+            stepping.land(jump)
+        move.routine.in_words += stepping.read(self.written.changes, [*self.at, "changes"])
+        move.routine.in_words += stepping.read(do, [*self.at, "do"])
+        for label, written, at in self.outcomes:
+            if not (named := match(label, move.outcomes)):
+                hint = (
+                    suggest(label, move.outcomes)
+                    or f" Add a line to it such as “{label}: otherwise”."
+                )
+                reader.fault(at, f"The roll has no outcome {quoted(label)}.{hint}")
+                continue
+            outcome = move.outcomes[named]
+            outcome.result, outcome.text = (
+                written.result,
+                reader.words(written.text, scope, [*at, "text"]),
+            )
+            if written.changes or written.choose or written.do or written.then:
+                jump = stepping.only_if(_came_to(named))
+                outcome.in_words = stepping.read(written.changes, [*at, "changes"])
+                if written.choose:
+                    self._ask([self.asks[choice_key(label)]], stepping)
+                outcome.in_words += stepping.read(written.do, [*at, "do"])
+                outcome.in_words += stepping.read(
+                    written.then and f'then "{written.then}"', [*at, "then"]
+                )
+                stepping.land(jump)
+
+    def _read_roll(self, stepping: StepReader) -> None:
+        scope, asks = self.scope, self.move.routine.asks.values()
+        for key in formulas.names_in(self.roll):
+            if key in self.asks or self._is_taken(key):
+                self.reader.fault(
+                    self.roll_at, f"The name {quoted(key)} is named already. Choose another.", key
+                )
+                return
+        with self.reader.noting_faults(self.roll_at, self.roll_as_written):
+            roll = self.move.roll = formulas.roll(self.roll, scope)
+            order = ("player", "gm", "opponent")
+            spends = [ask for ask in asks if ask.is_after]
+            roll.spends = sorted(
+                spends, key=lambda ask: order.index(ask.who) if ask.who in order else len(order)
+            )
+            roll.in_words = "\n".join(
+                formulas.in_words(line.partition("#")[0], scope)
+                for line in re.split("[;\n]", self.roll_as_written)
+            )
+            names = [step.name.casefold() for step in roll.notation.steps if step.does == "roll"]
+            if any(name.startswith(THEIR) for name in names):
+                roll.throwers[THEIR] = scope.holders("!opponent")
+            for key in (ask.key for ask in asks if scope.names[ask.key].members == "holders"):
+                roll.throwers[f"{key}_"] = scope.holders(key)
+            stepping.steps.append(roll)
+
+
+def _grouped(asks: list[AskReader]) -> Iterator[list[AskReader]]:
+    """Yield the asks that can share a form: of one role, and none offering what another decides."""
+    group: list[AskReader] = []
+    for reading in asks:
+        keys = [earlier.ask.key for earlier in group]
+        is_alike = group and (group[0].written.who, group[0].ask.is_sealed) == (
+            reading.written.who,
+            reading.ask.is_sealed,
+        )
+        if group and (not is_alike or reading.depends_on(keys)):
+            yield group
+            group, keys = [], []
+        reading.ask.reads_own_form = reading.ask.who != "anyone" and reading.depends_on(
+            keys, when_too=True
+        )
+        group.append(reading)
+    if group:
+        yield group
+
+
+def _came_to(label: str) -> Getter:
+    labels = (label,)
+    return lambda frame: frame.names.get(OUTCOME) == labels

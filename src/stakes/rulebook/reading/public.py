@@ -1,0 +1,64 @@
+"""A rulebook as its players may have it."""
+
+from functools import lru_cache
+from typing import Any
+
+import tomli_w
+
+from stakes.rulebook.reading.book import book_of
+from stakes.rulebook.reading.formulas import band_of
+from stakes.rulebook.reading.source import Source
+from stakes.rulebook.sheet import key_of
+from stakes.rules import secrets_apart
+
+_UNSEEN = "Something that only the GM knows."
+
+
+@lru_cache(maxsize=256)
+def public_text(text: str, language: int) -> str:
+    """Return the text without its foes and other secrets. Comments go too, if anything does."""
+    book, whole = book_of(text, language), Source(text, language).tables
+    secret_keys = {
+        "secret_notes",
+        *(key for key, part in book.main.parts.items() if part.seen_by != "everyone"),
+    }
+    public = {}
+    for name, section in whole.items():
+        if key_of(name) == "characters":
+            public[name] = {label: _without(sheet, secret_keys) for label, sheet in section.items()}
+        elif key_of(name) == "tables":
+            is_secret = {key for key, table in book.tables.items() if table.seen_by == "gm"}
+            public[name] = {
+                label: _blanked(table) if key_of(label) in is_secret else table
+                for label, table in section.items()
+            }
+        elif key_of(name) != "foes":
+            public[name] = section
+    return text if public == whole else tomli_w.dumps(public, multiline_strings=True).strip()
+
+
+def _without(sheet: Any, secret_keys: set[str]) -> Any:
+    if not isinstance(sheet, dict):
+        return sheet
+    open_keys = (key for key in sheet if key_of(key) not in secret_keys)
+    return {key: _open(key, _without(sheet[key], secret_keys)) for key in open_keys}
+
+
+def _open(key: str, value: Any) -> Any:
+    return secrets_apart(value)[0] if key_of(key) == "notes" and isinstance(value, str) else value
+
+
+def _blanked(table: dict[str, Any]) -> dict[str, Any]:
+    """Return a table without its rows' words. Their steps stay, so that the programs match."""
+
+    def blank(row: Any) -> Any:
+        return (
+            {key: _UNSEEN if key_of(key) == "text" else part for key, part in row.items()}
+            if isinstance(row, dict)
+            else _UNSEEN
+        )
+
+    return {
+        key: [*map(blank, part)] if key_of(key) == "rows" else blank(part) if band_of(key) else part
+        for key, part in table.items()
+    }

@@ -1,0 +1,368 @@
+"""What a name, or a path of names with dots, stands for where it is written.
+
+A designer's own names win over the built-in ones, so that a new built-in name breaks no rulebook.
+"""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Self
+
+from stakes.rulebook.running.book import Book
+from stakes.rulebook.running.parts import Part, Things, Words
+from stakes.rulebook.running.rolls import OUTCOME, THEIR
+from stakes.rulebook.running.steps import Finder, Gatherer, label_of
+from stakes.rulebook.running.world import OUT, TURN, Frame, Getter, Holder, Place
+from stakes.rulebook.sheet import key_of
+from stakes.rules import Malformed, quoted, suggest
+
+Members = Literal["", "holders", "things"]
+Labels = Callable[[Frame], tuple[str, ...]]
+_SECRECY = ("everyone", "owner", "gm")
+
+
+def _side(frame: Frame, npc: bool) -> list[Holder]:
+    return [holder for holder in frame.world.characters() if holder.is_npc == npc]
+
+
+def _everyone(frame: Frame) -> list[Holder]:
+    return [*[frame.world.gm] * frame.world.has_a_gm, *_side(frame, npc=False)]
+
+
+CROWDS: dict[str, Callable[[Frame], list[Holder]]] = {
+    "players": lambda frame: _side(frame, npc=False),
+    "foes": lambda frame: _side(frame, npc=True),
+    "characters": lambda frame: [*frame.world.characters()],
+    "friends": lambda frame: [
+        one for one in _side(frame, frame.actor.is_npc) if one is not frame.actor
+    ],
+    "everyone": _everyone,
+    "others": lambda frame: [one for one in _everyone(frame) if one is not frame.actor],
+}
+_HOLDERS: dict[str, Callable[[Frame], Holder | None]] = {
+    "me": lambda frame: frame.actor,
+    "own": lambda frame: frame.own,
+    "opponent": lambda frame: frame.target,
+    "table": lambda frame: frame.world.table,
+    "gm": lambda frame: frame.world.gm,
+}
+_OF_ANY_HOLDER: dict[str, Callable[[Holder], int]] = {
+    "npc": lambda holder: holder.is_npc,
+    "has_turn": lambda holder: holder.world.table.now.get(TURN, 0) == holder.id,
+}
+
+
+class Name(NamedTuple):
+    """A name that a move gives a value: an answer, a `let`, or a line of its roll."""
+
+    members: Members = ""
+    """What it stands for, beside its number."""
+    is_for_many: bool = False
+    shows_label: bool = False
+    labels: tuple[str, ...] | None = None
+    """All that it can be, where that is known."""
+
+
+@dataclass
+class Usage:
+    """What some formulas have been found to use."""
+
+    keys: set[str] = field(default_factory=set)
+    seen_by: str = "everyone"
+    """Who may know all of that."""
+    opponent: bool = False
+    letters: int = 0
+
+
+class Scope:
+    def __init__(self, book: Book) -> None:
+        self.book, self.usage = book, Usage()
+        self.names: dict[str, Name] = {}
+        self.item: Members = ""
+        self.picked = ""
+        """The ask whose answer is being paid for or carried out."""
+        self._picked_members: Members = ""
+        self.rules = set(book.usual_rules)
+        self.parts: dict[str, list[Part]] = {}
+        for part in (part for kind in book.every_kind for part in kind.parts.values()):
+            self.parts.setdefault(part.key, []).append(part)
+        every = [part for parts in self.parts.values() for part in parts]
+        self.groups = {key_of(part.group) for part in every if part.group}
+        self.thing_keys = {key for part in every if isinstance(part, Things) for key in part.values}
+        self.moves = {move.key: move for move in book.moves.values()}
+
+    def afresh(self, names: dict[str, Name] | None = None) -> Self:
+        """Return a scope with the same sheets, for another routine or another value."""
+        scope = copy(self)
+        scope.usage, scope.names = Usage(), names or {}
+        return scope
+
+    def looking_at(self, item: Members) -> Self:
+        scope = copy(self)
+        scope.item = item
+        return scope
+
+    def paying_for(self, key: str, members: Members) -> Self:
+        """Return a scope in which an ask's name, and `this`, mean the one answer at hand."""
+        scope = copy(self)
+        scope.picked, scope._picked_members = key, members
+        return scope
+
+    def is_picked(self, key: str) -> bool:
+        return bool(self.picked) and (key == self.picked or (key == "this" and not self.item))
+
+    @property
+    def plain_names(self) -> list[str]:
+        """Every name that stands for a number with no dot."""
+        of_things = (*self.thing_keys, "rating") if self.item == "things" else ()
+        of_holders = (*self.parts, "out", *_OF_ANY_HOLDER)
+        theirs = (THEIR + key for key in of_holders)
+        this = ["this"] if self.picked else []
+        return [
+            *self.names,
+            *self.rules,
+            *of_holders,
+            *theirs,
+            *of_things,
+            *CROWDS,
+            *_HOLDERS,
+            *this,
+        ]
+
+    def is_own_name(self, path: str) -> bool:
+        """Return whether this is one of the move's names, which a spend could change."""
+        return path in self.names and not self._is_of_the_item(path) and path != self.picked
+
+    def number(self, path: str) -> Getter:
+        first, _, rest = path.partition(".")
+        if not rest:
+            self.usage.keys.add(first)
+            if self.is_picked(first) and not self._is_of_the_item(first):
+                return lambda frame: frame.pick[0]
+            if self.is_own_name(first):
+                return lambda frame: frame.names.get(first, 0)
+            if first in self.rules and not self._is_of_the_item(first):
+                return lambda frame: frame.world.rules[first]
+            if first in self.parts and not self._is_of_the_item(first):
+                self._note(first, is_own=True)
+                return lambda frame: frame.actor.read(first)
+            if first in CROWDS and not self._is_of_the_item(first):
+                return lambda frame: len(CROWDS[first](frame))
+        if exported := self._exported(path):
+            return lambda frame: frame.names.get(exported, 0)
+        whose, last = self._split(path)
+        if last == "max" and whose:
+            limited = self.finder(whose)
+            return lambda frame: place[0].most(place[1]) if (place := limited(frame)) else 0
+        if last in _OF_ANY_HOLDER and last not in self.parts:
+            return self._of_first(whose, lambda frame, holder: _OF_ANY_HOLDER[last](holder))
+        if self.names.get(last, Name()).is_for_many and whose:
+            return self._of_first(
+                whose, lambda frame, holder: frame.names.get(f"{last} {holder.ref}", 0)
+            )
+        find = self.finder(path)
+        return lambda frame: (
+            (place[0].read(place[1]) if place[1] else 1) if (place := find(frame)) else 0
+        )
+
+    def labels(self, path: str) -> Labels:
+        """Return what gives the words that a path stands for: an option, a name or a text."""
+        if self.is_picked(path):
+            return lambda frame: (frame.pick[1],)
+        if path == "outcome" and path not in (*self.names, *self.parts):
+            return lambda frame: frame.names.get(OUTCOME, ())
+        if self.is_own_name(path) or (path := self._exported(path, ":") or path).endswith(":"):
+            key = path.removesuffix(":") + ":"
+            self.usage.keys.add(path)
+            return lambda frame: frame.names.get(key, ())
+        whose, last = self._split(path)
+        if self.names.get(last, Name()).is_for_many and whose:
+            answerer = self.finder(whose)
+            return lambda frame: (
+                frame.names.get(f"{last} {one[0].ref}:", ()) if (one := answerer(frame)) else ()
+            )
+        gather = self.places(path)
+        return lambda frame: tuple(map(_words_at, gather(frame)))
+
+    def finder(self, path: str) -> Finder:
+        gather = self.places(path)
+        return lambda frame: places[0] if (places := gather(frame)) else None
+
+    def holders(self, path: str) -> Callable[[Frame], list[Holder]]:
+        gather = self.places(path)
+        return lambda frame: [holder for holder, _ in gather(frame)]
+
+    def places(self, path: str, sheet_first: bool = False) -> Gatherer:
+        """Return what gives every holder, value or thing that a path leads to."""
+        first, *rest = path.split(".")
+        gather = self._start(first, sheet_first)
+        for key in rest:
+            gather = self._onward(gather, key, is_own=path.startswith("me."))
+        return gather
+
+    def members(self, path: str, sheet_first: bool = False) -> tuple[Gatherer, Members]:
+        """Return what gives the members of a crowd, a list or a group, and which those are."""
+        gather, last = self.places(path, sheet_first), path.rpartition(".")[2].removeprefix(THEIR)
+        on_sheets = last in self.parts or last in self.groups
+        if last in self.names and not (sheet_first and on_sheets):
+            return gather, self.names[last].members or "things"
+        if not on_sheets:
+            return gather, "holders"
+        self.usage.keys |= {
+            key for key, parts in self.parts.items() if key_of(parts[0].group) == last
+        }
+
+        def expanded(frame: Frame) -> list[Place]:
+            places = [member for place in gather(frame) for member in _members_at(place)]
+            frame.world.burn(len(places))
+            return places
+
+        return expanded, "things"
+
+    def is_a_collection(self, path: str) -> bool:
+        last = path.rpartition(".")[2].removeprefix(THEIR)
+        if last in self.names:
+            return bool(self.names[last].members)
+        if last in self.groups or isinstance(self.parts.get(last, [None])[0], Things):
+            return True
+        return last in CROWDS and last not in (*self.parts, *self.rules)
+
+    def stands_for(self, path: str) -> Members:
+        """Return whether a path leads to a holder or a thing, rather than just a number."""
+        last = path.rpartition(".")[2]
+        if self.is_picked(path):
+            return self._picked_members
+        if self.is_own_name(path):
+            return self.names[path].members
+        if last in (*self.parts, *self.rules, *self.names):
+            return ""
+        return "holders" if last in (*_HOLDERS, "holder") else self.item if last == "this" else ""
+
+    def known_labels(self, path: str) -> tuple[str, ...] | None:
+        last = path.rpartition(".")[2].removeprefix(THEIR)
+        if last in self.names:
+            return self.names[last].labels
+        if (move := self.moves.get(path)) and last not in self.parts:
+            return tuple(move.outcomes) or None
+        picks = [part for part in self.parts.get(last, ()) if isinstance(part, Words)]
+        if picks and not any(part.takes_own for part in picks):
+            return tuple(label for part in picks for label in part.options)
+        return None
+
+    def is_words(self, path: str) -> bool:
+        last = path.rpartition(".")[2].removeprefix(THEIR)
+        return last not in self.names and any(
+            isinstance(part, Words) for part in self.parts.get(last, ())
+        )
+
+    def _is_of_the_item(self, key: str) -> bool:
+        if self.item == "things":
+            return key in self.thing_keys or key in ("rating", "holder")
+        is_an_answer = self.names.get(key, Name()).is_for_many
+        return self.item == "holders" and (
+            key in (*self.parts, "out", *_OF_ANY_HOLDER) or is_an_answer
+        )
+
+    def _split(self, path: str) -> tuple[str, str]:
+        """Return whose a path's last name is, and that name."""
+        whose, _, last = path.rpartition(".")
+        if not whose and last.startswith(THEIR) and last not in self.names:
+            return "!opponent", last.removeprefix(THEIR)
+        if not whose and (last in _OF_ANY_HOLDER or self._is_of_the_item(last)):
+            return "!this" if self._is_of_the_item(last) else "!me", last
+        return whose, last
+
+    def _of_first(self, whose: str, read: Callable[[Frame, Holder], int]) -> Getter:
+        find = self.finder(whose)
+        return lambda frame: read(frame, place[0]) if (place := find(frame)) else 0
+
+    def _exported(self, path: str, ending: str = "") -> str:
+        """Return the key of a name that a move made within this one leaves behind, or ""."""
+        first, _, name = path.partition(".")
+        if first not in self.moves or first in (*self.names, *self.parts, *_HOLDERS, *CROWDS):
+            return ""
+        if not (name or ending):
+            return ""
+        self.moves[first].exports.add(wanted := name + ending if name else OUTCOME)
+        self.usage.keys.add(f"{first}.{name}")
+        return f"{first}.{wanted}"
+
+    def _start(self, key: str, sheet_first: bool) -> Gatherer:
+        """A name that starts with ! is the built-in one, whatever the designer has named."""
+        on_sheets = key in self.parts or key in self.groups
+        if self._is_of_the_item(key):
+            return self._onward(lambda frame: [frame.item], key)
+        if self.is_picked(key):
+            return lambda frame: _placed(frame, [frame.pick[2]] if frame.pick[2] else [])
+        if key in self.names and not (sheet_first and on_sheets):
+            self.usage.keys.add(key)
+            return lambda frame: _placed(frame, frame.names.get(f"{key}@", ()))
+        if on_sheets or key == "out":
+            self._note(key, is_own=True)
+            slot = key if on_sheets else OUT
+            return lambda frame: [
+                (frame.own if sheet_first and frame.own.id > 0 else frame.actor, slot)
+            ]
+        if key.startswith(THEIR):
+            return self._onward(self._start("!opponent", False), key.removeprefix(THEIR))
+        key = key.removeprefix("!")
+        if key in CROWDS:
+            return lambda frame: [(holder, "") for holder in CROWDS[key](frame)]
+        if key in _HOLDERS:
+            self.usage.opponent |= key == "opponent"
+            return lambda frame: [(holder, "")] if (holder := _HOLDERS[key](frame)) else []
+        if key == "this" and self.item:
+            return lambda frame: [frame.item]
+        raise Malformed(
+            f"{quoted(key)} is not known.{suggest(key, [*self.plain_names, *self.groups])}"
+        )
+
+    def _onward(self, gather: Gatherer, key: str, is_own: bool = False) -> Gatherer:
+        known = [*self.parts, *self.groups, *self.thing_keys, "rating", "holder", "out"]
+        chosen = key not in known and self.names.get(key, Name()).members == "things"
+        if key not in known and not chosen:
+            raise Malformed(f"Nothing has a value {quoted(key)}.{suggest(key, known)}")
+        self._note(key, is_own)
+        on_sheets = key in self.parts or key in self.groups
+        slot_of_a_holder = key if on_sheets else {"out": OUT, "holder": ""}.get(key, key)
+
+        def onward(frame: Frame, holder: Holder, slot: str) -> Place:
+            if chosen:  # the same rating as was chosen, on another's sheet
+                ref = next(iter(frame.names.get(f"{key}@", ())), "")
+                return holder, ref.partition(" ")[2] or key
+            if slot and key == "rating":
+                return holder, slot
+            if "/" in slot and key in self.thing_keys:
+                return holder, f"{slot}\n{key}"
+            return holder, slot_of_a_holder
+
+        return lambda frame: [onward(frame, *place) for place in gather(frame)]
+
+    def _note(self, key: str, is_own: bool) -> None:
+        self.usage.keys.add(key)
+        members = (parts for parts in self.parts.values() if key_of(parts[0].group) == key)
+        for part in self.parts.get(key) or next(members, ()):
+            seen_by = part.seen_by if is_own or part.seen_by == "everyone" else "gm"
+            self.usage.seen_by = max(self.usage.seen_by, seen_by, key=_SECRECY.index)
+
+
+def _placed(frame: Frame, refs: list[str]) -> list[Place]:
+    return [place for ref in refs if (place := frame.world.place_of(ref))]
+
+
+def _members_at(place: Place) -> list[Place]:
+    holder, key = place
+    for keeper in (holder, holder.world.table, holder.world.gm):
+        if group := keeper.kind.in_group(key):
+            return [(keeper, part.key) for part in group]
+        if things := keeper.kind.lists.get(key):
+            return [(keeper, slot) for slot in things.slots(keeper)]
+        if key in keeper.parts:
+            return [(keeper, key)]
+    return []
+
+
+def _words_at(place: Place) -> str:
+    keeper = place[0].keeper_of(place[1])
+    part = keeper.parts.get(place[1])
+    return part.spelt(keeper) if isinstance(part, Words | Things) else label_of(place)

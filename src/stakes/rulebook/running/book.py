@@ -1,0 +1,184 @@
+"""A rulebook once it has been read. Nothing in it changes after that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from stakes.rulebook.reading.schema import Heading, HouseRule, SeenBy
+from stakes.rulebook.running.parts import Kind
+from stakes.rulebook.running.world import GM, TABLE, Frame, Getter, Holder
+from stakes.rulebook.sheet import Sheet, key_of
+
+if TYPE_CHECKING:
+    from stakes.rulebook.running.machine import Machine
+    from stakes.rulebook.running.questions import Ask
+    from stakes.rulebook.running.rolls import Roll
+
+Step = Callable[["Machine", Frame], None]
+WITH_A_GM = "With a GM"
+
+
+class Template(NamedTuple):
+    """A designer's words, with values to be put in."""
+
+    pieces: tuple[str | Callable[[Frame], str], ...] = ()
+    on_the_page: str = ""
+    """With the name of each value in its place."""
+
+    def filled(self, frame: Frame) -> str:
+        return "".join([piece if isinstance(piece, str) else piece(frame) for piece in self.pieces])
+
+
+class Condition(NamedTuple):
+    holds: Getter
+    reason: str
+    """What to say when it does not."""
+
+
+def hindrance(conditions: list[Condition], frame: Frame) -> str:
+    """Return the reason of the first condition that fails, or ""."""
+    for holds, reason in conditions:
+        if not holds(frame):
+            return reason
+    return ""
+
+
+@dataclass(eq=False)
+class Routine:
+    """Steps that run in a frame of their own."""
+
+    name: str
+    """What a stored frame knows it by."""
+    steps: list[Step] = field(default_factory=list)
+    weight: int = 1
+    """The fuel that each of its steps burns."""
+    shares_names: bool = False
+    """Whether it carries out an answer, and so works with the names of the move that asked."""
+    move: "MoveRule | None" = None
+    asks: "dict[str, Ask]" = field(default_factory=dict)
+    """By key."""
+    private: set[str] = field(default_factory=set)
+    """The names whose values may come from a secret."""
+    seen_by: SeenBy = "everyone"
+    """Who may know those."""
+    in_words: list[str] = field(default_factory=list)
+    text: Template = field(default_factory=Template)
+    """What is told as a trigger sets it off."""
+    tally_key: str = ""
+
+    @property
+    def move_has_secrets(self) -> bool:
+        return bool(self.private or (self.move and self.move.routine.private))
+
+
+@dataclass(eq=False)
+class Outcome:
+    label: str
+    result: str = "mixed"
+    text: Template = field(default_factory=Template)
+    in_words: list[str] = field(default_factory=list)
+    holds: Getter | None = None
+    """Of a side result, which stands beside whichever outcome there is."""
+
+
+@dataclass(eq=False)
+class MoveRule:
+    label: str
+    routine: Routine
+    about: str = ""
+    by: str = "characters"
+    against: str = ""
+    """Whom it can be made against, or "" for a move with no opponent."""
+    on: str = ""
+    alone: bool = True
+    is_main: bool = False
+    """Whether it has a button of its own."""
+    only_if: Getter | None = None
+    when: list[Condition] = field(default_factory=list)
+    cost: list[Step] = field(default_factory=list)
+    cost_in_words: str = ""
+    text: Template = field(default_factory=Template)
+    roll: "Roll | None" = None
+    shows: Template = field(default_factory=Template)
+    """The totals that are told beside its outcome."""
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    side_results: dict[str, Outcome] = field(default_factory=dict)
+    bot: Getter | None = None
+    exports: set[str] = field(default_factory=set)
+    """The names that a move which makes this one reads afterwards."""
+    is_followed: bool = False
+    """Whether another move makes it or leads on to it."""
+
+    def __post_init__(self) -> None:
+        self.key = key_of(self.label)
+
+    def is_for(self, holder: Holder) -> bool:
+        """Return whether this is one of those who make the move."""
+        if self.by in ("table", "gm") or holder.id <= TABLE:
+            return holder.id == (GM if self.by == "gm" else TABLE if self.by == "table" else None)
+        if self.by in ("players", "foes"):
+            return holder.is_npc == (self.by == "foes")
+        return self.by == "characters" or self.by == key_of(holder.kind.label)
+
+
+class Row(NamedTuple):
+    low: int
+    high: int
+    text: Template
+    routine: Routine | None
+    value: int
+
+
+@dataclass(eq=False)
+class RandomTable:
+    label: str
+    about: str = ""
+    roll: str = ""
+    rows: list[Row] = field(default_factory=list)
+    gets_used_up: bool = False
+    seen_by: SeenBy = "everyone"
+
+    def __post_init__(self) -> None:
+        self.key = key_of(self.label)
+        self.used_slot = f"!used {self.key}"
+
+
+@dataclass(eq=False)
+class Book:
+    heading: Heading
+    house_rules: dict[str, HouseRule] = field(default_factory=dict)
+    """By label, as are `moves`."""
+    main: Kind = field(default_factory=lambda: Kind(""))
+    table: Kind = field(default_factory=lambda: Kind("table"))
+    gm: Kind = field(default_factory=lambda: Kind("gm"))
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    """By key, as are `tables`: the sheets of foes that are not like the players'."""
+    tables: dict[str, RandomTable] = field(default_factory=dict)
+    moves: dict[str, MoveRule] = field(default_factory=dict)
+    routines: dict[str, Routine] = field(default_factory=dict)
+    triggered: dict[str, list[MoveRule]] = field(default_factory=dict)
+    """By their `on`, the moves that run by themselves."""
+    points_left: dict[str, Getter] = field(default_factory=dict)
+    """By label, each budget of a new character's that spans their sheet."""
+    of_a_new_sheet: list[Condition] = field(default_factory=list)
+    characters: list[Sheet] = field(default_factory=list)
+    foes: list[Sheet] = field(default_factory=list)
+    uses_dice: bool = False
+    names_used: set[str] = field(default_factory=set)
+    names_reset: set[str] = field(default_factory=set)
+    plain_conditions: set[Getter] = field(default_factory=set)
+    """The formulas that read nothing but the ratings, resources and flags of the players' sheet."""
+
+    @property
+    def usual_rules(self) -> dict[str, int]:
+        return {key_of(label): rule.value for label, rule in self.house_rules.items()}
+
+    @property
+    def every_kind(self) -> list[Kind]:
+        return [self.main, *self.kinds.values(), self.table, self.gm]
+
+    def kind_of(self, sheet: Sheet) -> Kind:
+        return self.kinds.get(key_of(sheet.kind), self.main) if sheet.kind else self.main
+
+    def has_a_gm(self, rules: dict[str, int]) -> bool:
+        return self.heading.needs_gm != "no" and bool(rules.get(key_of(WITH_A_GM), 1))

@@ -1,0 +1,302 @@
+"""The parts of a kind of sheet: how each is read, and how each is changed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from stakes.rulebook.reading.schema import Grant, Group, SeenBy
+from stakes.rulebook.running.world import Frame, Getter, Holder, SetOff, Value
+from stakes.rulebook.sheet import Sheet, key_of
+
+if TYPE_CHECKING:
+    from stakes.rulebook.running.book import Routine
+
+MOST_OF_ANYTHING, MOST_THINGS = 1_000_000, 50
+
+
+@dataclass(eq=False)
+class Part:
+    label: str
+    about: str = ""
+    seen_by: SeenBy = "everyone"
+    refresh: str = "never"
+    group: str = ""
+    shown_as: str = ""
+
+    def __post_init__(self) -> None:
+        self.key = key_of(self.label)
+
+    def read(self, holder: Holder) -> int:
+        number: int = holder.values.get(self.key, 0)
+        return number
+
+    def write(self, holder: Holder, number: int) -> None:
+        """Change the value, if it is of a kind that a number can change."""
+
+    def spelt(self, holder: Holder) -> str:
+        return signed(self.read(holder))
+
+    def most_in(self, holder: Holder, slot: str) -> int:
+        return 0
+
+    def reset(self, holder: Holder) -> None:
+        if self.key in holder.now:
+            holder.put(self.key, None)
+
+
+@dataclass(eq=False)
+class Rating(Part):
+    scale: Group = field(default_factory=Group)
+
+    def write(self, holder: Holder, number: int) -> None:
+        holder.put(self.key, fitted(self.scale, holder, number))
+
+    def spelt(self, holder: Holder) -> str:
+        return self.scale.spelt(self.read(holder))
+
+
+@dataclass(eq=False)
+class Flag(Part):
+    def write(self, holder: Holder, number: int) -> None:
+        holder.world.falls_short |= (number > 0) == bool(self.read(holder))
+        holder.put(self.key, int(number > 0))
+
+    def spelt(self, holder: Holder) -> str:
+        return "yes" if self.read(holder) else "no"
+
+
+@dataclass(eq=False)
+class Derived(Part):
+    formula: Getter | None = None
+
+    def read(self, holder: Holder) -> int:
+        known, key = holder.world.worked_out, (holder.id, self.key)
+        if (number := known.get(key)) is None:
+            number = known[key] = int(self.formula(holder.frame)) if self.formula else 0
+        return number
+
+
+@dataclass(eq=False)
+class Words(Part):
+    """A text, or a pick from some options. Its number is the place of the option, from 1."""
+
+    options: dict[str, Grant] = field(default_factory=dict)
+    takes_own: bool = True
+
+    def read(self, holder: Holder) -> int:
+        words = self.spelt(holder)
+        return [*self.options].index(words) + 1 if words in self.options else int(bool(words))
+
+    def spelt(self, holder: Holder) -> str:
+        return str(holder.values.get(self.key, ""))
+
+
+@dataclass(eq=False)
+class Resource(Part):
+    start: Getter | None = None
+    least: Getter | None = None
+    most: Getter | None = None
+    blocked_by: Getter | None = None
+    triggers: "dict[str, Routine]" = field(default_factory=dict)
+    per_box: int = 1
+    words: dict[int, str] = field(default_factory=dict)
+    """What some of its numbers are called."""
+
+    def spelt(self, holder: Holder) -> str:
+        return self.spelling(self.read(holder))
+
+    def spelling(self, number: int) -> str:
+        return self.words.get(number) or ("d" if self.shown_as == "die" else "") + signed(number)
+
+    def read(self, holder: Holder) -> int:
+        known, key = holder.world.worked_out, (holder.id, self.key)
+        if (number := known.get(key)) is None:
+            number = known[key] = self.held(holder.values.get(self.key), holder.frame)
+        return number
+
+    def held(self, stored: int | None, frame: Frame) -> int:
+        if stored is None:
+            stored = int(self.start(frame)) if self.start else 0
+        least, most = self.limits(frame)
+        return least if stored < least else most if stored > most else stored
+
+    def limits(self, frame: Frame) -> tuple[int, int]:
+        least = max(int(self.least(frame)), -MOST_OF_ANYTHING) if self.least else 0
+        most = min(int(self.most(frame)), MOST_OF_ANYTHING) if self.most else MOST_OF_ANYTHING
+        return least, max(least, most)
+
+    def write(self, holder: Holder, number: int) -> None:
+        self.change(holder, self.key, holder.frame, self.read(holder), number)
+
+    def change(self, holder: Holder, slot: str, frame: Frame, was: int, number: int) -> None:
+        world, (least, most) = holder.world, self.limits(frame)
+        if number > was and self.blocked_by and self.blocked_by(frame):
+            world.falls_short = True
+            return
+        holder.put(slot, max(least, min(number, most)))
+        excess = max(0, number - most, least - number)
+        past = self.triggers.get("past_max" if number > most else "past_min") if excess else None
+        reached = "at_zero" if number <= 0 < was else "at_max" if number >= most > was else ""
+        if trigger := past or self.triggers.get(reached):
+            world.set_off.append(SetOff(trigger, holder, excess, slot.rpartition("\n")[0]))
+        is_absorbed = past or (trigger and reached == "at_max")
+        world.falls_short |= bool(excess) and not is_absorbed
+
+    def most_in(self, holder: Holder, slot: str) -> int:
+        return self.limits(holder.frame)[1]
+
+    def has_extra(self, holder: Holder) -> bool:
+        """Return whether it has no max and is above its start, which a refresh leaves alone."""
+        return self.most is None and self.read(holder) > self.held(None, holder.frame)
+
+    def keep_within_limits(self, holder: Holder) -> None:
+        """Store what a limit that has moved has cut it down to, so that it does not spring back."""
+        if self.key in holder.now and holder.now[self.key] != (number := self.read(holder)):
+            holder.put(self.key, number)
+
+
+@dataclass(eq=False)
+class Things(Part):
+    """A list of named things. Its number is how many it has.
+
+    Its own slot holds their names. A thing's rating is in the slot `list/Name`, and each of its
+    other values in that slot followed by a new line and the value's key.
+    """
+
+    scale: Group = field(default_factory=Group)
+    is_written: bool = True
+    """Whether players write it on their sheets, rather than only gain things in play."""
+    values: dict[str, Resource] = field(default_factory=dict)
+    options: dict[str, Grant] = field(default_factory=dict)
+    most: Getter | None = None
+    gone: Getter | None = None
+    when_full: "Routine | None" = None
+    overflows: bool = True
+    """Whether a thing is gained past `most`, for `when_full` to make room."""
+
+    def names(self, holder: Holder) -> tuple[str, ...]:
+        names: tuple[str, ...] = holder.values.get(self.key, ())
+        return names
+
+    def slots(self, holder: Holder) -> Iterator[str]:
+        return (f"{self.key}/{name}" for name in self.names(holder))
+
+    def read(self, holder: Holder) -> int:
+        return len(self.names(holder))
+
+    def spelt(self, holder: Holder) -> str:
+        return ", ".join(self.names(holder))
+
+    def read_slot(self, holder: Holder, slot: str) -> int:
+        thing, _, key = slot.partition("\n")
+        if not key:
+            rating: int = holder.values.get(slot, 0)
+            return rating
+        if (value := self.values.get(key)) is None:
+            return 0
+        return value.held(self._stored(holder, thing, key), self.frame_for(holder, thing))
+
+    def most_in(self, holder: Holder, slot: str) -> int:
+        thing, _, key = slot.partition("\n")
+        if value := self.values.get(key):
+            return value.limits(self.frame_for(holder, thing))[1]
+        return self.most(holder.frame) if self.most else MOST_THINGS
+
+    def write_slot(self, holder: Holder, slot: str, number: int) -> None:
+        thing, _, key = slot.partition("\n")
+        if name_of(thing) not in self.names(holder):
+            holder.world.falls_short = True
+            return
+        frame = self.frame_for(holder, thing)
+        if not key:
+            holder.put(slot, fitted(self.scale, holder, number))
+        elif value := self.values.get(key):
+            value.change(holder, slot, frame, self.read_slot(holder, slot), number)
+        if self.gone and self.gone(frame):
+            self.lose(holder, name_of(thing))
+
+    def gain(self, holder: Holder, name: str, numbers: dict[str, int]) -> str:
+        """Add a thing with these values, and return its slot, or "" if there was no room."""
+        held, world = self.names(holder), holder.world
+        is_full = self.most is not None and len(held) >= self.most(holder.frame)
+        if is_full and self.when_full:
+            world.set_off.append(SetOff(self.when_full, holder))
+        if len(held) > MOST_THINGS or (is_full and not self.overflows):
+            world.falls_short = True
+            return ""
+        numbered = (f"{name} {number}" for number in range(2, MOST_THINGS + 4))
+        unique = next(free for free in (name, *numbered) if free not in held)
+        slot = f"{self.key}/{unique}"
+        holder.put(self.key, (*held, unique))
+        numbers = (self.options[name].numbers if name in self.options else {}) | numbers
+        holder.put(slot, self.scale.rating_for(numbers.pop("rating", None)))
+        for key, number in numbers.items():
+            holder.put(f"{slot}\n{key}", number)
+        return slot
+
+    def lose(self, holder: Holder, name: str) -> None:
+        held, slot = self.names(holder), f"{self.key}/{name}"
+        holder.world.falls_short |= name not in held
+        for own in [own for own in holder.now if own.partition("\n")[0] == slot]:
+            holder.put(own, None)
+        holder.put(self.key, tuple(other for other in held if other != name))
+
+    def reset(self, holder: Holder) -> None:
+        for slot in [slot for slot in holder.now if slot.partition("/")[0] == self.key]:
+            holder.put(slot, None)
+
+    def frame_for(self, holder: Holder, thing: str) -> Frame:
+        frame = Frame(holder.world, holder)
+        frame.item = holder, thing
+        return frame
+
+    def _stored(self, holder: Holder, thing: str, key: str) -> int | None:
+        stored: int | None = holder.values.get(f"{thing}\n{key}")
+        option = self.options.get(name_of(thing))
+        return option.numbers.get(key) if stored is None and option else stored
+
+
+@dataclass(eq=False)
+class Kind:
+    """A kind of sheet. Its parts are by key."""
+
+    label: str
+    parts: dict[str, Part] = field(default_factory=dict)
+    lists: dict[str, Things] = field(default_factory=dict)
+    groups: dict[str, Group] = field(default_factory=dict)
+    """By label, each group of ratings."""
+    budgets: dict[str, Getter] = field(default_factory=dict)
+    """By the label of a group or a list."""
+    with_moving_limits: list[Resource] = field(default_factory=list)
+
+    def slots_of(self, sheet: Sheet) -> dict[str, Value]:
+        slots: dict[str, Value] = {}
+        for label, written in sheet.by_label.items():
+            if isinstance(written, dict):
+                slots[key := key_of(label)] = tuple(written)
+                slots |= {f"{key}/{name}": rating for name, rating in written.items()}
+            else:
+                slots[key_of(label)] = written
+        return slots
+
+    def part_at(self, slot: str) -> Part | None:
+        return self.parts.get(slot.partition("/")[0])
+
+    def in_group(self, key: str) -> list[Part]:
+        return [part for part in self.parts.values() if key_of(part.group) == key]
+
+
+def name_of(slot: str) -> str:
+    """Return the name of the thing in a slot."""
+    return slot.partition("/")[2].partition("\n")[0]
+
+
+def fitted(scale: Group, holder: Holder, number: int) -> int:
+    """Return the nearest rating at or below a number. A die that can shrink no more pays anyway."""
+    rating = scale.fitted(number)
+    holder.world.falls_short |= rating != number and not scale.dice
+    return rating
+
+
+def signed(number: int) -> str:
+    return str(number).replace("-", "−")

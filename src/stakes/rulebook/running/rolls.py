@@ -1,0 +1,239 @@
+"""The steps that throw dice: a roll with its spends, and a draw from a table."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from stakes.dice.checks import USUAL_DEPTH
+from stakes.dice.distribution import distribution
+from stakes.dice.effort import Work
+from stakes.dice.expression import Notation
+from stakes.dice.mechanics import rolling
+from stakes.dice.mechanics.compiling import Compiled, Throw
+from stakes.dice.mechanics.steps import GAP
+from stakes.dice.shown import drawn
+from stakes.rulebook.running.book import RandomTable, Row
+from stakes.rulebook.running.machine import Machine, Wanted
+from stakes.rulebook.running.questions import Ask
+from stakes.rulebook.running.world import Frame, Getter, Holder, Stuck
+from stakes.rules import Dice, Refusal
+
+OUTCOME, PASSED = "outcome:", "!passed"
+"""Under these a frame has its outcome's label, and those who have let the roll stand."""
+THEIR = "their_"
+_MOST_THROWS = 200
+
+
+class _Unthrown(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class Roll:
+    """The step that rolls a mechanic, and offers what can be spent once the dice have fallen."""
+
+    notation: Notation
+    live: dict[str, Getter]
+    """By name, what it takes from the move's own answers, which a spend can change."""
+    from_sheets: dict[str, Getter]
+    """By name, what it takes from the sheets, as they stand when it begins."""
+    result_key: str = "result"
+    spends: list[Ask] = field(default_factory=list)
+    throwers: dict[str, Callable[[Frame], Sequence[Holder]]] = field(default_factory=dict)
+    """By the start of a roll's name, who throws it, if not the actor."""
+    in_words: str = ""
+    is_secret: bool = False
+
+    def __post_init__(self) -> None:
+        self.outcomes = self.notation.outcomes
+        self.inputs = self.live | {name: _noted(f"!{name}") for name in self.from_sheets}
+        self._noting = [(f"!{name}", getter) for name, getter in self.from_sheets.items()]
+        self._compiled = Compiled(self.notation, self.inputs.__getitem__)
+        own = (name for name in self._compiled.names if name not in self.inputs)
+        self._names = [(name, self._compiled.names[name]) for name in own]
+
+    def __call__(self, machine: Machine, frame: Frame) -> None:
+        names = frame.names
+        if PASSED not in names:
+            self.begin(frame)
+        self.work_out(frame, self._thrower(machine, frame))
+        if self.spends and self._offer_spends(machine, frame):
+            frame.at -= 1
+            return
+        machine.listener.rolled(self, frame, True)
+        del names[PASSED]
+        frame.thrown = {}
+
+    def begin(self, frame: Frame) -> None:
+        names = frame.names
+        for key, getter in self._noting:
+            names[key] = int(getter(frame))
+        for ask in self.spends:
+            ask.clear(frame)
+        names[PASSED] = ()
+        if self.outcomes:
+            names.pop(OUTCOME, None)
+
+    def work_out(self, frame: Frame, throw: Throw) -> None:
+        names, result = frame.names, self._result(frame, throw)
+        for name, getter in self._names:
+            names[name] = int(getter(frame))
+        if self.outcomes:
+            names[OUTCOME] = (self.outcomes[result],)
+        else:
+            names[self.result_key] = int(result)
+
+    def with_one_more(self, frame: Frame, ask: Ask) -> int | None:
+        """Return the result, or the place of the outcome, after a spend. None if it takes dice."""
+        had = frame.names.get(ask.key, 0)
+        frame.names[ask.key] = had + 1
+        try:
+            return None if ask.rerolls else self._result(frame, self._thrower(None, frame))
+        except (_Unthrown, Stuck):
+            return None
+        finally:
+            frame.names[ask.key] = had
+
+    def after_one_more(self, frame: Frame, ask: Ask) -> Frame | None:
+        """Return a copy of the frame as a spend would leave it. None if that takes dice."""
+        after = copy(frame)
+        after.names, after.memo = frame.names | {ask.key: frame.names.get(ask.key, 0) + 1}, {}
+        try:
+            self.work_out(after, self._thrower(None, after))
+        except (_Unthrown, Stuck):
+            return None
+        return None if ask.rerolls else after
+
+    def given(self, frame: Frame) -> dict[str, int]:
+        return {name: int(getter(frame)) for name, getter in self.inputs.items()}
+
+    def odds(self, frame: Frame, work: Work) -> dict[str, Fraction]:
+        """Return the exact chance of each outcome or result, before anything is spent."""
+        counted = distribution(self.notation, self.given(frame), USUAL_DEPTH, work)
+        return {str(result): counted.chance(result) for result in self.outcomes or counted.weights}
+
+    def dice(self, frame: Frame) -> list[Dice]:
+        """Return the dice that have fallen, as a story shows them."""
+        return [*map(drawn, self._retraced(frame).handfuls)]
+
+    def thrower_of(self, name: str, frame: Frame) -> Holder:
+        for start, answerers in self.throwers.items():
+            if name.casefold().startswith(start):
+                return next(iter(answerers(frame)), frame.actor)
+        return frame.actor
+
+    def spend(self, machine: Machine, frame: Frame, ask: Ask, choice: object) -> None:
+        """Have `frame.own` take one spend."""
+        ask.take(machine, frame, choice if ask.kind == "choice" else 1)
+        frame.names[PASSED] = ()
+        if ask.rerolls:
+            theirs = ask.who == "opponent"
+            kept = (slot for slot in frame.thrown if slot.casefold().startswith(THEIR) != theirs)
+            frame.thrown = {slot: frame.thrown[slot] for slot in kept}
+
+    def _result(self, frame: Frame, throw: Throw) -> int:
+        try:
+            result = self._compiled.roll(frame, throw)
+            if result == GAP and self.outcomes:
+                self._retraced(frame).require_an_outcome()
+        except ZeroDivisionError:
+            raise Stuck(rolling.BY_ZERO) from None
+        except Refusal as refusal:
+            raise Stuck(refusal.detail) from None
+        return result
+
+    def _retraced(self, frame: Frame) -> rolling.Rolled:
+        throw, steps = self._thrower(None, frame), self.notation.steps
+
+        def source(place: int, number: int, faces: Sequence[int]) -> Sequence[int]:
+            return throw(steps[place].name, place, number, faces)
+
+        return rolling.roll(self.notation, self.given(frame), source, USUAL_DEPTH)
+
+    def _thrower(self, machine: Machine | None, frame: Frame) -> Throw:
+        """Return a source of dice that gives those already thrown, and only then asks for more."""
+        used: dict[str, int] = {}
+
+        def throw(name: str, place: int, number: int, faces: Sequence[int]) -> Sequence[int]:
+            is_usual = type(faces) is range or faces == (-1, 0, 1)
+            slot = f"{name}/{place}/{len(faces) if is_usual else tuple(faces)}"
+            start, thrown = used.get(slot, 0), frame.thrown.get(slot, ())
+            end = used[slot] = start + number
+            if len(thrown) < end:
+                if machine is None:
+                    raise _Unthrown
+                if start > _MOST_THROWS:
+                    raise Stuck(f"Its dice were thrown more than {_MOST_THROWS} times.")
+                thrower = self.thrower_of(name, frame) if self.throwers else frame.actor
+                wanted = Wanted(slot, end - len(thrown), faces, self.is_secret)
+                thrown = frame.thrown[slot] = (*thrown, *machine.players.throw(thrower, wanted))
+            return thrown[start:end]
+
+        return throw
+
+    def _offer_spends(self, machine: Machine, frame: Frame) -> bool:
+        """Ask each side in turn, and return whether anyone spent. A spend asks them all again."""
+        names, own = frame.names, frame.own
+        spends = [*filter(machine.players.considers, self.spends)]
+        open_to_all = any(ask.volunteers(frame, 1) for ask in spends if ask.who == "anyone")
+        sides: dict[str, list[Ask]] = {"player": []}
+        for ask in spends:
+            if ask.who != "anyone":
+                sides.setdefault(ask.who, []).append(ask)
+        try:
+            for who, asks in sides.items():
+                holders = asks[0].answerers(frame) if asks else (frame.actor,)
+                for holder in holders:
+                    frame.own = holder
+                    side = f"{who} {frame.own.ref}"
+                    on_offer = [
+                        ask for ask in asks if side not in names[PASSED] and ask.is_open(frame)
+                    ]
+                    if on_offer or (open_to_all and who == "player" and side not in names[PASSED]):
+                        machine.listener.rolled(self, frame, False)
+                        if taken := machine.players.spend(self, frame, on_offer):
+                            self.spend(machine, frame, *taken)
+                            return True
+                        names[PASSED] += (side,)
+        finally:
+            frame.own = own
+        return False
+
+
+def _noted(key: str) -> Getter:
+    return lambda frame: frame.names.get(key, 0)
+
+
+@dataclass(eq=False)
+class Draw:
+    """The step that looks a number up in a table, or with no number draws one of its rows."""
+
+    table: RandomTable
+    at: Getter | None
+
+    def __call__(self, machine: Machine, frame: Frame) -> None:
+        table = self.table
+        row = self._drawn(machine, frame) if self.at is None else self._looked_up(self.at(frame))
+        words = row.text.filled(frame)
+        frame.names[table.key], frame.names[f"{table.key}:"] = row.value, (words,)
+        machine.listener.drew(table, frame, words)
+        if row.routine:
+            machine.call(row.routine, frame.actor, frame.target)
+
+    def _looked_up(self, number: int) -> Row:
+        """Return the row for a number, or past either end the nearest."""
+        rows = self.table.rows
+        return next((row for row in rows if number <= row.high), rows[-1])._replace(value=number)
+
+    def _drawn(self, machine: Machine, frame: Frame) -> Row:
+        table, keeper = self.table, frame.world.table
+        used: tuple[str, ...] = keeper.values.get(table.used_slot, ())
+        used = used if len(used) < len(table.rows) else ()  # it is shuffled once it has run out
+        left = [row for row in table.rows if str(row.low) not in used]
+        wanted = Wanted("draw", 1, range(1, len(left) + 1), table.seen_by != "everyone")
+        thrower = frame.world.gm if table.seen_by == "gm" else frame.actor
+        row = left[machine.players.throw(thrower, wanted)[0] - 1] if left[1:] else left[0]
+        if table.gets_used_up:
+            keeper.put(table.used_slot, (*used, str(row.low)))
+        return row

@@ -1,0 +1,234 @@
+"""The steps of a move that neither ask nor throw. Each function here makes one."""
+
+from collections.abc import Callable, Sequence
+
+from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Step, Template
+from stakes.rulebook.running.machine import Machine, is_open_to, why_not
+from stakes.rulebook.running.parts import Words, name_of
+from stakes.rulebook.running.questions import GIVEN, Ask
+from stakes.rulebook.running.rolls import OUTCOME
+from stakes.rulebook.running.world import ENDED, OUT, TURN, Frame, Getter, Place, ref_of
+from stakes.rules import match
+
+Finder = Callable[[Frame], Place | None]
+Gatherer = Callable[[Frame], list[Place]]
+Binding = Callable[[Frame], tuple[int, tuple[str, ...], tuple[str, ...]]]
+"""Gives a name's number, labels and places."""
+_NAME_LETTERS = 120
+
+
+class Jump:
+    """The step that goes on from another, unless a condition holds."""
+
+    def __init__(self, unless: Getter | None = None, to: int = 0) -> None:
+        self.unless, self.to = unless, to
+
+    def __call__(self, machine: Machine, frame: Frame) -> None:
+        if self.unless is None or not self.unless(frame):
+            frame.at = self.to
+
+
+class NextOf(Jump):
+    """The step that gives a name the next of a loop's places, or leaves the loop."""
+
+    def __init__(self, key: str, queue: str) -> None:
+        super().__init__()
+        self.key, self.queue = key, queue
+
+    def __call__(self, machine: Machine, frame: Frame) -> None:
+        while refs := frame.names.get(self.queue):
+            frame.names[self.queue] = refs[1:]
+            if place := frame.world.place_of(refs[0]):
+                return frame.bind(self.key, *described(place))
+        frame.at = self.to
+        return None
+
+
+class Settle:
+    """The step that tells a move's result."""
+
+    def __init__(self, move: MoveRule) -> None:
+        self.move = move
+
+    def __call__(self, machine: Machine, frame: Frame) -> None:
+        labels = frame.names.get(OUTCOME)
+        machine.listener.settled(
+            self.move, frame, self.move.outcomes.get(labels[0]) if labels else None
+        )
+
+
+def described(place: Place | None) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
+    """Return the number, labels and places of a name that stands for this place."""
+    if place is None:
+        return 0, (), ()
+    holder, slot = place
+    return holder.read(slot) if slot else 1, (label_of(place),), (ref_of(place),)
+
+
+def label_of(place: Place) -> str:
+    holder, slot = place
+    part = holder.keeper_of(slot).parts.get(slot)
+    return part.label if part else name_of(slot) or holder.name
+
+
+def let(key: str, amount: Getter) -> Step:
+    def step(machine: Machine, frame: Frame) -> None:
+        frame.names[key] = int(amount(frame))
+
+    return step
+
+
+def let_stand_for(key: str, binding: Binding) -> Step:
+    return lambda machine, frame: frame.bind(key, *binding(frame))
+
+
+def start_loop(queue: str, gather: Gatherer) -> Step:
+    def step(machine: Machine, frame: Frame) -> None:
+        frame.names[queue] = tuple(map(ref_of, gather(frame)))
+
+    return step
+
+
+def change(gather: Gatherer, sign: str, amount: Getter) -> Step:
+    direction = {"+=": 1, "-=": -1, "=": 0}[sign]
+
+    def step(machine: Machine, frame: Frame) -> None:
+        number = int(amount(frame))
+        for holder, slot in gather(frame) if number or not direction else ():
+            holder.write(slot, holder.read(slot) + direction * number if direction else number)
+
+    return step
+
+
+def write_words(find: Finder, words: Template) -> Step:
+    def step(machine: Machine, frame: Frame) -> None:
+        if (place := find(frame)) and isinstance(
+            part := place[0].keeper_of(place[1]).parts.get(place[1]), Words
+        ):
+            text = words.filled(frame)[:1_000]
+            place[0].keeper_of(part.key).put(part.key, match(text, part.options) or text)
+
+    return step
+
+
+def reset(gather: Gatherer) -> Step:
+    def step(machine: Machine, frame: Frame) -> None:
+        for holder, slot in gather(frame):
+            holder = holder.keeper_of(slot)
+            if "/" in slot:
+                holder.put(slot, holder.written.get(slot, holder.values.get(slot)))
+            for part in [*holder.kind.in_group(slot), *filter(None, [holder.parts.get(slot)])]:
+                part.reset(holder)
+
+    return step
+
+
+def shuffle(table: RandomTable) -> Step:
+    return lambda machine, frame: frame.world.table.put(table.used_slot, None)
+
+
+def gain(find: Finder, name: Template, numbers: dict[str, Getter]) -> Step:
+    def step(machine: Machine, frame: Frame) -> None:
+        gained = None
+        if place := find(frame):
+            holder = place[0].keeper_of(place[1])
+            if things := holder.kind.lists.get(place[1]):
+                called = " ".join(name.filled(frame).split())[:_NAME_LETTERS] or things.label
+                slot = things.gain(
+                    holder, called, {key: int(get(frame)) for key, get in numbers.items()}
+                )
+                gained = (holder, slot) if slot else None
+        frame.bind("gained", *described(gained))
+
+    return step
+
+
+def lose(gather: Gatherer) -> Step:
+    def step(machine: Machine, frame: Frame) -> None:
+        places = gather(frame)
+        frame.world.falls_short |= not places
+        for holder, slot in places:
+            if things := holder.kind.lists.get(slot.partition("/")[0]):
+                things.lose(holder, name_of(slot))
+
+    return step
+
+
+def say(words: Template, is_secret: bool) -> Step:
+    return lambda machine, frame: machine.listener.said(frame, words.filled(frame), is_secret)
+
+
+def also(move: MoveRule, side_result: Outcome) -> Step:
+    return lambda machine, frame: machine.listener.also(move, frame, side_result)
+
+
+def make(
+    move: MoveRule, by: Finder | None, against: Finder | None, given: dict[str, Binding]
+) -> Step:
+    """Return the step that makes a move within this one. One that is not allowed is passed over."""
+
+    def step(machine: Machine, frame: Frame) -> None:
+        for name in move.exports:
+            frame.names.pop(f"{move.key}.{name}", None)
+        if (actor := by(frame) if by else (frame.actor, "")) is None:
+            return
+        target = against(frame) if against else frame.target and (frame.target, "")
+        inner = machine.call(move.routine, actor[0], target[0] if target else None)
+        for key, binding in given.items():
+            _answer_for(move.routine.asks[key], inner, *binding(frame))
+        inner.names[GIVEN] = tuple(given)
+        if (move.only_if and not move.only_if(inner)) or why_not(move, inner):
+            machine.frames.pop()
+        else:
+            machine.listener.began(inner)
+
+    return step
+
+
+def _answer_for(
+    ask: Ask, frame: Frame, number: int, labels: Sequence[str], places: Sequence[str]
+) -> None:
+    """Answer an ask as its caller says. A rating of that name is the new actor's own."""
+    offers = ask.offers(frame) if ask.kind == "choice" else {}
+    numbered = (label for label, offer in offers.items() if offer[2] and offer[0] == number)
+    label = match(labels[0], offers) if labels else next(numbered, None)
+    if label and not (places and "/" in places[0]):
+        number, place, _ = offers[label]
+        labels, places = (label,), (place,) if place else ()
+    frame.bind(ask.key, number, tuple(labels), tuple(places))
+
+
+def lead_on(move: MoveRule) -> Step:
+    """Return the step after which another move follows this one, on a card of its own."""
+
+    def step(machine: Machine, frame: Frame) -> None:
+        machine.further.append((move, frame.actor, frame.target if move.against else None))
+
+    return step
+
+
+def can_follow(move: MoveRule, frame: Frame) -> bool:
+    return is_open_to(move, frame) and not why_not(move, frame)
+
+
+def pass_turn(find: Finder | None) -> Step:
+    def step(machine: Machine, frame: Frame) -> None:
+        place = find and find(frame)
+        frame.world.table.put(TURN, place[0].id if place else None)
+
+    return step
+
+
+def stop(machine: Machine, frame: Frame) -> None:
+    """End the move, from its own steps or from those of one of its answers."""
+    for running in machine.frames:
+        if running.names is frame.names:
+            running.at = len(running.routine.steps)
+
+
+def put_out(machine: Machine, frame: Frame) -> None:
+    frame.actor.put(OUT, 1)
+
+
+def end_the_game(machine: Machine, frame: Frame) -> None:
+    frame.world.table.put(ENDED, 1)

@@ -1,0 +1,207 @@
+"""Bringing in a changed rulebook, and asking what became of the names that it lacks."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+from typing import Annotated, Any
+
+from stakes.core.forms.house_rules import amend
+from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.playing.state import State
+from stakes.rulebook.running.book import Book
+from stakes.rulebook.running.parts import Derived, Kind, Things
+from stakes.rulebook.sheet import key_of
+from stakes.rulebook.sheets.refitting import Refitting, lost_rules
+from stakes.rules import (
+    EVERYONE,
+    THE_GM,
+    Event,
+    Events,
+    Field,
+    Line,
+    Malformed,
+    Meta,
+    Move,
+    Option,
+    Preview,
+    Prompt,
+    Refusal,
+    RulebookKept,
+    Seat,
+    Seats,
+    about,
+    choice,
+    listed,
+    quoted,
+    replace,
+)
+
+GONE = "gone"
+
+
+class Revised(Event[State], tag="rulebook_revised/2"):
+    audience = EVERYONE
+    rules: Rules
+    title: str
+    became: dict[str, str]
+
+    def apply(self, state: State) -> State:
+        return replace(
+            state,
+            rules=self.rules,
+            became=self.became,
+            proposed="",
+            fitted_to=state.fitted_to or state.rules,
+        )
+
+    def parted(self) -> Events:
+        whole, public = self.rules.rulebook, self.rules.public_text()
+        if public == whole:
+            return (self,)
+        return replace(self, rules=replace(self.rules, rulebook=public)), RulebookKept(whole)
+
+    def tell(self, seats: Seats) -> Line:
+        return Line(f"A changed rulebook comes in: {self.title}.", tone="business")
+
+
+class Proposed(Event[State], tag="rulebook_proposed/1"):
+    audience, survives_undo = THE_GM, True
+    rulebook: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, proposed=self.rulebook)
+
+
+class Revise(Move[State], tag="rulebook"):
+    """The GM brings in a changed rulebook, between moves. Its preview says what that does."""
+
+    gm_only = needs_fresh_screen = slow = True
+    rulebook: Annotated[
+        str, Meta(max_length=1_000_000), about("The rulebook’s file", kind="file")
+    ] = ""
+    became: dict[str, Any] | None = None
+    """By each name that has gone, its new one, or "gone". If left out, the GM is asked."""
+    drop: bool = False
+    """Whether to leave the rulebook as it is after all."""
+
+    @classmethod
+    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        file = cls.field("rulebook", required=True, among=state.book.heading.title)
+        yield cls.ask(
+            "Bring in a changed rulebook",
+            "menu",
+            file,
+            section="running",
+            previewed=True,
+            blocked=_busy(state),
+        )
+
+    @classmethod
+    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
+        if state.proposed:
+            fields = tuple(
+                choice(
+                    key,
+                    f"What became of {label}?",
+                    [*(Option(*heir) for heir in heirs.items()), Option(GONE, "It is gone")],
+                )
+                for key, (label, heirs) in _in_doubt(state.book, Rules(state.proposed).book).items()
+            )
+            heading = "Some names in the rulebook have changed"
+            yield cls.ask(
+                "Bring it in",
+                "now",
+                Field("became", "", "group", fields=fields),
+                about=heading,
+                previewed=True,
+                blocked=_busy(state),
+            )
+            yield cls.ask("Keep the old rulebook", "now", fields=(), about=heading).giving(
+                drop=True
+            )
+
+    def events(self, state: State, seat: Seat) -> Events:
+        if self.drop:
+            return [Proposed("")] if state.proposed else []
+        if busy := _busy(state):
+            raise Refusal("conflict_open", busy)
+        rules, became = self._rules(state)
+        if self.became is None and _in_doubt(state.book, rules.book):
+            return [Proposed(rules.rulebook)]
+        return [Revised(rules, rules.book.heading.title, became)]
+
+    def preview(self, state: State, seat: Seat) -> Preview:
+        rules, became = self._rules(state)
+        doubts = [label for label, _ in _in_doubt(state.book, rules.book).values()]
+        if self.became is None and doubts:
+            return Preview((f"You will be asked what became of {listed(doubts)}.",))
+        lines = [
+            *lost_rules(state.rules, rules, became),
+            *Refitting(state, state.rules, rules, became).told(hidden_too=True),
+        ]
+        return Preview(tuple(": ".join(line) for line in lines) or ("No sheet changes.",))
+
+    @classmethod
+    def example(cls, state: State, seat: Seat, random: Random) -> dict[str, Any]:
+        return {"rulebook": f"# Edition {random.randint(2, 3)}\n{state.rules.rulebook}"}
+
+    def _rules(self, state: State) -> tuple[Rules, dict[str, str]]:
+        if not (text := self.rulebook or state.proposed):
+            raise Malformed("Give the changed “rulebook”.")
+        if text == state.rules.rulebook.strip():
+            raise Refusal("no_change", "This table has that very rulebook already.")
+        rules = state.rules.with_rulebook(text)
+        doubts, became = _in_doubt(state.book, rules.book), dict[str, str]()
+        for old, new in (
+            (key_of(old[:200]), key_of(str(new)[:200]))
+            for old, new in (self.became or {}).items()
+            if new
+        ):
+            if new != GONE and (
+                old not in doubts or new not in doubts[old][1] or new in became.values()
+            ):
+                raise Malformed(
+                    f"{quoted(old)} cannot have become {quoted(new)}. A name replaces just one."
+                )
+            became |= {} if new == GONE else {old: new}
+        for name, value in state.rules.values:
+            with suppress(Refusal):
+                rules = amend(rules, {became.get(name, name): value})
+        return rules, became
+
+
+def _busy(state: State) -> str:
+    return "Settle or call off what is open first." if state.attempts else ""
+
+
+def _named_things(book: Book) -> dict[str, tuple[str, str]]:
+    """Return by key the label of everything that holds a value, and what sort of thing it is."""
+    kinds: list[Kind] = book.every_kind
+    parts = [
+        part for kind in kinds for part in kind.parts.values() if not isinstance(part, Derived)
+    ]
+    values = (value for part in parts if isinstance(part, Things) for value in part.values.values())
+    return (
+        {key: (kind.label, "kind") for key, kind in book.kinds.items()}
+        | {value.key: (value.label, "value of a thing") for value in values}
+        | {part.key: (part.label, type(part).__name__) for part in parts}
+        | {key_of(label): (label, "house rule") for label in book.house_rules}
+    )
+
+
+def _in_doubt(old: Book, new: Book) -> dict[str, tuple[str, dict[str, str]]]:
+    """Return by key each name that may have been renamed: its label, and what it could be now."""
+    before, after = _named_things(old), _named_things(new)
+    doubts = {
+        key: (
+            label,
+            {
+                heir: named[0]
+                for heir, named in after.items()
+                if heir not in before and named[1] == sort
+            },
+        )
+        for key, (label, sort) in before.items()
+        if key not in after
+    }
+    return {key: doubt for key, doubt in doubts.items() if doubt[1]}

@@ -1,0 +1,179 @@
+"""A game's rules page, made from its program so that it cannot disagree with it."""
+
+from collections.abc import Iterable, Iterator
+
+from stakes.rulebook.reading.formulas import ENDLESS
+from stakes.rulebook.running.book import Book, MoveRule, RandomTable, Routine, Row
+from stakes.rulebook.running.parts import Kind, Resource, Things, Words
+from stakes.rulebook.running.questions import Ask, choice_key
+from stakes.rules import listed
+
+_WHEN = {
+    "creation": "This happens as a character is made.",
+    "scene start": "This happens as a scene starts.",
+    "scene end": "This happens as a scene ends.",
+    "session start": "This happens as a game session starts.",
+    "session end": "This happens as a game session ends.",
+}
+_WHOSE = {
+    "gm": "The GM’s move.",
+    "foes": "For NPCs.",
+    "table": "Anyone can make it, with no character.",
+}
+_ASKED = {
+    "player": "",
+    "gm": " (the GM)",
+    "opponent": " (the opponent)",
+    "anyone": " (any volunteer)",
+}
+_LIMITS = {
+    "at_zero": "At 0",
+    "at_max": "When it is full",
+    "past_max": "Past its max",
+    "past_min": "Below its min",
+}
+
+
+def rules_page(book: Book) -> str:
+    """Return the page as Markdown."""
+    sheets = [block for kind in book.every_kind for block in _sheet(kind, book)]
+    moves = [block for move in book.moves.values() for block in _move(move)]
+    tables = [
+        block for table in book.tables.values() if table.seen_by != "gm" for block in _table(table)
+    ]
+    return "\n\n".join(
+        filter(None, [book.heading.rules, *sheets, *moves, *tables, book.heading.credits])
+    )
+
+
+def _sheet(kind: Kind, book: Book) -> Iterator[str]:
+    items = [
+        f"- **{label}:** {listed(scale.names)}. {scale.about}"
+        for label, scale in kind.groups.items()
+    ]
+    for part in kind.parts.values():
+        if isinstance(part, Resource) and part.shown_as != "nothing":
+            limits = (
+                f"{_LIMITS[limit]}: {_routine(routine)}" for limit, routine in part.triggers.items()
+            )
+            comes_back = (
+                f"It refreshes with each {part.refresh}." if part.refresh != "never" else ""
+            )
+            items += [
+                f"- **{part.label}.** {words}"
+                for words in [" ".join(filter(None, (part.about, comes_back, *limits)))]
+                if words
+            ]
+        elif isinstance(part, Words | Things) and (part.options or part.about):
+            items.append(f"- **{part.label}.** {part.about}")
+            items += [
+                f"  - {label}{f': {grant.about}' if grant.about else ''}"
+                for label, grant in part.options.items()
+            ]
+    if items:
+        yield {
+            book.main: "## The sheet",
+            book.table: "## What the table holds",
+            book.gm: "## What the GM holds",
+        }.get(kind, f"## {kind.label}")
+        yield "\n".join(items)
+
+
+def _move(move: MoveRule) -> Iterator[str]:
+    yield f"## {move.label}"
+    cost = f"It costs {move.cost_in_words}." if move.cost else ""
+    reasons = (condition.reason for condition in move.when)
+    yield " ".join(
+        filter(
+            None,
+            (
+                move.about,
+                _WHEN.get(move.on) or _WHOSE.get(move.by),
+                *reasons,
+                cost,
+                move.text.on_the_page,
+            ),
+        )
+    )
+    yield "\n".join(_ask(ask) for ask in move.routine.asks.values() if not ask.is_an_outcomes)
+    if move.roll:
+        lines = [line for line in move.roll.in_words.split("\n") if line]
+        yield "**The roll.** " + "; ".join(lines) + "."
+    yield _steps(move.routine.in_words)
+    items = []
+    for label, outcome in move.outcomes.items():
+        choosing = move.routine.asks.get(choice_key(label))
+        if outcome.text.pieces or outcome.in_words or choosing:
+            items.append(
+                f"- **{label}.** {outcome.text.on_the_page}{' Choose one.' * bool(choosing)}"
+            )
+            items += [*_options(choosing), *_bullets(outcome.in_words, "  ")]
+    for label, side in move.side_results.items():
+        items += [
+            f"- **{label}**, when {side.in_words[0]}. {side.text.on_the_page}",
+            *_bullets(side.in_words[1:], "  "),
+        ]
+    yield "\n".join(items)
+
+
+def _ask(ask: Ask) -> str:
+    who = _ASKED.get(ask.who, f" ({ask.who.replace('_', ' ')})")
+    does = f"{ask.in_words}." if ask.in_words else ""
+    words = " ".join(
+        filter(
+            None,
+            (
+                "After the roll." * ask.is_after,
+                ask.about,
+                does,
+                *(condition.reason for condition in ask.when),
+            ),
+        )
+    )
+    return "\n".join(
+        [f"- **{ask.label}**{who}{':' * bool(words)} {words}".rstrip(), *_options(ask)]
+    )
+
+
+def _options(ask: Ask | None) -> Iterator[str]:
+    options = [*ask.options.values()] if ask else []
+    if not any(option.about or option.in_words for option in options):
+        yield from [f"  - {listed([option.label for option in options], 'or')}"] if options else []
+        return
+    for option in options:
+        words = option.about or option.in_words
+        yield f"  - {option.label}{f': {words}' if words else ''}"
+
+
+def _table(table: RandomTable) -> Iterator[str]:
+    yield f"## {table.label}"
+    yield table.about
+    rows = []
+    for row in table.rows:
+        band = _band(row)
+        does = f" ({_routine(row.routine)})" if row.routine else ""
+        number = "" if table.gets_used_up else f"**{band}:** "
+        rows.append(f"- {number}{row.text.on_the_page}{does}")
+    yield "\n".join(dict.fromkeys(rows))
+
+
+def _band(row: Row) -> str:
+    if row.low == -ENDLESS:
+        return f"{row.high} or less"
+    if row.high == ENDLESS:
+        return f"{row.low} or more"
+    return f"{row.low} to {row.high}" if row.high > row.low else str(row.low)
+
+
+def _routine(routine: Routine) -> str:
+    steps = "; ".join(line.strip() for line in routine.in_words).replace(":;", ":")
+    return " ".join(filter(None, (routine.text.on_the_page, steps and f"{steps}.")))
+
+
+def _steps(lines: list[str]) -> str:
+    return "\n".join(_bullets(lines, ""))
+
+
+def _bullets(lines: Iterable[str], indent: str) -> Iterator[str]:
+    for line in lines:
+        yield f"{indent}{line[: len(line) - len(line.lstrip())]}- {line.strip()}"
