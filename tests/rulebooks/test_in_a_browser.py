@@ -1,6 +1,5 @@
 """A game is written in the browser, played from a phone, and changed in the middle."""
 
-import pytest
 from browsing import LAPTOP, PHONE
 from playwright.sync_api import expect
 
@@ -82,8 +81,11 @@ def test_a_sixth_game_from_the_editor_to_a_phone(own_server, person, tmp_path):
     (tmp_path / "goats.toml").write_text(SIXTH.replace("Horns", "Beard"))
     designer.menu("Bring in a changed rulebook")
     page.get_by_label("The rulebook’s file").set_input_files(tmp_path / "goats.toml")
-    designer.sees("Nanny: loses Horns 0 and gains Beard 0.", "dialog[open]")
+    designer.sees("You will be asked what became of Horns.", "dialog[open]")
     designer.send()
+    designer.tap("It is gone")
+    designer.sees("Nanny: loses Horns 0 and gains Beard 0.", "#now")
+    designer.tap("Bring it in")
     player.sees("A changed rulebook comes in")
     for address in (player.page.url, link, player.page.url.replace("?", "/rules?")):
         player.page.goto(address)
@@ -94,35 +96,47 @@ def test_a_sixth_game_from_the_editor_to_a_phone(own_server, person, tmp_path):
     player.sees("<script>alert(1)</script>", "main")
 
 
-@pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
-def test_a_full_table_in_the_middle_of_a_fight(server, person, device):
-    seats = ("Red", "Blue", "Green", "Violet")
-    table = server.table("rulebook", "Mara", *seats, rulebook=example("fate-accelerated"))
-    for seat in seats:
-        table.move(seat, "character", sheet={"name": f"{seat} Baron", "ratings": {"Quick": 3}})
-    table.move("Mara", "quick_start")
-    red, gm = (person(device).sits(table, seat) for seat in ("Red", "Mara"))
-    red.look("fate-idle")
-    red.tap("Attack")
-    red.sees("That is with Careful 2", "dialog[open]")
-    red.look("fate-attack")
-    red.send()
-    gm.sees("Red Baron: Attack", "#dock")
-    gm.look("fate-defence")
-    gm.tap("Roll")
-    red.sees("Invoke", "#dock")
-    red.look("fate-spend")
-    red.tap("Let it stand")
-    gm.tap("Let it stand")
-    red.card("Red Baron", "Adjust")
-    red.type("Stress", 5)
-    red.look("fate-adjust")
-    red.send()
-    gm.sees("Red adjusts Red Baron: Stress 0 → 5.")
-    gm.look("fate-gm")
-    gm.page.goto(f"{server.url}/rulebooks")
-    gm.sees("With Right gear", "#exhibits")
-    gm.look("editor")
+def test_the_editor_offers_keys_and_examples_and_keeps_each_tabs_draft(own_server, person):
+    designer = person(PHONE)
+    page, text = designer.page, designer.page.get_by_role("textbox", name="The rulebook")
+    page.goto(f"{own_server.url}/rulebooks")
+    text.fill('title = "Mine"\n[resources.Luck]\n')
+    text.press_sequentially("sta")
+    designer.sees("What it starts at", "#offers")
+    designer.look("editor-offers")
+    text.press("Tab")
+    text.press_sequentially(" = 2")
+    page.get_by_label("Add", exact=True).select_option("A move with a roll")
+    designer.sees("No move reads or changes “Luck”", "#faults")
+    designer.look("editor-warning")
+    designer.tap("Save")
+    designer.sees("Saved.", "#status")
+    first = text.input_value()
+    text.fill(f"# Older\n{first}")
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator("#text")).to_have_value(first.strip())
+    other.locator("#text").fill(f"# Newer\n{first}")
+    other.get_by_role("button", name="Save").click()
+    expect(other.locator("#status")).to_contain_text("Saved.")
+    page.reload()
+    designer.sees("older than the saved version", "#status")
+    with page.expect_event(
+        "dialog", lambda asked: asked.dismiss() or "Replace it?" in asked.message
+    ):
+        designer.tap("Save")
+
+
+def test_the_gm_brings_in_the_saved_version(own_server, person):
+    gm = person(LAPTOP)
+    gm.opens(own_server, "Close Calls", "Mara")
+    changed = example("close-calls").replace("Patch up", "Lie low")
+    own_server.http.post("/rulebooks/save", json={"text": changed, "overwrite": True})
+    gm.menu("Bring in a changed rulebook")
+    gm.tap("Use the saved version")
+    gm.sees("No sheet changes.", "dialog[open]")
+    gm.send()
+    gm.sees("A changed rulebook comes in")
 
 
 def test_saving_never_replaces_a_version_that_its_writer_has_not_seen(own_server):

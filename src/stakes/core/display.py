@@ -64,6 +64,10 @@ class Line(Data, omit_defaults=True):
     page_id: str = ""
     scene: int = 0
     """The scene that it heads."""
+    lasting: bool = False
+    """Whether the line stays in view when its thread folds."""
+    closes: bool = False
+    """Whether its thread is settled, though the line is no result."""
 
     @property
     def is_result(self) -> bool:

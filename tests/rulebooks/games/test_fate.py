@@ -161,7 +161,6 @@ def test_three_victories_win_a_contest(play):
     for faces in ([3, 3, 3, 2], [3, 2, 2, 2]):
         play.make("Ana", "Contest", against=RIVAL, skill="Crafts")
         play.answer("GM", defence="Athletics")
-        play.answer("Ana")
         play.throw(faces, BLANK)
         stand(play)
     assert "Victories: Ana 2, The false purser 0." in play.story()

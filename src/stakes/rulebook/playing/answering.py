@@ -76,6 +76,9 @@ class InAttempt(Move[State], kw_only=True):
         frame = question.frame
         move = frame.routine.move.label if frame.routine.move else attempt.move
         about = f"{frame.actor.name}: {move}" if frame.actor.id > 0 else move
+        if frame.own is not frame.actor and (chosen := _chosen_so_far(frame)):
+            about += f" ({chosen})"
+            more["quote"] = more.get("quote") or attempt.what
         about += f". So far: {result_in_full(question.roll, frame)}" if question.roll else ""
         given: dict[str, Any] = {"conflict": attempt.number, "step": str(attempt.step)}
         if attempt.is_for_many and frame.own.id > 0:
@@ -134,9 +137,7 @@ class Answer(InAttempt, tag="answer"):
         is_optional = _may_pass(attempt)
         usual = {"default": not is_optional, "fallback": "the usual answer"}
         open_asks = [ask for ask in form.asks if ask.is_open(frame)]
-        rolls = any(
-            isinstance(step, Roll) for step in frame.routine.steps[frame.at + 1 : frame.at + 2]
-        )
+        rolls = _leads_to_the_roll(frame)
         if len(open_asks) == 1 and not rolls and (buttons := [*_buttons(open_asks[0], frame)]):
             ask = open_asks[0]
             for answer, label, note, blocked, is_usual in buttons:
@@ -183,6 +184,25 @@ class Answer(InAttempt, tag="answer"):
         return forecast(state, attempt, [Input(holder.id, answers_to(question.asks, self.choices))])
 
 
+def _chosen_so_far(frame: Frame) -> str:
+    """Return what the move's player has openly chosen, which bears on what others answer."""
+    asks = (ask for ask in frame.routine.asks.values() if ask.who == "player" and not ask.is_secret)
+    chosen = (
+        frame.names.get(ask.labels_key, ()) for ask in asks if not (ask.is_given or ask.is_after)
+    )
+    return ", ".join(label for labels in chosen for label in labels)[:120]
+
+
+def _leads_to_the_roll(frame: Frame) -> bool:
+    """Return whether nothing more is to be asked before the move's roll."""
+    for step in frame.routine.steps[frame.at + 1 :]:
+        if isinstance(step, Form) and any(ask.applies(frame) for ask in step.asks):
+            return False
+        if isinstance(step, Roll):
+            return frame.routine.move is not None and step is frame.routine.move.roll
+    return False
+
+
 def _buttons(ask: Ask, frame: Frame) -> Iterator[tuple[Any, str, str, str, bool]]:
     """Yield each answer that can be one tap, its label, note and hindrance, and if it is usual."""
     if ask.kind == "flag":
@@ -194,13 +214,13 @@ def _buttons(ask: Ask, frame: Frame) -> Iterator[tuple[Any, str, str, str, bool]
         and ask.several == 1
         and len(offers := ask.offers(frame)) <= _MOST_BUTTONS
     ):
-        usual_label = ask.usual_offer(frame, offers)
+        usual_label, price = ask.usual_offer(frame, offers), forms.same_price(ask, frame)
         for label, offer in offers.items():
             blocked = ask.why_not(frame, label, offer)
             yield (
                 label,
                 label,
-                "" if blocked else forms.note_on(ask, frame, label, offer),
+                "" if blocked else f"{forms.note_on(ask, frame, label, offer)} {price}".strip(),
                 blocked,
                 label == usual_label,
             )
@@ -248,7 +268,7 @@ class Spend(InAttempt, tag="spend"):
 def _spend_form(ask: Ask, frame: Frame, roll: Roll | None) -> tuple[list[Field], str]:
     """Return the fields of a spend or of a volunteer's offer, and what it costs and would make."""
     fields = (
-        [replace(forms.field_of(ask, frame), name="choice", hint="")]
+        [replace(forms.field_of(ask, frame), name="choice", hint="", value=None)]
         if ask.kind != "flag" and not (ask.is_after and ask.kind == "number")
         else []
     )
@@ -256,7 +276,9 @@ def _spend_form(ask: Ask, frame: Frame, roll: Roll | None) -> tuple[list[Field],
     if roll and ask.key in roll.live and (after := roll.after_one_more(frame, ask)):
         is_the_same = roll.outcomes and after.names[OUTCOME] == frame.names[OUTCOME]
         becomes = f"{'Still' if is_the_same else 'Makes it'} {result_in_full(roll, after)}."
-    price = "" if ask.kind == "choice" else forms.price_of(ask.cost, frame)
+    price = (
+        forms.same_price(ask, frame) if ask.kind == "choice" else forms.price_of(ask.cost, frame)
+    )
     return fields, " ".join(filter(None, (ask.about, becomes, price)))
 
 

@@ -54,7 +54,12 @@ def events_of(
         text = f"{why} {name}{words}.".strip()
         falls = any(slot == OUT and now for _, slot, _, now in own)
         line = (
-            Line(text[0].upper() + text[1:], who=holder.name, recall="fall" if falls else "")
+            Line(
+                text[0].upper() + text[1:],
+                who=holder.name,
+                recall="fall" if falls else "",
+                lasting=bool(conflict),
+            )
             if words
             else None
         )
@@ -127,6 +132,8 @@ def _worded(holder: Holder, slot: str, was: Shown, now: Shown) -> Iterator[str]:
         if (value.shown_as != "nothing") if value else part.scale.max is not None:
             label = f"{name_of(slot)}, {value.label.lower()}" if value else name_of(slot)
             yield f"{label} {spelt(int(str(was)))} → {spelt(int(str(now)))}"
+    elif isinstance(part, Flag) and holder.id <= 0:
+        yield f"{part.label} {'begins' if now else 'ends'}"
     elif isinstance(part, Flag):
         yield f"{'marks' if now else 'clears'} {part.label}"
     elif isinstance(part, Words):

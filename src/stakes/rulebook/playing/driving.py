@@ -91,7 +91,7 @@ def called_off(state: State, attempt: Attempt, why: str) -> Events:
         refunds = [*changes.events_of(state, changes.differences(world, 0), attempt.number)]
     except Refusal:
         refunds = []
-    return [Ended(conflict=attempt.number, line=Line(why)), *refunds]
+    return [Ended(conflict=attempt.number, line=Line(why, lasting=True, closes=True)), *refunds]
 
 
 def applied(state: State, events: Iterable[Event[Any]]) -> State:
@@ -121,7 +121,7 @@ def _advanced(state: State, attempt: Attempt, inputs: tuple[Input, ...]) -> Even
 def _events_of(resumed: Resumed) -> list[Event[Any]]:
     state, attempt, number = resumed.state, resumed.attempt, resumed.attempt.number
     resumed.world.fuel = FUEL
-    events: list[Event[Any]] = [*resumed.story.events()]
+    events: list[Event[Any]] = [*resumed.story.events(is_over=not resumed.machine.frames)]
     if not resumed.machine.frames:
         return [*events, Ended(conflict=number), *_further(resumed)]
     waiting = resumed.as_it_stands()
@@ -182,7 +182,7 @@ def _run_by_itself(state: State, move: MoveRule, actor: Holder) -> list[Event[An
             return []
         (trial := Resumed(state, replace(attempt, number=0), world=world)).run()
         if not (trial.machine.frames or trial.machine.further):
-            return [*trial.story.events()]
+            return [*trial.story.events(is_over=True)]
     except Refusal as refusal:
         return [Told(line=Line(f"The rulebook cannot settle {move.label}. {refusal}"))]
     return [Begun(attempt.number, attempt, opening(move, frame))]

@@ -10,7 +10,7 @@ from stakes.rulebook.running.questions import Ask, Offer
 from stakes.rulebook.running.world import Frame, Holder
 from stakes.rules import Field, Option, choice, choices, replace
 
-_LONGEST_SLIDER, _MOST_REASONS = 12, 4
+_LONGEST_SLIDER, _MOST_REASONS, _MOST_UNFOLDED = 12, 4, 12
 
 
 def group_of(asks: Sequence[Ask], frame: Frame, about: str = "") -> Field:
@@ -68,11 +68,17 @@ def _plain_field(ask: Ask, frame: Frame) -> Field:
     )
 
 
+def same_price(ask: Ask, frame: Frame) -> str:
+    """Return what a choice costs, if that does not turn on what is chosen."""
+    return "" if ask.cost_turns_on_the_choice else price_of(ask.cost, frame)
+
+
 def note_on(ask: Ask, frame: Frame, label: str, offer: Offer) -> str:
     """Return what an offer is worth and what it costs, in a few words."""
     number, place, option = offer
     frame.pick = number, label, place
-    price = price_of(ask.cost + option.cost if option else ask.cost, frame)
+    own_cost = ask.cost if ask.cost_turns_on_the_choice else []
+    price = price_of(own_cost + option.cost if option else own_cost, frame)
     words = spelt(frame.world, number, place)
     if option:
         words = option.about or ("" if option.cost else option.in_brief)
@@ -102,25 +108,27 @@ def price_of(cost: list[Step], frame: Frame) -> str:
 
 def _choice_of(ask: Ask, frame: Frame) -> Field:
     offers = ask.offers(frame)
+    is_crowded = len(offers) > _MOST_UNFOLDED and any(number for number, _, _ in offers.values())
     options = [
-        Option(label, label, note_on(ask, frame, label, offer))
+        Option(label, label, note_on(ask, frame, label, offer), extra=is_crowded and not offer[0])
         for label, offer in offers.items()
         if not ask.why_not(frame, label, offer)
     ]
     usual = ask.usual_offer(frame, offers)
+    hint = f"{ask.about} {same_price(ask, frame)}".strip()
     if ask.several > 1:
         return choices(
             ask.key,
             ask.label,
             options,
             value=[usual] if usual and not ask.least else [],
-            hint=ask.about,
+            hint=hint,
             most=ask.several,
         )
     if ask.is_optional and usual:
         options.insert(0, Option("", "None"))
     return replace(
-        choice(ask.key, ask.label, options, value=usual, hint=ask.about),
+        choice(ask.key, ask.label, options, value=usual, hint=hint),
         required=not ask.is_optional,
     )
 

@@ -38,6 +38,7 @@ from stakes.rules import (
 from stakes.rules.cast import ANYONE, OWN, character_field, entrances, read, target_field
 
 _USUALLY_MAIN, _MOST_MAIN, _MOST_TRIED, _MOST_NAMED = 2, 4, 12, 200
+_QUOTED_LETTERS = 300
 _MOST_LETTERS = 40_000
 """Of all the forms of a seat's moves. The rest share one form, and ask their questions later."""
 _WHAT = Field("what", "What do you do?", "text", most=20_000)
@@ -161,10 +162,9 @@ class Make(Move[State], tag="attempt"):
             raise Refusal("not_theirs", f"{move.label} is not a move of {maker.name}’s just now.")
         if reason := _hindrance(move, frame):
             raise Refusal("not_now", reason)
-        attempt = driving.new_attempt(state, move, frame, seat.id)
-        begun = Begun(
-            attempt.number, attempt, opening(move, frame, read(Text, choices.get("what") or ""))
-        )
+        what = read(Text, choices.get("what") or "")
+        attempt = driving.new_attempt(state, move, frame, seat.id, what=what[:_QUOTED_LETTERS])
+        begun = Begun(attempt.number, attempt, opening(move, frame, what))
         answers = answers_to(
             first_form(move).asks,
             {key: choice for key, choice in choices.items() if key not in ON_EVERY_FORM},

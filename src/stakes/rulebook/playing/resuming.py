@@ -87,6 +87,11 @@ class Resumed:
         """Whose answer is being read."""
         self._inputs, self._answers = list(inputs), dict[int, dict[str, Any]]()
         self.others_have_answered = any(one.holder != attempt.actor for one in inputs)
+        seats = (state.seats[state.seat_of(one.holder, attempt)] for one in inputs)
+        self._has_paused = self.others_have_answered and not any(
+            seat.bot or state.arrangements.standing.get(seat.id) for seat in seats
+        )
+        """Whether volunteers have had their time, while a person answered."""
         self._restore()
         self._meant_for = self.machine.frames[-1] if self.machine.frames else None
 
@@ -138,7 +143,9 @@ class Resumed:
         frame.own = own
         invited = (frame.routine.asks[key] for key in frame.names.get(INVITED, ()))
         was_waiting = frame is self._meant_for and self.attempt.waits_for and not self.inputs_taken
-        is_worth_a_pause = was_waiting or any(ask.volunteers(frame, 1) for ask in invited)
+        is_worth_a_pause = was_waiting or (
+            not self._has_paused and any(ask.volunteers(frame, 1) for ask in invited)
+        )
         if not asked and form.is_the_players and is_worth_a_pause:
             asked = [frame.actor]
         if asked:

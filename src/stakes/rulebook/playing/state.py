@@ -79,6 +79,8 @@ class Attempt(Data, omit_defaults=True):
     """How many moves have led on to it."""
     further: tuple[tuple[str, int, int | None], ...] = ()
     paid: tuple[Paid, ...] = ()
+    what: str = ""
+    """The start of what its player said that they do."""
 
     @property
     def holders(self) -> set[int | None]:

@@ -45,16 +45,34 @@ class Story(Listener):
         self._told_to = 0
         """The place in the world's journal."""
         self._choices: dict[tuple[Holder, Audience, bool], list[str]] = {}
+        self._is_the_gist = False
+        """Whether those choices are most of what the move comes to, so are never folded away."""
         self._dice: tuple[Dice, ...] = ()
         self._untold: list[tuple[int, Frame, MoveRule, Outcome | None]] = []
         """Results whose words wait for their changes, so as to show the values that those leave."""
         self.so_far: Line | None = None
         self.open_answers: dict[Holder, list[str]] = {}
 
-    def events(self) -> list[InMove]:
+    def events(self, is_over: bool) -> list[InMove]:
+        """Return all that has happened. The move's card folds only if it is over."""
         self._catch_up()
         while self._untold:
             self._word_the_result(*self._untold.pop())
+        if not is_over:
+            return [
+                _with(event, partial=True) if _is_a_result(event) else event
+                for event in self._events
+            ]
+        if self._attempt.number and not any(map(_is_a_result, self._events)):
+            public = [
+                n
+                for n, event in enumerate(self._events)
+                if event.line and event.heard_by is EVERYONE
+            ]
+            if not public:
+                self._add(Told(line=Line("Done.", closes=True)))
+            for place in public[-1:]:
+                self._events[place] = _with(self._events[place], closes=True)
         return self._events
 
     def name_of(self, holder: Holder) -> str:
@@ -67,7 +85,7 @@ class Story(Listener):
 
     def began(self, frame: Frame) -> None:
         assert frame.routine.move
-        if frame.routine.move.roll or frame.routine.asks:
+        if frame.routine.move.roll:
             self._add(Told(line=replace(opening(frame.routine.move, frame), tone="plain")))
 
     def chose(self, ask: Ask, frame: Frame, number: int, labels: tuple[str, ...]) -> None:
@@ -78,6 +96,9 @@ class Story(Listener):
             return
         if not self._choices:
             self._catch_up()
+        move = frame.routine.move
+        if move and move.label == self._attempt.move and not move.roll:
+            self._is_the_gist |= ask.is_sealed or bool(ask.options and ask.shows_label)
         audience = changes.heard_by(self._state, frame.own, "owner") if ask.is_secret else EVERYONE
         self._choices.setdefault((frame.own, audience, ask.is_sealed), []).append(words)
 
@@ -96,11 +117,10 @@ class Story(Listener):
     def settled(self, move: MoveRule, frame: Frame, outcome: Outcome | None) -> None:
         label = result_of(move.roll, frame) if move.roll else ""
         result = outcome.result if outcome else "mixed"
-        told = result_in_full(move.roll, frame) if move.roll else "Done"
-        line = Line(f"{told[:1].upper()}{told[1:]}.", dice=self._dice)
-        is_told = label or move.text.pieces or not (move.routine.in_words or move.on)
+        told = result_in_full(move.roll, frame) if move.roll else ""
+        line = Line(f"{told[:1].upper()}{told[1:]}." if told else "", dice=self._dice)
         settled = Settled(
-            line=replace(line, **self._colour(frame, result)) if is_told else None,
+            line=replace(line, **self._colour(frame, result)) if told or move.text.pieces else None,
             move=move.label,
             outcome=label,
             result=result,
@@ -122,11 +142,11 @@ class Story(Listener):
         )
 
     def said(self, frame: Frame, words: str, is_secret: bool) -> None:
-        self._add(Told(line=Line(words), heard_by=self._secretly(frame, is_secret)))
+        self._add(Told(line=Line(words, lasting=True), heard_by=self._secretly(frame, is_secret)))
 
     def drew(self, table: RandomTable, frame: Frame, words: str) -> None:
         audience = changes.heard_by(self._state, frame.actor, table.seen_by)
-        self._add(Told(line=Line(f"{table.label}: {words}"), heard_by=audience))
+        self._add(Told(line=Line(f"{table.label}: {words}", lasting=True), heard_by=audience))
 
     def set_off(self, routine: Routine, frame: Frame) -> None:
         words, actor = routine.text.filled(frame), frame.actor
@@ -157,11 +177,13 @@ class Story(Listener):
     def _catch_up(self) -> None:
         number = self._attempt.number
         for (holder, audience, is_sealed), words in self._choices.items():
-            line = Line(f"{self.name_of(holder)} chooses {listed(words)}.")
+            line = Line(
+                f"{self.name_of(holder)} chooses {listed(words)}.", lasting=self._is_the_gist
+            )
             self._events.append(
                 (Revealed if is_sealed else Told)(conflict=number, line=line, heard_by=audience)
             )
-        self._choices = {}
+        self._choices, self._is_the_gist = {}, False
         if self._told_to < len(self._world.journal):
             changed = changes.differences(self._world, self._told_to)
             self._events += changes.events_of(self._state, changed, number)
@@ -174,7 +196,8 @@ class Story(Listener):
             words = (
                 f"{outcome.text.filled(frame) if outcome else ''} {move.text.filled(frame)}".strip()
             )
-            line = replace(line, quote=words, gist=f"{line.text} {words}".strip())
+            gist = f"{line.text} {words}".strip()
+            line = replace(line, quote=words, gist=gist) if line.text else replace(line, text=words)
             self._events[place] = replace(self._events[place], line=line)
 
     def _answer_in_words(self, ask: Ask, frame: Frame, number: int, labels: tuple[str, ...]) -> str:
@@ -221,6 +244,14 @@ class Story(Listener):
         ]
         good_for, bad_for = seats if result == "win" else reversed(seats)
         return {"tone": result, "good_for": good_for, "bad_for": bad_for}
+
+
+def _is_a_result(event: InMove) -> bool:
+    return event.line is not None and event.line.is_result
+
+
+def _with(event: InMove, **changes: bool) -> InMove:
+    return replace(event, line=replace(event.line, **changes)) if event.line else event
 
 
 def result_of(roll: Roll, frame: Frame) -> str:

@@ -68,6 +68,9 @@ class AskReader:
         )
         ask.is_after, ask.rerolls, ask.once_each = written.after, written.reroll, written.once_each
         ask.reads_opponent = bool(re.search(r"their_|opponent\b", repr(written), re.IGNORECASE))
+        ask.cost_turns_on_the_choice = not {"this", ask.key}.isdisjoint(
+            re.findall(r"\w+", written.cost.casefold())
+        )
         self.options = [*self._options()]
 
     @property

@@ -1,5 +1,6 @@
 """Reads a whole rulebook."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -17,7 +18,7 @@ from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
 from stakes.rulebook.running.parts import Kind
 from stakes.rulebook.sheet import key_of
 from stakes.rulebook.writing import creation_problems, sheet_from
-from stakes.rules import Refusal, match, quoted, suggest
+from stakes.rules import Refusal, match, quoted, replace, suggest
 from stakes.rules.cast import Unreadable
 
 SECTIONS = {
@@ -111,6 +112,8 @@ class _BookReader(Reader):
         if isinstance(heading.get("needs_gm"), bool):
             heading["needs_gm"] = "yes" if heading["needs_gm"] else "no"
         self.book.heading = self.value(Heading, heading, ()) or self.book.heading
+        opening = re.sub(r"(?<!\n)\n(?!\n)", " ", self.book.heading.opening)
+        self.book.heading = replace(self.book.heading, opening=opening)
         if self.book.heading.needs_gm == "optional":
             about = "Whoever opens the table is the GM. With none, they play too, or play alone."
             self.book.house_rules[WITH_A_GM] = HouseRule(1, 0, 1, about, is_switch=True)

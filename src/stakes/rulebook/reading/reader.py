@@ -69,7 +69,7 @@ class Reader(Records):
         if "{" in text:
             with self.noting_faults(at, ""):
                 return formulas.template(text, scope)
-        return Template((text,), text)
+        return Template((text,) if text else (), text)
 
     def conditions(self, when: dict[str, Any], scope: Scope, at: Path) -> list[Condition]:
         """Read a `when`: one formula, or by the reason that each gives, several."""

@@ -92,6 +92,7 @@ class Ask:
     is_on_trust: bool = False
     shows_label: bool = False
     """Whether words that name it show what was chosen, rather than its number."""
+    cost_turns_on_the_choice: bool = False
     reads_opponent: bool = False
     reads_own_form: bool = False
     """Whether its `when` turns on an earlier answer of the same form."""

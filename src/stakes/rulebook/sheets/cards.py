@@ -27,7 +27,7 @@ T = TypeVar("T")
 P = TypeVar("P", bound=Part)
 Taps = dict[str, tuple[Shortcut, ...]]
 """By a place, the moves that can start from it."""
-_MOST_BOXES, _MOST_DOTS, _LETTERS_AT_A_GLANCE = 12, 5, 24
+_MOST_BOXES, _MOST_DOTS, _RESOURCES_AT_THE_TOP, _LETTERS_AT_A_GLANCE = 12, 5, 4, 24
 _latest: tuple[tuple[object, ...], World] | None = None
 
 
@@ -79,7 +79,7 @@ def sections(holder: Holder, parts: list[Part], taps: Taps) -> Iterator[Section]
         return [part for part in parts if isinstance(part, kind)]
 
     in_order = [
-        section("", "columns", of_type(Resource)),
+        section("", "columns", of_type(Resource)[:_RESOURCES_AT_THE_TOP]),
         section("", "ticks", of_type(Flag)),
         *(listing(things) for things in of_type(Things) if not things.is_written),
         *(
@@ -88,6 +88,7 @@ def sections(holder: Holder, parts: list[Part], taps: Taps) -> Iterator[Section]
         ),
         section("", "scores", of_type(Derived)),
         *(listing(things) for things in of_type(Things) if things.is_written),
+        section("", "columns", of_type(Resource)[_RESOURCES_AT_THE_TOP:]),
         section("", "list", (part for part in of_type(Words) if part.spelt(holder))),
     ]
     yield from (section for section in in_order if section.rows)

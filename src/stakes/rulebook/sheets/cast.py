@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import lru_cache
+from itertools import chain, islice
 from random import Random
 from typing import Any, Self
 
@@ -99,7 +100,8 @@ class RulebookCast(Cast[State, Sheet]):
         return not self.plays(state, seat) or (seat.is_gm and bool(sheet.kind))
 
     def has_begun(self, state: State) -> bool:
-        return super().has_begun(state) or bool(state.arrangements.scene_title)
+        is_under_way = state.arrangements.scene_title or state.conflicts or state.scene > 1
+        return super().has_begun(state) or bool(is_under_way)
 
     def as_kept(self, state: State, sheet: Sheet, npc: bool) -> Sheet:
         return writing.settled(state.book, sheet)
@@ -157,6 +159,16 @@ class RulebookCast(Cast[State, Sheet]):
             yield Section("", (("", character.sheet.notes),), "prose")
 
     def cards(self, state: State, seat: Seat) -> Iterator[Card]:
+        """What the table holds comes straight after a player's own sheet."""
+        people = super().cards(state, seat)
+        first = [*islice(people, 1)]
+        leading = [card for card in first if card.mine and card.subtitle == seat.name]
+        yield from leading
+        for card in self._shared_cards(state, seat):
+            yield replace(card, group=leading[0].group if leading else "")
+        yield from chain(first[len(leading) :], people)
+
+    def _shared_cards(self, state: State, seat: Seat) -> Iterator[Card]:
         world = cards.world_to_read(state)
         own = (person for person in state.characters.values() if person.seat == seat.id)
         makers = [world.holders[person.id] for person in own if not person.npc][:1]
@@ -164,10 +176,9 @@ class RulebookCast(Cast[State, Sheet]):
         for holder in (world.table, world.gm):
             if parts := cards.parts_seen(state, holder, seat):
                 adjusting = adjust_shortcut(state, holder, seat)
-                card = Card(holder.name, shortcuts=adjusting, mine=True, group="The table")
+                card = Card(holder.name, shortcuts=adjusting, mine=True)
                 if (card := _with_values(card, holder, parts, taps_of(*makers))).sections:
                     yield card
-        yield from super().cards(state, seat)
 
     def card(self, state: State, seat: Seat, character: Person, usual: Card) -> Card:
         holder = holder_of(state, character)

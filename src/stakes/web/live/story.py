@@ -143,8 +143,12 @@ def _run_together(lines: Sequence[ToldLine]) -> list[ToldLine]:
 def _gist(lines: Sequence[ToldLine], place: int) -> str:
     """Return what is left of a line in a folded thread. A result takes in what came of it."""
     told = lines[place]
+    if told.line.tone == "plain":
+        before = (earlier.line for earlier in lines[:place] if earlier.thread == told.thread)
+        stands_alone = told.line.lasting and not any(line.is_result for line in before)
+        return told.line.text if stands_alone else ""
     if not told.line.is_result:
-        return "" if told.line.tone == "plain" else told.line.gist
+        return told.line.gist
     after = (later.line for later in lines[place + 1 :] if later.thread == told.thread)
     outcome = (
         line for line in takewhile(lambda line: not line.is_result, after) if line.tone == "plain"

@@ -33,7 +33,7 @@ export function choiceControl(field, compact) {
   const chips = el("div", { className: "chips" });
   chips.classList.toggle(
     "long",
-    options.some(({ note }) => note?.length > 36),
+    options.filter(({ note }) => note?.length > 36).length > options.length / 8,
   );
   const allShort = options.every(({ note, label }) => note?.length < 14 && label.length < 14);
   chips.classList.toggle("few", options.length === 3 && allShort);

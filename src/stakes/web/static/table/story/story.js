@@ -40,7 +40,7 @@ function toggleOpen(card) {
 function markSettled(card) {
   const standing = [...card.querySelectorAll(".line:not(.undone)")];
   const latest = standing.filter((line) => line.dataset.position === standing.at(-1).dataset.position);
-  const hasResult = latest.some((line) => line.matches(":is(.win, .loss):not(.partial)"));
+  const hasResult = latest.some((line) => line.matches(":is(.win, .loss):not(.partial), .closes"));
   card.classList.toggle("settled", hasResult);
 }
 
