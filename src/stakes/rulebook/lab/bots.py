@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, Literal
 
+from stakes.rulebook.running.asking import Form
 from stakes.rulebook.running.book import MoveRule, hindrance
 from stakes.rulebook.running.machine import Machine, Wanted
-from stakes.rulebook.running.questions import Ask, Form, Offers
+from stakes.rulebook.running.questions import Ask, Offers
 from stakes.rulebook.running.rolls import Roll
 from stakes.rulebook.running.world import Frame, Holder
 from stakes.rules.lab import Strategy
@@ -36,6 +37,9 @@ class Bots:
         self.habits: dict[int, Habits] = {}
         """By holder, where they are not the usual ones."""
 
+    def habits_of(self, holder: Holder) -> Habits:
+        return self.habits.get(holder.id, self._usual)
+
     def keenness(self, move: MoveRule, frame: Frame) -> int:
         """Return how often the frame's actor makes this move, beside others."""
         return max(0, move.bot(frame)) if move.bot else 1
@@ -48,10 +52,7 @@ class Bots:
             return self._choice(ask, frame, offers)
         if ask.kind == "words":
             return ask.usual_label or ask.label
-        if (
-            ask.cost
-            and (spends := self.habits.get(frame.own.id, self._usual).spends) != "as_written"
-        ):
+        if ask.cost and (spends := self.habits_of(frame.own).spends) != "as_written":
             wanted = ask.limits(frame)[1] if spends == "always" else 0
         elif ask.bot:
             wanted = int(ask.bot(frame))
@@ -89,7 +90,7 @@ class Bots:
         return [faces[int(draw() * sides)] for _ in range(wanted.number)]
 
     def _wants(self, ask: Ask, frame: Frame) -> bool:
-        spends = self.habits.get(frame.own.id, self._usual).spends
+        spends = self.habits_of(frame.own).spends
         if ask.cost and spends != "as_written":
             return spends == "always"
         return ask.bot is not None and ask.bot(frame) > 0
@@ -108,10 +109,6 @@ class Bots:
         if ask.cost or ask.options:
             labels = [label for label in labels if not ask.why_not(frame, label, offers[label])]
         luck = self._random()
-        if (
-            labels
-            and not ask.shows_label
-            and self.habits.get(frame.own.id, self._usual).picks == "best"
-        ):
+        if labels and not ask.shows_label and self.habits_of(frame.own).picks == "best":
             return max(labels, key=lambda label: offers[label][0])
         return labels[int(luck * len(labels))] if labels else None

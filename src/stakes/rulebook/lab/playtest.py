@@ -1,6 +1,7 @@
 """Game sessions under a rulebook, played by bots on the machine that a table runs."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from random import Random
 from typing import Annotated, ClassVar
 
@@ -11,17 +12,16 @@ from stakes.rulebook.playing import first_format
 from stakes.rulebook.playing.driving import MOST_IN_A_ROW
 from stakes.rulebook.playing.events import LimitReached, Settled
 from stakes.rulebook.playing.state import State
+from stakes.rulebook.running.asking import first_form
 from stakes.rulebook.running.book import Book, MoveRule, Outcome, Routine
 from stakes.rulebook.running.machine import (
     Listener,
     Machine,
-    is_open_to,
     makers_of,
     refresh,
     why_not,
 )
 from stakes.rulebook.running.parts import Resource
-from stakes.rulebook.running.questions import first_form
 from stakes.rulebook.running.steps import can_follow
 from stakes.rulebook.running.world import ENDED, FUEL, OUT, Frame, Holder, World
 from stakes.rulebook.sheet import key_of
@@ -47,16 +47,15 @@ _FIRST_FOE = 100
 
 def count_move(tally: Tally, move: str, outcome: str, result: str, spent: tuple[str, ...]) -> None:
     """Count a player's move, whether a bot made it or a person."""
-    key = key_of(move)
-    tally["conflicts"] += 1
-    tally[f"{key}_made"] += 1
-    if outcome:
-        tally["rolls"] += 1
-        tally[f"{key}_{key_of(outcome)}"] += 1
-    if result in ("win", "loss"):
-        tally["wins" if result == "win" else "losses"] += 1
-    for label in spent:
-        tally[f"{key}_{key_of(label)}"] += 1
+    for name in _counted_as(move, outcome, result, spent):
+        tally[name] += 1
+
+
+@lru_cache(maxsize=4096)
+def _counted_as(move: str, outcome: str, result: str, spent: tuple[str, ...]) -> list[str]:
+    names = ["conflicts", *(f"{key_of(move)}_{key_of(label)}" for label in ("made", *spent))]
+    names += ["rolls", f"{key_of(move)}_{key_of(outcome)}"] if outcome else []
+    return names + {"win": ["wins"], "loss": ["losses"]}.get(result, [])
 
 
 class _Counting(Listener):
@@ -102,7 +101,15 @@ class _Session:
             world.add(_FIRST_FOE + n, foe, {}, npc=True)
             for n, foe in enumerate(self.book.foes or ready[:1])
         ]
-        self._moves = [move for move in self.book.moves.values() if move.alone]
+        alone = [move for move in self.book.moves.values() if move.alone]
+        self._moves = {
+            holder: [
+                move
+                for move in alone
+                if move.is_for(holder) and (move.against or not holder.is_npc or holder is world.gm)
+            ]
+            for holder in world.holders.values()
+        }
         self.trigger("creation")
         self._fresh = {foe: dict(foe.now) for foe in self.foes}
 
@@ -116,11 +123,9 @@ class _Session:
         """Make one move, drawn by keenness. A foe makes only those that have an opponent."""
         world, weighed, total = self.world, [], 0
         world.fuel = FUEL
-        if ENDED in world.table.now:
+        if ENDED in world.table.now or OUT in actor.now:
             return None
-        for move in self._moves:
-            if actor.is_npc and not move.against:
-                continue
+        for move in self._moves[actor]:
             target = (
                 foe
                 if move.against != "friends"
@@ -128,7 +133,7 @@ class _Session:
             )
             frame = actor.frame
             frame.target = target if move.against else None
-            is_allowed = is_open_to(move, frame) and (target or not move.against)
+            is_allowed = (target or not move.against) and (not move.only_if or move.only_if(frame))
             weight = self.bots.keenness(move, frame) if is_allowed else 0
             if weight and not ((move.when or move.cost) and why_not(move, frame)):
                 weighed.append((total := total + weight, move, frame.target))
@@ -166,7 +171,7 @@ class _Session:
             frame = Frame(self.world, actor, target)
             is_optional = bool(first_form(move).asks)
             passes = is_optional and not (
-                self.bots.habits.get(actor.id, Habits()).further and self.bots.keenness(move, frame)
+                self.bots.habits_of(actor).further and self.bots.keenness(move, frame)
             )
             if passes or not can_follow(move, frame):
                 return

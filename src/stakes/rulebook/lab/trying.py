@@ -9,10 +9,11 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from typing import Any
 
+from stakes.rulebook.running.asking import FREE, Form
 from stakes.rulebook.running.book import Book, MoveRule
 from stakes.rulebook.running.machine import Listener, Machine, Waiting, Wanted
 from stakes.rulebook.running.parts import signed
-from stakes.rulebook.running.questions import FREE, Ask, Form, Offers
+from stakes.rulebook.running.questions import Ask, Offers
 from stakes.rulebook.running.rolls import OUTCOME, PASSED, Roll
 from stakes.rulebook.running.world import Frame, Holder, World
 from stakes.rulebook.sheet import Sheet

@@ -11,7 +11,8 @@ from stakes.rulebook.playing.making import answers_to, audience_for, require_leg
 from stakes.rulebook.playing.resuming import Question, Resumed
 from stakes.rulebook.playing.state import Attempt, Input, State
 from stakes.rulebook.playing.story import result_in_full
-from stakes.rulebook.running.questions import INVITED, Ask, Form
+from stakes.rulebook.running.asking import INVITED, Form
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.rolls import OUTCOME, Roll
 from stakes.rulebook.running.world import FUEL, Frame, Holder
 from stakes.rules import (

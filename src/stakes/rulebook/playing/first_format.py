@@ -8,7 +8,7 @@ from typing import Any
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.playing import state as today
 from stakes.rulebook.playing.state import State
-from stakes.rulebook.running.questions import Form
+from stakes.rulebook.running.asking import Form
 from stakes.rulebook.running.rolls import PASSED, THEIR, Roll
 from stakes.rulebook.running.world import GM, OUT
 from stakes.rulebook.sheet import Sheet

@@ -10,9 +10,10 @@ from stakes.rulebook.playing.resuming import Resumed
 from stakes.rulebook.playing.state import Attempt, Input, Person, State
 from stakes.rulebook.playing.story import opening
 from stakes.rulebook.reading.moves import ON_EVERY_FORM
+from stakes.rulebook.running.asking import first_form
 from stakes.rulebook.running.book import MoveRule
 from stakes.rulebook.running.machine import is_open_to, why_not
-from stakes.rulebook.running.questions import Ask, first_form
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import FUEL, Frame, Holder, Stuck
 from stakes.rulebook.sheet import key_of
 from stakes.rules import (

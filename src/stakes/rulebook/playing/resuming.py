@@ -14,8 +14,9 @@ from stakes.rulebook.playing.state import (
     WantedDice,
 )
 from stakes.rulebook.playing.story import Story, result_of
+from stakes.rulebook.running.asking import INVITED, Form
 from stakes.rulebook.running.machine import Machine, Waiting, Wanted
-from stakes.rulebook.running.questions import INVITED, Ask, Form, Offers
+from stakes.rulebook.running.questions import Ask, Offers
 from stakes.rulebook.running.rolls import PASSED, Roll
 from stakes.rulebook.running.world import Frame, Holder, Stuck, World, id_of
 from stakes.rules import Refusal, replace

@@ -22,6 +22,7 @@ from stakes.rules import Malformed, TooLarge, listed, match, quoted, suggest
 
 PATH = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+"
 QUOTED = r"""(?:"[^"\n]*+"|“[^”\n]*+”|'[^'\n]*+')"""
+LABEL = rf"{QUOTED}|.+?"
 _OF_A_LIST = re.compile(rf"\b(count|sum|highest|lowest) *\( *({PATH}) *(?=[,)])", re.IGNORECASE)
 _BEST = re.compile(rf"best *\( *({PATH}) *,(.*)\)", re.IGNORECASE)
 _TEST = re.compile(rf"(?<![\w.])({PATH}) +(is not|is|has) +({QUOTED}|{PATH})", re.IGNORECASE)

@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from stakes.rulebook.reading.asks import MOST_OPTIONS, AskReader
+from stakes.rulebook.reading.foresight import names_given_by
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.records import by_key
 from stakes.rulebook.reading.schema import (
@@ -23,10 +24,10 @@ from stakes.rulebook.reading.schema import (
 )
 from stakes.rulebook.reading.scope import Name, Scope
 from stakes.rulebook.reading.source import Path
-from stakes.rulebook.reading.steps import StepReader, names_given_by
+from stakes.rulebook.reading.steps import StepReader
+from stakes.rulebook.running.asking import Form
 from stakes.rulebook.running.book import MoveRule, Routine
 from stakes.rulebook.running.parts import Derived, Flag, Kind, Part, Rating, Resource, Things, Words
-from stakes.rulebook.running.questions import Form
 from stakes.rulebook.running.steps import put_out
 from stakes.rulebook.running.world import Getter
 from stakes.rulebook.sheet import key_of
@@ -46,6 +47,7 @@ SECTIONS = {
 _ON_EVERY_SHEET = ("name", "notes", "secret_notes", "ratings", "traits", "rulebook", "result")
 _MOST_RATINGS, _MOST_VALUES = 100, 8
 _DICE = re.compile(r"(?<![^\W\d])(?<!_)d(?:[\d(%{]|f\b)", re.IGNORECASE)
+_OF_NUMBERS = ("and", "or", "not", "if", "min", "max", "abs", "count", "sum", "rating")
 _OF_A_TRIGGER = {"excess": Name(), "thing": Name("things", shows_label=True)}
 _LIMITS = ("at_zero", "at_max", "past_max", "past_min")
 
@@ -328,6 +330,8 @@ class KindReader:
 
         def read_formula(sheets: Scope) -> None:
             derived.formula = self._formula(text, sheets, derived.key, at)
+            steady = {*self.kind.rating_keys, *map(key_of, self.kind.groups), *_OF_NUMBERS}
+            derived.is_from_ratings = {*re.findall(r"[^\W\d]\w*", text.casefold())} <= steady
 
         self._later.append(read_formula)
 

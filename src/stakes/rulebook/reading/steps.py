@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from stakes.rulebook.reading import formulas
-from stakes.rulebook.reading.formulas import PATH, QUOTED
+from stakes.rulebook.reading.formulas import LABEL, PATH, QUOTED
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Name, Scope
+from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.reading.source import Path
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.book import MoveRule, RandomTable, Routine, Step, Template
@@ -18,7 +18,6 @@ from stakes.rulebook.running.world import Getter
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, quoted, suggest
 
-_LABEL = rf"{QUOTED}|.+?"
 _PARTS = re.compile(rf"(?:{QUOTED}|[^;#])+|#.*")
 _BLOCK = re.compile(
     rf"(if|else|otherwise|for each|while)\b((?:{QUOTED}|[^:])*+):(.*)", re.IGNORECASE
@@ -33,10 +32,10 @@ _FORMS = {
     "gain": rf"gain +({PATH}) +({QUOTED}|{PATH})(?: +with +(.+))?",
     "lose": rf"lose +({PATH})(?: +({QUOTED})| +where +(.+))?",
     "say": rf"(say|whisper) +({QUOTED})",
-    "draw": rf"draw +({_LABEL})(?: +at +(.+?))?(?: +into +({PATH}))?",
-    "shuffle": rf"shuffle +({_LABEL})",
-    "make": rf"make +({_LABEL})(?: +by +({PATH}))?(?: +against +({PATH}))?(?: +with +(.+))?",
-    "then": rf"then +({_LABEL})",
+    "draw": rf"draw +({LABEL})(?: +at +(.+?))?(?: +into +({PATH}))?",
+    "shuffle": rf"shuffle +({LABEL})",
+    "make": rf"make +({LABEL})(?: +by +({PATH}))?(?: +against +({PATH}))?(?: +with +(.+))?",
+    "then": rf"then +({LABEL})",
     "ask": r"ask +(.+)",
     "roll": r"roll",
     "pass_turn": rf"pass +turn +to +({PATH})",
@@ -56,42 +55,6 @@ _SIGNS_IN_WORDS = {"+=": "+", "-=": "−", "=": "becomes "}
 class Line(NamedTuple):
     indent: int
     text: str
-
-
-def names_given_by(text: str, scope: Scope) -> Iterator[tuple[str, Name]]:
-    """Yield each name that some steps give, so that all of a move's formulas can use it."""
-    text = re.sub(r"#[^\n\"]*$", "", text, flags=re.MULTILINE)
-    for name, path in re.findall(rf"\bfor each +(\w+) +in +({PATH})", text, re.IGNORECASE):
-        members = (
-            scope.members(path.casefold())[1]
-            if scope.is_a_collection(path.casefold())
-            else "things"
-        )
-        yield name.casefold(), Name(members, shows_label=True)
-    for name, best, path in re.findall(
-        rf"\blet +(\w+) *= *(best *\( *)?({PATH}(?= *(?:[,;\n]|$)))?", text, re.IGNORECASE
-    ):
-        path = path.casefold()
-        if best and scope.is_a_collection(path):
-            yield name.casefold(), Name(scope.members(path)[1], shows_label=True)
-        elif path in scope.names:
-            yield name.casefold(), scope.names[path]._replace(is_for_many=False)
-        else:
-            members = scope.stands_for(path) if path else ""
-            yield name.casefold(), Name(members, shows_label=bool(members))
-    for label in re.findall(
-        rf"\bdraw +({_LABEL})(?= +at | +into | *(?:[;\n]|$))", text, re.IGNORECASE
-    ):
-        if key_of(label) not in scope.parts:
-            yield key_of(label), Name(shows_label=True)
-    if re.search(r"\b(gain|into) ", text, re.IGNORECASE) and "gained" not in scope.parts:
-        yield "gained", Name("things", shows_label=True)
-
-
-def asked_in(text: str) -> set[str]:
-    """Return the keys of the asks that some steps ask themselves."""
-    lists = re.findall(r"(?:^|[;:\n]) *ask +([^;#\n=]+)(?=[;#\n]|$)", text, re.IGNORECASE)
-    return {key_of(label) for labels in lists for label in labels.split(",")}
 
 
 class StepReader:

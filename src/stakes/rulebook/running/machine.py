@@ -8,7 +8,8 @@ from stakes.rulebook.running.parts import Resource, name_of
 from stakes.rulebook.running.world import FUEL, OUT, Frame, Holder, Stuck, World, ref_of
 
 if TYPE_CHECKING:
-    from stakes.rulebook.running.questions import Ask, Form, Offers
+    from stakes.rulebook.running.asking import Form
+    from stakes.rulebook.running.questions import Ask, Offers
     from stakes.rulebook.running.rolls import Roll
 
 _MOST_FRAMES = 60
@@ -181,6 +182,6 @@ def makers_of(move: MoveRule, world: World) -> list[Holder]:
 def refresh(world: World, by: str) -> None:
     """Put back whatever refreshes with each scene, or with each session."""
     for holder in world.holders.values():
-        for part in holder.parts.values():
+        for part in holder.kind.refreshing:
             if part.refresh == by and not (isinstance(part, Resource) and part.has_extra(holder)):
                 part.reset(holder)

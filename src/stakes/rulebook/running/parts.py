@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from stakes.rulebook.reading.schema import Grant, Group, SeenBy
 from stakes.rulebook.running.world import Frame, Getter, Holder, SetOff, Value
@@ -68,9 +69,12 @@ class Flag(Part):
 @dataclass(eq=False)
 class Derived(Part):
     formula: Getter | None = None
+    is_from_ratings: bool = False
+    """Whether it follows from ratings alone, which seldom change."""
 
     def read(self, holder: Holder) -> int:
-        known, key = holder.world.worked_out, (holder.id, self.key)
+        world, key = holder.world, (holder.id, self.key)
+        known: dict[Any, int] = world.from_ratings if self.is_from_ratings else world.worked_out
         if (number := known.get(key)) is None:
             number = known[key] = int(self.formula(holder.frame)) if self.formula else 0
         return number
@@ -283,7 +287,22 @@ class Kind:
         return self.parts.get(slot.partition("/")[0])
 
     def in_group(self, key: str) -> list[Part]:
-        return [part for part in self.parts.values() if key_of(part.group) == key]
+        return self._by_group.get(key, [])
+
+    @cached_property
+    def rating_keys(self) -> frozenset[str]:
+        return frozenset(key for key, part in self.parts.items() if isinstance(part, Rating))
+
+    @cached_property
+    def refreshing(self) -> list[Part]:
+        return [part for part in self.parts.values() if part.refresh != "never"]
+
+    @cached_property
+    def _by_group(self) -> dict[str, list[Part]]:
+        groups: dict[str, list[Part]] = {}
+        for part in self.parts.values():
+            groups.setdefault(key_of(part.group), []).append(part)
+        return {key: parts for key, parts in groups.items() if key}
 
 
 def name_of(slot: str) -> str:

@@ -2,19 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
-from stakes.rulebook.running.book import Condition, MoveRule, Routine, Step, hindrance
+from stakes.rulebook.running.book import Condition, Routine, Step, hindrance
 from stakes.rulebook.running.machine import Machine, can_pay, pay
-from stakes.rulebook.running.world import Frame, Getter, Holder, Stuck
+from stakes.rulebook.running.world import Frame, Getter, Holder
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, Phrase, Refusal, distinct, find, match, quoted
 from stakes.rules.cast import read
 
-INVITED, GIVEN = "!invited", "!given"
-"""Under these a frame names its asks that are open to volunteers, and those answered for it."""
-FREE = "!free"
-"""A frame has this if its move is only being tried, and need not be paid for."""
+GIVEN = "!given"
+"""Under this a frame names its asks that the move which made it has answered."""
 NONE = "None"
 OPPONENT = "opponent"
 """Whoever an ask of this name chooses is whom the move is against."""
@@ -47,7 +46,7 @@ Offer = tuple[int, str, Option | None]
 Offers = dict[str, Offer]
 """By label."""
 Source = Callable[[Frame], Iterable[tuple[str, Offer]]]
-_NO_OFFERS: Offers = {}
+NO_OFFERS: Offers = {}
 
 
 @dataclass(eq=False)
@@ -118,7 +117,29 @@ class Ask:
             return any(not self.why_not(frame, *offer) for offer in self._offered(frame))
         return not self.cost or can_pay(self.cost, frame)
 
+    @cached_property
+    def fixed_offers(self) -> Offers | None:
+        """What it offers, if nothing in play can change that, and taking any does nothing more."""
+        options = self.options.values()
+        varies = any(one.only_if or one.when or one.cost or one.routine for one in options)
+        if (
+            varies
+            or self.sources
+            or self.once_each
+            or self.when
+            or self.routine
+            or self.is_for_many
+        ):
+            return None
+        return {option.label: (option.value, "", option) for option in options}
+
     def offers(self, frame: Frame) -> Offers:
+        if self.fixed_offers is not None:
+            return self.fixed_offers
+        if len(self.sources) == 1 and not (
+            self.options or self.once_each or self.when_empty is not None
+        ):
+            return dict(self.sources[0](frame))
         return dict(self._offered(frame))
 
     def _offered(self, frame: Frame) -> Iterator[tuple[str, Offer]]:
@@ -183,21 +204,26 @@ class Ask:
         for key in (self.key, self.labels_key, self.places_key):
             names.pop(key, None)
 
-    def take(
-        self, machine: Machine, frame: Frame, answer: Any, offers: Offers = _NO_OFFERS
-    ) -> None:
+    def take(self, machine: Machine, frame: Frame, answer: Any, offers: Offers = NO_OFFERS) -> None:
         """Read `frame.own`'s answer, pay for it and give it its name, or raise a `Refusal`."""
         if self.kind == "choice":
-            picks = self._chosen(frame, answer, offers or self.offers(frame))
+            offers = offers or self.offers(frame)
+            if (offer := self._plain_offer(answer, offers)) is None:
+                picks = self._chosen(frame, answer, offers)
+            else:
+                return self._take_plainly(machine, frame, *offer)
         elif self.kind == "words":
             words = read(Phrase, answer or "", loose=True) or self.usual_label
             picks = [(1, words, "", None)] if words else []
         elif answer is None and self.is_optional:
             picks = []
         else:
-            picks = [(self._counted(frame, answer), "", "", None)]
+            number = self._counted(frame, answer)
+            if self._does_nothing_more and not (number and self.cost):
+                return self._take_plainly(machine, frame, number, "", "")
+            picks = [(number, "", "", None)]
         if not picks:
-            return
+            return None
         is_taken = self.when and any(number or label for number, label, _, _ in picks)
         if is_taken and (reason := hindrance(self.when, frame)):
             raise Refusal("not_now", f"{self.label}: {reason}")
@@ -216,6 +242,36 @@ class Ask:
                     carrying_out = machine.call(routine, frame.actor, frame.target)
                     carrying_out.names, carrying_out.own = frame.names, frame.own
                     carrying_out.pick = number, label, place
+        return None
+
+    @cached_property
+    def _does_nothing_more(self) -> bool:
+        """Whether an answer is simply given its name, unless there is a cost."""
+        is_special = self.is_for_many or self.is_after or self.key == OPPONENT
+        return not (is_special or self.when or self.routine)
+
+    def _plain_offer(self, answer: Any, offers: Offers) -> tuple[int, str, str] | None:
+        """Return the number, label and place of an answer that needs no check and no payment."""
+        if self.cost or self.least or not self._does_nothing_more:
+            return None
+        if answer is None and offers is self.fixed_offers:
+            answer = self.usual_label
+        if type(answer) is not str or (offer := offers.get(answer)) is None:
+            return None
+        return (
+            None if offer[2] and offers is not self.fixed_offers else (offer[0], answer, offer[1])
+        )
+
+    def _take_plainly(
+        self, machine: Machine, frame: Frame, number: int, label: str, place: str
+    ) -> None:
+        names, labels = frame.names, (label,) if label else ()
+        machine.listener.chose(self, frame, number, labels)
+        names[self.key] = number
+        if label:
+            names[self.labels_key] = labels
+        if place:
+            names[self.places_key] = (place,)
 
     def _chosen(
         self, frame: Frame, answer: Any, offers: Offers
@@ -244,6 +300,8 @@ class Ask:
 
     def _counted(self, frame: Frame, answer: Any) -> int:
         if answer is None:
+            if not (self.least or self.usual_number):
+                return 0
             return 0 if self.when and hindrance(self.when, frame) else self.usual(frame)
         least, most = self.limits(frame)
         if not (isinstance(answer, int) and least <= answer <= most):
@@ -292,61 +350,3 @@ class Ask:
                 able.append(holder)
         frame.own = frame.actor
         return able
-
-
-class Form:
-    """The step that asks one holder, or each of a crowd, some things at once."""
-
-    def __init__(self, asks: list[Ask], is_first: bool = False) -> None:
-        self.asks, self.is_first = asks, is_first
-        self.is_the_players = not asks or asks[0].who == "player"
-        self.is_sealed = any(ask.is_sealed for ask in asks)
-        self.is_for_many = any(ask.is_for_many for ask in asks)
-
-    def __call__(self, machine: Machine, frame: Frame) -> None:
-        players, names, own = machine.players, frame.names, frame.own
-        holders = (frame.actor,) if self.is_the_players else self.asks[0].answerers(frame)
-        given = names.get(GIVEN, ())
-        for ask in self.asks:
-            if ask.key in names and ask.key not in given:
-                ask.clear(frame)
-        if not players.begin(self, frame, holders):
-            frame.at = len(frame.routine.steps)
-            return
-        if self.is_first and FREE not in names:
-            self._pay_for_the_move(frame)
-        for holder in holders:
-            frame.own = holder
-            for ask in self.asks:
-                if (given or ask.only_if) and not ask.applies(frame):
-                    continue
-                offers = ask.offers(frame) if ask.kind == "choice" else _NO_OFFERS
-                if offers or ask.kind != "choice":
-                    ask.take(machine, frame, players.answer(ask, frame, offers), offers)
-        frame.own = own
-        if self.is_the_players and INVITED in names:
-            del names[INVITED]
-
-    @staticmethod
-    def _pay_for_the_move(frame: Frame) -> None:
-        move = frame.routine.move
-        if move and move.cost and not pay(move.cost, frame):
-            raise Stuck(f"{frame.actor.name} cannot pay for {move.label}.")
-
-
-def first_form(move: MoveRule) -> Form:
-    form = move.routine.steps[0]
-    assert isinstance(form, Form)
-    return form
-
-
-class Invite:
-    """The step that opens an ask to volunteers, until the player next answers."""
-
-    def __init__(self, ask: Ask) -> None:
-        self.ask = ask
-
-    def __call__(self, machine: Machine, frame: Frame) -> None:
-        self.ask.clear(frame)
-        frame.names[INVITED] = (*frame.names.get(INVITED, ()), self.ask.key)
-        machine.players.volunteers(machine, self.ask, frame)

@@ -106,6 +106,8 @@ class Holder:
 
     def restore(self, slot: str, value: Value | None) -> None:
         self.world.worked_out.clear()
+        if slot in self.kind.rating_keys:
+            self.world.from_ratings.clear()
         if value is not None:
             self.values[slot] = self.now[slot] = value
             return
@@ -133,6 +135,8 @@ class World:
         self.book, self.rules = book, rules
         self.journal: list[tuple[Holder, str, Value | None]] = []
         self.worked_out: dict[tuple[int, str], int] = {}
+        self.from_ratings: dict[tuple[int, object], Any] = {}
+        """What has been worked out from ratings alone, by whose they are."""
         self.set_off: list[SetOff] = []
         self.falls_short = False
         """Whether a value was asked for more than it has, or has room for."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from stakes.rulebook.running.asking import first_form
 from stakes.rulebook.running.machine import is_open_to
-from stakes.rulebook.running.questions import first_form
 from stakes.rulebook.running.world import Frame, Holder
 from stakes.rulebook.sheets.cards import Taps, worked_out
 from stakes.rules import Shortcut

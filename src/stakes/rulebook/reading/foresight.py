@@ -1,0 +1,44 @@
+"""What steps will name and ask, found before they are read, so that order does not matter."""
+
+import re
+from collections.abc import Iterator
+
+from stakes.rulebook.reading.formulas import LABEL, PATH
+from stakes.rulebook.reading.scope import Name, Scope
+from stakes.rulebook.sheet import key_of
+
+
+def names_given_by(text: str, scope: Scope) -> Iterator[tuple[str, Name]]:
+    """Yield each name that some steps give, so that all of a move's formulas can use it."""
+    text = re.sub(r"#[^\n\"]*$", "", text, flags=re.MULTILINE)
+    for name, path in re.findall(rf"\bfor each +(\w+) +in +({PATH})", text, re.IGNORECASE):
+        members = (
+            scope.members(path.casefold())[1]
+            if scope.is_a_collection(path.casefold())
+            else "things"
+        )
+        yield name.casefold(), Name(members, shows_label=True)
+    for name, best, path in re.findall(
+        rf"\blet +(\w+) *= *(best *\( *)?({PATH}(?= *(?:[,;\n]|$)))?", text, re.IGNORECASE
+    ):
+        path = path.casefold()
+        if best and scope.is_a_collection(path):
+            yield name.casefold(), Name(scope.members(path)[1], shows_label=True)
+        elif path in scope.names:
+            yield name.casefold(), scope.names[path]._replace(is_for_many=False)
+        else:
+            members = scope.stands_for(path) if path else ""
+            yield name.casefold(), Name(members, shows_label=bool(members))
+    for label in re.findall(
+        rf"\bdraw +({LABEL})(?= +at | +into | *(?:[;\n]|$))", text, re.IGNORECASE
+    ):
+        if key_of(label) not in scope.parts:
+            yield key_of(label), Name(shows_label=True)
+    if re.search(r"\b(gain|into) ", text, re.IGNORECASE) and "gained" not in scope.parts:
+        yield "gained", Name("things", shows_label=True)
+
+
+def asked_in(text: str) -> set[str]:
+    """Return the keys of the asks that some steps ask themselves."""
+    lists = re.findall(r"(?:^|[;:\n]) *ask +([^;#\n=]+)(?=[;#\n]|$)", text, re.IGNORECASE)
+    return {key_of(label) for labels in lists for label in labels.split(",")}

@@ -1,0 +1,70 @@
+"""The steps that ask: a form that someone must answer, and an invitation that anyone may take."""
+
+from stakes.rulebook.running.book import MoveRule
+from stakes.rulebook.running.machine import Machine, pay
+from stakes.rulebook.running.questions import GIVEN, NO_OFFERS, Ask
+from stakes.rulebook.running.world import Frame, Stuck
+
+INVITED = "!invited"
+"""Under this a frame names its asks that are open to volunteers."""
+FREE = "!free"
+"""A frame has this if its move is only being tried, and need not be paid for."""
+
+
+class Form:
+    """The step that asks one holder, or each of a crowd, some things at once."""
+
+    def __init__(self, asks: list[Ask], is_first: bool = False) -> None:
+        self.asks, self.is_first = asks, is_first
+        self.is_the_players = not asks or asks[0].who == "player"
+        self.is_sealed = any(ask.is_sealed for ask in asks)
+        self.is_for_many = any(ask.is_for_many for ask in asks)
+
+    def __call__(self, machine: Machine, frame: Frame) -> None:
+        players, names, own = machine.players, frame.names, frame.own
+        holders = (frame.actor,) if self.is_the_players else self.asks[0].answerers(frame)
+        given = names.get(GIVEN, ())
+        for ask in self.asks:
+            if ask.key in names and ask.key not in given:
+                ask.clear(frame)
+        if not players.begin(self, frame, holders):
+            frame.at = len(frame.routine.steps)
+            return
+        if self.is_first and FREE not in names:
+            self._pay_for_the_move(frame)
+        for holder in holders:
+            frame.own = holder
+            for ask in self.asks:
+                if (given or ask.only_if) and not ask.applies(frame):
+                    continue
+                if ask.kind != "choice":
+                    ask.take(machine, frame, players.answer(ask, frame, NO_OFFERS))
+                elif offers := ask.fixed_offers or ask.offers(frame):
+                    ask.take(machine, frame, players.answer(ask, frame, offers), offers)
+        frame.own = own
+        if self.is_the_players and INVITED in names:
+            del names[INVITED]
+
+    @staticmethod
+    def _pay_for_the_move(frame: Frame) -> None:
+        move = frame.routine.move
+        if move and move.cost and not pay(move.cost, frame):
+            raise Stuck(f"{frame.actor.name} cannot pay for {move.label}.")
+
+
+def first_form(move: MoveRule) -> Form:
+    form = move.routine.steps[0]
+    assert isinstance(form, Form)
+    return form
+
+
+class Invite:
+    """The step that opens an ask to volunteers, until the player next answers."""
+
+    def __init__(self, ask: Ask) -> None:
+        self.ask = ask
+
+    def __call__(self, machine: Machine, frame: Frame) -> None:
+        self.ask.clear(frame)
+        frame.names[INVITED] = (*frame.names.get(INVITED, ()), self.ask.key)
+        machine.players.volunteers(machine, self.ask, frame)
