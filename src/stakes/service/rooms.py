@@ -13,7 +13,7 @@ from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.core.text.words import quoted
 from stakes.service.room import OutOfPlay, Room
-from stakes.store import outbox, tables, transfer
+from stakes.store import lost_seats, outbox, tables, transfer
 from stakes.store.database import Database, StoreError
 from stakes.store.entries import Damaged, StoredEntries
 from stakes.store.outbox import Address, Target
@@ -163,5 +163,6 @@ class Rooms:
                 f"The table {quoted(record.name)} cannot be opened, but its data is kept. {cause}"
             )
             raise StoreError("unreadable", detail) from error
+        lost_seats.forget(self._database, id, table)
         tokens, addresses = Tokens.load(self._database, id), outbox.addresses(self._database, id)
         return Room(record, table, tokens, addresses, self._writer, self._posted)

@@ -56,6 +56,11 @@ class Tokens:
         rows = database.rows(f"SELECT hash, {columns} FROM tokens WHERE table_id = ?", table)
         return cls(table, {hashed: Holder(*holder) for hashed, *holder in rows})
 
+    @property
+    def holders(self) -> Mapping[str, Holder]:
+        """The holder of each token, by its hash."""
+        return self._holders
+
     def holder(self, token: str) -> Holder | None:
         return self._holders.get(digest(token))
 

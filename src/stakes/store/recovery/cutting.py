@@ -9,7 +9,7 @@ from stakes.catalogue import find_game
 from stakes.core.data import replace
 from stakes.core.refusal import Refusal
 from stakes.core.text.words import count, quoted
-from stakes.store import entries, pictures
+from stakes.store import entries, lost_seats, pictures
 from stakes.store.database import Database, Statement
 from stakes.store.tables import TableRecord, live
 from stakes.table.entry import Entry
@@ -54,6 +54,7 @@ def cut(database: Database, record: TableRecord) -> TableReport:
     if not (sound := len(table.log.entries)):
         database.commit([("DELETE FROM tables WHERE id = ?", (record.id,))])
         return TableReport(record.id, record.name, 0, stored, 0)
+    lost_seats.forget(database, record.id, table)  # a log's end can go and leave no gap
     ends_at = table.log.entries[-1].at
     amendments = _amendments(database, record, table)
     lost = stored - sound - len(amendments)
@@ -96,13 +97,10 @@ def _cut_sql(
 ) -> list[Statement]:
     clocks_held = bool(table.log.knowledge.truth.arrangements.deadline)
     repaired = replace(table.entry([Repaired(lost, clocks_held)], None), waited={})
-    # Whoever joins next takes the number of a seat that is lost, and must not share it.
-    lost_seats = record.id, max(table.seats)
     sound = len(table.log.entries)
     return [
         ("DELETE FROM entries WHERE table_id = ? AND number >= ?", (record.id, sound)),
-        ("DELETE FROM tokens WHERE table_id = ? AND (seat > ? OR code IS NOT NULL)", lost_seats),
-        ("DELETE FROM targets WHERE table_id = ? AND seat > ?", lost_seats),
+        ("DELETE FROM tokens WHERE table_id = ? AND code IS NOT NULL", (record.id,)),
         *(
             record.insert_entry_sql(number, entry)
             for number, entry in enumerate([*amendments, repaired], sound)
