@@ -14,6 +14,8 @@ from stakes.store.checking import Damage
 
 FILE, LOCK_FILE, KEY_FILE = "stakes.sqlite3", "stakes.lock", "operator.key"
 BACKUPS = "backups"
+KEPT_LOG = "-kept-wal"
+"""After a damaged store's name: a copy of its write-ahead log, as it was found."""
 CURE = "Whoever runs the server can mend it, on the operator’s page or with “stakes repair”."
 Statement = tuple[str, Sequence[object]]
 _SWAPPED = "The store’s file was removed or replaced while Stakes was running."
@@ -111,7 +113,8 @@ class Database:
         """Return what is wrong with the store. To be thorough, all of it is read."""
         self._shut_if_swapped()
         if not _has_data(self.file):
-            was_used = any(map(_has_data, [self.folder / ledger.FILE, *self.backups()]))
+            traces = [self.folder / ledger.FILE, Path(f"{self.file}-wal"), *self.backups()]
+            was_used = any(map(_has_data, traces))
             return Damage("The store’s file is missing or empty." if was_used else "")
         with checking.ignoring_damage():
             with checking.opened(self.file) as store:
@@ -174,7 +177,7 @@ class Database:
             self._files.close()
             self._connection = None
             try:
-                for ending in ("", "-wal"):
+                for ending in ("", "-wal", KEPT_LOG):
                     if (old := self.folder / f"{FILE}{ending}").exists():
                         old.touch()  # the time for which it is kept runs from now
                         old.rename(f"{old_name}{ending}")
@@ -229,9 +232,19 @@ class Database:
         return sqlite3.connect(address, timeout=20, check_same_thread=False, uri=True)
 
     def _open(self) -> None:
+        log, kept = b"", Path(f"{self.file}{KEPT_LOG}")
+        # Merely by looking, SQLite throws away all of a log that follows a bad block.
+        with suppress(OSError):
+            log = Path(f"{self.file}-wal").read_bytes()
         self.damage = self.inspect(thoroughly=self._claimed)
         if self.damage.to_store:
+            if log and not _has_data(kept):
+                with suppress(OSError):  # on a full disk the damage must still be told
+                    kept.touch(0o600)
+                    kept.write_bytes(log)
             return
+        if self._claimed:
+            kept.unlink(missing_ok=True)  # a store that was put in by hand goes on otherwise
         if not self.file.exists():
             self.file.touch(0o600)  # SQLite gives the write-ahead log the same permissions
         store = self._files.enter_context(closing(self._connect()))

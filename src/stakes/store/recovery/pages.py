@@ -4,17 +4,18 @@ A page that holds rows can be read with no header, schema or parent page, so dam
 rows that it touches. The layout is that of https://www.sqlite.org/fileformat2.html
 """
 
-import mmap
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NamedTuple
 
 from stakes.store.checking import Row
 
 PAGE = 4096
+_LOG_HEADER, _FRAME_HEADER = 32, 24
 _INDEX_INTERIOR, _INDEX_LEAF, _TABLE_LEAF = 2, 10, 13
 _INTEGER_SIZES = (0, 1, 2, 3, 4, 6, 8)
 _TYPE_LETTERS = {str: "t", int: "n", float: "n", bytes: "b", type(None): "0"}
@@ -33,17 +34,47 @@ _SHAPES = {
 the row has a rowid. A page does not name its SQL table, so these tell it."""
 
 
-def rows_in(file: Path) -> Iterator[tuple[str, Row]]:
+class _Pages(NamedTuple):
+    read: Callable[[int], bytes]
+    """Return the page of this number. The first is 1."""
+    size: int
+    """In bytes, of them all."""
+
+
+def rows_in(file: Path, most_pages: int | None = None) -> Iterator[tuple[str, Row]]:
     """Yield each row that can be made out, with the name of its SQL table."""
-    if file.stat().st_size < PAGE:
-        return
-    with file.open("rb") as opened, mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        for start in range(PAGE, len(data) - PAGE + 1, PAGE):  # the first page has only the schema
-            page = data[start : start + PAGE]
-            for cell in _cells(page):
-                with suppress(IndexError, ValueError, struct.error):
-                    rowid, payload = _payload(data, page, cell)
-                    yield from _with_table_name(rowid, _values(payload))
+    with file.open("rb") as opened:
+        pages = _Pages(partial(_page, opened), file.stat().st_size)
+        numbers = range(2, pages.size // PAGE + 1)[:most_pages]  # the first has only the schema
+        yield from _rows(map(pages.read, numbers), pages)
+
+
+def rows_in_log(log: Path, file: Path) -> Iterator[tuple[str, Row]]:
+    """Yield the rows in every version of a page that this file's write-ahead log has."""
+    data, size = log.read_bytes(), _FRAME_HEADER + PAGE
+    frames = [data[at : at + size] for at in range(_LOG_HEADER, len(data) - size + 1, size)]
+    frames.sort(key=lambda frame: frame[8:12])  # its salt, which goes up when the log starts again
+    latest = {int.from_bytes(frame[:4]): frame[_FRAME_HEADER:] for frame in frames}
+    with file.open("rb") as opened:
+        pages = _Pages(
+            lambda number: latest.get(number) or _page(opened, number),
+            file.stat().st_size + len(data),
+        )
+        yield from _rows((frame[_FRAME_HEADER:] for frame in reversed(frames)), pages)
+
+
+def _page(file: BinaryIO, number: int) -> bytes:
+    file.seek((number - 1) * PAGE)
+    return file.read(PAGE).ljust(PAGE, b"\0")
+
+
+def _rows(wanted: Iterable[bytes], pages: _Pages) -> Iterator[tuple[str, Row]]:
+    usable = PAGE - pages.read(1)[20]
+    for page in wanted:
+        for cell in _cells(page):
+            with suppress(IndexError, ValueError, struct.error):
+                rowid, payload = _payload(pages, usable, page, cell)
+                yield from _with_table_name(rowid, _values(payload))
 
 
 def _cells(page: bytes) -> Iterator[int]:
@@ -54,12 +85,11 @@ def _cells(page: bytes) -> Iterator[int]:
             yield int.from_bytes(page[at : at + 2]) + skip
 
 
-def _payload(data: mmap.mmap, page: bytes, at: int) -> tuple[int | None, bytes]:
+def _payload(pages: _Pages, usable: int, page: bytes, at: int) -> tuple[int | None, bytes]:
     size, at = _varint(page, at)
     rowid, at = _varint(page, at) if page[0] == _TABLE_LEAF else (None, at)
-    if size > len(data):
+    if size > pages.size:
         raise ValueError("no row is larger than its file")
-    usable = PAGE - data[20]
     most = (usable - 12) * 64 // 255 - 23 if rowid is None else usable - 35
     if size <= most:
         return rowid, page[at : at + size]
@@ -67,10 +97,10 @@ def _payload(data: mmap.mmap, page: bytes, at: int) -> tuple[int | None, bytes]:
     on_page = least + (size - least) % (usable - 4)
     end = at + (on_page if on_page <= most else least)
     payload, overflow_page = bytearray(page[at:end]), int.from_bytes(page[end : end + 4])
-    while len(payload) < size and 0 < overflow_page <= len(data) // PAGE:
-        start = (overflow_page - 1) * PAGE
-        payload += data[start + 4 : start + usable]
-        overflow_page = int.from_bytes(data[start : start + 4])
+    while len(payload) < size and overflow_page:
+        overflow = pages.read(overflow_page)
+        payload += overflow[4:usable]
+        overflow_page = int.from_bytes(overflow[:4])
     return rowid, bytes(payload[:size].ljust(size, b"\0"))
 
 

@@ -13,6 +13,7 @@ from stakes.catalogue import all_games
 from stakes.core.text.words import listed
 from stakes.store import checking, ledger, schema
 from stakes.store.checking import Revision, Row
+from stakes.store.database import KEPT_LOG
 from stakes.store.recovery import pages
 from stakes.store.tables import TableRecord
 
@@ -125,6 +126,11 @@ def _salvage(store: sqlite3.Connection, damaged: Path) -> list[Row]:
             _insert(store, kind, row)
         elif kind == "entries":
             unreadable.append(row[:2])
+    if (log := Path(f"{damaged}{KEPT_LOG}")).exists():
+        for kind, row in pages.rows_in_log(log, damaged):
+            # Only these carry a checksum, and an old version of another row may be revoked.
+            if kind in ("entries", "pictures") and checking.is_whole(kind, row):
+                _insert(store, kind, row)
     return unreadable
 
 

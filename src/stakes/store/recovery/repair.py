@@ -11,12 +11,13 @@ from typing import NamedTuple
 from stakes.core.refusal import Malformed, Refusal
 from stakes.core.text.words import listed, quoted
 from stakes.store import checking, ledger, schema, tables
-from stakes.store.database import FILE, Database, StoreError, failing_as
+from stakes.store.database import FILE, KEPT_LOG, Database, StoreError, failing_as
 from stakes.store.recovery import backups, cutting, pages, rebuilding
 from stakes.store.recovery.cutting import TableReport
 from stakes.store.recovery.rebuilding import Copies
 
 _SQLITE = b"SQLite format 3"
+_FIRST_PAGES = 256
 
 
 class RepairReport(NamedTuple):
@@ -106,15 +107,19 @@ def _salvage_backup(folder: Path, database: Database, backup: Path) -> RepairRep
     """Rebuild a damaged backup, with what other copies have of the time before its end."""
     damaged = folder / "damaged"
     _copy_readable(backup, damaged)
-    with damaged.open("rb") as file:
-        # Only our own copies are searched with no header, since any large file could be sent.
-        if file.read(len(_SQLITE)) == _SQLITE or backup in backups.restorable(database):
-            others = [copy for copy in backups.every_copy(database) if copy != backup]
-            report = _rebuild(folder, Copies([], [], others, to_their_end=False), None)
-            if any(outcome.kept for outcome in report.outcomes):
-                return report
+    if _starts_like_a_store(damaged) or backup in backups.restorable(database):
+        others = [copy for copy in backups.every_copy(database) if copy != backup]
+        report = _rebuild(folder, Copies([], [], others, to_their_end=False), None)
+        if any(outcome.kept for outcome in report.outcomes):
+            return report
     detail = "That file is not a backup of Stakes, or nothing in it can be read."
     raise Malformed(f"{detail} Nothing has changed.", "damaged_file")
+
+
+def _starts_like_a_store(file: Path) -> bool:
+    """Look only at the start, since any large file could be sent."""
+    with file.open("rb") as opened:
+        return opened.read(len(_SQLITE)) == _SQLITE or any(pages.rows_in(file, _FIRST_PAGES))
 
 
 def _repair_into(folder: Path, database: Database, table: str | None) -> RepairReport:
@@ -183,5 +188,6 @@ def _copy_readable(file: Path, copy: Path) -> None:
             except OSError:
                 page = bytes(pages.PAGE)
             written.write(page)
-    with suppress(FileNotFoundError):
-        shutil.copy(f"{file}-wal", f"{copy}-wal")
+    for ending in ("-wal", KEPT_LOG):
+        with suppress(FileNotFoundError):
+            shutil.copy(f"{file}{ending}", f"{copy}{ending}")
