@@ -1,5 +1,6 @@
 """What counts as a secret part, and that it stays one through anybody's edits."""
 
+import json
 import re
 from random import Random
 
@@ -8,12 +9,13 @@ from fuzzing import MORE
 from playing import Play
 
 from stakes.core.refusal import Malformed
-from stakes.core.text.parting import parted, woven
+from stakes.core.text.parting import Parted, parted, woven
 from stakes.core.text.placing import moved
 from stakes.core.text.secret_parts import has_secret_picture, revealed
+from stakes.table.notebook import writing
 from stakes.table.notebook.reading import NotebookReader
 from stakes.table.story.emphasis import emphasised
-from stakes.table.story.markdown import as_html
+from stakes.table.story.markdown import as_html, with_secrets_marked
 
 SECRET_PARTS = [
     "%%SECRET%%",
@@ -64,6 +66,31 @@ SECRET_PARTS = [
     "> [!info|gm]\n> SECRET",
     "```ad-note\ntitle: GM only\nSECRET\n```",
     "## Geheimnisse\nSECRET\n## Open",
+    *(
+        form.format(title)
+        for form in ("> [!note] {}\n> SECRET", "## {}\nSECRET\n## Open", "**{}**\nSECRET\n## Open")
+        for title in (
+            *("GM Only!", "🔒 GM Only", "GM Only - SECRET trap", "Secret!", "Spoilers!"),
+            *("SECRET cellar (GM only)", "Game Master Notes", "SECRET cellar (secret)"),
+            *("3. Secrets", "Top secret", "For the DM’s eyes only"),
+        )
+    ),
+    *(
+        f"{margin}{label} SECRET trap\n\nOpen"
+        for margin in ("", "- [ ] ", "Open. ", "1) ")
+        for label in (
+            *("**GM:**", "**DM:**", "GM:", "**Secret** -", "**Secret.**", "Secret:", "Secret 2:"),
+            *("🔒 Dungeon Master:", "==Spoiler==:", "<b>Secret:</b>", "[GM only]", "**GM only**"),
+        )
+    ),
+    "Open [GM: SECRET [[SECRET]] SECRET] open [secret:: SECRET] open (secret:: SECRET) open",
+    "Open [GM: SECRET](SECRET.md) open",
+    "Open and then GM note: SECRET",
+    "Open (GM only): SECRET",
+    "Open ## GM notes a SECRET",
+    "## Open [[SECRET|open]]\nOpen",
+    "```ad-note\ntitle: SECRET cellar (GM only)\nSECRET\n```",
+    "<details><summary><b>SECRET cellar (secret)</b></summary>SECRET</details> open",
 ]
 
 
@@ -82,6 +109,9 @@ def test_a_secret_part_is_parted_from_the_rest_and_put_back_as_it_was(written):
         "## Secret door\nBehind the altar.",
         "## Secretary\nA secret is safe with her.",
         "> [!note] Secret door\n> Told to all.",
+        "I have a secret: I like it. It is a **secret.** Ann (GM) is in. Ask the GM: she knows.",
+        "## Secrets of the mill\n**Secret** doors abound.\n\nKeeper: Who goes there?",
+        "## Hidden valley\nPrivate - keep out. See [[Secret: the mill]].",
         "## Ask the GM\n| a || c |\n|-||-|",
         "[[The mill]], [a map](https://maps.example/m) and ![[map.png|300]], 50% off.",
     ],
@@ -199,7 +229,11 @@ def test_the_gms_notes_outlive_a_players_page(move):
 
 @pytest.mark.parametrize(
     "text",
-    ["It opens %%trap%%", "<!-- x -->", "> [!secret]\n> x", "[[Traitor|a steward]]", "||x||"],
+    [
+        *("It opens %%trap%%", "<!-- x -->", "> [!secret]\n> x", "[[Traitor|a steward]]", "||x||"),
+        *("Kind (GM: a spy) man", "Kind. GM note: a spy", "Kind.\n## GM notes\nA spy"),
+        *("Kind. Secret: a spy", "Kind [secret:: a spy]", "GM: a spy", "<div hidden>x</div>"),
+    ],
 )
 def test_a_mark_that_would_not_hold_is_refused(text):
     play = Play("starflower", "GM", "Ann")
@@ -208,6 +242,66 @@ def test_a_mark_that_would_not_hold_is_refused(text):
         with pytest.raises(Malformed, match="marked as secret"):
             play("GM", move, text=text, **fields)
     play("GM", "say", text="See [[The mill]] and [a map](https://maps.example), 50% | 2")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("GM: can I roll?", "I duck. GM: I search the room", "I duck (GM: can I roll?)"),
+        *("A question for the GM: can I roll?", "I have a secret: cheese", "*Spoilers!*"),
+        "Secrets - we all have them",
+    ],
+)
+def test_a_players_ordinary_talk_is_posted(text):
+    play = Play("sealed", "GM", "Ann", "Ben")
+    play("Ann", "say", text=text)
+    assert play.log("Ben")[-1]["lines"][0]["line"]["quote"] == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I smile (GM: I steal it)",
+        "GM: hello. Secret: I steal it",
+        "/ooc GM note: I lie",
+        "Secret: no. GM: hm",
+    ],
+)
+def test_a_players_aside_for_the_gm_alone_is_refused(text):
+    Play("sealed", "GM", "Ann").refuses("marked as secret", "Ann", "say", text=text)
+
+
+@pytest.mark.parametrize("notes", ["Kind (GM: a spy)", "GM: a spy", "Kind. Secret - a spy"])
+def test_the_open_parts_of_a_sheet_refuse_a_mark(notes):
+    Play("personae", "GM").refuses("marked as secret", "GM", "identity", name="Holt", notes=notes)
+    play = Play("starflower", "GM", "Ann")
+    play.refuses("marked as secret", "Ann", "character", name="Holt", qualities=[notes])
+
+
+@pytest.mark.parametrize(
+    "mark", [" (GM: A spy)", " GM note: A spy", "\n## GM notes\nA spy", " Secret: A spy"]
+)
+def test_a_secret_part_of_a_notes_cell_goes_into_the_secret_notes(run, tmp_path, mark):
+    (file := tmp_path / "foes.csv").write_text(f'name,Notes,Player\nOrc,"Kind.{mark}",Sam')
+    _, printed, notes = run(f"personae check {file} --json")
+    sheet = {"name": "Orc", "notes": "Kind.", "secret_notes": "Player: Sam\n\nA spy"}
+    assert (json.loads(printed)["sheets"], "is in its secret notes" in notes) == ([sheet], True)
+
+
+def test_a_page_stored_before_its_mark_counted_is_not_shown_as_it_is(monkeypatch):
+    play = Play("sealed", "GM", "Ann")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(writing, "parted", lambda text: Parted(text, ()))
+        play("GM", "page", title="Inn", text="Warm.\n\n**GM:** a trap")
+    play.refuses("Edit the page and save it", "GM", "show_page", title="Inn")
+    play("GM", "page", title="Inn")
+    play("GM", "show_page", title="Inn")
+    assert pages_of(play, "Ann") == {"Inn": "Warm."}
+
+
+def test_a_remark_inside_a_secret_section_is_drawn_without_its_marks():
+    html = with_secrets_marked("## Secret\nA spy.\n\n%%\ntags: npc\n%%", "", lambda _, html: html)
+    assert html.strip() == "<p>A spy.</p>\ntags: npc"
 
 
 def test_a_rulebooks_remarks_in_notes_are_secret_notes():

@@ -4,15 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from stakes.core.data import MOST_SHEETS, Data
+from stakes.core.data import MOST_SHEETS, TEXT_LETTERS, Data
 from stakes.core.forms.house_rules import HouseRules
 from stakes.core.forms.validation import Fault, Unreadable, key_name, summary
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.sheets import SheetFormat
 from stakes.core.text.names import fold
+from stakes.core.text.parting import secrets_apart
 from stakes.core.text.words import quoted
 from stakes.files import documents, grids, hiding
-from stakes.files.headings import ImportChoices
+from stakes.files.headings import SECRET_NOTES, ImportChoices
 from stakes.files.spreadsheet import SheetRecord, Spreadsheet
 
 FILE_BYTES = 5_000_000
@@ -101,6 +102,7 @@ class _Reader:
         if isinstance(name := fields.get("name"), str):
             fields["name"] = hiding.unmarked_name(name)
             hidden |= fields["name"] != name
+        self._part_notes(fields, record.place)
         try:
             for key in [key for key in fields if key not in self.form.columns]:
                 if column := hiding.column_meant(key):
@@ -124,6 +126,15 @@ class _Reader:
             self.problems.append(f"{record.place}: only the GM can keep a character hidden.")
         elif hidden:
             self.hidden.append(sheet.name)
+
+    def _part_notes(self, fields: dict[str, Any], place: str) -> None:
+        """Move any secret part of a sheet's open notes to its secret notes."""
+        notes, kept = fields.get("notes"), fields.get(SECRET_NOTES) or ""
+        if SECRET_NOTES in self.form.columns and isinstance(notes, str) and isinstance(kept, str):
+            open_notes, secrets = secrets_apart(notes[: TEXT_LETTERS + 1])
+            if secrets and len(notes) <= TEXT_LETTERS:  # longer ones are refused as they are
+                fields |= {"notes": open_notes, SECRET_NOTES: f"{kept}\n\n{secrets}".strip()}
+                self.notes.append(f"{place}: what its notes mark as secret is in its secret notes.")
 
     def records(self, data: bytes, filename: str) -> Iterator[SheetRecord]:
         """Yield a file's records. Its content decides its format; its name only settles a doubt."""

@@ -40,10 +40,11 @@ from stakes.table import preconditions, questions
 from stakes.table.entry import Entry, Link
 from stakes.table.log import Entries, Log, Snapshot
 from stakes.table.moves import undo
-from stakes.table.moves.commands import require_no_private_command, require_no_secret_part
+from stakes.table.moves.commands import require_no_private_command
 from stakes.table.moves.context import MoveContext
 from stakes.table.moves.invitations import Guests, arrival
 from stakes.table.moves.naming import table_name
+from stakes.table.moves.stray_secrets import require_no_secret_part
 from stakes.table.moves.talk import Say
 from stakes.table.notebook.sharing import NotebookMove
 from stakes.table.opening import Imported, Opened
@@ -181,7 +182,7 @@ class Table(Generic[S]):
         if not decided:
             return None
         if not move.keeps_secret_parts:
-            require_no_secret_part(body, decided)
+            require_no_secret_part(body, decided, self.seats[sender])
         self.log.index.require_seen(self.seats[sender], decided)
         fields = {name: value for name, value in body.items() if name != "move"}
         expected.require_current(self.log, self.seats[sender], move, fields)

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from stakes.core.refusal import Malformed
+from stakes.core.text import secret_labels
+from stakes.core.text.secret_labels import LABEL, TITLE_START, is_secret_title, without_labels
 
 Kind = Literal["remark", "callout", "section", "link"]
 
@@ -20,37 +22,22 @@ _REMARK = re.compile(
     r"|(<(?P<tag>section|div|span|p|aside)\b[^<>]{0,200}?"
     r"(?:secret|spoiler|hidden|display: *none|\b[gd]m)[^<>]{0,200}>)"
     r"(?:(?:(?!</?(?P=tag)\b).)*+</(?P=tag)>|.*)"
-    r"|(<details>\s{0,20}<summary>\W{0,9}(?:secret|spoiler|[gd]m\b)[^<]{0,200}</summary>)"
+    rf"|(<details>\s{{0,20}}<summary>(?:<\w+>)?{TITLE_START}.{{0,200}}?</summary>)"
     r".*?(?:</details>|\Z)"
-    r"|(\((?:[gd]m|secret)(?: notes?| only)?:)(?:[^()]|\([^()]*+\))*+(?:\)|.*)"
-    r"|(```ad-(?:(?:secret|[gd]m)\b|\w+\s+title: *(?:secret|spoiler|[gd]m\b))).*?(?:```|\Z)",
+    rf"|(\([*_]{{0,2}}{LABEL}[*_]{{0,2}}::?[*_]{{0,2}})(?:[^()]|\([^()]*+\))*+(?:\)|.*)"
+    rf"|((?<!\[)!?\[[*_]{{0,2}}{LABEL}[*_]{{0,2}}::?[*_]{{0,2}})"
+    r"(?:[^\[\]]|\[\[[^\[\]]*+]]|\[[^\[\]]*+])*+(?:](?:\([^()\n]*+\))?|.*)"
+    rf"|(```ad-(?:(?:secret|[gd]m)\b|\w+\s+title:{TITLE_START}[^\n`]*+)).*?(?:```|\Z)",
     re.DOTALL | re.IGNORECASE,
 )
-_CLOSINGS = {"%%": "%%", "<!": "-->", "||": "||", "``": "```"}
-"""The mark that closes a remark, by the remark's first two letters."""
+_CLOSINGS = {"%%": "%%", "<!": "-->", "||": "||", "``": "```", "(": ")", "[": "]", "![": "]"}
+"""The mark that closes a remark, by how the remark starts."""
+_FOLD_TITLE = re.compile(r"(?:<summary>|\stitle:)(.*)", re.DOTALL | re.IGNORECASE)
 _LINE = re.compile(r"^.*\n?", re.MULTILINE)
-_GM = "(?:[gd]m|keeper|referee|storyteller|chorus)"
-_FOR_THE_GM = (
-    rf"(?:{_GM}(?:['’]?s)?[\W_]*(?:notes?|only|secrets?|info(?:rmation)?|eyes(?: only)?|section)"
-    rf"|for (?:the )?{_GM}(?: only)?)"
+_CALLOUT = re.compile(r"(?P<margin>[-*+\d.)>\s]*+)\[!(?P<kind>[^\]\n]*+)][+-]?(?P<title>.*)")
+_SECRET_KIND = re.compile(
+    rf" *(?:\w+\|)?(?:secret|spoiler|private|hidden|[gd]m(?:note|only|_)|{LABEL})", re.IGNORECASE
 )
-_SECRETS = (
-    "secrets?|spoilers?|geheim(?:nis(?:se)?)?|secretos?|segredos?|segret[io]|секреты?|тайн[аы]"
-)
-_SECRET_TITLE = rf"(?:{_SECRETS}|{_FOR_THE_GM})"
-_CALLOUT = re.compile(
-    r"([-*+\d.)>\s]*+)(?:\[! *(?:\w+\|)?(?:secret|spoiler|private|hidden|[gd]m(?:note|only|\b|_))"
-    r"[^\]\n]*][+-]?"
-    rf"|\[![^\]\n]*+][+-]? *[*_]*{_SECRET_TITLE}[*_]*(?::|(?= *$)))",
-    re.IGNORECASE | re.MULTILINE,
-)
-"""A callout that is secret by its kind or its title."""
-_LABEL = re.compile(
-    rf"(?:(?<![\w*])[*_]{{1,2}}|^|(?<=[-*+.!?>] )){_SECRET_TITLE}"
-    r"(?:::?[*_]{0,2}|[*_]{1,2}:| [-–—]) +(?=\S)",
-    re.IGNORECASE | re.MULTILINE,
-)
-"""A label such as **Secret:**, before the words that it hides."""
 _MARGIN = re.compile(
     r"(?P<indent>[ \t]*)(?P<quote>(?:> ?)*)(?P<inner>[ \t]*)(?P<item>(?:[-*+]|\d+[.)]) )?"
 )
@@ -59,16 +46,6 @@ _HEADING = re.compile(r"[-*+>\s]*?(#{1,6})(.*)")
 _ENDS_A_SECTION = re.compile(r" {0,3}(#{1,6})(?:\s|\Z)")
 _UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
-_SECRET_HEADING = re.compile(
-    rf"^[\W_]*+(?:(?:{_SECRETS})(?:[\W_]*$|[*_\s]*[:(–—&]|\s+(?:-|and)\s)|[gd]m[\W_]*$)"
-    r"|\([gd]m\)"
-    rf"|(?<![^\W_]){_FOR_THE_GM}(?![^\W_])",
-    re.IGNORECASE,
-)
-_SECRET_LABEL = re.compile(rf"(?=.*[*_:])[\W_]*+{_SECRET_TITLE}[\W_]*", re.IGNORECASE)
-_SECRET_WORDS = re.compile(
-    rf"[(\[*_]*\b(?:{_SECRET_TITLE}|[gd]m)\b[)\]:*_]*(?: &| and)?", re.IGNORECASE
-)
 _LOWEST_RANK = 7
 """The rank of a label in bold or with a colon, which any heading ends."""
 _LINK = re.compile(
@@ -78,8 +55,6 @@ _LINK = re.compile(
     r"|^ {0,3}\[[^\^\]\n]++]: *(?P<defined>.+\.md)\b.*",
     re.MULTILINE,
 )
-_HARMLESS_IN_A_POST = re.compile(r"!?\[[^\[!]|\[\[[^|]*$|\([gd]m:|secrets? [-–—]", re.IGNORECASE)
-"""Marks that are secret in a page, but in a post only a link or a word to the GM."""
 _EXTERNAL_LINK = re.compile(r"<?(?:#|//|(?!obsidian:)[a-z][a-z\d+.-]*:(?! ))", re.IGNORECASE)
 _PICTURE_FILE = r"\.(?:jpe?g|png|gif|webp|bmp|tiff?|avif|hei[cf])\b"
 PICTURE = re.compile(
@@ -140,14 +115,21 @@ def revealed(part: str) -> str:
     """
     match spans(part):
         case [Span(kind="remark") as remark, *_]:
-            return part.removeprefix(remark.opening).removesuffix(_closing(remark)).strip()
-        case [Span(kind="callout"), *_]:
-            return _CALLOUT.sub(lambda callout: callout[1].rstrip(" "), part, count=1).strip()
+            words = part.removeprefix(remark.opening.rstrip()).removesuffix(_closing(remark))
+            fold = _FOLD_TITLE.search(remark.opening)
+            title = without_labels(re.sub(r"</?\w+>", "", fold[1])) if fold else ""
+            return f"{title}\n{words.strip()}".strip()
+        case [Span(kind="callout"), *_] if callout := _CALLOUT.search(part):
+            title = callout["title"].strip()
+            title = without_labels(title) if is_secret_title(title) else title
+            first = f"{part[: callout.end('margin')].rstrip(' ')} {title}".rstrip()
+            return (first + part[callout.end() :]).strip()
         case [Span(kind="section", opening=opening), *_]:
-            heading, *below = part.split("\n")
-            heading = _SECRET_WORDS.sub("", heading)
-            if re.search(r"[^\W_]|%%|<!--", heading):
-                return "\n".join([heading.rstrip(), *below])
+            first, *below = part.split("\n")
+            heading = _HEADING.fullmatch(first)
+            start = heading.start(2) if heading else 0
+            if title := without_labels(first[start:]):
+                return "\n".join([f"{first[:start]} {title}".strip(), *below])
             return "\n".join(below[opening.count("\n") - 1 :]).strip()
     return part
 
@@ -164,21 +146,17 @@ def names_in_secret(text: str) -> bool:
     return any(PICTURE.search(text, span.start, span.end) for span in spans(text))
 
 
-def first_mark(text: str) -> str:
-    """The first remark, callout or link with words of its own, as it is written, if any."""
-    marked = (text[span.start : span.end] for span in spans(text) if span.kind != "section")
-    return next((part for part in marked if not _HARMLESS_IN_A_POST.match(part)), "")
-
-
 def require_open(title: str) -> None:
     if spans(f". {title}"):
         raise Malformed("A title cannot hold a secret part. Put that in the text.", "secret_title")
 
 
 def _closing(remark: Span) -> str:
+    if remark.opening.endswith(" "):  # a label, which ends with its paragraph
+        return ""
     if tag := re.match(r"<(\w+)", remark.opening):
         return f"</{tag[1]}>"
-    return ")" if remark.opening.startswith("(") else _CLOSINGS.get(remark.opening[:2], "")
+    return next((end for start, end in _CLOSINGS.items() if remark.opening.startswith(start)), "")
 
 
 def _nested_spans(text: str) -> list[Span]:
@@ -190,14 +168,14 @@ def _nested_spans(text: str) -> list[Span]:
     lines = [line for line in _LINE.findall(masked) if line]
     blocks = sorted(_block_spans(text, lines))
     masked = _masked(masked, blocks)
-    labelled = [*_labelled_spans(masked)]
+    labelled = [*_labelled_spans(masked)] if secret_labels.HINT.search(masked) else []
     return [*remarks, *blocks, *labelled, *_link_spans(_masked(masked, labelled))]
 
 
 def _labelled_spans(text: str) -> Iterator[Span]:
     """Yield each label with the rest of its paragraph, item or quotation, and what hangs below."""
     end = 0
-    while label := _LABEL.search(text, end):
+    while label := secret_labels.LEAD_IN.search(text, end):
         lines = _LINE.finditer(text, text.rfind("\n", 0, label.start()) + 1)
         first = next(lines)
         end, after_a_gap = first.start() + len(first[0].rstrip()), False
@@ -239,17 +217,27 @@ def _block_spans(text: str, masked_lines: list[str]) -> Iterator[Span]:
     starts = [0]
     for line in masked_lines:
         starts.append(starts[-1] + len(line))
-    lines = [line.replace(_MASK, "") for line in masked_lines]
+    # A heading is judged as it reads, whatever its links lead to.
+    lines = [_LINK.sub(_link_words, line).replace(_MASK, "") for line in masked_lines]
     section_end = callout_end = 0
     for number, line in enumerate(lines):
-        if number >= callout_end and (callout := _CALLOUT.match(line)):
-            callout_end = _end_of_callout(masked_lines, number, callout[1].count(">"))
-            yield Span(starts[number], starts[callout_end], "callout", f"{callout[0]}\n")
+        if number >= callout_end and (callout := _secret_callout(line)):
+            callout_end = _end_of_callout(masked_lines, number, callout["margin"].count(">"))
+            opening = f"{callout['margin']}[!secret]\n"
+            yield Span(starts[number], starts[callout_end], "callout", opening)
         elif number >= section_end and (heading := _secret_heading(lines, number)):
             rank, length = heading
             section_end = _end_of_section(lines, number + length, rank, underlined=length > 1)
             opening = "".join(lines[number : number + length]).rstrip("\n")
             yield Span(starts[number], starts[section_end], "section", f"{opening}\n")
+
+
+def _secret_callout(line: str) -> re.Match[str] | None:
+    """Return the callout that starts on this line, if its kind or its title makes it secret."""
+    callout = _CALLOUT.match(line)
+    if callout and (_SECRET_KIND.match(callout["kind"]) or is_secret_title(callout["title"])):
+        return callout
+    return None
 
 
 def _end_of_callout(lines: list[str], first: int, depth: int) -> int:
@@ -269,12 +257,12 @@ def _secret_heading(lines: list[str], number: int) -> tuple[int, int] | None:
     """The rank of the secret heading on this line, if there is one, and how many lines it takes."""
     line = lines[number].rstrip()
     if heading := _HTML_HEADING.fullmatch(line):
-        return (int(heading[1]), 1) if _SECRET_HEADING.search(heading[2]) else None
+        return (int(heading[1]), 1) if is_secret_title(heading[2]) else None
     if heading := _HEADING.fullmatch(line):
-        return (len(heading[1]), 1) if _SECRET_HEADING.search(heading[2]) else None
-    if (rank := _underlined_rank(lines, number)) and _SECRET_HEADING.search(line):
+        return (len(heading[1]), 1) if is_secret_title(heading[2]) else None
+    if (rank := _underlined_rank(lines, number)) and is_secret_title(line):
         return rank, 2
-    return (_LOWEST_RANK, 1) if len(line) < 40 and _SECRET_LABEL.fullmatch(line) else None
+    return (_LOWEST_RANK, 1) if secret_labels.is_label_line(line) else None
 
 
 def _underlined_rank(lines: list[str], number: int) -> int | None:
@@ -308,5 +296,8 @@ def _link_spans(masked: str) -> Iterator[Span]:
         embedded = masked[link.start() - 1 : link.start()] == "!"
         is_picture = embedded and PICTURE.match(masked, link.start() - 1)
         if not (is_picture or (not page and _EXTERNAL_LINK.match(target))):
-            words = (link["words"] or link["title"] or link["text"] or "").replace(_MASK, "")
-            yield Span(link.start() - embedded, link.end(), "link", "", words, target)
+            yield Span(link.start() - embedded, link.end(), "link", "", _link_words(link), target)
+
+
+def _link_words(link: re.Match[str]) -> str:
+    return (link["words"] or link["title"] or link["text"] or "").replace(_MASK, "")

@@ -1,18 +1,13 @@
 """Commands that are typed in a post, as other tables spell them."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-import msgspec
-
-from stakes.core.events import Events
 from stakes.core.game import Game
 from stakes.core.refusal import Malformed, Refusal
 from stakes.core.seats import Seat
 from stakes.core.state import State
 from stakes.core.text.names import fold, suggest
-from stakes.core.text.secret_parts import first_mark
 from stakes.core.text.words import listed, quoted
 from stakes.dice.reading.typed import COMMAND
 
@@ -30,9 +25,14 @@ _MISPLACED = re.compile(
     rf"^[^\w\n]{{0,8}}?[/\\\uff0f] ?(?:{_PRIVATE})\s|\A(?:[.?!;](?:w|whisper|msg)|w/|@\S+ /w) ",
     re.IGNORECASE | re.MULTILINE,
 )
-_MIGHT_BE_MARKED = re.compile(r"%%|<!--|\|\||\[!|\|.{0,200}]]|<section|```|:[*_]{2}|[*_]{2}:")
 _QUOTED = re.compile(r"""["“„«‘'\[]([^"“”»\]\n]+?)["”“»’'\]](?!\w)[\s:,]*""")
 _WORD = re.compile(r"[^\s:,]+[\s:,]*")
+_INLINE_ROLL = re.compile(
+    r"\[\[ ?(?:(?P<command>/\w+) )?(?P<dice>\d+d[\d%f][^\[\]\n]{0,80}|d\d[\d +*/-]*)]]",
+    re.IGNORECASE,
+)
+_JOINER = re.compile(r"[\s,]*(?:,\s*(?:and\s)?|[&+]|\sand\s|(?=@))\s*@?", re.IGNORECASE)
+"""What stands between two names in a list."""
 _MOST_WORDS = 12
 _COMMANDS_HINT = "The commands are /w NAME, /me, /ooc, /r, /gmroll, /selfroll and /blindroll."
 
@@ -54,6 +54,7 @@ def read_command(text: str) -> Command:
         return Command("say", text[1:])
     if not (typed := _SLASH_COMMAND.match(text)):
         require_no_private_command(text)
+        _require_no_inline_roll(text)
         return Command("say", text)
     if (verb := _VERBS.get(fold(typed[1]))) is None:
         detail = (
@@ -75,38 +76,18 @@ def require_no_private_command(text: str) -> None:
         raise Malformed(detail, "misplaced_command")
 
 
-def require_no_secret_part(request: object, decided: Events) -> None:
-    """Refuse a remark or the like that a move would store where it is not kept secret."""
-    if _MIGHT_BE_MARKED.search(str(request)):
-        for text in _open_texts(msgspec.to_builtins(decided)):
-            if mark := first_mark(text):
-                detail = (
-                    f"{quoted(mark.strip())} is marked as secret, but here it would not be, so "
-                    "nothing is sent. Only pages and scenes keep secret parts. Take out the marks, "
-                    "or whisper it without them."
-                )
-                raise Malformed(detail, "secret_part")
-
-
-def _open_texts(stored: object) -> Iterator[str]:
-    if isinstance(stored, str):
-        yield stored
-    elif isinstance(stored, dict):
-        open_parts = (
-            value for key, value in stored.items() if not re.match("secret|rulebook", str(key))
-        )
-        yield from _open_texts([*open_parts])
-    elif isinstance(stored, list | tuple):
-        for value in stored:
-            yield from _open_texts(value)
+def _require_no_inline_roll(text: str) -> None:
+    if inline := _INLINE_ROLL.search(text):
+        command = f"{inline['command'] or '/r'} {inline['dice']}"
+        detail = f"Dice in [[ ]] are not rolled here, so nothing is sent. Say {quoted(command)}"
+        raise Malformed(f"{detail} in a post of its own, or take out the brackets.", "inline_roll")
 
 
 def addressed(game: Game[Any], state: State, text: str) -> tuple[Seat, str]:
     """Return the seat that a whisper starts by naming, and the rest. An unclear name is refused."""
     names, text = _seats_by_name(game, state), text.removeprefix("@")
-    readings = [
-        (names[fold(name)], rest) for name, rest in _leading_names(text) if fold(name) in names
-    ]
+    first_names = _seats_by_first_name(state, names)
+    readings = _readings(text, names) or _readings(text, first_names)
     seats = {seat.id: seat for among, _ in readings for seat in among}
     if not seats:
         first = next(iter(_leading_names(text)), (text, ""))[0]
@@ -121,7 +102,30 @@ def addressed(game: Game[Any], state: State, text: str) -> tuple[Seat, str]:
     (seat,), rest = readings[-1]
     if not rest:
         raise Malformed(f"Write something for {seat.name} after their name.")
+    after_name = text[len(text.removesuffix(rest).rstrip(", \t\n")) :]
+    if (joiner := _JOINER.match(after_name)) and _readings(
+        after_name[joiner.end() :], names | first_names
+    ):
+        detail = (
+            "A whisper goes to one seat at a time, so nothing is sent. "
+            f"If it is for {seat.name} alone, put a colon after the name."
+        )
+        raise Refusal("ambiguous", detail)
     return seat, rest
+
+
+def _readings(text: str, names: dict[str, set[Seat]]) -> list[tuple[set[Seat], str]]:
+    """Return the seats that each name at the start of a text could mean, with the rest."""
+    return [(names[fold(name)], rest) for name, rest in _leading_names(text) if fold(name) in names]
+
+
+def _seats_by_first_name(state: State, names: dict[str, set[Seat]]) -> dict[str, set[Seat]]:
+    """Return the seats that the first word of a seat's name could mean, by any name of theirs."""
+    first_names = {fold(seat.name).partition(" ")[0] for seat in state.present} - {"the", "a", "an"}
+    return {
+        first: {seat for name, seats in names.items() if first in name.split() for seat in seats}
+        for first in first_names
+    }
 
 
 def _seats_by_name(game: Game[Any], state: State) -> dict[str, set[Seat]]:

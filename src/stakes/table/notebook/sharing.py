@@ -10,7 +10,7 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden, Refusal, TooLarge
 from stakes.core.seats import Seat, hears
 from stakes.core.text.parting import parted
-from stakes.core.text.secret_parts import closed, require_open
+from stakes.core.text.secret_parts import closed, require_open, spans
 from stakes.core.text.words import count, quoted
 from stakes.table.moves.context import MoveContext
 from stakes.table.notebook.events import (
@@ -131,6 +131,12 @@ def _share_events(reader: NotebookReader, old: Page, page: Page) -> list[PageSav
     """
     if old.shared:
         return []
+    if marks := spans(page.text):  # it was stored before such a mark counted
+        detail = (
+            f"{quoted(page.text[marks[0].start : marks[0].end])} is marked as secret, but is not "
+            "yet kept so. Edit the page and save it, and then share it."
+        )
+        raise Refusal("secret_part", detail)
     page = replace(page, shared=True)
     by = reader.seat.id
     earlier = next((other for other in reader.namesakes(page.title) if other.shared), None)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from html import escape
 from typing import Any
 
@@ -52,6 +52,17 @@ def with_secrets_marked(text: str, table: str, mark: Callable[[Span, str], str])
     >>> with_secrets_marked("A %%*b*%%", "", lambda span, html: f"[{html}]")
     '<p>A [<em>b</em>]</p>\\n'
     """
+    # Reveal works on the outermost part, so one inside it is shown as its words alone.
+    return _marked(text, table, mark, lambda words: _marked(words, table, lambda _, html: html))
+
+
+def _marked(
+    text: str,
+    table: str,
+    mark: Callable[[Span, str], str],
+    block_as_html: Callable[[str], str] | None = None,
+) -> str:
+    block_as_html = block_as_html or partial(as_html, table=table)
     marked: dict[str, str] = {}
     place = 0
     outline = ""
@@ -60,7 +71,7 @@ def with_secrets_marked(text: str, table: str, mark: Callable[[Span, str], str])
         inline = span.kind == "link" or (span.kind == "remark" and "\n" not in words)
         marked[str(number)] = mark(
             span,
-            _parser().renderInline(words, {"table": table}) if inline else as_html(words, table),
+            _parser().renderInline(words, {"table": table}) if inline else block_as_html(words),
         )
         gap = "" if inline else "\n\n"
         outline += f"{text[place : span.start]}{gap}\x02{number}\x03{gap}"
