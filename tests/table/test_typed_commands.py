@@ -3,7 +3,7 @@
 import pytest
 from playing import Play
 
-SEATS = ("Mara", "Red", "Blue", "Anna", "Anna Lee")
+SEATS = ("Mara", "Red", "Blue", "Anna", "Anna Lee", "Bob Lee", "Jo Ash", "Jo Elm")
 
 
 @pytest.fixture
@@ -29,6 +29,10 @@ def who_reads(play, words):
         ("/w “Anna” Lee has the seal", "Anna"),
         ("/w [Anna Lee] the seal", "Anna Lee"),
         ("/w Anna the seal", "Anna"),
+        ("/w Bob the seal", "Bob Lee"),
+        ("/w Blue, the seal", "Blue"),
+        ("/w Blue: Bob Lee has the seal", "Blue"),
+        ("/w Blue and now the seal", "Blue"),
         ("/ooc /w Blue the seal", "Blue"),
         ("/w Blue /me hides the seal", "Blue"),
         ("/w Blue /r 1d6 the seal", "Blue"),
@@ -50,6 +54,23 @@ def test_a_private_command_reaches_only_whom_it_names(play, typed, hearer, last_
         ("/w Bleu the seal", "Did you mean “Blue”?"),
         ("/w Anna Lee the seal", "Anna or Anna Lee"),
         ("/w [Blue, Anna] the seal", "Nobody here is called"),
+        *(
+            (f"/w {names} the seal", "one seat at a time")
+            for names in (
+                "Blue, Bob Lee",
+                "Blue,Bob",
+                "Blue and gm",
+                '"Blue" & "Anna"',
+                "@Blue @Anna",
+            )
+        ),
+        ("/w Jo the seal", "That could be for Jo"),
+        *(
+            (f"/r {roll}", "Start with /gmroll")
+            for roll in ("p 1d20", "1d20 private stealth", "1d20 spot (secretly)", "1d20 # secret")
+        ),
+        ("I swing [[1d20+4]]", "Say “/r 1d20+4”"),
+        ("I sneak [[/gmroll d20]]", "Say “/gmroll d20”"),
         ("/w Blue", "Write something for Blue"),
         ("/me", "Write something after /me"),
         ("\\w Blue the seal", "looks like a private command"),
@@ -59,6 +80,20 @@ def test_a_private_command_reaches_only_whom_it_names(play, typed, hearer, last_
 )
 def test_what_is_unclear_is_refused(play, typed, why):
     play.refuses(why, "Red", "say", text=typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "/r 1d20 find secret doors",
+        "/r 1d20 # secret doors",
+        "/pr 1d20 secret doors",
+        "[[D20 doors]]",
+    ],
+)
+def test_what_only_looks_private_or_like_dice_goes_to_everyone(play, typed):
+    play("Red", "say", text=typed)
+    assert who_reads(play, "doors") == {*SEATS}
 
 
 def test_a_whisper_typed_in_another_box_is_refused(play):

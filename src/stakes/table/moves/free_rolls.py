@@ -1,5 +1,6 @@
 """A roll that belongs to no game, in the dice notation."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -21,7 +22,11 @@ from stakes.dice.shown import drawn
 from stakes.dice.typed_rolls import roll
 from stakes.table.moves.context import MoveContext
 
-_MEANT_AS_SECRET = ("gm", "dm", "to gm", "to dm", "secret", "private", "blind", "hidden")
+_MEANT_AS_SECRET = re.compile(
+    r"p|h|pvt|priv(?:ate(?:ly)?)?|secret(?:ly)?|hidden|blind|whisper(?:ed)?|self"
+    r"|(?:to )?(?:the )?[gd]m(?: only|roll)?"
+)
+"""How other dice rollers are told to keep a roll private."""
 
 
 class Rolled(Event[State], tag="rolled/1"):
@@ -93,9 +98,11 @@ class Roll(Move[MoveContext], tag="roll"):
         to = by_command.get(kind, state.seat_named(self.to).id if self.to else None)
         blind = kind == "blind" and not seat.is_gm
         rolled = roll(self.dice, table.random)
-        if to is None and not kind and fold(rolled.label) in _MEANT_AS_SECRET:
-            detail = f"{quoted(rolled.label)} would not keep it secret, so nothing is rolled."
-            raise Malformed(f"{detail} Start with /gmroll, /selfroll or /blindroll.")
+        if to is None and not kind and (word := _asks_for_secrecy(self.dice, rolled.label)):
+            raise Malformed(
+                f"{quoted(word)} would not keep it secret, so nothing is rolled. Start with "
+                "/gmroll, /selfroll or /blindroll, or with /publicroll if it is for everyone."
+            )
         thrown = tuple(map(drawn, rolled.handfuls))
         lines = self.dice[command.end() if command else 0 :].strip().splitlines()
         written = " ".join(("; " if "=" in lines[0] else " ").join(lines).split())
@@ -117,6 +124,15 @@ class Roll(Move[MoveContext], tag="roll"):
             if handful.sides
         )
         return [event, *landed, *([RolledBlind(seat.id, written, state.gm.id)] if blind else [])]
+
+
+def _asks_for_secrecy(typed: str, label: str) -> str:
+    """Return the word that asks for it: a whole label, or either end of one before any #."""
+    words = re.findall(r"\w+", fold(label))
+    before_remark = re.findall(r"[^\W\d]+", fold(re.split("#|//", typed)[0]))
+    own = [word for word in words if word in before_remark]
+    phrases = " ".join(words), *own[:1], *own[-1:], " ".join(own[:2]), " ".join(own[-2:])
+    return next(filter(_MEANT_AS_SECRET.fullmatch, phrases), "")
 
 
 def _every_face(handful: Handful) -> tuple[int, ...]:
