@@ -65,10 +65,14 @@ def test_secret_parts_are_marked_revealed_and_taken_back(server, person):
     red.sees("It grinds. Bones.")
     red.look("handout")
     assert "drowned" not in red.page.content()
+    red.page.reload()
+    red.page.get_by_role("link", name="GM shows “The mill”.").click()
+    red.sees("It grinds.", ".leaf")
+    red.page.keyboard.press("Escape")
     gm.tap("Take back")
     gm.send()
     red.sees("GM takes a page back.")
-    assert "The mill" not in red.page.locator("#story").inner_text()
+    assert [words for words in ("The mill", "It grinds") if words in red.page.content()] == []
 
 
 def test_a_refused_command_stays_in_the_box(server, person):

@@ -25,6 +25,8 @@ const NOTEBOOK_MOVES = ["page", "hide_page", "remove_page", "prepare_scene", "re
 const table = byId("table");
 /** @type {FirstUpdate} */
 const firstUpdate = JSON.parse(table.dataset.update);
+// Left there, it would keep words that are later taken back.
+delete table.dataset.update;
 /** The latest position that the page has. */
 let position = 0;
 /** The position before the first line that the page has. */

@@ -87,6 +87,11 @@ if (linked.title || linked.id || linked.find) {
   else showPage(linked).catch(showError);
 }
 
+// A closed page is not refreshed, and so would outlast being taken back.
+dialog.addEventListener("close", () => {
+  if (!dialog.open && dialog.querySelector(".leaf")) dialog.replaceChildren();
+});
+
 byId("find-page").addEventListener("input", refresh);
 new ResizeObserver(() => {
   const shown = String(Boolean(panel.offsetParent));
