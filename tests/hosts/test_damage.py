@@ -5,6 +5,8 @@ import os
 import re
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -223,6 +225,13 @@ def test_what_can_be_read_of_a_damaged_backup_is_used_and_the_rest_kept(own_serv
     account = json.loads(run(f"repair --data {own_server.data} --json")[1])
     assert (account["kept"], account["lost"], account["tables"][0]["lost_pictures"]) == (6, 0, 1)
     assert [file.read_bytes() for file in own_server.data.glob("before-*")] == [harmed]
+
+
+def test_a_zeroed_key_is_refused_by_name(tmp_path):
+    (tmp_path / "operator.key").write_bytes(bytes(33))
+    command = [sys.executable, "-m", "stakes", "serve", "--no-browser", "--port", "0"]
+    ran = subprocess.run([*command, "--data", tmp_path], capture_output=True, text=True, timeout=30)
+    assert (ran.returncode, "operator.key is damaged. Delete it" in ran.stderr) == (2, True)
 
 
 def with_a_post_zeroed(file, words):

@@ -131,6 +131,8 @@ def _operator_key(file: Path) -> str:
             file.write_text(f"{key}\n", encoding="ascii")
     except (OSError, UnicodeError) as error:
         raise Refusal("no_key", f"Cannot keep the operator’s key in {file}: {error}.") from error
+    if not key.isprintable():
+        raise Refusal("no_key", f"The key in {file} is damaged. Delete it to get a new one.")
     if len(key) < _SHORTEST_KEY:
         raise Refusal("no_key", f"The key in {file} is too short. Delete it to get a new one.")
     return key
