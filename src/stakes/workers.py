@@ -42,7 +42,7 @@ class Workers(NamedTuple):
     def results(self, jobs: Sequence[Callable[[], T]]) -> Iterator[T]:
         """Yield what each job returns, as it finishes. Raise `WorkLost` if a worker goes."""
         executor = self.executor
-        if executor and self.only_for_long_work:
+        if executor and self.only_for_long_work and jobs:
             began = time.perf_counter()
             first = jobs[0]()
             jobs = jobs[1:]
