@@ -157,7 +157,11 @@ def test_a_doubtful_spelling_keeps_its_value_and_gives_the_other(typed, mean, ot
         ("4d6 without the smallest", "4d6kh3"),
         ("2d6 and two", "the number that you mean"),
         ("2d6+1 fire, on a 6 it burns", "after a #"),
-        *((f"2d6 {word} 1d4", "") for word in ("and", "or", "und", "&")),
+        *(
+            (f"2d6 {word} 1d4", f"“{word}” stands between two parts")
+            for word in ("and", "or", "und")
+        ),
+        ("2d6 & 1d4", "“&” cannot come here. Join the parts"),
         ("2d6²", "“6²” cannot be read"),
         ("6k3", "6d3 to some, and 6d10kh3 to others"),
         ("d{}", "List whole numbers"),
