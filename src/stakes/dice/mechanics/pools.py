@@ -1,4 +1,4 @@
-"""The pools of a mechanic that must be count_group together, and what is read of them."""
+"""The pools of a mechanic that must be counted together, and what is read of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
