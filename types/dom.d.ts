@@ -4,6 +4,7 @@
 interface ElementsById {
   backup: HTMLInputElement;
   devices: HTMLDialogElement;
+  "find-action": HTMLInputElement;
   add: HTMLSelectElement;
   example: HTMLSelectElement;
   file: HTMLInputElement;

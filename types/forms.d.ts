@@ -12,6 +12,8 @@ interface Control<Value = unknown> {
   refresh?(values: Values): void;
   /** Shows what will be written if nothing is typed. */
   suggest?(values: Values): void;
+  /** Shows words that are sent only if they are changed. */
+  draft?(words: string): void;
   /** Sets the highest number allowed. */
   limit?(most: number): void;
   /** Hides the options that are not chosen. */

@@ -7,7 +7,7 @@ type Values = Record<string, unknown>;
 // core/forms/prompts.py
 
 type Place = "now" | "start" | "play" | "thread" | "menu" | "card" | "aside";
-type MenuSection = "corrections" | "game" | "running" | "safety" | "you" | "cast" | "seats";
+type MenuSection = "corrections" | "game" | "running" | "safety" | "you" | "cast" | "seats" | "table";
 type FieldKind =
   | "line"
   | "text"
@@ -57,6 +57,7 @@ interface Field {
   otherwise?: string[];
   bundles?: Record<string, string[]>;
   step?: string;
+  held?: boolean;
 }
 
 /** A move on offer. One that a script makes up for a form of its own has no `move` or `place`. */
@@ -93,6 +94,7 @@ interface Preview {
   cautions?: string[];
   options?: Record<string, FieldOption[]>;
   warnings?: string[];
+  drafts?: Record<string, string>;
 }
 
 // web/live/screen.py and web/live/story.py
@@ -108,10 +110,18 @@ interface StoryPage {
   lines: StoryLine[];
 }
 
+interface PrivateThread {
+  hearers: string;
+  to: string[];
+  latest: number;
+  own: boolean;
+}
+
 interface Status {
   name: string;
   role: string;
   your_move: boolean;
+  threads: PrivateThread[];
   paused: boolean;
   notices_stopped: boolean;
   invitation_shown: boolean;
@@ -125,6 +135,7 @@ interface Update extends Partial<StoryPage> {
   edited?: StoryLine[];
   notebook?: boolean;
   pages_gone?: string[];
+  typing?: string[];
   status?: Status;
   top?: string;
   now?: number;

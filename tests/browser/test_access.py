@@ -55,10 +55,17 @@ def test_axe_finds_no_serious_fault_on_any_page(server, person, run, tmp_path):
     for opening in (".settled", "#glance"):
         page.locator(opening).click()
     check()
-    for form in ("Challenge", "Attack together", "Set the order", "Invite", "Notices", None):
+    for form in (
+        "Call for a challenge",
+        "Attack together",
+        "Set the order",
+        "Invite",
+        "Notices",
+        None,
+    ):
         visitor.tap("Menu")
         if form:
-            visitor.tap(form, "#menu")
+            visitor.find(form)
         check(ready="#sheet[open]" if form else "#menu[open]")
         page.keyboard.press("Escape")
     visitor.card("Tollkeeper Grue", "Edit")

@@ -71,11 +71,14 @@ def test_drafts_edits_links_and_search(server, person):
     red.page.reload()
     expect(red.page.get_by_label("Say something")).to_have_value("")
 
-    red.tap("Edit your post")
+    red.on_post("Half a thought", "Edit your post")
     red.type("Your post", "A whole thought about Desiree")
     red.send()
     blue.sees(re.compile(r"\(edited\)\s+A whole thought"))
-    expect(blue.page.get_by_role("button", name="Edit your post")).to_have_count(0)
+    blue.page.locator(".line", has_text="A whole thought").get_by_label("Reply, star").click()
+    expect(blue.page.locator("#sheet .choices")).to_have_text(
+        "ReplyStar it for the recapCopy a link"
+    )
     red.look("edited")
     red.page.locator(".opening .when").click()
     link = red.page.evaluate("navigator.clipboard.readText()")
@@ -88,7 +91,7 @@ def test_drafts_edits_links_and_search(server, person):
 
     for who, found in ((red, 2), (blue, 1)):
         who.page.goto(f"{server.url}/t/{table.id}")
-        who.tap("Menu")
+        who.menu("Read and keep")
         who.type("Search the story", "DESIREE")
         who.tap("Search")
         expect(who.page.locator(".found .line")).to_have_count(found)

@@ -61,7 +61,10 @@ def test_a_settled_attack_is_short_opens_to_its_dice_and_is_coloured_for_its_rea
     earned = "Pike earns 1 point for the negation. +1 critical."
     gist = f"Pike wins, 13 to 9. Bridge guard 2 is negated. {earned}"
     expect(card.locator(".good .gist")).to_have_text(gist)
+    expect(card.locator(".die").first).to_be_visible()
     red.look("settled")
+    table.move("Blue", "say", text="Well struck!")
+    red.sees("Well struck!")
     assert red.height(".settled") <= 110
     assert "Lunges across the planks." in card.inner_text()
     expect(card.locator(".die").first).to_be_hidden()

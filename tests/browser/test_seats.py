@@ -79,7 +79,7 @@ def test_the_gm_admits_a_spectator_closes_the_door_removes_a_seat_and_hands_over
     gm, red, blue = (person(PHONE).sits(table, seat) for seat in ("GM", "Red", "Blue"))
     gm.tap("Menu")
     gm.look("menu")
-    gm.tap("Admit spectators, or a TV")
+    gm.find("Admit spectators, or a TV")
     red.sees("GM opens the table to spectators")
     guest = person(PHONE)
     guest.page.goto(gm.invitation("spectators"))

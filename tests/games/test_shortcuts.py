@@ -113,7 +113,7 @@ def test_same_again_is_the_same_challenge_issued_by_hand(seed):
 
 
 @pytest.mark.parametrize("seed", range(20 * MORE))
-def test_a_recap_tells_every_point_that_changed_hands(seed):
+def test_the_short_story_tells_every_point_that_changed_hands(seed):
     random, rivals = Random(seed), ("GM", "Blue", "Green")
     play = Play("starflower", "GM", "Red", "Blue", "Green", rules={"starting_points": 20})
     for seat in ("Red", *rivals):
@@ -126,7 +126,7 @@ def test_a_recap_tells_every_point_that_changed_hands(seed):
         move = random.choice(["reject", "reject", "accept", "withdraw"])
         play(offer["proposer"] if move == "withdraw" else "Red", move, offer=offer["id"])
     told = dict.fromkeys(play.state()["points"], 20)
-    recap = " ".join(line["text"] for line in play.recap("Red", 1))
+    recap = play.in_short("Red")
     for payer, payee, points in re.findall(r"(\w+) pays (\w+) (\d+)", recap):
         told[payer] -= int(points)
         told[payee] += int(points)

@@ -140,7 +140,7 @@ def test_a_dispute_and_a_paid_refusal_are_told_apart(reasonable, told):
     play("Blue", "character", name="Spy", qualities=["Vain"])
     play("Red", "compel", against="Spy", quality="Vain", text="preens", strength=2)
     play("Blue", "reject", reasonable=reasonable)
-    assert told in play.recap("Red", 1)[-1]["text"]
+    assert told in play.in_short("Red")
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from stakes.store import schema, tables, transfer
 from stakes.store.database import FILE, Database, StoreError
 from stakes.store.tokens import Tokens
 from stakes.table.story import transcript
+from stakes.table.story.paragraphs import paragraphs
 
 FORMATS = Path(__file__).with_name("formats")
 
@@ -55,10 +56,7 @@ def test_a_stored_table_and_its_file_open_whole_and_play_on(tmp_path, version, g
         assert not database.rows("SELECT 1 FROM entries WHERE checksum IS NULL")
         gm = Tokens.load(database, then["table"]).holder(then["token"]).seat
     assert holds(summary(table), then["summary"])
-    assert (
-        transcript.markdown(table, transcript.paragraphs(table.log, table.seats[gm])).count("\n\n")
-        > 35
-    )
+    assert transcript.markdown(table, paragraphs(table.log, table.seats[gm])).count("\n\n") > 35
     assert table.move(gm, {"move": "say", "text": "Where were we?"})
 
 

@@ -55,7 +55,18 @@ class Person:
 
     def menu(self, name):
         self.tap("Menu")
+        self.find(name)
+
+    def find(self, name):
+        """Tap something in the open menu, by searching for it if it is not on the first page."""
+        expect(self.page.locator("#menu")).to_be_visible()
+        if not self.page.locator("#menu").get_by_text(name, exact=True).first.is_visible():
+            self.page.locator("#find-action").fill(name)
         self.tap(name, "#menu")
+
+    def on_post(self, words, choice):
+        self.page.locator(".line", has_text=words).last.get_by_label("Reply, star and more").click()
+        self.tap(choice)
 
     def card(self, title, shortcut):
         if self.page.locator("#show-cast[aria-expanded=false]").is_visible():
@@ -64,7 +75,9 @@ class Person:
             ".card", has=self.page.get_by_role("heading", name=title, exact=True)
         )
         if card.get_attribute("open") is None:
-            card.locator("summary").click()
+            card.locator("summary").first.click()
+        if not card.get_by_text(shortcut, exact=True).is_visible():
+            card.locator(".rest summary").click()
         card.get_by_text(shortcut, exact=True).click()
 
     def sees(self, text, within="#story"):

@@ -6,7 +6,6 @@ from collections import Counter
 from stakes.catalogue import find_game
 from stakes.core.forms.prompts import Preview
 from stakes.core.refusal import Refusal
-from stakes.table.moves import talk
 from stakes.table.moves.returning import return_asked
 from stakes.testing.random_play import Attempt, RandomPlay
 
@@ -66,6 +65,8 @@ class Fuzzed(RandomPlay):
             body["text"] = "Bark. %%Rot.%%"
         if prompt.move == "say" and self.random.random() < 0.3:
             body["text"] = "/blindroll 2d6"
+        elif prompt.move == "say" and self.random.random() < 0.3:
+            body["text"] = f"@{self.table.seats[1].name}"
         if prompt.move == "let_in":
             body["code"] = self.random.choice([*self.state.arrangements.returning])
         if prompt.move == "page" and self.random.random() < 0.2:
@@ -83,8 +84,10 @@ class Fuzzed(RandomPlay):
             body["picture"] = "face"
         if prompt.move in ("edit_post", "take_down"):
             seen = enumerate(self.log.seen_by(self.table.seats[seat]), 1)
-            posts = [position for position, number in seen if talk.post(self.log, number)]
+            posts = [position for position, number in seen if self.log.post(number)]
             body["position"] = self.random.choice(posts or [1])
+            if self.random.random() < 0.3:
+                return {"move": "star", "position": body["position"]}
         if prompt.move == "npc":
             body["hidden"] = self.random.random() < 0.7
         if prompt.move == "correct" and self.random.random() < 0.5:

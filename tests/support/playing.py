@@ -3,12 +3,19 @@
 import pytest
 
 from stakes import Refusal, Table
+from stakes.table.story.paragraphs import paragraphs
+from stakes.table.story.recap import briefly
 
 
 class Play(Table):
     def __call__(self, seat, move, /, **fields):
         """Make a move, and return the state as its seat sees it."""
         return self.move(seat, move, **fields)["state"]
+
+    def in_short(self, seat):
+        """The saved story in its short form, as one text."""
+        story = briefly(paragraphs(self._table.log, self._seat(seat)))
+        return " ".join(paragraph[0].line.text for paragraph in story)
 
     def refuses(self, why, seat, move, /, **fields):
         before = self.view(seat)

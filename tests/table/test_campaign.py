@@ -205,7 +205,7 @@ def test_a_recap_tells_stakes_a_fight_and_pages_from_what_the_seat_saw():
     lines = play.recap("Red", 1)
     assert [line["text"] for line in lines] == [
         "Enter Warden, Squire and Ogre.",
-        "Warden challenges Ogre (interaction): “Pleads” Warden wins, 11 to 1.",
+        "Warden challenges Ogre (interaction): “Pleads” Warden succeeds against Ogre.",
         "GM shows “The map”.",
         "Scene 2: Blows",
         "A fight, with 2 attacks by Warden. Ogre is negated.",

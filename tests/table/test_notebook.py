@@ -5,6 +5,7 @@ from playing import Play
 
 from stakes.table.notebook.reading import NotebookReader
 from stakes.table.story import transcript
+from stakes.table.story.paragraphs import paragraphs
 
 MILL = "It grinds at night. %%Bones.%%\n\n## GM Notes\nThe miller drowned.\n\n## Looks\nTall."
 
@@ -158,6 +159,6 @@ def test_a_scenes_secret_parts_stay_with_the_gm_and_its_heading_is_saved_once(pl
     play("GM", "page", title="Sign", text="# Keep *out*\n- of [[Crypt]] <b>")
     play("GM", "show_page", title="Sign")
     table = play._table
-    saved = transcript.markdown(table, transcript.paragraphs(table.log, table.seats[2]))
+    saved = transcript.markdown(table, paragraphs(table.log, table.seats[2]))
     assert saved.count("Scene 2") == 1
     assert "> **Keep *out***  \n> - of Crypt \\<b\\>" in saved

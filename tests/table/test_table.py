@@ -6,6 +6,7 @@ from playing import Play
 
 from stakes import Refusal
 from stakes.table.story import transcript
+from stakes.table.story.paragraphs import paragraphs
 
 BLOCK = {"character": "Duelist", "against": "Spy", "text": "slips past", "strength": 3}
 
@@ -152,9 +153,7 @@ def test_a_transcript_leaves_out_corrections_and_rule_changes():
     play("Red", "say", text="So be it.")
     assert "House rules in play. Least strength: 1." in play.story()
     table = play._table
-    assert transcript.markdown(table, transcript.paragraphs(table.log, table.seats[1])).split(
-        "\n\n"
-    )[2:] == [
+    assert transcript.markdown(table, paragraphs(table.log, table.seats[1])).split("\n\n")[2:] == [
         "**Red**",
         "> So be it.\n",
     ]

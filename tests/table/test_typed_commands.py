@@ -53,9 +53,9 @@ def test_a_private_command_reaches_only_whom_it_names(play, typed, hearer, last_
         ("/wisper Blue the seal", "The commands are /w NAME"),
         ("/w Bleu the seal", "Did you mean “Blue”?"),
         ("/w Anna Lee the seal", "Anna or Anna Lee"),
-        ("/w [Blue, Anna] the seal", "Nobody here is called"),
+        ("/w [Blue, Ana] the seal", "Nobody here is called"),
         *(
-            (f"/w {names} the seal", "one seat at a time")
+            (f"/w {names} the seal", "Put a colon after the last name")
             for names in (
                 "Blue, Bob Lee",
                 "Blue,Bob",

@@ -105,6 +105,21 @@ class Garden:
         for slip in (f"/wisper {hearer}", "/w Nobody", f"Hello\n/w {hearer}"):
             self.table.send(seat, "say", text=f"{slip} {self.secret()}")
 
+    def in_a_thread(self, seat):
+        hearer = self.random.choice([other for other in SEATS if other != seat])
+        self.table.move(seat, "say", text=self.secret(seat, hearer), to=[hearer])
+        post = self.table.get(hearer).json()["position"]
+        self.table.move(hearer, "star", position=post)
+        for to in (None, SEATS):
+            text = f"{self.secret(seat, hearer)} @GM @Red @Blue"
+            self.table.send(hearer, "say", text=text, reply_to=post, to=to)
+
+    def in_a_page_for_chosen_seats(self, seat):
+        kept, dropped = self.random.sample([other for other in SEATS if other != seat], 2)
+        title, text = self.secret(seat, kept), f"{self.secret(seat, kept)}\n\n{self.text(seat)}"
+        for readers in ([kept, dropped], [kept]):
+            self.table.move(seat, "page", title=title, text=text, readers=readers)
+
     def in_a_roll(self, seat):
         to = self.random.choice(SEATS)
         for command, knowing in (("/gmroll", "GM"), ("/selfroll", seat), ("/blindroll", "GM")):

@@ -31,6 +31,8 @@ LEFT_OUT = {
     "standing",
     "edit_post",
     "rename",
+    "setup",
+    "finish",
 }
 API = (
     "",

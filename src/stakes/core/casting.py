@@ -33,6 +33,14 @@ class Casting:
     def portrait(self, state: Any, name: str) -> str:
         return ""
 
+    def colour(self, state: Any, name: str) -> int:
+        """Return which of the page's colours a character has, from 1, or 0 for no character."""
+        return 0
+
+    def everyone(self, state: Any) -> list[str]:
+        """Return every character that is not hidden."""
+        return []
+
     def npc_fields(self, state: Any, name: str, label: str) -> tuple[Field, ...]:
         """A field for choosing some NPCs, if there are any."""
         return ()

@@ -21,6 +21,11 @@ Recall = Literal["", "entrance", "fall", "blow", "handout"]
 """What a recap makes of a line. The threads that open with a "blow" are told as one fight."""
 
 
+def colour_for(character_id: int) -> int:
+    """Return which of eight colours a character has. Those who enter together never share one."""
+    return (character_id - 1) % 8 + 1 if character_id > 0 else 0
+
+
 class Dice(Data, omit_defaults=True):
     """One side's throw, with its sum spelled out."""
 
@@ -68,6 +73,13 @@ class Line(Data, omit_defaults=True):
     """Whether the line stays in view when its thread folds."""
     closes: bool = False
     """Whether its thread is settled, though the line is no result."""
+    sentence: str = ""
+    """A result as a recap tells it, without the sums."""
+
+    @property
+    def is_a_post(self) -> bool:
+        """Whether it has someone's own words, which can be answered and starred."""
+        return bool(self.quote) and self.tone in ("talk", "aside", "opening")
 
     @property
     def is_result(self) -> bool:

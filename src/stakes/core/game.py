@@ -103,6 +103,8 @@ class Game(Generic[S]):
     players: ClassVar[str] = ""
     """How many play, such as “3 to 5, with a GM”."""
     look: ClassVar[Look] = "felt"
+    prize: ClassVar[str] = ""
+    """What one character takes as the story ends, such as “the throne”."""
     gm_title: ClassVar[str] = "GM"
     uses_dice: ClassVar[bool] = False
     modules: ClassVar[Sequence[ModuleType]] = ()

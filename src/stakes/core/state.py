@@ -64,6 +64,9 @@ class Arrangements(Data):
     """The prepared scenes by title, in the order to be played. Only the GM knows of any."""
     first_session_titled: bool = False
     bot_styles: dict[SeatId, str] = {}
+    is_finished: bool = False
+    epilogues: tuple[SeatId, ...] = ()
+    """The seats that have told theirs since the story last ended."""
     table_name: str = ""
     """If it has been renamed since it was opened."""
 
@@ -91,6 +94,11 @@ class State(Data, kw_only=True):
     def present(self) -> list[Seat]:
         """The seats that have not been removed."""
         return [seat for seat in self.seats.values() if not seat.removed]
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether a scene has been set, or a conflict opened."""
+        return bool(self.scene > 1 or self.conflicts or self.arrangements.scene_title)
 
     def bot_style(self, seat: Seat) -> str:
         """One of the game's `bot_styles`, or nothing for the usual bot."""

@@ -7,7 +7,7 @@ from stakes.core.display import Line
 from stakes.core.events import Event, Events
 from stakes.core.forms.house_rules import restored
 from stakes.core.seats import EVERYONE, THE_GM, Audience, Seat, SeatId, Seats
-from stakes.core.state import State, titled
+from stakes.core.state import State, arranged, titled
 from stakes.core.text.parting import secrets_apart
 from stakes.core.text.secret_parts import has_secret_picture
 
@@ -113,6 +113,8 @@ class SceneStarted(TableEvent, tag="scene_started/1"):
         return self.picture
 
     def apply(self, state: State) -> State:
+        if state.arrangements.is_finished:
+            state = arranged(state, is_finished=False)
         return titled(replace(state, scene=self.scene), self.title, self.picture)
 
     def parted(self) -> Events:
@@ -128,6 +130,8 @@ class SessionStarted(TableEvent, tag="session_started/1"):
     session: int
     title: str = ""
     text: str = ""
+    previously: str = ""
+    """The GM's own recap of the session before, if they wrote one."""
 
     def apply(self, state: State) -> State:
         return replace(state, session=self.session)
@@ -181,8 +185,8 @@ def next_scene(state: State, title: str = "", text: str = "", picture: str = "")
     return SceneEnded(state.scene), SceneStarted(state.scene + 1, title, text, picture)
 
 
-def next_session(state: State, title: str = "", text: str = "") -> Events:
-    session = SessionStarted(state.session + 1, title, text)
+def next_session(state: State, title: str = "", text: str = "", previously: str = "") -> Events:
+    session = SessionStarted(state.session + 1, title, text, previously)
     return SceneEnded(state.scene), session, SceneStarted(state.scene + 1)
 
 

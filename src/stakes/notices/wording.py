@@ -9,9 +9,10 @@ from stakes.core.state import everyone
 from stakes.store.outbox import WHOLE_TABLE
 from stakes.table.entry import Entry
 from stakes.table.log import ANYONE
+from stakes.table.moves.ending import Finished
 from stakes.table.moves.returning import ReturnAsked
-from stakes.table.moves.talk import Said
 from stakes.table.moves.undo import AlsoUndone, UndoAsked
+from stakes.table.posts import Mentioned, Said, seats_in
 from stakes.table.questions import open_questions
 from stakes.table.table import Table
 
@@ -61,18 +62,23 @@ def notices(
     }
     if isinstance(first, UndoAsked):
         asked.add(after.public.gm.id)
+    called = {
+        seat for event in entry.events if isinstance(event, Mentioned) for seat in event.seats
+    }
     for seat in (seats[target] for target in targets if target != WHOLE_TABLE):
         if seat.removed or (seat.id == entry.seat and not entry.by):
             continue
         if seat.id == entry.seat and entry.by == "deadline":
             yield seat.id, f"Your time ran out. {text}", link
-        elif seat.id in asked and not seat.bot:
-            yield seat.id, f"Your move. {text}", link
+        elif seat.id in asked | called and not seat.bot:
+            yield seat.id, f"Your move. {text}".strip(), link
+        elif isinstance(first, Finished):
+            yield seat.id, "The story has ended, and asks for your epilogue.", link
         elif seat.id in answered and not seen_undo:
             yield seat.id, "Your request to undo was not granted.", link
         elif seen_undo:
             yield seat.id, text, link
-        elif seat.id in losers or (isinstance(first, Said) and first.to == seat.id):
+        elif seat.id in losers or (isinstance(first, Said) and seat.id in seats_in(first.to)):
             yield seat.id, "Something at the table is for you.", ""
         elif isinstance(first, ReturnAsked) and seat.is_gm:
             yield seat.id, "Someone is waiting to be let back into their seat.", ""

@@ -1,6 +1,7 @@
 """The connections that are watching a table."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -9,6 +10,7 @@ from stakes.core.refusal import Busy
 from stakes.core.seats import SeatId
 
 MOST_PER_SEAT = 20
+_BETWEEN_TYPING = 2
 _WOKEN_AT_ONCE = 16
 """The size of a batch. Other tables get a turn between one batch and the next."""
 
@@ -26,6 +28,8 @@ class Connections:
         self._all: set[Connection] = set()
         self._to_wake: dict[Connection, None] = {}
         self.here = frozenset[SeatId]()
+        self.typed_at: dict[SeatId, float] = {}
+        """When each seat was last seen to type a post for everyone."""
 
     @contextmanager
     def opened(self, seat: SeatId, token: str) -> Iterator[Connection]:
@@ -46,6 +50,11 @@ class Connections:
         self._to_wake |= dict.fromkeys(self._all)
         if not under_way:
             self._wake_some()
+
+    def note_typing(self, seat: SeatId) -> None:
+        if (now := time.monotonic()) > self.typed_at.get(seat, 0) + _BETWEEN_TYPING:
+            self.typed_at = self.typed_at | {seat: now}
+            self.wake()
 
     def shut_out(self, is_revoked: Callable[[str], bool]) -> None:
         """Shut out each connection whose token is revoked."""

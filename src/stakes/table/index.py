@@ -16,6 +16,7 @@ from stakes.table.entry import Entry
 from stakes.table.notebook.events import NotebookEvent, PageShown
 from stakes.table.notebook.pages import Notebook, PageId
 from stakes.table.pictures import Album, PicturesDropped
+from stakes.table.posts import Mentioned, Said, Starred
 
 _MARK_BYTES = 4
 
@@ -46,6 +47,11 @@ class Index(Struct, dict=True):
     album: Album = field(default_factory=Album)
     handouts: dict[PageId, tuple[int, ...]] = {}
     """The entries that show each page."""
+    starred: set[int] = set()
+    called: set[SeatId] = set()
+    """The seats that a post has told that it is their move, until they make one."""
+    private_threads: dict[str, int] = {}
+    """The latest post of each, by its seats in order with spaces."""
 
     def __post_init__(self) -> None:
         self._unseen: dict[tuple[SeatId, bool], list[int]] = {}
@@ -54,6 +60,7 @@ class Index(Struct, dict=True):
         number, first, audience = self.count, entry.events[0], entry.audience
         self.count += 1
         self.key_marks += _mark(entry.key)
+        self._note_talk(entry, number)
         for event in entry.events:
             if isinstance(event, NotebookEvent):
                 self.notebook = event.change(self.notebook)
@@ -88,6 +95,18 @@ class Index(Struct, dict=True):
         elif all(event.survives_undo for event in entry.events):
             return
         self.last_change = number
+
+    def _note_talk(self, entry: Entry[Any], number: int) -> None:
+        first = entry.events[0]
+        if isinstance(first, Starred) and entry.about is not None:
+            (self.starred.add if first.on else self.starred.discard)(entry.about)
+        elif self.called and not entry.by:
+            self.called.discard(entry.seat or 0)
+        if isinstance(first, Said):
+            if isinstance(last := entry.events[-1], Mentioned):
+                self.called.update(last.seats)
+            if first.audience and first.audience[1:]:
+                self.private_threads[" ".join(sorted(map(str, first.audience)))] = number
 
     def pictures_for(self, seat: Seat) -> set[str]:
         """Return the pictures that a seat may see.
@@ -133,6 +152,9 @@ class Index(Struct, dict=True):
             notebook=self.notebook,
             album=self.album.copy(),
             handouts={**self.handouts},
+            starred={*self.starred},
+            called={*self.called},
+            private_threads={**self.private_threads},
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from itertools import takewhile
 from typing import Any, Generic, Protocol
 
-from stakes.core.data import Data
+from stakes.core.data import Data, replace
 from stakes.core.game import Game
 from stakes.core.knowledge import Knowledge
 from stakes.core.seats import Seat, SeatId, hears
@@ -13,6 +13,7 @@ from stakes.core.state import S
 from stakes.core.table_events import HandedOver
 from stakes.table.entry import Entry
 from stakes.table.index import Index, VisibleEntries
+from stakes.table.posts import Said
 
 ANYONE = Seat(0, "", "spectator")
 """A seat that sees just what everyone sees."""
@@ -121,6 +122,14 @@ class Log(Generic[S]):
             entry = self.entries[number]
             if hears(seat, entry.audience) and not self.is_of_a_lesson(entry):
                 yield number
+
+    def post(self, number: int) -> Said | None:
+        """Return what this entry says now, if it is a post."""
+        said = self.entries[number].events[0]
+        if not isinstance(said, Said):
+            return None
+        edit = self.index.amended.get(number)
+        return said if edit is None else replace(said, text=self.entries[edit].events[0].text)
 
     def is_of_a_lesson(self, entry: Entry[Any]) -> bool:
         """Return whether an entry is a practice bot's, and so goes with the learner's move."""

@@ -43,6 +43,8 @@ def usable(
     Spectators have none.
     """
     prompts = [] if seat.role == "spectator" else source.prompts(state, seat)
+    if state.arrangements.is_finished:
+        prompts = [prompt for prompt in prompts if prompt.move not in game.moves]
     if prompts and state.paused:
         return [prompt for prompt in prompts if moves_of(game)[prompt.move].while_paused]
     return [_cautioned(prompt, cautions) for prompt in prompts] if cautions else prompts

@@ -281,6 +281,7 @@ class Table(Generic[S]):
             seat,
             undoes=link.undoes,
             amends=link.amends,
+            about=link.about,
             waited=waited,
             move=asked,
         )

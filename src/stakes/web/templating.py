@@ -10,7 +10,7 @@ import segno
 from fastapi.responses import HTMLResponse
 from markupsafe import Markup, escape
 
-from stakes.core.display import Dice
+from stakes.core.display import Dice, colour_for
 from stakes.table.story.emphasis import emphasised
 from stakes.table.story.markdown import as_html
 
@@ -26,6 +26,7 @@ environment.filters["json"] = lambda data: msgspec.json.encode(data).decode()
 environment.filters["qr"] = lambda link: segno.make(link, error="m").svg_data_uri(
     scale=6, light="#fff"
 )
+environment.filters["colour"] = colour_for
 environment.filters["path"] = lambda link: urlsplit(link).path
 environment.filters["emphasis"] = lambda text: Markup(emphasised(text, escape, as_html=True))
 environment.filters["markdown"] = lambda text, table="": Markup(as_html(text, table))

@@ -49,7 +49,9 @@ def test_an_aspect_is_paid_for_once(play):
     roll(play, "Ana", "Overcome", [1, 2, 2, 3], 3, skill="Crafts")
     stands, invoke, *_ = play.prompts("Ana", "spend")
     assert stands["about"].endswith("So far: Fail (2 against 3, a margin of −1)")
-    assert invoke["note"] == "+2. Makes it Success (4 against 3, a margin of 1). (Fate points 3 → 2)"
+    assert (
+        invoke["note"] == "+2. Makes it Success (4 against 3, a margin of 1). (Fate points 3 → 2)"
+    )
     play.spend("Ana", "Invoke", "Stubborn")
     for name in ("Invoke", "Reroll"):
         play.refuses("on offer", "Ana", "spend", name=name, choice="Stubborn")

@@ -19,7 +19,8 @@ opens its form; as a main button, which those with one `about` share; on its thr
 story; in the menu; only where a card's shortcut opens it; or on a post or in the notebook."""
 
 
-MenuSection = Literal["corrections", "game", "running", "safety", "you", "cast", "seats"]
+MenuSection = Literal["corrections", "game", "running", "safety", "you", "cast", "seats", "table"]
+"""The first four are in the menu itself, "cast" is with the cast, and the rest are settings."""
 HEADINGS: dict[MenuSection, str] = {
     "corrections": "Put things right",
     "game": "",
@@ -28,6 +29,7 @@ HEADINGS: dict[MenuSection, str] = {
     "you": "You",
     "cast": "Characters",
     "seats": "Seats",
+    "table": "The table",
 }
 
 
@@ -93,6 +95,8 @@ class Field(Data, omit_defaults=True):
     """The options that a button chooses at once, by its label."""
     step: str = ""
     """The title of the step that it belongs to, in a form that shows one step at a time."""
+    held: bool = False
+    """Whether a choice that is no longer on offer stays chosen, so that the move is refused."""
 
 
 class Prompt(Data, omit_defaults=True):
@@ -210,6 +214,8 @@ class Preview(Data, omit_defaults=True):
     """Things to start each of these lists or groups from. Each `sets` all of its parts."""
     warnings: tuple[str, ...] = ()
     """Which of its lines, and of the lines of its notes, are to stand out."""
+    drafts: dict[str, str] = {}
+    """Words that each of these texts starts with. They are sent only if they are changed."""
 
 
 @lru_cache(maxsize=4096)

@@ -188,6 +188,7 @@ class Revealed(InConflict[State], tag="revealed/1"):
             tone="win",
             facts=(*facts, ("A tie", _TIE)) if is_tied else facts,
             gist=f"Bids: {bids}. A tie {_TIE}. {text}" if is_tied else f"Bids: {bids}. {text}",
+            sentence=f"{seats[self.winner].name} has the say.",
             good_for=(self.winner,),
             bad_for=losers,
         )

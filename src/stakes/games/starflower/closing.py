@@ -78,17 +78,27 @@ class Settled(OfferEvent, tag="settled/1"):
         if self.outcome == "void":
             disputed = offer.vote and offer.vote.cast.get(offer.answerer) is False
             why = f"{answerer} disputes it" if disputed else "Too few find it reasonable"
-            return result(f"{why}, so the compel is void. Nobody pays.", tone="loss")
+            return result(
+                f"{why}, so the compel is void. Nobody pays.",
+                tone="loss",
+                sentence=f"{offer.against} is not moved.",
+            )
         payer, payee = (proposer, answerer) if accepted else (answerer, proposer)
         pays = f"{payer} pays {payee} {count(self.paid, 'point') if self.paid else 'nothing'}."
         if offer.kind == "compel":
             does = f"{offer.against} {'does it' if accepted else 'does not do it'}."
             answer = "The group agrees." if offer.vote else f"{answerer} accepts."
             answer = answer if accepted else f"{answerer} pays to refuse."
-            return result(f"{answer} {does} {pays}", tone="win" if accepted else "loss")
+            return result(
+                f"{answer} {does} {pays}", tone="win" if accepted else "loss", sentence=does
+            )
         verb = "must accept" if self.forced else "accepts" if accepted else "rejects"
         facts = () if accepted else helped_by(self.qualities)
         bids = f"{offer.character} bids {offer.strength}. {answerer} {verb}."
+        rival = offer.character if offer.kind == "challenge" else offer.against
+        result = partial(
+            result, sentence=f"{rival} {'stops it' if self.stops else 'cannot stop it'}."
+        )
         if self.contested:
             text = f"{answerer} {verb}. {pays} The action is still challenged."
             return result(text, "", "win", facts, gist=f"{bids} {pays}", partial=True)

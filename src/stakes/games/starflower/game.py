@@ -43,6 +43,7 @@ class Starflower(Game[State]):
     )
     players = "3 to 6, with a GM"
     look = "court"
+    prize = "the throne"
     modules = (actions, offers, answers, qualities, closing, setup, cast, studies)
     kits = (CAST, PurseKit())
     standing = Answers

@@ -69,7 +69,10 @@ class OfferEvent(Event[State]):
         return self.offer.thread
 
 
-class OfferMade(OfferEvent, tag="offer_made/1"):
+class OfferMade(OfferEvent, tag="offer_made/1", omit_defaults=True):
+    how: str = ""
+    """How a challenger gets in the way."""
+
     def apply(self, state: State) -> State:
         offer, actions = self.offer, state.actions
         if offer.action is not None:
@@ -92,7 +95,7 @@ class OfferMade(OfferEvent, tag="offer_made/1"):
             return Line(text, offer.text, "opening", facts)
         verb = "challenges" if offer.kind == "challenge" else f"insists against {offer.against}"
         text = f"{offer.character} {verb}, at strength {offer.strength}."
-        return Line(text, facts=helped_by(offer.qualities))
+        return Line(text, self.how, facts=helped_by(offer.qualities))
 
 
 class Bid(Move[State]):
@@ -149,6 +152,7 @@ class Challenge(Bid, tag="challenge"):
             otherwise=_ALOUD,
         ),
     ] = ""
+    how: Annotated[Text, about("How do you get in the way?", extra=True)] = ""
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
@@ -156,14 +160,15 @@ class Challenge(Bid, tag="challenge"):
         actions = [
             action for action in state.actions.values() if not why_closed(state, seat, action)
         ]
-        aim = _what_to_stop(_targets(state, seat), actions)
-        yield replace(bid, fields=(*aim, cls.field("text"), *bid.fields), lead="against")
+        aim, how = _what_to_stop(_targets(state, seat), actions), cls.field("how")
+        yield replace(bid, fields=(*aim, cls.field("text"), *bid.fields, how), lead="against")
         for action in actions[-_WITH_BUTTONS:]:
             about, thread = headline(action, state.seats), f"action-{action.id}"
             on_its_card = replace(
                 bid, place="thread", about=about, quote=action.text, thread=thread
             )
-            yield on_its_card.giving(action=action.id)
+            fields = (*bid.fields, replace(how, extra=False))
+            yield replace(on_its_card, fields=fields).giving(action=action.id)
 
     def events(self, state: State, seat: Seat) -> Events:
         challenger = OWN_CHARACTERS.named(state, seat, self.character)
@@ -182,7 +187,7 @@ class Challenge(Bid, tag="challenge"):
                 "Say what you challenge: either a posted “action” by its number, "
                 "or who it is “against” and the “text” of what they do."
             )
-        made = self.offer(state, "challenge", challenger, actor, action)
+        made = replace(self.offer(state, "challenge", challenger, actor, action), how=self.how)
         return [*events, *reveal_secrets(challenger, made.offer.qualities), made]
 
     def preview(self, state: State, seat: Seat) -> Preview:

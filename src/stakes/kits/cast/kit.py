@@ -118,7 +118,11 @@ class Cast(Kit[S], SheetFormat[T]):
 
     def has_begun(self, state: S) -> bool:
         """Whether the GM no longer needs to be asked how to begin."""
-        return bool(state.hidden) or any(character.npc for character in state.characters.values())
+        return (
+            state.is_under_way
+            or bool(state.hidden)
+            or any(character.npc for character in state.characters.values())
+        )
 
     def starting_npcs(self, state: S) -> Sequence[T]:
         return self.under(state.rules).npcs

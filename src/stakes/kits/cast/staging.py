@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from stakes.core.casting import Casting
 from stakes.core.data import Name, Phrase
+from stakes.core.display import colour_for
 from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Field, Prompt, choices
@@ -133,6 +134,12 @@ class CastCasting(Casting):
     def portrait(self, state: AnyCast, name: str) -> str:
         character = state.characters.get(name)
         return str(character.portrait_id) if character else ""
+
+    def colour(self, state: AnyCast, name: str) -> int:
+        return colour_for(character.id) if (character := state.characters.get(name)) else 0
+
+    def everyone(self, state: AnyCast) -> list[str]:
+        return [*state.characters]
 
     def npc_fields(self, state: AnyCast, name: str, label: str) -> tuple[Field, ...]:
         hint = "If you choose any, all other NPCs leave as the scene starts."

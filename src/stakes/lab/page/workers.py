@@ -18,7 +18,7 @@ from stakes.lab.page.process import LabProcess
 Q = TypeVar("Q")
 SEARCH_SECONDS = 300
 _MOST_LARGE, _MOST_AT_ONCE, _MOST_IDLE = 5, 7, 2
-_SHORT_SECONDS = 2
+_SHORT_SECONDS = 5
 """The time that a question gets once `_MOST_LARGE` are running."""
 _TICK_SECONDS = 0.1
 _BUSY = "The lab is busy with other questions. Try again in a moment."

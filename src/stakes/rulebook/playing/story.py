@@ -197,6 +197,7 @@ class Story(Listener):
                 f"{outcome.text.filled(frame) if outcome else ''} {move.text.filled(frame)}".strip()
             )
             gist = f"{line.text} {words}".strip()
+            line = replace(line, sentence=words or (f"{outcome.label}." if outcome else ""))
             line = replace(line, quote=words, gist=gist) if line.text else replace(line, text=words)
             self._events[place] = replace(self._events[place], line=line)
 

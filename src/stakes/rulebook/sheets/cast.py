@@ -99,10 +99,6 @@ class RulebookCast(Cast[State, Sheet]):
     def is_npc(self, state: State, seat: Seat, sheet: Sheet) -> bool:
         return not self.plays(state, seat) or (seat.is_gm and bool(sheet.kind))
 
-    def has_begun(self, state: State) -> bool:
-        is_under_way = state.arrangements.scene_title or state.conflicts or state.scene > 1
-        return super().has_begun(state) or bool(is_under_way)
-
     def as_kept(self, state: State, sheet: Sheet, npc: bool) -> Sheet:
         return writing.settled(state.book, sheet)
 
@@ -196,7 +192,7 @@ class RulebookCast(Cast[State, Sheet]):
             for one in usual.shortcuts
         ]
         adjusting = () if character.hidden else adjust_shortcut(state, holder, seat)
-        card = replace(usual, sheet=sheet, shortcuts=(*shortcuts, *adjusting))
+        card = replace(usual, sheet=sheet, shortcuts=(*adjusting, *shortcuts))
         card = replace(
             card, gauges=tuple(cards.worked_out(holder, cards.at_a_glance(holder, parts)))
         )

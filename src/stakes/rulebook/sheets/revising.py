@@ -91,7 +91,7 @@ class Revise(Move[State], tag="rulebook"):
             "Bring in a changed rulebook",
             "menu",
             file,
-            section="running",
+            section="table",
             previewed=True,
             blocked=_busy(state),
         )

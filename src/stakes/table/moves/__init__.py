@@ -1,11 +1,12 @@
 """The moves of every game, each beside its events. Their prompts are shown in this order."""
 
 from stakes.core import table_events
-from stakes.table import opening, pictures
+from stakes.table import opening, pictures, posts
 from stakes.table.moves import (
     bot_seats,
     by_post,
     dice,
+    ending,
     free_rolls,
     invitations,
     naming,
@@ -27,6 +28,7 @@ MODULES = (
     talk,
     scenes,
     prepared,
+    ending,
     by_post,
     free_rolls,
     seats,
@@ -38,6 +40,7 @@ MODULES = (
     sharing,
     importing,
     pictures,
+    posts,
     opening,
     table_events,
 )

@@ -49,10 +49,10 @@ class SetDeadline(Move[MoveContext], tag="deadline"):
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         deadline = table.state.arrangements.deadline
         yield cls.ask(
-            "Set a deadline", "menu", _deadline_field(deadline), section="running", setting=True
+            "Set a deadline", "menu", _deadline_field(deadline), section="table", setting=True
         )
         if deadline:
-            yield cls.ask("Drop the deadline", "menu", section="running").giving(seconds=None)
+            yield cls.ask("Drop the deadline", "menu", section="table").giving(seconds=None)
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         changes = (

@@ -1,6 +1,7 @@
 """Commands that are typed in a post, as other tables spell them."""
 
 import re
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from stakes.core.game import Game
@@ -33,7 +34,10 @@ _INLINE_ROLL = re.compile(
 )
 _JOINER = re.compile(r"[\s,]*(?:,\s*(?:and\s)?|[&+]|\sand\s|(?=@))\s*@?", re.IGNORECASE)
 """What stands between two names in a list."""
-_MOST_WORDS = 12
+_SEVERAL = re.compile(r"(?:\[([^\]\n]{1,400})]:?|([^:\n]{1,400}):)\s*")
+_MENTION = re.compile(r"(?<![\w@])@(?=\S)|\bover to (?:you,? )?@?", re.IGNORECASE)
+_AFTER_A_NAME = re.compile(r"['’]s\b|[.!?;)*]")
+_MOST_WORDS, _MOST_MENTIONS = 12, 40
 _COMMANDS_HINT = "The commands are /w NAME, /me, /ooc, /r, /gmroll, /selfroll and /blindroll."
 
 
@@ -83,10 +87,26 @@ def _require_no_inline_roll(text: str) -> None:
         raise Malformed(f"{detail} in a post of its own, or take out the brackets.", "inline_roll")
 
 
-def addressed(game: Game[Any], state: State, text: str) -> tuple[Seat, str]:
-    """Return the seat that a whisper starts by naming, and the rest. An unclear name is refused."""
+def mentioned(game: Game[Any], state: State, text: str) -> list[Seat]:
+    """Return the seats that a post names after an @ or “over to”. An unclear name calls nobody."""
+    if not (marks := [*islice(_MENTION.finditer(text), _MOST_MENTIONS)]):
+        return []
+    names = _seats_by_name(game, state)
+    names = _seats_by_first_name(state, names) | names
+    tails = (_AFTER_A_NAME.sub(" ", text[mark.end() :][:200]) for mark in marks)
+    longest = (readings[-1][0] for tail in tails if (readings := _readings(tail, names)))
+    return [*dict.fromkeys(seat for seats in longest if len(seats) == 1 for seat in seats)]
+
+
+def addressed(game: Game[Any], state: State, text: str) -> tuple[list[Seat], str]:
+    """Return the seats that a whisper starts by naming, and the rest. Doubt is refused."""
     names, text = _seats_by_name(game, state), text.removeprefix("@")
     first_names = _seats_by_first_name(state, names)
+    if (written := _SEVERAL.match(text)) and fold(written[1] or written[2]) not in names:
+        each_name = _JOINER.split(written[1] or written[2])
+        meant = [(first_names | names).get(fold(name), set()) for name in each_name]
+        if each_name[1:] and all(len(seats) == 1 for seats in meant) and text[written.end() :]:
+            return [seat for seats in meant for seat in seats], text[written.end() :]
     readings = _readings(text, names) or _readings(text, first_names)
     seats = {seat.id: seat for among, _ in readings for seat in among}
     if not seats:
@@ -107,11 +127,11 @@ def addressed(game: Game[Any], state: State, text: str) -> tuple[Seat, str]:
         after_name[joiner.end() :], names | first_names
     ):
         detail = (
-            "A whisper goes to one seat at a time, so nothing is sent. "
-            f"If it is for {seat.name} alone, put a colon after the name."
+            f"Is that for {seat.name} alone? Nothing is sent. Put a colon after the last name that "
+            "it is for, as in /w Ann, Bob: we ride at dawn."
         )
         raise Refusal("ambiguous", detail)
-    return seat, rest
+    return [seat], rest
 
 
 def _readings(text: str, names: dict[str, set[Seat]]) -> list[tuple[set[Seat], str]]:

@@ -3,17 +3,23 @@
 from collections.abc import Mapping
 from random import Random
 from sys import maxsize
-from typing import Any
+from typing import Annotated, Any
 
-from stakes.core.data import Data, tag_of
+from msgspec import Meta
+
+from stakes.core.data import Data, Name, tag_of
 from stakes.core.events import Events, parted_events
 from stakes.core.forms.prompts import Preview
 from stakes.core.game import Game
 from stakes.core.moves import Move
-from stakes.core.refusal import Forbidden
+from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import Seat
 from stakes.core.state import State
 from stakes.table.log import Log
+from stakes.table.posts import Hearers
+
+Names = Annotated[tuple[Name, ...], Meta(max_length=32)]
+FINISHED = "The story has ended. A new scene reopens it."
 
 
 class MoveContext(Data):
@@ -30,6 +36,8 @@ class MoveContext(Data):
     def decide(self, seat: Seat, move: Move[Any]) -> Events:
         """Return the events of any move, the game's or the table's, or raise a `Refusal`."""
         self.game.admit(self.state, seat, move)
+        if self.state.arrangements.is_finished and tag_of(move) in self.game.moves:
+            raise Refusal("finished", FINISHED)
         return parted_events(move.decide(self._context_for(move), seat))
 
     def preview(self, seat: Seat, move: Move[Any]) -> Preview:
@@ -51,3 +59,10 @@ def own_or_for_the_gm(state: State, seat: Seat, name: str | None, refusal: str) 
     if named.id != seat.id and not seat.is_gm:
         raise Forbidden(refusal)
     return named
+
+
+def hearers_named(state: State, names: str | tuple[str, ...] | None) -> Hearers:
+    """Return the seats of these names, or None for no name. Refuse if any is wrong."""
+    written = (names,) if isinstance(names, str) else names or ()
+    seats = tuple(dict.fromkeys(state.seat_named(name).id for name in written))
+    return seats if seats[1:] else seats[0] if seats else None

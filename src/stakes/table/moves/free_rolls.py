@@ -11,16 +11,17 @@ from stakes.core.forms.fields import about
 from stakes.core.forms.prompts import Option, Prompt, choice
 from stakes.core.moves import Move
 from stakes.core.refusal import Malformed
-from stakes.core.seats import EVERYONE, Audience, Seat, SeatId, Seats, only
+from stakes.core.seats import Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State
 from stakes.core.table_events import DiceLanded
 from stakes.core.text.names import fold
-from stakes.core.text.words import quoted
+from stakes.core.text.words import listed, quoted
 from stakes.dice.reading.typed import COMMAND
 from stakes.dice.rolling import Handful
 from stakes.dice.shown import drawn
 from stakes.dice.typed_rolls import roll
-from stakes.table.moves.context import MoveContext
+from stakes.table.moves.context import MoveContext, Names, hearers_named
+from stakes.table.posts import Hearers, audience_of, seats_in
 
 _MEANT_AS_SECRET = re.compile(
     r"p|h|pvt|priv(?:ate(?:ly)?)?|secret(?:ly)?|hidden|blind|whisper(?:ed)?|self"
@@ -39,19 +40,18 @@ class Rolled(Event[State], tag="rolled/1"):
     thrown: tuple[Dice, ...]
     reading: str
     notes: tuple[str, ...]
-    to: SeatId | None = None
+    to: Hearers = None
     blind: bool = False
     """Whether the result is hidden from the one who rolled."""
 
     @property
     def audience(self) -> Audience:
-        if self.blind and self.to:
-            return only(self.to)
-        return EVERYONE if self.to is None else only(*dict.fromkeys((self.seat, self.to)))
+        return only(*seats_in(self.to)) if self.blind else audience_of(self.seat, self.to)
 
     def tell(self, seats: Seats) -> Line:
         facts = (("Read as", self.reading), *(("Note", note) for note in self.notes))
-        whom = "" if self.to in (None, self.seat) else f" for {seats[self.to or 0].name}"
+        others = [seats[seat].name for seat in seats_in(self.to) if seat != self.seat]
+        whom = f" for {listed(others)}" if others else ""
         whom = " blind" if self.blind else whom
         gives = " → " if ":" in self.dice else ": "
         text = f"{seats[self.seat].name} rolls {self.dice}{whom}{gives}{self.verdict}"
@@ -82,20 +82,20 @@ class Roll(Move[MoveContext], tag="roll"):
         Text, about("Dice", "Such as 1d20+5 adv or 4d6kh3. Or say /r 2d6.", kind="line")
     ]
     why: Annotated[Phrase, about("What for?")] = ""
-    to: Name | None = None
+    to: Name | Names | None = None
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         others = (other.name for other in table.state.present if other.id != seat.id)
         to = choice("to", "In secret, for", [Option(seat.name, "Only me"), *others], required=False)
-        yield cls.ask("Roll any dice", "menu", "dice", "why", to, section="you")
+        yield cls.ask("Roll any dice", "menu", "dice", "why", to, section="game")
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         state = table.state
         command = COMMAND.match(self.dice)
         kind = (command.lastgroup if command else None) or ""
         by_command = {"gm": state.gm.id, "blind": state.gm.id, "self": seat.id, "public": None}
-        to = by_command.get(kind, state.seat_named(self.to).id if self.to else None)
+        to = by_command.get(kind, hearers_named(state, self.to))
         blind = kind == "blind" and not seat.is_gm
         rolled = roll(self.dice, table.random)
         if to is None and not kind and (word := _asks_for_secrecy(self.dice, rolled.label)):

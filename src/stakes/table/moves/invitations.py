@@ -81,7 +81,7 @@ class Inviting(Move[MoveContext]):
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         is_open: bool = getattr(table.state.arrangements, cls.guests).open
         note = "" if is_open else "Their link will be under Invite."
-        yield cls.ask(cls.labels[is_open], "menu", section="seats", note=note).giving(
+        yield cls.ask(cls.labels[is_open], "menu", section="table", note=note).giving(
             open=not is_open
         )
 
@@ -128,12 +128,12 @@ class ShowInvitation(Move[MoveContext], tag="show_invitation"):
     @classmethod
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         if table.state.arrangements.invitation_shown:
-            yield cls.ask("Take the invitation off the TV", "menu", section="seats").giving(
+            yield cls.ask("Take the invitation off the TV", "menu", section="table").giving(
                 shown=False
             )
         elif table.state.arrangements.watchers.open or table.state.arrangements.spectators:
             note = "Any spectator could then take a seat."
-            yield cls.ask("Show the invitation on the TV", "menu", section="seats", note=note)
+            yield cls.ask("Show the invitation on the TV", "menu", section="table", note=note)
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         changes = self.shown != table.state.arrangements.invitation_shown

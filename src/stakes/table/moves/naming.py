@@ -40,7 +40,7 @@ class RenameTable(Move[MoveContext], tag="rename_table"):
     @classmethod
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         name = cls.field("name", value=table.state.arrangements.table_name or None)
-        yield cls.ask("Rename the table", "menu", name, section="running", setting=True)
+        yield cls.ask("Rename the table", "menu", name, section="table", setting=True)
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         return [TableRenamed(self.name)] if self.name != table_name(table.log) else []

@@ -69,7 +69,7 @@ class Prepare(Move[MoveContext], tag="prepare_scene"):
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         who = table.game.casting.npc_fields(table.state, "cast", "Who is in it?")
         fields = *map(cls.field, ("title", "text", "picture")), *who
-        yield cls.ask("Prepare a scene", "menu", *fields, section="running", previewed=True)
+        yield cls.ask("Prepare a scene", "menu", *fields, section="table", previewed=True)
 
     def preview(self, table: MoveContext, seat: Seat) -> Preview:
         text, secrets = parted(self.text)

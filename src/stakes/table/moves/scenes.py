@@ -8,7 +8,7 @@ from stakes.core.display import Line
 from stakes.core.events import Event, Events
 from stakes.core.forms import house_rules
 from stakes.core.forms.fields import about
-from stakes.core.forms.prompts import Field, Prompt
+from stakes.core.forms.prompts import Field, Preview, Prompt
 from stakes.core.moves import Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import EVERYONE, Seat, Seats
@@ -25,8 +25,9 @@ from stakes.core.text.secret_parts import require_open
 from stakes.table.log import ANYONE
 from stakes.table.moves.context import MoveContext
 from stakes.table.moves.prepared import SECRET_HINT, PreparedUsed, prepared_scene
+from stakes.table.story.recap import recap
 
-_PREPARED_IN_THE_MENU = 2
+_PREPARED_IN_THE_MENU = 1
 
 
 class SceneSet(SceneStarted, tag="empty_scene_set/1"):
@@ -98,9 +99,15 @@ class FirstSessionTitled(Event[State], tag="first_session_titled/1"):
 class Session(Move[MoveContext], tag="session"):
     """The GM starts the next game session, and a scene with it, or titles the first."""
 
-    gm_only = keeps_secret_parts = needs_fresh_screen = True
+    gm_only = keeps_secret_parts = needs_fresh_screen = slow = True
     title: Annotated[Phrase, about("Title")] = ""
     text: Annotated[Text, about("Your own words", "They go above the recap.")] = ""
+    previously: Annotated[
+        Text,
+        about(
+            "Previously", "Told from scenes, starred posts and what was won. Change it as you like."
+        ),
+    ] = ""
     first: bool | None = None
     """Whether this titles the first session. If left out, it does until something is played."""
 
@@ -111,10 +118,11 @@ class Session(Move[MoveContext], tag="session"):
             "menu",
             section="running",
             caution=_undo_request_caution(table.state),
+            previewed=True,
         )
         if _is_first_session_untitled(table.state):
             fields = cls.field("title", required=True), cls.field("text", hint="")
-            yield cls.ask("Title this first session", "menu", *fields, section="running").giving(
+            yield cls.ask("Title this first session", "menu", *fields, section="table").giving(
                 first=True
             )
         yield later.giving(first=False) if _is_first_session_untitled(table.state) else later
@@ -122,6 +130,7 @@ class Session(Move[MoveContext], tag="session"):
     def events(self, table: MoveContext, seat: Seat) -> Events:
         state = table.state
         require_open(self.title)
+        require_open(self.previously)
         if self.first and not _is_first_session_untitled(state):
             raise Refusal("overtaken", "The first game session is titled already, or is over.")
         opening = (
@@ -132,7 +141,13 @@ class Session(Move[MoveContext], tag="session"):
         )
         if self.first or (opening and not _played_since(table, -1)):
             return [FirstSessionTitled(self.title, self.text)]
-        return next_session(state, self.title, self.text)
+        return next_session(state, self.title, self.text, self.previously)
+
+    def preview(self, table: MoveContext, seat: Seat) -> Preview:
+        if self.title or self.text or self.previously:  # the page has the draft by now
+            return Preview()
+        lines = recap(table.log, ANYONE, table.state.session)
+        return Preview(drafts={"previously": "\n".join(line.text for line in lines)})
 
 
 class ChangeRules(Move[MoveContext], tag="rules"):
@@ -144,7 +159,7 @@ class ChangeRules(Move[MoveContext], tag="rules"):
     @classmethod
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         rules = Field("rules", "", "group", fields=house_rules.form(table.state.rules))
-        prompt = cls.ask("Change house rules", "menu", rules, section="running", setting=True)
+        prompt = cls.ask("Change house rules", "menu", rules, section="table", setting=True)
         yield replace(prompt, blocked=table.open_conflict)
 
     def events(self, table: MoveContext, seat: Seat) -> Events:

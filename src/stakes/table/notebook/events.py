@@ -6,9 +6,10 @@ from stakes.core.display import Line
 from stakes.core.events import Event
 from stakes.core.seats import EVERYONE, Audience, SeatId, Seats
 from stakes.core.state import State
+from stakes.core.text.words import listed
 from stakes.table.notebook.pages import Notebook, Page, PageId, Secrets
 
-News = Literal["", "shares", "changes", "pins", "unpins", "ticks"]
+News = Literal["", "shares", "changes", "pins", "unpins", "ticks", "gives"]
 
 
 class NotebookEvent(Event[State]):
@@ -44,7 +45,8 @@ class PageSaved(PageEvent, tag="page_saved/1", omit_defaults=True):
         if self.news == "ticks":
             text = f"{who} sets the clock “{page.title}” to {page.filled} of {page.segments}."
             return Line(text, page=page.title, page_id=page.id)
-        text = f"{who} {self.news} the page “{page.title}”."
+        whom = f" to {listed(seats[reader].name for reader in page.readers)}"
+        text = f"{who} {self.news} the page “{page.title}”{whom * (self.news == 'gives')}."
         return Line(text, tone="note", page=page.title, page_id=page.id) if self.news else None
 
 
@@ -78,11 +80,16 @@ class SecretsSaved(NotebookEvent, tag="page_secrets_saved/1"):
 
 
 class PageTakenBack(NotebookEvent, tag="page_taken_back/1"):
-    """A shared page is made private again. A private `PageSaved` follows it."""
+    """A page is taken from those who could read it. A private `PageSaved` follows."""
 
-    audience = EVERYONE
     id: PageId
     by: SeatId
+    seen_by: Audience = EVERYONE
+    """Those who lose it."""
+
+    @property
+    def audience(self) -> Audience:
+        return self.seen_by
 
     def tell(self, seats: Seats) -> Line:
         return Line(f"{seats[self.by].name} takes a page back.", tone="note")

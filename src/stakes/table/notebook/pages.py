@@ -40,10 +40,12 @@ class Page(Data, omit_defaults=True):
     """How often it was taken back. What was told of it before the last time is told no more."""
     revised: bool = False
     """Whether its words have changed since it was shared. The story then has only the new ones."""
+    readers: tuple[SeatId, ...] = ()
+    """The seats that may read it though it is not shared."""
 
     @property
     def audience(self) -> Audience:
-        return EVERYONE if self.shared else (self.writer,)
+        return EVERYONE if self.shared else (self.writer, *self.readers)
 
     def is_by(self, seat: Seat) -> bool:
         return hears(seat, (self.writer,))

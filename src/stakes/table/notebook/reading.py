@@ -178,6 +178,8 @@ def as_it_stands(log: Log[Any], event: NotebookEvent) -> NotebookEvent:
     then, page = event.page, notebook.current(event.page.id)
     if page is None or (then.shared and not (page.shared and page.taken_back == then.taken_back)):
         return PageGone(event.audience)
+    if not (then.shared or page.shared or {*then.readers} <= {*page.readers}):
+        return PageGone(event.audience)
     page = page if page.revised else replace(page, text=then.text)
     page = NotebookReader(log, ANYONE).whole(page) if isinstance(event, PageShown) else page
     return replace(event, page=replace(then, id=page.id, text=page.text, picture=page.picture))

@@ -88,6 +88,7 @@ class Remove(AboutPage, tag="remove_page"):
     def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = NotebookReader(table.log, seat)
         page = reader.find(self.id, self.title, self.shared)
+        _require_a_hand_in(reader, page)
         if not (page.is_by(seat) or seat.is_gm):
             raise Forbidden(f"Only its writer and the {table.game.gm_title} can remove a page.")
         return [PageRemoved(page.id, seat.id, page.audience), *_rescued_notes(reader, page)]
@@ -96,6 +97,8 @@ class Remove(AboutPage, tag="remove_page"):
 def save_events(reader: NotebookReader, old: Page | None, page: Page) -> Events:
     """Return the events that store a page in place of what it was, or raise a `Refusal`."""
     seat = reader.seat
+    _require_a_hand_in(reader, old or page)
+    page = replace(page, readers=()) if page.shared else page
     if page == old:
         return []
     if old is None:
@@ -112,7 +115,18 @@ def save_events(reader: NotebookReader, old: Page | None, page: Page) -> Events:
         return _share_events(reader, old, page)
     if old is None or old.title != page.title:
         _require_title(reader, page)
-    return [PageSaved(page, seat.id, _news(old, page))]
+    if page.readers:
+        require_open(page.title)
+    dropped = tuple(one for one in old.readers if one not in page.readers) if old else ()
+    taken_back = [PageTakenBack(page.id, seat.id, dropped)] if dropped else []
+    return [*taken_back, PageSaved(page, seat.id, _news(old, page))]
+
+
+def _require_a_hand_in(reader: NotebookReader, page: Page) -> None:
+    if not (page.shared or page.is_by(reader.seat)):
+        raise Forbidden(
+            "That page was given to you to read. Only its writer can change or show it."
+        )
 
 
 def require_room(reader: NotebookReader, added: int) -> None:
@@ -131,13 +145,14 @@ def _share_events(reader: NotebookReader, old: Page, page: Page) -> list[PageSav
     """
     if old.shared:
         return []
+    _require_a_hand_in(reader, old)
     if marks := spans(page.text):  # it was stored before such a mark counted
         detail = (
             f"{quoted(page.text[marks[0].start : marks[0].end])} is marked as secret, but is not "
             "yet kept so. Edit the page and save it, and then share it."
         )
         raise Refusal("secret_part", detail)
-    page = replace(page, shared=True)
+    page = replace(page, shared=True, readers=())
     by = reader.seat.id
     earlier = next((other for other in reader.namesakes(page.title) if other.shared), None)
     if earlier is None or earlier.writer != page.writer:
@@ -184,6 +199,8 @@ def _require_free_pin(reader: NotebookReader) -> None:
 
 
 def _news(old: Page | None, page: Page) -> News:
+    if not {*page.readers} <= {*(old.readers if old else ())}:
+        return "gives"
     if not (page.shared and old):
         return "shares" if page.shared else ""
     if page == replace(old, pinned=page.pinned):

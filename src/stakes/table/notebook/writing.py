@@ -9,20 +9,21 @@ from msgspec import Meta
 from stakes.core.data import TEXT_LETTERS, Data, Name, Phrase, Text, replace
 from stakes.core.events import Events
 from stakes.core.forms.fields import about
-from stakes.core.forms.prompts import Prompt
+from stakes.core.forms.prompts import Prompt, choices
 from stakes.core.refusal import Malformed, Refusal, TooLarge
 from stakes.core.seats import Seat
 from stakes.core.text.parting import Parted, SecretPart, parted
 from stakes.core.text.placing import moved, words_of
 from stakes.core.text.secret_parts import has_secret_picture, revealed, spans
 from stakes.table.log import ANYONE
-from stakes.table.moves.context import MoveContext
+from stakes.table.moves.context import MoveContext, Names, hearers_named
 from stakes.table.notebook.embeds import with_only
 from stakes.table.notebook.events import SecretsSaved
 from stakes.table.notebook.merging import merged
 from stakes.table.notebook.pages import ImportedFrom, Page, Secrets, Writer, page_id, writer_for
 from stakes.table.notebook.reading import NotebookReader
 from stakes.table.notebook.sharing import AboutPage, NotebookMove, save_events, title_taken
+from stakes.table.posts import seats_in
 
 FEWEST_SEGMENTS, MOST_SEGMENTS = 4, 12
 Segments = Annotated[int, Meta(ge=0, le=MOST_SEGMENTS)]
@@ -38,6 +39,7 @@ class PageAsOpened(Data):
     picture: Phrase | None = None
     shared: bool | None = None
     segments: Segments | None = None
+    readers: Names | None = None
 
 
 class Write(NotebookMove, tag="page"):
@@ -56,15 +58,25 @@ class Write(NotebookMove, tag="page"):
     was: PageAsOpened = PageAsOpened()
     """The page as it was opened. Only what differs is changed, so others' edits are kept."""
     id: Phrase = ""
+    readers: Names | None = None
+    """The seats that may read a page that is not shared."""
 
     @classmethod
     def menu_offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
-        yield cls.ask("Save the page", "aside")
+        others = (other.name for other in table.state.present if other.id != seat.id)
+        readers = choices("readers", "Or only these can read it", others)
+        yield cls.ask(
+            "Save the page", "aside", "title", "text", "picture", "shared", readers, "segments"
+        )
 
     def events(self, table: MoveContext, seat: Seat) -> Events:
         reader = NotebookReader(table.log, seat)
         old = self._existing_page(reader)
         changes = self._changes(is_new=old is None)
+        if "readers" in changes:
+            changes["readers"] = seats_in(hearers_named(table.state, changes["readers"]))
+        if changes.get("readers") and changes.get("shared", old and old.shared):
+            raise Malformed("A page is either shared or for chosen readers. Take one of them off.")
         page = old or new_page(reader, self.title)
         whole = reader.whole(page)
         text, picture = changes.pop("text", None), changes.pop("picture", None)
@@ -99,10 +111,10 @@ class Write(NotebookMove, tag="page"):
     def _changes(self, is_new: bool) -> dict[str, Any]:
         retitled = self.title != self.was.title and (self.was.title or self.id)
         changes: dict[str, Any] = {"title": self.title} if retitled else {}
-        for part in ("text", "picture", "shared", "segments", "filled", "pinned"):
+        for part in ("text", "picture", "shared", "segments", "filled", "pinned", "readers"):
             now, was = getattr(self, part), getattr(self.was, part, None)
             # If the page has gone meanwhile, all that was sent is kept, but in private.
-            if now is not None and (now != was or (is_new and part != "shared")):
+            if now is not None and (now != was or (is_new and part not in ("shared", "readers"))):
                 changes[part] = now
         return changes
 
@@ -179,7 +191,7 @@ def rewrite_events(
     usual = reader.seat.id if reader.seat.id in own and not page.is_by(reader.seat) else usual
     links = {(link.text, link.words) for link in reader.others_links(page)}
     parts = [part for part in edit.parts if (part.text, part.words) not in links]
-    revised = page.revised or bool(old and old.shared and old.text != edit.open)
+    revised = page.revised or bool(old and (old.shared or old.readers) and old.text != edit.open)
     page = replace(page, text=edit.open, revised=revised)
     if not hidden or picture == page.picture:
         page = replace(page, picture="" if hidden else picture)

@@ -10,14 +10,23 @@ from stakes.core.seats import Seat, hears
 from stakes.core.state import everyone
 from stakes.table.entry import Cause, Entry
 from stakes.table.log import ANYONE, Log
-from stakes.table.moves import talk
 from stakes.table.notebook.events import NotebookEvent
 from stakes.table.notebook.reading import as_it_stands
+from stakes.table.posts import Starred
 
+_QUOTED_LETTERS = 140
 _CAUSES = {
     "standing": "{}’s standing answer applies.",
     "deadline": "Time is up, so {} gives the usual answer.",
 }
+
+
+class Answered(Data):
+    """The post that a reply answers, as that now stands."""
+
+    position: int
+    who: str
+    words: str
 
 
 class ToldLine(Data, omit_defaults=True):
@@ -27,6 +36,8 @@ class ToldLine(Data, omit_defaults=True):
     """Whether some seats cannot read it."""
     survives_undo: bool = False
     """Whether it stands even if its entry is undone."""
+    starred: bool = False
+    answers: "Answered | None" = None
 
 
 class Passage(Data):
@@ -45,6 +56,8 @@ class Passage(Data):
     amends: int | None
     events: tuple[Event[Any], ...]
     lines: tuple[ToldLine, ...]
+    stars: int | None = None
+    """The position of the post whose star it sets or takes off."""
 
 
 def passages(log: Log[Any], seat: Seat, after: int, most: int) -> list[Passage]:
@@ -62,6 +75,10 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
         for event in events
         if (line := event.tell(seats))
     ]
+    about = None if entry.about is None else log.position(seat, entry.about)
+    if lines and lines[0].line.is_a_post:
+        answers = _answered(log, seat, entry.about, about) if entry.about and about else None
+        lines[0] = replace(lines[0], starred=number in log.index.starred, answers=answers)
     author = None if entry.seat is None else seats[entry.seat].name
     behalf = None if entry.behalf is None else seats[entry.behalf].name
     if behalf or entry.by in _CAUSES:
@@ -85,7 +102,15 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
         None if entry.amends is None else log.position(seat, entry.amends),
         events,
         tuple(lines),
+        about if isinstance(events[0], Starred) else None,
     )
+
+
+def _answered(log: Log[Any], seat: Seat, number: int, position: int) -> Answered | None:
+    line = _events(log, seat, number)[0].tell(everyone(log.knowledge.public))
+    if line is None or number in log.index.undone:
+        return None
+    return Answered(position, line.who or line.text, line.quote[:_QUOTED_LETTERS])
 
 
 def _events(log: Log[Any], seat: Seat, number: int) -> tuple[Event[Any], ...]:
@@ -95,7 +120,7 @@ def _events(log: Log[Any], seat: Seat, number: int) -> tuple[Event[Any], ...]:
     """
     entry = log.entries[number]
     post = number if entry.amends is None else entry.amends
-    if post in log.index.amended and (said := talk.post(log, post)):
+    if post in log.index.amended and (said := log.post(post)):
         return (replace(entry.events[0], text=said.text),)
     heard = (event for event in entry.events if hears(seat, event.audience))
     return tuple(
@@ -126,4 +151,7 @@ def heard(log: Log[Any], seat: Seat) -> Iterator[Entry[Any]]:
         events = _events(log, seat, number)
         undoes = tuple(renumbered(*entry.undoes))
         amends = next(iter(renumbered(entry.amends)), None)
-        yield Entry(entry.at, events, entry.seat, entry.behalf, entry.by, undoes, amends)
+        about = next(iter(renumbered(entry.about)), None)
+        yield Entry(
+            entry.at, events, entry.seat, entry.behalf, entry.by, undoes, amends, about=about
+        )

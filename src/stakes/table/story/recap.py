@@ -7,16 +7,17 @@ from typing import Any
 from stakes.core.data import Data, replace
 from stakes.core.display import Line
 from stakes.core.seats import Seat
+from stakes.core.table_events import SessionStarted
 from stakes.core.text.names import distinct
 from stakes.core.text.words import count, listed, quoted
 from stakes.table.log import Log
 from stakes.table.story import passages
+from stakes.table.story.paragraphs import Paragraph, paragraphs
 from stakes.table.story.passages import ToldLine
-from stakes.table.story.transcript import Paragraph, paragraphs
 
 _MOST_RESULTS = 8
 """The most conflicts of one scene in a recap. Those with something at stake are kept longest."""
-_MOST_NAMED = 12
+_MOST_NAMED, _STARRED_LETTERS = 12, 600
 
 
 class Heading(Data):
@@ -48,6 +49,8 @@ def recap(log: Log[Any], seat: Seat, session: int) -> list[Line]:
     }
     if session > 1 and session not in starts:
         return []
+    if edited := _as_the_gm_tells_it(log, session):
+        return [Line(words) for words in edited.splitlines() if words.strip()]
     first = starts[session] - 1 if session > 1 else 0
     # The entry that opens a session also holds how the one before it ended.
     told = paragraphs(log, seat, first, starts.get(session + 1))
@@ -57,10 +60,18 @@ def recap(log: Log[Any], seat: Seat, session: int) -> list[Line]:
     return [line for line in lines if not line.session]
 
 
+def _as_the_gm_tells_it(log: Log[Any], session: int) -> str:
+    for number, started in log.index.session_starts.items():
+        if started == session + 1 and number not in log.index.undone:
+            events = log.entries[number].events
+            return next(event.previously for event in events if isinstance(event, SessionStarted))
+    return ""
+
+
 def briefly(story: Iterable[Paragraph], for_a_recap: bool = False) -> Iterator[Paragraph]:
     """Yield the story with a line for each conflict, and one for a scene's fighting.
 
-    A recap leaves out talk and narration.
+    A recap leaves out narration, and talk that has no star.
     """
     scene: list[Paragraph] = []
     for paragraph in story:
@@ -79,7 +90,7 @@ def _scene_briefly(scene: list[Paragraph], for_a_recap: bool) -> Iterator[Paragr
         for paragraph in scene
         if _results(paragraph) and (paragraph[0].line.stake or paragraph[0].line.recall != "blow")
     ]
-    ranked = sorted(settled, key=lambda paragraph: bool(paragraph[0].line.stake))
+    ranked = sorted(settled, key=lambda told: (told[0].starred, bool(told[0].line.stake)))
     kept_ids = set(map(id, ranked[-_MOST_RESULTS:] if for_a_recap else ranked))
     for paragraph in scene:
         first = paragraph[0].line
@@ -89,11 +100,14 @@ def _scene_briefly(scene: list[Paragraph], for_a_recap: bool) -> Iterator[Paragr
         if blows and paragraph is blows[0]:
             yield [ToldLine(Line(_fight_in_words(blows)))]
         if id(paragraph) in kept_ids:
-            yield [replace(paragraph[0], line=_conflict_line(paragraph), thread="")]
+            yield [replace(paragraph[0], line=_conflict_line(paragraph, for_a_recap), thread="")]
         elif first.recall in ("fall", "handout") or first.tone == "heading":
             yield (
                 [replace(paragraph[0], line=replace(first, quote=""))] if for_a_recap else paragraph
             )
+        elif for_a_recap and paragraph[0].starred:
+            said = Line(f"{first.who or first.text}: {quoted(first.quote, _STARRED_LETTERS)}")
+            yield [replace(paragraph[0], line=said, thread="")]
         elif not (for_a_recap or first.recall or _results(paragraph)):
             yield paragraph[:1]
     if left_out := len(settled) - len(kept_ids):
@@ -114,10 +128,13 @@ def _falls(lines: Iterable[ToldLine]) -> list[str]:
     return [*falls.values()]
 
 
-def _conflict_line(paragraph: Paragraph) -> Line:
+def _conflict_line(paragraph: Paragraph, without_sums: bool) -> Line:
     opening = paragraph[0].line
-    what = f": {quoted(opening.quote, 140)}" if opening.quote and not opening.gist else "."
-    results = (line.gist or line.text for line in _results(paragraph))
+    letters = _STARRED_LETTERS if paragraph[0].starred else 140
+    what = f": {quoted(opening.quote, letters)}" if opening.quote and not opening.gist else "."
+    results = (
+        (without_sums and line.sentence) or line.gist or line.text for line in _results(paragraph)
+    )
     falls = () if opening.recall == "blow" else _falls(paragraph)
     facts = (("At stake", opening.stake),) if opening.stake else ()
     return Line(" ".join([opening.text.rstrip(".") + what, *results, *falls]), facts=facts)

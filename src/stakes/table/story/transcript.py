@@ -1,44 +1,18 @@
-"""The story as it reads afterwards: no table business, asides or moves that were taken back."""
+"""The story as Markdown."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from stakes.core.seats import Seat
 from stakes.core.text.words import listed
-from stakes.table.log import Log
-from stakes.table.story import passages
 from stakes.table.story.emphasis import emphasised
 from stakes.table.story.markdown import as_plain_markdown
+from stakes.table.story.paragraphs import Paragraph
 from stakes.table.story.passages import ToldLine
 from stakes.table.table import Table
 
-_LEFT_OUT = ("note", "business", "aside")
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!@$^{}]|(?<=\w):(?=//)|(?<=www)\.")
 _LIST_START = re.compile(r"^([^\S\n]*+\d*+)([-+=.)])", re.MULTILINE)
-
-
-Paragraph = list[ToldLine]
-
-
-def paragraphs(
-    log: Log[Any], seat: Seat, after: int = 0, last: int | None = None
-) -> list[Paragraph]:
-    """Return the story in paragraphs. A conflict's lines stay together, whatever came between."""
-    by_thread: dict[object, list[ToldLine]] = {}
-    for passage in passages.passages(log, seat, after, (last or len(log.entries)) - after):
-        for told in passage.lines:
-            if told.line.tone not in _LEFT_OUT and (told.survives_undo or not passage.undone):
-                by_thread.setdefault(told.thread or len(by_thread), []).append(told)
-    headings = {paragraph[0].line.scene: paragraph for paragraph in by_thread.values()}
-    return [paragraph for paragraph in by_thread.values() if not _is_retitled(paragraph, headings)]
-
-
-def _is_retitled(paragraph: Paragraph, last_headings: dict[int, Paragraph]) -> bool:
-    """Return whether this is the bare heading of a scene that a prepared one has since filled."""
-    line = paragraph[0].line
-    bare = line.scene and not (line.quote or line.picture)
-    return bool(bare) and last_headings[line.scene] is not paragraph
 
 
 def byline(table: Table[Any]) -> str:

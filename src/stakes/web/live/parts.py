@@ -88,7 +88,13 @@ class Parts:
         scene = state.arrangements.scene_title or f"Scene {state.scene}"
         board = self._presenter.shared(self._game.board, state)
         on_stage = [] if board.figures else self._game.casting.on_stage(state)
-        shown = outline, here, board, scene, on_stage, pinned, state.arrangements.keep_out
+        casting = self._game.casting
+        colours = {figure.name: casting.colour(state, figure.name) for figure in board.figures}
+        of_seats = {
+            seat: casting.colour(state, name) for name, seat in casting.players(state).items()
+        }
+        keep_out = state.arrangements.keep_out
+        shown = outline, here, board, scene, on_stage, pinned, keep_out, colours | of_seats
         latest = self._latest_top
         if shown != latest[0]:
             gm_title = self._game.gm_title if self._game.cover(state.rules).has_a_gm else ""

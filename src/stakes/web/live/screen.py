@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -15,6 +16,7 @@ from stakes.web.live.story import RECENT, Story
 T = TypeVar("T")
 
 _FURTHEST_BACK = 5 * RECENT
+_MOST_THREADS = 12
 _QUICK_ENTRIES = 3
 """The number of entries that is always quick to draw."""
 _RENDERERS: WeakKeyDictionary[Room, tuple[Parts, Story]] = WeakKeyDictionary()
@@ -36,6 +38,7 @@ class Screen:
         self._parts, self._story = renderers_of(room)
         self._status: object = None
         self._top = ""
+        self._typing_seen = time.monotonic()
         self._frame: Frame | None = None
 
     async def update(self) -> dict[str, Any]:
@@ -77,7 +80,8 @@ class Screen:
         status = {
             "name": room.table.name,
             "role": seat.role,
-            "your_move": outline.waits_on(seat),
+            "your_move": outline.waits_on(seat) or seat.id in room.table.log.index.called,
+            "threads": self._threads(seat),
             "paused": outline.paused,
             "notices_stopped": self._notices_stopped(seat),
             "invitation_shown": seat_cache.state.arrangements.invitation_shown,
@@ -85,6 +89,8 @@ class Screen:
         }
         if status != self._status:
             update["status"] = self._status = status
+        if typing := self._typing():
+            update["typing"] = typing
         top = self._parts.top(seat_cache.state, outline, room.connections.here | {seat.id})
         if top != self._top:
             update["top"] = self._top = top
@@ -102,6 +108,25 @@ class Screen:
                     update |= {"cards": cards, "more_cards": frame.more_cards}
             self._frame = frame
         return update
+
+    def _threads(self, seat: Seat) -> list[dict[str, Any]]:
+        """Return this seat's private threads, the latest first."""
+        log, seats, threads = self._room.table.log, self._room.table.seats, []
+        for hearers, number in log.index.private_threads.items():
+            members = [seats[int(id)] for id in hearers.split()]
+            if seat in members and not any(member.removed for member in members):
+                is_own = log.entries[number].seat == seat.id
+                others = [member.name for member in members if member != seat]
+                latest = log.position(seat, number)
+                threads.append({"hearers": hearers, "to": others, "latest": latest, "own": is_own})
+        return sorted(threads, key=itemgetter("latest"))[-_MOST_THREADS:][::-1]
+
+    def _typing(self) -> list[str]:
+        """Return who else has been typing to everyone since the last update."""
+        typed_at, since = self._room.connections.typed_at, self._typing_seen
+        self._typing_seen = max(typed_at.values(), default=since)
+        seats = self._room.table.seats
+        return [seats[id].name for id, at in typed_at.items() if at > since and id != self._seat]
 
     def _notices_stopped(self, seat: Seat) -> bool:
         if not (addresses := self._room.addresses):

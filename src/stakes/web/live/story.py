@@ -8,12 +8,13 @@ import msgspec
 
 from stakes.core.data import replace
 from stakes.core.display import Line
-from stakes.core.events import Events
+from stakes.core.events import Event, Events
 from stakes.core.seats import Seat
 from stakes.service.presenter import encode
+from stakes.table.moves.free_rolls import Rolled
 from stakes.table.moves.prepared import PreparedUsed, ScenePrepared
-from stakes.table.moves.talk import Said
 from stakes.table.notebook.events import NotebookEvent, PageRemoved, PageSaved, PageTakenBack
+from stakes.table.posts import Mentioned, Said
 from stakes.table.story import passages
 from stakes.table.story.passages import Passage, ToldLine
 from stakes.table.table import Table
@@ -45,7 +46,7 @@ class Story:
         # Nearly always it is one entry, which reads the same to all but its author.
         number = log.seen_by(seat)[-1]
         entry = log.entries[number]
-        alike = after + 1 == position and not (entry.undoes or entry.amends)
+        alike = after + 1 == position and not (entry.undoes or entry.amends or entry.about)
         if alike and all(event.audience is None for event in entry.events):
             key: object = number, position, entry.seat == seat.id and type(entry.events[0]) is Said
         else:
@@ -70,7 +71,7 @@ class Story:
         unread = passages.passages(self._log, seat, after, position - after)
         events = [event for passage in unread for event in passage.events]
         lines = [line for passage in unread for line in self._lines(seat, passage)]
-        changed = [passage.amends for passage in unread if passage.amends]
+        changed = [place for passage in unread if (place := passage.amends or passage.stars)]
         changed += self._handouts(seat, events)
         edited = (passages.passages(self._log, seat, place - 1, 1)[0] for place in changed)
         news = {
@@ -103,6 +104,10 @@ class Story:
             rest = f"And {len(lines) - _MOST_LINES // 2:,} more, which a search can show."
             lines[_MOST_LINES // 2 :] = [ToldLine(Line(rest, tone="note"))]
         lines = _run_together(lines)
+        is_talk = isinstance(first, Said | Rolled)
+        hearers = " ".join(sorted(map(str, first.audience or ()))) if is_talk else ""
+        last = passage.events[-1]
+        called = " ".join(map(str, last.seats)) if isinstance(last, Mentioned) else ""
         return [
             {
                 "position": passage.position,
@@ -115,15 +120,23 @@ class Story:
                     not place,
                     post,
                     _gist(lines, place),
-                    self._portrait(told.line),
+                    *self._face(told.line, first),
+                    hearers,
+                    called,
                 ),
             }
             for place, told in enumerate(lines)
         ]
 
-    def _portrait(self, line: Line) -> str:
-        speaks = line.who and line.tone in ("talk", "opening")
-        return self._casting.portrait(self._log.knowledge.public, line.who) if speaks else ""
+    def _face(self, line: Line, first: Event[Any]) -> tuple[str, int]:
+        """Return the portrait and the colour of whoever speaks. A player has their character's."""
+        if line.tone not in ("talk", "opening"):
+            return "", 0
+        casting, state = self._casting, self._log.knowledge.public
+        if line.who or not isinstance(first, Said):
+            return casting.portrait(state, line.who), casting.colour(state, line.who)
+        own = [name for name, seat in casting.players(state).items() if seat == first.seat]
+        return "", casting.colour(state, own[-1]) if own else 0
 
 
 def _run_together(lines: Sequence[ToldLine]) -> list[ToldLine]:

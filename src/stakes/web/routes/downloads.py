@@ -10,12 +10,13 @@ from stakes.files import table_files
 from stakes.store import pictures
 from stakes.table.log import ANYONE
 from stakes.table.story import recap, transcript
+from stakes.table.story.paragraphs import paragraphs
 from stakes.web.access import seated
+from stakes.web.book import book
 from stakes.web.limits import DOWNLOADS
 from stakes.web.requests import download
 from stakes.web.routes.openapi import route_schema
 from stakes.web.site import site_of
-from stakes.web.templating import environment
 
 router = APIRouter(prefix="/api/tables/{table}")
 
@@ -44,22 +45,18 @@ async def story(
     secrets: bool = True,
     short: bool = False,
 ) -> Response:
-    """The story as this seat saw it, or as everyone did. Markdown, or a page that stands alone.
+    """The story as this seat saw it, or as everyone did. Markdown, or a book in one file.
 
     The `short` form tells a conflict in a line, and a fight too.
     """
     room, token = await seated(request, table, DOWNLOADS)
 
     def write(seat: Seat) -> str:
-        paragraphs = transcript.paragraphs(room.table.log, seat if secrets else ANYONE)
-        told = [*recap.briefly(paragraphs)] if short else paragraphs
+        whole = paragraphs(room.table.log, seat if secrets else ANYONE)
+        told = [*recap.briefly(whole)] if short else whole
         if format == "md":
             return transcript.markdown(room.table, told)
-        return environment.get_template("transcript.html").render(
-            name=room.table.name,
-            byline=transcript.byline(room.table),
-            paragraphs=told,
-        )
+        return book(room, site_of(request).database, seat if secrets else ANYONE, told)
 
     kind = "text/markdown" if format == "md" else "text/html"
     marks = ["in short"] if short else []

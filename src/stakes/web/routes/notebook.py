@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from stakes.core.data import NAME_LETTERS, Data
 from stakes.core.seats import Seat
-from stakes.core.state import Prepared
+from stakes.core.state import Prepared, everyone
 from stakes.core.text.names import fold
 from stakes.core.text.secret_parts import Span
 from stakes.files import documents
@@ -135,4 +135,5 @@ def _page_html(table: str, reader: NotebookReader, page: Page, as_others: bool) 
         secret_picture=shown.picture != public.picture,
         has_secrets=whole != public,
         as_others=as_others,
+        readers=[everyone(reader.log.knowledge.public)[seat].name for seat in page.readers],
     )

@@ -133,8 +133,8 @@ async def open_practice(request: Request, game: str, rulebook: str = "") -> Resp
 def _held_seat(room: Room, id: SeatId) -> HeldSeat:
     log, seat = room.table.log, room.table.seats[id]
     outline = room.presenter.outline(log.knowledge.of(id))
-    seen = log.seen_by(seat)
-    return HeldSeat(room, seat, len(seen), outline.waits_on(seat), log.entries[seen[-1]].at)
+    seen, your_move = log.seen_by(seat), outline.waits_on(seat) or id in log.index.called
+    return HeldSeat(room, seat, len(seen), your_move, log.entries[seen[-1]].at)
 
 
 @cache

@@ -65,12 +65,12 @@ async def _stream(socket: WebSocket, start: Callable[[Room, SeatId], Feed]) -> N
         room, token = await seated(socket, socket.path_params["table"])
         with room.connections.opened(room.seat_of(token).id, token) as connection:
             await socket.accept()
-            await _serve(socket, connection, start(room, connection.seat))
+            await _serve(socket, room, connection, start(room, connection.seat))
     except Refusal:
         await socket.close(1008)
 
 
-async def _serve(socket: WebSocket, connection: Connection, feed: Feed) -> None:
+async def _serve(socket: WebSocket, room: Room, connection: Connection, feed: Feed) -> None:
     pongs: list[bytes] = []
 
     async def listen() -> None:
@@ -83,6 +83,8 @@ async def _serve(socket: WebSocket, connection: Connection, feed: Feed) -> None:
                     feed.set_open_parts(query)
                 pongs[:] = [f"pong{asking}{query}".encode()]
                 connection.woken.set()
+            elif word == "typing" and connection.seat in room.table.log.knowledge.public.seats:
+                room.connections.note_typing(connection.seat)
             await asyncio.sleep(_BETWEEN_MESSAGES)
 
     listening = asyncio.create_task(listen())

@@ -86,7 +86,9 @@ class PersonaeCast(Cast[State, Sheet]):
         return not (seat.is_gm or _plays_anyone(state, seat))
 
     def has_begun(self, state: State) -> bool:
-        return bool(state.hidden or state.challenges_made) or _plays_anyone(state, state.gm)
+        return bool(state.is_under_way or state.hidden or state.challenges_made) or _plays_anyone(
+            state, state.gm
+        )
 
     @sheet_cache
     def edit_values(self, sheet: Sheet) -> dict[str, Any]:

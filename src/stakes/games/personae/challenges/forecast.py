@@ -54,7 +54,7 @@ class ShowOdds(Move[State], tag="odds"):
     @classmethod
     def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         label = "Hide the odds" if state.odds_shown else "Show the odds"
-        yield cls.ask(label, "menu", section="running").giving(shown=not state.odds_shown)
+        yield cls.ask(label, "menu", section="table").giving(shown=not state.odds_shown)
 
     def events(self, state: State, seat: Seat) -> Events:
         return [OddsShown(self.shown)] if self.shown != state.odds_shown else []

@@ -126,6 +126,7 @@ class Compared(InChallenge, tag="compared/1", omit_defaults=True):
         won, lost = (self.actor, self.reactor) if self.success else (self.reactor, self.actor)
         shown = good_and_bad_for(seats, won.seat, lost.seat)
         shown |= {"tone": "win" if self.success else "loss", "gist": self._gist(won)}
+        shown["sentence"] = f"{result}."
         if self.comparison is None:
             return Line(f"{result}, with no roll.", **shown)
         first = self.comparison.totals[0]

@@ -31,10 +31,7 @@ export function choiceControl(field, compact) {
 
   const groupName = newId();
   const chips = el("div", { className: "chips" });
-  chips.classList.toggle(
-    "long",
-    options.filter(({ note }) => note?.length > 36).length > options.length / 8,
-  );
+  chips.classList.toggle("long", options.filter(({ note }) => note?.length > 36).length > options.length / 8);
   const allShort = options.every(({ note, label }) => note?.length < 14 && label.length < 14);
   chips.classList.toggle("few", options.length === 3 && allShort);
   const select = !multiple && (compact || crowded) && el("select", { name: field.name, oninput: chooseSelected });
@@ -134,10 +131,12 @@ export function choiceControl(field, compact) {
     set(value, formerOptions = []) {
       chosen = [value ?? []].flat();
       decided = value !== undefined;
-      if (multiple || field.required || !chosen.length || options.some((option) => option.value === value)) return;
+      if (!field.held && (multiple || field.required)) return;
       // Quietly dropping it could turn a whisper into a public post. This way the server refuses it.
-      const label = formerOptions.find((option) => option.value === value)?.label ?? String(value);
-      options.push({ value: chosen[0], label, note: "no longer on offer" });
+      for (const lost of chosen.filter((one) => !options.some((option) => option.value === one))) {
+        const label = formerOptions.find((option) => option.value === lost)?.label ?? String(lost);
+        options.push({ value: lost, label, note: "no longer on offer" });
+      }
     },
     fold: () => chips.classList.toggle("picked", chosen.length > 0),
     sample: () => offered[0]?.value,

@@ -49,6 +49,8 @@ function textControl(field) {
   if (field.required && !field.otherwise) input.setAttribute("aria-required", "true");
   else if (field.kind === "text") input.placeholder = "Optional";
 
+  let drafted = "";
+
   function fitRows() {
     if (!(input instanceof HTMLTextAreaElement) || CSS.supports("field-sizing", "content")) return;
     input.rows = Math.min(6, input.value.split("\n").length + Math.floor(input.value.length / 45));
@@ -57,9 +59,15 @@ function textControl(field) {
   input.addEventListener("input", fitRows);
   return {
     element: labelled(field, input, input, (field.among || field.options) && suggestions(field, input)),
-    get: () => input.value,
+    get: () => (input.value === drafted ? "" : input.value),
     set(value) {
       input.value = value ?? "";
+      fitRows();
+    },
+    draft(words) {
+      if (input.value !== drafted) return;
+      drafted = words;
+      input.value = words;
       fitRows();
     },
     sample: () => (field.otherwise ? input.placeholder : null),

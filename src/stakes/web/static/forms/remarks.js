@@ -24,9 +24,10 @@ export function paragraphs(texts, className, warnings = []) {
  * @param {Fields} fields
  * @param {Preview} preview
  */
-export function annotateFields(fields, { notes = {}, faults = {}, most = {}, options = {}, warnings }) {
+export function annotateFields(fields, { notes = {}, faults = {}, most = {}, options = {}, drafts = {}, warnings }) {
   for (const { name, control } of fields) {
     if (name in most) control.limit(most[name]);
+    if (name in drafts) control.draft(drafts[name]);
     if (name in options) control.shelf?.stock(options[name]);
     if (!(name in notes)) continue;
     if (!containers.has(control)) {

@@ -18,6 +18,7 @@ function cardFor(key, html) {
   if (!html) return old;
   const card = /** @type {HTMLDetailsElement} */ (parse(html));
   if (old?.dataset.group === card.dataset.group) card.open = old.open;
+  if (old?.querySelector(".rest[open]")) card.querySelector(".rest")?.setAttribute("open", "");
   return old?.isEqualNode(card) ? old : card;
 }
 

@@ -112,5 +112,6 @@ export function followTable({ position, wanted, onUpdate, onOnline, onCurrent })
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden) probe();
   });
-  return { catchUp, probe, refresh };
+  const tellOfTyping = () => isOpen() && socket.send("typing");
+  return { catchUp, probe, refresh, tellOfTyping };
 }

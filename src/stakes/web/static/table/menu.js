@@ -2,10 +2,15 @@
 
 import { byId, clearHash, copy, el, once, showDialog, showHtml, targetOf } from "../dom.js";
 import { messageOf, post, request, tableUrl } from "../net.js";
+import { seatButtons } from "./dock/dock.js";
 import { openShortcut, openTap } from "./dock/forms.js";
+import { talkTo } from "./dock/talk.js";
 import * as notices from "./notices.js";
 import { resume } from "./story/following.js";
 import * as wanted from "./wanted.js";
+
+/** @type {Record<string, string>} */
+const MENU_TITLES = { settings: "Settings", keep: "Read and keep", more: "More" };
 
 function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
@@ -26,6 +31,33 @@ function showInPlaceOfMenu(heading, html) {
   showHtml(byId("sheet"), heading, html);
 }
 
+/**
+ * Shows one page of the menu, or whatever on any page has the words that are typed.
+ * @param {string} page
+ */
+function showMenuPage(page) {
+  const words = byId("find-action").value.toLowerCase().split(" ").filter(Boolean);
+  byId("menu").dataset.page = words.length ? "search" : page;
+  byId("menu-title").textContent = (!words.length && MENU_TITLES[page]) || "Menu";
+  for (const item of byId("menu").querySelectorAll("[data-on]")) {
+    const name = item.textContent.toLowerCase();
+    item.classList.toggle("found", words.length > 0 && words.every((word) => name.includes(word)));
+  }
+}
+
+/** @param {string} name */
+async function showSeat(name) {
+  await wanted.include({ menu: "" });
+  const isOwn = name === byId("everyone").querySelector(".me bdi")?.textContent;
+  function whisper() {
+    closeDialogs();
+    talkTo([name]);
+  }
+  const canWhisper = !isOwn && byId("talk").children.length > 0;
+  const buttons = [canWhisper && el("button", { onclick: whisper }, "Talk in private"), ...seatButtons(name, isOwn)];
+  if (buttons.some(Boolean)) showDialog(byId("sheet"), name, el("div", { className: "choices" }, buttons));
+}
+
 /** Signs this seat's other devices out, and returns what to tell the player. */
 async function signOutOthers() {
   try {
@@ -44,6 +76,8 @@ async function signOutOthers() {
 const ACTIONS = {
   async menu() {
     await wanted.include({ menu: "" });
+    byId("find-action").value = "";
+    showMenuPage("first");
     showDialog(byId("menu"));
   },
   pause: () => post(tableUrl("/api/tables", "/moves"), { move: "pause" }),
@@ -88,12 +122,26 @@ document.addEventListener("click", (event) => {
   }
   const button = targetOf(event).closest("button");
   if (!button) return;
-  const { show: dialogId, does: action, prompt, only, taps } = button.dataset;
+  const { show: dialogId, does: action, prompt, only, taps, turnsTo, seatName } = button.dataset;
+  if (turnsTo) {
+    showMenuPage(turnsTo);
+    byId("menu-title").focus(); // the button that had it is gone
+  }
+  if (seatName) showSeat(seatName);
   if (dialogId) showDialog(/** @type {HTMLDialogElement} */ (byId(dialogId)));
   if (action) once(button, () => ACTIONS[action]().catch(showError));
   if (prompt) openShortcut(button.dataset);
   if (taps) openTap(JSON.parse(taps));
   if (only !== undefined) filterStory(button);
+});
+
+byId("find-action").addEventListener("input", () => showMenuPage("first"));
+byId("menu").addEventListener("keydown", (event) => {
+  const isALetter = /^\p{L}$/u.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey);
+  if (isALetter && !targetOf(event).matches("input")) byId("find-action").focus();
+  if (event.key !== "Enter" || event.target !== byId("find-action")) return;
+  event.preventDefault();
+  byId("menu").querySelector(".found")?.click();
 });
 
 if (location.hash === "#arrived") {

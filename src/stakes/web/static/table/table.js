@@ -8,10 +8,12 @@ import { followTable } from "./connection.js";
 import * as dock from "./dock/dock.js";
 import { finishLanded, followShortcuts } from "./dock/forms.js";
 import * as steady from "./dock/steady.js";
+import * as talk from "./dock/talk.js";
 import "./menu.js";
 import * as notebook from "./notebook/notebook.js";
 import { notify } from "./notices.js";
 import { checkScroll, releasePassed } from "./story/following.js";
+import "./story/posts.js";
 import { showLatecomerRecaps } from "./story/recaps.js";
 import * as returning from "./story/returning.js";
 import * as story from "./story/story.js";
@@ -72,11 +74,13 @@ function apply(update) {
   if ("prompts" in update)
     prompts = Object.fromEntries(update.prompts.map(([key, prompt]) => [key, prompt ?? prompts[key]]));
   dock.show(prompts);
+  talk.update(update);
   if ("cards" in update) followShortcuts(table.querySelectorAll("[data-prompt]"));
   byId("earlier").hidden = start === 0;
   status = update.status ?? status;
   table.classList.toggle("paused", status.paused);
   byId("notices-stopped").hidden = !status.notices_stopped;
+  top.showScenePicture(status.scene_picture);
   tv.show(status);
   if ("position" in update) finishLanded();
   announceMove();
@@ -176,4 +180,5 @@ const connection = followTable({
   },
 });
 wanted.connect(connection.refresh);
+talk.connect(connection.tellOfTyping);
 welcomeBack(location.hash.slice(1));

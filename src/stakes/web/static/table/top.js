@@ -1,7 +1,9 @@
 // The top of the page: one line of whose turn it is and how I stand, which opens to everyone.
 
 import { byId, closeOnBack, el, listsSeat } from "../dom.js";
+import { pictureUrl } from "../net.js";
 import { showTimes } from "../times.js";
+import { purses, showPayments } from "./coins.js";
 
 const table = byId("table");
 const everyone = byId("everyone");
@@ -14,6 +16,7 @@ byId("top").addEventListener("toggle", () => {
 
 /** @param {string} html */
 export function show(html) {
+  const before = purses();
   everyone.innerHTML = html;
   const ownSeat = everyone.querySelector(`.seat[data-seat="${table.dataset.seat}"]`);
   ownSeat?.classList.add("me");
@@ -26,6 +29,7 @@ export function show(html) {
   if (byId("alone")) byId("alone").hidden = everyone.querySelectorAll(".seat").length > 1;
   showSummary(ownSeat);
   showTimes(byId("top"));
+  showPayments(before);
   const current = everyone.querySelector(".figures [aria-current]");
   if (current) everyone.scrollTop = current.offsetTop - everyone.clientHeight / 2;
 }
@@ -48,4 +52,11 @@ function showSummary(ownSeat) {
     el("span", { className: "news" }, whoseTurn, stepLabel),
     el("span", { className: "own" }, gauges),
   );
+}
+
+/** @param {string} pictureId */
+export function showScenePicture(pictureId) {
+  const image = byId("scene-picture");
+  if (!pictureId) image.removeAttribute("src");
+  else if (!image.src.includes(pictureId)) image.src = pictureUrl(pictureId);
 }

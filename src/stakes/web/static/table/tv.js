@@ -2,7 +2,7 @@
 
 import { byId, clearHash, parse } from "../dom.js";
 import { recall, remember, seatKey } from "../memory.js";
-import { pictureUrl, request, tableUrl } from "../net.js";
+import { request, tableUrl } from "../net.js";
 
 const button = byId("tv");
 const invitation = byId("joining");
@@ -13,13 +13,6 @@ function setTvMode(on) {
   document.documentElement.classList.toggle("tv", on);
   button.ariaPressed = String(on);
   byId("top").open ||= on;
-}
-
-/** @param {string} pictureId */
-function showScenePicture(pictureId) {
-  const image = byId("scene-picture");
-  if (!pictureId) image.removeAttribute("src");
-  else if (!image.src.includes(pictureId)) image.src = pictureUrl(pictureId);
 }
 
 /** Shows the latest throw, unless a heading has come since. */
@@ -48,7 +41,6 @@ async function showInvitation(shown) {
 /** @param {Status} status */
 export function show(status) {
   if (!button) return;
-  showScenePicture(status.scene_picture);
   showLatestDice();
   showInvitation(status.invitation_shown);
 }

@@ -4,6 +4,7 @@ import { arrange, byId, el, showDialog } from "../../dom.js";
 import { shortcutsOf } from "../story/story.js";
 import { cached, cachedContainer, cachedText, redraw } from "./elements.js";
 import * as forms from "./forms.js";
+import { talkBox } from "./talk.js";
 
 /** @import { Form } from "../../forms/form.js" */
 
@@ -11,7 +12,10 @@ import * as forms from "./forms.js";
  * The menu's sections, in one fixed order so that hands learn it.
  * @type {MenuSection[]}
  */
-const MENU_ORDER = ["corrections", "game", "running", "safety", "you", "cast", "seats"];
+const MENU_ORDER = ["corrections", "running", "game", "safety", "you", "cast", "seats", "table"];
+/** @type {Partial<Record<MenuSection, string>>} */
+const MENU_PAGES = { you: "settings", seats: "settings", table: "settings", cast: "found" };
+const MOST_IN_THE_MENU = byId("table").dataset.role === "gm" ? 9 : 6;
 /** @type {Record<string, Prompt>} */
 let prompts = {};
 let currentQuestion = "";
@@ -197,31 +201,6 @@ function mainMoves(mainKeys) {
   return [...leadKeys.map(leadButtons), cachedContainer("others", "div", "others", others)];
 }
 
-/** @param {Form<void>} form */
-function showAudience(form) {
-  const { to } = form.body();
-  form.element.querySelector("textarea").placeholder = to ? `Only to ${to}…` : "Say something…";
-}
-
-function talkOptionsButton() {
-  const label = "Whisper, or speak as someone or out of character";
-  const button = el("button", { className: "quiet", "aria-label": label, "aria-expanded": "false" }, "⋯");
-  button.onclick = () => {
-    const open = byId("talk").classList.toggle("open");
-    button.ariaExpanded = String(open);
-  };
-  return button;
-}
-
-/** @param {string} key */
-function talkBox(key) {
-  const form = forms.formOf(key);
-  form.isTalk = true;
-  form.element.oninput = () => showAudience(form);
-  showAudience(form);
-  return [form.element, cached("talk options", talkOptionsButton), form.button, form.foot];
-}
-
 /** @param {Prompt} prompt */
 const menuHeading = (prompt) => prompt.about ?? (prompt.thread ? "Earlier in the story" : "The game");
 
@@ -239,11 +218,50 @@ function menuSections(mainKeys) {
       menuRank(keys) - menuRank(otherKeys) || heading.localeCompare(otherHeading),
   );
   // On a phone, a question takes the place of the main moves.
-  if (keysAt("now").length && mainKeys.length) sections.unshift(["Your other moves", mainKeys]);
+  if (mainKeys.length) sections.push(["Your moves", mainKeys]);
+  const pageOf = menuPages(sections.flatMap(([, keys]) => keys));
+  byId("more-actions").hidden = ![...pageOf.values()].includes("more");
   return sections.map(([heading, keys]) => {
-    const buttons = keys.map((key) => promptButton(key, "", { withNote: true, where: "menu" }));
+    const buttons = keys.map((key) => {
+      const button = promptButton(key, "", { withNote: true, where: "menu" });
+      button.dataset.on = pageOf.get(key);
+      return button;
+    });
     return cachedContainer(`menu ${heading}`, "section", "choices", [cachedText("menu", "h3", heading), ...buttons]);
   });
+}
+
+/**
+ * Returns the page of the menu for each prompt. One that has a place elsewhere is only "found", by its name.
+ * @param {string[]} keys
+ */
+function menuPages(keys) {
+  const pageOf = new Map(
+    keys.map((key) => {
+      const { place, section = "game", move } = prompts[key];
+      if (place === "play") return [key, keysAt("now").length ? "more" : "found"];
+      return [key, move === "pause" ? "found" : (MENU_PAGES[section] ?? (place === "thread" ? "more" : "first"))];
+    }),
+  );
+  const first = keys.filter((key) => pageOf.get(key) === "first");
+  const needsMore = first.length > MOST_IN_THE_MENU || [...pageOf.values()].includes("more");
+  const movable = first.filter((key) => prompts[key].section !== "safety");
+  const excess = first.length - (MOST_IN_THE_MENU - Number(needsMore));
+  for (const key of excess > 0 ? movable.slice(-excess) : []) pageOf.set(key, "more");
+  return pageOf;
+}
+
+/**
+ * Returns a button for each thing that can be done to a seat.
+ * @param {string} name
+ * @param {boolean} isOwn
+ */
+export function seatButtons(name, isOwn) {
+  /** @param {Prompt} prompt */
+  const offersIt = ({ fields = [] }) =>
+    fields.some((field) => field.name === "seat" && field.options?.some(({ value }) => value === name));
+  const keys = keysAt("menu").filter((key) => offersIt(prompts[key]) || (isOwn && prompts[key].section === "you"));
+  return keys.map((key) => el("button", { onclick: () => forms.open(key, { seat: name }) }, prompts[key].label));
 }
 
 function drawThreadButtons() {
@@ -270,7 +288,7 @@ export function show(offered) {
     const mainKeys = keysAt("play").filter((key) => key !== talkKey);
     arrange(byId("now"), [...panels(), ...leftovers]);
     arrange(byId("play"), mainMoves(mainKeys));
-    arrange(byId("talk"), talkKey ? talkBox(talkKey) : []);
+    arrange(byId("talk"), talkKey ? talkBox(forms.formOf(talkKey)) : []);
     drawThreadButtons();
     arrange(byId("choices"), menuSections(mainKeys));
     drawCastButtons();

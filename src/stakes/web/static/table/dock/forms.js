@@ -5,6 +5,7 @@ import { Form } from "../../forms/form.js";
 import { resume } from "../story/following.js";
 import * as wanted from "../wanted.js";
 import * as drafts from "./drafts.js";
+import { endReply } from "./talk.js";
 
 const MOVED_ON = "Play has moved on, or is paused, so this cannot be sent just now.";
 const dialog = byId("sheet");
@@ -79,6 +80,7 @@ function clearSentText(id, form, sent) {
   else if (typed)
     form.error.textContent =
       "Your post got through before you changed it. To correct it, edit it in the story. This text is not sent.";
+  endReply();
   drafts.save(id, form);
 }
 

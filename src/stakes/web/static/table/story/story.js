@@ -13,7 +13,7 @@ function newCard() {
   const lines = el("div", { className: "lines" });
   const card = el("article", { className: "thread" }, lines, unfold, el("div", { className: "shortcuts" }));
   card.addEventListener("click", (event) => {
-    const meansSomethingElse = targetOf(event).closest("a, .shortcuts") || !getSelection().isCollapsed;
+    const meansSomethingElse = targetOf(event).closest("a, .shortcuts, .margin") || !getSelection().isCollapsed;
     if (card.matches(".settled") && (event.target === unfold || !meansSomethingElse)) toggleOpen(card);
   });
   return card;
@@ -68,6 +68,7 @@ function lineOf(html) {
   const line = parse(html);
   showTimes(line);
   markGoodOrBad(line);
+  line.classList.toggle("calls-you", listsSeat(line.dataset.called ?? "", byId("table").dataset.seat));
   return line;
 }
 
@@ -92,6 +93,7 @@ export function clear() {
 export function append(lines, announce) {
   const added = lines.map(({ thread, html }) => {
     const line = lineOf(html);
+    line.classList.toggle("landing", announce);
     if (thread && !cardOf(thread).isConnected) story.append(cardOf(thread));
     const parent = thread ? cardOf(thread).firstElementChild : story;
     parent.append(line);
@@ -119,7 +121,11 @@ export function prepend(lines) {
 
 /** @param {StoryLine} line */
 export function replace({ position, html }) {
-  byId(`at-${position}`)?.replaceWith(lineOf(html));
+  const line = lineOf(html);
+  if (!line.id) return;
+  byId(`at-${position}`)?.replaceWith(line);
+  for (const words of story.querySelectorAll(`[data-answers="${position}"] span`))
+    words.textContent = line.querySelector("blockquote")?.textContent.slice(0, 140) ?? "";
 }
 
 /**

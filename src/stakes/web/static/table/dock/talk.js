@@ -1,0 +1,152 @@
+// The box for talk: whom it is for, what it answers, its private threads, and who else is typing.
+
+import { arrange, byId, dispatchInput, el } from "../../dom.js";
+import { recall, remember, seatKey } from "../../memory.js";
+import { resume } from "../story/following.js";
+
+/** @import { Form } from "../../forms/form.js" */
+
+const TYPING_EVERY_MS = 3000;
+const TYPING_SHOWN_MS = 5000;
+const names = new Intl.ListFormat("en-GB");
+const threadRow = el("div", { id: "threads", role: "group", "aria-label": "Whom you talk to" });
+const replyLine = el("p", { id: "replying", hidden: true });
+const optionsButton = el(
+  "button",
+  { className: "quiet", "aria-label": "Whisper, or speak as someone or out of character", "aria-expanded": "false" },
+  "⋯",
+);
+/** @type {Form<void>} */
+let form;
+/** @type {PrivateThread[]} */
+let threads = [];
+/** The hearers of the thread that the story is cut down to, if any. */
+let reading = "";
+let drawnJson = "";
+let typedAt = 0;
+/** @type {() => void} */
+let tellOfTyping;
+/** @type {Map<string, number>} */
+const typing = new Map();
+
+const addressees = () => /** @type {string[]} */ (form?.body().to ?? []);
+const textarea = () => form.element.querySelector("textarea");
+
+/** @param {PrivateThread} thread */
+const isAddressed = ({ to }) => [...to].sort().join() === [...addressees()].sort().join();
+
+/** @param {() => void} tell Tells the table that this seat is typing. */
+export function connect(tell) {
+  tellOfTyping = tell;
+}
+
+/**
+ * Returns the elements of the box.
+ * @param {Form<void>} talkForm
+ */
+export function talkBox(talkForm) {
+  if (form !== talkForm) {
+    form = talkForm;
+    form.isTalk = true;
+    form.element.addEventListener("input", onInput);
+    form.button.addEventListener("click", () => textarea().focus());
+  }
+  showAudience();
+  return [threadRow, replyLine, form.element, optionsButton, form.button, form.foot];
+}
+
+/** @param {Event} event */
+function onInput({ target }) {
+  if (reading && !threads.some((thread) => thread.hearers === reading && isAddressed(thread))) reading = "";
+  showAudience();
+  // Typing is never told of a post that is, or may become, private.
+  const isForEveryone = !addressees().length && /^\s*[\p{L}\d"“*]{2}/u.test(textarea().value);
+  if (target !== textarea() || !isForEveryone || Date.now() < typedAt + TYPING_EVERY_MS) return;
+  typedAt = Date.now();
+  tellOfTyping();
+}
+
+function showAudience() {
+  const to = addressees();
+  textarea().placeholder = to.length ? `Only to ${names.format(to)}…` : "Say something…";
+  byId("talk").classList.toggle("private", to.length > 0);
+  byId("talk").classList.toggle("in-thread", threads.some(isAddressed));
+  replyLine.hidden = !form.given?.reply_to;
+  showThreads();
+}
+
+function showThreads() {
+  /** @type {Record<string, number>} */
+  const readTo = recall(seatKey("threads"), {});
+  const open = threads.find(({ hearers }) => hearers === reading);
+  if (open && readTo[reading] !== open.latest && !document.hidden)
+    remember(seatKey("threads"), Object.assign(readTo, { [reading]: open.latest }));
+  for (const part of byId("story").children)
+    part.classList.toggle("elsewhere", Boolean(reading) && part.getAttribute("data-hearers") !== reading);
+  const everyone = { hearers: "", to: /** @type {string[]} */ ([]), latest: 0, own: true };
+  const chips = (threads.length ? [everyone, ...threads] : []).map((thread) => ({
+    thread,
+    pressed: isAddressed(thread),
+    unread: !thread.own && thread.latest > (readTo[thread.hearers] ?? 0),
+  }));
+  if (drawnJson === JSON.stringify(chips)) return;
+  drawnJson = JSON.stringify(chips);
+  const buttons = chips.map(({ thread, pressed, unread }) => {
+    const attributes = { "aria-pressed": String(pressed), onclick: () => talkTo(thread.to, thread.hearers) };
+    const label = thread.to.length ? `Only ${names.format(thread.to)}` : "Everyone";
+    return el("button", { ...attributes, className: unread ? "small unread" : "small" }, label);
+  });
+  arrange(threadRow, buttons);
+}
+
+/**
+ * @param {string[]} to
+ * @param {string} [hearers] The thread to read, in place of the whole story.
+ */
+export function talkTo(to, hearers = "") {
+  form.set({ to });
+  form.given = undefined;
+  reading = hearers;
+  dispatchInput(form.element);
+  resume();
+  if (matchMedia("(hover: hover)").matches) textarea().focus();
+}
+
+/**
+ * Starts a reply, which is for those who heard the post.
+ * @param {HTMLElement} line
+ */
+export function replyTo(line) {
+  const thread = threads.find(({ hearers }) => hearers === line.dataset.hearers);
+  if (thread) talkTo(thread.to, reading);
+  form.given = { reply_to: Number(line.dataset.position) };
+  const cancel = el("button", { className: "quiet", "aria-label": "Do not reply", onclick: endReply }, "✕");
+  const [who, words] = [".text", "blockquote"].map((part) => line.querySelector(part).textContent);
+  replyLine.replaceChildren(el("span", {}, el("b", {}, `Replying to ${who}: `), words), cancel);
+  showAudience();
+  textarea().focus();
+}
+
+export function endReply() {
+  form.given = undefined;
+  showAudience();
+}
+
+/** @param {Update} update */
+export function update({ status, typing: nowTyping = [], position }) {
+  threads = status?.threads ?? threads;
+  if (position) typing.clear();
+  for (const name of nowTyping) typing.set(name, Date.now() + TYPING_SHOWN_MS);
+  if (nowTyping.length) setTimeout(showTyping, TYPING_SHOWN_MS + 50);
+  showTyping();
+  if (form) showAudience();
+}
+
+function showTyping() {
+  const who = [...typing].filter(([, until]) => until > Date.now()).map(([name]) => name);
+  byId("typing").textContent = who.length ? `${names.format(who)} ${who.length > 1 ? "are" : "is"} typing…` : "";
+}
+
+optionsButton.addEventListener("click", () => {
+  optionsButton.ariaExpanded = String(byId("talk").classList.toggle("open"));
+});
