@@ -57,7 +57,7 @@ interface Field {
   otherwise?: string[];
   bundles?: Record<string, string[]>;
   step?: string;
-  held?: boolean;
+  keeps_stale_choice?: boolean;
 }
 
 /** A move on offer. One that a script makes up for a form of its own has no `move` or `place`. */

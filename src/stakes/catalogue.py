@@ -7,6 +7,7 @@ from importlib.metadata import EntryPoint, entry_points
 from importlib.resources import files
 from typing import Any
 
+from stakes.core.data import Data
 from stakes.core.events import Event
 from stakes.core.forms import fields, house_rules
 from stakes.core.game import Game, tagged
@@ -46,17 +47,7 @@ def _require_sound(game: Game[Any], name: str) -> None:
         raise TypeError("its playtest must be the class itself, with no brackets")
     if game.name != name:
         raise TypeError(f"it calls itself {quoted(game.name)}, unlike its entry point")
-    taken = (game.moves.keys() & TABLE_MOVES) | (game.events.keys() & tagged(Event, MODULES))
-    if taken:
-        raise TypeError(f"every table has {listed(map(quoted, sorted(taken)))} already")
-    # A hook that nothing calls any more would let the game play on, but wrongly.
-    for kinds, hook in (game.moves, "foresee"), (game.events, "lasting"):
-        if stale := [kind.__name__ for kind in kinds.values() if hasattr(kind, hook)]:
-            raise TypeError(f"{stale[0]} has “{hook}”, which has a new name. See CHANGELOG.md")
-    if type(game).prompts is not Game.prompts:
-        raise TypeError("it overrides prompts, which its moves must offer. See CHANGELOG.md")
-    if type(game).throws is not Game.throws and not game.uses_dice:
-        raise TypeError("it has throws, and does not set uses_dice")
+    require_playable(game)
     entry_decoder(game)
     if not isinstance(game.start.rules, house_rules.WrittenRules):
         house_rules.form(game.start.rules)
@@ -65,6 +56,27 @@ def _require_sound(game: Game[Any], name: str) -> None:
             fields.form(record, {})
     for move in game.moves.values():
         fields.asked(move)
+
+
+def require_playable(game: Game[Any]) -> None:
+    """Raise if a game, even one that is only a draft, would play wrongly."""
+    if isinstance(game, type):
+        raise TypeError(f"give an instance of the game, as in {game.__name__}()")
+    taken = (game.moves.keys() & TABLE_MOVES) | (game.events.keys() & tagged(Event, MODULES))
+    if taken:
+        raise TypeError(f"every table has {listed(map(quoted, sorted(taken)))} already")
+    # A hook that nothing calls any more would let the game play on, but wrongly.
+    for kinds, hook in (game.moves, "foresee"), (game.events, "lasting"):
+        if stale := [kind.__name__ for kind in kinds.values() if _has_hook(kind, hook)]:
+            raise TypeError(f"{stale[0]} has “{hook}”, which has a new name. See CHANGELOG.md")
+    if type(game).prompts is not Game.prompts:
+        raise TypeError("it overrides prompts, which its moves must offer. See CHANGELOG.md")
+    if type(game).throws is not Game.throws and not game.uses_dice:
+        raise TypeError("it has throws, and does not set uses_dice")
+
+
+def _has_hook(kind: type[Data], name: str) -> bool:
+    return hasattr(kind, name) and name not in kind.__struct_fields__
 
 
 def game_names() -> list[str]:

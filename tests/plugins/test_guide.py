@@ -168,3 +168,14 @@ def test_forms_keep_the_order_written_and_explain_a_dictionary():
     assert [each.value for each in position.options] == ["risky", "controlled", "desperate"]
     with pytest.raises(TypeError, match="For a dictionary, use a record"):
         r.form(Ratings)
+
+
+def test_a_draft_that_would_play_wrongly_is_refused():
+    class Roll(Move[r.State], tag="roll"):
+        pass
+
+    class Draft(r.Game[r.State]):
+        name, start, moves = "draft", r.State(), {"roll": Roll}
+
+    with pytest.raises(TypeError, match="every table has “roll” already"):
+        stakes.Table(Draft(), "GM")

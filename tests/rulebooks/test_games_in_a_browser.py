@@ -53,7 +53,7 @@ def test_a_roll_of_blades_takes_four_taps_and_one_of_the_gm(server, person, devi
     red.sees("faces Harm of level 2: A broken hand")
     red.look("blades-resist")
     red.tap("Resist")
-    red.sees("Harm gains “A broken hand” (1)")
+    red.sees("“A broken hand” (1) is added to Harm")
     red.look("blades-settled")
 
 
@@ -133,8 +133,7 @@ def test_ironsworn_alone_from_the_shelf(own_server, person, device):
     ana.type("The table’s name", "The salt road")
     ana.send()
     ana.sees("The salt road", "h1")
-    ana.tap("Other moves")
-    ana.look("ironsworn-moves")
+    ana.look("ironsworn-start")
     ana.tap("Swear an Iron Vow")
     ana.type("What do you swear?", "Find the salt boats")
     ana.send()

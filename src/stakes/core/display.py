@@ -36,6 +36,8 @@ class Dice(Data, omit_defaults=True):
     """The places of the faces that decided the throw."""
     sum: str = ""
     dropped: tuple[int, ...] = ()
+    is_fudge: bool = False
+    """Whether its faces are drawn as −, blank and +."""
 
 
 class Line(Data, omit_defaults=True):
@@ -170,5 +172,5 @@ class Board(Data):
     track: Track | None = None
     figures: tuple[Figure, ...] = ()
     notes: tuple[str, ...] = ()
-    held: tuple[Figure, ...] = ()
+    always_shown: tuple[Figure, ...] = ()
     """What the table holds, which stays in view for all."""

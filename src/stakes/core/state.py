@@ -8,7 +8,7 @@ from stakes.core.seats import DiceSource, Seat, SeatId, Seats
 from stakes.core.text.names import find
 
 
-class Invitation(Data, rename={"version": "number"}):
+class Invitation(Data, rename={"version": "number"}):  # logs hold it under that name
     open: bool
     version: int = 0
     """The link's number. Each opening has a new link, so closing voids one that leaked."""
@@ -42,6 +42,7 @@ class Arrangements(Data):
 
     players: Invitation = Invitation(open=True)
     watchers: Invitation = Invitation(open=False)
+    """The invitations for players and for spectators, under the names that logs give them."""
     spectators: dict[SeatId, Seat] = {}
     returning: dict[str, SeatId] = {}
     """The seat that each newcomer says is theirs, by the code that they were shown."""

@@ -34,6 +34,7 @@ class Handful(NamedTuple):
     dice: tuple[Die, ...]
     counted: tuple[int, ...] = ()
     """The places of the dice that qualify, where dice are counted."""
+    is_fudge: bool = False
 
     @property
     def spelt(self) -> str:
@@ -90,7 +91,8 @@ class Roller:
                     Die(sum(rolls), rolls, tuple(face for die in chain for face in die.rerolled))
                 ]
             thrown += chain
-        return Handful(f"{number}d{sides or wording.own_faces(dice)}", sides or 0, tuple(thrown))
+        label = f"{number}d{sides or wording.own_faces(dice)}"
+        return Handful(label, sides or 0, tuple(thrown), is_fudge=label.endswith("dF"))
 
     def chain(self, dice: Dice, faces: Sequence[int], first: int) -> Iterator[Die]:
         for explosions in range(self.depth + 1):

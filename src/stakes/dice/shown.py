@@ -9,4 +9,6 @@ def drawn(handful: Handful) -> Dice:
     dropped = tuple(place for place, die in enumerate(handful.dice) if not die.kept)
     has_history = any(die.rerolled or die.rolls != (die.value,) for die in handful.dice)
     spelt = handful.spelt if has_history else ""
-    return Dice(handful.label, handful.sides, faces, handful.counted, spelt, dropped)
+    return Dice(
+        handful.label, handful.sides, faces, handful.counted, spelt, dropped, handful.is_fudge
+    )

@@ -16,6 +16,10 @@ _RATED = re.compile(r"(.+?)[ :(]+((?:1?[dD])?[-+−]?[0-9]{1,4})\)?")
 _PLAIN = {"name": Name, "notes": Text, "secret_notes": Text}
 _WRAPPERS = ("ratings", "traits", "words", "secret_values")
 _WORDS_LETTERS = 1_000
+_FILLED_IN_PLAY = (
+    "is set by play, and not by a sheet. To vary it, add a rating, and start it from that.",
+    "is filled by play. For a list that a sheet fills, move it to [traits].",
+)
 
 
 def written_parts(kind: Kind) -> list[Rating | Things | Words]:
@@ -40,6 +44,8 @@ def sheet_from(book: Book, fields: Mapping[str, Any]) -> Sheet:
                 plain[key] = read(_PLAIN[key], raw, loose=True)
             elif key in parts:
                 written[key] = _value(parts[key], raw)
+            elif key in kind.parts:
+                raise _wrong(_FILLED_IN_PLAY[isinstance(kind.parts[key], Things)])
             elif key != "kind":
                 raise _wrong(
                     f"is not on the sheet.{suggest(key, [part.label for part in parts.values()])}"

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from stakes.catalogue import find_game
+from stakes.catalogue import find_game, require_playable
 from stakes.core.forms.validation import read
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
@@ -48,7 +48,7 @@ class Table:
         """Open a table. With `file`, which must be new, each move is saved before it is made."""
         if file and Path(file).exists():
             raise Refusal("file_exists", f"{file} exists already. Use Table.open to play on in it.")
-        game = find_game(game) if isinstance(game, str) else game
+        require_playable(game := find_game(game) if isinstance(game, str) else game)
         fields = {
             "game": game.name,
             "name": name,

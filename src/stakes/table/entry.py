@@ -20,7 +20,7 @@ class Link(Event[Any]):
     audience = ()
     undoes: tuple[int, ...] = ()
     amends: int | None = None
-    about: int | None = None
+    refers_to: int | None = None
     restarts_clocks: bool = False
 
 
@@ -45,7 +45,7 @@ class Entry(Data, Generic[E], omit_defaults=True):
     """A hash of the request that came with the idempotency key."""
     move: dict[str, Any] = {}
     """What was asked for, for undo to try again. It can hold secrets, so no seat gets it."""
-    about: int | None = None
+    refers_to: int | None = None
     """The post that it answers or stars."""
 
     @property

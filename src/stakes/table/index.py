@@ -98,8 +98,8 @@ class Index(Struct, dict=True):
 
     def _note_talk(self, entry: Entry[Any], number: int) -> None:
         first = entry.events[0]
-        if isinstance(first, Starred) and entry.about is not None:
-            (self.starred.add if first.on else self.starred.discard)(entry.about)
+        if isinstance(first, Starred) and entry.refers_to is not None:
+            (self.starred.add if first.on else self.starred.discard)(entry.refers_to)
         elif self.called and not entry.by:
             self.called.discard(entry.seat or 0)
         if isinstance(first, Said):

@@ -281,7 +281,7 @@ class Table(Generic[S]):
             seat,
             undoes=link.undoes,
             amends=link.amends,
-            about=link.about,
+            refers_to=link.refers_to,
             waited=waited,
             move=asked,
         )

@@ -67,6 +67,32 @@ def test_a_group_takes_its_best_result_and_its_leader_the_stress(play):
     assert play.is_quiet
 
 
+def test_whoever_follows_has_their_own_harm_push_and_experience():
+    play = RulebookTable(BOOK, Ana={"Prowl": 1}, Bo={"Prowl": 2}, Cy={"Prowl": 2})
+    for seat, level in (("Bo", 2), ("Cy", 3)):
+        play.set(seat, {"harm": [{"name": "Lame", "rating": level}]})
+    play.make("Ana", "Lead a group", action="Prowl")
+    play("Bo", "volunteer", name="Join in", choice="Pushing")
+    play("Cy", "volunteer", name="Join in")
+    play.answer("GM", position="Desperate")
+    play.answer("Ana")
+    play.answer("GM", harm_that_counts=["Lame"])
+    play.throw([6, 1])
+    play.answer("GM", harm_that_counts=["Lame"])
+    play.throw([4])
+    marked = [play.of(seat, "stress", "prowess_xp") for seat in ("Ana", "Bo", "Cy")]
+    assert (marked, play.is_quiet) == ([(0, 1), (2, 1), (0, 0)], True)
+
+
+def test_heavy_armour_gives_a_second_box():
+    play = RulebookTable(BOOK, Ana={"Skirmish": 2})
+    play.set("Ana", armour=2)
+    deal(play, 3)
+    play.answer("Ana", response="Use armour")
+    play.answer("Ana", another_box=True)
+    assert ([*play.of("Ana", "harm").values()], play.of("Ana", "armour")) == ([{"rating": 1}], 0)
+
+
 def test_trauma_and_a_full_row():
     play = RulebookTable(BOOK, Ana={"Skirmish": 2})
     play.set("Ana", {"harm": [{"name": name, "rating": 1} for name in ("A", "B")]}, stress=7)

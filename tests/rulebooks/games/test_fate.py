@@ -63,13 +63,13 @@ def test_an_aspect_is_paid_for_once(play):
 def test_an_advantage_gives_free_invokes_to_an_ally(play):
     roll(play, "Ana", "Create an advantage", [3, 3, 2, 2], skill="Notice", called="A loose plank")
     stand(play)
-    assert play.of("table", "situation")["A loose plank"]["for_us"] == 2
+    assert play.of("table", "situation")["A loose plank"]["our_invokes"] == 2
     roll(play, "Bo", "Overcome", BLANK, 4, skill="Crafts")
     for _ in range(2):
         play.spend("Bo", "Free invoke", "A loose plank")
     stand(play)
     assert "Success (5 against 4, a margin of 1)." in play.story()
-    assert play.of("table", "situation")["A loose plank"]["for_us"] == 0
+    assert play.of("table", "situation")["A loose plank"]["our_invokes"] == 0
     assert play.of("Bo", "fate_points") == 3
 
 
@@ -85,7 +85,7 @@ def test_a_hit_is_covered_by_a_mix_or_takes_one_out(play):
             play.answer("GM", called="Cracked rib")
             play.answer("GM", absorb="Stress")
     wound = play.of(RIVAL, "consequences")["Cracked rib"]
-    assert (play.of(RIVAL, "physical_stress"), wound["severity"], wound["for_us"]) == (1, 4, 1)
+    assert (play.of(RIVAL, "physical_stress"), wound["severity"], wound["our_invokes"]) == (1, 4, 1)
     assert (play.of(RIVAL, "out"), play.of(EXTRA, "out"), play.is_quiet) == (False, True, True)
 
 
@@ -151,10 +151,11 @@ def test_a_compel_must_be_accepted_by_one_with_no_points(play):
 
 def test_everyone_acts_once_in_an_exchange(play):
     play.make("GM", "Start a conflict", first="Ana")
-    for seat, who, following in (("Ana", "Ana", "Bo"), ("Bo", "Bo", RIVAL), ("GM", RIVAL, EXTRA)):
+    for seat, who, following in (("Ana", "Ana", "Bo"), ("Bo", "Bo", RIVAL)):
         play.make(seat, "Pass the turn", who=who)
         assert "Ana" not in play.buttons(seat)
         play.answer(seat, next=following)
+    play.make("GM", "Pass the turn", who=RIVAL)  # only one is left, so nobody is asked
     play.make("GM", "Pass the turn", who=EXTRA)
     assert "Ana" in play.buttons("GM")
 

@@ -128,6 +128,16 @@ def test_the_oracle(play, face, told):
     assert told in play.told()
 
 
+@pytest.mark.parametrize(("price", "dice"), [("Harm", ()), ("Roll for it", (65,))])
+def test_a_foe_deals_its_rank_from_the_first(play, price, dice):
+    play.make("Ana", "Enter the Fray", called="A bear")
+    play.answer("Ana", peril="Extreme")
+    play.throw(*MISS)
+    play.answer("Ana", price=price)
+    play.throw(*dice)
+    assert play.of("Ana", "health") == 1
+
+
 def test_a_gm_names_the_price_where_there_is_one():
     play = RulebookTable(BOOK, Ana=STATS)
     roll(play, "Face Danger", MISS)

@@ -95,7 +95,7 @@ class Field(Data, omit_defaults=True):
     """The options that a button chooses at once, by its label."""
     step: str = ""
     """The title of the step that it belongs to, in a form that shows one step at a time."""
-    held: bool = False
+    keeps_stale_choice: bool = False
     """Whether a choice that is no longer on offer stays chosen, so that the move is refused."""
 
 

@@ -11,7 +11,7 @@ from stakes.rulebook.playing.making import answers_to, audience_for, require_leg
 from stakes.rulebook.playing.resuming import Question, Resumed
 from stakes.rulebook.playing.state import Attempt, Input, State
 from stakes.rulebook.playing.story import result_in_full
-from stakes.rulebook.running.asking import INVITED, Form
+from stakes.rulebook.running.asking import INVITED, Form, Invite
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.rolls import OUTCOME, Roll
 from stakes.rulebook.running.world import FUEL, Frame, Holder
@@ -138,7 +138,8 @@ class Answer(InAttempt, tag="answer"):
         is_optional = _may_pass(attempt)
         usual = {"default": not is_optional, "fallback": "the usual answer"}
         open_asks = [ask for ask in form.asks if ask.is_open(frame)]
-        rolls = _leads_to_the_roll(frame)
+        own, rolls = frame.own, _leads_to_the_roll(frame)
+        frame.own = own
         if len(open_asks) == 1 and not rolls and (buttons := [*_buttons(open_asks[0], frame)]):
             ask = open_asks[0]
             for answer, label, note, blocked, is_usual in buttons:
@@ -198,6 +199,8 @@ def _leads_to_the_roll(frame: Frame) -> bool:
     """Return whether nothing more is to be asked before the move's roll."""
     for step in frame.routine.steps[frame.at + 1 :]:
         if isinstance(step, Form) and any(ask.applies(frame) for ask in step.asks):
+            return False
+        if isinstance(step, Invite) and step.ask.volunteers(frame, 1):
             return False
         if isinstance(step, Roll):
             return frame.routine.move is not None and step is frame.routine.move.roll

@@ -122,10 +122,12 @@ def _worded(holder: Holder, slot: str, was: Shown, now: Shown) -> Iterator[str]:
     elif slot == ENDED:
         yield "the game is over" if now else "the game goes on"
     elif isinstance(part, Things) and isinstance(was, tuple) and isinstance(now, tuple):
-        yield from (f"{part.label} loses {quoted(name, 120)}" for name in was if name not in now)
+        yield from (
+            f"{quoted(name, 120)} is gone from {part.label}" for name in was if name not in now
+        )
         for name in (name for name in now if name not in was):
             values = thing_in_words(part, holder, f"{slot}/{name}")
-            yield f"{part.label} gains {quoted(name, 120)}" + (f" ({values})" if values else "")
+            yield f"{quoted(name, 120)}{f' ({values})' if values else ''} is added to {part.label}"
     elif isinstance(part, Things):
         value = part.values.get(slot.partition("\n")[2])
         spelt = value.spelling if value else part.scale.spelt
@@ -133,7 +135,7 @@ def _worded(holder: Holder, slot: str, was: Shown, now: Shown) -> Iterator[str]:
             label = f"{name_of(slot)}, {value.label.lower()}" if value else name_of(slot)
             yield f"{label} {spelt(int(str(was)))} → {spelt(int(str(now)))}"
     elif isinstance(part, Flag) and holder.id <= 0:
-        yield f"{part.label} {'begins' if now else 'ends'}"
+        yield f"{part.label} is {'on' if now else 'off'}"
     elif isinstance(part, Flag):
         yield f"{'marks' if now else 'clears'} {part.label}"
     elif isinstance(part, Words):

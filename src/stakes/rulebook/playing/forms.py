@@ -6,6 +6,7 @@ from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.story import spelt
 from stakes.rulebook.running.book import Step, hindrance
 from stakes.rulebook.running.machine import pay
+from stakes.rulebook.running.parts import Things
 from stakes.rulebook.running.questions import Ask, Offer
 from stakes.rulebook.running.world import Frame, Holder
 from stakes.rules import Field, Option, choice, choices, replace
@@ -33,7 +34,9 @@ def field_of(ask: Ask, frame: Frame) -> Field:
 
 
 def _plain_field(ask: Ask, frame: Frame) -> Field:
-    hint = " ".join(filter(None, (ask.about, price_of(ask.cost, frame))))
+    price = price_of(ask.cost, frame)
+    price = f"{price[:-1]} for the first)" if price and ask.kind == "number" else price
+    hint = " ".join(filter(None, (ask.about, price)))
     if ask.kind == "words":
         otherwise = (ask.usual_label.replace("{", "("),) if ask.usual_label else ()
         is_required = not (ask.is_optional or otherwise)
@@ -79,10 +82,25 @@ def note_on(ask: Ask, frame: Frame, label: str, offer: Offer) -> str:
     frame.pick = number, label, place
     own_cost = ask.cost if ask.cost_turns_on_the_choice else []
     price = price_of(own_cost + option.cost if option else own_cost, frame)
-    words = spelt(frame.world, number, place)
-    if option:
-        words = option.about or ("" if option.cost else option.in_brief)
+    words = _worth(frame, number, place)
+    if option and ask.gained_by:
+        words = ". ".join(filter(None, (words, option.about)))
+    elif option and (option.about or option.cost):
+        words = option.about
+    elif option:
+        tried = option.routine.steps if option.routine and option.routine.only_changes else []
+        words = price_of(tried, frame).removeprefix("(").removesuffix(")") or option.in_brief
     return " ".join(filter(None, (words[:200], price)))
+
+
+def _worth(frame: Frame, number: int, place: str) -> str:
+    """Return the rating or the values of what is on offer, and whose it is if another's."""
+    holder, slot = (frame.world.place_of(place) if place else None) or (frame.own, "")
+    things = holder.kind.part_at(slot) if "/" in slot else None
+    if not isinstance(things, Things):
+        return spelt(frame.world, number, place)
+    whose = holder.name if holder.id > 0 and holder is not frame.own else ""
+    return ", ".join(filter(None, (whose, changes.thing_in_words(things, holder, slot))))
 
 
 def price_of(cost: list[Step], frame: Frame) -> str:

@@ -118,7 +118,7 @@ class Make(Move[State], tag="attempt"):
                 rest.append(move.label)
         moves = state.book.moves
         if any(move.is_main for move in moves.values()):
-            main = [prompt for prompt in prompts if moves[prompt.label].is_main][:_MOST_MAIN]
+            main = [prompt for prompt in prompts if prompt.label in offering.main][:_MOST_MAIN]
         else:
             main = prompts[:_USUALLY_MAIN] if offering.actors and not offering.actors[0].npc else []
         others = [prompt for prompt in prompts if prompt not in main]
@@ -210,6 +210,8 @@ class _Offering:
         self.actors = sorted(
             ACTORS.all(state, seat), key=lambda person: (person.off_stage, person.npc)
         )[:_MOST_NAMED]
+        self.main: set[str] = set()
+        """The labels of the moves so far that have buttons of their own."""
 
     def prompt(self, move: MoveRule) -> Prompt | None:
         """Return a move's prompt, if it is this seat's. Raise `Stuck` if it is too much work."""
@@ -227,11 +229,18 @@ class _Offering:
                 for person in self.actors
                 if is_open_to(move, Frame(world, self._holder(person)))
             ]
+            if actors[1:] and move.when:
+                actors[:_MOST_TRIED] = sorted(
+                    actors[:_MOST_TRIED],
+                    key=lambda person: bool(why_not(move, Frame(world, self._holder(person)))),
+                )
             frames = [Frame(world, self._holder(person)) for person in actors[:_MOST_TRIED]]
             fields.append(character_field("who", "Who?", actors))
         targets = self._targets(move, actors) if move.against and frames else []
         if not frames or (move.against and not targets):
             return None
+        if move.is_main and move.is_main(frames[0]):
+            self.main.add(move.label)
         fields += [target_field("against", "Against", targets)] if targets else []
         holders: list[Holder | None] = [self._holder(person) for person in targets[:_MOST_TRIED]]
         reasons = (

@@ -160,6 +160,7 @@ class Resumed:
 
     def volunteers(self, machine: Machine, ask: Ask, frame: Frame) -> None:
         """Leave it to them: each takes it up with a move of their own."""
+        self._has_paused = False
 
     def considers(self, ask: Ask) -> bool:
         return True

@@ -10,7 +10,7 @@ from stakes.rulebook.running.machine import Listener
 from stakes.rulebook.running.parts import Flag, Rating, Things, signed
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.rolls import OUTCOME, THEIR, Roll
-from stakes.rulebook.running.world import Frame, Holder, World
+from stakes.rulebook.running.world import GM, TABLE, Frame, Holder, World
 from stakes.rules import EVERYONE, Audience, Dice, Line, listed, replace
 
 _NOBODY = (0,)
@@ -34,7 +34,8 @@ def spelt(world: World, number: int, place: str) -> str:
 
 def opening(move: MoveRule, frame: Frame, what: str = "") -> Line:
     actor = f"{frame.actor.name}: " if frame.actor.id > 0 else ""
-    against = f", against {frame.target.name}" if frame.target and move.against else ""
+    word = "with" if move.against == "friends" else "against"
+    against = f", {word} {frame.target.name}" if frame.target and move.against else ""
     return Line(f"{actor}{move.label}{against}", what, "opening", who=frame.actor.name, stake=what)
 
 
@@ -86,7 +87,7 @@ class Story(Listener):
     def began(self, frame: Frame) -> None:
         assert frame.routine.move
         if frame.routine.move.roll:
-            self._add(Told(line=replace(opening(frame.routine.move, frame), tone="plain")))
+            self._add(Told(line=replace(opening(frame.routine.move, frame), tone="note")))
 
     def chose(self, ask: Ask, frame: Frame, number: int, labels: tuple[str, ...]) -> None:
         if not (words := self._answer_in_words(ask, frame, number, labels)):
@@ -109,7 +110,8 @@ class Story(Listener):
         elif frame.routine.move and roll is frame.routine.move.roll:
             self._dice = dice
         else:
-            text = f"{self.name_of(frame.actor)} rolls {roll.in_words}: {result_of(roll, frame)}."
+            what = "" if "(" in roll.in_words else f" {roll.in_words}"
+            text = f"{self.name_of(frame.actor)} rolls{what}: {result_of(roll, frame)}."
             self._add(
                 Told(line=Line(text, dice=dice), heard_by=self._secretly(frame, roll.is_secret))
             )
@@ -196,7 +198,8 @@ class Story(Listener):
             words = (
                 f"{outcome.text.filled(frame) if outcome else ''} {move.text.filled(frame)}".strip()
             )
-            gist = f"{line.text} {words}".strip()
+            is_anothers = frame.actor.id not in (self._attempt.actor, GM, TABLE) and line.text
+            gist = f"{frame.actor.name + ':' if is_anothers else ''} {line.text} {words}".strip()
             line = replace(line, sentence=words or (f"{outcome.label}." if outcome else ""))
             line = replace(line, quote=words, gist=gist) if line.text else replace(line, text=words)
             self._events[place] = replace(self._events[place], line=line)
@@ -205,9 +208,8 @@ class Story(Listener):
         if ask.kind == "flag" or (ask.is_after and not labels):
             return ask.label if number else f"not to {ask.label}" if ask.is_sealed else ""
         if ask.kind == "number":
-            return (
-                f"{ask.label} {signed(number)}" if number or not ask.cost or ask.is_for_many else ""
-            )
+            is_news = number or ask.is_for_many or (ask.usual(frame) and not ask.cost)
+            return f"{ask.label} {signed(number)}" if is_news else ""
         if ask.kind == "words":
             return f"{ask.label}: “{labels[0]}”"
         offers = ask.offers(frame)

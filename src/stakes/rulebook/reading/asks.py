@@ -82,7 +82,9 @@ class AskReader:
             or self.scope.names.get(path, Name()).members == "holders"
             for path in among
         ]
-        members: Members = "holders" if any(are_holders) else "things" if among else ""
+        members: Members = (
+            "holders" if any(are_holders) else "things" if among or written.new else ""
+        )
         has_numbers = any(option.value is not None for _, option, _ in self.options) or any(
             map(self._is_rated, among)
         )
@@ -128,6 +130,9 @@ class AskReader:
             with reader.noting_faults([*at, "from"], ""):
                 source, members = self._source(path_of(label), label)
                 ask.sources.append(source)
+        if written.new:
+            with reader.noting_faults([*at, "new"], ""):
+                ask.gained_by, members = scope.finder(path_of(written.new)), "things"
         ask.where = reader.formula(written.where, scope.looking_at(members), [*at, "where"])
         ask.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
         ask.when = reader.conditions(written.when, scope, [*at, "when"])
@@ -149,7 +154,8 @@ class AskReader:
             if do:
                 own = reader.routine(routine.name, ask.key, *name)
                 own.shares_names, own.move, own.asks = True, routine.move, routine.asks
-                words += stepping(paying, own).read(do, [*at, "do"])
+                words += (doing := stepping(paying, own)).read(do, [*at, "do"])
+                own.only_changes = doing.only_changes
             return costs.steps, own, "; ".join(line.strip() for line in words)
 
         ask.cost, ask.routine, ask.in_words = carried_out(written.cost, written.do, at)
@@ -184,9 +190,10 @@ class AskReader:
         for label, grant in lists[0].options.items() if lists else ():
             name = label.replace('"', "")
             do = f'gain {new} "{name}"\n{grant.do}'
+            unless_held = "" if self.written.again else f'not {new} has "{name}"'
             yield (
                 label,
-                WrittenOption(None, grant.about, f'not {new} has "{name}"', do=do),
+                WrittenOption(None, grant.about, unless_held, do=do),
                 [*self.at, "new"],
             )
 
@@ -260,8 +267,8 @@ class AskReader:
             yield "There is nothing to reroll before the roll. Add after = true."
         if ask.is_sealed and (ask.who == "anyone" or not ask.is_for_many):
             yield 'Only an ask of several is sealed. Add who = "everyone", or write secret = true.'
-        if written.where and not written.among:
-            yield "“where” narrows what “from” offers. For an option, write only_if."
+        if written.where and not (written.among or written.new):
+            yield "“where” narrows what “from” or “new” offers. For an option, write only_if."
 
 
 def _kind_of(written: WrittenAsk) -> AskKind:

@@ -59,7 +59,7 @@ class _BookReader(Reader):
         book = self.book
         self._heading()
         for label, raw, at in self._section("house_rules"):
-            if self.is_a_free_name(label, (*book.usual_rules, "rulebook", "result"), at):
+            if self.is_a_free_name(label, book.usual_rules, at, ("rulebook", "result")):
                 book.house_rules[label] = self._house_rule(raw, at)
         sheets = [KindReader(self, book.main, self.written, ())]
         for label, raw, at in self._section("kinds"):

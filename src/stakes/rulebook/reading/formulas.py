@@ -16,7 +16,7 @@ from stakes.rulebook.running.book import Template
 from stakes.rulebook.running.parts import signed
 from stakes.rulebook.running.rolls import Roll
 from stakes.rulebook.running.steps import Binding, described, label_of
-from stakes.rulebook.running.world import Frame, Getter, ref_of
+from stakes.rulebook.running.world import Frame, Getter, Place, ref_of
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, TooLarge, listed, match, quoted, suggest
 
@@ -89,7 +89,11 @@ def with_bands_spelt_out(roll: str, outcomes: list[str]) -> str:
     """Return a roll whose bands test its total. With no outcomes of its own, it takes these."""
     statements = [*_statements(roll)]
     if not any(":" in statement for _, statement in statements) and all(map(band_of, outcomes)):
-        statements += [(statements[-1][0], f"{label}: {label}") for label in outcomes if statements]
+        statements += [
+            (statements[-1][0], f"{label}: {label}")
+            for label in _narrowest_first(outcomes)
+            if statements
+        ]
     bands = [
         ":" in statement and band_of(statement.rpartition(":")[2]) for _, statement in statements
     ]
@@ -107,6 +111,16 @@ def with_bands_spelt_out(roll: str, outcomes: list[str]) -> str:
             statement, total = f"total = {statement}", "total"
         rebuilt[line] += f"{statement};"
     return "\n".join(rebuilt)
+
+
+def _narrowest_first(labels: list[str]) -> list[str]:
+    """Return some bands in their order, but with one such as 10+ ahead of a 7+ that holds it."""
+    bands = [*filter(None, map(band_of, labels))]
+    holders = {
+        label: sum(other.low <= band.low and band.high <= other.high for other in bands)
+        for label, band in zip(labels, bands, strict=True)
+    }
+    return sorted(labels, key=lambda label: -holders[label])
 
 
 def in_words(formula: str, scope: Scope) -> str:
@@ -282,6 +296,8 @@ class _Swapping:
         scope, path, verb = self.scope, written[1].casefold(), written[2].lower()
         other = written[3].casefold()
         is_a_path = re.fullmatch(PATH, other)
+        if other == "this" and not (scope.item or scope.picked):
+            raise Malformed("“this” means something only in a where, a cost or a do.")
         if is_a_path and scope.stands_for(other) and (verb == "has" or scope.stands_for(path)):
             holds = self._has_place(path, other, verb == "has")
         elif verb == "has" and scope.is_own_name(other):
@@ -295,7 +311,12 @@ class _Swapping:
     def _has_place(self, path: str, other: str, among_members: bool) -> Getter:
         ours = self.scope.members(path)[0] if among_members else self.scope.places(path)
         theirs = self.scope.finder(other)
-        return lambda frame: theirs(frame) in ours(frame)
+
+        def holds(frame: Frame) -> bool:
+            place = theirs(frame)
+            return place is not None and any(_is_the_same(place, own) for own in ours(frame))
+
+        return holds
 
     def _has_the_words(self, path: str, other: str) -> Getter:
         gather, labels = self.scope.members(path)[0], self.scope.labels(other)
@@ -324,6 +345,15 @@ class _Swapping:
             name += "_"
         self.getters[name] = getter
         return name
+
+
+def _is_the_same(one: Place, other: Place) -> bool:
+    """Things of two different lists are the same if their names are."""
+    (its_list, _, name), (other_list, _, other_name) = (
+        one[1].partition("/"),
+        other[1].partition("/"),
+    )
+    return one == other or (its_list != other_list and bool(name) and name == other_name)
 
 
 def _for_each(

@@ -28,7 +28,7 @@ from stakes.rulebook.reading.steps import StepReader
 from stakes.rulebook.running.asking import Form
 from stakes.rulebook.running.book import MoveRule, Routine
 from stakes.rulebook.running.parts import Derived, Flag, Kind, Part, Rating, Resource, Things, Words
-from stakes.rulebook.running.steps import put_out
+from stakes.rulebook.running.steps import keep_as_rolled, put_out
 from stakes.rulebook.running.world import Getter
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Phrase, quoted, replace, suggest
@@ -59,6 +59,7 @@ class KindReader:
         self._reads: dict[str, tuple[set[str], Path]] = {}
         """By each value that is worked out, the names that it is worked out from."""
         self._at_creation: list[tuple[str, Path]] = []
+        self._rolled: list[str] = []
         for name in sections.keys() - {*SECTIONS, "has"} if at else ():
             reader.fault(
                 [*at, name], f"{quoted(name)} is no part of a sheet.{suggest(name, SECTIONS)}"
@@ -100,8 +101,8 @@ class KindReader:
             }
 
     def _add(self, part: Part, at: Path) -> None:
-        taken = (*self.kind.parts, *self.reader.book.usual_rules, *_ON_EVERY_SHEET)
-        if self.reader.is_a_free_name(part.label, taken, at):
+        taken = (*self.kind.parts, *self.reader.book.usual_rules)
+        if self.reader.is_a_free_name(part.label, taken, at, _ON_EVERY_SHEET):
             self.kind.parts[part.key] = part
 
     def _formula(
@@ -191,7 +192,7 @@ class KindReader:
         for name in scale.names:
             self._add(Rating(name, "", scale.seen_by, scale.refresh, label, scale=scale), at)
             if scale.start:
-                key = key_of(name)
+                self._rolled.append(key := key_of(name))
                 self._at_creation.append(
                     (f"if {key} = {scale.usual}: {key} = {scale.start}", [*at, "start"])
                 )
@@ -204,7 +205,7 @@ class KindReader:
         self._add(things, at)
         self.kind.lists[things.key] = things
         for name, raw, here in reader.entries(scale.values, [*at, "values"], _MOST_VALUES):
-            if reader.is_a_free_name(name, ("rating", "holder", "name"), here):
+            if reader.is_a_free_name(name, (), here, ("rating", "holder", "name")):
                 things.values[key_of(name)] = self._counter(name, raw, here, on_things=True)
         things.options = dict(
             self._grants(scale.options, [*at, "options"], ["rating", *things.values])
@@ -301,6 +302,7 @@ class KindReader:
                     kind.with_moving_limits += [resource] * (resource in kind.parts.values())
             if not on_things and _DICE.search(written.start):
                 self._at_creation.append((f"{resource.key} = {written.start}", [*at, "start"]))
+                self._rolled.append(resource.key)
             else:
                 resource.start = self._formula(written.start, sheets, of, [*at, "start"], on_things)
             resource.blocked_by = self._formula(
@@ -354,6 +356,7 @@ class KindReader:
             with reader.noting_faults(at, ""):
                 scope.names |= dict(names_given_by(text, scope))
             stepping.read(text, at)
+        routine.steps.append(keep_as_rolled(self._rolled))
         reader.finish(routine, scope)
         reader.book.triggered.setdefault("creation", []).insert(0, move)
 

@@ -66,7 +66,7 @@ class MoveReader:
         for label, raw, here in reader.entries(written.ask, [*at, "ask"], _MOST_ASKS):
             with reader.noting_faults(here, ""):
                 raw = with_its_like(raw, others)
-            if reader.is_a_free_name(label, (*scope.parts, *scope.rules, *ON_EVERY_FORM), here):
+            if reader.is_a_free_name(label, (*scope.parts, *scope.rules), here, ON_EVERY_FORM):
                 self._declare(label, reader.record(WrittenAsk, raw, here, "about"), here)
         for label, outcome, here in self.outcomes:
             if outcome.choose:
@@ -136,7 +136,7 @@ class MoveReader:
 
     def _read_heading(self) -> None:
         reader, scope, move, written, at = self.reader, self.scope, self.move, self.written, self.at
-        move.about, move.is_main = written.about, written.main
+        move.about, move.is_main = written.about, reader.formula(written.main, scope, [*at, "main"])
         move.on, move.alone = match(written.on, MOMENTS) or "", written.alone and not written.on
         if written.on and not move.on:
             reader.fault([*at, "on"], f"“on” must be {listed(MOMENTS, 'or')}.")

@@ -1,7 +1,7 @@
 """What every part of the reading shares: the book so far, and a way to note a fault and go on."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -83,11 +83,13 @@ class Reader(Records):
                 conditions.append(Condition(holds, reason if reason[-1] in ".!?" else f"{reason}."))
         return conditions
 
-    def is_a_free_name(self, label: str, taken: Any, at: Path) -> bool:
+    def is_a_free_name(
+        self, label: str, taken: Container[str], at: Path, reserved: Container[str] = ()
+    ) -> bool:
         key = key_of(label)
-        why = why_no_name(key) or (
-            "is in use already" if key in taken or key.startswith(THEIR) else ""
-        )
+        why = why_no_name(key) or ("is in use already" if key in taken else "")
+        if key in reserved or key.startswith(THEIR):
+            why = "is one that Stakes keeps for itself"
         if why:
             self.fault(at, f"The name {quoted(label)} {why}. Choose another.", label)
         return not why

@@ -78,6 +78,6 @@ def _in_full(kind: type, key: str, written: Any) -> Any:
         return {"text": written}
     if key in ("do", "changes", "cost") and isinstance(written, list):
         return "\n".join(map(str, written))
-    if key == "usual" and isinstance(written, bool):
+    if key in ("usual", "main") and isinstance(written, bool):
         return str(int(written))
     return written

@@ -155,6 +155,7 @@ class WrittenAsk(Data):
     about: Phrase = ""
     among: Names = msgspec.field(default=(), name="from")
     new: Phrase = ""
+    again: bool = False
     options: Entries = {}
     where: Formula = ""
     several: Count = 1
@@ -198,7 +199,7 @@ class WrittenMove(Data):
     by: Phrase = ""
     against: Literal["", "anyone", "friends", "foes", "players"] = ""
     on: Phrase = ""
-    main: bool = False
+    main: Formula = ""
     alone: bool = True
     only_if: Formula = ""
     when: Entries = {}

@@ -196,6 +196,12 @@ class Scope:
         """Return what gives every holder, value or thing that a path leads to."""
         first, *rest = path.split(".")
         gather = self._start(first, sheet_first)
+        of_things = (*self.thing_keys, "rating", "holder")
+        if rest and self.stands_for(first) == "things" and rest[0] not in of_things:
+            whose = f" For its owner’s, write {first}.holder.{rest[0]}." * (rest[0] in self.parts)
+            raise Malformed(
+                f"A thing has no value {quoted(rest[0])}.{whose or suggest(rest[0], of_things)}"
+            )
         for key in rest:
             gather = self._onward(gather, key, is_own=path.startswith("me."))
         return gather
@@ -319,6 +325,12 @@ class Scope:
 
     def _onward(self, gather: Gatherer, key: str, is_own: bool = False) -> Gatherer:
         known = [*self.parts, *self.groups, *self.thing_keys, "rating", "holder", "out"]
+        if key not in known and self.names.get(key, Name()).is_for_many:
+            return lambda frame: [
+                place
+                for holder, _ in gather(frame)
+                for place in _placed(frame, frame.names.get(f"{key} {holder.ref}@", ()))
+            ]
         chosen = key not in known and self.names.get(key, Name()).members == "things"
         if key not in known and not chosen:
             raise Malformed(f"Nothing has a value {quoted(key)}.{suggest(key, known)}")

@@ -73,10 +73,13 @@ class Source:
         keys = tuple(key_of(str(step)) for step in path)
         depth = next(n for n in range(len(keys), -1, -1) if keys[:n] in self._places)
         line = self._places[keys[:depth]]
-        for words in filter(None, (*map(str, path[depth:]), near.strip())):
+        for words in filter(None, (*keys[depth:], near.strip())):
             following = enumerate(self.lines[line : line + 80], line)
             if not words.isdigit():
-                line = next((number for number, text in following if words in text), line)
+                found = (
+                    number for number, text in following if words in text or words in key_of(text)
+                )
+                line = next(found, line)
         return line + 1
 
     def _tables(self, text: str) -> dict[str, Any]:

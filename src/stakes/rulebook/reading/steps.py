@@ -67,6 +67,8 @@ class StepReader:
         self.in_words: list[str] = []
         self.asking: Callable[[list[str]], None] | None = None
         self.rolling: Callable[[], None] | None = None
+        self.only_changes = True
+        """Whether its steps so far need no machine, and so can be tried as a cost can."""
         self._at: Path = ()
 
     def read(self, text: str, at: Path) -> list[str]:
@@ -134,6 +136,7 @@ class StepReader:
         self.in_words.append(
             f"{word.capitalize()} {formulas.in_words(head, self.scope)}".rstrip() + ":"
         )
+        self.only_changes = False
         jump: Jump | None = None
         start = len(self.steps)
         if word == "for each":
@@ -144,7 +147,7 @@ class StepReader:
                 if word not in ("if", "while")
                 else head
             )
-            jump = self.only_if(formulas.formula(condition, self.scope))
+            jump = self.only_if(self._amount(condition))
         first = len(self.in_words)
         self._block(body, depth + 1)
         self.in_words[first:] = [f"  {words}" for words in self.in_words[first:]]
@@ -181,6 +184,7 @@ class StepReader:
                     raise Malformed(
                         f"A cost only changes, gains or loses. Put {quoted(text)} in a “do”."
                     )
+                self.only_changes &= kind == "change"
                 words = getattr(self, f"_{kind}")(*written.groups())
                 self.in_words += (
                     [formulas.in_words(text, self.scope).capitalize()]
@@ -191,6 +195,9 @@ class StepReader:
         if is_a_slip or re.match(r"[\w.]+ *[-+−=]", text):
             fix = "Write it like stress += 2, lamp_oil -= 1 or heat = -1, with ; between."
             raise Malformed(f"{quoted(text)} is no change. {fix}")
+        if re.match(r"(if|else|while|for)\b", text, re.IGNORECASE):
+            fix = "if luck > 0: stress += 1, or for each friend in players: …"
+            raise Malformed(f"{quoted(text)} needs a colon before its steps, as in {fix}")
         raise Malformed(f"{quoted(text)} is no step. Steps are like {_EXAMPLES}.")
 
     def _amount(self, text: str) -> Getter:
@@ -203,6 +210,7 @@ class StepReader:
         if not isinstance(amount, Roll):
             return amount
         self.steps.append(amount)
+        self.only_changes = False
         return lambda frame: frame.names.get(key, 0)
 
     def _own_name(self, name: str) -> str:
@@ -223,6 +231,7 @@ class StepReader:
         if path in scope.names and scope.names[path].members != "things":
             if not self.routine:
                 raise Malformed(f"{quoted(target)} is not on a sheet, so it cannot be paid with.")
+            self.only_changes = False
             self.steps.append(
                 steps.let(
                     path, self._amount(amount if sign == "=" else f"{path} {sign[0]} ({amount})")
@@ -270,7 +279,9 @@ class StepReader:
             known = [key for key, parts in self.scope.parts.items() if isinstance(parts[0], Things)]
             raise Malformed(f"{quoted(target)} is no list.{suggest(path, known)}")
         numbers = {key: self._amount(amount) for key, amount in _arguments(values, keys, target)}
-        self.steps.append(steps.gain(self.scope.finder(path), self._words(name), numbers))
+        is_a_thing = self.scope.stands_for(name.casefold()) == "things"
+        like = self.scope.finder(name.casefold()) if is_a_thing else None
+        self.steps.append(steps.gain(self.scope.finder(path), self._words(name), numbers, like))
 
     def _lose(self, target: str, name: str | None, where: str | None) -> None:
         if not (
@@ -304,7 +315,9 @@ class StepReader:
             self.scope.usage.seen_by = table.seen_by if self.scope.usage.seen_by != "gm" else "gm"
         self.steps.append(Draw(table, number))
         self.reader.book.uses_dice = True
-        if into:
+        if into and self.scope.is_words(into.casefold()):
+            self._change(into, "=", table.key)
+        elif into:
             self._gain(into, table.key, f"rating = {table.key}")
         return f"{'Look up' if at else 'Draw from'} {table.label}"
 

@@ -65,6 +65,8 @@ class Routine:
     text: Template = field(default_factory=Template)
     """What is told as a trigger sets it off."""
     tally_key: str = ""
+    only_changes: bool = False
+    """Whether its steps do nothing but change values, so that a form can say what they would do."""
 
     @property
     def move_has_secrets(self) -> bool:
@@ -91,7 +93,7 @@ class MoveRule:
     """Whom it can be made against, or "" for a move with no opponent."""
     on: str = ""
     alone: bool = True
-    is_main: bool = False
+    is_main: Getter | None = None
     """Whether it has a button of its own."""
     only_if: Getter | None = None
     when: list[Condition] = field(default_factory=list)

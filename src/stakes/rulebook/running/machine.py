@@ -185,3 +185,6 @@ def refresh(world: World, by: str) -> None:
         for part in holder.kind.refreshing:
             if part.refresh == by and not (isinstance(part, Resource) and part.has_extra(holder)):
                 part.reset(holder)
+        for things, value in holder.kind.refreshing_values:
+            for thing in things.slots(holder) if value.refresh == by else ():
+                holder.put(f"{thing}\n{value.key}", None)

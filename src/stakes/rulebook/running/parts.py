@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from stakes.rulebook.running.book import Routine
 
 MOST_OF_ANYTHING, MOST_THINGS = 1_000_000, 50
+_PARTS_OF_A_BOX = {0: "", 3: "¼", 4: "⅓", 6: "½", 8: "⅔", 9: "¾"}
+ROLLED = "/!rolled"
+"""After a part's key, the slot of what was rolled for it as its character came in."""
 
 
 @dataclass(eq=False)
@@ -42,7 +45,7 @@ class Part:
 
     def reset(self, holder: Holder) -> None:
         if self.key in holder.now:
-            holder.put(self.key, None)
+            holder.put(self.key, holder.now.get(self.key + ROLLED))
 
 
 @dataclass(eq=False)
@@ -110,6 +113,9 @@ class Resource(Part):
         return self.spelling(self.read(holder))
 
     def spelling(self, number: int) -> str:
+        if self.per_box > 1 and number > 0:
+            boxes, ticks = divmod(number, self.per_box)
+            return f"{boxes or ''}{_PARTS_OF_A_BOX[12 * ticks // self.per_box]}"
         return self.words.get(number) or ("d" if self.shown_as == "die" else "") + signed(number)
 
     def read(self, holder: Holder) -> int:
@@ -194,8 +200,9 @@ class Things(Part):
     def read_slot(self, holder: Holder, slot: str) -> int:
         thing, _, key = slot.partition("\n")
         if not key:
-            rating: int = holder.values.get(slot, 0)
-            return rating
+            rating: int | None = holder.values.get(slot)
+            option = self.options.get(name_of(slot)) if rating is None else None
+            return self.scale.rating_for(option.numbers.get("rating")) if option else rating or 0
         if (value := self.values.get(key)) is None:
             return 0
         return value.held(self._stored(holder, thing, key), self.frame_for(holder, thing))
@@ -234,8 +241,8 @@ class Things(Part):
         holder.put(self.key, (*held, unique))
         numbers = (self.options[name].numbers if name in self.options else {}) | numbers
         holder.put(slot, self.scale.rating_for(numbers.pop("rating", None)))
-        for key, number in numbers.items():
-            holder.put(f"{slot}\n{key}", number)
+        for key in (key for key in numbers if key in self.values):
+            holder.put(f"{slot}\n{key}", numbers[key])
         return slot
 
     def lose(self, holder: Holder, name: str) -> None:
@@ -296,6 +303,13 @@ class Kind:
     @cached_property
     def refreshing(self) -> list[Part]:
         return [part for part in self.parts.values() if part.refresh != "never"]
+
+    @cached_property
+    def refreshing_values(self) -> list[tuple[Things, Resource]]:
+        every = (
+            (things, value) for things in self.lists.values() for value in things.values.values()
+        )
+        return [(things, value) for things, value in every if value.refresh != "never"]
 
     @cached_property
     def _by_group(self) -> dict[str, list[Part]]:

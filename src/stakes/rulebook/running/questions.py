@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from stakes.rulebook.running.book import Condition, Routine, Step, hindrance
 from stakes.rulebook.running.machine import Machine, can_pay, pay
-from stakes.rulebook.running.world import Frame, Getter, Holder
+from stakes.rulebook.running.world import Frame, Getter, Holder, Place, ref_of
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, Phrase, Refusal, distinct, find, match, quoted
 from stakes.rules.cast import read
@@ -38,7 +38,7 @@ class Option:
     @property
     def in_brief(self) -> str:
         """What it does, if that fits on a button."""
-        return self.in_words if len(self.in_words) <= 40 else ""
+        return self.in_words if len(self.in_words) <= 40 and "*" not in self.in_words else ""
 
 
 Offer = tuple[int, str, Option | None]
@@ -64,6 +64,8 @@ class Ask:
     sources: list[Source] = field(default_factory=list)
     options: dict[str, Option] = field(default_factory=dict)
     where: Getter | None = None
+    gained_by: Callable[[Frame], Place | None] | None = None
+    """Finds the list whose options it offers, if its answer is a new thing."""
     beside: "dict[str, Ask]" = field(default_factory=dict)
     """Every ask of its move."""
     when_empty: int | None = None
@@ -153,10 +155,19 @@ class Ask:
                     yield offer
         for label, option in self.options.items():
             if label not in taken and (option.only_if is None or option.only_if(frame)):
-                is_empty = False
-                yield label, (option.value, "", option)
+                place = self._place_to_come(frame, label)
+                if not (place and self.where) or self.where(frame):
+                    is_empty = False
+                    yield label, (option.value, place, option)
         if is_empty and self.when_empty is not None:
             yield NONE, (self.when_empty, "", None)
+
+    def _place_to_come(self, frame: Frame, label: str) -> str:
+        """Return where an option would be once gained, and have a `where` look at it."""
+        if not (things := self.gained_by and self.gained_by(frame)):
+            return ""
+        frame.item = things[0].keeper_of(things[1]), f"{things[1]}/{label}"
+        return ref_of(frame.item)
 
     def why_not(self, frame: Frame, label: str, offer: Offer) -> str:
         """Return why an offer cannot be taken, or ""."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Step, Template
 from stakes.rulebook.running.machine import Machine, is_open_to, why_not
-from stakes.rulebook.running.parts import Words, name_of
+from stakes.rulebook.running.parts import ROLLED, Things, Words, name_of
 from stakes.rulebook.running.questions import GIVEN, Ask
 from stakes.rulebook.running.rolls import OUTCOME
 from stakes.rulebook.running.world import ENDED, OUT, TURN, Frame, Getter, Place, ref_of
@@ -115,10 +115,22 @@ def reset(gather: Gatherer) -> Step:
     def step(machine: Machine, frame: Frame) -> None:
         for holder, slot in gather(frame):
             holder = holder.keeper_of(slot)
-            if "/" in slot:
+            if "\n" in slot:
+                holder.put(slot, None)
+            elif "/" in slot:
                 holder.put(slot, holder.written.get(slot, holder.values.get(slot)))
             for part in [*holder.kind.in_group(slot), *filter(None, [holder.parts.get(slot)])]:
                 part.reset(holder)
+
+    return step
+
+
+def keep_as_rolled(keys: Sequence[str]) -> Step:
+    """Return the step after which these values go back to what they are now, when reset."""
+
+    def step(machine: Machine, frame: Frame) -> None:
+        for key in keys:
+            frame.actor.put(key + ROLLED, frame.actor.now.get(key))
 
     return step
 
@@ -127,20 +139,31 @@ def shuffle(table: RandomTable) -> Step:
     return lambda machine, frame: frame.world.table.put(table.used_slot, None)
 
 
-def gain(find: Finder, name: Template, numbers: dict[str, Getter]) -> Step:
+def gain(find: Finder, name: Template, numbers: dict[str, Getter], like: Finder | None) -> Step:
+    """Return the step that adds a thing, with the values of the one that it is `like`, if any."""
+
     def step(machine: Machine, frame: Frame) -> None:
         gained = None
         if place := find(frame):
             holder = place[0].keeper_of(place[1])
             if things := holder.kind.lists.get(place[1]):
                 called = " ".join(name.filled(frame).split())[:_NAME_LETTERS] or things.label
-                slot = things.gain(
-                    holder, called, {key: int(get(frame)) for key, get in numbers.items()}
-                )
+                values = _values_at(like(frame)) if like else {}
+                values |= {key: int(get(frame)) for key, get in numbers.items()}
+                slot = things.gain(holder, called, values)
                 gained = (holder, slot) if slot else None
         frame.bind("gained", *described(gained))
 
     return step
+
+
+def _values_at(place: Place | None) -> dict[str, int]:
+    things = place[0].kind.part_at(place[1]) if place and "/" in place[1] else None
+    if not (place and isinstance(things, Things)):
+        return {}
+    holder, slot = place
+    values = {key: holder.read(f"{slot}\n{key}") for key in things.values}
+    return values | {"rating": holder.read(slot)}
 
 
 def lose(gather: Gatherer) -> Step:

@@ -24,5 +24,5 @@ def board_of(state: State) -> Board:
         gauges={state.gm.id: gauges(world.gm)} | of_seats,
         figures=tuple(Figure(one.name, active=one.id == turn, out=one.out) for one in in_turn),
         notes=("The game is over.",) if state.has_ended else (),
-        held=tuple(cards.worked_out(world.table, held)[:_MOST_FIGURES]),
+        always_shown=tuple(cards.worked_out(world.table, held)[:_MOST_FIGURES]),
     )

@@ -10,6 +10,7 @@ from stakes.rulebook.playing.changes import heard_by, thing_in_words
 from stakes.rulebook.playing.state import State
 from stakes.rulebook.running.parts import (
     MOST_OF_ANYTHING,
+    ROLLED,
     Derived,
     Flag,
     Part,
@@ -69,10 +70,11 @@ def sections(holder: Holder, parts: list[Part], taps: Taps) -> Iterator[Section]
         return _section(title, layout, rows, holder, taps)
 
     def listing(things: Things) -> Section:
-        rows = [
-            (name_of(slot), slot, *thing_as_shown(things, holder, slot))
-            for slot in things.slots(holder)
-        ]
+        rows = []
+        for slot in things.slots(holder):
+            words, drawn = thing_as_shown(things, holder, slot)
+            about = option.about if (option := things.options.get(name_of(slot))) else ""
+            rows.append((name_of(slot), slot, ". ".join(filter(None, (words, about))), drawn))
         return _section(things.label, "list", rows, holder, taps)
 
     def of_type(kind: type[P]) -> list[P]:
@@ -138,7 +140,12 @@ def thing_as_shown(things: Things, holder: Holder, slot: str) -> tuple[str, Gaug
     words, frame = thing_in_words(things, holder, slot), things.frame_for(holder, slot)
     for key, value in things.values.items():
         has, limits = holder.read(f"{slot}\n{key}"), value.limits(frame)
-        drawn = _counter_gauge(value, has, limits, f"{value.label} {has} of {limits[1]}")
+        drawn = _counter_gauge(
+            value,
+            has,
+            limits,
+            f"{value.label} {value.spelling(has)} of {value.spelling(limits[1])}",
+        )
         if drawn and value.seen_by == "everyone":
             return thing_in_words(things, holder, slot, but=key), drawn
     return words, None
@@ -171,11 +178,12 @@ def in_view(holder: Holder, parts: list[Part]) -> Iterator[Figure]:
 def in_words(holder: Holder, part: Part) -> str:
     most = part.most_in(holder, part.key) if isinstance(part, Resource) else MOST_OF_ANYTHING
     if most < MOST_OF_ANYTHING and part.shown_as != "die":
-        return f"{part.spelt(holder)} of {most}"
+        return f"{part.spelt(holder)} of {most // getattr(part, 'per_box', 1)}"
     if (
         isinstance(part, Rating)
         and wears_off(holder, part)
-        and (written := holder.written.get(part.key)) != part.read(holder)
+        and (written := holder.now.get(part.key + ROLLED, holder.written.get(part.key)))
+        != part.read(holder)
     ):
         return f"{part.spelt(holder)} ({part.scale.spelt(int(str(written)))})"
     return part.spelt(holder)

@@ -10,7 +10,8 @@ from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.events import Changed, Told
 from stakes.rulebook.playing.state import Person, State
-from stakes.rulebook.running.parts import Rating, Resource, Things, name_of
+from stakes.rulebook.running.book import Book
+from stakes.rulebook.running.parts import Rating, Resource, Things, Words, name_of
 from stakes.rulebook.running.world import CREATED, FUEL, Holder, Value, World
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rulebook.sheets import cards
@@ -25,7 +26,7 @@ from stakes.rules import (
     replace,
 )
 
-_MOST_TOLD = 12
+_MOST_TOLD, _OPTION = 12, "the_option_"
 _HIDDEN = 10**6
 """From this on are the ids that stand in for hidden NPCs, who have none."""
 
@@ -79,6 +80,7 @@ class Refitting:
 
     def __init__(self, state: State, old: Rules, new: Rules, became: dict[str, str]) -> None:
         self.state, self.became, self.book = state, became, new.book
+        self._options = options_of(new.book)
         self.before, self.after = replace(state, rules=old).world(), World(new.book, new.numbers)
         self.hidden = {
             name: self.before.add(_HIDDEN + place, sheet, {}, npc=True, here=False)
@@ -147,7 +149,11 @@ class Refitting:
     def _slot(self, slot: str) -> str:
         (thing, new_line, value), named = slot.partition("\n"), self.became
         key, slash, name = thing.partition("/")
-        return f"{named.get(key, key)}{slash}{name}{new_line}{named.get(value, value)}"
+        return f"{named.get(key, key)}{slash}{self._name(name)}{new_line}{named.get(value, value)}"
+
+    def _name(self, name: str) -> str:
+        """Return what a thing or a pick is now called, if it was an option and is renamed."""
+        return self._options.get(self.became.get(_OPTION + key_of(name), ""), name)
 
     def _sheet(self, was: Holder) -> Sheet:
         kind = self.book.kinds.get(self._slot(key_of(was.kind.label)), self.book.main)
@@ -159,12 +165,15 @@ class Refitting:
                 written[part.key] = part.scale.fitted(old if isinstance(old, int) else 0)
             elif isinstance(part, Things):
                 written[part.key] = (
-                    {name: part.scale.rating_for(rating) for name, rating in old.items()}
+                    {
+                        self._name(name): part.scale.rating_for(rating)
+                        for name, rating in old.items()
+                    }
                     if isinstance(old, dict)
                     else {}
                 )
             else:
-                written[part.key] = old if isinstance(old, str) else ""
+                written[part.key] = self._name(old) if isinstance(old, str) else ""
         sheet = was.sheet
         return writing.assembled(
             kind, written, name=sheet.name, notes=sheet.notes, secret_notes=sheet.secret_notes
@@ -189,6 +198,10 @@ class Refitting:
                 continue
             if isinstance(new, Rating | Things) and isinstance(value, int) and "\n" not in slot:
                 value = new.scale.rating_for(value)
+            elif new and not isinstance(value, int):
+                value = (
+                    self._name(value) if isinstance(value, str) else tuple(map(self._name, value))
+                )
             yield slot, value
         if holder.id > 0 and self.book.triggered.get("creation"):
             yield CREATED, 1
@@ -205,6 +218,13 @@ class Refitting:
                     yield part.key, (part.label, words)
 
         return dict(cards.worked_out(holder, shown()))
+
+
+def options_of(book: Book) -> dict[str, str]:
+    """Return the label of each option of a pick or a list, by a key that no part has."""
+    parts = (part for kind in book.every_kind for part in kind.parts.values())
+    options = (part.options for part in parts if isinstance(part, Things | Words))
+    return {_OPTION + key_of(label): label for labels in options for label in labels}
 
 
 def lost_rules(old: Rules, new: Rules, became: dict[str, str]) -> Iterator[tuple[str, str]]:

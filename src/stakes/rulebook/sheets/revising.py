@@ -9,9 +9,9 @@ from stakes.core.forms.house_rules import amend
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.playing.state import State
 from stakes.rulebook.running.book import Book
-from stakes.rulebook.running.parts import Derived, Kind, Things
+from stakes.rulebook.running.parts import Derived, Things
 from stakes.rulebook.sheet import key_of
-from stakes.rulebook.sheets.refitting import Refitting, lost_rules
+from stakes.rulebook.sheets.refitting import Refitting, lost_rules, options_of
 from stakes.rules import (
     EVERYONE,
     THE_GM,
@@ -175,18 +175,16 @@ def _busy(state: State) -> str:
 
 
 def _named_things(book: Book) -> dict[str, tuple[str, str]]:
-    """Return by key the label of everything that holds a value, and what sort of thing it is."""
-    kinds: list[Kind] = book.every_kind
-    parts = [
-        part for kind in kinds for part in kind.parts.values() if not isinstance(part, Derived)
-    ]
-    values = (value for part in parts if isinstance(part, Things) for value in part.values.values())
-    return (
-        {key: (kind.label, "kind") for key, kind in book.kinds.items()}
-        | {value.key: (value.label, "value of a thing") for value in values}
-        | {part.key: (part.label, type(part).__name__) for part in parts}
-        | {key_of(label): (label, "house rule") for label in book.house_rules}
-    )
+    """Return by key the label of everything that a table stores by name, and its sort."""
+    named = {key: (kind.label, "kind") for key, kind in book.kinds.items()}
+    for kind in book.every_kind:
+        whose = kind.label if kind in (book.table, book.gm) else ""
+        for part in (part for part in kind.parts.values() if not isinstance(part, Derived)):
+            named[part.key] = part.label, f"{type(part).__name__} {whose}"
+            values = part.values.values() if isinstance(part, Things) else ()
+            named |= {value.key: (value.label, "value of a thing") for value in values}
+    named |= {key: (label, "option") for key, label in options_of(book).items()}
+    return named | {key_of(label): (label, "house rule") for label in book.house_rules}
 
 
 def _in_doubt(old: Book, new: Book) -> dict[str, tuple[str, dict[str, str]]]:

@@ -55,6 +55,7 @@ def require_room(state: State) -> None:
         raise Refusal("table_full", f"A table has at most {MOST_SEATS} seats, and this is full.")
 
 
+# Logs hold it under these names.
 class InvitationSet(Announced, tag="door_set/1", rename={"invitation": "door"}):
     guests: Guests
     invitation: Invitation

@@ -41,7 +41,7 @@ class Say(Move[MoveContext], tag="say", rename={"voice": "as"}):
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         others = (other.name for other in table.state.present if other.id != seat.id)
-        to = choices("to", "Privately to", others, hint=_HINT, held=True)
+        to = choices("to", "Privately to", others, hint=_HINT, keeps_stale_choice=True)
         voices = choice("as", "As", table.game.casting.on_stage(table.state, seat), required=False)
         yield cls.ask("Say", "play", "text", to, "ooc", *([voices] if voices.options else []))
 
@@ -71,7 +71,7 @@ class Say(Move[MoveContext], tag="say", rename={"voice": "as"}):
         named = mentioned(table.game, table.state, text)
         if called := tuple(one.id for one in named if one != seat and hears(one, posted.audience)):
             events.append(Mentioned(called, seen_by=posted.audience))
-        return events if answered is None else [*events, Link(about=answered)]
+        return events if answered is None else [*events, Link(refers_to=answered)]
 
 
 def _within(state: State, seat: Seat, to: Hearers, audience: Audience) -> Hearers:
@@ -113,7 +113,7 @@ class Star(AboutPost, tag="star"):
         number, event = quotable(table.log, seat, self.position)
         if self.on == (number in table.log.index.starred):
             return []
-        return [Starred(self.on, seen_by=event.audience), Link(about=number)]
+        return [Starred(self.on, seen_by=event.audience), Link(refers_to=number)]
 
 
 class EditPost(AboutPost, tag="edit_post"):

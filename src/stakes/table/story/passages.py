@@ -75,9 +75,11 @@ def passage(log: Log[Any], seat: Seat, number: int, position: int) -> Passage:
         for event in events
         if (line := event.tell(seats))
     ]
-    about = None if entry.about is None else log.position(seat, entry.about)
+    about = None if entry.refers_to is None else log.position(seat, entry.refers_to)
     if lines and lines[0].line.is_a_post:
-        answers = _answered(log, seat, entry.about, about) if entry.about and about else None
+        answers = (
+            _answered(log, seat, entry.refers_to, about) if entry.refers_to and about else None
+        )
         lines[0] = replace(lines[0], starred=number in log.index.starred, answers=answers)
     author = None if entry.seat is None else seats[entry.seat].name
     behalf = None if entry.behalf is None else seats[entry.behalf].name
@@ -151,7 +153,7 @@ def heard(log: Log[Any], seat: Seat) -> Iterator[Entry[Any]]:
         events = _events(log, seat, number)
         undoes = tuple(renumbered(*entry.undoes))
         amends = next(iter(renumbered(entry.amends)), None)
-        about = next(iter(renumbered(entry.about)), None)
+        about = next(iter(renumbered(entry.refers_to)), None)
         yield Entry(
-            entry.at, events, entry.seat, entry.behalf, entry.by, undoes, amends, about=about
+            entry.at, events, entry.seat, entry.behalf, entry.by, undoes, amends, refers_to=about
         )

@@ -46,7 +46,7 @@ class Story:
         # Nearly always it is one entry, which reads the same to all but its author.
         number = log.seen_by(seat)[-1]
         entry = log.entries[number]
-        alike = after + 1 == position and not (entry.undoes or entry.amends or entry.about)
+        alike = after + 1 == position and not (entry.undoes or entry.amends or entry.refers_to)
         if alike and all(event.audience is None for event in entry.events):
             key: object = number, position, entry.seat == seat.id and type(entry.events[0]) is Said
         else:

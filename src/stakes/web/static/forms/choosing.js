@@ -131,7 +131,7 @@ export function choiceControl(field, compact) {
     set(value, formerOptions = []) {
       chosen = [value ?? []].flat();
       decided = value !== undefined;
-      if (!field.held && (multiple || field.required)) return;
+      if (!field.keeps_stale_choice && (multiple || field.required)) return;
       // Quietly dropping it could turn a whisper into a public post. This way the server refuses it.
       for (const lost of chosen.filter((one) => !options.some((option) => option.value === one))) {
         const label = formerOptions.find((option) => option.value === lost)?.label ?? String(lost);

@@ -20,6 +20,7 @@ const STEP_WORDS = [
   "while",
 ];
 const TRIGGERS = ["at_zero", "at_max", "past_max", "past_min", "full"];
+const NAMED_BY_A_HEADING = ["moves", "tables", "kinds", "table", "gm"];
 const GROUPS = "Ratings, traits, lists and flags";
 /**
  * The part of the guide's reference for what is named under each key.
@@ -98,7 +99,8 @@ function showOffers() {
   const buttons = (isInAComment ? [] : fitting).slice(0, typed ? MOST_OFFERS : undefined).map(([key, meaning]) => {
     function onclick() {
       textarea.focus();
-      textarea.setRangeText(key, start, before.length, "end");
+      const needsADot = placeAtEndOf(before).place === "heading" && NAMED_BY_A_HEADING.includes(key);
+      textarea.setRangeText(needsADot ? `${key}.` : key, start, before.length, "end");
       dispatchInput(textarea);
     }
     return el("button", { className: "small", title: meaning, onclick }, key);

@@ -46,7 +46,7 @@ export function takeUp(title) {
   const [key, draft] = left.find(([key]) => key === history.state?.draft) ?? left[0] ?? [];
   history.replaceState({ draft: id }, "");
   if (key) put(key, null);
-  // The first release kept one draft for each title, without what it began from.
+  // A draft that a browser has stored under its title alone does not say what it began from.
   const text = recall(`rulebook-${title}`, "");
   if (text && !draft) remember(`rulebook-${title}`, null);
   return draft ?? (text ? { text, was: "" } : undefined);

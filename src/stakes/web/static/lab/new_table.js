@@ -4,11 +4,9 @@ import { recall } from "../memory.js";
 import { postAndNavigate } from "../net.js";
 
 /**
- * Starts a table, first asking for the GM's name if this browser knows none.
  * @param {string} url
  * @param {Values} body
  */
-export async function startTable(url, body) {
-  const host = recall("name", null) ?? prompt("What should the others call you?");
-  if (host !== null) await postAndNavigate(url, { ...body, host: host.trim() || "GM" });
+export function startTable(url, body) {
+  return postAndNavigate(url, { ...body, host: recall("name", "") || "Host" });
 }
