@@ -184,4 +184,4 @@ def test_schemathesis_finds_no_server_error(serve, tmp_path):
         command, cwd=tmp_path, capture_output=True, text=True, env=os.environ | {"NO_PROXY": "*"}
     )
     assert ran.returncode == 0, ran.stdout[-3000:] + ran.stderr
-    assert "Tested: 22" in ran.stdout, ran.stdout
+    assert "Tested: 24" in ran.stdout, ran.stdout

@@ -13,6 +13,7 @@ interface ElementsById {
   menu: HTMLDialogElement;
   "scene-picture": HTMLImageElement;
   sheet: HTMLDialogElement;
+  note: HTMLInputElement;
   text: HTMLTextAreaElement;
   top: HTMLDetailsElement;
 }

@@ -263,6 +263,7 @@ interface SavedRules {
 }
 
 interface SavedRulebook {
+  version?: number;
   title: string;
   text: string;
 }

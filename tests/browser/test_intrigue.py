@@ -118,3 +118,47 @@ def test_an_evening_of_intrigue(server, person, scheme):
     reader = person(laptop)
     reader.page.set_content(book)
     reader.look(f"book-{scheme}")
+
+
+def test_a_draft_stays_in_its_thread_and_its_tab(server, person):
+    table = court(server)
+    for other in ("Bo", "Cy"):
+        table.move(other, "say", text=f"Psst, from {other}", to="Ann")
+    ann = person(PHONE).sits(table, "Ann")
+    box = ann.page.locator("#talk textarea")
+    ann.tap("Only Bo")
+    expect(ann.page.locator("#play")).to_be_hidden()
+    box.fill("We betray Cy.")
+    table.move("Mara", "say", text="A bell tolls.")
+    expect(ann.page.locator("#threads .unread").first).to_have_text("Everyone")
+    for thread in ("Only Cy", "Everyone"):
+        ann.tap(thread)
+        expect(box).to_have_value("")
+    ann.tap("Only Bo ✎")
+    other_tab = ann.page.context.new_page()
+    other_tab.goto(ann.page.url)
+    other_tab.get_by_role("button", name="Everyone").click()
+    ann.page.reload()
+    expect(box).to_have_value("We betray Cy.")
+    ann.tap("Say")
+    ann.sees("Ann, privately to Bo")
+    ann.tap("Everyone")
+    expect(ann.page.locator("#threads")).not_to_contain_text("✎")
+
+
+def test_a_letter_is_read_and_a_post_that_is_taken_down_leaves_the_recap(server, person):
+    table = court(server)
+    table.move("Bo", "say", text="A slip of the tongue")
+    table.move("Bo", "star", position=(slip := table.get("Bo").json()["position"]))
+    table.move("Mara", "session", title="The morning after")
+    table.move("Mara", "page", title="A letter", text="Burn this.", readers=["Ann"])
+    ann = person(PHONE).sits(table, "Ann")
+    ann.sees("Burn this.")
+    ann.page.locator("#story [data-page-id]").last.click()
+    ann.sees("Burn this.", "#sheet")
+    ann.page.keyboard.press("Escape")
+    ann.tap("Act")
+    ann.sees("What do they do?", "#sheet")
+    expect(ann.page.locator(".recap").last).to_contain_text("A slip")
+    table.move("Bo", "take_down", position=slip)
+    expect(ann.page.locator("body")).not_to_contain_text("A slip")

@@ -24,6 +24,10 @@ def test_a_designer_at_the_lab(server, person):
     page = designer.page
     page.goto(server.url)
     page.get_by_text("Open the lab").click()
+    designer.sees("What would you like to know?", "#every-question")
+    designer.look("lab-start")
+    designer.tap("How likely is a roll?")
+    designer.sees("It comes to 10.50 on average, and from 6 to 15", "#findings")
     designer.sees("12.24", "#figures")
     designer.look("lab-dice")
 
@@ -46,6 +50,10 @@ def test_a_designer_at_the_lab(server, person):
     designer.tap("Blades in the Dark")
     designer.sees("size = 37.41%34.72%", "#exhibits")
     designer.look("lab-gallery")
+    page.locator("#values textarea").fill("2d6")
+    designer.sees("7.00 on average", "#findings")
+    designer.tap("Risk")
+    designer.sees("Armies that the defender loses: 1.08 on average", "#findings")
 
     ask(designer, "The Starflower Throne", "What should two equals bid?")
     designer.sees("72.59", "#figures")
@@ -79,7 +87,7 @@ def test_a_designer_at_the_lab(server, person):
 def test_a_rule_is_playtested_saved_and_taken_to_a_table(own_server, person):
     designer = person(PHONE)
     page = designer.page
-    page.goto(f"{own_server.url}/lab")
+    page.goto(f"{own_server.url}/lab#{{}}")
     designer.tap("Personae")
     designer.type("Sessions", 10)
     page.get_by_label("Party", exact=True).select_option("Pike")
@@ -100,20 +108,19 @@ def test_a_rule_is_playtested_saved_and_taken_to_a_table(own_server, person):
     designer.look("lab-playtest-charts")
 
     own_server.restart()
-    page.goto(f"{own_server.url}/lab")
+    page.goto(f"{own_server.url}/lab#{{}}")
     ask(designer, "The Starflower Throne", "What should two equals bid?")
     designer.tap("+ Deep purses")
     designer.sees("Deep purses", "#figures")
-    page.once("dialog", lambda asking: asking.accept("Mara"))
     designer.tap("Start a table with these")
-    designer.sees("Mara opens the table")
+    designer.sees("Host opens the table")
     expect(page.get_by_role("img", name="12 points")).to_be_visible()
     designer.sees("House rules in play. Starting points: 12.")
 
 
 def test_a_rule_is_varied_and_the_games_are_compared(server, person):
     designer = person(PHONE)
-    designer.page.goto(f"{server.url}/lab")
+    designer.page.goto(f"{server.url}/lab#{{}}")
     designer.tap("The Starflower Throne")
     designer.type("Sessions", 40)
     designer.type("Vary", "Starting points=2,14")
@@ -127,7 +134,7 @@ def test_a_rule_is_varied_and_the_games_are_compared(server, person):
 
 def test_a_long_question_gives_way_to_the_next(server, person):
     designer = person(LAPTOP)
-    designer.page.goto(f"{server.url}/lab")
+    designer.page.goto(f"{server.url}/lab#{{}}")
     designer.sees("12.24", "#figures")
     designer.tap("The Starflower Throne")
     with designer.page.expect_request(lambda it: "1000000" in (it.post_data or "")):
@@ -140,7 +147,7 @@ def test_a_long_question_gives_way_to_the_next(server, person):
 def test_a_search_is_asked_for_taken_to_a_table_and_read_without_the_key(own_server, person):
     designer, reader = person(LAPTOP), person(PHONE, extra_http_headers={"via": "1.1 proxy"})
     page = designer.page
-    page.goto(f"{own_server.url}/lab")
+    page.goto(f"{own_server.url}/lab#{{}}")
     ask(designer, "The Starflower Throne", "What breaks it?")
     designer.tap("Find out")
     designer.sees("Trying ways to play alone", "#searching")
@@ -164,14 +171,13 @@ def test_a_search_is_asked_for_taken_to_a_table_and_read_without_the_key(own_ser
     reader.page.goto(page.url.replace("fair", "bully"))
     reader.sees("needs the operator’s key", "#problems")
 
-    page.once("dialog", lambda asking: asking.accept("Mara"))
     page.locator("#recommended button").click()
     designer.sees("House rules in play.")
 
 
 def test_a_fair_fight_is_found_and_named_rules_open_a_table(server, person):
     designer = person(PHONE)
-    designer.page.goto(f"{server.url}/lab")
+    designer.page.goto(f"{server.url}/lab#{{}}")
     ask(designer, "Personae", "How many foes are fair?")
     designer.page.get_by_label("Party", exact=True).select_option("Pike")
     designer.look("lab-balance-asking")

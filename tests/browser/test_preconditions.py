@@ -134,7 +134,7 @@ def test_a_double_tap_makes_one_table_and_cancel_makes_none(own_server, person):
     designer.page.goto(own_server.url)
     double_tap("Try it alone")
     assert tables() == 1
-    designer.page.goto(f"{own_server.url}/lab")
+    designer.page.goto(f"{own_server.url}/lab#{{}}")
     designer.tap("Personae")
     designer.tap("What are the odds?")
     designer.page.locator("#rule-sets summary").first.click()

@@ -102,9 +102,16 @@ def test_tuning_makes_the_fewest_and_smallest_changes(market, wants, rules):
 
 
 def test_an_aim_out_of_reach_gets_the_nearest(market):
-    tuned = stakes.tune("market", "rich>95%", **market)
-    assert (tuned["rules"], tuned["nearest"]["rules"]["prize"]) == (None, 9)
-    assert tuned["figures"]["rich"]["value"] == pytest.approx(0.9, abs=0.02)
+    for bold, prize in ((False, 5), (True, 9)):
+        tuned = stakes.tune("market", "rich>95%", bold=bold, **market)
+        assert (tuned["rules"], tuned["nearest"]["rules"]["prize"]) == (None, prize)
+        assert tuned["figures"]["rich"]["value"] == pytest.approx(prize / 10, abs=0.02)
+        assert tuned["findings"][0].startswith("Nothing will do")
+
+
+def test_a_change_that_is_within_the_noise_is_not_offered(market):
+    tuned = stakes.tune("market", "rich>50%", among=["colour"], **market)
+    assert tuned["nearest"]["rules"] == {}
 
 
 def test_tuning_starflower_from_the_command_line(run):

@@ -53,7 +53,7 @@ def test_a_sixth_game_from_the_editor_to_a_phone(own_server, person, tmp_path):
     designer.type("Horns", 2)
     designer.sees("Horns 2 and Slope 158.3%", "#exhibits")
     designer.tap("Playtest")
-    designer.sees("of the players’ rolls win", "#findings")
+    designer.sees("of the time, and loses", "#findings")
     designer.look("lab-rulebook")
     own_server.restart()
     link = designer.opens(
@@ -110,7 +110,7 @@ def test_the_editor_offers_keys_and_examples_and_keeps_each_tabs_draft(own_serve
     designer.sees("No move reads or changes “Luck”", "#faults")
     designer.look("editor-warning")
     designer.tap("Save")
-    designer.sees("Saved.", "#status")
+    designer.sees("Saved as version", "#status")
     first = text.input_value()
     text.fill(f"# Older\n{first}")
     other = page.context.new_page()
@@ -118,7 +118,7 @@ def test_the_editor_offers_keys_and_examples_and_keeps_each_tabs_draft(own_serve
     expect(other.locator("#text")).to_have_value(first.strip())
     other.locator("#text").fill(f"# Newer\n{first}")
     other.get_by_role("button", name="Save").click()
-    expect(other.locator("#status")).to_contain_text("Saved.")
+    expect(other.locator("#status")).to_contain_text("Saved as version")
     page.reload()
     designer.sees("older than the saved version", "#status")
     with page.expect_event(

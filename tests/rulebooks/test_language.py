@@ -12,7 +12,7 @@ from stakes.catalogue import find_game, rules_text
 from stakes.lab.page.drafts import Draft, review
 from stakes.rulebook.house_rules import Rules, example
 from stakes.rulebook.lab import odds
-from stakes.rulebook.lab.trying import first_sheet
+from stakes.rulebook.lab.characters import first_sheet
 
 NIGHT_SHIFT = "\n".join(re.findall("```toml\n(.*?)```", rules_text(find_game("rulebook")), re.S))
 NERVE = 'title = "A"\n[resources.Nerve]\nstart = 2\n'

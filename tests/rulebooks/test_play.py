@@ -97,7 +97,7 @@ def test_bots_roll_as_the_exact_odds_say_and_the_searches_take_a_file(run):
     wins = played["variants"][0]["figures"]["wins"]
     exact = json.loads(run(f"rulebook odds {file} --json")[1])["moves"][0]["outcomes"]["Clean"]
     assert (exact, wins["value"]) == ("5/12", pytest.approx(5 / 12, abs=2 * wins["margin"]))
-    tuned = stakes.tune(file, "wins>42%", among="clean_at", sessions=30, **brief)
+    tuned = stakes.tune(file, "wins>55%", among="clean_at", sessions=30, **brief)
     assert tuned["rules"] in ({"clean_at": 9}, {"clean_at": 8})
     assert run(f"exploits {file} --sessions 8 --scenes 1 --players 1 --jobs 1")[0] == 0
 

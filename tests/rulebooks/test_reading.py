@@ -13,8 +13,8 @@ from stakes.catalogue import find_game, rules_text
 from stakes.lab.page import editor_help
 from stakes.rulebook.house_rules import EXAMPLES, Rules, example
 from stakes.rulebook.lab import odds
+from stakes.rulebook.lab.characters import first_sheet
 from stakes.rulebook.lab.checking import findings_of, problems_of
-from stakes.rulebook.lab.trying import first_sheet
 from stakes.rulebook.reading import schema
 
 GUIDE = (Path(__file__).parent / "first_format" / "night-shift.txt").read_text("utf-8")
@@ -106,7 +106,7 @@ def test_bands_are_of_the_total():
 def test_what_cannot_be_meant_is_warned_of(old, new, why):
     text = GUIDE.replace(old, new)
     if why is None:
-        text, why = text.replace('who = "gm", ', ""), "“Dark” betters the odds for nothing"
+        text, why = text.replace('who = "gm", ', ""), "“Dark” costs nothing, and betters the odds"
     problems, warnings = findings_of(text)
     assert (problems, [why in cause for _, cause in warnings]) == ([], [True])
 
@@ -201,7 +201,9 @@ def test_a_spoilt_rulebook_is_refused_or_else_plays(name):
         ":",
         ";",
     ]
-    for _ in range(25 * MORE):
+    for tries in range(200 * MORE):
+        if played and tries >= 25 * MORE:
+            break
         spoilt, place = [*lines], random.randrange(len(lines))
         words = re.split(r'("[^"]*"|\w+)' if random.random() < 0.5 else r"(\w+)", lines[place])
         others = re.findall(r"\w+", random.choice(lines)) or splices

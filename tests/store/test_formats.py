@@ -14,13 +14,16 @@ import msgspec
 import pytest
 
 from stakes.files import pictures, table_files
-from stakes.store import schema, tables, transfer
+from stakes.store import rule_sets, schema, tables, transfer
 from stakes.store.database import FILE, Database, StoreError
+from stakes.store.hosts import OPERATOR
+from stakes.store.rulebooks import SavedRulebook
 from stakes.store.tokens import Tokens
 from stakes.table.story import transcript
 from stakes.table.story.paragraphs import paragraphs
 
 FORMATS = Path(__file__).with_name("formats")
+GAMES = "personae", "sealed", "starflower", "rulebook"
 
 
 def stored_from(dump, folder):
@@ -42,8 +45,25 @@ def summary(table):
     return json.loads(msgspec.json.encode({"entries": len(table.log.entries), "states": states}))
 
 
-@pytest.mark.parametrize("game", ["personae", "sealed", "starflower"])
-@pytest.mark.parametrize("version", range(1, len(schema.STEPS) + 1))
+def test_saved_rulebooks_and_house_rules_become_the_operators(tmp_path):
+    stored_from(FORMATS / "store-3.sql", tmp_path)
+    with closing(sqlite3.connect(tmp_path / FILE)) as store, store:
+        store.execute("INSERT INTO rulebooks VALUES ('Mine', 'its text')")
+        store.execute("INSERT INTO rule_sets VALUES ('sealed', 'Lean', '{}')")
+    with closing(Database(tmp_path)) as database:
+        saved = SavedRulebook(OPERATOR, "Mine")
+        assert (saved.text(database), saved.versions(database)) == ("its text", [(1, "", 0)])
+        assert [one.name for one in rule_sets.load(database, OPERATOR)] == ["Lean"]
+
+
+@pytest.mark.parametrize(
+    ("version", "game"),
+    [
+        (version, game)
+        for version in range(1, len(schema.STEPS) + 1)
+        for game in GAMES[: 3 if version < 4 else None]
+    ],
+)
 def test_a_stored_table_and_its_file_open_whole_and_play_on(tmp_path, version, game):
     stored_from(FORMATS / f"store-{version}.sql", tmp_path)
     then = json.loads((FORMATS / f"store-{version}.json").read_bytes())[game]
@@ -93,7 +113,7 @@ if __name__ == "__main__":
 
     version, made = len(schema.STEPS), {}
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder))) as database:
-        for game in ("personae", "sealed", "starflower"):
+        for game in GAMES:
             play = Fuzzed(game, 4)
             for _ in range(400):
                 play.step()

@@ -14,7 +14,9 @@ from standing_in import Webhook
 
 from stakes.store import checking, schema
 from stakes.store.database import Database
+from stakes.store.hosts import Host
 from stakes.store.recovery import pages
+from stakes.store.rulebooks import SavedRulebook
 
 FORMATS = Path(__file__).with_name("formats")
 
@@ -117,7 +119,10 @@ def test_the_pages_give_every_row_that_sqlite_does(folders, tmp_path):
     with closing(Database(tmp_path)) as database:
         table = database.rows("SELECT id FROM tables")[0][0]
         target = "INSERT INTO targets (table_id, seat, address) VALUES (?, 0, 'x')", [table]
-        database.commit([target, ("INSERT INTO outbox VALUES (300, ?, 0, 'é', '')", [table])])
+        others = Host.new("Ann").admit_sql("token"), SavedRulebook("", "Mine").hand_out_sql()
+        database.commit(
+            [*others, target, ("INSERT INTO outbox VALUES (300, ?, 0, 'é', '')", [table])]
+        )
         names = {name for (name,) in database.rows("SELECT tbl_name FROM sqlite_master")}
         wanted = {
             kind: {*database.rows(f"SELECT * FROM {kind}")}

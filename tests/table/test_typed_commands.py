@@ -64,6 +64,7 @@ def test_a_private_command_reaches_only_whom_it_names(play, typed, hearer, last_
                 "@Blue @Anna",
             )
         ),
+        ("/w Blue, Ana: the seal", "Nobody here is called “Ana”"),
         ("/w Jo the seal", "That could be for Jo"),
         *(
             (f"/r {roll}", "Start with /gmroll")

@@ -61,7 +61,9 @@ def ask(table, method, path, headers):
     body = {"move": "say", "text": "Hi"} if path.endswith(("moves", "preview")) else {}
     body = {"invite": "wrong", "name": "Red"} if path in DOORS else body
     body = {"secret": "wrong"} if path.endswith("/sit") else body
-    url = path.format(table=table.id, invite="wrong", seat=1, link=1, game="sealed", picture="a")
+    url = path.replace("{name:path}", "Ann").format(
+        table=table.id, invite="wrong", seat=1, link=1, game="sealed", picture="a"
+    )
     query = {"q": "s", "before": 80, "name": SECRETS[0], "as": 1, "game": "personae"}
     query |= {"title": "Saltworks", "session": 1}
     return table.server.http.request(method, url, params=query, json=body, headers=headers)

@@ -32,6 +32,7 @@ API = (
 PAGES = (
     *("", "/update?menu=&cast=", "/earlier?before=80", "/read", "/read?after=60", "/notebook"),
     *("/search?q=planted", "/contents", "/recap?session=1", "/rules", "/rulebook"),
+    *("/rules?show=file", "/rules?show=sheets", "/rules?show=moves"),
     *("/page?title=Mill", "/page?title=Mill&as_others=true"),
 )
 
@@ -59,7 +60,8 @@ class Garden:
 
     def rulebook(self):
         foe = f'[foes.Lurker] # {self.secret("GM")}\nsecret_notes = "{self.secret("GM")}"'
-        return f"{example('close-calls')}\n{foe}"
+        rules = f'rules = """\n%%{self.secret("GM")}%%'
+        return f"{example('close-calls').replace('rules = ' + 3 * chr(34), rules)}\n{foe}"
 
     def in_a_shared_page(self, seat):
         self.table.move(seat, "page", title="Mill", text=self.text(seat))
@@ -119,6 +121,10 @@ class Garden:
         title, text = self.secret(seat, kept), f"{self.secret(seat, kept)}\n\n{self.text(seat)}"
         for readers in ([kept, dropped], [kept]):
             self.table.move(seat, "page", title=title, text=text, readers=readers)
+
+    def in_a_remark(self, seat):
+        self.table.move("GM", "ask_feedback")
+        self.table.move(seat, "feedback", liked=self.secret(), wished=self.secret())
 
     def in_a_roll(self, seat):
         to = self.random.choice(SEATS)

@@ -7,6 +7,7 @@ from stakes.dice.checks import USUAL_DEPTH
 
 
 def parse(parser: Parser, words: list[str]) -> tuple[str, Namespace]:
+    """Return the words as one expression, and the flags, whose `expression` has them apart."""
     parser.add_argument(
         "expression", nargs="+", metavar="EXPR", help="such as 4d6kh3, or 2d6 vs 1d12"
     )

@@ -68,6 +68,8 @@ class Arrangements(Data):
     is_finished: bool = False
     epilogues: tuple[SeatId, ...] = ()
     """The seats that have told theirs since the story last ended."""
+    feedback_on: int = 0
+    """The game session that the players were last asked about."""
     table_name: str = ""
     """If it has been renamed since it was opened."""
 

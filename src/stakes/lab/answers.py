@@ -37,6 +37,7 @@ class Answer(Data):
 def drawn(
     reports: dict[str, Report], width: int, view: View = "exactly", problems: Sequence[str] = ()
 ) -> Answer:
+    charts = [*_together(reports)]
     if len(reports) > 1:
         reports = {label: _labelled(label, report) for label, report in reports.items()}
     by_report = [dict(report.figures) for report in reports.values()]
@@ -46,7 +47,7 @@ def drawn(
     exhibits = [exhibit for report in reports.values() for exhibit in report.exhibits]
     overlaid = _overlaid(reports)
     pictures = [
-        *(_picture(chart, width) for report in reports.values() for chart in report.charts),
+        *(_picture(chart, width) for chart in charts),
         *(
             Picture(
                 plot.title,
@@ -79,11 +80,36 @@ def drawn(
 
 def _labelled(label: str, report: Report) -> Report:
     return report._replace(
-        charts=tuple(chart._replace(title=f"{label}: {chart.title}") for chart in report.charts),
         exhibits=tuple(
             exhibit._replace(title=f"{label}: {exhibit.title}") for exhibit in report.exhibits
         ),
     )
+
+
+def _together(reports: dict[str, Report]) -> Iterator[Trend | Spans]:
+    """Yield each report's charts, with those of the same title as one."""
+    alike: dict[tuple[str, type], dict[str, Any]] = {}
+    for label, report in reports.items():
+        for chart in report.charts:
+            alike.setdefault((chart.title, type(chart)), {})[label] = chart
+    for by_label in alike.values():
+        (label, first), *others = by_label.items()
+        if not others:
+            yield first._replace(title=f"{label}: {first.title}") if len(reports) > 1 else first
+        elif isinstance(first, Spans):
+            spans = [(span, label) for label, chart in by_label.items() for span in chart.spans]
+            order = [*dict.fromkeys(span.name for span, _ in spans)]
+            spans.sort(key=lambda pair: order.index(pair[0].name))
+            named = (span._replace(name=f"{span.name}, {label}") for span, label in spans)
+            yield first._replace(spans=tuple(named))
+        else:
+            charts = by_label.items()
+            lines = {
+                f"{name}, {label}": line
+                for label, one in charts
+                for name, line in one.lines.items()
+            }
+            yield first._replace(lines=lines)
 
 
 def _picture(chart: Trend | Spans, width: int) -> Picture:

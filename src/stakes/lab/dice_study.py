@@ -1,5 +1,6 @@
 """The study that belongs to no game."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from textwrap import dedent
@@ -11,6 +12,7 @@ from stakes.core.data import Phrase, Text
 from stakes.core.forms.fields import about
 from stakes.core.forms.house_rules import HouseRules
 from stakes.core.forms.prompts import Option
+from stakes.core.text.words import quoted
 from stakes.dice.checks import USUAL_DEPTH
 from stakes.dice.extent import MOST_DEPTH
 from stakes.dice.mechanics.gallery import GALLERY
@@ -29,9 +31,10 @@ _GALLERY = tuple(
 
 
 class Expressions(Study[HouseRules], tag="dice"):
-    """Exact odds for any dice, for trying a mechanic that no house rule covers."""
+    """Exact odds for any dice or mechanic. Start from a game that you know, or type your own."""
 
     title = "Any dice"
+    question = "How likely is a roll?"
     positional = ("gallery", "expressions", "sweep")
     example = {"expressions": ["3d6", "4d6kh3"]}
 
@@ -48,11 +51,20 @@ class Expressions(Study[HouseRules], tag="dice"):
         self, rule_sets: Mapping[str, HouseRules]
     ) -> Iterable[tuple[str, Callable[[], Report]]]:
         for place, expression in enumerate(dict.fromkeys(self.expressions), 1):
-            run = partial(swept, sweep=self.sweep) if self.sweep else report
+            run = partial(_swept_if_it_can_be, sweep=self.sweep) if self.sweep else report
             yield (
                 _label(expression, len(self.expressions), place),
                 partial(run, expression, self.depth),
             )
+
+
+def _swept_if_it_can_be(expression: str, depth: int, sweep: str) -> Report:
+    """A sweep stays in its box when the dice above it are changed, and must not spoil them."""
+    name = next(iter(re.findall(r"\w+", sweep)), "")
+    if not name or re.search(rf"\b{name}\b", expression, re.IGNORECASE):
+        return swept(expression, depth, sweep)
+    unswept = report(expression, depth)
+    return unswept._replace(notes=(f"There is no {quoted(name)} here to sweep.", *unswept.notes))
 
 
 def _label(expression: str, total: int, place: int) -> str:

@@ -1,5 +1,6 @@
 """What one variant's play came to, and how that differs from another's."""
 
+from collections import Counter
 from collections.abc import Container, Iterator
 from difflib import get_close_matches
 from statistics import fmean
@@ -10,7 +11,7 @@ from stakes.lab.batches import Simulation
 from stakes.lab.estimates import Estimate, estimate
 from stakes.lab.variants import Variant
 from stakes.simulation.playtests import Measure
-from stakes.simulation.reports import Span
+from stakes.simulation.reports import Report, Span
 
 _MOST_TOLD = 3
 
@@ -27,6 +28,10 @@ class VariantFigures:
         estimates = {key: estimate(measure, batches) for key, measure in self.measures.items()}
         self.estimates = {key: figure for key, figure in estimates.items() if figure}
         self._counted = {key for batch in batches for key in batch}
+        self._tallies = batches
+
+    def details(self) -> Report:
+        return self.variant.playtest.details(sum(self._tallies, Counter()), self.variant.rules)
 
     def misspellings(self) -> Iterator[str]:
         """Yield a note for each key that is read and never counted, if one like it goes unread."""

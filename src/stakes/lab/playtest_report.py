@@ -13,7 +13,7 @@ from stakes.lab.figures import VariantFigures, figures_of, span, with_margin
 from stakes.simulation.playtests import Measure
 from stakes.simulation.reports import Exhibit, Report, Spans, Trend
 
-_FEW_SESSIONS = 30
+_FEW_SESSIONS, _MOST_CHARTED = 30, 4
 
 
 def report(simulation: Simulation) -> Report:
@@ -22,9 +22,11 @@ def report(simulation: Simulation) -> Report:
     measures = {key: measure for outcome in outcomes for key, measure in outcome.measures.items()}
     groups: dict[str, list[Measure]] = {}
     for key, measure in measures.items():
-        if any(key in outcome.estimates for outcome in outcomes):
+        values = [outcome.estimates[key].value for outcome in outcomes if key in outcome.estimates]
+        if any(values) or (values and (measure.share or measure.at or measure.headline)):
             groups.setdefault(measure.group, []).append(measure)
-    findings = first.findings()
+    details = Report(()) if others else first.details()
+    findings = [*first.findings(), *details.findings]
     if others:
         lead = [f"{first.variant.label}: {finding}" for finding in islice(findings, 1)]
         findings = lead + [_comparison(outcome, first) for outcome in others]
@@ -37,6 +39,7 @@ def report(simulation: Simulation) -> Report:
     notes = [*first.misspellings(), *_notes(simulation, outcomes)]
     exhibits = (
         *(exhibit(name, group, outcomes) for name, group in groups.items() if not group[0].at),
+        *details.exhibits,
         *first.variant.playtest.exhibits(first.variant.rules),
     )
     return Report(
@@ -94,6 +97,7 @@ def _charts(
                 span(outcome.variant.label, outcome.estimates[measure.key]) for outcome in having
             )
             yield Spans(measure.label, tuple(spans), measure.share)
+    barred = sum(1 for title, group in groups.items() if title and not group[0].at)
     for title, group in groups.items():
         if group[0].at:
             lines = {
@@ -104,8 +108,10 @@ def _charts(
                 }
                 for outcome in outcomes
             }
-            yield Trend(title, "after scene", {name: line for name, line in lines.items() if line})
-        elif title and len(outcomes) == 1:
+            if any(any(line.values()) for line in lines.values()):
+                drawn = {name: line for name, line in lines.items() if line}
+                yield Trend(title, "after scene", drawn)
+        elif title and len(outcomes) == 1 and barred <= _MOST_CHARTED:
             spans = (span(measure.label, outcomes[0].estimates[measure.key]) for measure in group)
             yield Spans(title, tuple(spans), group[0].share)
 

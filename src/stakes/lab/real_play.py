@@ -8,6 +8,7 @@ from typing import Any
 
 from stakes.catalogue import find_game
 from stakes.core.data import replace
+from stakes.core.forms.house_rules import changed
 from stakes.core.game import Game
 from stakes.core.state import State
 from stakes.core.table_events import DiceLanded
@@ -18,6 +19,7 @@ from stakes.simulation.evening import Tally
 from stakes.simulation.playtests import OPENED, Playtest
 from stakes.simulation.reports import Exhibit, Plot, Report, Series, Span, Spans, percent
 from stakes.table.entry import Entry
+from stakes.table.moves.feedback import Remark
 
 TABLES = 60
 _FEW_UNITS, _MOST_UNITS = 15, 100
@@ -102,6 +104,55 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
             "figures": figures,
             "faces": counted,
         },
+    )
+
+
+def for_the_designer(
+    game: Game[Any], entries: Sequence[Entry[Any]], remarks: Sequence[Remark]
+) -> tuple[str, Report]:
+    """Return the game's title, and a report that has no name or word from the story."""
+    played, (state, _, _) = report(game, entries), _replay(game, entries)
+    undone = {number for entry in entries for number in entry.undoes}
+    events = [
+        event
+        for number, entry in enumerate(entries)
+        if number not in undone
+        for event in entry.events
+    ]
+    signs = playtest_of(game)().moves(state.rules)
+    made = {label: sum(map(is_made_by, events)) for label, is_made_by in signs.items()}
+    unused = [label for label, times in made.items() if not times]
+    said = {
+        "What they liked": sorted({remark.liked for remark in remarks} - {""}),
+        "What they wish for": sorted({remark.wished for remark in remarks} - {""}),
+    }
+    exhibits = (
+        *(
+            Exhibit(title, ("",), tuple((words,) for words in every))
+            for title, every in said.items()
+        ),
+        Exhibit(
+            "Moves",
+            ("", "Times"),
+            tuple((label, f"{times:,}") for label, times in made.items() if times),
+        ),
+        *played.exhibits,
+    )
+    players, rules = (
+        count(len(state.present), "seat"),
+        ", ".join(changed(state.rules)) or "as written",
+    )
+    findings = (
+        f"{players} played {count(state.session, 'game session')}. House rules: {rules}.",
+        played.findings[0],
+        *[f"Nobody used {listed(unused, 'or')}."] * bool(unused),
+    )
+    # The other notes can name characters.
+    return game.cover(state.rules).title, played._replace(
+        findings=findings,
+        exhibits=tuple(one for one in exhibits if one.rows),
+        notes=played.notes[:1],
+        plots=(),
     )
 
 

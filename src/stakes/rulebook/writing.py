@@ -89,7 +89,9 @@ def alone(book: Book, sheet: Sheet, rules: dict[str, int]) -> Holder:
     return World(book, rules).add(1, sheet, {}, npc=False)
 
 
-def creation_problems(book: Book, sheet: Sheet, rules: dict[str, int]) -> Iterator[str]:
+def creation_problems(
+    book: Book, sheet: Sheet, rules: dict[str, int], is_rolled: bool = False
+) -> Iterator[str]:
     holder = alone(book, sheet, rules)
     kind, written = holder.kind, sheet.by_label
     if kind is not book.main:
@@ -114,7 +116,7 @@ def creation_problems(book: Book, sheet: Sheet, rules: dict[str, int]) -> Iterat
     for label, scale in kind.groups.items():
         ratings = {name: written.get(name, scale.usual) for name in scale.names}
         if scale.start and any(rating != scale.usual for rating in ratings.values()):
-            if sheet not in book.characters:
+            if not is_rolled and sheet not in book.characters:
                 yield f"{label} are rolled as {sheet.name} comes in. Leave them at {scale.usual}."
         else:
             yield from _over_the_limits(holder, label, scale, ratings)

@@ -84,12 +84,15 @@ def tune(
     among: Iterable[str] = (),
     jobs: int | None = None,
     scheduler: str | None = None,
+    bold: bool = False,
     **options: object,
 ) -> dict[str, Any]:
     """Return what `stakes tune GAME` finds, with each `--want` as an argument."""
     base = _base(game, rules, options)
     with workers_for(jobs, scheduler) as workers:
-        return asking.tune(Trials(workers), base, wants, [*map(str, _as_iterable(among))]).data()
+        return asking.tune(
+            Trials(workers), base, wants, [*map(str, _as_iterable(among))], bold
+        ).data()
 
 
 def report(file: str | PathLike[str], /) -> dict[str, Any]:

@@ -10,20 +10,23 @@ from typing import Any
 from stakes.catalogue import find_game
 from stakes.core.forms.house_rules import under
 from stakes.core.game import Game
-from stakes.core.refusal import Refusal
+from stakes.core.refusal import Refusal, TooLarge
 from stakes.core.text.words import quoted
 from stakes.service.room import OutOfPlay, Room
 from stakes.store import lost_seats, outbox, tables, transfer
 from stakes.store.database import Database, StoreError
 from stakes.store.entries import Damaged, StoredEntries
+from stakes.store.hosts import OPERATOR
 from stakes.store.outbox import Address, Target
 from stakes.store.tables import TableRecord
 from stakes.store.tokens import Tokens
 from stakes.store.writer import Writer
+from stakes.table.entry import Entry
 from stakes.table.table import Opening
 
 logger = logging.getLogger("stakes")
 
+TABLES_A_HOST = 30
 IDLE_SECONDS = 600.0
 SWEEP_SECONDS = 15.0
 _EVERY_TABLE = "*"
@@ -36,23 +39,24 @@ class Rooms:
         self._posted = posted
         self._rooms: dict[str, Room] = {}
         self._loading: dict[str, asyncio.Task[Room]] = {}
+        self._counting = asyncio.Lock()
         self._broken: set[str] = set()
         self._out_of_play_ids: set[str] = set()
 
-    async def open(self, opening: Opening) -> tuple[Room, str]:
+    async def open(self, opening: Opening, host: str = OPERATOR) -> tuple[Room, str]:
         """Return a new table, and its GM's token."""
-        room = self._new(find_game(opening.game), opening.name)
-        token = await room.open(await asyncio.to_thread(room.table.open, opening))
+        room = self._new(find_game(opening.game), opening.name, host)
+        token = await self._open(room, await asyncio.to_thread(room.table.open, opening), host)
         self._rooms[room.id] = room
         logger.info("Table %s is opened, for %s.", room.id, room.table.game.name)
         return room, token
 
-    async def open_practice(self, game: Game[Any], rulebook: str = "") -> tuple[Room, str]:
+    async def open_practice(self, game: Game[Any], rulebook: str, host: str) -> tuple[Room, str]:
         """Return a new table of bots, and the learner's token."""
         rules = await asyncio.to_thread(under, game.start.rules, rulebook)
         name = f"Practice: {game.cover(rules).title}"
-        room = self._new(game, name)
-        await room.open(room.table.open_practice(name, rules))
+        room = self._new(game, name, host)
+        await self._open(room, room.table.open_practice(name, rules), host)
         self._rooms[room.id] = room
         return room, await room.join("Newcomer", room.invite())
 
@@ -145,8 +149,16 @@ class Rooms:
         if self._out_of_play_ids & {id, _EVERY_TABLE}:
             raise OutOfPlay
 
-    def _new(self, game: Game[Any], name: str) -> Room:
-        record = TableRecord.new(game.name, name)
+    async def _open(self, room: Room, opening: Entry[Any], host: str) -> str:
+        if host == OPERATOR:
+            return await room.open(opening)
+        async with self._counting:
+            if await asyncio.to_thread(tables.opened_by, self._database, host) >= TABLES_A_HOST:
+                raise TooLarge(f"A host can have {TABLES_A_HOST} tables here. Delete one first.")
+            return await room.open(opening)
+
+    def _new(self, game: Game[Any], name: str, host: str) -> Room:
+        record = TableRecord.new(game.name, name, host)
         table = tables.live(game, StoredEntries(self._database, record.id, game))
         return Room(record, table, Tokens(record.id), {}, self._writer, self._posted)
 

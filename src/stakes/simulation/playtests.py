@@ -1,19 +1,19 @@
 """A playtest is a record of options that says how bots play a game, and what to count."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple
 
 from msgspec import Meta
 
 from stakes.core.data import MOST_SEATS, Data
-from stakes.core.events import Events
+from stakes.core.events import Event, Events
 from stakes.core.forms.fields import about
 from stakes.core.game import Game
 from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
 from stakes.core.state import S
 from stakes.simulation.evening import Evening, Tally
-from stakes.simulation.reports import Exhibit, figure_of
+from stakes.simulation.reports import Exhibit, Report, figure_of
 from stakes.simulation.strategies import Strategy, Trial, strategy_for
 
 Players = Annotated[int, Meta(ge=1, le=MOST_SEATS - 1), about("Players", "Beside the GM.")]
@@ -91,6 +91,10 @@ class Playtest(Data, Generic[S], kw_only=True):
         """Whether a search may suggest these rules. Some meet any aim by ending the game."""
         return True
 
+    def loopholes(self, rules: Any) -> Iterable[str]:
+        """Flaws that `stakes exploits` can tell of without playing, each in a sentence or two."""
+        return ()
+
     def prepare(self, evening: Evening[S]) -> None:
         """Make the characters."""
 
@@ -113,6 +117,14 @@ class Playtest(Data, Generic[S], kw_only=True):
     def findings(self, figures: Figures, rules: Any) -> Iterable[str]:
         """A few sentences. A measure with nothing to divide by is missing from `figures`."""
         return ()
+
+    def details(self, tally: Mapping[str, int], rules: Any) -> Report:
+        """More findings and exhibits, from all the counts, when only one set of rules is played."""
+        return Report(())
+
+    def moves(self, rules: Any) -> Mapping[str, Callable[[Event[Any]], bool]]:
+        """By its name, what tells that a move was made, for a real table's report."""
+        return {}
 
     def assumptions(self, rules: Any) -> Iterable[str]:
         return ()

@@ -79,11 +79,46 @@ STEPS = (
         store TEXT NOT NULL      -- shared with its ledger and its backups, and with no other file
     );
     INSERT INTO revision VALUES (0, hex(randomblob(8)));
+    CREATE TABLE hosts (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        hash TEXT NOT NULL, -- of their token, or empty once it is revoked
+        made_at REAL NOT NULL
+    );
+    ALTER TABLE tables ADD COLUMN host TEXT NOT NULL DEFAULT ''; -- empty for the operator
+    ALTER TABLE rulebooks RENAME TO old_rulebooks;
+    CREATE TABLE rulebooks (
+        title TEXT NOT NULL,
+        text TEXT NOT NULL,
+        host TEXT NOT NULL,
+        version INTEGER NOT NULL,
+        note TEXT NOT NULL,
+        saved_at REAL NOT NULL,
+        PRIMARY KEY (host, title, version)
+    );
+    INSERT INTO rulebooks SELECT title, text, '', 1, '', 0 FROM old_rulebooks;
+    DROP TABLE old_rulebooks;
+    CREATE TABLE handouts (
+        link TEXT PRIMARY KEY,
+        host TEXT NOT NULL,
+        title TEXT NOT NULL,
+        made_at REAL NOT NULL
+    ) WITHOUT ROWID;
+    ALTER TABLE rule_sets RENAME TO old_rule_sets;
+    CREATE TABLE rule_sets (
+        game TEXT NOT NULL,
+        name TEXT NOT NULL,
+        host TEXT NOT NULL,
+        rules TEXT NOT NULL,
+        PRIMARY KEY (game, name, host)
+    ) WITHOUT ROWID;
+    INSERT INTO rule_sets SELECT game, name, '', rules FROM old_rule_sets;
+    DROP TABLE old_rule_sets;
     """,
 )
 """The migrations. Step n makes format n from the one before. Never change a released step."""
 
-SMALL = ("tables", "tokens", "targets", "outbox", "rule_sets", "rulebooks")
+SMALL = ("tables", "tokens", "targets", "outbox", "rule_sets", "rulebooks", "handouts", "hosts")
 """The SQL tables whose rows come and go, and which the ledger holds whole."""
 
 

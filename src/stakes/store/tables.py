@@ -16,6 +16,7 @@ from stakes.core.text.words import listed, quoted
 from stakes.store import snapshots
 from stakes.store.database import Database, Statement, StoreError
 from stakes.store.entries import StoredEntries, count
+from stakes.store.hosts import OPERATOR
 from stakes.store.schema import checksum
 from stakes.table.entry import Entry
 from stakes.table.log import Entries, Snapshot
@@ -34,13 +35,15 @@ class TableRecord(NamedTuple):
     game: str
     name: str
     secret: str
+    host: str = OPERATOR
+    """Who opened it."""
 
     @classmethod
-    def new(cls, game: str, name: str) -> "TableRecord":
-        return cls(secrets.token_hex(6), game, name, secrets.token_hex(16))
+    def new(cls, game: str, name: str, host: str = OPERATOR) -> "TableRecord":
+        return cls(secrets.token_hex(6), game, name, secrets.token_hex(16), host)
 
     def insert_sql(self) -> Statement:
-        return "INSERT INTO tables (id, game, name, secret) VALUES (?, ?, ?, ?)", self
+        return "INSERT INTO tables (id, game, name, secret, host) VALUES (?, ?, ?, ?, ?)", self
 
     def rename_sql(self, name: str) -> Statement:
         return "UPDATE tables SET name = ? WHERE id = ?", (name, self.id)
@@ -67,6 +70,7 @@ class ListedTable(NamedTuple):
     name: str
     entries: int
     played_at: float
+    host: str
 
 
 def live(game: Game[Any], entries: Entries, snapshot: Snapshot[Any] | None = None) -> Table[Any]:
@@ -75,7 +79,7 @@ def live(game: Game[Any], entries: Entries, snapshot: Snapshot[Any] | None = Non
 
 
 def record(database: Database, table: str) -> TableRecord:
-    sql = "SELECT id, game, name, secret FROM tables WHERE id = ? AND secret != ''"
+    sql = "SELECT id, game, name, secret, host FROM tables WHERE id = ? AND secret != ''"
     rows = database.rows(sql, table)
     if not rows:
         raise NoSuchTable
@@ -83,7 +87,7 @@ def record(database: Database, table: str) -> TableRecord:
 
 
 def records(database: Database) -> list[TableRecord]:
-    sql = "SELECT id, game, name, secret FROM tables WHERE secret != '' ORDER BY name"
+    sql = "SELECT id, game, name, secret, host FROM tables WHERE secret != '' ORDER BY name"
     return [TableRecord(*row) for row in database.rows(sql)]
 
 
@@ -109,10 +113,15 @@ def listing(database: Database) -> list[ListedTable]:
     """
     rows = database.rows(
         "SELECT id, game, name, number + 1, iif(json_valid(entry), json_extract(entry, '$.at'), 0)"
-        " FROM tables JOIN entries ON table_id = id AND secret != ''"
+        ", host FROM tables JOIN entries ON table_id = id AND secret != ''"
         " AND number = (SELECT max(number) FROM entries WHERE table_id = id) ORDER BY 5 DESC"
     )
     return [ListedTable(*row) for row in rows]
+
+
+def opened_by(database: Database, host: str) -> int:
+    sql = "SELECT count(*) FROM tables WHERE host = ? AND secret != ''"
+    return int(database.rows(sql, host)[0][0])
 
 
 def waking_by(database: Database, time: float) -> list[str]:

@@ -13,7 +13,7 @@ from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat, SeatId, hears
 from stakes.core.table_events import HandedOver, SessionStarted
 from stakes.table.entry import Entry
-from stakes.table.notebook.events import NotebookEvent, PageShown
+from stakes.table.notebook.events import NotebookEvent, PageSaved, PageShown
 from stakes.table.notebook.pages import Notebook, PageId
 from stakes.table.pictures import Album, PicturesDropped
 from stakes.table.posts import Mentioned, Said, Starred
@@ -70,7 +70,9 @@ class Index(Struct, dict=True):
                 self.landmarks.append(number)
             if isinstance(event, SessionStarted):
                 self.session_starts[number] = event.session
-            if isinstance(event, PageShown):
+            if isinstance(event, PageShown) or (
+                isinstance(event, PageSaved) and event.news == "gives"
+            ):
                 self.handouts[event.page.id] = (*self.handouts.get(event.page.id, ()), number)
         if audience is not None:
             hearers = " ".join(map(str, audience))

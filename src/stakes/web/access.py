@@ -1,4 +1,4 @@
-"""Who is asking: a seat, the operator, or nobody."""
+"""Who is asking: a seat, a host, the operator, or nobody."""
 
 import hmac
 import re
@@ -14,7 +14,8 @@ from stakes.core.refusal import Forbidden, Unknown
 from stakes.core.seats import SeatId
 from stakes.rates import Rate
 from stakes.service.room import Room
-from stakes.store import tables
+from stakes.store import hosts, tables
+from stakes.store.hosts import OPERATOR, Host
 from stakes.store.tokens import Holder, digest
 from stakes.web.limits import OPENINGS, READS
 from stakes.web.site import site_of
@@ -93,24 +94,39 @@ def remember_key(response: Response, request: Request) -> Response:
     return response
 
 
-def may_host(connection: HTTPConnection) -> bool:
-    """Return whether the sender may make tables and use the lab.
+def remember_host(response: Response, request: Request, token: str) -> Response:
+    _set_cookie(response, request, _host_cookie(request), token)
+    return response
+
+
+def admitted_host(connection: HTTPConnection) -> Host | None:
+    token = _bearer(connection) or connection.cookies.get(_host_cookie(connection), "")
+    return hosts.holding(site_of(connection).database, token) if token else None
+
+
+def host_of(connection: HTTPConnection) -> str | None:
+    """Return as whom the sender makes tables and uses the lab, or None if they may not.
 
     Loopback proves nothing, since a tunnel's requests come from there too.
     """
+    if is_operator(connection):
+        return OPERATOR
+    if host := admitted_host(connection):
+        return host.id
     proxied = any(name.startswith(_FROM_A_PROXY) for name in connection.headers)
-    return not (site_of(connection).reach.guarded or proxied) or is_operator(connection)
+    return None if site_of(connection).reach.guarded or proxied else OPERATOR
 
 
-def require_host(request: Request) -> None:
+def require_host(request: Request) -> str:
     require_own_page(request)
-    if not may_host(request):
-        raise Unknown("no_key", "On this server, that needs the operator’s key.")
+    if (host := host_of(request)) is None:
+        raise Unknown("no_key", "On this server, that needs the operator’s key, or a host’s link.")
+    return host
 
 
-def require_opening(request: Request) -> None:
-    require_host(request)
-    site_of(request).limits.spend(OPENINGS, None)
+def require_opening(request: Request) -> str:
+    site_of(request).limits.spend(OPENINGS, host := require_host(request))
+    return host
 
 
 def require_operator(request: Request) -> None:
@@ -160,6 +176,10 @@ def _bearer(connection: HTTPConnection) -> str:
 def _key_cookie(connection: HTTPConnection) -> str:
     # Cookies are shared by every server on a host, whatever its port.
     return f"operator-{digest(site_of(connection).key)[:8]}"
+
+
+def _host_cookie(connection: HTTPConnection) -> str:
+    return _key_cookie(connection).replace("operator", "host")
 
 
 def _set_cookie(response: Response, request: Request, name: str, value: str) -> None:

@@ -13,12 +13,13 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from stakes.web import failures
 from stakes.web.gate import Gate
-from stakes.web.lab import asking, rulebooks, saving
+from stakes.web.lab import asking, rulebooks, saving, versions
 from stakes.web.requests import json_response
 from stakes.web.routes import (
     api,
     campaign,
     downloads,
+    hosts,
     joining,
     notebook,
     notices,
@@ -26,6 +27,7 @@ from stakes.web.routes import (
     operator,
     pages,
     pictures,
+    rules,
     search,
     sheets,
     sockets,
@@ -47,10 +49,13 @@ ROUTERS = [
         search,
         joining,
         pages,
+        rules,
         operator,
+        hosts,
         asking,
         saving,
         rulebooks,
+        versions,
     )
 ]
 

@@ -44,5 +44,7 @@ class Gate:
 
 async def _with_headers(send: Send, message: Message) -> None:
     if message["type"] == "http.response.start":
-        message["headers"] = [*message.get("headers", ()), *_HEADERS]
+        own = dict(message.get("headers", ()))
+        usual = (header for header in _HEADERS if header[0] not in own)
+        message["headers"] = [*message.get("headers", ()), *usual]
     await send(message)

@@ -53,14 +53,18 @@ def shipped_games(rule_sets: Sequence[SavedRuleSet]) -> list[Box]:
     return [*boxes[:2], *map(_shipped_rulebook, (*EXAMPLES[1:], EXAMPLES[0])), *boxes[2:]]
 
 
-def saved_games(database: Database) -> list[Box]:
+def saved_games(database: Database, host: str) -> list[Box]:
     game, boxes = find_game("rulebook"), []
-    for title, rules in all_saved(database).items():
+    for title, rules in all_saved(database, host).items():
         query, edit_at = urlencode({"rulebook": title}), f"/rulebooks?{urlencode({'title': title})}"
         if rules is None:
             boxes.append(Box(Cover(title, "It has faults to mend."), edit_at=edit_at))
         else:
-            urls = f"/t?{query}", f"/practice/rulebook?{query}"
+            urls = (
+                f"/t?{query}",
+                f"/practice/rulebook?{query}",
+                f"/rulebooks/read?{urlencode({'title': title})}",
+            )
             boxes.append(Box(game.cover(rules), _opening(game, rules), *urls, edit_at=edit_at))
     return boxes
 

@@ -231,7 +231,7 @@ def test_the_odds_of_a_pool(dice, expected):
 
 
 def test_the_odds_of_resisting():
-    text = 'ask.Attribute = { given = true, from = ["Insight", "Prowess", "Resolve"] }\nroll'
+    text = 'ask.Attribute = { given = true, from = ["Insight", "Prowess", "Resolve"] }\nin_words'
     book = example(BOOK).replace(text, text.replace("given = true, ", ""))
     paid = odds(book, "Resist", {"Hunt": 1, "Study": 1}, lambda names: names["price"])
     assert paid == chances(range(-1, 6), "1/36 5/18 1/4 7/36 5/36 1/12 1/36")

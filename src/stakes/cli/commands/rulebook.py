@@ -13,8 +13,8 @@ from stakes.core.text.words import count, quoted
 from stakes.files.rulebook_files import text_of
 from stakes.rulebook.house_rules import EXAMPLES, Rules, example
 from stakes.rulebook.lab import odds
+from stakes.rulebook.lab.characters import first_sheet
 from stakes.rulebook.lab.checking import findings_of
-from stakes.rulebook.lab.trying import first_sheet
 
 
 def run(parser: Parser, words: list[str]) -> int:

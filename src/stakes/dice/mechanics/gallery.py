@@ -33,7 +33,7 @@ GALLERY = {
         """,
         "stat=1..5",
     ),
-    "One-Roll Engine": ("size = 5\npool = (size)d10\nmatches(pool)  # the widest set", ""),
+    "One-Roll Engine": ("size = 5\npool = (size)d10\nmatches(pool)  # dice in the widest set", ""),
     "Risk": (
         """
         attack = 3d6

@@ -83,7 +83,9 @@ def _read(text: str, swept: str) -> Notation:
             f"{detail}. Write it as # {remark[1][:50]}, or with no space: 4d6!.", "syntax"
         )
     if lines.is_a_mechanic(text):
-        return lines.read(text, swept=swept)
+        mechanic = lines.read(text, swept=swept)
+        name = "" if mechanic.outcomes else text.rstrip().rpartition("\n")[2].partition("#")[2]
+        return mechanic._replace(label=tidy(name))
     with suppress(Malformed):
         return _read_formula(text)
     parts = re.split(r"(\[[^\[\]]*]|(?s:(?:#|//).*))", text)

@@ -2,10 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
-from typing import Annotated, Literal, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from stakes.games.sealed.conflict import Bid, OpenConflict, Pass, Payout, Revealed, Rules, State
-from stakes.rules import Evening, Events, Game, Measure, Meta, Name, SeatId, about, listed, replace
+from stakes.rules import (
+    Evening,
+    Event,
+    Events,
+    Game,
+    Measure,
+    Meta,
+    Name,
+    SeatId,
+    about,
+    listed,
+    replace,
+)
 from stakes.rules.lab import Strategy
 from stakes.rules.purses import Contest, Contests
 
@@ -58,6 +70,12 @@ class SealedPlaytest(Contests[State, Style], kw_only=True):
     bots: Annotated[Name, about("Bots", f"The players’ styles, with commas: {listed(STYLES)}.")] = (
         "fair,hoarder,bully,farmer"
     )
+
+    def moves(self, rules: Rules) -> dict[str, Callable[[Event[Any]], bool]]:
+        return {
+            "Bid": lambda event: isinstance(event, Revealed) and event.winner is not None,
+            "Pass": lambda event: isinstance(event, Revealed) and None in event.bids.values(),
+        }
 
     @classmethod
     def versions(cls, rules: Rules) -> dict[str, Rules]:

@@ -11,8 +11,8 @@ from stakes.lab.answers import Answer, drawn
 from stakes.rulebook import writing
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab import odds
+from stakes.rulebook.lab.characters import first_sheet
 from stakes.rulebook.lab.checking import findings_of
-from stakes.rulebook.lab.trying import first_sheet
 from stakes.rulebook.reading.source import Problem
 from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import Derived, Resource
@@ -66,7 +66,9 @@ def review(draft: Draft) -> Review:
         worked_out=cards.worked_out(
             holder, ((part.label, cards.in_words(holder, part)) for part in shown)
         ),
-        objections=cards.worked_out(holder, writing.creation_problems(book, sheet, rules.numbers)),
+        objections=cards.worked_out(
+            holder, writing.creation_problems(book, sheet, rules.numbers, is_rolled=True)
+        ),
         odds=drawn({"": odds.report(rules, sheet)._replace(findings=())}, 720),
     )
 

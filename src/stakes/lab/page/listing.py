@@ -35,6 +35,7 @@ _VARY = prompts.line(
     required=False,
     hint="A house rule or an option, and values to compare, such as Starting points=5,7,10.",
 )
+_BOLD = Field("bold", "Be bold", "flag", hint="Try extreme values, and let other figures move.")
 _ALL_GAMES = Field("all_games", "Compare with the other games of points, and a coin", "flag")
 
 
@@ -98,7 +99,7 @@ def _describe(listed: ListedStudy) -> dict[str, Any]:
         comparing = (_VARY, _ALL_GAMES) if issubclass(study, Contests) else (_VARY,)
         if listed.search:  # a page has one core, where a command has two or more
             fields = form(study, {"sessions": (study.searching_sessions or study().sessions) // 2})
-            comparing = (_aims(study(), listed),) if listed.search == "tune" else ()
+            comparing = (_aims(study(), listed), _BOLD) if listed.search == "tune" else ()
     game = find_game(listed.game) if listed.game else None
     return {
         "question": question or study.title,

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import chain, repeat
 from typing import Annotated, Any, Literal
 
+import msgspec
 from msgspec import Meta
 
 from stakes.catalogue import find_game
@@ -17,7 +18,7 @@ from stakes.core.text.names import find
 from stakes.core.text.words import quoted
 from stakes.files import table_files
 from stakes.files.sheet_files import read_all
-from stakes.lab import playtest_report, real_play
+from stakes.lab import playtest_report, real_play, report_file
 from stakes.lab.answers import Answer, drawn
 from stakes.lab.batches import Simulation
 from stakes.lab.charts.plots import View
@@ -29,6 +30,7 @@ from stakes.lab.variants import variants
 from stakes.simulation.playtests import Playtest
 from stakes.simulation.reports import Report
 from stakes.simulation.studies import MOST_RUNS
+from stakes.table.moves.feedback import Remark
 from stakes.workers import Workers
 
 Width = Annotated[int, Meta(ge=280, le=1600)]
@@ -56,6 +58,19 @@ class Question(Data):
     """The title of a saved rulebook. The worker is given its text instead."""
     ticket: Phrase = ""
     """A signature that lets anyone ask this one question."""
+    version: Annotated[int, Meta(ge=0)] = 0
+    of: Phrase = ""
+    """Which version of that rulebook, or else its latest, and which host's it is."""
+    bold: bool = False
+
+    @property
+    def to_sign(self) -> bytes:
+        """What a ticket is for. People hold links that were signed so, and it must not change."""
+        fields = msgspec.to_builtins(replace(self, view="exactly", width=720, ticket=""))
+        left_out = ("version", "of") if self.bold else ("version", "of", "bold")
+        return msgspec.json.encode(
+            {name: fields[name] for name in fields if name not in left_out}, order="sorted"
+        )
 
     @property
     def listed(self) -> ListedStudy:
@@ -72,6 +87,7 @@ class SheetFile(Data):
 class RealTable(Data):
     file: bytes
     width: Width = 720
+    remarks: tuple[Remark, ...] = ()
 
 
 def answer(question: Question) -> Answer:
@@ -129,7 +145,10 @@ def _playtest(question: Question, rule_sets: dict[str, HouseRules]) -> Report:
         if search == "exploits":
             return asking.find_exploits(trials, base)
         return asking.tune(
-            trials, base, [aim.figure + aim.sign + aim.bound for aim in question.aims]
+            trials,
+            base,
+            [aim.figure + aim.sign + aim.bound for aim in question.aims],
+            bold=question.bold,
         )
     simulation = Simulation(compared)
     stop = time.monotonic() + PLAYTEST_SECONDS
@@ -140,6 +159,12 @@ def _playtest(question: Question, rule_sets: dict[str, HouseRules]) -> Report:
 def figures_of(table: RealTable) -> Answer:
     file = table_files.read(table.file)
     return drawn({"": real_play.report(file.game, file.entries)}, table.width)
+
+
+def report_for_the_designer(table: RealTable) -> str:
+    file = table_files.read(table.file)
+    title, report = real_play.for_the_designer(file.game, file.entries, table.remarks)
+    return report_file.html(f"{title}, as it was played", "", report)
 
 
 def sheets_in(file: SheetFile) -> list[Any]:

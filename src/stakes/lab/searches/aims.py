@@ -8,9 +8,11 @@ from typing import NamedTuple
 from stakes.core.refusal import Malformed
 from stakes.core.text.names import match, suggest
 from stakes.core.text.words import listed, quoted
+from stakes.lab.figures import VariantFigures
 from stakes.simulation.playtests import Measure
 
 _NUMBER = re.compile(r"([-+]?(?:\d{1,9}(?:[.,]\d{1,9})?|\.\d{1,9})) *(%?)")
+_NEAR = 0.1
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-"})
 
 
@@ -85,3 +87,29 @@ def _number(written: str, measure: Measure) -> float:
     if measure.share and number > 1 and "%" not in written:
         raise Malformed(f"{quoted(measure.key)} is a share. Write {written}% or {number / 100:g}.")
     return number
+
+
+def holds(usual: VariantFigures, aims: Sequence[Aim] = ()) -> list[Aim]:
+    """Return an aim for each other headline, that it stay near where it is.
+
+    Figures are bound up with each other, so each may move as far as the aims ask any to.
+    """
+    aimed = {aim.measure.key: aim for aim in aims}
+    asked = (
+        abs(min(max(value, aim.low), aim.high) - value) / _scale(aim.measure, value)
+        for key, aim in aimed.items()
+        for value in [usual.figure(key).value]
+    )
+    leeway = _NEAR + max(asked, default=0)
+    return [
+        Aim(measure, value - room, value + room)
+        for key, measure in usual.measures.items()
+        if measure.headline and key not in aimed and key in usual.estimates
+        for value in [usual.estimates[key].value]
+        for room in [leeway * _scale(measure, value)]
+    ]
+
+
+def _scale(measure: Measure, value: float) -> float:
+    """Return a figure's whole range. A quarter more of a plain number is like ten points more."""
+    return 1 if measure.share else 2.5 * max(abs(value), 1e-9)

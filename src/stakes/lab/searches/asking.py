@@ -37,10 +37,16 @@ def find_exploits(trials: Trials, base: Variant, vary: Sequence[str] = ()) -> Re
     return exploits_report.report(base, exploits.search(trials, base, mends))
 
 
-def tune(trials: Trials, base: Variant, wants: Sequence[str], among: Sequence[str] = ()) -> Report:
+def tune(
+    trials: Trials,
+    base: Variant,
+    wants: Sequence[str],
+    among: Sequence[str] = (),
+    bold: bool = False,
+) -> Report:
     aims = read_aims(wants, base.measures())
     rules = [_rule(base, name) for name in among]
-    return tuning_report.report(aims, Tuner(trials, base, aims).search(rules))
+    return tuning_report.report(aims, Tuner(trials, base, aims, bold).search(rules))
 
 
 def _rule(base: Variant, name: str) -> str:

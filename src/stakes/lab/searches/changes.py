@@ -12,6 +12,7 @@ from stakes.lab.variants import Variant
 
 Changes = Mapping[str, Any]
 
+_A_FEW = 3
 _FROM_NONE = (1, 2, 4, 7, 10, 14, 20)
 """The values to try for a number that is not set, such as a cap."""
 
@@ -22,6 +23,18 @@ def single_changes(
     """Return each other choice of each rule, and each number moved by these steps either way."""
     fields = (field for field in house_rules.form(base.rules) if not among or field.name in among)
     return [{field.name: value} for field in fields for value in _other_values(field, steps)]
+
+
+def is_moderate(base: Variant, changes: Changes) -> bool:
+    """Return whether each number stays within half and double what it is, or a few above."""
+    was = settings(base.rules)
+    pairs = ((was[name], now) for name, now in changes.items() if type(was[name]) is int)
+    return all(
+        was / 2 <= now <= max(2 * was, was + _A_FEW)
+        if was > 0
+        else abs(now - was) <= max(_A_FEW, -was)
+        for was, now in pairs
+    )
 
 
 def _other_values(field: Field, steps: Sequence[int]) -> Iterable[Any]:
@@ -75,7 +88,10 @@ def label(changes: Changes) -> str:
 def playable_variants(
     base: Variant, candidates: Iterable[Changes], named: bool = False
 ) -> list[tuple[Changes, Variant]]:
-    """Return the playable candidates with their variants: unless `named`, if worth trying."""
+    """Return the playable candidates with their variants.
+
+    Unless the designer has `named` them, they are only those that a designer would consider.
+    """
     playable = []
     for changes in candidates:
         try:
@@ -83,6 +99,10 @@ def playable_variants(
             base.playtest.check(rules)
         except Refusal:
             continue
-        if named or not changes or base.playtest.worth_trying(rules):
+        if (
+            named
+            or not changes
+            or (is_moderate(base, changes) and base.playtest.worth_trying(rules))
+        ):
             playable.append((changes, replace(base, label=label(changes), rules=rules)))
     return playable

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from stakes.lab.figures import VariantFigures
 from stakes.lab.searches import changes as changing
-from stakes.lab.searches.aims import Aim
+from stakes.lab.searches.aims import Aim, holds
 from stakes.lab.searches.changes import Changes, playable_variants, single_changes
 from stakes.lab.searches.trials import Trials
 from stakes.lab.variants import Variant
@@ -42,19 +42,24 @@ class Tuned(NamedTuple):
     """The best changes, played beside the usual rules on draws that the search never used."""
     meets: bool
     tried: int
+    held: Sequence[Aim]
+    """The other figures that had to stay near where they were."""
 
 
 class Tuner:
-    def __init__(self, trials: Trials, base: Variant, aims: Sequence[Aim]) -> None:
-        self._trials, self._base, self._aims = trials, base, aims
+    def __init__(self, trials: Trials, base: Variant, aims: Sequence[Aim], is_bold: bool) -> None:
+        """A bold search tries any value that the rules allow, and lets other figures go."""
+        self._trials, self._base, self._asked, self._is_bold = trials, base, aims, is_bold
         self._labels: set[str] = set()
         trials.stage("Playing the rules as they are", 0.05, _CONFIRMING_SHARE)
         (self._usual,) = self._play([{}], _CONFIRMING_SHARE, "confirming")
+        self._held = [] if is_bold else holds(self._usual.outcome, aims)
+        self._aims = [*aims, *self._held]
 
     def search(self, among: Collection[str] = ()) -> Tuned:
         usual = self._usual
         if not usual.miss(self._aims):
-            return Tuned(usual.outcome, usual, True, 0)
+            return Tuned(usual.outcome, usual, True, 0, self._held)
         candidates: Sequence[Changes] = single_changes(self._base, _STEPS, among)
         singles: list[Tried] = []
         nearest = [usual]
@@ -64,7 +69,7 @@ class Tuner:
             before, *screened = self._play([{}, *candidates], _BRIEF_SHARE, "glancing")
             screened += self._play(self._between(screened), _BRIEF_SHARE, "glancing")
             if confirmed := self._smallest_confirmed(screened):
-                return Tuned(usual.outcome, confirmed, True, len(self._labels) - 1)
+                return Tuned(usual.outcome, confirmed, True, len(self._labels) - 1, self._held)
             singles = singles or screened
             beam = sorted(screened, key=self._nearness)[:_BEAM]
             nearest += beam[:2]
@@ -73,9 +78,24 @@ class Tuner:
             "Measuring the nearest", 1, len(nearest) * _LONGER_SHARE + _CONFIRMING_SHARE
         )
         looked = self._play([tried.changes for tried in nearest], _LONGER_SHARE, "looking")
-        near = min(looked, key=self._nearness)
+        near = min(
+            (tried for tried in looked if not tried.miss(self._held)),
+            key=self._nearness,
+            default=usual,
+        )
         (best,) = self._play([near.changes], _CONFIRMING_SHARE, "confirming")
-        return Tuned(usual.outcome, best, not best.miss(self._aims), len(self._labels) - 1)
+        best = best if self._is_a_real_gain(best) else usual
+        return Tuned(
+            usual.outcome, best, not best.miss(self._aims), len(self._labels) - 1, self._held
+        )
+
+    def _is_a_real_gain(self, tried: Tried) -> bool:
+        """Return whether a change comes nearer to the aims, and by more than luck."""
+        changes = (
+            tried.outcome.change(aim.measure.key, self._usual.outcome) for aim in self._asked
+        )
+        is_nearer = tried.miss(self._asked) < self._usual.miss(self._asked)
+        return is_nearer and any(change and change.is_beyond_doubt for change in changes)
 
     def _between(self, screened: Sequence[Tried]) -> Iterable[Changes]:
         nearest = sorted(screened, key=self._nearness)[:_MOST_CONFIRMED]
@@ -100,7 +120,9 @@ class Tuner:
             meeting += self._meeting([*changing.milder(self._base, meeting[0].changes)])
         for tried in sorted(meeting, key=self._size)[:_MOST_CONFIRMED]:
             (proof,) = self._play([tried.changes], _CONFIRMING_SHARE, "confirming")
-            if not proof.miss(self._aims, -1):
+            if not (proof.miss(self._asked, -1) or proof.miss(self._held)) and self._is_a_real_gain(
+                proof
+            ):
                 return proof
         return None
 
@@ -138,7 +160,7 @@ class Tuner:
         return [dict(changes) for changes in dict.fromkeys(map(tuple, merged))][:_COMBINATIONS]
 
     def _play(self, candidates: Iterable[Changes], share: float, draws: str) -> list[Tried]:
-        playable = playable_variants(self._base, candidates)
+        playable = playable_variants(self._base, candidates, named=self._is_bold)
         self._labels.update(variant.label for _, variant in playable)
         outcomes = self._trials.play([variant for _, variant in playable], share, draws)
         played = zip(playable, outcomes, strict=True)
@@ -147,7 +169,7 @@ class Tuner:
     def _size(self, tried: Tried) -> tuple[int, float]:
         """Return a change's size. One that upsets the figures which nobody aimed at is large."""
         rules, far = changing.size(self._base, tried.changes)
-        aimed = [aim.measure.key for aim in self._aims]
+        aimed = [aim.measure.key for aim in self._asked]
         side_effects = tried.outcome.distance_from(self._usual.outcome, ignoring=aimed)
         return rules, far + _SIDE_EFFECT_WEIGHT * side_effects
 

@@ -10,11 +10,21 @@ from stakes.lab.searches.changes import label
 from stakes.lab.searches.tuning import MOST_CHANGES, Tuned
 from stakes.simulation.reports import Report, Spans
 
+_MODERATION = (
+    "It keeps each number within half and double what it is, and holds {} near where they were. A "
+    "bold search does neither."
+)
+
 
 def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
-    usual, (changes, best), meets, tried = tuned
+    usual, (changes, best), meets, tried, held = tuned
     if not meets:
-        lead = f"None of {count(tried, 'change')} that were tried meets every aim. "
+        how = (
+            "moderate changes meets that without upsetting the rest"
+            if held
+            else "changes meets that"
+        )
+        lead = f"Nothing will do: none of {tried:,} {how}. "
         lead += f"The nearest is {label(changes)}." if changes else "None comes any nearer."
     else:
         lead = f"Play with {label(changes)}." if changes else "The rules meet that as they are."
@@ -34,6 +44,7 @@ def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
         f"It tries up to {MOST_CHANGES} changes at once, the fewest and smallest first. The "
         f"figures are from {count(best.sessions, 'session')} on a fresh seed, {played.seed}, and "
         "± is a 95% interval. With more sessions, a smaller change may prove to be enough.",
+        *[_MODERATION.format(listed(aim.measure.in_a_sentence for aim in held))] * bool(held),
         *played.assumptions(best.variant.rules),
     )
     charts = (
@@ -60,7 +71,7 @@ def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
             "nearest": None if meets else {"rules": changes, "figures": figures},
             "findings": findings,
         },
-        rule_sets={label(changes): changes} if changes else {},
+        rule_sets={label(changes): changes} if changes and meets else {},
     )
 
 

@@ -1,12 +1,14 @@
-"""How bots answer: by the rulebook's `bot` formulas, unless they have habits of their own."""
+"""How bots answer: as a sensible player would, unless a `bot` formula or their habits say."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any, Literal
 
+from stakes.rulebook.lab.trying import helps, is_a_loss
+from stakes.rulebook.lab.weighing import worth_paying_for
 from stakes.rulebook.running.asking import Form
 from stakes.rulebook.running.book import MoveRule, hindrance
-from stakes.rulebook.running.machine import Machine, Wanted
+from stakes.rulebook.running.machine import Machine, Wanted, can_spare
 from stakes.rulebook.running.questions import Ask, Offers
 from stakes.rulebook.running.rolls import Roll
 from stakes.rulebook.running.world import Frame, Holder
@@ -14,19 +16,22 @@ from stakes.rules.lab import Strategy
 
 
 class Habits(Strategy, tag="habits"):
-    picks: Literal["any", "best"] = "any"
+    picks: Literal["best", "any"] = "best"
     spends: Literal["as_written", "never", "always"] = "as_written"
     further: bool = True
 
     def told(self) -> Iterator[str]:
-        if self.picks == "best":
-            yield "Describe everything so that your best rating applies."
+        if self.picks == "any":
+            yield "Use any rating, at random."
         if self.spends != "as_written":
             yield "Never spend." if self.spends == "never" else "Spend whenever you can."
         if not self.further:
             yield "Let every further move pass."
         if self == Habits():
-            yield "Use any rating, and spend as the rulebook’s bots do."
+            yield (
+                "Use your best rating that fits. Spend as a “bot” formula says, or else once in a "
+                "roll if that helps and sets off no trigger."
+            )
 
 
 class Bots:
@@ -36,6 +41,7 @@ class Bots:
         self._random, self._dice, self._usual = random.random, dice.random, habits
         self.habits: dict[int, Habits] = {}
         """By holder, where they are not the usual ones."""
+        self._helpful: dict[Ask, list[Any]] = {}
 
     def habits_of(self, holder: Holder) -> Habits:
         return self.habits.get(holder.id, self._usual)
@@ -56,6 +62,8 @@ class Bots:
             wanted = ask.limits(frame)[1] if spends == "always" else 0
         elif ask.bot:
             wanted = int(ask.bot(frame))
+        elif ask.cost and (helpful := self._helpful_answers(ask, frame)):
+            wanted = helpful[0] if can_spare(ask.cost, frame) else ask.usual(frame)
         else:
             return None
         least, most = ask.limits(frame)
@@ -64,13 +72,13 @@ class Bots:
         return max(least, ask.affordable(frame, min(wanted, most))) if wanted > least else least
 
     def volunteers(self, machine: Machine, ask: Ask, frame: Frame) -> None:
-        for holder in ask.volunteers(frame) if ask.bot else ():
+        might = ask.bot or self._helpful_answers(ask, frame)
+        for holder in ask.volunteers(frame) if might else ():
             frame.own = holder
             if self._wants(ask, frame) and len(frame.names.get(ask.places_key, ())) < ask.takers:
                 offers = ask.offers(frame) if ask.kind == "choice" else {}
-                ask.take(
-                    machine, frame, self._best_or_any(ask, frame, offers) if offers else 1, offers
-                )
+                answer = self._best_or_any(ask, frame, offers) if offers else 1
+                ask.take(machine, frame, answer, offers)
         frame.own = frame.actor
 
     def considers(self, ask: Ask) -> bool:
@@ -78,10 +86,9 @@ class Bots:
 
     def spend(self, roll: Roll, frame: Frame, asks: Sequence[Ask]) -> tuple[Ask, Any] | None:
         for ask in asks:
-            if self._wants(ask, frame):
-                return ask, self._best_or_any(
-                    ask, frame, ask.offers(frame)
-                ) if ask.kind == "choice" else None
+            if self._wants(ask, frame, roll):
+                offers = ask.offers(frame) if ask.kind == "choice" else {}
+                return ask, self._best_or_any(ask, frame, offers) if offers else None
         return None
 
     def throw(self, thrower: Holder, wanted: Wanted) -> Sequence[int]:
@@ -89,19 +96,57 @@ class Bots:
         sides = len(faces)
         return [faces[int(draw() * sides)] for _ in range(wanted.number)]
 
-    def _wants(self, ask: Ask, frame: Frame) -> bool:
+    def _helpful_answers(self, ask: Ask, frame: Frame) -> list[Any]:
+        if (answers := self._helpful.get(ask)) is None:
+            world, move = frame.world, frame.routine.move
+            is_a_spend = move and ask.has_a_price and ask.who != "gm"
+            answers = (
+                worth_paying_for(world.book, world.rules, move, ask) if move and is_a_spend else []
+            )
+            self._helpful[ask] = answers
+        return answers
+
+    def _wants(self, ask: Ask, frame: Frame, fallen: Roll | None = None) -> bool:
+        """Return whether to take what need not be taken, before a roll or once it has `fallen`."""
         spends = self.habits_of(frame.own).spends
-        if ask.cost and spends != "as_written":
+        if ask.has_a_price and spends != "as_written":
             return spends == "always"
-        return ask.bot is not None and ask.bot(frame) > 0
+        if ask.bot:
+            return ask.bot(frame) > 0
+        if fallen is None:
+            is_useful = bool(self._helpful_answers(ask, frame))
+        elif ask.rerolls:
+            is_useful = is_a_loss(fallen, frame, ask) and not frame.names.get(ask.key)
+        else:
+            is_useful = helps(fallen, frame, ask)
+        return is_useful and (ask.cost_turns_on_the_choice or can_spare(ask.cost, frame))
 
     def _choice(self, ask: Ask, frame: Frame, offers: Offers) -> str | None:
         if ask.when and hindrance(ask.when, frame):
             return None
+        if ask.has_a_price and not ask.bot and (bought := self._bought(ask, frame, offers)):
+            return bought
         if ask.is_optional:
-            return self._best_or_any(ask, frame, offers) if self._wants(ask, frame) else None
+            is_told = ask.bot or self.habits_of(frame.own).spends == "always"
+            is_wanted = is_told and self._wants(ask, frame)
+            return self._best_or_any(ask, frame, offers) if is_wanted else None
         if ask.sources or (ask.who != "gm" and not ask.usual_label and ask.shows_label):
             return self._best_or_any(ask, frame, offers)
+        return None
+
+    def _bought(self, ask: Ask, frame: Frame, offers: Offers) -> str | None:
+        """Return the choice that most betters the roll, among those that can be spared."""
+        if self.habits_of(frame.own).spends == "never" or not (
+            helpful := self._helpful_answers(ask, frame)
+        ):
+            return None
+        if ask.sources:  # it was weighed on another's sheet
+            helpful = sorted(offers, key=lambda label: -offers[label][0])
+        for label in (label for label in helpful if label in offers):
+            option = offers[label][2]
+            cost = ask.cost + option.cost if option else ask.cost
+            if not ask.why_not(frame, label, offers[label]) and can_spare(cost, frame):
+                return str(label)
         return None
 
     def _best_or_any(self, ask: Ask, frame: Frame, offers: Offers) -> str | None:

@@ -8,7 +8,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from stakes.dice.effort import Work
-from stakes.rulebook.lab.trying import UpToTheRoll, first_sheet, staged
+from stakes.rulebook.lab import loopholes
+from stakes.rulebook.lab.characters import first_sheet
+from stakes.rulebook.lab.trying import UpToTheRoll, staged
 from stakes.rulebook.reading.book import read_book
 from stakes.rulebook.reading.source import Faulty, Problem, Source
 from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
@@ -19,7 +21,6 @@ from stakes.rulebook.sheet import key_of
 from stakes.rules import Refusal, TooLarge, listed, quoted
 
 _KEEP_IT = " Keep the number in range with max or if."
-_PRICE_IT = "Give it a cost or a when, ask the GM, or write on_trust = true."
 _ENDS = (0.0, 0.5, 1.0)
 _RANDOM_TRIES, _SHEETS_TRIED = 12, 150
 
@@ -47,14 +48,16 @@ def findings_of(text: str) -> Findings:
         checking.move(move)
     if source.problems:
         return Findings(Faulty(source.problems).problems, [])
+    found = loopholes.found_in(book, book.usual_rules)
+    checking.warnings += (Problem(source.line_of(at), words) for at, words in found)
     return Findings([], sorted({*checking.warnings, *_unused(book, source)}))
 
 
 class _AtOneEnd(UpToTheRoll):
     """Players who answer so far along each range, or with no `end` anywhere in it."""
 
-    def __init__(self, end: float | None, random: Random, fixed: dict[str, Any]) -> None:
-        super().__init__(fixed)
+    def __init__(self, end: float | None, random: Random) -> None:
+        super().__init__()
         self.end, self.random = end, random
 
     def along(self, values: Any) -> Any:
@@ -79,8 +82,8 @@ class _AtOneEnd(UpToTheRoll):
                     )
 
     def answer(self, ask: Ask, frame: Frame, offers: Offers) -> Any:
-        if ask.key in self.answers or ask.kind == "words":
-            return self.answers.get(ask.key)
+        if ask.kind == "words":
+            return None
         if ask.kind == "choice":
             open_ones = sorted(
                 (label for label in offers if not ask.why_not(frame, label, offers[label])),
@@ -112,7 +115,7 @@ class _Checking:
         for attempt, end in enumerate((*_ENDS, *[None] * _RANDOM_TRIES)):
             if end is None and (seen is None or seen >= {*move.outcomes}):
                 break
-            odds = self._odds(move, end, attempt, {}, is_checked=end is not None)
+            odds = self._odds(move, end, attempt, is_checked=end is not None)
             seen = (
                 None
                 if odds is None or seen is None
@@ -129,21 +132,16 @@ class _Checking:
             if label not in (seen or ()):
                 cause = f"{quoted(label)} never came up. Does an earlier line take its place?"
                 self._warn([*at, "roll"], cause, label)
-        for ask in move.routine.asks.values():
-            if self._is_a_free_bonus(move, ask):
-                cause = f"{quoted(ask.label)} betters the odds for nothing. {_PRICE_IT}"
-                self._warn([*at, "ask", ask.label], cause)
 
     def _odds(
         self,
         move: MoveRule,
         end: float | None,
         seed: int,
-        fixed: dict[str, Any],
-        is_checked: bool = False,
+        is_checked: bool,
     ) -> dict[str, Fraction] | None:
         assert move.roll
-        players = _AtOneEnd(end, Random(seed), fixed)
+        players = _AtOneEnd(end, Random(seed))
         machine = staged(self.book, self.book.usual_rules, move, first_sheet(self.book), players)
         try:
             players.spread_over(machine.world)
@@ -169,33 +167,6 @@ class _Checking:
             )
         return None
 
-    def _is_a_free_bonus(self, move: MoveRule, ask: Ask) -> bool:
-        assert move.roll
-        is_free = not (
-            ask.cost or ask.when or ask.only_if or ask.routine or ask.is_on_trust or ask.is_after
-        )
-        if not (
-            is_free and ask.kind == "flag" and ask.who == "player" and ask.key in move.roll.live
-        ):
-            return False
-        without, with_it = (self._odds(move, 0.5, 0, {ask.key: taken}) for taken in (0, 1))
-        if without is None or with_it is None:
-            return False
-
-        def chance(odds: dict[str, Fraction], result: str) -> Fraction:
-            return sum(
-                (
-                    odds[label]
-                    for label, outcome in move.outcomes.items()
-                    if outcome.result == result
-                ),
-                Fraction(),
-            )
-
-        return chance(with_it, "win") > chance(without, "win") and chance(
-            with_it, "loss"
-        ) <= chance(without, "loss")
-
     def _conditions(self, move: MoveRule) -> None:
         """Warn of a condition on ratings, resources and flags that no sheet tried could meet."""
         at = ["moves", move.label]
@@ -220,7 +191,7 @@ class _Checking:
             world = World(self.book, self.book.usual_rules)
             holder = world.add(1, first_sheet(self.book), {}, npc=False)
             with suppress(Refusal):
-                _AtOneEnd(None, Random(seed), {}).spread_over(world)
+                _AtOneEnd(None, Random(seed)).spread_over(world)
                 frames.append(holder.frame)
         return frames
 

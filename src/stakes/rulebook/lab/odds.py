@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from stakes.dice.effort import Work
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab.trying import EveryThrow, UpToTheRoll, staged
-from stakes.rulebook.running.book import MoveRule, Outcome
+from stakes.rulebook.playing.forms import price_of
+from stakes.rulebook.running.book import MoveRule, Outcome, Step
 from stakes.rulebook.running.machine import Listener, Machine, Waiting
 from stakes.rulebook.running.parts import Rating, Things, signed
 from stakes.rulebook.running.questions import Ask
@@ -24,6 +25,8 @@ _MOST_ROWS, _MOST_WORK, _MOST_RUNS = 12, 3_000_000, 6_000
 class Row(NamedTuple):
     label: str
     odds: dict[str, Fraction]
+    cost: str = ""
+    """In words, if it is with a spend."""
 
 
 def report(rules: Rules, sheet: Sheet) -> Report:
@@ -48,6 +51,14 @@ def report(rules: Rules, sheet: Sheet) -> Report:
         exhibits=tuple(_exhibit(rules.book.moves[label], rows) for label, rows in moves.items()),
         data=lambda: {"problems": [], "moves": [_data(*pair) for pair in moves.items()]},
     )
+
+
+def rows_of(rules: Rules, sheet: Sheet, move: MoveRule, share: float) -> list[Row]:
+    """Return as many of a move's rows as this share of the work will count."""
+    rows: list[Row] = []
+    with suppress(Refusal):
+        rows.extend(_Counting(rules, sheet, move, share).rows())
+    return rows or [Row("", {})]
 
 
 class _UpToItsResult(Listener):
@@ -94,11 +105,17 @@ class _Counting:
             if ask.is_after:
                 yield from self._with_a_spend(ask, frame)
             elif frame and ask.kind != "choice" and (ask.cost or ask.kind == "flag"):
-                yield Row(f"With {ask.label}", self._with(frame, ask, 1))
+                yield Row(
+                    f"With {ask.label}", self._with(frame, ask, 1), _price(ask.cost, ask, frame)
+                )
+            elif frame and (ask.is_optional or ask.has_a_price):
+                yield from self._with_a_choice(ask, frame)
         ranging = [
             ask
             for ask in asks
-            if ask.kind in ("choice", "number") and not (ask.is_after or ask.is_for_many)
+            if ask.kind in ("choice", "number")
+            and not (ask.is_after or ask.is_for_many)
+            and not (ask.kind == "choice" and ask.is_optional)
         ]
         if frame and ranging:
             yield from self._for_each_value(frame, ranging[0])
@@ -132,7 +149,29 @@ class _Counting:
             return
         when = "once on a loss" if ask.rerolls else "whenever it helps"
         with suppress(Refusal):  # there are too many ways for the dice to fall
-            yield Row(f"With {ask.label}, {when}", self._over_every_throw({ask.key: True}))
+            yield Row(
+                f"With {ask.label}, {when}",
+                self._over_every_throw({ask.key: True}),
+                _price(ask.cost, ask, frame),
+            )
+
+    def _with_a_choice(self, ask: Ask, frame: Frame) -> Iterator[Row]:
+        """Yield the odds with each option that has a cost, or else with the best on offer."""
+        frame.own = next(iter(ask.answerers(frame)), frame.actor)
+        for label, option in ask.options.items():
+            if option.cost:
+                yield Row(
+                    f"With {label}",
+                    self._with(frame, ask, option.value),
+                    _price(option.cost, ask, frame),
+                )
+        numbers = [number for number, _, _ in ask.offers(frame).values()]
+        if numbers and (ask.cost or not ask.has_a_price):
+            yield Row(
+                f"With {ask.label}",
+                self._with(frame, ask, max(numbers)),
+                _price(ask.cost, ask, frame),
+            )
 
     def _for_each_value(self, frame: Frame, ask: Ask) -> Iterator[Row]:
         frame.own = next(iter(ask.answerers(frame)), frame.actor)
@@ -174,9 +213,21 @@ class _Counting:
             self.notes.append(f"{label} comes up {percent(chance, 1)} of the time ({chance}).")
 
 
+def _price(cost: list[Step], ask: Ask, frame: Frame | None) -> str:
+    """Return what a cost changes, for the first who can be asked and whom it costs anything."""
+    for holder in ask.answerers(frame) if frame and not ask.cost_turns_on_the_choice else ():
+        assert frame
+        frame.own = holder
+        if price := price_of(cost, frame):
+            return price.strip("()")
+    return "It varies" if cost else ""
+
+
 def _exhibit(move: MoveRule, rows: list[Row]) -> Exhibit:
     if move.roll and move.roll.outcomes:
-        cells = ((label, *(percent(chance, 1) for chance in odds.values())) for label, odds in rows)
+        cells = (
+            (label, *(percent(chance, 1) for chance in odds.values())) for label, odds, _ in rows
+        )
         return Exhibit(move.label, ("", *move.roll.outcomes), tuple(cells))
     return Exhibit(
         move.label, ("", "Mean", "Range"), tuple((row.label, *_spread(row.odds)) for row in rows)
@@ -192,5 +243,5 @@ def _data(move: str, rows: list[Row]) -> dict[str, Any]:
     return {
         "name": move,
         "outcomes": rows[0].odds,
-        "rows": [{"label": label, "outcomes": odds} for label, odds in rows],
+        "rows": [{"label": label, "outcomes": odds} for label, odds, _ in rows],
     }

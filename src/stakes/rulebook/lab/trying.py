@@ -17,14 +17,9 @@ from stakes.rulebook.running.questions import Ask, Offers
 from stakes.rulebook.running.rolls import OUTCOME, PASSED, Roll
 from stakes.rulebook.running.world import Frame, Holder, World
 from stakes.rulebook.sheet import Sheet
-from stakes.rulebook.writing import sheet_from
 from stakes.rules import Refusal, TooLarge, replace
 
 _RANKS = {"win": 0, "mixed": 1, "loss": 2}
-
-
-def first_sheet(book: Book) -> Sheet:
-    return book.characters[0] if book.characters else sheet_from(book, {"name": "Someone"})
 
 
 def staged(

@@ -10,7 +10,7 @@ from stakes.rules import Move, Refusal, Seat
 
 
 def next_move(state: State, seat: Seat, random: Random) -> Move[State] | None:
-    bots = Bots(random, random, Habits(picks="best"))
+    bots = Bots(random, random, Habits())
     for attempt, question, holder in asked_of(state, seat):
         frame, who = question.frame, holder.name if attempt.is_for_many and holder.id > 0 else None
         try:

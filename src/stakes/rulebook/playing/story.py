@@ -18,8 +18,12 @@ _NOBODY = (0,)
 
 
 def spent_in(move: MoveRule, frame: Frame) -> tuple[str, ...]:
-    return tuple(
-        ask.label for key, ask in move.routine.asks.items() if ask.cost and frame.names.get(key)
+    return tuple([label for label, ask, option in move.spends if _is_taken(ask, option, frame)])
+
+
+def _is_taken(ask: Ask, option: str, frame: Frame) -> bool:
+    return (
+        option in frame.names.get(ask.labels_key, ()) if option else bool(frame.names.get(ask.key))
     )
 
 

@@ -14,7 +14,7 @@ from stakes.dice.reading import lines
 from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.running.book import Template
 from stakes.rulebook.running.parts import signed
-from stakes.rulebook.running.rolls import Roll
+from stakes.rulebook.running.rolls import THEIR, Roll
 from stakes.rulebook.running.steps import Binding, described, label_of
 from stakes.rulebook.running.world import Frame, Getter, Place, ref_of
 from stakes.rulebook.sheet import key_of
@@ -247,6 +247,7 @@ def _read(
     notation = lines.read(plain, given)
     scope.book.uses_dice |= has_dice(notation)
     used = [step.of for step in notation.steps if step.does == "given"]
+    scope.book.names_read |= {*re.findall(r"\w+", text.casefold().replace(THEIR, ""))}
     return notation, {name: swapping.getters.get(name) or scope.number(name) for name in used}
 
 
@@ -330,6 +331,12 @@ class _Swapping:
             and wanted not in (key_of(one) or one for one in known)
         ):
             raise Malformed(f"{quoted(path)} is never {quoted(label)}.{suggest(label, known)}")
+        if among_members and self.scope.is_a_list(path):
+            lists = self.scope.places(path)
+            return lambda frame: any(
+                wanted in map(key_of, holder.keeper_of(slot).values.get(slot, ()))
+                for holder, slot in lists(frame)
+            )
         if among_members and not self.scope.is_own_name(path):
             gather = self.scope.members(path)[0]
             return lambda frame: any(key_of(label_of(place)) == wanted for place in gather(frame))

@@ -343,6 +343,7 @@ class KindReader:
         )
         if written.out:
             routine.steps.append(put_out)
+            routine.puts_out = True
             routine.in_words.append("They are out of action")
         return routine
 

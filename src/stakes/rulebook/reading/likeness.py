@@ -23,7 +23,8 @@ def with_its_like(raw: Any, others: dict[str, Any], seen: tuple[str, ...] = ()) 
     for key in ("ask", "outcome", "also"):
         if isinstance(taken.get(key), dict) and isinstance(own.get(key), dict):
             own[key] = _merged(taken[key], own[key], are_asks=key == "ask")
-    return {key: part for key, part in taken.items() if key not in _NEVER_TAKEN} | own
+    left = (*_NEVER_TAKEN, "in_words") if "roll" in own else _NEVER_TAKEN
+    return {key: part for key, part in taken.items() if key not in left} | own
 
 
 def _merged(taken: dict[str, Any], own: dict[str, Any], are_asks: bool) -> dict[str, Any]:

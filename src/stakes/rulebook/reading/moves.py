@@ -137,6 +137,7 @@ class MoveReader:
     def _read_heading(self) -> None:
         reader, scope, move, written, at = self.reader, self.scope, self.move, self.written, self.at
         move.about, move.is_main = written.about, reader.formula(written.main, scope, [*at, "main"])
+        move.is_on_trust = written.on_trust
         move.on, move.alone = match(written.on, MOMENTS) or "", written.alone and not written.on
         if written.on and not move.on:
             reader.fault([*at, "on"], f"“on” must be {listed(MOMENTS, 'or')}.")
@@ -251,7 +252,7 @@ class MoveReader:
             roll.spends = sorted(
                 spends, key=lambda ask: order.index(ask.who) if ask.who in order else len(order)
             )
-            roll.in_words = "\n".join(
+            roll.in_words = " ".join(self.written.in_words.split()).rstrip(".") or "\n".join(
                 formulas.in_words(line.partition("#")[0], scope)
                 for line in re.split("[;\n]", self.roll_as_written)
             )

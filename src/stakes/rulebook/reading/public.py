@@ -32,9 +32,25 @@ def public_text(text: str, language: int) -> str:
                 label: _blanked(table) if key_of(label) in is_secret else table
                 for label, table in section.items()
             }
+        elif key_of(name) == "rules":
+            public[name] = _without_secrets(section)
         elif key_of(name) != "foes":
             public[name] = section
     return text if public == whole else tomli_w.dumps(public, multiline_strings=True).strip()
+
+
+@lru_cache(maxsize=32)
+def text_to_hand_out(text: str, language: int) -> str:
+    """Return the public text for strangers. It never has comments, which may give things away."""
+    tables = Source(public_text(text, language), language).tables
+    for name in (name for name in tables if key_of(name) == "opening"):
+        tables[name] = _without_secrets(tables[name])
+    return tomli_w.dumps(tables, multiline_strings=True).strip()
+
+
+def _without_secrets(text: Any) -> Any:
+    is_marked = isinstance(text, str) and (parted := secrets_apart(text))[1]
+    return parted[0] if is_marked else text
 
 
 def _without(sheet: Any, secret_keys: set[str]) -> Any:
@@ -45,7 +61,7 @@ def _without(sheet: Any, secret_keys: set[str]) -> Any:
 
 
 def _open(key: str, value: Any) -> Any:
-    return secrets_apart(value)[0] if key_of(key) == "notes" and isinstance(value, str) else value
+    return _without_secrets(value) if key_of(key) == "notes" else value
 
 
 def _blanked(table: dict[str, Any]) -> dict[str, Any]:

@@ -201,11 +201,13 @@ class WrittenMove(Data):
     on: Phrase = ""
     main: Formula = ""
     alone: bool = True
+    on_trust: bool = False
     only_if: Formula = ""
     when: Entries = {}
     cost: Steps = ""
     ask: Entries = {}
     roll: Formula = ""
+    in_words: Text = ""
     shows: Phrase = ""
     outcome: Entries = {}
     also: Entries = {}

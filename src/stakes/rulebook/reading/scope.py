@@ -233,6 +233,11 @@ class Scope:
             return True
         return last in CROWDS and last not in (*self.parts, *self.rules)
 
+    def is_a_list(self, path: str) -> bool:
+        last = path.rpartition(".")[2].removeprefix(THEIR)
+        parts = self.parts.get(last, ()) if last not in self.names else ()
+        return bool(parts) and all(isinstance(part, Things) for part in parts)
+
     def stands_for(self, path: str) -> Members:
         """Return whether a path leads to a holder or a thing, rather than just a number."""
         last = path.rpartition(".")[2]

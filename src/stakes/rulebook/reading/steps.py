@@ -16,7 +16,7 @@ from stakes.rulebook.running.rolls import THEIR, Draw, Roll
 from stakes.rulebook.running.steps import Jump, NextOf
 from stakes.rulebook.running.world import Getter
 from stakes.rulebook.sheet import key_of
-from stakes.rules import Malformed, quoted, suggest
+from stakes.rules import Malformed, listed, quoted, suggest
 
 _PARTS = re.compile(rf"(?:{QUOTED}|[^;#])+|#.*")
 _BLOCK = re.compile(
@@ -363,8 +363,8 @@ class StepReader:
             raise Malformed(
                 "Only a move has asks. Put this in one, and write make and its name here."
             )
-        self.asking([label.strip(' "“”') for label in labels.split(",")])
-        return ""
+        self.asking(asked := [label.strip(' "“”') for label in labels.split(",")])
+        return f"Ask {listed(asked)}"
 
     def _roll(self) -> str:
         if not self.rolling:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from stakes.rulebook.reading.schema import Heading, HouseRule, SeenBy
@@ -65,6 +66,7 @@ class Routine:
     text: Template = field(default_factory=Template)
     """What is told as a trigger sets it off."""
     tally_key: str = ""
+    puts_out: bool = False
     only_changes: bool = False
     """Whether its steps do nothing but change values, so that a form can say what they would do."""
 
@@ -108,11 +110,23 @@ class MoveRule:
     bot: Getter | None = None
     exports: set[str] = field(default_factory=set)
     """The names that a move which makes this one reads afterwards."""
+    is_on_trust: bool = False
     is_followed: bool = False
     """Whether another move makes it or leads on to it."""
 
     def __post_init__(self) -> None:
         self.key = key_of(self.label)
+
+    @cached_property
+    def spends(self) -> "list[tuple[str, Ask, str]]":
+        """Whatever in it has a cost: its label, its ask, and its option if only that has one."""
+        asks = self.routine.asks.values()
+        return [(ask.label, ask, "") for ask in asks if ask.cost] + [
+            (label, ask, label)
+            for ask in asks
+            for label, option in ask.options.items()
+            if option.cost and not ask.cost
+        ]
 
     def is_for(self, holder: Holder) -> bool:
         """Return whether this is one of those who make the move."""
@@ -167,6 +181,8 @@ class Book:
     foes: list[Sheet] = field(default_factory=list)
     uses_dice: bool = False
     names_used: set[str] = field(default_factory=set)
+    names_read: set[str] = field(default_factory=set)
+    """Those of them that some formula looks at, rather than only changes."""
     names_reset: set[str] = field(default_factory=set)
     plain_conditions: set[Getter] = field(default_factory=set)
     """The formulas that read nothing but the ratings, resources and flags of the players' sheet."""

@@ -172,6 +172,16 @@ def can_pay(cost: Sequence[Any], frame: Frame) -> bool:
         frame.world.roll_back(mark)
 
 
+def can_spare(cost: Sequence[Any], frame: Frame) -> bool:
+    """Return whether a cost can be paid without setting off a trigger."""
+    world = frame.world
+    mark = world.mark()
+    try:
+        return pay(cost, frame) and len(world.set_off) == mark[1]
+    finally:
+        world.roll_back(mark)
+
+
 def makers_of(move: MoveRule, world: World) -> list[Holder]:
     """Return everyone in the story for whom a move is meant."""
     return [

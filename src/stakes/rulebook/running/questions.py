@@ -120,6 +120,10 @@ class Ask:
         return not self.cost or can_pay(self.cost, frame)
 
     @cached_property
+    def has_a_price(self) -> bool:
+        return bool(self.cost) or any(option.cost for option in self.options.values())
+
+    @cached_property
     def fixed_offers(self) -> Offers | None:
         """What it offers, if nothing in play can change that, and taking any does nothing more."""
         options = self.options.values()

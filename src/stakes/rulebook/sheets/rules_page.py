@@ -1,13 +1,16 @@
 """A game's rules page, made from its program so that it cannot disagree with it."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from stakes.rulebook.reading.formulas import ENDLESS
 from stakes.rulebook.running.book import Book, MoveRule, RandomTable, Routine, Row
 from stakes.rulebook.running.parts import Kind, Resource, Things, Words
 from stakes.rulebook.running.questions import Ask, choice_key
-from stakes.rules import listed
+from stakes.rules import listed, secrets_apart
 
+_WRAPPED = re.compile(r"(?<=[\w,;])\n(?=[^\W\d])")
+"""A line that was broken in mid-sentence, to fit an editor."""
 _WHEN = {
     "creation": "This happens as a character is made.",
     "scene start": "This happens as a scene starts.",
@@ -36,13 +39,17 @@ _LIMITS = {
 
 def rules_page(book: Book) -> str:
     """Return the page as Markdown."""
+    own_words = _WRAPPED.sub(" ", secrets_apart(book.heading.rules)[0])
     sheets = [block for kind in book.every_kind for block in _sheet(kind, book)]
     moves = [block for move in book.moves.values() for block in _move(move)]
     tables = [
         block for table in book.tables.values() if table.seen_by != "gm" for block in _table(table)
     ]
     return "\n\n".join(
-        filter(None, [book.heading.rules, *sheets, *moves, *tables, book.heading.credits])
+        filter(
+            None,
+            [own_words, *sheets, *moves, *tables, book.heading.credits],
+        )
     )
 
 

@@ -23,11 +23,13 @@ _SHAPES = {
     "entries": "tnt[n0]?",
     "tokens": "ttn[t0][n0]([n0][n0])?",
     "targets": "tnttnn",
-    "rule_sets": "ttt",
-    "tables": "#tttt[n0]",
+    "rule_sets": "tttt?",
+    "handouts": "tttn",
+    "hosts": "#tttn",
+    "tables": "#tttt[n0]t?",
     "pictures": "#ttb",
     "outbox": "#0tntt",
-    "rulebooks": "#tt",
+    "rulebooks": "#tt(tntn)?",
     "revision": "#nt",
 }
 """The types of each SQL table's values, in every format: text, number, blob or null, after a # if

@@ -25,8 +25,10 @@ _IN_WORDS = {
     "outbox": "unsent notices",
     "rule_sets": "saved house rules",
     "rulebooks": "saved rulebooks",
+    "handouts": "links to rulebooks",
+    "hosts": "hosts",
 }
-_REVOCABLE = ("tokens", "targets", "outbox")
+_REVOCABLE = ("tokens", "targets", "outbox", "handouts", "hosts")
 """The SQL tables whose old rows could let in, or write to, someone who has since been shut out."""
 _OF_A_TABLE = ("entries", "pictures", "tokens", "targets", "outbox")
 
@@ -213,4 +215,10 @@ def _insert(store: sqlite3.Connection, kind: str, row: Row) -> None:
         row = [*row[:3], schema.checksum(row[1], row[2].encode())]
     elif kind == "tokens":
         row = [*row, None, None][:7]
+    elif kind == "tables":
+        row = [*row, ""][:6]
+    elif kind == "rulebooks":
+        row = [*row, "", 1, "", 0][:6]
+    elif kind == "rule_sets" and len(row) == 3:
+        row = [*row[:2], "", row[2]]
     store.execute(f"INSERT OR IGNORE INTO {kind} VALUES ({', '.join('?' * len(row))})", row)

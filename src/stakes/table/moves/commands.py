@@ -107,14 +107,13 @@ def addressed(game: Game[Any], state: State, text: str) -> tuple[list[Seat], str
         meant = [(first_names | names).get(fold(name), set()) for name in each_name]
         if each_name[1:] and all(len(seats) == 1 for seats in meant) and text[written.end() :]:
             return [seat for seats in meant for seat in seats], text[written.end() :]
+        strangers = [name for name, seats in zip(each_name, meant, strict=True) if not seats]
+        if meant[0] and strangers and all(len(name.split()) <= 2 for name in strangers):
+            raise _unknown(state, strangers[0])
     readings = _readings(text, names) or _readings(text, first_names)
     seats = {seat.id: seat for among, _ in readings for seat in among}
     if not seats:
-        first = next(iter(_leading_names(text)), (text, ""))[0]
-        hint = suggest(first, [seat.name for seat in state.present])
-        raise Refusal(
-            "unknown_name", f"Nobody here is called {quoted(first)}, so nothing is sent.{hint}"
-        )
+        raise _unknown(state, next(iter(_leading_names(text)), (text, ""))[0])
     if len(seats) > 1:
         whom = listed((seat.name for seat in seats.values()), "or")
         detail = f"That could be for {whom}. Put the name in quotation marks, or pick it under ⋯."
@@ -134,14 +133,23 @@ def addressed(game: Game[Any], state: State, text: str) -> tuple[list[Seat], str
     return [seat], rest
 
 
+def _unknown(state: State, name: str) -> Refusal:
+    hint = suggest(name, [seat.name for seat in state.present])
+    return Refusal(
+        "unknown_name", f"Nobody here is called {quoted(name)}, so nothing is sent.{hint}"
+    )
+
+
 def _readings(text: str, names: dict[str, set[Seat]]) -> list[tuple[set[Seat], str]]:
     """Return the seats that each name at the start of a text could mean, with the rest."""
     return [(names[fold(name)], rest) for name, rest in _leading_names(text) if fold(name) in names]
 
 
 def _seats_by_first_name(state: State, names: dict[str, set[Seat]]) -> dict[str, set[Seat]]:
-    """Return the seats that the first word of a seat's name could mean, by any name of theirs."""
+    """Return the seats that a seat's first name, or a character's last, could mean."""
     first_names = {fold(seat.name).partition(" ")[0] for seat in state.present} - {"the", "a", "an"}
+    characters = names.keys() - {fold(seat.name) for seat in state.present}
+    first_names |= {name.rpartition(" ")[2] for name in characters}
     return {
         first: {seat for name, seats in names.items() if first in name.split() for seat in seats}
         for first in first_names

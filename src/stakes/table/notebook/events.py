@@ -45,22 +45,22 @@ class PageSaved(PageEvent, tag="page_saved/1", omit_defaults=True):
         if self.news == "ticks":
             text = f"{who} sets the clock “{page.title}” to {page.filled} of {page.segments}."
             return Line(text, page=page.title, page_id=page.id)
-        whom = f" to {listed(seats[reader].name for reader in page.readers)}"
-        text = f"{who} {self.news} the page “{page.title}”{whom * (self.news == 'gives')}."
+        if self.news == "gives":
+            whom = listed(seats[reader].name for reader in page.readers) or "everyone"
+            return _handed_out(f"{who} gives the page “{page.title}” to {whom}.", page)
+        text = f"{who} {self.news} the page “{page.title}”."
         return Line(text, tone="note", page=page.title, page_id=page.id) if self.news else None
 
 
 class PageShown(PageEvent, tag="page_shown/1"):
     def tell(self, seats: Seats) -> Line:
-        page = self.page
-        return Line(
-            f"{seats[self.by].name} shows “{page.title}”.",
-            page.text,
-            recall="handout",
-            picture=page.picture,
-            page=page.title,
-            page_id=page.id,
-        )
+        return _handed_out(f"{seats[self.by].name} shows “{self.page.title}”.", self.page)
+
+
+def _handed_out(text: str, page: Page) -> Line:
+    return Line(
+        text, page.text, recall="handout", picture=page.picture, page=page.title, page_id=page.id
+    )
 
 
 class SecretsSaved(NotebookEvent, tag="page_secrets_saved/1"):

@@ -1,1 +1,4 @@
-"""The lab's routes: `asking`, `saving` and `rulebooks`. `working` hands their work to a process."""
+"""The lab's routes: `asking`, `saving`, `rulebooks` and their `versions`.
+
+`working` hands their work to a process.
+"""

@@ -4,15 +4,18 @@ import asyncio
 import hmac
 from collections.abc import AsyncIterator
 from typing import Annotated
+from urllib.parse import urlencode
 
+import msgspec
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import StreamingResponse
+from fastapi.responses import HTMLResponse, RedirectResponse, StreamingResponse
 from msgspec import Raw
 from msgspec.json import encode
 
 from stakes.core.data import replace
 from stakes.core.forms.validation import read
-from stakes.core.refusal import Refusal
+from stakes.core.refusal import Refusal, Unknown
+from stakes.core.seats import Seat
 from stakes.files import table_files
 from stakes.files.sheet_files import FILE_BYTES
 from stakes.lab.page import questions
@@ -20,32 +23,68 @@ from stakes.lab.page.listing import listing
 from stakes.lab.page.questions import Question, RealTable, SheetFile, answer, sheets_in
 from stakes.lab.page.workers import LabWorkers
 from stakes.simulation.studies import MOST_RUNS
+from stakes.store import rulebooks
+from stakes.store.hosts import OPERATOR
+from stakes.store.rulebooks import SavedRulebook
 from stakes.store.tokens import digest
-from stakes.web.access import may_host, require_host, seated
+from stakes.table.log import ANYONE
+from stakes.table.moves import feedback
+from stakes.web.access import host_of, require_host, seated
 from stakes.web.lab.rulebooks import saved_text
 from stakes.web.lab.saving import saved_rules
 from stakes.web.lab.working import run
 from stakes.web.limits import DOWNLOADS
-from stakes.web.requests import body_of, json_of
+from stakes.web.requests import body_of, download, json_of, json_response
 from stakes.web.site import site_of
 from stakes.web.templating import page
 
 router = APIRouter(include_in_schema=False)
 _PROGRESS_SECONDS = 0.5
+_NO_TICKET = (
+    "That link is changed, or its rulebook is gone. Any other question needs the operator’s key."
+)
 
 
 @router.get("/lab")
-async def lab_page(request: Request, rulebook: str = "") -> Response:
+async def lab_page(
+    request: Request, rulebook: str = "", version: int = 0, of: str = ""
+) -> Response:
     """Show the lab. Without the key, it shows only the result that its address has a ticket for."""
     if "text/html" not in request.headers.get("accept", ""):
         require_host(request)
-    hosting = may_host(request)
-    text = await saved_text(request, rulebook) if rulebook and hosting else ""
-    studies = await asyncio.to_thread(listing, text)
-    values = {"studies": studies, "saved": await saved_rules(request) if hosting else []}
+    host, database = host_of(request), site_of(request).database
+    if host is None or (version and of != host and host != OPERATOR):
+        studies = await asyncio.to_thread(listing)
+        return page(
+            "lab/lab.html",
+            401,
+            most_runs=MOST_RUNS,
+            hosting=False,
+            studies=studies,
+            saved=[],
+            rulebooks=[],
+        )
+    saved = SavedRulebook(of if version else host, rulebook)
+    text = await saved_text(request, saved, version) if rulebook else ""
+    if rulebook and not version:  # a link to a result must outlast the next edit
+        latest = (await asyncio.to_thread(saved.versions, database))[-1].number
+        return RedirectResponse(
+            f"/lab?{urlencode({'rulebook': rulebook, 'version': latest, 'of': host})}"
+        )
     return page(
-        "lab/lab.html", 200 if hosting else 401, most_runs=MOST_RUNS, hosting=hosting, **values
+        "lab/lab.html",
+        most_runs=MOST_RUNS,
+        hosting=True,
+        studies=await asyncio.to_thread(listing, text),
+        saved=await saved_rules(request, host),
+        rulebooks=await asyncio.to_thread(rulebooks.titles, database, host),
     )
+
+
+@router.post("/lab/ticket")
+async def ticket(request: Request) -> Response:
+    """The ticket alone, so that a link can be copied before its answer has come."""
+    return json_response({"ticket": (await _authorised_question(request)).ticket})
 
 
 @router.post("/lab/answer")
@@ -73,6 +112,26 @@ async def figures_page(request: Request, table: str) -> Response:
     return page("lab/figures.html", room=room, seat=room.seat_of(token))
 
 
+@router.get("/t/{table}/report")
+async def report_for_the_designer(request: Request, table: str, save: bool = False) -> Response:
+    room, token = await seated(request, table, DOWNLOADS)
+    room.require_gm(token)
+
+    def played(_: Seat) -> RealTable:
+        pieces = table_files.pieces_for_seat(room.table, ANYONE)
+        return RealTable(b"".join(pieces), remarks=feedback.remarks_in(room.table.log))
+
+    answer = await run(
+        request, questions.report_for_the_designer, await room.read_in_thread(token, played)
+    )
+    html = msgspec.json.decode(answer.body, type=str)
+    if save:
+        return download(html, f"{room.table.cover.title}, as it was played.html", "text/html")
+    return HTMLResponse(
+        html, headers={"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+    )
+
+
 @router.get("/t/{table}/figures/answer")
 async def figures_of(
     request: Request, table: str, width: Annotated[int, Query(ge=280, le=1600)] = 720
@@ -89,15 +148,25 @@ async def _authorised_question(request: Request) -> Question:
     site, body = site_of(request), await json_of(request)
     if not (isinstance(body, dict) and body.get("ticket")):
         require_host(request)
-    question = read(Question, body)
+    question, host = read(Question, body), host_of(request)
+    is_own = host is not None and (host in (OPERATOR, question.of) or not question.rulebook)
     if question.rulebook:
-        question = replace(question, rulebook=await saved_text(request, question.rulebook))
-    canonical = encode(replace(question, view="exactly", width=720, ticket=""), order="sorted")
-    ticket = hmac.new(site.key.encode(), b"lab " + canonical, "sha256").hexdigest()[:32]
-    if not hmac.compare_digest(digest(question.ticket), digest(ticket)):
+        saved = SavedRulebook(question.of, question.rulebook)
+        try:
+            question = replace(
+                question, rulebook=await saved_text(request, saved, question.version)
+            )
+        except Refusal:
+            if is_own:  # nobody else may learn which titles there are
+                raise
+    ticket = hmac.new(site.key.encode(), b"lab " + question.to_sign, "sha256").hexdigest()[:32]
+    if hmac.compare_digest(digest(question.ticket), digest(ticket)):
+        if not is_own:
+            site.limits.spend(DOWNLOADS, ticket)
+    elif not is_own:
+        raise Unknown("no_key", _NO_TICKET)
+    else:
         require_host(request)
-    elif not may_host(request):
-        site.limits.spend(DOWNLOADS, ticket)
     return replace(question, ticket=ticket)
 
 

@@ -18,14 +18,15 @@ from stakes.rulebook.house_rules import EXAMPLES, Rules, example
 from stakes.rulebook.reading.source import MOST_BYTES
 from stakes.store import rulebooks
 from stakes.store.database import Database
-from stakes.web.access import may_host, require_host, seated
+from stakes.store.rulebooks import SavedRulebook, Version
+from stakes.web.access import host_of, require_host, seated
 from stakes.web.lab.working import run
 from stakes.web.requests import body_of, download, json_of, json_response
 from stakes.web.site import site_of
 from stakes.web.templating import page
 
 router = APIRouter(include_in_schema=False)
-MOST_SAVED = 100
+MOST_SAVED, MOST_MEGABYTES = 100, 50
 _Text = Annotated[str, Meta(max_length=1_000_000)]
 
 
@@ -34,6 +35,7 @@ class Saving(Data):
     was: _Text = ""
     """What its writer last saw saved, which is all that it may replace unless told."""
     overwrite: bool = False
+    note: Phrase = ""
 
 
 class Titled(Data):
@@ -41,25 +43,25 @@ class Titled(Data):
 
 
 @router.get("/rulebooks")
-async def editor(request: Request, title: str = "") -> Response:
-    require_host(request)
-    text = await saved_text(request, title) if title else ""
-    examples = await asyncio.to_thread(_examples)
-    offered = {
-        "examples": examples,
-        "additions": editor_help.additions(),
-        "keys": editor_help.keys(),
-    }
-    return page("lab/editor.html", saved={"title": title, "text": text}, **offered)
+async def editor(request: Request, title: str = "", version: int = 0) -> Response:
+    """With a `version`, that one is what is being edited."""
+    saved = SavedRulebook(require_host(request), title)
+    return page(
+        "lab/editor.html",
+        saved={"title": title, "text": await saved_text(request, saved) if title else ""},
+        earlier=await saved_text(request, saved, version) if version else "",
+        examples=await asyncio.to_thread(_examples),
+        additions=editor_help.additions(),
+        keys=editor_help.keys(),
+    )
 
 
 @router.get("/rulebooks/saved")
 async def saved_version(request: Request, title: str) -> Response:
     """The text, or null if there is none that this browser may have."""
-    database = site_of(request).database
-    text = (
-        await asyncio.to_thread(rulebooks.text_of, database, title) if may_host(request) else None
-    )
+    if (host := host_of(request)) is None:
+        return json_response({"text": None})
+    text = await asyncio.to_thread(SavedRulebook(host, title).text, site_of(request).database)
     return json_response({"text": text})
 
 
@@ -81,27 +83,34 @@ async def decode_file(request: Request) -> Response:
 
 @router.post("/rulebooks/save")
 async def save(request: Request) -> Response:
-    require_host(request)
+    host = require_host(request)
     site, asked = site_of(request), read(Saving, await json_of(request))
     title = (await asyncio.to_thread(Rules().with_rulebook, asked.text)).book.heading.title
+    saved = SavedRulebook(host, title)
     async with site.saving:
-        there = await asyncio.to_thread(rulebooks.text_of, site.database, title)
-        if there not in (None, asked.was, asked.text) and not asked.overwrite:
-            raise Refusal("name_taken", f"Another version of {quoted(title)} is saved here.")
-        if (
-            not there
-            and len(await asyncio.to_thread(rulebooks.titles, site.database)) >= MOST_SAVED
-        ):
-            raise TooLarge(f"A server keeps at most {MOST_SAVED} rulebooks. Forget some first.")
-        await site.writer.write(rulebooks.save_sql(title, asked.text))
-    return json_response({"title": title, "text": asked.text})
+        version = await asyncio.to_thread(_version_to_save, site.database, saved, asked)
+        await site.writer.write(saved.save_sql(asked.text, version.number, version.note))
+    return json_response({"title": title, "text": asked.text, "version": version.number})
+
+
+def _version_to_save(database: Database, saved: SavedRulebook, asked: Saving) -> Version:
+    """Return the next version, or the latest if the text is the same."""
+    there, versions = saved.text(database), saved.versions(database)
+    if there == asked.text:
+        return versions[-1]._replace(note=asked.note or versions[-1].note)
+    if there not in (None, asked.was) and not asked.overwrite:
+        raise Refusal("name_taken", f"Another version of {quoted(saved.title)} is saved here.")
+    if not there and len(rulebooks.titles(database, saved.host)) >= MOST_SAVED:
+        raise TooLarge(f"You can keep at most {MOST_SAVED} rulebooks here. Forget some first.")
+    if rulebooks.bytes_saved(database, saved.host) > MOST_MEGABYTES * 1_000_000:
+        raise TooLarge(f"Your rulebooks’ versions fill {MOST_MEGABYTES} MB. Forget one first.")
+    return Version(versions[-1].number + 1 if versions else 1, asked.note, 0)
 
 
 @router.post("/rulebooks/forget")
 async def forget(request: Request) -> Response:
-    require_host(request)
-    title = read(Titled, await json_of(request)).title
-    await site_of(request).writer.write(rulebooks.save_sql(title, None))
+    saved = SavedRulebook(require_host(request), read(Titled, await json_of(request)).title)
+    await site_of(request).writer.write(*saved.forget_sql())
     return json_response({"go": "/"})
 
 
@@ -119,18 +128,19 @@ def _examples() -> dict[str, str]:
     return {Rules(text).book.heading.title: text for text in map(example, EXAMPLES)}
 
 
-async def saved_text(request: Request, title: str) -> str:
-    text = await asyncio.to_thread(rulebooks.text_of, site_of(request).database, title)
+async def saved_text(request: Request, saved: SavedRulebook, version: int = 0) -> str:
+    text = await asyncio.to_thread(saved.text, site_of(request).database, min(abs(version), 10**9))
     if text is None:
-        raise Refusal("no_rulebook", f"No rulebook is saved here as {quoted(title)}.")
+        which = f"version {version} of any rulebook" if version else "rulebook"
+        raise Refusal("no_rulebook", f"No {which} is saved here as {quoted(saved.title)}.")
     return text
 
 
-def all_saved(database: Database) -> dict[str, Rules | None]:
+def all_saved(database: Database, host: str) -> dict[str, Rules | None]:
     """None for one that can no longer be read, which the editor will still open."""
-    found: dict[str, Rules | None] = dict.fromkeys(rulebooks.titles(database))
+    found: dict[str, Rules | None] = dict.fromkeys(rulebooks.titles(database, host))
     for title in found:
         with suppress(Refusal):
-            rules = Rules(rulebooks.text_of(database, title) or "")
+            rules = Rules(SavedRulebook(host, title).text(database) or "")
             found[title] = rules if rules.book else None
     return found

@@ -21,13 +21,13 @@ MOST_SAVED = 200
 
 @router.post("/lab/rules")
 async def save_rules(request: Request, overwrite: bool = False) -> Response:
-    require_host(request)
+    host = require_host(request)
     rule_set = read(SavedRuleSet, await json_of(request))
     game = find_game(rule_set.game)
     rules = None
     async with site_of(request).saving:
         if rule_set.rules is not None:
-            saved = await saved_rules(request)
+            saved = await saved_rules(request, host)
             usual = game.start.rules
             rules = settings(amend(usual, rule_set.rules))
             key = game.name, rule_set.name
@@ -37,10 +37,10 @@ async def save_rules(request: Request, overwrite: bool = False) -> Response:
             if not was and len(saved) >= MOST_SAVED:
                 raise TooLarge(f"The lab keeps at most {MOST_SAVED} sets of rules. Forget some.")
         await site_of(request).writer.write(
-            SavedRuleSet(game.name, rule_set.name, rules).save_sql()
+            SavedRuleSet(game.name, rule_set.name, rules).save_sql(host)
         )
-    return json_response(await saved_rules(request))
+    return json_response(await saved_rules(request, host))
 
 
-async def saved_rules(request: Request) -> list[SavedRuleSet]:
-    return await asyncio.to_thread(rule_sets.load, site_of(request).database)
+async def saved_rules(request: Request, host: str) -> list[SavedRuleSet]:
+    return await asyncio.to_thread(rule_sets.load, site_of(request).database, host)

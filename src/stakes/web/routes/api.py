@@ -71,8 +71,8 @@ class LogPage(Data):
 @router.post("", **route_schema(Opening, Opened, 201, seated=False))
 async def open_table(request: Request) -> Response:
     """Open a table, and take its GM's seat. A server that others can reach wants its key."""
-    require_opening(request)
-    room, token = await site_of(request).rooms.open(read(Opening, await json_of(request)))
+    host = require_opening(request)
+    room, token = await site_of(request).rooms.open(read(Opening, await json_of(request)), host)
     return json_response(Opened(token, room.id, room.invite()), 201)
 
 

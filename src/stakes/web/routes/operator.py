@@ -14,7 +14,8 @@ from stakes.core.data import Data, Name
 from stakes.core.forms.validation import read
 from stakes.core.refusal import Refusal, Unknown
 from stakes.files import table_files
-from stakes.store import checking, tables, transfer
+from stakes.service.rooms import TABLES_A_HOST
+from stakes.store import checking, hosts, tables, transfer
 from stakes.store.database import BACKUPS, StoreError
 from stakes.store.recovery import backups
 from stakes.web import access
@@ -37,15 +38,24 @@ async def operator_page(request: Request) -> Response:
     if not access.is_operator(request):
         return page("operator.html", tables=None)
     site = site_of(request)
-    listed = []
+    listed, admitted = [], []
     damage = site.upkeep.damage
     try:
         listed = await asyncio.to_thread(tables.listing, site.database)
+        admitted = await asyncio.to_thread(hosts.everyone, site.database)
     except StoreError:
         damage = damage._replace(to_store=damage.to_store or checking.UNREADABLE)
     copies = [(copy.name, copy.stat()) for copy in backups.restorable(site.database)]
     shown = {"damage": damage, "backups": copies, "backup_trouble": site.upkeep.backup_trouble}
-    return page("operator.html", 200, tables=listed, days=backups.DAYS, **shown)
+    return page(
+        "operator.html",
+        200,
+        tables=listed,
+        hosts=admitted,
+        quota=TABLES_A_HOST,
+        days=backups.DAYS,
+        **shown,
+    )
 
 
 @router.post("")
@@ -127,6 +137,10 @@ async def delete_table(request: Request, table: str) -> Response:
 @router.post("/tables/{table}/seat")
 async def take_gm_seat(request: Request, table: str) -> Response:
     access.require_operator(request)
+    return await seat_as_gm(request, table)
+
+
+async def seat_as_gm(request: Request, table: str) -> Response:
     room = await site_of(request).rooms.get(table)
     if (gm := room.table.log.knowledge.public.gm.id) in access.seats_held(request, room):
         return json_response({"go": f"/t/{table}?as={gm}"})

@@ -1,14 +1,16 @@
 """Fights between a party and its foes, played by bots."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from random import Random
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from stakes.games.personae.challenges.closing import Closed
+from stakes.games.personae.challenges.helping import Assisted
+from stakes.games.personae.challenges.issuing import Issued
 from stakes.games.personae.challenges.results import Banked, Committed, Compared
 from stakes.games.personae.challenges.wording import roll_in_words
 from stakes.games.personae.consequences.wounds import Struck
@@ -20,6 +22,8 @@ from stakes.games.personae.encounters.skirmish import (
     Targets,
     count_nothing,
 )
+from stakes.games.personae.growth.buying import Advanced
+from stakes.games.personae.harm.healing import Healed
 from stakes.games.personae.house_rules import Rules
 from stakes.games.personae.odds.best_rolls import best_answer, best_attack
 from stakes.games.personae.odds.worth import enhancement_exhibits
@@ -29,6 +33,7 @@ from stakes.games.personae.sheets.traits import MOST_DICE
 from stakes.games.personae.state import State
 from stakes.rules import (
     Evening,
+    Event,
     Events,
     Game,
     Measure,
@@ -50,6 +55,7 @@ Team = Annotated[
     tuple[Name | Sheet, ...], Meta(max_length=MOST_A_SIDE), sheet_field(ready_made.BY_NAME)
 ]
 _FOES = (*[ready_made.LURKING] * 2, "Tollkeeper Grue", *["Bridge guard"] * 2)
+_KINDS = "interaction", "power", "attack", "recovery"
 _FALLS = "Fights that end with this one down"
 
 
@@ -57,7 +63,7 @@ class PersonaePlaytest(Playtest[State], kw_only=True):
     """Simulated fights between a party and its foes."""
 
     positional = ("sessions", "party", "foes")
-    unit, usual_aim, searching_sessions = "challenges", "rounds<4", 600
+    unit, usual_aim, searching_sessions = "challenges", "rounds<7", 600
 
     sessions: Sessions = 200
     scenes: Scenes = 1
@@ -81,6 +87,21 @@ class PersonaePlaytest(Playtest[State], kw_only=True):
             for skill in ("Defend", "Steel"):
                 answer = best_answer(sheet, rules, skill, "defending", sheet.limited)
                 pools.checked_choice(sheet, rules, answer, "defending")
+
+    def moves(self, rules: Rules) -> dict[str, Callable[[Event[Any]], bool]]:
+        def issued(kind: str) -> Callable[[Event[Any]], bool]:
+            return lambda event: isinstance(event, Issued) and event.challenge.kind == kind
+
+        return {f"{kind.title()} challenge": issued(kind) for kind in _KINDS} | {
+            "Help": lambda event: isinstance(event, Assisted),
+            "Spend a critical": lambda event: isinstance(event, Committed) and event.critical,
+            "Heal": lambda event: isinstance(event, Healed),
+            "Develop": lambda event: isinstance(event, Advanced),
+        }
+
+    def worth_trying(self, rules: Rules) -> bool:
+        """Return whether its die is one that people have."""
+        return rules.die in (4, 6, 8, 10, 12, 20)
 
     def play(self, evening: Evening[State], session: int) -> None:
         tally = evening.tally

@@ -23,7 +23,7 @@ from stakes.rules import (
     find,
     quoted,
 )
-from stakes.rules.lab import Plot, Report, Study, percent, series
+from stakes.rules.lab import Plot, Report, Span, Spans, Study, percent, series
 
 _POOL = re.compile(r"(\d{1,6})(?:d(\d{1,6})?)?([+-]\d{1,3})?")
 DICE_RULES = ("die", "read", "ties", "criticals", "degrees", "forced_rerolls")
@@ -107,6 +107,7 @@ class Odds(Study[Rules], tag="odds"):
             ),
             (note,) if odds.trials else (),
             (Plot("First totals", "total", totals),),
+            charts=(Spans("The chance", (Span("Success", *[float(odds.success)] * 3),), True),),
             data=lambda: (
                 {key: chance for key, (_, chance) in exact.items()}
                 | {"degrees": odds.degrees, "follow_ups": odds.follow_ups}

@@ -1,10 +1,12 @@
 """Evenings of The Starflower Throne, played by bots."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from random import Random
-from typing import Annotated
+from typing import Annotated, Any
 
+from stakes.games.starflower.actions import Acted
+from stakes.games.starflower.answers import VoteOpened
 from stakes.games.starflower.bots import scenes
 from stakes.games.starflower.bots.scenes import Bots
 from stakes.games.starflower.bots.solver import Model
@@ -13,10 +15,12 @@ from stakes.games.starflower.bots.styles import STYLES, Alliance, Fair, with_cap
 from stakes.games.starflower.cast import CAST
 from stakes.games.starflower.closing import Settled
 from stakes.games.starflower.house_rules import Rules
+from stakes.games.starflower.offers import OfferMade
 from stakes.games.starflower.sheet import MOST_QUALITIES, Sheet
 from stakes.games.starflower.state import State
 from stakes.rules import (
     Evening,
+    Event,
     Events,
     Game,
     Malformed,
@@ -47,7 +51,7 @@ _ALLIED = (
 class StarflowerPlaytest(Contests[State, Fair], kw_only=True):
     """Simulated evenings, in which two seats at a time privately care how a scene goes."""
 
-    unit, usual_aim = "challenges", "forced<10%"
+    unit, usual_aim = "challenges", "forced<5%"
     styles = {name: style.described for name, style in _STYLES.items()}
     searched = (Sharp, Pact)
 
@@ -89,6 +93,20 @@ class StarflowerPlaytest(Contests[State, Fair], kw_only=True):
             )
         if "equilibrium" in self.mix():
             with_capped_scenes(_model(self, rules)).require_small()
+
+    def moves(self, rules: Rules) -> dict[str, Callable[[Event[Any]], bool]]:
+        def offer(kind: str) -> Callable[[Event[Any]], bool]:
+            return lambda event: isinstance(event, OfferMade) and event.offer.kind == kind
+
+        return {
+            "Act": lambda event: isinstance(event, Acted),
+            "Challenge": offer("challenge"),
+            "Compel": offer("compel"),
+            "Name a Quality": lambda event: (
+                isinstance(event, OfferMade) and bool(event.offer.qualities)
+            ),
+            "Dispute a compel": lambda event: isinstance(event, VoteOpened),
+        } | ({"Insist": offer("insist")} if rules.insist else {})
 
     def worth_trying(self, rules: Rules) -> bool:
         """Return whether the purse cap leaves room, since among full purses nobody is ever paid."""

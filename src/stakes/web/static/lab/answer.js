@@ -2,6 +2,7 @@
 
 import { byId, el, parse } from "../dom.js";
 import { hint } from "../forms/controls.js";
+import { request } from "../net.js";
 
 /** @type {string[]} */
 const objectUrls = [];
@@ -93,4 +94,18 @@ export function showAnswer(answer) {
   byId("recommended").replaceChildren();
   byId("download").replaceChildren();
   if (csv) byId("download").append(csvLink("Download the figures", "Figures", csv));
+}
+
+/**
+ * Fetches and shows the one answer that a page has.
+ * @param {string} search
+ * @param {string} meanwhile
+ */
+export async function showAnswerFrom(search, meanwhile) {
+  const query = new URLSearchParams(search);
+  query.set("width", String(chartWidth()));
+  byId("findings").textContent = meanwhile;
+  /** @type {Promise<LabAnswer>} */
+  const asking = request(`${location.pathname}/answer?${query}`);
+  showAnswer({ ...(await asking.catch(failedAnswer)), has_views: false });
 }

@@ -27,7 +27,8 @@ let reviewing = false;
 let reviewAgain = false;
 let reviewTimer = 0;
 
-const draft = drafts.takeUp(saved.title);
+const { earlier } = byId("editor").dataset;
+const draft = earlier ? undefined : drafts.takeUp(saved.title);
 /** The saved text that the writer has seen, which is all that saving may replace unasked. */
 let was = draft?.was ?? saved.text;
 
@@ -113,7 +114,8 @@ function onEdit() {
   drafts.keep(unsaved ? { title: saved.title, was, text: textarea.value } : null);
   if (unsaved && was !== saved.text) showMessage(statusLine, "warning", OLD_DRAFT);
   else showMessage(statusLine, "hint", saved.title && unsaved ? "Not saved yet. This browser keeps the draft." : "");
-  byId("forget").hidden = !saved.title;
+  for (const id of ["forget", "versions", "note"]) byId(id).hidden = !saved.title;
+  byId("versions").setAttribute("href", `/rulebooks/versions?${new URLSearchParams({ title: saved.title })}`);
   markFaultyLines();
   scheduleReview();
 }
@@ -132,16 +134,18 @@ async function save() {
    * @param {boolean} overwrite
    * @returns {Promise<SavedRulebook>}
    */
-  const send = (overwrite) => post("/rulebooks/save", { text: textarea.value, was, overwrite });
+  const send = (overwrite) =>
+    post("/rulebooks/save", { text: textarea.value, was, overwrite, note: byId("note").value });
   const rulebook = await send(false).catch((error) => {
-    if (codeOf(error) !== "name_taken" || !confirm(`${messageOf(error)} Replace it?`)) throw error;
+    if (codeOf(error) !== "name_taken" || !confirm(`${messageOf(error)} Save this as the next version?`)) throw error;
     return send(true);
   });
   saved = rulebook;
   was = saved.text;
+  byId("note").value = "";
   history.replaceState(history.state, "", `?${new URLSearchParams({ title: saved.title })}`);
   onEdit();
-  showMessage(statusLine, "hint", "Saved. It is on the home page now.");
+  showMessage(statusLine, "hint", `Saved as version ${saved.version}. It is on the home page.`);
 }
 
 async function play() {
@@ -159,7 +163,7 @@ async function download() {
 }
 
 async function forget() {
-  if (!confirm(`Forget “${saved.title}”? Tables that play it keep their own copy.`)) return;
+  if (!confirm(`Forget “${saved.title}” and all its versions? Tables that play it keep their own copy.`)) return;
   await postAndNavigate("/rulebooks/forget", { title: saved.title });
 }
 
@@ -211,5 +215,5 @@ byId("sheet").addEventListener("input", () => {
 });
 const sheetForm = byId("sheet").closest("form");
 sheetForm.addEventListener("submit", (event) => event.preventDefault());
-textarea.value = draft?.text ?? (saved.text || Object.values(examples)[0]);
+textarea.value = draft?.text ?? (earlier || saved.text || Object.values(examples)[0]);
 onEdit();

@@ -16,6 +16,7 @@ controls.sheet = sheetControl;
 const VIEWS = { exactly: "Exactly", at_least: "At least", at_most: "At most" };
 // Stopping a question costs the server a fresh process, so a quick one is left to finish.
 const ABORT_AFTER_MS = 500;
+const TICKET_AFTER_MS = 150;
 
 /** @type {Record<string, Study>} */
 const studies = JSON.parse(byId("lab").dataset.studies);
@@ -99,6 +100,8 @@ function openQuestion(question) {
   if (readOnly && question.rulebook) studies[question.study] = rulebookStudy(question);
   studyName = Object.hasOwn(studies, question.study) ? question.study : Object.keys(studies)[0];
   const study = studies[studyName];
+  byId("every-question").hidden = true;
+  byId("lab").hidden = false;
   showNavigation();
   byId("lab").classList.toggle("slow", study.slow);
   byId("lab").dataset.game = study.game;
@@ -132,6 +135,37 @@ function scheduleAsk() {
 /** @param {Question} question */
 function putInAddress(question) {
   history.replaceState(null, "", `#${encodeURIComponent(JSON.stringify(question))}`);
+}
+
+/**
+ * Puts a question's ticket in the address before its answer comes, so that a link works meanwhile.
+ * @param {Question} question
+ */
+async function fetchTicket(question) {
+  if (readOnly) return;
+  const address = location.hash;
+  /** @type {{ ticket?: string }} */
+  const { ticket } = await post("/lab/ticket", question).catch(() => ({}));
+  if (ticket && location.hash === address) putInAddress({ ...question, ticket });
+}
+
+/** Lists every question, for someone who has yet to ask one. */
+function showQuestions() {
+  const entries = Object.entries(studies);
+  const sections = [...new Set(entries.map(([, study]) => study.heading))].map((heading) => {
+    const own = entries.filter(([, study]) => study.heading === heading);
+    const buttons = own.map(([name, { question, summary }]) =>
+      el(
+        "button",
+        { onclick: () => openQuestion({ study: name }) },
+        el("b", {}, question),
+        el("small", {}, summary.split(/(?<=\.)\s/)[0]),
+      ),
+    );
+    return el("section", { className: "game" }, el("h2", {}, heading), buttons);
+  });
+  byId("every-question").append(...sections);
+  byId("every-question").hidden = false;
 }
 
 /**
@@ -171,11 +205,13 @@ async function ask(explicit) {
 
   running = { studyName, controller: new AbortController() };
   const { signal } = running.controller;
+  const ticketTimer = setTimeout(() => fetchTicket(question), TICKET_AFTER_MS);
   const body = { ...question, width: chartWidth() };
   byId("answer").ariaBusy = String(!slow);
   /** @type {Promise<LabAnswer | null>} */
   const asking = slow ? search(body, signal) : post("/lab/answer", body, null, { signal });
   const answer = await asking.catch(failedAnswer);
+  clearTimeout(ticketTimer);
   running = null;
   byId("answer").ariaBusy = "false";
   if (queued) ask(queued.explicit);
@@ -223,7 +259,7 @@ addEventListener("resize", () => {
   // A phone's address bar changes the height at every scroll.
   if (innerWidth === lastWidth) return;
   lastWidth = innerWidth;
-  if (!studies[studyName].slow) scheduleAsk();
+  if (studyName && !studies[studyName].slow) scheduleAsk();
 });
-byId("lab").hidden = readOnly && !location.hash.includes("ticket");
-if (!byId("lab").hidden) openLink();
+if (readOnly ? location.hash.includes("ticket") : location.hash || location.search) openLink();
+else if (!readOnly) showQuestions();

@@ -65,12 +65,10 @@ export function add(values = {}, name = "", open = false) {
   byId("rule-sets").append(set.element);
 }
 
-/**
- * Returns a query that names the saved rulebook that the open question is about, if any.
- * @returns {Record<string, string>}
- */
+/** Returns what names the saved rulebook that the open question is about, if any. */
 export function rulebookQuery() {
-  return study.game === "rulebook" ? { rulebook: new URLSearchParams(location.search).get("rulebook") } : {};
+  const { rulebook, version = 0, of = "" } = Object.fromEntries(new URLSearchParams(location.search));
+  return study.game === "rulebook" ? { rulebook, version: Number(version), of } : {};
 }
 
 /**
@@ -78,7 +76,7 @@ export function rulebookQuery() {
  * @param {Values} rules
  */
 function startTableWith(name, rules) {
-  const url = `/t?${new URLSearchParams(rulebookQuery())}`;
+  const url = `/t${study.game === "rulebook" ? location.search : ""}`;
   return startTable(url, { game: study.game, name: name || study.heading, rules });
 }
 

@@ -1,6 +1,6 @@
-// The operator's page.
+// The operator's page, and a host's.
 
-import { byId, el, once, showHtml, targetOf } from "../dom.js";
+import { byId, el, once, showDialog, showHtml, targetOf } from "../dom.js";
 import { Form } from "../forms/form.js";
 import { forever, navigate, post, postAndNavigate, request } from "../net.js";
 import { showTimes } from "../times.js";
@@ -14,10 +14,10 @@ function showError(error, errorLine = byId("trouble")) {
   errorLine.scrollIntoView({ block: "nearest" });
 }
 
-// The link that Stakes opens at the start has the key after its #, and leads on to the home page.
+// A private link to either has the key after its #, and leads on to the home page.
 const key = location.hash.slice(1);
 history.replaceState(null, "", location.pathname);
-if (key) post("/operator", { key }).then(() => location.replace("/"), showError);
+if (key) post(location.pathname, { key }).then(() => location.replace("/"), showError);
 
 if (byId("joining")) {
   /** @type {Field} */
@@ -30,6 +30,32 @@ if (byId("joining")) {
   byId("joining").append(...form.standalone());
 }
 showTimes(document);
+
+/** @param {{ name: string, link: string }} host */
+function showHostsLink({ name, link }) {
+  const about = el("p", {}, `Send this to ${name} alone. It is shown only now, and works on any of their devices.`);
+  const address = el("input", { type: "text", value: link, readOnly: true, "aria-label": "The host’s link" });
+  showDialog(byId("sheet"), `${name} can host`, about, address, el("button", { "data-copy": link }, "Copy"));
+  byId("sheet").addEventListener("close", () => location.reload());
+}
+
+if (byId("new-host")) {
+  /** @type {Field} */
+  const field = { name: "name", label: "A new host’s name", kind: "line", required: true };
+  const form = new Form(
+    { label: "Make their link", fields: [field] },
+    { send: (body) => post("/api/hosts", body), done: showHostsLink },
+  );
+  byId("new-host").append(...form.standalone());
+}
+
+/** @param {string} name */
+async function revokeHost(name) {
+  if (!confirm(`Revoke ${name}? Their tables play on. A new link in that name gives them back all that they had.`))
+    return;
+  await request(`/api/hosts/${encodeURIComponent(name)}`, { method: "DELETE" });
+  location.reload();
+}
 
 /** @type {string[]} */
 const report = JSON.parse(sessionStorage.done ?? "[]");
@@ -80,7 +106,8 @@ async function importTable(file) {
 document.addEventListener("click", (event) => {
   const button = targetOf(event).closest("button");
   if (!button) return;
-  const { post: action, sure: question, link, repair, restore } = button.dataset;
+  const { post: action, sure: question, link, repair, restore, revoke } = button.dataset;
+  if (revoke) once(button, () => revokeHost(revoke).catch(showError));
   if (action && (!question || confirm(question))) once(button, () => postAndNavigate(action).catch(showError));
   if (repair) once(button, () => repairStore(repair).catch(showError));
   if (restore) once(button, () => restoreBackup(restore));

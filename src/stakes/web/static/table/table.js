@@ -14,7 +14,7 @@ import * as notebook from "./notebook/notebook.js";
 import { notify } from "./notices.js";
 import { checkScroll, releasePassed } from "./story/following.js";
 import "./story/posts.js";
-import { showLatecomerRecaps } from "./story/recaps.js";
+import { retell, showLatecomerRecaps } from "./story/recaps.js";
 import * as returning from "./story/returning.js";
 import * as story from "./story/story.js";
 import * as top from "./top.js";
@@ -54,6 +54,7 @@ function applyToStory(update) {
     const added = story.append(lines, !replacesStory);
     update.undone.forEach(story.strike);
     update.edited.forEach(story.replace);
+    if (update.edited.length) retell();
     update.pages_gone?.forEach(story.forgetPage);
     position = update.position;
     returning.received(position, added);

@@ -294,3 +294,14 @@ export function show(offered) {
     drawCastButtons();
   });
 }
+
+// A button goes once its move is made, and Tab would then start again from the top of the page.
+let usesKeys = false;
+/** @param {Event} event */
+function noteInput({ type }) {
+  usesKeys = type === "keydown";
+}
+for (const type of ["keydown", "pointerdown"]) addEventListener(type, noteInput, true);
+new MutationObserver(() => {
+  if (usesKeys && document.activeElement === document.body) byId("dock").focus({ preventScroll: true });
+}).observe(byId("dock"), { childList: true, subtree: true });

@@ -42,9 +42,11 @@ export function unanswered() {
  * @param {Form<void>} form
  */
 export function track(id, form) {
-  // A subject to keep out must leave no trace of who typed it.
-  if (form.prompt.setting || form.prompt.move === "keep_out") return;
+  // What is unsigned must leave no trace of who typed it.
+  if (form.prompt.setting || ["keep_out", "feedback"].includes(form.prompt.move)) return;
   const [, values, sent] = allDrafts().find(([formId]) => formId === id) ?? [];
   if (values) form.restore(values, sent);
   for (const type of ["input", "draft"]) form.element.addEventListener(type, () => save(id, form));
+  // Another tab may have saved its own over this one.
+  addEventListener("pagehide", () => form.element.isConnected && form.hasTyping && save(id, form));
 }

@@ -22,6 +22,10 @@ let form;
 let threads = [];
 /** The hearers of the thread that the story is cut down to, if any. */
 let reading = "";
+/** The story's last part that is for everyone, as it was when a thread was opened. */
+let lastPublic = /** @type {Element | undefined} */ (undefined);
+/** Whom the text in the box was last for. */
+let draftFor = "";
 let drawnJson = "";
 let typedAt = 0;
 /** @type {() => void} */
@@ -32,8 +36,26 @@ const typing = new Map();
 const addressees = () => /** @type {string[]} */ (form?.body().to ?? []);
 const textarea = () => form.element.querySelector("textarea");
 
+/** @param {string[]} to */
+const keyOf = (to) => JSON.stringify([...to].sort());
+
 /** @param {PrivateThread} thread */
-const isAddressed = ({ to }) => [...to].sort().join() === [...addressees()].sort().join();
+const isAddressed = ({ to }) => keyOf(to) === keyOf(addressees());
+
+/**
+ * Returns what is typed and unsent, by whom it is for.
+ * @returns {Record<string, string>}
+ */
+const unsent = () => recall(seatKey("unsent"), {});
+
+/** Keeps the box's text for its addressees. If they have been changed by hand, it goes with them. */
+function keepText() {
+  const { [draftFor]: _, ...others } = unsent();
+  draftFor = keyOf(addressees());
+  remember(seatKey("unsent"), textarea().value ? { ...others, [draftFor]: textarea().value } : others);
+}
+
+const lastPublicPart = () => [...byId("story").children].findLast((part) => !part.hasAttribute("data-hearers"));
 
 /** @param {() => void} tell Tells the table that this seat is typing. */
 export function connect(tell) {
@@ -48,6 +70,7 @@ export function talkBox(talkForm) {
   if (form !== talkForm) {
     form = talkForm;
     form.isTalk = true;
+    draftFor = keyOf(addressees());
     form.element.addEventListener("input", onInput);
     form.button.addEventListener("click", () => textarea().focus());
   }
@@ -58,6 +81,7 @@ export function talkBox(talkForm) {
 /** @param {Event} event */
 function onInput({ target }) {
   if (reading && !threads.some((thread) => thread.hearers === reading && isAddressed(thread))) reading = "";
+  keepText();
   showAudience();
   // Typing is never told of a post that is, or may become, private.
   const isForEveryone = !addressees().length && /^\s*[\p{L}\d"“*]{2}/u.test(textarea().value);
@@ -84,27 +108,42 @@ function showThreads() {
   for (const part of byId("story").children)
     part.classList.toggle("elsewhere", Boolean(reading) && part.getAttribute("data-hearers") !== reading);
   const everyone = { hearers: "", to: /** @type {string[]} */ ([]), latest: 0, own: true };
-  const chips = (threads.length ? [everyone, ...threads] : []).map((thread) => ({
+  const drafts = unsent();
+  const known = threads.map(({ to }) => keyOf(to));
+  const unborn = Object.keys(drafts)
+    .filter((key) => ![...known, "[]", keyOf(addressees())].includes(key))
+    .map((key) => ({ ...everyone, to: JSON.parse(key) }));
+  const hasNews = Boolean(reading) && lastPublic !== lastPublicPart();
+  const chips = (threads.length || unborn.length ? [everyone, ...threads, ...unborn] : []).map((thread) => ({
     thread,
     pressed: isAddressed(thread),
-    unread: !thread.own && thread.latest > (readTo[thread.hearers] ?? 0),
+    unread: thread === everyone ? hasNews : !thread.own && thread.latest > (readTo[thread.hearers] ?? 0),
+    hasADraft: !isAddressed(thread) && keyOf(thread.to) in drafts,
   }));
+  byId("table").classList.toggle("in-private", Boolean(reading));
   if (drawnJson === JSON.stringify(chips)) return;
   drawnJson = JSON.stringify(chips);
-  const buttons = chips.map(({ thread, pressed, unread }) => {
+  const buttons = chips.map(({ thread, pressed, unread, hasADraft }) => {
     const attributes = { "aria-pressed": String(pressed), onclick: () => talkTo(thread.to, thread.hearers) };
     const label = thread.to.length ? `Only ${names.format(thread.to)}` : "Everyone";
-    return el("button", { ...attributes, className: unread ? "small unread" : "small" }, label);
+    return el("button", { ...attributes, className: unread ? "small unread" : "small" }, label, hasADraft && " ✎");
   });
   arrange(threadRow, buttons);
+  requestAnimationFrame(() => {
+    threadRow.scrollLeft = (threadRow.querySelector("[aria-pressed=true]")?.offsetLeft ?? 0) - 60;
+  });
 }
 
 /**
+ * Turns to some people, with whatever was being written to them. No text goes from one thread to another.
  * @param {string[]} to
  * @param {string} [hearers] The thread to read, in place of the whole story.
  */
 export function talkTo(to, hearers = "") {
-  form.set({ to });
+  if (textarea().value) keepText();
+  draftFor = keyOf(to);
+  form.set({ to, text: unsent()[draftFor] ?? "" });
+  lastPublic = lastPublicPart();
   form.given = undefined;
   reading = hearers;
   dispatchInput(form.element);
@@ -128,6 +167,7 @@ export function replyTo(line) {
 }
 
 export function endReply() {
+  keepText();
   form.given = undefined;
   showAudience();
 }

@@ -89,7 +89,8 @@ if (linked.title || linked.id || linked.find) {
 
 // A closed page is not refreshed, and so would outlast being taken back.
 dialog.addEventListener("close", () => {
-  if (!dialog.open && dialog.querySelector(".leaf")) dialog.replaceChildren();
+  if (dialog.open || !dialog.querySelector(".leaf")) return;
+  for (const part of dialog.querySelectorAll(".bar h2, .inside")) part.replaceChildren();
 });
 
 byId("find-page").addEventListener("input", refresh);

@@ -19,6 +19,15 @@ async function fill(recap) {
   }
 }
 
+/** Tells each recap again, since a post that it quotes may have changed or gone. */
+export function retell() {
+  for (const recap of story.querySelectorAll(".recap[data-filled]")) {
+    delete recap.dataset.filled;
+    if (recap.open) fill(recap);
+    else recap.replaceChildren(recap.firstElementChild);
+  }
+}
+
 /** @param {Event} event */
 function onToggle({ target }) {
   if (target instanceof HTMLDetailsElement && target.matches(".recap")) fill(target);

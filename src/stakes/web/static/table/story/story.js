@@ -123,6 +123,7 @@ export function prepend(lines) {
 export function replace({ position, html }) {
   const line = lineOf(html);
   if (!line.id) return;
+  byId("announcer").replaceChildren();
   byId(`at-${position}`)?.replaceWith(line);
   for (const words of story.querySelectorAll(`[data-answers="${position}"] span`))
     words.textContent = line.querySelector("blockquote")?.textContent.slice(0, 140) ?? "";

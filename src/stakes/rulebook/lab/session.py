@@ -1,0 +1,109 @@
+"""One game session under a rulebook, played by bots on the machine that a table runs."""
+
+from random import Random
+
+from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.lab.bots import Bots
+from stakes.rulebook.lab.counting import tracked
+from stakes.rulebook.playing.driving import MOST_IN_A_ROW
+from stakes.rulebook.running.asking import first_form
+from stakes.rulebook.running.book import MoveRule
+from stakes.rulebook.running.machine import Listener, Machine, makers_of, refresh, why_not
+from stakes.rulebook.running.steps import can_follow
+from stakes.rulebook.running.world import ENDED, FUEL, OUT, Frame, Holder, World
+from stakes.rulebook.sheet import Sheet
+from stakes.rules import Refusal
+
+_FIRST_FOE = 100
+
+
+class Session:
+    def __init__(
+        self, rules: Rules, party: list[Sheet], bots: Bots, listener: Listener, random: Random
+    ) -> None:
+        self.book, self.bots, self.random = rules.book, bots, random
+        self.world = world = World(rules.book, rules.numbers)
+        self.machine = Machine(world, bots, listener)
+        self.players = [world.add(n, sheet, {}, npc=False) for n, sheet in enumerate(party, 1)]
+        self.foes = [
+            world.add(_FIRST_FOE + n, foe, {}, npc=True)
+            for n, foe in enumerate(self.book.foes or party[:1])
+        ]
+        self.tracked = {"players": tracked(self.book.main), "sessions": tracked(self.book.table)}
+        self.stuck: list[str] = []
+        """Each move that the rulebook could not settle, with the reason."""
+        alone = [move for move in self.book.moves.values() if move.alone]
+        self._moves = {
+            holder: [
+                move
+                for move in alone
+                if move.is_for(holder) and (move.against or not holder.is_npc or holder is world.gm)
+            ]
+            for holder in world.holders.values()
+        }
+        self.trigger("creation")
+        self._fresh = {foe: dict(foe.now) for foe in self.foes}
+
+    def trigger(self, when: str) -> None:
+        for move in self.book.triggered.get(when, ()):
+            self.world.fuel = FUEL
+            for actor in makers_of(move, self.world):
+                self._make(move, actor, None)
+
+    def act(self, actor: Holder, foe: Holder) -> None:
+        """Make one move, drawn by keenness. A foe makes only those that have an opponent."""
+        world, weighed, total = self.world, [], 0
+        world.fuel = FUEL
+        if ENDED in world.table.now or OUT in actor.now:
+            return None
+        for move in self._moves[actor]:
+            target = (
+                foe
+                if move.against != "friends"
+                else next((one for one in self.players if one is not actor), None)
+            )
+            frame = actor.frame
+            frame.target = target if move.against else None
+            is_allowed = (target or not move.against) and (not move.only_if or move.only_if(frame))
+            weight = self.bots.keenness(move, frame) if is_allowed else 0
+            if weight and not ((move.when or move.cost) and why_not(move, frame)):
+                weighed.append((total := total + weight, move, frame.target))
+        actor.frame.target = None
+        luck = self.random.random() * total
+        for reached, move, target in weighed:
+            if luck < reached:
+                return self._run(move, actor, target)
+        return None
+
+    def end_scene(self, foe: Holder) -> None:
+        self.trigger("scene end")
+        self.world.fuel = FUEL
+        refresh(self.world, "scene")
+        for slot in [*foe.now]:
+            foe.put(slot, self._fresh[foe].get(slot))
+        self.world.journal.clear()
+
+    def _make(self, move: MoveRule, actor: Holder, target: Holder | None) -> None:
+        if can_follow(move, Frame(self.world, actor, target)):
+            self._run(move, actor, target)
+
+    def _run(self, move: MoveRule, actor: Holder, target: Holder | None) -> None:
+        machine = self.machine
+        for _ in range(MOST_IN_A_ROW):
+            machine.call(move.routine, actor, target)
+            try:
+                machine.run()
+            except Refusal as refusal:  # at a table it would lapse
+                self.stuck.append(f"{move.label}: {refusal}")
+                machine.frames.clear()
+                self.world.set_off.clear()
+            if not machine.further:
+                return
+            (move, actor, target), machine.further = machine.further[0], []
+            frame = Frame(self.world, actor, target)
+            is_optional = bool(first_form(move).asks)
+            passes = is_optional and not (
+                self.bots.habits_of(actor).further and self.bots.keenness(move, frame)
+            )
+            if passes or not can_follow(move, frame):
+                return
