@@ -3,7 +3,7 @@ BIN := .venv/bin
 BIOME := $(BIN)/node node_modules/.bin/biome
 TSC := $(BIN)/node node_modules/.bin/tsc
 
-.PHONY: run test lint format bench
+.PHONY: run test lint format bench app
 
 run: .venv/.run
 	$(BIN)/stakes serve $(ARGS)
@@ -27,6 +27,13 @@ format: .venv/.dev node_modules/.installed
 
 bench: .venv/.dev
 	for script in benchmarks/*.py; do $(BIN)/python $$script || exit; done
+
+# In an environment of its own, so that the app holds nothing but Stakes and what it needs.
+app:
+	$(PYTHON) -m venv build/venv
+	build/venv/bin/python -m pip install --quiet '.[app]'
+	build/venv/bin/pyinstaller --noconfirm --log-level WARN packaging/stakes.spec
+	build/venv/bin/python packaging/try_app.py dist/Stakes/Stakes
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Stakes needs Python 3.11 or later. Try: make PYTHON=python3.12")'

@@ -173,7 +173,14 @@ interface NoticeChannel {
   trouble: string;
 }
 
+interface PushOffer {
+  key: string;
+  why_not: string;
+  is_on: boolean;
+}
+
 interface NoticeSettings {
+  push: PushOffer;
   accepts: string;
   seat: NoticeChannel | null;
   table: NoticeChannel | null;

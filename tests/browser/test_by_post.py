@@ -102,7 +102,7 @@ def test_notices_and_standing_answers_are_set_up_in_the_browser(serve, webhook, 
     table = court(serve("--notices", f"discord,{webhook.url}"))
     blue = person(PHONE, permissions=["notifications"]).sits(table, "Blue")
     blue.menu("Notices")
-    blue.tap("Notify me of my move, while this tab is open")
+    blue.tap("Tell me when it is my move")
     blue.type("Address", "https://example.org/hook")
     blue.tap("Save")
     blue.sees("only to a Discord", "#sheet")
@@ -142,7 +142,7 @@ def test_on_plain_http_the_page_says_that_it_cannot_notify(serve, person):
     )
     red.page.goto(f"http://table.test:{server.port}/t/{table.id}")
     red.menu("Notices")
-    red.sees("no notifications on plain HTTP", "#sheet")
+    red.sees("no HTTPS address", "#sheet")
 
 
 def test_a_whisper_to_someone_who_has_gone_is_not_said_aloud(server, person):

@@ -65,11 +65,41 @@ def nginx(tmp_path):
         each.wait()
 
 
-def test_behind_nginx_with_https(serve, nginx, tmp_path):
+@pytest.fixture
+def caddy(tmp_path):
+    """Starts the compose file's configuration on loopback, with Caddy's own certificates."""
+    if not (program := shutil.which("caddy")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no caddy on PATH")
+    running = []
+
+    def start(port, upstream):
+        alone = (
+            "admin off\nskip_install_trust\nauto_https disable_redirects\ndefault_bind 127.0.0.1"
+        )
+        config = (ROOT / "packaging" / "Caddyfile").read_text().replace("{", f"{{\n{alone}", 1)
+        (tmp_path / "Caddyfile").write_text(config)
+        names = {"DOMAIN": f"localhost:{port}", "UPSTREAM": f"127.0.0.1:{upstream}"}
+        with (tmp_path / "log").open("w") as log:
+            home = {"HOME": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)}
+            running.append(
+                subprocess.Popen([program, "run"], cwd=tmp_path, env=names | home, stderr=log)
+            )
+        until(lambda: "certificate obtained" in (tmp_path / "log").read_text())
+        root = tmp_path / "caddy/pki/authorities/local/root.crt"
+        return ssl.create_default_context(cafile=root)
+
+    yield start
+    for proxy in running:
+        proxy.kill()
+        proxy.wait()
+
+
+@pytest.mark.parametrize("proxy", ["nginx", "caddy"])
+def test_behind_a_proxy_with_https(serve, request, proxy, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     server = serve("--public-url", url := f"https://localhost:{port}")
-    table, trust = court(server), nginx(port, server.port)
+    table, trust = court(server), request.getfixturevalue(proxy)(port, server.port)
     with httpx.Client(
         base_url=url, verify=trust, trust_env=False, headers={"Origin": url}
     ) as browser:

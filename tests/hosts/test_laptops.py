@@ -17,7 +17,7 @@ from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.table.table import Opening
 from stakes.web.hosting import listening
-from stakes.web.hosting.server import uvicorn_config
+from stakes.web.hosting.listening import uvicorn_config
 
 
 def test_scripts_run_whatever_the_registry_calls_them(serve, tmp_path):

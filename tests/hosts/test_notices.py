@@ -1,4 +1,5 @@
 import asyncio
+import json
 import sqlite3
 import ssl
 import subprocess
@@ -179,7 +180,7 @@ def test_ntfy_sh_gets_no_more_from_a_server_than_it_takes_in_a_day(webhook, tmp_
     monkeypatch.setitem(services._KNOWN, "ntfy", ntfy._replace(url=lambda _: webhook.url))
 
     async def deliver(database):
-        courier = Courier(database, Writer(database), Services(), "http://table.test")
+        courier = Courier(database, Writer(database), Services(), lambda: "http://table.test")
         running = asyncio.create_task(courier.run(print))
         while len(outbox.bundles(database)) > 20:
             await asyncio.sleep(0.05)
@@ -202,7 +203,7 @@ def test_ntfy_sh_gets_no_more_from_a_server_than_it_takes_in_a_day(webhook, tmp_
 
 def test_discord_is_told_who_is_calling():
     address, link = "https://discord.com/api/webhooks/1/a", "https://play.example.org/t/abc"
-    agent = Services().message(address, "T", [], link).user_agent
+    agent = Services().message(address, "T", [], link).headers["User-Agent"]
     assert agent == f"DiscordBot (https://play.example.org, {version('stakes')})"
 
 
@@ -210,7 +211,7 @@ def test_discord_takes_a_thread_and_shows_words_as_they_were_typed():
     address, link = "https://discord.com/api/v10/webhooks/1/a?thread_id=22", "http://a-b.test/c_d"
     message = Services().message(address, "# Act", ["- *a* ||b|| `c`", "1. ~~d~~"], link)
     assert message.url == "https://discord.com/api/webhooks/1/a?wait=true&thread_id=22"
-    assert message.webhook["content"].split("\n") == [
+    assert json.loads(message.body)["content"].split("\n") == [
         r"\# Act",
         r"\- \*a\* \|\|b\|\| \`c\`",
         r"1\. \~\~d\~\~",
@@ -222,10 +223,11 @@ def test_discord_takes_a_thread_and_shows_words_as_they_were_typed():
 def test_a_long_notice_keeps_its_start_and_its_link_within_each_limit(letter):
     lines = ["Earlier.", "Your move. " + letter * 1_490]
     discord = Services().message("https://discord.com/api/webhooks/1/a", "T", lines, "link")
-    ntfy = Services().message("ntfy.sh/topic", "T", lines, "link").webhook["message"]
-    assert len(discord.webhook["content"]) <= 2_000
+    discord = json.loads(discord.body)["content"]
+    ntfy = json.loads(Services().message("ntfy.sh/topic", "T", lines, "link").body)["message"]
+    assert len(discord) <= 2_000
     assert len(ntfy.encode()) < 4_096
-    assert all("Your move." in it and it.endswith("\nlink") for it in (discord.text, ntfy))
+    assert all("Your move." in it and it.endswith("\nlink") for it in (discord, ntfy))
 
 
 def test_a_spent_daily_quota_is_waited_out(serve, webhook):

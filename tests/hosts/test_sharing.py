@@ -1,11 +1,20 @@
 """A server that others can reach."""
 
 import os
+import re
 import signal
 import sys
 
+import httpx
+import psutil
 import pytest
+from browsing import LAPTOP, PHONE
+from playwright.sync_api import expect
 from serving import until, why_it_cannot_start
+from websockets import ConnectionClosed
+from websockets.sync.client import connect
+
+from stakes.web.hosting.reach import lan_addresses
 
 OPENING = {"game": "sealed", "name": "Test", "host": "GM"}
 ADDRESS = "https://four-plain-words-here.trycloudflare.com"
@@ -27,9 +36,33 @@ FAILING = """sys.exit('failed to request quick Tunnel: Post "https://api.tryclou
 posix = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a script")
 
 
-def cloudflared(folder, rest):
-    (folder / "cloudflared").write_text(STAND_IN.format(python=sys.executable, rest=rest))
-    (folder / "cloudflared").chmod(0o700)
+# In the shape of what `tailscale funnel` writes.
+LASTING = "https://laptop.tail1234.ts.net"
+CONSENT = "https://login.tailscale.com/f/funnel?node=n123"
+FUNNEL = f"""print("Available on the internet:\\n\\n{LASTING}/\\n|-- proxy", sys.argv[-1])
+print("\\nPress Ctrl+C to exit.", flush=True)
+time.sleep(120)"""
+ASKING = f"""print("Funnel is not enabled on your tailnet.\\nTo enable, visit:\\n\\n   {CONSENT}", flush=True)
+while not pathlib.Path(sys.argv[0]).with_name("allowed").exists(): time.sleep(0.02)
+{FUNNEL}"""
+
+
+def cloudflared(folder, rest, name="cloudflared"):
+    (folder / name).write_text(STAND_IN.format(python=sys.executable, rest=rest))
+    (folder / name).chmod(0o700)
+
+
+def share(server, where):
+    key = {"Authorization": f"Bearer {server.key}"}
+    assert server.http.post("/operator/sharing", json={"where": where}, headers=key).is_success
+
+
+def invitation_of(table):
+    return table.server.http.get(f"/t/{table.id}/invitation", headers=table.auth("GM")).json()
+
+
+def is_guarded(server):
+    return server.http.post("/api/tables", json=OPENING).status_code == 401
 
 
 @posix
@@ -111,3 +144,128 @@ def test_a_proxy_that_nobody_announced_does_not_open_the_server(server):
 )
 def test_only_our_own_names_are_answered(server, host, status):
     assert server.http.get("/healthz", headers={"Host": host}).status_code == status
+
+
+@posix
+def test_sharing_is_turned_on_and_off_while_the_server_runs_and_is_remembered(serve, tmp_path):
+    cloudflared(tmp_path, WORKING)
+    server = serve(PATH=str(tmp_path))
+    table, tunnelled = server.table("sealed"), {"Host": ADDRESS[8:]}
+    assert not is_guarded(server)  # which leaves a connection open
+    share(server, "anywhere")
+    assert is_guarded(server)
+    until(lambda: f"{ADDRESS}/join/" in invitation_of(table))
+    first = (tmp_path / "ran").read_text()
+    share(server, "anywhere")
+    assert ((tmp_path / "ran").read_text(), ADDRESS in invitation_of(table)) == (first, True)
+    assert server.http.get("/healthz", headers=tunnelled).is_success
+
+    server.stop()
+    server.start()
+    assert is_guarded(server)
+    until(lambda: f"{ADDRESS}/join/" in invitation_of(table))
+    share(server, "off")
+    assert not psutil.pid_exists(int((tmp_path / "ran").read_text().split()[0]))
+    assert server.http.get("/healthz", headers=tunnelled).status_code == 403
+    server.restart()
+    assert not is_guarded(server)
+
+
+@pytest.mark.skipif(not lan_addresses(), reason="this computer is on no network")
+def test_the_room_is_let_in_and_shut_out_with_no_restart(own_server):
+    table, there = own_server.table("sealed"), f"{lan_addresses()[0]}:{own_server.port}"
+    with httpx.Client(base_url=f"http://{there}", trust_env=False) as phone:
+        with pytest.raises(httpx.ConnectError):
+            phone.get("/healthz")
+        share(own_server, "room")
+        assert f"http://{there}/join/" in invitation_of(table)
+        assert phone.post("/api/tables", json=OPENING).status_code == 401
+        assert is_guarded(own_server)
+        address = f"ws://{there}{table.path}/live"
+        with connect(address, proxy=None, additional_headers=table.auth("GM")) as live:
+            live.recv(10)
+            share(own_server, "off")
+            with pytest.raises(ConnectionClosed):
+                live.recv(10)
+        with pytest.raises(httpx.TransportError):
+            phone.post("/api/tables", json=OPENING)
+        share(own_server, "room")
+        assert phone.get("/healthz").is_success
+    assert own_server.stop() == 0
+
+
+def test_only_the_operator_shares_or_quits(serve):
+    server = serve()
+    table, key = server.table("sealed"), {"Authorization": f"Bearer {server.key}"}
+    host = server.http.post("/api/hosts", json={"name": "Hal"}, headers=key).json()["token"]
+    for headers in ({}, table.auth("GM"), {"Authorization": f"Bearer {host}"}):
+        for path in ("/operator/sharing", "/operator/quit"):
+            assert (
+                server.http.post(path, json={"where": "room"}, headers=headers).status_code == 401
+            )
+    assert "data-share" not in invitation_of(table)
+    assert server.http.post("/operator/quit", headers=key).json()["code"] == "no_quit"
+    settled = serve("--public-url", "https://play.example.org")
+    key = {"Authorization": f"Bearer {settled.key}"}
+    refused = settled.http.post("/operator/sharing", json={"where": "anywhere"}, headers=key)
+    assert refused.json()["code"] == "cannot_share"
+
+
+@posix
+def test_funnel_gives_an_address_that_lasts(serve, tmp_path):
+    cloudflared(tmp_path, FUNNEL, "tailscale")
+    server = serve("--funnel", PATH=str(tmp_path))
+    assert (tmp_path / "ran").read_text().split()[1:] == ["funnel", server.url]
+    table = server.table("sealed")
+    assert f"{LASTING}/join/{table.id}" in invitation_of(table)
+    assert (is_guarded(server), table.get("GM", "/notices").json()["push"]["why_not"]) == (True, "")
+    share(server, "off")
+    cloudflared(tmp_path, WORKING)
+    share(server, "anywhere")
+    until(lambda: "new each time" in table.get("GM", "/notices").json()["push"]["why_not"])
+
+
+@posix
+def test_funnel_says_what_tailscale_said(tmp_path):
+    cloudflared(tmp_path, "sys.exit('Logged out.')", "tailscale")
+    assert "Logged out." in why_it_cannot_start(tmp_path / "data", "--funnel", PATH=str(tmp_path))
+
+
+@posix
+@pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_invite_asks_where_the_friends_are(serve, tmp_path, person, device):
+    server, gm = serve("--app", PATH=str(tmp_path)), person(device)
+    gm.operates(server).goto(server.url)
+    gm.tap("Start a table of The Starflower Throne")
+    gm.type("Your name", "Mara")
+    gm.tap("Open the table")
+    gm.sees("Mara opens the table")
+    gm.tap("Invite your friends")
+    gm.sees("Where are your friends?", "#sheet")
+    gm.look("sharing-where")
+    gm.tap("Anywhere")
+    gm.sees("needs the program cloudflared", "#sheet")
+    gm.look("sharing-missing")
+    cloudflared(tmp_path, WORKING)
+    gm.tap("Try again")
+    expect(gm.page.locator("#link")).to_have_value(re.compile(f"^{ADDRESS}/join/"))
+    gm.look("sharing-on")
+
+    cloudflared(tmp_path, ASKING, "tailscale")
+    gm.tap("Share another way")
+    gm.tap("Anywhere, at an address that lasts")
+    expect(gm.page.get_by_role("link", name="allow Funnel")).to_have_attribute("href", CONSENT)
+    (tmp_path / "allowed").touch()
+    expect(gm.page.locator("#link")).to_have_value(re.compile(f"^{LASTING}/join/"))
+
+    os.kill(int((tmp_path / "ran").read_text().split()[0]), signal.SIGKILL)
+    expect(gm.page.locator("#sharing-down")).to_be_visible(timeout=20_000)
+    gm.page.goto(server.url)
+    gm.sees("The tunnel is down", "#sharing")
+    gm.look("sharing-down")
+    gm.tap("Stop sharing")
+    gm.sees("Where are your friends?", "#sharing")
+    gm.tap("Quit Stakes")
+    gm.sees("Stakes has stopped", "main")
+    server.process.join(20)
+    assert server.process.exitcode == 0

@@ -122,7 +122,7 @@ def test_the_editor_offers_keys_and_examples_and_keeps_each_tabs_draft(own_serve
     page.reload()
     designer.sees("older than the saved version", "#status")
     with page.expect_event(
-        "dialog", lambda asked: asked.dismiss() or "Replace it?" in asked.message
+        "dialog", lambda asked: asked.dismiss() or "next version?" in asked.message
     ):
         designer.tap("Save")
 

@@ -2,6 +2,8 @@
 
 import json
 import socketserver
+import ssl
+import subprocess
 import threading
 import time
 from email import message_from_bytes, policy
@@ -54,6 +56,46 @@ class _Hook(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+class PushService(StandIn):
+    """Google's push service, for a server whose proxy this is and which trusts its certificate."""
+
+    def __init__(self, folder):
+        super().__init__(_Roomy, _Push)
+        key, certificate = folder / "push-key.pem", folder / "push.pem"
+        making = (
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=push"
+        )
+        naming = ["-addext", "subjectAltName=DNS:fcm.googleapis.com"]
+        files = ["-keyout", key, "-out", certificate]
+        subprocess.run([*making.split(), *naming, *files], check=True, capture_output=True)
+        self.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        self.tls.load_cert_chain(certificate, key)
+        self.statuses = []
+        """For each of the next requests. After those, 201."""
+        self.environment = {
+            "https_proxy": f"http://127.0.0.1:{self.port}",
+            "no_proxy": "",
+            "SSL_CERT_FILE": str(certificate),
+        }
+
+
+class _Push(_Hook):
+    def do_CONNECT(self):
+        self.send_response(200)
+        self.end_headers()
+        with self.server.stand_in.tls.wrap_socket(self.connection, server_side=True) as secure:
+            _Push(secure, self.client_address, self.server)
+
+    def do_POST(self):
+        service = self.server.stand_in
+        self.body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(service.statuses.pop(0) if service.statuses else 201)
+        self.send_header("Retry-After", "1")
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+        service.received.put(self)
 
 
 class MailServer(StandIn):

@@ -13,6 +13,7 @@ from stakes.core.refusal import Refusal
 
 COMMANDS = {
     "serve": "Run the table and the lab in a browser.",
+    "open": "Open Stakes in a browser, and leave it running with no terminal.",
     "odds": "Count a dice expression's exact distribution.",
     "roll": "Roll a dice expression, showing every die.",
     "playtest": "Let bots play a game, and report what its rules do.",

@@ -26,10 +26,10 @@ def id_of(picture: bytes) -> str:
 
 def prepare(data: bytes, name: str) -> bytes:
     """Return a picture as WebP: upright, shrunk, and without where or when it was taken."""
-    import pillow_heif
+    import pi_heif
     from PIL import Image, ImageOps
 
-    pillow_heif.register_heif_opener()
+    pi_heif.register_heif_opener()
     Image.MAX_IMAGE_PIXELS = None  # ours is the limit, once a JPEG has been told to shrink
     try:
         with Image.open(BytesIO(data), formats=_FORMATS) as image:

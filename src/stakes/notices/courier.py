@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from stakes.core.refusal import Busy, Refusal
-from stakes.notices.sending import Message, Receipt, send
+from stakes.notices.sending import Letter, Message, Receipt, send
 from stakes.notices.services import Services
 from stakes.notices.wording import harmless
 from stakes.rates import Limits
@@ -35,7 +35,9 @@ GaveUp = Callable[[Target, str, str], None]
 class Courier:
     """The sender of stored notices. Each target has its own task, so no failure touches another."""
 
-    def __init__(self, database: Database, writer: Writer, services: Services, url: str) -> None:
+    def __init__(
+        self, database: Database, writer: Writer, services: Services, url: Callable[[], str]
+    ) -> None:
         self.services = services
         self.posted = asyncio.Event()
         self._database, self._writer, self._url = database, writer, url
@@ -55,7 +57,7 @@ class Courier:
 
     async def trial(self, address: str, table: str, name: str) -> str:
         """Send a trial notice now. Return why it failed, or "" if it was sent."""
-        lines, link = ["This is a trial: notices will reach you here."], f"{self._url}/t/{table}"
+        lines, link = ["This is a trial: notices will reach you here."], f"{self._url()}/t/{table}"
         message = self.services.message(address, harmless(name), lines, link)
         if self._wait_for_allowance(address):
             return _failure_in_words(Receipt(status=_TOO_MANY_REQUESTS))
@@ -97,11 +99,13 @@ class Courier:
         target, address = bundle.target, bundle.address
         receipt, trouble = await self._attempt(bundle)
         if receipt.sent:
-            pause = self.services.resolve(address)[0].gap_seconds
+            pause = self.services.gap_seconds(address)
             changes = [
                 target.clear_sql(bundle.last),
                 target.mark_sql(address, 0, time.time() + pause),
             ]
+        elif trouble and target.is_a_device:  # its page subscribes again when next opened
+            changes = [target.drop_sql(address)]
         elif trouble:
             changes = [target.clear_sql(bundle.last), target.mark_sql(address, 0, 0, trouble)]
         else:
@@ -139,13 +143,13 @@ class Courier:
                 return await self._writer.write(*changes)
             await asyncio.sleep(_POLL_SECONDS)
 
-    async def _message(self, bundle: Bundle) -> Message:
+    async def _message(self, bundle: Bundle) -> Message | Letter:
         notices = await asyncio.to_thread(outbox.latest, self._database, bundle, _MOST_LINES + 1)
         lines = [text for text, _ in notices]
         if len(lines) > _MOST_LINES:
             lines[0] = "…"
         entry = next((f"/entry/{link}" for _, link in notices if link), "")
-        link = f"{self._url}/t/{bundle.target.table}{entry}"
+        link = f"{self._url()}/t/{bundle.target.table}{entry}"
         return self.services.message(bundle.address, harmless(bundle.table_name), lines, link)
 
 

@@ -1,11 +1,10 @@
-"""Sends one message: to a webhook or as e-mail."""
+"""Sends one message: by a web request, or as e-mail."""
 
 import asyncio
 import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from functools import cache
-from typing import Any
 
 import httpx
 
@@ -16,13 +15,18 @@ _TIMEOUT_SECONDS = 20
 
 
 class Message(Data):
+    """A request to post."""
+
     url: str
+    headers: dict[str, str]
+    body: bytes
+
+
+class Letter(Data):
+    account: mail.MailAccount
+    to: str
     title: str
     text: str
-    webhook: dict[str, Any] | None
-    """The JSON to post. With none, `url` is an e-mail address."""
-    user_agent: str = "Stakes"
-    account: mail.MailAccount | None = None
 
 
 class Receipt(Data):
@@ -33,15 +37,15 @@ class Receipt(Data):
     """Whether trying again would get the same answer."""
 
 
-async def send(message: Message) -> Receipt:
-    if message.account:
-        status = await mail.post(message.account, message.url, message.title, message.text)
+async def send(message: Message | Letter) -> Receipt:
+    if isinstance(message, Letter):
+        status = await mail.post(message.account, message.to, message.title, message.text)
         return Receipt(status == 250, status, final=(status or 0) >= 500)
-    headers = {"User-Agent": message.user_agent}
+    url, headers, body = message.url, message.headers, message.body
     try:
         async with (
             asyncio.timeout(_TIMEOUT_SECONDS),
-            _client().stream("POST", message.url, json=message.webhook, headers=headers) as answer,
+            _client().stream("POST", url, content=body, headers=headers) as answer,
         ):
             wait = _seconds(answer.headers.get("Retry-After", ""))
             final = answer.is_client_error and answer.status_code not in (408, 429)

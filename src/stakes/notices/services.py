@@ -7,16 +7,20 @@ address that matches one of these exactly.
 import re
 from collections.abc import Callable
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+import msgspec
+
 from stakes.core.refusal import Forbidden, Malformed
 from stakes.core.text.words import listed, quoted
+from stakes.notices import push
 from stakes.notices.mail import account, mailbox
-from stakes.notices.sending import Message
+from stakes.notices.sending import Letter, Message
 from stakes.rates import Rate
 
-USUAL = "discord,slack,ntfy"
+USUAL = "push,discord,slack,ntfy"
 _TOPIC = r"/([\w-]{1,64})/?"
 _SERVER = re.compile(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?/?")
 _MAILBOX = r"(?:mailto:)?([^/]*@[^/]*)"
@@ -92,9 +96,12 @@ _MAIL = Service("e-mail", "an e-mail address", _MAILBOX, mailbox)
 
 
 class Services:
-    def __init__(self, allowed: str = USUAL, mail: str | None = None) -> None:
-        names = (name.strip().lower() for name in allowed.split(","))
-        self._allowed = [_service(name) for name in names if name not in ("", "none")]
+    def __init__(
+        self, allowed: str = USUAL, mail: str | None = None, push_key: Path | None = None
+    ) -> None:
+        names = [name.strip().lower() for name in allowed.split(",")]
+        self.pusher = push.Pusher(push_key) if push_key and "push" in names else None
+        self._allowed = [_service(name) for name in names if name not in ("", "none", "push")]
         self._account = account(mail) if mail else None
         if mail:
             self._allowed.append(_MAIL)
@@ -103,20 +110,27 @@ class Services:
     def examples(self) -> str:
         return listed((service.example for service in self._allowed), "or")
 
-    def message(self, address: str, title: str, lines: list[str], link: str) -> Message:
+    def message(self, address: str, title: str, lines: list[str], link: str) -> Message | Letter:
         """Return the message for an address.
 
         If it is too long, the earliest lines go, and then the end of the last.
         """
+        if self.pusher and address.startswith(push.PREFIX):
+            return self.pusher.message(address, title, lines, link)
         service, parts = self.resolve(address)
         while lines and not service.fits("\n".join([title, *lines, link])):
             lines = lines[1:] or [f"{line[:-20]}…" for line in lines if line[20:]]
         text = "\n".join([*lines, link])
         if service.webhook is None:
-            return Message(service.url(*parts), title, text, None, account=self._account)
+            assert self._account
+            return Letter(self._account, service.url(*parts), title, text)
         agent = service.user_agent.format(url=link.partition("/t/")[0], version=version("stakes"))
-        webhook = service.webhook(parts[-1], title, text)
-        return Message(service.url(*map(quote, parts)), title, text, webhook, agent)
+        headers = {"User-Agent": agent, "Content-Type": "application/json"}
+        body = msgspec.json.encode(service.webhook(parts[-1], title, text))
+        return Message(service.url(*map(quote, parts)), headers, body)
+
+    def gap_seconds(self, address: str) -> int:
+        return 5 if address.startswith(push.PREFIX) else self.resolve(address)[0].gap_seconds
 
     def resolve(self, address: str) -> tuple[Service, tuple[str, ...]]:
         """Return an address's service and its parts. A refusal never repeats the address."""
@@ -133,5 +147,5 @@ def _service(name: str) -> Service:
         return _KNOWN[name]
     if _SERVER.fullmatch(name):
         return _ntfy(name.rstrip("/"), re.escape(name.rstrip("/")))
-    choices = listed([*_KNOWN, "none", "the URL of an ntfy server of your own"], "or")
+    choices = listed(["push", *_KNOWN, "none", "the URL of an ntfy server of your own"], "or")
     raise Malformed(f"--notices cannot send to {quoted(name)}. It takes {choices}.")

@@ -17,12 +17,12 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, get_args
 
 from stakes.core.refusal import Forbidden, Refusal, Unknown
 from stakes.core.seats import Seat, SeatId
-from stakes.notices import wording
+from stakes.service.addresses import Addresses, Scope
 from stakes.service.connections import Connections
 from stakes.service.presenter import Presenter
 from stakes.store import pictures, snapshots
 from stakes.store.database import Statement, StoreError
-from stakes.store.outbox import WHOLE_TABLE, Address, Target
+from stakes.store.outbox import WHOLE_TABLE, Address, device_of
 from stakes.store.tables import NoSuchTable, TableRecord
 from stakes.store.tokens import FROM_OPERATOR, Changes, Holder, Tokens, digest
 from stakes.store.writer import Writer
@@ -71,7 +71,7 @@ class Room:
         self.id = record.id
         self.table = table
         self.tokens = tokens
-        self.addresses = addresses
+        self.addresses = Addresses(record.id, addresses)
         self.connections = Connections()
         self.presenter = Presenter(table)
         self.used_at = time.monotonic()
@@ -98,11 +98,12 @@ class Room:
         if not self.seat_of(token).is_gm:
             raise Forbidden(f"Only the {self.table.game.gm_title} can do that.")
 
-    def notices_of(self, token: str, whole_table: bool) -> SeatId:
-        """Return whose address for notices this token means: its seat's, or the whole table's."""
-        if whole_table and not self.seat_of(token).is_gm:
+    def notices_of(self, token: str, scope: Scope) -> SeatId:
+        """Return the owner of the address for notices that this token means."""
+        seat = self.seat_of(token)
+        if scope == "table" and not seat.is_gm:
             raise Forbidden("Only the GM can set up notices for the whole table.")
-        return WHOLE_TABLE if whole_table else self.seat_of(token).id
+        return {"device": device_of(digest(token)), "seat": seat.id, "table": WHOLE_TABLE}[scope]
 
     def invite(self, guests: Guests = "players") -> str:
         invitation = getattr(self.table.log.knowledge.public.arrangements, guests)
@@ -146,6 +147,15 @@ class Room:
         secret, changes = self.tokens.issue(maker._replace(expires=time.time() + LINK_SECONDS))
         await self._commit(None, changes)
         return seat, secret
+
+    @_exclusive
+    async def home_screen_link(self, token: str) -> str:
+        """Return the secret of a private link that carries this seat into a Home Screen app."""
+        self.seat_of(token)
+        secret, changes = self.tokens.issue_for_today(token, time.time(), LINK_SECONDS)
+        if changes:
+            await self._commit(None, changes)
+        return secret
 
     @_exclusive
     async def follow_link(self, secret: str) -> str:
@@ -198,9 +208,9 @@ class Room:
             await self._commit(entry, {}, *deletions, pictures.insert_sql(self.id, picture, data))
 
     @_exclusive
-    async def send_notices_to(self, token: str, whole_table: bool, address: str) -> None:
-        owner = self.notices_of(token, whole_table)
-        await self._writer.write(*Target(self.id, owner).set_address_sql(address))
+    async def send_notices_to(self, token: str, scope: Scope, address: str) -> None:
+        owner = self.notices_of(token, scope)
+        await self._writer.write(*self.addresses.set_sql(owner, address))
         self.addresses.pop(owner, None)
         if address:
             self.addresses[owner] = Address(address)
@@ -313,15 +323,15 @@ class Room:
             statements.append(self._record.insert_entry_sql(len(self.table.log.entries), entry))
             if isinstance(renamed := entry.events[0], TableRenamed):
                 statements.append(self._record.rename_sql(renamed.name))
-            notices = self._notices_sql(entry) if self.addresses else []
+            if self.addresses:
+                notices += self.addresses.notices_sql(self.table, entry, self.tokens)
         if not self._marked_awake:  # so that after a crash the server looks at this table again
             statements.append(self._record.wake_at_sql(0))
-        silencing = (
-            sql for seat in silenced for sql in Target(self.id, seat).set_address_sql(None)
-        )
+        lost = self.addresses.lost_with(changes, silenced)
+        silencing = (sql for owner in lost for sql in self.addresses.set_sql(owner, None))
         await self._writer.write(*statements, *notices, *silencing)
-        for seat in silenced:
-            self.addresses.pop(seat, None)
+        for owner in lost:
+            self.addresses.pop(owner, None)
         self._marked_awake = True
         self._checked_at = 0.0
         self.tokens.update(changes)
@@ -340,7 +350,3 @@ class Room:
         encode = partial(snapshots.save_sql, self.id, self.table.game, self.table.log.snapshot())
         with suppress(StoreError):
             await self._writer.write(*await asyncio.to_thread(encode))
-
-    def _notices_sql(self, entry: Entry[Any]) -> list[Statement]:
-        notices = wording.notices(self.table, entry, self.addresses)
-        return [Target(self.id, seat).post_sql(text, link) for seat, text, link in notices]

@@ -17,7 +17,7 @@ from stakes.store import lost_seats, outbox, tables, transfer
 from stakes.store.database import Database, StoreError
 from stakes.store.entries import Damaged, StoredEntries
 from stakes.store.hosts import OPERATOR
-from stakes.store.outbox import Address, Target
+from stakes.store.outbox import Target
 from stakes.store.tables import TableRecord
 from stakes.store.tokens import Tokens
 from stakes.store.writer import Writer
@@ -84,9 +84,8 @@ class Rooms:
             await asyncio.sleep(SWEEP_SECONDS)
 
     def gave_up(self, target: Target, address: str, trouble: str) -> None:
-        room = self._rooms.get(target.table)
-        if room and room.addresses.get(target.seat) == Address(address):
-            room.addresses[target.seat] = Address(address, trouble)
+        if room := self._rooms.get(target.table):
+            room.addresses.give_up(target, address, trouble)
             room.connections.wake()
 
     async def _let_go_if_idle(self, room: Room) -> None:

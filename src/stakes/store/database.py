@@ -13,13 +13,21 @@ from stakes.store import checking, ledger, schema
 from stakes.store.checking import Damage
 
 FILE, LOCK_FILE, KEY_FILE = "stakes.sqlite3", "stakes.lock", "operator.key"
+PUSH_KEY_FILE, ADDRESS_FILE = "push.key", "address"
 BACKUPS = "backups"
 KEPT_LOG = "-kept-wal"
 """After a damaged store's name: a copy of its write-ahead log, as it was found."""
 CURE = "Whoever runs the server can mend it, on the operator’s page or with “stakes repair”."
 Statement = tuple[str, Sequence[object]]
 _SWAPPED = "The store’s file was removed or replaced while Stakes was running."
-_OWN_FILES = (f"{FILE}*", f"{ledger.FILE}*", LOCK_FILE, KEY_FILE, "before-*.sqlite3*")
+_OWN_FILES = (
+    f"{FILE}*",
+    f"{ledger.FILE}*",
+    LOCK_FILE,
+    KEY_FILE,
+    PUSH_KEY_FILE,
+    "before-*.sqlite3*",
+)
 
 
 class StoreError(Refusal):
@@ -321,6 +329,14 @@ def _make_private(folder: Path) -> None:
         for file in folder.glob(pattern):
             with suppress(OSError):  # a memory stick has no permissions
                 file.chmod(file.stat().st_mode & 0o700)
+
+
+def is_served(folder: Path) -> bool:
+    try:
+        _claim(folder).close()
+    except StoreError:
+        return True
+    return False
 
 
 def _claim(

@@ -4,7 +4,7 @@ from typing import Any
 
 from stakes.store import outbox
 from stakes.store.database import Database
-from stakes.store.outbox import WHOLE_TABLE, Target
+from stakes.store.outbox import WHOLE_TABLE, Target, device_of
 from stakes.store.tokens import Holder, Tokens
 from stakes.table.table import Table
 
@@ -15,9 +15,10 @@ def forget(database: Database, id: str, table: Table[Any]) -> None:
     Whoever joins next takes the number of a seat that is lost, and must not share it.
     """
     tokens = Tokens.load(database, id)
-    strays = (hashed for hashed, holder in tokens.holders.items() if not _has_place(holder, table))
+    strays = [hashed for hashed, holder in tokens.holders.items() if not _has_place(holder, table)]
     statements = tokens.update_sql(dict.fromkeys(strays))
-    for seat in outbox.addresses(database, id).keys() - {WHOLE_TABLE, *table.seats}:
+    devices = (device_of(hashed) for hashed in tokens.holders if hashed not in strays)
+    for seat in outbox.addresses(database, id).keys() - {WHOLE_TABLE, *table.seats, *devices}:
         statements += Target(id, seat).set_address_sql(None)
     if statements:
         database.commit(statements)

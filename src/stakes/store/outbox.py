@@ -9,15 +9,29 @@ WHOLE_TABLE = 0
 _THIS_TARGET = "table_id = ? AND seat = ?"
 
 
+def device_of(hashed_token: str) -> int:
+    """Return the number under which one browser's address is kept. No seat's is below zero."""
+    return -1 - int(hashed_token[:12], 16)
+
+
 class Target(NamedTuple):
     table: str
     seat: SeatId
+    """A seat, the `WHOLE_TABLE`, or the `device_of` a token."""
+
+    @property
+    def is_a_device(self) -> bool:
+        return self.seat < 0
 
     def set_address_sql(self, address: str | None) -> list[Statement]:
         """Return the statements that set or drop the address, and drop its unsent notices."""
         delete: Statement = f"DELETE FROM targets WHERE {_THIS_TARGET}", self
         insert = "INSERT INTO targets (table_id, seat, address) VALUES (?, ?, ?)", (*self, address)
         return [delete, insert] if address else [delete]
+
+    def drop_sql(self, address: str) -> Statement:
+        """Return the statement that drops this address, unless another has taken its place."""
+        return f"DELETE FROM targets WHERE {_THIS_TARGET} AND address = ?", (*self, address)
 
     def post_sql(self, text: str, link: str) -> Statement:
         columns = "table_id, seat, text, link"

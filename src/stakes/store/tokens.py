@@ -74,6 +74,18 @@ class Tokens:
         )
         return token, {**dict.fromkeys(links), digest(token): holder}
 
+    def issue_for_today(self, token: str, now: float, seconds: int) -> tuple[str, Changes]:
+        """Return a private link to a token's seat that is the same all day, however often asked.
+
+        It takes the place of none but those that have run out.
+        """
+        secret, holder = digest(f"{token} {now // 86_400}")[:32], self._holders[digest(token)]
+        if digest(secret) in self._holders:
+            return secret, {}
+        spent = (hashed for hashed, old in self._holders.items() if (old.expires or now) < now)
+        link = holder._replace(expires=now + seconds)
+        return secret, {**dict.fromkeys(spent), digest(secret): link}
+
     def others(self, token: str) -> dict[str, Holder]:
         """Return every other token and private link of this token's seat, by hash."""
         own_hash, own = digest(token), self.holder(token)

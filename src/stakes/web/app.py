@@ -20,6 +20,7 @@ from stakes.web.routes import (
     campaign,
     downloads,
     hosts,
+    installing,
     joining,
     notebook,
     notices,
@@ -29,6 +30,7 @@ from stakes.web.routes import (
     pictures,
     rules,
     search,
+    sharing,
     sheets,
     sockets,
     table_page,
@@ -51,6 +53,8 @@ ROUTERS = [
         pages,
         rules,
         operator,
+        sharing,
+        installing,
         hosts,
         asking,
         saving,
@@ -82,7 +86,7 @@ def create_app(site: Site) -> Gate:
         docs_url=None,
         redoc_url=None,
         routes=[*_BUSIEST],
-        lifespan=lambda _: _lifespan(site),
+        lifespan=lambda _: _lifespan(site, gate),
     )
     for router in ROUTERS:
         app.include_router(router)
@@ -93,22 +97,31 @@ def create_app(site: Site) -> Gate:
     for kind in (*failures.EXPECTED, Exception):
         app.add_exception_handler(kind, failures.answer)
     app.openapi = cache(lambda: openapi.document(app))  # type: ignore[method-assign]
-    return Gate(app, site)
+    gate: Gate = Gate(app, site)
+    return gate
 
 
 @asynccontextmanager
-async def _lifespan(site: Site) -> AsyncIterator[None]:
+async def _lifespan(site: Site, gate: Gate) -> AsyncIterator[None]:
+    await site.sharing.resume(gate)
     chores = [
         site.rooms.keep(),
-        site.courier.run(site.rooms.gave_up),
+        _deliver_notices(site),
         site.upkeep.checkpoint_when_quiet(),
         site.upkeep.back_up_regularly(),
     ]
     tasks = [asyncio.create_task(chore) for chore in chores]
     yield
+    await site.sharing.close()
     for task in tasks:
         task.cancel()
     await asyncio.wait(tasks)
+
+
+async def _deliver_notices(site: Site) -> None:
+    if tunnel := site.sharing.tunnel:  # a notice's link needs its address
+        await asyncio.to_thread(tunnel.answered.wait)
+    await site.courier.run(site.rooms.gave_up)
 
 
 async def _healthy() -> Response:

@@ -1,6 +1,6 @@
 """The way in for every request."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
@@ -27,13 +27,12 @@ class Gate:
 
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
-        self._answers_to = lru_cache(maxsize=64)(site.reach.answers_to)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scope["site"] = self._site
+        scope["site"], scope["gate"] = self._site, self
         host = dict(scope.get("headers", ())).get(b"host")
         send = partial(_with_headers, send) if scope["type"] == "http" else send
-        if host is None or self._answers_to(host.decode("latin-1")):
+        if host is None or self._site.reach.answers_to(host.decode("latin-1")):
             await self._app(scope, receive, send)
         elif scope["type"] == "websocket":
             await WebSocketClose(1008)(scope, receive, send)

@@ -13,6 +13,7 @@ from stakes.service.upkeep import Upkeep
 from stakes.store.database import Database
 from stakes.store.writer import Writer
 from stakes.web.hosting.reach import Reach
+from stakes.web.hosting.sharing import Sharing
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,16 @@ class Site:
     worker: LabWorkers
     courier: Courier
     limits: Limits
-    reach: Reach
+    sharing: Sharing
     key: str
     """The operator's key."""
+    has_quit: bool
     saving: asyncio.Lock = field(default_factory=asyncio.Lock)
     """The lock held from seeing that a name is free until something is saved under it."""
+
+    @property
+    def reach(self) -> Reach:
+        return self.sharing.reach
 
 
 def site_of(connection: HTTPConnection) -> Site:

@@ -1,6 +1,7 @@
 """`stakes serve`."""
 
 import os
+from argparse import SUPPRESS
 
 from stakes.cli.data_folder import add_data_flag, data_folder
 from stakes.cli.parser import Parser
@@ -16,23 +17,25 @@ def run(parser: Parser, words: list[str]) -> int:
     add_data_flag(parser)
     parser.add_argument("--lan", action="store_true", help="let phones on your network in")
     parser.add_argument("--share", action="store_true", help="let friends anywhere in, by a tunnel")
+    parser.add_argument("--funnel", action="store_true", help="the same, by Tailscale Funnel")
     parser.add_argument("--public-url", metavar="URL", help="the address for invitations")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument(
-        "--notices", metavar="LIST", help="where notices may go (discord,slack,ntfy)"
+        "--notices", metavar="LIST", help="where notices may go (push,discord,slack,ntfy)"
     )
     parser.add_argument(
         "--mail", metavar="URL", help="your mail server, to allow notices by e-mail"
     )
     parser.add_argument("--rate-limit", metavar="0", help="0 lifts the rate limits")
+    parser.add_argument("--app", action="store_true", help=SUPPRESS)
     flags = parser.parse_args(words)
     values = {
         name: getattr(flags, name) or os.environ.get(f"STAKES_{name.upper()}")
         for name in Settings.__struct_fields__
     }
     settings = read(Settings, {name: value for name, value in values.items() if value}, loose=True)
-    if settings.share and settings.public_url:
-        raise Malformed("Use either --share or --public-url: a tunnel brings its own address.")
+    if settings.share + settings.funnel + bool(settings.public_url) > 1:
+        raise Malformed("Use one of --share, --funnel and --public-url: each gives the address.")
 
     from stakes.web.hosting.server import serve
 

@@ -1,1 +1,1 @@
-"""Starting the `server` with its `settings`: its `listening` socket, `reach` and any `tunnel`."""
+"""Starting the `server` with its `settings`: its `listening`, `reach`, `sharing` and `tunnel`."""

@@ -1,9 +1,14 @@
-"""The socket that the server listens on."""
+"""The sockets that the server listens on, and how uvicorn is set to serve them."""
 
+import asyncio
 import errno
 import socket
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, ClassVar
+
+import uvicorn
+from starlette.types import ASGIApp
 
 from stakes.core.refusal import Refusal
 
@@ -18,13 +23,12 @@ _FULL = (
 class _BoundedListener(socket.socket):
     """A listener that turns away a connection too many, before the event loop learns of it."""
 
-    def __init__(self, fileno: int) -> None:
-        super().__init__(fileno=fileno)
-        self._accepted: list[socket.socket] = []
+    _accepted: ClassVar[list[socket.socket]] = []
+    """The connections of every listener, since they share one loop."""
 
     def accept(self) -> tuple[socket.socket, Any]:
         connection, address = super().accept()
-        self._accepted = [other for other in self._accepted if other.fileno() != -1]
+        self._accepted[:] = [other for other in self._accepted if other.fileno() != -1]
         if len(self._accepted) >= MOST_ON_WINDOWS:
             with connection, suppress(OSError):
                 connection.send(_FULL)
@@ -47,4 +51,38 @@ def listen(host: str, port: int, platform: str) -> socket.socket:
         raise Refusal("cannot_listen", detail) from error
     # Accepted sockets inherit this. Without it a small answer can wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return _BoundedListener(listener.detach()) if platform == "win32" else listener
+    return _BoundedListener(fileno=listener.detach()) if platform == "win32" else listener
+
+
+def uvicorn_config(app: ASGIApp, platform: str) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        # Windows' usual loop stops listening after one failed accept: CPython issue 93821.
+        loop="asyncio:SelectorEventLoop" if platform == "win32" else "auto",
+        log_config=None,
+        log_level="warning",
+        access_log=False,  # an invitation is part of its address, and a pause is anonymous
+        ws_per_message_deflate=False,  # it doubles the memory of an idle connection
+        ws_max_size=4096,
+        timeout_graceful_shutdown=5,
+        server_header=False,
+    )
+
+
+class SideDoor(uvicorn.Server):
+    """Serves the running app on more sockets, until it is closed with all who came in by it."""
+
+    def __init__(self, app: ASGIApp, listeners: list[socket.socket], platform: str) -> None:
+        super().__init__(uvicorn_config(app, platform))
+        self.config.lifespan = "off"
+        self._serving = asyncio.create_task(self.serve(listeners))
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # they are the main server's
+
+    async def close(self) -> None:
+        while not (self.started or self._serving.done()):  # or it would skip its shutdown
+            await asyncio.sleep(0)
+        self.should_exit = True
+        await self._serving

@@ -2,7 +2,9 @@
 
 import re
 import socket
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -11,14 +13,11 @@ import ifaddr
 from stakes.core.data import Data
 from stakes.core.refusal import Malformed
 from stakes.core.text.words import quoted
-from stakes.web.hosting.tunnel import Tunnel
 
 _VPN = re.compile(r"^(u?tun|tap|wg|ppp|ipsec)|tailscale|wireguard|wintun|vpn", re.IGNORECASE)
 _VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|virbr|vmnet|vbox)|virtual|vmware", re.IGNORECASE)
-_THIS_COMPUTER = (
-    "Only this computer can open this link. Stop Stakes and start it again with --lan to "
-    "invite phones on the same network, or with --share to invite friends anywhere."
-)
+ANYWHERE = "Anyone who has this link can join, from anywhere."
+_NAME = socket.gethostname().lower()
 
 
 class Reach(Data):
@@ -29,39 +28,43 @@ class Reach(Data):
     """Whether others may be able to connect, so that making tables needs the operator's key."""
     others: tuple[str, ...] = ()
     """This computer's URLs on its other networks."""
-    tunnel: Tunnel | None = None
-
-    @property
-    def trouble(self) -> str:
-        """Why `url` has stopped working, if it has."""
-        return self.tunnel.trouble if self.tunnel else ""
+    is_lasting: bool = False
+    """Whether `url` will be the same next week."""
+    trouble: str = ""
+    """Why friends cannot get in as they were meant to."""
 
     def answers_to(self, host: str) -> bool:
         """Return whether a host name is ours.
 
         Any other could be a stranger's, pointed here to get past the browser's guard.
         """
-        name = (host.rpartition(":")[0] if host[-1:] != "]" and ":" in host else host).lower()
-        try:
-            return bool(ip_address(name.strip("[]")))
-        except ValueError:
-            mine = socket.gethostname().lower()
-            return name in ("localhost", urlsplit(self.url).hostname, mine, f"{mine}.local")
+        return _is_ours(host, self.url)
+
+
+@lru_cache(maxsize=64)
+def _is_ours(host: str, url: str) -> bool:
+    name = (host.rpartition(":")[0] if host[-1:] != "]" and ":" in host else host).lower()
+    try:
+        return bool(ip_address(name.strip("[]")))
+    except ValueError:
+        return name in ("localhost", urlsplit(url).hostname, _NAME, f"{_NAME}.local")
 
 
 def reach(host: str, port: int, public_url: str | None = None) -> Reach:
     if public_url:
-        return Reach(_origin(public_url), "Anyone who has this link can join, from anywhere.")
-    others: list[str] = []
-    if host in ("0.0.0.0", "::"):
-        if not (addresses := _lan_addresses()):
-            who = "This computer is on no network, so only it can open this link."
-            return Reach(url_of("127.0.0.1", port), who, local_only=True)
-        host, *others = addresses
+        return Reach(_origin(public_url), ANYWHERE, is_lasting=True)
     if _is_loopback(host):
-        return Reach(url_of(host, port), _THIS_COMPUTER, local_only=True, guarded=False)
-    who = "Anyone on the same network or Wi-Fi can open this link."
-    return Reach(url_of(host, port), who, others=tuple(url_of(address, port) for address in others))
+        who = "Only this computer can open this link."
+        return Reach(url_of(host, port), who, local_only=True, guarded=False)
+    return on_networks(lan_addresses() if host in ("0.0.0.0", "::") else [host], port)
+
+
+def on_networks(addresses: Sequence[str], port: int) -> Reach:
+    if not addresses:
+        who = "This computer is on no network, so only it can open this link."
+        return Reach(url_of("127.0.0.1", port), who, local_only=True)
+    url, *others = (url_of(address, port) for address in addresses)
+    return Reach(url, "Anyone on the same network or Wi-Fi can open this link.", others=(*others,))
 
 
 def url_of(host: str, port: int) -> str:
@@ -76,7 +79,7 @@ def default_route() -> str | None:
     return None
 
 
-def _lan_addresses() -> list[str]:
+def lan_addresses() -> list[str]:
     """Return this computer's addresses, with the likeliest to be on the home network first.
 
     The default route alone cannot say, since a VPN may have taken it.

@@ -12,10 +12,8 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import uvicorn
-from starlette.types import ASGIApp
 
 from stakes.catalogue import failures
-from stakes.core.data import replace
 from stakes.core.refusal import Refusal
 from stakes.lab.page.process import preload
 from stakes.lab.page.workers import LabWorkers
@@ -25,13 +23,13 @@ from stakes.rates import Limits
 from stakes.service.rooms import Rooms
 from stakes.service.upkeep import Upkeep
 from stakes.store import transfer
-from stakes.store.database import KEY_FILE, Database
+from stakes.store.database import ADDRESS_FILE, KEY_FILE, PUSH_KEY_FILE, Database
 from stakes.store.writer import Writer
 from stakes.web.app import create_app
-from stakes.web.hosting.listening import listen
+from stakes.web.hosting.listening import listen, uvicorn_config
 from stakes.web.hosting.reach import reach, url_of
 from stakes.web.hosting.settings import Settings
-from stakes.web.hosting.tunnel import tunnel
+from stakes.web.hosting.sharing import Sharing
 from stakes.web.site import Site
 
 logger = logging.getLogger("stakes")
@@ -57,31 +55,36 @@ def serve(settings: Settings, data: Path) -> None:
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     with suppress(KeyboardInterrupt), ExitStack() as stack:
-        services = Services(settings.notices, settings.mail)
+        database = stack.enter_context(closing(Database(data, serving=True)))
+        (data / ADDRESS_FILE).unlink(missing_ok=True)
+        services = Services(settings.notices, settings.mail, data / PUSH_KEY_FILE)
         host = settings.host or ("0.0.0.0" if settings.lan else "127.0.0.1")
-        listener = stack.enter_context(listen(host, settings.port, sys.platform))
+        listener = stack.enter_context(_listener(host, settings))
         port = listener.getsockname()[1]
         local_url = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
-        reached = reach(host, port, settings.public_url)
-        database = stack.enter_context(closing(Database(data, serving=True)))
+        unshared = reach(host, port, settings.public_url)
+        sharing = Sharing(unshared, local_url, port, data / "sharing")
+        stack.callback(sharing.close_tunnel)
         transfer.erase_hidden(database)
         key = _operator_key(data / KEY_FILE)
-        if settings.share:
-            opened = stack.enter_context(tunnel(local_url))
-            reached = replace(reach(host, port, opened.address), tunnel=opened)
+        if settings.share or settings.funnel:
+            sharing.open_tunnel_now("funnel" if settings.funnel else "anywhere")
         preload()
         writer = Writer(database)
         worker = stack.enter_context(closing(LabWorkers()))
-        courier = Courier(database, writer, services, reached.url)
+        courier = Courier(database, writer, services, lambda: sharing.reach.url)
         limits = Limits(settings.rate_limit)
         rooms = Rooms(database, writer, courier.posted)
         upkeep = Upkeep(database, rooms)
         stack.callback(upkeep.finish)
-        site = Site(database, writer, rooms, upkeep, worker, courier, limits, reached, key)
+        site = Site(
+            database, writer, rooms, upkeep, worker, courier, limits, sharing, key, settings.app
+        )
         config = uvicorn_config(create_app(site), sys.platform)
         for failure in failures():
             logger.warning("%s", failure)
         _announce(site, local_url, browser=not settings.no_browser)
+        _leave_address(data, local_url, stack)
         gc.freeze()  # all that is loaded by now stays, so collections need not look at it
         # Hardly any object is in a cycle. So the young are collected often, which keeps each pause
         # short, and the old seldom. A table must be in none, or it would outstay its room.
@@ -91,34 +94,40 @@ def serve(settings: Settings, data: Path) -> None:
         _Server(config, worker).run([listener])
 
 
-def uvicorn_config(app: ASGIApp, platform: str) -> uvicorn.Config:
-    return uvicorn.Config(
-        app,
-        # Windows' usual loop stops listening after one failed accept: CPython issue 93821.
-        loop="asyncio:SelectorEventLoop" if platform == "win32" else "auto",
-        log_config=None,
-        log_level="warning",
-        access_log=False,  # an invitation is part of its address, and a pause is anonymous
-        ws_per_message_deflate=False,  # it doubles the memory of an idle connection
-        ws_max_size=4096,
-        timeout_graceful_shutdown=5,
-        server_header=False,
-    )
+def _listener(host: str, settings: Settings) -> socket.socket:
+    try:
+        return listen(host, settings.port, sys.platform)
+    except Refusal:
+        if not settings.app:
+            raise
+        return listen(host, 0, sys.platform)
+
+
+def _leave_address(data: Path, local_url: str, stack: ExitStack) -> None:
+    """Note where this server is while it runs, so that opening the app again finds it."""
+    with suppress(OSError):  # a full disk must not keep the tables from being read
+        (data / ADDRESS_FILE).write_text(f"{local_url}\n", encoding="ascii")
+        stack.callback((data / ADDRESS_FILE).unlink, missing_ok=True)
 
 
 def _announce(site: Site, local_url: str, browser: bool) -> None:
     print(f"Stakes is at {local_url}", flush=True)
-    friends = f"Invitations will point to {site.reach.url}"
+    friends, tunnel = f"Invitations will point to {site.reach.url}", site.sharing.tunnel
     if site.reach.others:
         friends += f"\nThis computer is also at {', '.join(site.reach.others)}"
-    if site.reach.local_only:
-        friends = "Add --lan to invite phones on your network, or --share for friends anywhere."
+    if tunnel and tunnel.consent_url:
+        friends = f"Tailscale asks you to allow Funnel first, at {tunnel.consent_url}"
+    elif not tunnel and site.sharing.remembered() != "off":
+        friends = "Friends are let in as they were last time. The home page can stop that."
+    elif site.reach.local_only:
+        friends = "To let friends in, tap Invite at a table, or add --lan, --share or --funnel."
     # What follows the # never leaves the browser, and only a terminal is shown it: no log.
     link = f"{local_url}/operator#{site.key}"
     key = f"The operator’s key is in {site.database.folder / KEY_FILE}"
     key = f"Your private link, as the operator: {link}" if sys.stderr.isatty() else key
     folder = f"Tables are kept in {site.database.folder}"
-    print(friends, folder, key, "Press Ctrl-C to stop.", sep="\n", file=sys.stderr)
+    stopping = "Quit is on the home page." if site.has_quit else "Press Ctrl-C to stop."
+    print(friends, folder, key, stopping, sep="\n", file=sys.stderr)
     if browser:
         threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
 

@@ -13,8 +13,11 @@ class Settings(Data):
     port: Annotated[int, Meta(ge=0, le=65535)] = 8740
     lan: bool = False
     share: bool = False
+    funnel: bool = False
     public_url: Name | None = None
     no_browser: bool = False
     notices: Text = USUAL
     mail: Text = ""
     rate_limit: bool = True
+    app: bool = False
+    """Whether it has no terminal. Then the page has Quit, and any port will do."""

@@ -15,6 +15,7 @@ from stakes.service.room import Room
 from stakes.table.moves.invitations import Guests, namesake
 from stakes.table.moves.returning import character_called
 from stakes.web.access import (
+    is_operator,
     remember_tokens,
     require_own_page,
     room_of_gm,
@@ -26,7 +27,7 @@ from stakes.web.limits import MOVES
 from stakes.web.requests import json_of, json_response
 from stakes.web.routes.api import read_invited
 from stakes.web.site import site_of
-from stakes.web.templating import page, part
+from stakes.web.templating import fragment, page, part
 
 router = APIRouter(include_in_schema=False)
 
@@ -91,10 +92,17 @@ async def wait_at_the_door(request: Request, table: str, seat: int) -> Response:
 @router.get("/t/{table}/invitation")
 async def show_invitation(request: Request, table: str) -> Response:
     room = await room_of_gm(request, table)
-    reach, arranged = site_of(request).reach, room.table.log.knowledge.public.arrangements
-    players = _invitation_url(request, room, "players")
-    watchers = arranged.watchers.open and _invitation_url(request, room, "watchers")
-    return json_response(part("invitation", players, arranged.players.open, watchers, reach))
+    sharing, arranged = site_of(request).sharing, room.table.log.knowledge.public.arrangements
+    await sharing.follow_network(request.scope["gate"])
+    invitation = fragment(
+        "sharing/invitation.html",
+        players=_invitation_url(request, room, "players"),
+        watchers=arranged.watchers.open and _invitation_url(request, room, "watchers"),
+        is_open=arranged.players.open,
+        sharing=sharing,
+        is_operator=is_operator(request),
+    )
+    return json_response(invitation)
 
 
 @router.get("/t/{table}/shown-invitation")
@@ -123,9 +131,14 @@ def private_link_response(request: Request, room: Room, seat: Seat, secret: str)
 
 
 @router.get("/t/{table}/sit")
-async def link_page(table: str) -> Response:
-    """Show a button to tap, so that a chat's preview of the link does not use it up."""
-    return page("sit.html")
+async def link_page(request: Request, table: str, app: int | None = None) -> Response:
+    """Show a button to tap, so that a chat's preview of the link does not use it up.
+
+    A Home Screen app starts here every time, and goes straight on once it has its seat.
+    """
+    if app is not None and app in seats_held(request, await site_of(request).rooms.get(table)):
+        return RedirectResponse(f"/t/{table}?as={app}#", 303)
+    return page("sit.html", is_app=app is not None)
 
 
 @router.post("/t/{table}/sit")

@@ -54,6 +54,7 @@ async def operator_page(request: Request) -> Response:
         hosts=admitted,
         quota=TABLES_A_HOST,
         days=backups.DAYS,
+        may_share=bool(site.sharing.choices),
         **shown,
     )
 

@@ -17,7 +17,7 @@ from stakes.store.rulebooks import SavedRulebook
 from stakes.store.tables import NoSuchTable
 from stakes.table.table import Opening
 from stakes.web import shelf
-from stakes.web.access import COOKIE, host_of, require_opening, seats_held
+from stakes.web.access import COOKIE, host_of, is_operator, require_opening, seats_held
 from stakes.web.lab.rulebooks import saved_text
 from stakes.web.lab.saving import saved_rules
 from stakes.web.requests import json_of
@@ -45,7 +45,7 @@ class HeldSeat(NamedTuple):
 async def home(request: Request) -> Response:
     host, seats = host_of(request), []
     troubles = failures() if host == OPERATOR else []
-    if site_of(request).reach.trouble:
+    if site_of(request).reach.trouble and not is_operator(request):  # who sees it with its remedy
         troubles = [site_of(request).reach.trouble, *troubles]
     if host == OPERATOR and (damage := site_of(request).upkeep.damage):
         troubles = [f"{damage.to_store or 'A table is damaged.'} {CURE}", *troubles]
@@ -67,7 +67,8 @@ async def home(request: Request) -> Response:
     except StoreError as error:
         troubles.append(error.detail)
     games = await asyncio.to_thread(shelf.shipped_games, rule_sets)
-    shown = {"shelf": games, "saved": own, "seats": seats, "troubles": troubles}
+    shown: dict[str, object] = {"shelf": games, "saved": own, "seats": seats, "troubles": troubles}
+    shown |= {"site": site_of(request) if is_operator(request) else None}
     return page("home.html", 200, may_host=host is not None, is_a_guest_host=bool(host), **shown)
 
 

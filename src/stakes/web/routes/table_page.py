@@ -4,11 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from stakes.web.access import remember_tokens, seated, seats_held
+from stakes.web.access import is_operator, remember_tokens, seated, seats_held
 from stakes.web.live.cards import Selection
 from stakes.web.live.parts import OpenParts, open_parts_in
 from stakes.web.live.screen import Screen, renderers_of
 from stakes.web.requests import json_response
+from stakes.web.routes.notices import why_no_push
+from stakes.web.site import site_of
 from stakes.web.templating import page
 
 router = APIRouter(prefix="/t/{table}", include_in_schema=False)
@@ -23,11 +25,10 @@ async def table_page(request: Request, table: str) -> Response:
     others = 0 if room.is_newly_admitted(token) else others
     screen = Screen(room, seat.id, OpenParts(cast=Selection()))
     update = await screen.update() | await room.run_in_thread(screen.welcome)
-    return remember_tokens(
-        page("table.html", room=room, seat=seat, mine=mine, others=others, update=update),
-        request,
-        room,
-    )
+    can_push = not (room.table.is_practice or why_no_push(site_of(request)))
+    shown = {"mine": mine, "others": others, "update": update, "can_push": can_push}
+    shown["may_share"] = seat.is_gm and is_operator(request) and site_of(request).sharing.choices
+    return remember_tokens(page("table.html", 200, room=room, seat=seat, **shown), request, room)
 
 
 @router.get("/update")

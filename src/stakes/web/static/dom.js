@@ -92,6 +92,14 @@ export const listsSeat = (list, seat) => list.split(" ").includes(seat);
  */
 export const focusedIndex = (elements) => elements.indexOf(document.activeElement);
 
+/**
+ * Puts a number on the installed app's icon, or takes it off for 0.
+ * @param {number} count
+ */
+export function showBadge(count) {
+  navigator.setAppBadge?.(count).catch(() => {}); // refused until notices are allowed
+}
+
 let idCount = 0;
 
 export function newId() {

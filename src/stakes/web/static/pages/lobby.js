@@ -1,9 +1,10 @@
 // The home page, and the pages that lead to a seat.
 
-import { byId, el, once, showDialog } from "../dom.js";
+import { byId, el, once, showBadge, showDialog } from "../dom.js";
 import { Form } from "../forms/form.js";
 import { recall, remember } from "../memory.js";
 import { navigate, post, postAndNavigate } from "../net.js";
+import { followSharing } from "../sharing.js";
 
 /**
  * Gives a button some work, and shows why if it fails.
@@ -69,6 +70,21 @@ function showJoinForm(container) {
   });
 }
 
+async function takeSeat() {
+  /** @type {Redirect} */
+  const { go } = await post(location.pathname, { secret: location.hash.slice(1) || "none" });
+  const isApp = new URLSearchParams(location.search).has("app");
+  await navigate({ go: isApp ? go.replace("#arrived", "#notices") : go });
+}
+
+async function quit() {
+  if (!confirm("Quit Stakes? Every move is saved. Friends cannot play until you open it again.")) return;
+  await post("/operator/quit", {});
+  byId("quit").remove();
+  const farewell = el("p", { className: "game", role: "status" }, "Stakes has stopped. You can close this tab.");
+  document.querySelector("main").replaceChildren(farewell);
+}
+
 async function reloadIfAnswered() {
   try {
     const response = await fetch(location.href, { redirect: "manual" });
@@ -91,7 +107,9 @@ for (const badge of document.querySelectorAll("[data-unread]")) {
   if (unread > 0) badge.textContent = `${unread} new`;
 }
 
+showBadge(document.querySelectorAll(".tables .urgent").length);
+if (byId("sharing")) followSharing(byId("sharing"), "/operator/sharing");
+if (byId("quit")) onTap(byId("quit"), quit);
 if (byId("joining")) showJoinForm(byId("joining"));
-if (byId("sit"))
-  onTap(byId("sit"), () => postAndNavigate(location.pathname, { secret: location.hash.slice(1) || "none" }));
+if (byId("sit")) onTap(byId("sit"), takeSeat);
 if (document.querySelector("[data-waiting]")) setInterval(reloadIfAnswered, 1500);

@@ -3,6 +3,7 @@
 import { byId, el, once, showDialog, showHtml, targetOf } from "../dom.js";
 import { Form } from "../forms/form.js";
 import { forever, navigate, post, postAndNavigate, request } from "../net.js";
+import { followSharing } from "../sharing.js";
 import { showTimes } from "../times.js";
 
 /**
@@ -30,6 +31,7 @@ if (byId("joining")) {
   byId("joining").append(...form.standalone());
 }
 showTimes(document);
+if (byId("sharing")) followSharing(byId("sharing"), "/operator/sharing");
 
 /** @param {{ name: string, link: string }} host */
 function showHostsLink({ name, link }) {

@@ -2,6 +2,7 @@
 
 import { byId, clearHash, copy, el, once, showDialog, showHtml, targetOf } from "../dom.js";
 import { messageOf, post, request, tableUrl } from "../net.js";
+import { followSharing, watchSharing } from "../sharing.js";
 import { seatButtons } from "./dock/dock.js";
 import { openShortcut, openTap } from "./dock/forms.js";
 import { talkTo } from "./dock/talk.js";
@@ -20,15 +21,6 @@ function closeDialogs() {
 function showError(error) {
   closeDialogs();
   byId("trouble").textContent = error.message;
-}
-
-/**
- * @param {string} heading
- * @param {string} html
- */
-function showInPlaceOfMenu(heading, html) {
-  byId("menu").close();
-  showHtml(byId("sheet"), heading, html);
 }
 
 /**
@@ -82,10 +74,16 @@ const ACTIONS = {
   },
   pause: () => post(tableUrl("/api/tables", "/moves"), { move: "pause" }),
   async invite() {
-    showInPlaceOfMenu("Invite your friends", await request(tableUrl("/t", "/invitation")));
+    const box = el("div", { className: "stack" });
+    byId("menu").close();
+    showDialog(byId("sheet"), "Invite your friends", box);
+    followSharing(box, tableUrl("/t", "/invitation"));
   },
   async link() {
-    showInPlaceOfMenu("Play on another device", await post(tableUrl("/t", "/link"), {}));
+    /** @type {string} */
+    const html = await post(tableUrl("/t", "/link"), {});
+    byId("menu").close();
+    showHtml(byId("sheet"), "Play on another device", html);
   },
   async delete() {
     byId("table").dataset.gone = "/";
@@ -144,6 +142,11 @@ byId("menu").addEventListener("keydown", (event) => {
   byId("menu").querySelector(".found")?.click();
 });
 
+if (byId("sharing-down")) watchSharing(byId("sharing-down"));
+if (location.hash === "#notices") {
+  clearHash();
+  notices.open();
+}
 if (location.hash === "#arrived") {
   clearHash();
   if (Number(byId("table").dataset.others)) showDialog(byId("devices"));

@@ -1,49 +1,46 @@
-// Being told of one's move: by this browser, or through another service.
+// The settings for being told of one's move: on this device, or through another service.
 
-import { byId, el, showDialog, showMessage } from "../dom.js";
+import { byId, el, once, showDialog, showMessage } from "../dom.js";
 import { Form } from "../forms/form.js";
-import { recall, remember, seatKey } from "../memory.js";
 import { messageOf, post, request, tableUrl } from "../net.js";
+import * as device from "./push.js";
 
-const isSupported = isSecureContext && "Notification" in window && "serviceWorker" in navigator;
-const isEnabled = () => isSupported && Notification.permission === "granted" && recall(seatKey("notify"), false);
 const noticesUrl = (path = "") => tableUrl("/api/tables", `/notices${path}`);
 /** @param {string} text */
 const hint = (text) => el("p", { className: "hint" }, text);
 
-/**
- * @param {string} title
- * @param {string} body
- */
-export async function notify(title, body) {
-  if (!isEnabled() || (!document.hidden && document.hasFocus())) return;
-  // Phones show a notification only through a service worker.
-  const worker = await navigator.serviceWorker.getRegistration("/static/");
-  await worker?.showNotification(title, { body, tag: seatKey("move"), renotify: true, data: location.href });
+/** @param {PushOffer} push */
+function whyNoNotices(push) {
+  if (device.needsHomeScreen && push.key)
+    return "An iPhone or iPad gives notices only to an app. Tap Share, then Add to Home Screen, and open it there. Your seat goes with it.";
+  const reason = push.why_not || "This browser offers no notices.";
+  return `${reason} The tab’s title still says when it is your move.`;
 }
 
-function browserSection() {
-  const heading = el("h3", {}, "In this browser");
-  if (!isSupported) {
-    const reason = isSecureContext
-      ? "This browser offers no notifications."
-      : "Browsers allow no notifications on plain HTTP, which this table uses.";
-    return [heading, hint(`${reason} The tab’s title still says when it is your move.`)];
-  }
-  const blocked = hint("");
-  const checkbox = el("input", { type: "checkbox", checked: isEnabled() });
-  checkbox.addEventListener("change", async () => {
-    remember(seatKey("notify"), checkbox.checked);
-    if (checkbox.checked) {
-      const permission = await Notification.requestPermission();
-      if (permission === "granted") await navigator.serviceWorker.register("/static/notifier.js");
+/** @param {PushOffer} push */
+function deviceSection(push) {
+  const heading = el("h3", {}, "On this device");
+  if (!device.canNotify) return el("section", { className: "stack" }, heading, el("p", {}, whyNoNotices(push)));
+  const isOn = device.isWanted() || push.is_on;
+  const limit = push.why_not || (device.canPush && (push.is_on || !isOn) ? "" : "This browser takes no push notices.");
+  const when = limit ? `while this tab is open. ${limit}` : "even when the page is closed.";
+  const status = el("p", { className: "hint", role: "status" }, `${isOn ? "You are" : "You will be"} told ${when}`);
+  const button = el(
+    "button",
+    { className: isOn ? "" : "primary" },
+    isOn ? "Stop telling me" : "Tell me when it is my move",
+  );
+  const section = el("section", { className: "stack" }, heading, button, status);
+  async function toggle() {
+    try {
+      await (isOn ? device.turnOff() : device.turnOn());
+      section.replaceWith(deviceSection((await device.settings()).push));
+    } catch (error) {
+      showMessage(status, "error", messageOf(error));
     }
-    if (checkbox.checked && !isEnabled())
-      blocked.textContent = "The browser has blocked them. Allow them in its settings for this site.";
-    checkbox.checked = isEnabled();
-  });
-  const label = el("label", {}, checkbox, "Notify me of my move, while this tab is open");
-  return [heading, el("div", { className: "field flag" }, label), blocked];
+  }
+  button.addEventListener("click", (event) => event.detail < 2 && once(button, toggle));
+  return section;
 }
 
 /** @param {NoticeChannel | null} channel */
@@ -126,8 +123,9 @@ function channelSections(settings) {
 }
 
 export async function open() {
-  /** @type {NoticeSettings} */
-  const settings = await request(noticesUrl());
+  const settings = await device.settings();
   byId("menu").close();
-  showDialog(byId("sheet"), "Notices", ...browserSection(), ...channelSections(settings));
+  showDialog(byId("sheet"), "Notices", deviceSection(settings.push), ...channelSections(settings));
 }
+
+device.offer(open);

@@ -9,9 +9,10 @@ import * as dock from "./dock/dock.js";
 import { finishLanded, followShortcuts } from "./dock/forms.js";
 import * as steady from "./dock/steady.js";
 import * as talk from "./dock/talk.js";
+import "./keyboard.js";
 import "./menu.js";
 import * as notebook from "./notebook/notebook.js";
-import { notify } from "./notices.js";
+import { showMove } from "./push.js";
 import { checkScroll, releasePassed } from "./story/following.js";
 import "./story/posts.js";
 import { retell, showLatecomerRecaps } from "./story/recaps.js";
@@ -37,7 +38,8 @@ let start = 0;
 let prompts = {};
 /** @type {Status} */
 let status;
-let announcedMove = "";
+/** @type {string} */
+let announcedMove;
 let welcoming = false;
 
 /** @param {Update} update */
@@ -101,9 +103,8 @@ function announceMove() {
   document.title = move ? `● Your move · ${title}` : title;
   if (move === announcedMove) return;
   announcedMove = move;
-  if (!move) return;
-  byId("announcer").append(el("p", {}, `Your move. ${move}`));
-  notify(`Your move: ${title}`, "Something waits on you at the table.");
+  showMove(title, Boolean(move));
+  if (move) byId("announcer").append(el("p", {}, `Your move. ${move}`));
 }
 
 async function showEarlier() {
