@@ -162,3 +162,26 @@ def test_a_letter_is_read_and_a_post_that_is_taken_down_leaves_the_recap(server,
     expect(ann.page.locator(".recap").last).to_contain_text("A slip")
     table.move("Bo", "take_down", position=slip)
     expect(ann.page.locator("body")).not_to_contain_text("A slip")
+
+
+def test_threads_hold_still_and_a_whisper_that_was_held_up_is_sent_once(server, person):
+    table = court(server)
+    for other in ("Bo", "Cy"):
+        table.move(other, "say", text=f"Psst, from {other}", to="Ann")
+    ann = person(PHONE).sits(table, "Ann")
+    table.move("Bo", "say", text="Still there?", to="Ann")
+    ann.on_post("Still there?", "Reply")
+    expect(ann.page.locator("#threads button")).to_have_text(["Everyone", "Only Cy", "Only Bo"])
+    expect(ann.page.locator("#play")).to_be_hidden()
+    held = []
+    ann.page.route("**/moves?*", lambda route: held.append(route))
+    ann.type("Say something", "At dawn.")
+    with ann.page.expect_request("**/moves?*"):
+        ann.tap("Say")
+    ann.tap("Only Cy")
+    ann.type("Say something", "Nothing is planned.")
+    held[0].continue_()
+    ann.sees("At dawn.", "body")
+    expect(ann.page.locator("#threads")).not_to_contain_text("✎")
+    expect(ann.page.locator("#talk .error")).to_be_empty()
+    expect(ann.page.locator("#talk textarea")).to_have_value("Nothing is planned.")

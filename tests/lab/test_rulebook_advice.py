@@ -141,3 +141,43 @@ def test_several_rolls_stand_side_by_side(run):
     status, out, _ = run("odds 3d6 4d6kh3")
     assert (status, out.split(",")[0]) == (0, "4d6kh3 is highest")
     assert run("odds 2d6 -1d4")[1].startswith("It comes to 4.50 on average")
+
+
+SHOP = """title = "Shop"
+resources.Coin = { start = 3 }
+table.resources.Heat = { max = 4, at_max = { do = "end game" } }
+lists.Gear.values = { Price = {}, Bonus = {} }
+[lists.Gear.options]
+Pole = { Price = 1, Bonus = 1 }
+Lamp = { Price = 3, Bonus = 1 }
+Launch = { Price = 90, Bonus = 3 }
+[moves]
+Buy.ask.Item = { new = "Gear", cost = "coin -= this.price" }
+Sell = { ask.Item.from = "Gear", do = "coin += 2; lose item" }
+"""
+
+
+def playtest_of(text, tmp_path, run, flags=""):
+    (tmp_path / "book.toml").write_text(text)
+    status, out, _ = run(f"playtest {tmp_path / 'book.toml'} {flags}")
+    assert status == 0
+    return " ".join(out.split())
+
+
+def test_bots_sell_nothing_that_they_do_not_have(tmp_path, run):
+    told = playtest_of(SHOP.replace("start = 3", "start = 0"), tmp_path, run)
+    assert "ends a session with Coin 0.0" in told
+    assert "There is nothing to choose for Item" in told
+
+
+def test_a_shop_is_searched_for_profit_and_for_bad_buys(tmp_path, run):
+    found = " ".join(str(finding) for finding in findings_of(SHOP))
+    assert "again and again, for Coin +1" in found
+    assert "“Pole” does all that “Lamp” does, and costs less" in found
+    assert "Launch (in Buy)" in playtest_of(SHOP, tmp_path, run)
+
+
+def test_a_playtest_says_how_often_the_game_ends(tmp_path, run):
+    text = f'{SHOP.partition("Buy.")[0]}Shout.do = "heat += 1"'
+    told = playtest_of(text, tmp_path, run)
+    assert "The game ends within 100% of game sessions: Heat fills in 100%" in told

@@ -4,6 +4,7 @@ import pytest
 from rulebook_table import RulebookTable
 
 from stakes.rulebook.lab.checking import problems_of
+from stakes.rulebook.reading.public import public_text
 
 GEAR = """title = "A"
 [resources.Gold]
@@ -116,3 +117,19 @@ def test_the_narrower_of_two_bands_comes_first_and_a_condition_may_have_dice():
 def test_a_fault_is_named_on_its_own_line(line, cause):
     (problem,) = problems_of(GEAR + line)
     assert (problem.line, cause in problem.cause) == (GEAR.count("\n") + 2, True), problem
+
+
+def test_a_changed_option_reaches_those_who_hold_it_unless_play_has_changed_it(play):
+    changed = GEAR.replace("Rope = { Price = 2 }", "Rope = { Price = 4 }")
+    play("GM", "rulebook", rulebook=changed)
+    assert play.of("Ana", "gear") == {"Rope": {"price": 4, "uses": 2}}
+
+
+def test_the_only_thing_on_offer_is_still_shown_with_its_price(play):
+    [buying] = [prompt for prompt in play.prompts("Ana", "attempt") if prompt["label"] == "Buy"]
+    [item] = [field for field in buying["fields"][-1]["fields"] if field["name"] == "item"]
+    assert ("value" in item, "Gold" in item["options"][0]["note"]) == (False, True)
+
+
+def test_a_designers_comments_stay_with_the_gm():
+    assert "informer" not in public_text(f"# The parson is the informer.\n{GEAR}", 2)

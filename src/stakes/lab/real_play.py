@@ -56,11 +56,12 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
         usual = f"{measure.written(low)} to {measure.written(high)}" if bots else "–"
         here = f"{measure.written(real)} of {tally[measure.per]:,}"
         here = here if measure.share else measure.written(real)
-        rows.append((measure.label, here if low <= real <= high else f"{here} ({verdict})", usual))
+        label = f"{measure.group}: {measure.label}" if measure.group else measure.label
+        rows.append((label, here if low <= real <= high else f"{here} ({verdict})", usual))
         figures[measure.key] = {"value": real, "of": tally[measure.per], "verdict": verdict}
         figures[measure.key] |= {"low": low, "high": high} if bots else {}
         if bots and measure.share:
-            charts.append(Span(measure.label, real, low, high))
+            charts.append(Span(label, real, low, high))
         if verdict in ("lower", "higher"):
             differences.append(f"{measure.in_a_sentence} is {verdict}")
     played = count(units, singular)

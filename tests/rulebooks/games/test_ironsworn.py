@@ -79,6 +79,8 @@ def test_a_fight_turns_on_the_initiative(play):
     play.throw(*WEAK)
     assert play.of("Ana", "health") == 2
     roll(play, "Clash", STRONG)
+    play.answer("Ana", strong_hit_choice="Find an opening")
+    assert play.of("table", "tracks")["Wolves"]["progress"] == 4 * (3 + 1 + 2 + 3)
     roll(play, "End the Fight", [[3, 7]])
     assert (play.of("table", "tracks"), play.is_quiet) == ({}, True)
 

@@ -44,6 +44,8 @@ class Tuned(NamedTuple):
     tried: int
     held: Sequence[Aim]
     """The other figures that had to stay near where they were."""
+    upsetting: Tried | None = None
+    """When nothing would do, a change that would have if it had not moved those."""
 
 
 class Tuner:
@@ -72,22 +74,23 @@ class Tuner:
                 return Tuned(usual.outcome, confirmed, True, len(self._labels) - 1, self._held)
             singles = singles or screened
             beam = sorted(screened, key=self._nearness)[:_BEAM]
-            nearest += beam[:2]
+            nearest += [*beam[:2], *sorted(screened, key=self._surest)[:_MOST_CONFIRMED]]
             candidates = self._combined(before, beam, singles)
-        self._trials.stage(
-            "Measuring the nearest", 1, len(nearest) * _LONGER_SHARE + _CONFIRMING_SHARE
+        return self._nearest_of(nearest)
+
+    def _nearest_of(self, finalists: Sequence[Tried]) -> Tuned:
+        work = len(finalists) * _LONGER_SHARE + 2 * _CONFIRMING_SHARE
+        self._trials.stage("Measuring the nearest", 1, work)
+        distinct = {changing.label(tried.changes): tried.changes for tried in finalists}
+        looked = sorted(self._play(distinct.values(), _LONGER_SHARE, "looking"), key=self._surest)
+        near = next((tried for tried in looked if not tried.miss(self._held)), self._usual)
+        best, boldest = self._play(
+            [near.changes, looked[0].changes], _CONFIRMING_SHARE, "confirming"
         )
-        looked = self._play([tried.changes for tried in nearest], _LONGER_SHARE, "looking")
-        near = min(
-            (tried for tried in looked if not tried.miss(self._held)),
-            key=self._nearness,
-            default=usual,
-        )
-        (best,) = self._play([near.changes], _CONFIRMING_SHARE, "confirming")
-        best = best if self._is_a_real_gain(best) else usual
-        return Tuned(
-            usual.outcome, best, not best.miss(self._aims), len(self._labels) - 1, self._held
-        )
+        best = best if self._is_a_real_gain(best) else self._usual
+        upsetting = boldest if boldest.miss(self._held) and not boldest.miss(self._asked) else None
+        tried, meets = len(self._labels) - 1, not best.miss(self._aims)
+        return Tuned(self._usual.outcome, best, meets, tried, self._held, upsetting)
 
     def _is_a_real_gain(self, tried: Tried) -> bool:
         """Return whether a change comes nearer to the aims, and by more than luck."""
@@ -175,3 +178,7 @@ class Tuner:
 
     def _nearness(self, tried: Tried) -> tuple[float, tuple[int, float]]:
         return tried.miss(self._aims), self._size(tried)
+
+    def _surest(self, tried: Tried) -> tuple[float, tuple[int, float]]:
+        """Rank by how far inside the aims a change lands, since a brief look flatters many."""
+        return tried.miss(self._asked, -2), self._size(tried)

@@ -17,7 +17,7 @@ _MODERATION = (
 
 
 def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
-    usual, (changes, best), meets, tried, held = tuned
+    usual, (changes, best), meets, tried, held, upsetting = tuned
     if not meets:
         how = (
             "moderate changes meets that without upsetting the rest"
@@ -25,7 +25,7 @@ def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
             else "changes meets that"
         )
         lead = f"Nothing will do: none of {tried:,} {how}. "
-        lead += f"The nearest is {label(changes)}." if changes else "None comes any nearer."
+        lead += f"The nearest is {label(changes)}." if changes else "None was seen to come nearer."
     else:
         lead = f"Play with {label(changes)}." if changes else "The rules meet that as they are."
     findings = [lead, *(_verdict(aim, tuned) for aim in aims)]
@@ -35,6 +35,10 @@ def report(aims: Sequence[Aim], tuned: Tuned) -> Report:
         findings.append(
             f"Besides, {listed(costs)}." if costs else "No other figure is seen to change."
         )
+    if upsetting and not meets:
+        moved, _ = upsetting.outcome.differences(usual, ignoring=aimed)
+        but = f"but then {listed(moved) or 'much else moves'}. A bold search allows that."
+        findings.append(f"{label(upsetting.changes)} would meet it, {but}")
     outcomes = [usual, best] if changes else [usual]
     played = best.variant.playtest
     shown = [

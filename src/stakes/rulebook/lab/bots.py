@@ -130,7 +130,11 @@ class Bots:
             is_told = ask.bot or self.habits_of(frame.own).spends == "always"
             is_wanted = is_told and self._wants(ask, frame)
             return self._best_or_any(ask, frame, offers) if is_wanted else None
-        if ask.sources or (ask.who != "gm" and not ask.usual_label and ask.shows_label):
+        if (
+            ask.sources
+            or ask.gained_by
+            or (ask.who != "gm" and not ask.usual_label and ask.shows_label)
+        ):
             return self._best_or_any(ask, frame, offers)
         return None
 

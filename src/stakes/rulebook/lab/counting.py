@@ -7,11 +7,14 @@ from stakes.rulebook.playing.story import spent_in
 from stakes.rulebook.running.book import Book, MoveRule, Outcome, Routine
 from stakes.rulebook.running.machine import Listener
 from stakes.rulebook.running.parts import Kind, Resource
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import Frame
 from stakes.rulebook.sheet import key_of
 
 Tally = dict[str, int]
 JUDGED = "rolls that can win or lose"
+GAINED = "gained: "
+LIMITS = {"past_max": "passes its max", "at_max": "fills", "at_zero": "runs out"}
 _MOST_TRACKED = 6
 
 
@@ -27,6 +30,16 @@ def counted_as(move: MoveRule, outcome: str, result: str, spent: tuple[str, ...]
 def tracked(kind: Kind) -> list[Resource]:
     shown = (part for part in kind.parts.values() if part.shown_as != "nothing")
     return [part for part in shown if isinstance(part, Resource)][:_MOST_TRACKED]
+
+
+def table_limits(book: Book) -> dict[str, str]:
+    """Return by its count, in words, each limit of the table's that sets something off."""
+    return {
+        f"table_{part.key}_{limit}": f"{part.label} {words}"
+        for part in tracked(book.table)
+        for limit, words in LIMITS.items()
+        if limit in part.triggers
+    }
 
 
 def by_others(move: MoveRule, label: str) -> str:
@@ -60,6 +73,8 @@ def _ratings_in(book: Book, move: MoveRule) -> tuple[list[str], list[str]]:
 class Counting(Listener):
     def __init__(self, tally: Tally, book: Book) -> None:
         self._tally, self._book = tally, book
+        self._reached: set[str] = set()
+        """The table's limits that have been reached, each of which counts once a session."""
 
     def began(self, frame: Frame) -> None:
         if move := frame.routine.move:
@@ -85,3 +100,10 @@ class Counting(Listener):
     def set_off(self, routine: Routine, frame: Frame) -> None:
         if frame.actor.id > 0 and not frame.actor.is_npc:
             self._tally[routine.tally_key] += 1
+        elif frame.actor is frame.world.table and routine.tally_key not in self._reached:
+            self._reached.add(routine.tally_key)
+            self._tally[f"table_{routine.tally_key}"] += 1
+
+    def chose(self, ask: Ask, frame: Frame, number: int, labels: tuple[str, ...]) -> None:
+        for label in labels if ask.gained_by else ():
+            self._tally[GAINED + label] += 1

@@ -7,11 +7,12 @@ from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab import odds
 from stakes.rulebook.lab.bots import Bots, Habits
 from stakes.rulebook.lab.characters import party_of
-from stakes.rulebook.lab.counting import JUDGED, by_others, tracked
+from stakes.rulebook.lab.counting import GAINED, JUDGED, by_others, table_limits, tracked
 from stakes.rulebook.lab.session import Session
 from stakes.rulebook.lab.weighing import chance_of, is_judged, worth_paying_for
+from stakes.rulebook.running.asking import why_not_begun
 from stakes.rulebook.running.book import Book, MoveRule
-from stakes.rulebook.running.machine import Listener, why_not
+from stakes.rulebook.running.machine import Listener
 from stakes.rulebook.running.parts import Rating
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import FUEL, Frame
@@ -40,6 +41,13 @@ def headlines(figures: Mapping[str, float], book: Book) -> Iterator[str]:
         else:
             told = listed(f"{label} {percent(share, 1)}" for label, share in shares.items())
             yield f"{move.label} ends in {told}."
+    limits = table_limits(book)
+    reached = listed(f"{words} in {percent(figures[key], 1)}" for key, words in limits.items())
+    if figures["ended"]:
+        ending = f"The game ends within {percent(figures['ended'], 1)} of game sessions"
+        yield f"{ending}: {reached}." if limits else f"{ending}."
+    elif any(figures[key] for key in limits):
+        yield f"{reached} of game sessions."
     if figures["someone_out"]:
         yield (
             f"Someone goes out of action in {percent(figures['someone_out'], 1)} of game sessions, "
@@ -132,6 +140,10 @@ def _unused(tally: Counts, rules: Rules) -> Iterator[tuple[str, str]]:
         for label, ask, _ in move.spends if is_counted(move, "made") else ():
             if not is_counted(move, label):
                 yield f"{label} (in {move.label})", _why_never_taken(ask, move, rules)
+            elif ask.gained_by and tally.get(f"{move.key}_made", 0) > _FEW_ROLLS:
+                never = (option for option in ask.options if not tally.get(GAINED + option))
+                why = "It was never on offer to someone who could pay for it."
+                yield from ((f"{option} (in {move.label})", why) for option in never)
 
 
 def _why_never_made(move: MoveRule, fresh: Session) -> str:
@@ -146,7 +158,7 @@ def _why_never_made(move: MoveRule, fresh: Session) -> str:
     frame = Frame(fresh.world, makers[0], fresh.foes[0])
     if move.only_if and not move.only_if(frame):
         return "Its only_if never held."
-    if reason := why_not(move, frame):
+    if reason := why_not_begun(move, frame):
         return f"It was never allowed: {reason}"
     return "Its bot formula is 0." if move.bot else "It has nobody to be against."
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from stakes.rulebook.lab.characters import party_of
 from stakes.rulebook.lab.trying import Scripted, staged
 from stakes.rulebook.lab.weighing import Weighed, Weighing, chance_of, is_judged, weighing_of
+from stakes.rulebook.running.asking import lack_of_choice
 from stakes.rulebook.running.book import Book, MoveRule, Step
 from stakes.rulebook.running.machine import Wanted, pay
 from stakes.rulebook.running.parts import MOST_OF_ANYTHING, Rating, Resource
@@ -52,7 +53,11 @@ def _in_a_move(book: Book, rules: dict[str, int], move: MoveRule) -> Iterator[Lo
                     _stage(book, rules, move, place),
                 )
                 own = dict(
-                    chain(_free_bonuses(weighing, ask, frame), _no_choice(weighing, ask, frame))
+                    chain(
+                        _free_bonuses(weighing, ask, frame),
+                        _no_choice(weighing, ask, frame),
+                        _bad_buys(move, ask, frame),
+                    )
                 )
                 found = own if found is None else {key: found[key] for key in found if key in own}
                 if not found:
@@ -127,6 +132,30 @@ def _no_choice(weighing: Weighing, ask: Ask, frame: Frame) -> Iterator[tuple[obj
             yield (best, other), f"In {weighing.move.label}, {always}, so that is no choice."
 
 
+def _prices(ask: Ask, frame: Frame) -> dict[str, Values]:
+    """Return what each of the new things that an ask offers takes from whoever gets it."""
+    prices = {}
+    for label, (number, place, _) in ask.offers(frame).items() if ask.gained_by else ():
+        frame.pick = number, label, place
+        if price := _changes_by(ask.cost, frame):
+            prices[label] = price
+    return prices
+
+
+def _bad_buys(move: MoveRule, ask: Ask, frame: Frame) -> Iterator[tuple[object, str]]:
+    """Yield each new thing that is like a cheaper one in all but its name."""
+    prices, place = _prices(ask, frame), ask.gained_by and ask.gained_by(frame)
+    grants = place[0].kind.lists[place[1]].options if place and prices else {}
+    for (best, ours), (other, theirs) in permutations(prices.items(), 2):
+        saved = {abs(theirs.get(key, 0)) - abs(ours.get(key, 0)) for key in {*ours, *theirs}}
+        cheap, dear = grants[best], grants[other]
+        differing = {key for key, _ in cheap.numbers.items() ^ dear.numbers.items()}
+        is_all_numbers = len(dear.numbers) > 1 and not (dear.about or dear.gives or dear.do)
+        if is_all_numbers and len(differing) == 1 and min(saved) >= 0 < max(saved):
+            same = f"{quoted(best)} does all that {quoted(other)} does, and costs less"
+            yield (best, other), f"In {move.label}, {same}."
+
+
 def _weighed(weighing: Weighing, ask: Ask) -> list[Weighed]:
     return weighing.answers(ask) if ask.options and is_judged(weighing.move) else []
 
@@ -177,8 +206,9 @@ def _liking(book: Book) -> Values:
     for move in book.moves.values():
         frame = _stage(book, book.usual_rules, move)
         costs = (ask.options[option].cost if option else ask.cost for _, ask, option in move.spends)
-        for cost in filter(None, (move.cost, *costs)):
-            changes = _changes_by(cost, frame) or {}
+        paid = [_changes_by(cost, frame) for cost in filter(None, (move.cost, *costs))]
+        paid += [price for _, ask, _ in move.spends for price in _prices(ask, frame).values()]
+        for changes in filter(None, paid):
             if len(changes) == 1:
                 liking |= {key: -1 if by > 0 else 1 for key, by in changes.items()}
     for part in (part for part in book.main.parts.values() if isinstance(part, Resource)):
@@ -256,7 +286,8 @@ def _gain_a_round(book: Book, rules: dict[str, int], deeds: Sequence[_Deed], lik
         for _ in range(3):
             for deed in [*deeds] * _ROUNDS:
                 world.fuel = FUEL
-                if not can_follow(deed.move, Frame(world, actor)):
+                frame = Frame(world, actor)
+                if not can_follow(deed.move, frame) or lack_of_choice(deed.move, frame):
                     return ""
                 players.answers = deed.answers
                 machine.call(deed.move.routine, actor)

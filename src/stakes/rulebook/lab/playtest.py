@@ -8,14 +8,22 @@ from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab import findings, loopholes
 from stakes.rulebook.lab.bots import Bots, Habits
 from stakes.rulebook.lab.characters import party_of
-from stakes.rulebook.lab.counting import JUDGED, Counting, Tally, counted_as, tracked
+from stakes.rulebook.lab.counting import (
+    JUDGED,
+    LIMITS,
+    Counting,
+    Tally,
+    counted_as,
+    table_limits,
+    tracked,
+)
 from stakes.rulebook.lab.session import Session
 from stakes.rulebook.playing import first_format
 from stakes.rulebook.playing.events import LimitReached, Settled
 from stakes.rulebook.playing.state import State
 from stakes.rulebook.running.book import Book, MoveRule
 from stakes.rulebook.running.parts import Resource
-from stakes.rulebook.running.world import FUEL, OUT
+from stakes.rulebook.running.world import ENDED, FUEL, OUT
 from stakes.rulebook.sheet import key_of
 from stakes.rules import (
     Evening,
@@ -32,8 +40,7 @@ from stakes.rules import (
 )
 from stakes.rules.lab import Report, Scenes, Sessions, Strategy, strategy_for
 
-_LIMITS = {"past_max": "passes its max", "at_max": "fills", "at_zero": "runs out"}
-_ENDED = Settled | first_format.Ended
+_SETTLED = Settled | first_format.Ended
 _MOST_POINTS = 20
 """On the line of a resource over a game session."""
 
@@ -104,7 +111,7 @@ class RulebookPlaytest(Playtest[State], kw_only=True):
     def observe(events: Events, state: State, tally: Tally) -> None:
         """Count what players' characters do at a real table, and what befalls them."""
         for event in events:
-            if isinstance(event, _ENDED) and event.by_a_player and event.move in state.book.moves:
+            if isinstance(event, _SETTLED) and event.by_a_player and event.move in state.book.moves:
                 move = state.book.moves[event.move]
                 for name in counted_as(move, event.outcome, event.result, event.spent):
                     tally[name] += 1
@@ -119,12 +126,17 @@ class RulebookPlaytest(Playtest[State], kw_only=True):
         yield Measure("wins", JUDGED, "Rolls that win", headline=True, observable=True)
         yield Measure("losses", JUDGED, "Rolls that lose", headline=True, observable=True)
         yield Measure("out", "players", "Players who end out of action", headline=True)
-        yield Measure("someone_out", "sessions", "Sessions in which someone goes out")
+        yield Measure(
+            "someone_out", "sessions", "Sessions in which someone goes out", headline=True
+        )
         yield Measure("first_out", "someone_out", "The scene in which the first one does", False)
+        yield Measure("ended", "sessions", "Sessions in which the game ends")
+        for key, words in table_limits(book).items():
+            yield Measure(key, "sessions", f"Sessions in which {words}", headline=True)
         for part in _resources(book):
             yield Measure(f"{part.key}_at_the_end", "players", f"{part.label} at the end", False)
-            for limit in (limit for limit in _LIMITS if limit in part.triggers):
-                label = f"Times that {part.label} {_LIMITS[limit]}"
+            for limit in (limit for limit in LIMITS if limit in part.triggers):
+                label = f"Times that {part.label} {LIMITS[limit]}"
                 yield Measure(f"{part.key}_{limit}", "players", label, False)
         for kind, per in ((book.main, "players"), (book.table, "sessions")):
             for part in tracked(kind):
@@ -160,7 +172,7 @@ class RulebookPlaytest(Playtest[State], kw_only=True):
 
 
 def _settles(move: str, event: Event[Any]) -> bool:
-    return isinstance(event, _ENDED) and event.move == move
+    return isinstance(event, _SETTLED) and event.move == move
 
 
 def _measures_of(move: MoveRule) -> Iterator[Measure]:
@@ -185,6 +197,7 @@ def _count_resources(tally: Tally, session: Session, scene: int) -> None:
 
 def _count_the_end(tally: Tally, session: Session, first_out: int) -> None:
     tally["someone_out"] += bool(first_out)
+    tally["ended"] += ENDED in session.world.table.now
     tally["first_out"] += first_out
     for player in session.players:
         tally["players"] += 1

@@ -6,7 +6,7 @@ from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab.bots import Bots
 from stakes.rulebook.lab.counting import tracked
 from stakes.rulebook.playing.driving import MOST_IN_A_ROW
-from stakes.rulebook.running.asking import first_form
+from stakes.rulebook.running.asking import first_form, lack_of_choice
 from stakes.rulebook.running.book import MoveRule
 from stakes.rulebook.running.machine import Listener, Machine, makers_of, refresh, why_not
 from stakes.rulebook.running.steps import can_follow
@@ -52,28 +52,36 @@ class Session:
 
     def act(self, actor: Holder, foe: Holder) -> None:
         """Make one move, drawn by keenness. A foe makes only those that have an opponent."""
-        world, weighed, total = self.world, [], 0
+        world = self.world
         world.fuel = FUEL
         if ENDED in world.table.now or OUT in actor.now:
-            return None
+            return
+        frame, weighed, total = actor.frame, [], 0
         for move in self._moves[actor]:
             target = (
                 foe
                 if move.against != "friends"
                 else next((one for one in self.players if one is not actor), None)
             )
-            frame = actor.frame
             frame.target = target if move.against else None
             is_allowed = (target or not move.against) and (not move.only_if or move.only_if(frame))
             weight = self.bots.keenness(move, frame) if is_allowed else 0
             if weight and not ((move.when or move.cost) and why_not(move, frame)):
-                weighed.append((total := total + weight, move, frame.target))
-        actor.frame.target = None
-        luck = self.random.random() * total
-        for reached, move, target in weighed:
-            if luck < reached:
-                return self._run(move, actor, target)
-        return None
+                total += weight
+                weighed.append((weight, move, frame.target))
+        frame.target = None
+        # Only the move that is drawn is checked for choices, since that is slow.
+        while weighed:
+            luck = self.random.random() * total
+            for drawn in weighed:
+                if (luck := luck - drawn[0]) < 0:
+                    break
+            weight, move, target = drawn
+            if not lack_of_choice(move, Frame(world, actor, target)):
+                self._run(move, actor, target)
+                return
+            weighed.remove(drawn)
+            total -= weight
 
     def end_scene(self, foe: Holder) -> None:
         self.trigger("scene end")

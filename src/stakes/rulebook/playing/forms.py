@@ -145,6 +145,8 @@ def _choice_of(ask: Ask, frame: Frame) -> Field:
         )
     if ask.is_optional and usual:
         options.insert(0, Option("", "None"))
+    elif len(options) == 1 and (ask.has_a_price or "/" in offers[options[0].label][1]):
+        usual = None  # a form hides a choice that is made already, and nobody should pay blind
     return replace(
         choice(ask.key, ask.label, options, value=usual, hint=hint),
         required=not ask.is_optional,

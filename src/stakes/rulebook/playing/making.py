@@ -10,7 +10,7 @@ from stakes.rulebook.playing.resuming import Resumed
 from stakes.rulebook.playing.state import Attempt, Input, Person, State
 from stakes.rulebook.playing.story import opening
 from stakes.rulebook.reading.moves import ON_EVERY_FORM
-from stakes.rulebook.running.asking import first_form
+from stakes.rulebook.running.asking import first_form, why_not_begun
 from stakes.rulebook.running.book import MoveRule
 from stakes.rulebook.running.machine import is_open_to, why_not
 from stakes.rulebook.running.questions import Ask
@@ -161,7 +161,7 @@ class Make(Move[State], tag="attempt"):
         frame = Frame(world, maker, opponent)
         if not is_open_to(move, frame):
             raise Refusal("not_theirs", f"{move.label} is not a move of {maker.name}’s just now.")
-        if reason := _hindrance(move, frame):
+        if reason := why_not_begun(move, frame):
             raise Refusal("not_now", reason)
         what = read(Text, choices.get("what") or "")
         attempt = driving.new_attempt(state, move, frame, seat.id, what=what[:_QUOTED_LETTERS])
@@ -244,7 +244,7 @@ class _Offering:
         fields += [target_field("against", "Against", targets)] if targets else []
         holders: list[Holder | None] = [self._holder(person) for person in targets[:_MOST_TRIED]]
         reasons = (
-            _hindrance(move, Frame(world, frame.actor, target))
+            why_not_begun(move, Frame(world, frame.actor, target))
             for frame in frames
             for target in holders or [None]
         )
@@ -308,21 +308,6 @@ def _can_be_against(move: MoveRule, actor: Person | None, target: Person) -> boo
     is_a_friend = target.npc == (actor.npc if actor else move.by == "gm")
     sides = ("anyone", "friends" if is_a_friend else "foes", "" if target.npc else "players")
     return (actor is None or actor.name != target.name) and move.against in sides
-
-
-def _hindrance(move: MoveRule, frame: Frame) -> str:
-    if reason := why_not(move, frame):
-        return reason
-    for ask in first_form(move).asks:
-        if (
-            ask.kind == "choice"
-            and not ask.is_optional
-            and not ask.when
-            and ask.applies(frame)
-            and not ask.is_open(frame)
-        ):
-            return f"There is nothing to choose for {ask.label}."
-    return ""
 
 
 def _letters_in(fields: Sequence[Field]) -> int:

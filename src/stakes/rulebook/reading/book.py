@@ -31,6 +31,8 @@ SECTIONS = {
     "foes": 30,
 }
 """With the most that each can hold."""
+_CALLED = dict.fromkeys(("stats", "attributes", "skills", "abilities"), "ratings")
+"""What other games' words are called here."""
 _HEADING = Heading.__struct_fields__
 _KEYS = (*_HEADING, *SECTIONS, *kinds.SECTIONS, "creation", "table", "gm")
 
@@ -107,7 +109,8 @@ class _BookReader(Reader):
 
     def _heading(self) -> None:
         for name in self.written.keys() - {*_KEYS}:
-            self.fault([name], f"{quoted(name)} is no part of a rulebook.{suggest(name, _KEYS)}")
+            hint = f" Did you mean “{_CALLED[name]}”?" if name in _CALLED else suggest(name, _KEYS)
+            self.fault([name], f"{quoted(name)} is no part of a rulebook.{hint}")
         heading = {key: part for key, part in self.written.items() if key in _HEADING}
         if isinstance(heading.get("needs_gm"), bool):
             heading["needs_gm"] = "yes" if heading["needs_gm"] else "no"

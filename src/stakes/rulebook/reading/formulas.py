@@ -136,6 +136,7 @@ def in_words(formula: str, scope: Scope) -> str:
         )
 
     formula = re.sub(r"[^\W\d]\w*", label, re.sub(r"(?<=\w)\.(?=[^\W\d])", "’s ", formula))
+    formula = re.sub(r"\bthis’s ", "its ", formula)
     formula = re.sub(r" *([<>]=?) *", lambda sign: f" {_SIGNS_IN_WORDS[sign[1]]} ", formula)
     return re.sub('[{}"“”]', "", " ".join(formula.split())).replace("*", "×")
 

@@ -16,7 +16,7 @@ _UNSEEN = "Something that only the GM knows."
 
 @lru_cache(maxsize=256)
 def public_text(text: str, language: int) -> str:
-    """Return the text without its foes and other secrets. Comments go too, if anything does."""
+    """Return the text without its foes, its other secrets and its comments."""
     book, whole = book_of(text, language), Source(text, language).tables
     secret_keys = {
         "secret_notes",
@@ -36,12 +36,13 @@ def public_text(text: str, language: int) -> str:
             public[name] = _without_secrets(section)
         elif key_of(name) != "foes":
             public[name] = section
-    return text if public == whole else tomli_w.dumps(public, multiline_strings=True).strip()
+    is_all_public = public == whole and "#" not in text
+    return text if is_all_public else tomli_w.dumps(public, multiline_strings=True).strip()
 
 
 @lru_cache(maxsize=32)
 def text_to_hand_out(text: str, language: int) -> str:
-    """Return the public text for strangers. It never has comments, which may give things away."""
+    """Return the public text for strangers, who are not to read the opening's secrets."""
     tables = Source(public_text(text, language), language).tables
     for name in (name for name in tables if key_of(name) == "opening"):
         tables[name] = _without_secrets(tables[name])

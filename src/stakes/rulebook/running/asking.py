@@ -1,7 +1,9 @@
 """The steps that ask: a form that someone must answer, and an invitation that anyone may take."""
 
+from functools import cached_property
+
 from stakes.rulebook.running.book import MoveRule
-from stakes.rulebook.running.machine import Machine, pay
+from stakes.rulebook.running.machine import Machine, pay, why_not
 from stakes.rulebook.running.questions import GIVEN, NO_OFFERS, Ask
 from stakes.rulebook.running.world import Frame, Stuck
 
@@ -19,6 +21,12 @@ class Form:
         self.is_the_players = not asks or asks[0].who == "player"
         self.is_sealed = any(ask.is_sealed for ask in asks)
         self.is_for_many = any(ask.is_for_many for ask in asks)
+
+    @cached_property
+    def needed_choices(self) -> list[Ask]:
+        """The choices that must be made, and that might have nothing on offer."""
+        choices = (ask for ask in self.asks if ask.kind == "choice" and not ask.is_optional)
+        return [ask for ask in choices if not (ask.when or (ask.fixed_offers and not ask.cost))]
 
     def __call__(self, machine: Machine, frame: Frame) -> None:
         players, names, own = machine.players, frame.names, frame.own
@@ -56,6 +64,18 @@ def first_form(move: MoveRule) -> Form:
     form = move.routine.steps[0]
     assert isinstance(form, Form)
     return form
+
+
+def why_not_begun(move: MoveRule, frame: Frame) -> str:
+    """Return why the frame's actor cannot set out to make a move now, or ""."""
+    return why_not(move, frame) or lack_of_choice(move, frame)
+
+
+def lack_of_choice(move: MoveRule, frame: Frame) -> str:
+    for ask in first_form(move).needed_choices:
+        if ask.applies(frame) and not ask.is_open(frame):
+            return f"There is nothing to choose for {ask.label}."
+    return ""
 
 
 class Invite:

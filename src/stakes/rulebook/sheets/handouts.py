@@ -7,20 +7,40 @@ from stakes.rulebook.running.book import Book, MoveRule, Outcome
 from stakes.rulebook.running.parts import Derived, Part, Rating, Things, Words
 from stakes.rulebook.running.questions import Ask, choice_key
 from stakes.rulebook.running.world import Holder
-from stakes.rulebook.sheet import Sheet
+from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rulebook.sheets import cards
+from stakes.rulebook.sheets.rules_page import option_in_words
 from stakes.rules import Card, Section, listed, replace
 
 _LINES, _MOST_OPTIONS, _BRIEF = 4, 10, 70
 
 
-def reference(book: Book) -> str:
+def reference(book: Book, rules: dict[str, int]) -> str:
     """Return the moves that players make or roll, as Markdown."""
     told: dict[str, str] = {}
     moves = (move for move in book.moves.values() if move.by not in ("gm", "foes"))
+    blocks = [block for move in moves if move.alone or move.roll for block in _in_brief(move, told)]
+    said = " ".join(blocks).casefold()
+    named = [
+        f"{label} {rules[key_of(label)]}"
+        for label in book.house_rules
+        if key_of(label).replace("_", " ") in said
+    ]
     return "\n\n".join(
-        block for move in moves if move.alone or move.roll for block in _in_brief(move, told)
+        [*blocks, *_price_lists(book), *["### Numbers", ", ".join(named)] * bool(named)]
     )
+
+
+def _price_lists(book: Book) -> Iterator[str]:
+    for things in book.main.lists.values():
+        if (
+            any(grant.numbers for grant in things.options.values())
+            and len(things.options) <= _MOST_OPTIONS
+        ):
+            yield f"### {things.label}"
+            yield "; ".join(
+                option_in_words(things, label).partition(":")[0] for label in things.options
+            )
 
 
 def _in_brief(move: MoveRule, told: dict[str, str]) -> Iterator[str]:

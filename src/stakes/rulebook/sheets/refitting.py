@@ -193,9 +193,12 @@ class Refitting:
         is_in_play = self.state.conflicts and was.id < _HIDDEN
         pinned: dict[str, Value] = dict(self._pinned(was, holder)) if is_in_play else {}
         for slot, value in (pinned | was.now).items():
+            as_listed = _listed_number(was, slot)
             old, new = was.kind.part_at(slot), holder.kind.part_at(slot := self._slot(slot))
             if slot[0] != "!" and type(old) is not type(new):
                 continue
+            if value == as_listed and (now_listed := _listed_number(holder, slot)) is not None:
+                value = now_listed  # play has not changed it, so it follows the rulebook
             if isinstance(new, Rating | Things) and isinstance(value, int) and "\n" not in slot:
                 value = new.scale.rating_for(value)
             elif new and not isinstance(value, int):
@@ -218,6 +221,15 @@ class Refitting:
                     yield part.key, (part.label, words)
 
         return dict(cards.worked_out(holder, shown()))
+
+
+def _listed_number(holder: Holder, slot: str) -> int | None:
+    """Return what the rulebook's options give for a thing's rating or value, if anything."""
+    (thing, _, key), things = slot.partition("\n"), holder.kind.part_at(slot)
+    grant = (
+        things.options.get(name_of(thing)) if isinstance(things, Things) and "/" in slot else None
+    )
+    return grant.numbers.get(key or "rating") if grant else None
 
 
 def options_of(book: Book) -> dict[str, str]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from stakes.rulebook.reading.formulas import ENDLESS
+from stakes.rulebook.reading.schema import Group
 from stakes.rulebook.running.book import Book, MoveRule, RandomTable, Routine, Row
-from stakes.rulebook.running.parts import Kind, Resource, Things, Words
+from stakes.rulebook.running.parts import Kind, Resource, Things, Words, signed
 from stakes.rulebook.running.questions import Ask, choice_key
+from stakes.rulebook.sheet import key_of
 from stakes.rules import listed, secrets_apart
 
 _WRAPPED = re.compile(r"(?<=[\w,;])\n(?=[^\W\d])")
@@ -55,7 +57,7 @@ def rules_page(book: Book) -> str:
 
 def _sheet(kind: Kind, book: Book) -> Iterator[str]:
     items = [
-        f"- **{label}:** {listed(scale.names)}. {scale.about}"
+        f"- **{label}:** {listed(scale.names)}. {scale.about} {_allowance(scale, book)}".rstrip()
         for label, scale in kind.groups.items()
     ]
     for part in kind.parts.values():
@@ -66,17 +68,11 @@ def _sheet(kind: Kind, book: Book) -> Iterator[str]:
             comes_back = (
                 f"It refreshes with each {part.refresh}." if part.refresh != "never" else ""
             )
-            items += [
-                f"- **{part.label}.** {words}"
-                for words in [" ".join(filter(None, (part.about, comes_back, *limits)))]
-                if words
-            ]
+            words = " ".join(filter(None, (part.about, comes_back, *limits)))
+            items.append(f"- **{part.label}.** {words}".rstrip())
         elif isinstance(part, Words | Things) and (part.options or part.about):
             items.append(f"- **{part.label}.** {part.about}")
-            items += [
-                f"  - {label}{f': {grant.about}' if grant.about else ''}"
-                for label, grant in part.options.items()
-            ]
+            items += [f"  - {option_in_words(part, label)}" for label in part.options]
     if items:
         yield {
             book.main: "## The sheet",
@@ -84,6 +80,29 @@ def _sheet(kind: Kind, book: Book) -> Iterator[str]:
             book.gm: "## What the GM holds",
         }.get(kind, f"## {kind.label}")
         yield "\n".join(items)
+
+
+def _allowance(scale: Group, book: Book) -> str:
+    """Return what a new character shares among these, if that is a plain number or a house rule."""
+    rules = {key_of(label): f"“{label}”" for label in book.house_rules}
+    budget = scale.budget if scale.budget.isdecimal() else rules.get(key_of(scale.budget))
+    highest = scale.max if scale.start_max is None else scale.start_max
+    if scale.spread:
+        return f"Share out {listed(map(signed, scale.spread))}."
+    return f"Share out {budget} points, with at most {highest} in one." if budget else ""
+
+
+def option_in_words(part: Words | Things, label: str) -> str:
+    """Return an option of a pick or a list, with its values and what comes with it."""
+    grant, values = part.options[label], part.values if isinstance(part, Things) else {}
+    numbers = [
+        f"{value.label.lower()} {value.spelling(grant.numbers[key])}"
+        for key, value in values.items()
+        if key in grant.numbers and value.shown_as != "nothing" and value.seen_by == "everyone"
+    ]
+    numbers += [f"{name} {given}" for name, given in grant.gives.items() if type(given) is int]
+    named = f"{label} ({', '.join(numbers)})" if numbers else label
+    return f"{named}: {grant.about}" if grant.about else named
 
 
 def _move(move: MoveRule) -> Iterator[str]:
@@ -143,7 +162,8 @@ def _ask(ask: Ask) -> str:
 
 
 def _options(ask: Ask | None) -> Iterator[str]:
-    options = [*ask.options.values()] if ask else []
+    # New things are under their list, with their values.
+    options = [*ask.options.values()] if ask and not ask.gained_by else []
     if not any(option.about or option.in_words for option in options):
         yield from [f"  - {listed([option.label for option in options], 'or')}"] if options else []
         return

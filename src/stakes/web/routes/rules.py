@@ -96,7 +96,7 @@ async def _shown(request: Request, game: Game[Any], rules: HouseRules, show: Par
             text = text_to_hand_out(rules.rulebook, rules.language)
             return download(f"{text}\n", f"{cover.title}.toml", "application/toml")
         if show == "moves":
-            text = handouts.reference(rules.book)
+            text = handouts.reference(rules.book, rules.numbers)
             return page("handouts/moves.html", cover=cover, parts=parts, text=text)
         if show == "sheets":
             cards = handouts.sheets(rules.book, rules.numbers)

@@ -15,14 +15,13 @@ async function tabAt(address) {
 /** @param {{ title: string, body: string, path: string }} notice */
 async function show({ title, body, path }) {
   const [tag, isInView] = [tableOf(path), (await tabAt(path))?.focused ?? false];
-  const looks = { icon: "/static/icons/192.png", badge: "/static/icons/badge.png" };
+  const looks = { icon: "/static/icons/192.png", badge: "/static/icons/badge.png", renotify: !isInView };
   // Safari ends a subscription whose pushes show nothing, so even a needless one is shown and closed.
   await worker.registration.showNotification(title, {
     ...looks,
     body,
     tag,
     data: path,
-    renotify: !isInView,
     silent: isInView,
   });
   const shown = await worker.registration.getNotifications();

@@ -208,6 +208,11 @@ byId("file").addEventListener("change", async () => {
   byId("file").value = "";
 });
 textarea.addEventListener("input", onEdit);
+addEventListener("keydown", (event) => {
+  if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  byId("save").click();
+});
 byId("sheet").append(sheetFields.element);
 byId("sheet").addEventListener("input", () => {
   sheet = { name: "This sheet", ...sheetFields.get() };

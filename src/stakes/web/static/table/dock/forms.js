@@ -5,7 +5,7 @@ import { Form } from "../../forms/form.js";
 import { resume } from "../story/following.js";
 import * as wanted from "../wanted.js";
 import * as drafts from "./drafts.js";
-import { endReply } from "./talk.js";
+import { clearElsewhere, endReply } from "./talk.js";
 
 const MOVED_ON = "Play has moved on, or is paused, so this cannot be sent just now.";
 const dialog = byId("sheet");
@@ -56,7 +56,7 @@ export function formOf(key, variant = "", cardValues) {
  */
 function onSent(id, form, body, late) {
   if (dialog.contains(form.element)) dialog.close();
-  if (form.isTalk) clearSentText(id, form, String(body.text));
+  if (form.isTalk) clearSentText(id, form, body);
   else discard(id);
   if (!late && !["card", "aside"].includes(form.prompt.place)) resume();
 }
@@ -72,9 +72,11 @@ export function discard(id) {
  * Takes what was sent out of the box for talk, and keeps what has been typed since.
  * @param {string} id
  * @param {Form<void>} form
- * @param {string} sent
+ * @param {Values} post
  */
-function clearSentText(id, form, sent) {
+function clearSentText(id, form, post) {
+  if (clearElsewhere(post)) return drafts.save(id, form);
+  const sent = String(post.text ?? "");
   const typed = String(form.body().text ?? "");
   if (typed.startsWith(sent)) form.set({ text: typed.slice(sent.length) });
   else if (typed)

@@ -4,7 +4,7 @@
 import { el, targetOf } from "../../dom.js";
 import { steadyMs } from "../../taps.js";
 
-const GUARDED_BUTTONS = "#dock button, #story button, #choices button, #cards button";
+const GUARDED_BUTTONS = "#dock button, #threads button, #story button, #choices button, #cards button";
 /** @type {WeakMap<Element, number>} */
 const ignoredUntil = new WeakMap();
 const notice = el(

@@ -26,7 +26,12 @@ let reading = "";
 let lastPublic = /** @type {Element | undefined} */ (undefined);
 /** Whom the text in the box was last for. */
 let draftFor = "";
-let drawnJson = "";
+/**
+ * Each thread's button, by whom it is for. They stay in the order in which they came, so none moves under a finger.
+ * @type {Map<string, HTMLButtonElement>}
+ */
+const threadButtons = new Map();
+let scrolledTo = "";
 let typedAt = 0;
 /** @type {() => void} */
 let tellOfTyping;
@@ -114,24 +119,38 @@ function showThreads() {
     .filter((key) => ![...known, "[]", keyOf(addressees())].includes(key))
     .map((key) => ({ ...everyone, to: JSON.parse(key) }));
   const hasNews = Boolean(reading) && lastPublic !== lastPublicPart();
-  const chips = (threads.length || unborn.length ? [everyone, ...threads, ...unborn] : []).map((thread) => ({
-    thread,
-    pressed: isAddressed(thread),
-    unread: thread === everyone ? hasNews : !thread.own && thread.latest > (readTo[thread.hearers] ?? 0),
-    hasADraft: !isAddressed(thread) && keyOf(thread.to) in drafts,
-  }));
-  byId("table").classList.toggle("in-private", Boolean(reading));
-  if (drawnJson === JSON.stringify(chips)) return;
-  drawnJson = JSON.stringify(chips);
-  const buttons = chips.map(({ thread, pressed, unread, hasADraft }) => {
-    const attributes = { "aria-pressed": String(pressed), onclick: () => talkTo(thread.to, thread.hearers) };
-    const label = thread.to.length ? `Only ${names.format(thread.to)}` : "Everyone";
-    return el("button", { ...attributes, className: unread ? "small unread" : "small" }, label, hasADraft && " ✎");
-  });
-  arrange(threadRow, buttons);
+  const shown = threads.length || unborn.length ? [everyone, ...threads, ...unborn] : [];
+  const buttons = shown.map((thread) =>
+    buttonFor(thread, thread === everyone ? hasNews : !thread.own && thread.latest > (readTo[thread.hearers] ?? 0)),
+  );
+  arrange(
+    threadRow,
+    [...threadButtons.values()].filter((button) => buttons.includes(button)),
+  );
+  // A move is for everyone, so none is offered while the box says otherwise.
+  byId("table").classList.toggle("in-private", Boolean(reading) || threads.some(isAddressed));
+  if (scrolledTo === keyOf(addressees())) return;
+  scrolledTo = keyOf(addressees());
   requestAnimationFrame(() => {
     threadRow.scrollLeft = (threadRow.querySelector("[aria-pressed=true]")?.offsetLeft ?? 0) - 60;
   });
+}
+
+/**
+ * @param {PrivateThread} thread
+ * @param {boolean} isUnread
+ */
+function buttonFor(thread, isUnread) {
+  const key = keyOf(thread.to);
+  const button = threadButtons.get(key) ?? el("button", { className: "small" });
+  threadButtons.set(key, button);
+  const label = thread.to.length ? `Only ${names.format(thread.to)}` : "Everyone";
+  const words = !isAddressed(thread) && key in unsent() ? `${label} ✎` : label;
+  if (button.textContent !== words) button.textContent = words;
+  button.ariaPressed = String(isAddressed(thread));
+  button.classList.toggle("unread", isUnread);
+  button.onclick = () => talkTo(thread.to, thread.hearers);
+  return button;
 }
 
 /**
@@ -164,6 +183,21 @@ export function replyTo(line) {
   replyLine.replaceChildren(el("span", {}, el("b", {}, `Replying to ${who}: `), words), cancel);
   showAudience();
   textarea().focus();
+}
+
+/**
+ * Takes a post that has got through out of its thread's draft, if the box has turned elsewhere since.
+ * Returns whether it had.
+ * @param {Values} post
+ */
+export function clearElsewhere({ to = [], text }) {
+  const key = keyOf(/** @type {string[]} */ (to));
+  if (key === keyOf(addressees())) return false;
+  const { [key]: draft, ...others } = unsent();
+  if (draft?.trim() !== String(text).trim()) return false;
+  remember(seatKey("unsent"), others);
+  showAudience();
+  return true;
 }
 
 export function endReply() {
