@@ -118,6 +118,8 @@ interface PrivateThread {
 }
 
 interface Status {
+  /** The digest of the scripts that go with the server. */
+  scripts: string;
   name: string;
   role: string;
   your_move: boolean;

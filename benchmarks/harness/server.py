@@ -19,6 +19,7 @@ from websockets.asyncio.client import connect
 HERE = Path(__file__).parent
 ENVIRONMENT = os.environ | {"STAKES_RATE_LIMIT": "0"}
 ENVIRONMENT["PYTHONPATH"] = os.environ.get("STAKES_SOURCE", "")
+RELEASE, FIRST_RELEASE = "a4e8d41", "61795b4"
 PROGRAMS, PAGES = "/api/tables", "/t"
 
 
@@ -50,11 +51,22 @@ def scratch():
 
 
 @contextmanager
-def running(*arguments, data=None):
+def source_of(commit):
+    """Install an earlier commit with the libraries that it needs, and lend it as a PYTHONPATH."""
+    with tempfile.TemporaryDirectory() as folder:
+        repository = f"git+{HERE.parents[1].resolve().as_uri()}@{commit}"
+        install = sys.executable, "-m", "pip", "install", "--target", folder, repository
+        subprocess.run(install, check=True, capture_output=True)
+        yield folder
+
+
+@contextmanager
+def running(*arguments, data=None, source=None):
     files = psutil.Process().rlimit(psutil.RLIMIT_NOFILE)[1]
     psutil.Process().rlimit(psutil.RLIMIT_NOFILE, (files, files))
     quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
-    with subprocess.Popen([sys.executable, *arguments], env=ENVIRONMENT, **quiet) as process:
+    environment = ENVIRONMENT | ({"PYTHONPATH": source} if source else {})
+    with subprocess.Popen([sys.executable, *arguments], env=environment, **quiet) as process:
         try:
             yield Server(process, data)
         finally:
@@ -64,10 +76,10 @@ def running(*arguments, data=None):
 
 
 @contextmanager
-def stakes(data=None):
+def stakes(data=None, source=None):
     with scratch() as fresh:
         flags = "--no-browser", "--port", "0", "--data", data or fresh
-        with running("-m", "stakes", "serve", *flags, data=data or fresh) as server:
+        with running("-m", "stakes", "serve", *flags, data=data or fresh, source=source) as server:
             yield server
 
 

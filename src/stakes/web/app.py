@@ -17,6 +17,7 @@ from stakes.web.lab import asking, rulebooks, saving, versions
 from stakes.web.requests import json_response
 from stakes.web.routes import (
     api,
+    bundles,
     campaign,
     downloads,
     hosts,
@@ -40,6 +41,7 @@ from stakes.web.site import Site
 ROUTERS = [
     module.router
     for module in (
+        bundles,
         api,
         sheets,
         notebook,

@@ -1,7 +1,9 @@
 """The way in for every request."""
 
+import re
 from functools import partial
 
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -17,9 +19,10 @@ _HEADERS = [
     (b"content-security-policy", _POLICY),
     (b"referrer-policy", b"strict-origin"),
     (b"x-content-type-options", b"nosniff"),
-    # Browsers ask again each time, so an upgrade never mixes old scripts with new pages.
     (b"cache-control", b"private, no-cache"),
 ]
+_COMPRESSED = re.compile(r"/(lab|rulebooks(/examples)?|rules/[^/]+|t/\w+(/earlier|/update)?)?")
+"""The pages that are large and hold no token or key, which a compressed size could give away."""
 
 
 class Gate:
@@ -27,13 +30,15 @@ class Gate:
 
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
+        self._compressing = GZipMiddleware(app, compresslevel=4)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         scope["site"], scope["gate"] = self._site, self
         host = dict(scope.get("headers", ())).get(b"host")
         send = partial(_with_headers, send) if scope["type"] == "http" else send
         if host is None or self._site.reach.answers_to(host.decode("latin-1")):
-            await self._app(scope, receive, send)
+            is_compressed = scope.get("method") == "GET" and _COMPRESSED.fullmatch(scope["path"])
+            await (self._compressing if is_compressed else self._app)(scope, receive, send)
         elif scope["type"] == "websocket":
             await WebSocketClose(1008)(scope, receive, send)
         else:

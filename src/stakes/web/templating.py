@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 from stakes.core.display import Dice, colour_for
 from stakes.table.story.emphasis import emphasised
 from stakes.table.story.markdown import as_html
+from stakes.web import bundles
 
 environment = jinja2.Environment(
     loader=jinja2.PackageLoader("stakes.web"),
@@ -22,6 +23,7 @@ environment = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+environment.globals["bundle"] = bundles.address
 environment.filters["json"] = lambda data: msgspec.json.encode(data).decode()
 environment.filters["qr"] = lambda link: segno.make(link, error="m").svg_data_uri(
     scale=6, light="#fff"

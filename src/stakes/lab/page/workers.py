@@ -66,6 +66,12 @@ class LabWorkers:
         doing = "Searches take turns" if self._searches > 1 else progress.doing
         return {"share": progress.share, "doing": doing}
 
+    def get_ready(self) -> None:
+        """Have a process waiting for the next question, since a start can take a second."""
+        if not self._idle:
+            self._idle.append(spare := LabProcess(self._megabytes))
+            self._threads.submit(spare.start)
+
     def refuse_all(self) -> None:
         self._stopping = True
 
@@ -102,11 +108,9 @@ class LabWorkers:
 
     @contextmanager
     def _process(self, fresh: bool) -> Iterator[LabProcess]:
-        """Lend a process, and keep one ready for the next question, since a start can be slow."""
+        """Lend a process, and keep another ready."""
         process = self._idle.pop() if self._idle and not fresh else LabProcess(self._megabytes)
-        if not self._idle:
-            self._idle.append(spare := LabProcess(self._megabytes))
-            self._threads.submit(spare.start)
+        self.get_ready()
         self._busy.add(process)
         is_free = False
         try:

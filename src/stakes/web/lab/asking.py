@@ -64,6 +64,7 @@ async def lab_page(
             saved=[],
             rulebooks=[],
         )
+    site_of(request).worker.get_ready()
     saved = SavedRulebook(of if version else host, rulebook)
     text = await saved_text(request, saved, version) if rulebook else ""
     if rulebook and not version:  # a link to a result must outlast the next edit

@@ -46,6 +46,7 @@ class Titled(Data):
 async def editor(request: Request, title: str = "", version: int = 0) -> Response:
     """With a `version`, that one is what is being edited."""
     saved = SavedRulebook(require_host(request), title)
+    site_of(request).worker.get_ready()
     return page(
         "lab/editor.html",
         saved={"title": title, "text": await saved_text(request, saved) if title else ""},
@@ -72,6 +73,12 @@ async def review_draft(request: Request) -> Response:
     draft = read(Draft, body)
     # As it was typed, since tidying it could move a fault from its line.
     return await run(request, review, Draft(body.get("text") or "", draft.sheet))
+
+
+@router.get("/rulebooks/examples")
+async def examples(request: Request) -> Response:
+    require_host(request)
+    return json_response(await asyncio.to_thread(_examples))
 
 
 @router.post("/rulebooks/text")

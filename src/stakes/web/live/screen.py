@@ -10,6 +10,7 @@ from stakes.core.seats import Seat, SeatId
 from stakes.core.table_events import Joined
 from stakes.service.room import Room
 from stakes.store.outbox import WHOLE_TABLE
+from stakes.web import bundles
 from stakes.web.live.parts import Frame, OpenParts, Parts
 from stakes.web.live.story import RECENT, Story
 
@@ -78,6 +79,7 @@ class Screen:
             update |= self._story.news(seat, self._position, position)
             self._position = position
         status = {
+            "scripts": bundles.digest(),
             "name": room.table.name,
             "role": seat.role,
             "your_move": outline.waits_on(seat) or seat.id in room.table.log.index.called,

@@ -69,6 +69,7 @@ function figureOf({ title, svg, csv, table: [head, ...rows] }) {
 /** @param {LabAnswer} answer */
 export function showAnswer(answer) {
   const { problems, labels = [], findings = [], figures = {}, exhibits = [], notes = [], pictures = [], csv } = answer;
+  byId("answer").ariaBusy = "false";
   byId("problems").replaceChildren(...problems.map((text) => el("p", { className: "error" }, text)));
   // While the only question is half typed, the last answer stays, faded.
   const stale = problems.length > 0 && !labels.length;

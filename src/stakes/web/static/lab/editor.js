@@ -13,7 +13,8 @@ const textarea = byId("text");
 const statusLine = byId("status");
 const sheetFields = new Fields([]);
 /** @type {Record<string, string>} */
-const examples = JSON.parse(byId("editor").dataset.examples);
+/** @type {Record<string, string>} */
+const examples = { first: byId("editor").dataset.example };
 /** @type {SavedRulebook} */
 let saved = JSON.parse(byId("editor").dataset.saved);
 /** @type {RulebookReview["problems"]} */
@@ -191,11 +192,13 @@ byId("add").addEventListener("change", () => {
   onEdit();
   goToLine(above.split("\n").length);
 });
-byId("example").addEventListener("change", () => {
+byId("example").addEventListener("change", async () => {
   const { value } = byId("example");
-  if (value === "file") byId("file").click();
-  else if (value) replaceText(starts.get(value) ?? examples[value]);
   byId("example").value = "";
+  if (value === "file") return byId("file").click();
+  if (!examples[value]) Object.assign(examples, await request("/rulebooks/examples").catch(showFailedAction));
+  const text = starts.get(value) ?? examples[value];
+  if (text) replaceText(text);
 });
 byId("file").addEventListener("change", async () => {
   try {
@@ -220,5 +223,5 @@ byId("sheet").addEventListener("input", () => {
 });
 const sheetForm = byId("sheet").closest("form");
 sheetForm.addEventListener("submit", (event) => event.preventDefault());
-textarea.value = draft?.text ?? (earlier || saved.text || Object.values(examples)[0]);
+textarea.value = draft?.text ?? (earlier || saved.text || examples.first);
 onEdit();

@@ -67,6 +67,7 @@ function applyToStory(update) {
 function apply(update) {
   // A new GM is shown a different past, and different buttons.
   if (update.status && update.status.role !== table.dataset.role) return location.reload();
+  if (update.status && update.status.scripts !== firstUpdate.status.scripts) return location.reload();
   checkScroll();
   applyToStory(update);
   if (update.notebook || update.undone?.length || "start" in update) notebook.refresh();
