@@ -7,8 +7,30 @@ import subprocess
 import sys
 import time
 
+from harness.server import FIRST_RELEASE, RELEASE, source_of
+
 SESSIONS = 20_000
 RUNS = 5
+RATE = """
+import os, time
+from importlib.metadata import entry_points
+os.sched_setaffinity(0, {0})
+game = entry_points(group="stakes.games")["starflower"].load()()
+game.playtest().tally(game, game.start.rules, range(20))
+began = time.process_time()
+scenes = game.playtest().tally(game, game.start.rules, range(3_000))["scenes"]
+print(scenes / (time.process_time() - began))
+"""
+
+
+def rates(*sources):
+    """Return scenes a CPU second. All share one core at once, so a busy spell falls on all."""
+    command = sys.executable, "-c", RATE
+    playing = [
+        subprocess.Popen(command, env=os.environ | {"PYTHONPATH": source}, stdout=subprocess.PIPE)
+        for source in sources
+    ]
+    return [float(process.communicate()[0]) for process in playing]
 
 
 def playtest(sessions, jobs):
@@ -24,6 +46,12 @@ def playtest(sessions, jobs):
 
 
 if __name__ == "__main__":
+    with source_of(RELEASE) as latest, source_of(FIRST_RELEASE) as first:
+        measured = [rates("", latest, first) for _ in range(RUNS)]
+    for place, name in enumerate(("now", RELEASE, FIRST_RELEASE)):
+        rate = statistics.median(run[place] for run in measured)
+        ratio = statistics.median(run[place] / run[-1] for run in measured)
+        print(f"{name}: {rate:,.0f} scenes a CPU second, {ratio:.2f} times the first release's")
     # In turn, so that a busy spell on the machine falls on both.
     runs = [[playtest(SESSIONS, jobs) for jobs in (1, 2)] for _ in range(RUNS)]
     assert all(single[2] == dual[2] for single, dual in runs), "the figures depend on the cores"

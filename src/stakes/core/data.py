@@ -51,7 +51,7 @@ def unusual(record: Data) -> dict[str, Any]:
 
 
 def without(mapping: Mapping[K, V], key: K) -> dict[K, V]:
-    rest = dict(mapping)
+    rest = {**mapping}
     rest.pop(key, None)
     return rest
 

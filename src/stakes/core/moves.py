@@ -174,8 +174,9 @@ class Candidates(Generic[S, T]):
 
     def named(self, state: S, seat: Seat, name: str) -> T:
         candidate = self._find(state, seat, name)
-        if self._hindrances and (refusal := self.hindrance(state, seat, candidate)):
-            raise refusal
+        for hindrance in self._hindrances:
+            if refusal := hindrance(state, seat, candidate):
+                raise refusal
         return candidate
 
     def hindrance(self, state: S, seat: Seat, candidate: T) -> Refusal | None:

@@ -126,11 +126,9 @@ def arranged(state: S, **changes: Any) -> S:
 
 
 def titled(state: State, title: str, picture: str = "") -> State:
-    unchanged = (title, picture) == (
-        state.arrangements.scene_title,
-        state.arrangements.scene_picture,
-    )
-    return state if unchanged else arranged(state, scene_title=title, scene_picture=picture)
+    if title == state.arrangements.scene_title and picture == state.arrangements.scene_picture:
+        return state
+    return arranged(state, scene_title=title, scene_picture=picture)
 
 
 def recast(state: S, old: str, new: str) -> S:

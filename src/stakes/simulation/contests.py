@@ -6,6 +6,7 @@ Every such game gets the same draws from a seed, so that they can be compared wi
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from operator import countOf
 from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Meta
@@ -139,28 +140,31 @@ class Contests(Playtest[P], Generic[P, B], kw_only=True):
         purses_before = evening.public.purses
         gains, parts = evening.gains, evening.parts
         charted = _charted_scenes(self.scenes * self.campaign)
-        ran_out = False
+        gm, unequal, keener_wins, broke, gm_broke = evening.gm.id, 0, 0, 0, 0
         for scene, contest in enumerate(self._contests(evening, played), played * self.scenes + 1):
             winner, loser = contest.actor, contest.opponent
             if not self.settle(evening, contest, bots):
                 winner, loser = loser, winner
             evening.next_scene()
-            gains[winner.seat.id] += winner.care
-            parts[winner.seat.id] += 1
+            won, care = winner.seat.id, winner.care
+            gains[won] += care
+            parts[won] += 1
             parts[loser.seat.id] += 1
-            tally["unequal"] += winner.care != loser.care
-            tally["keener_wins"] += winner.care > loser.care
+            unequal += care != loser.care
+            keener_wins += care > loser.care
             purses = evening.knowledge.public.purses
-            tally["broke"] += [*purses.values()].count(0)
-            if not (gm_purse := purses[evening.gm.id]):
-                tally["gm_broke"] += 1
-                ran_out = True
+            broke += countOf(purses.values(), 0)
+            gm_broke += not purses[gm]
             if keys := charted.get(scene):
-                tally[keys[0]] += gm_purse
+                tally[keys[0]] += purses[gm]
                 tally[keys[1]] += 1
         tally["seat_scenes"] += self.scenes * len(styles)
-        tally["gm_runs_out"] += ran_out
-        tally["gm_ends_with"] += purses[evening.gm.id]
+        tally["unequal"] += unequal
+        tally["keener_wins"] += keener_wins
+        tally["broke"] += broke
+        tally["gm_broke"] += gm_broke
+        tally["gm_runs_out"] += gm_broke > 0
+        tally["gm_ends_with"] += purses[gm]
         for seat, style in styles.items():
             gains[seat] += (purses[seat] - purses_before[seat]) * self.leftover / 100
             self.credit(evening, seat, style)

@@ -62,13 +62,14 @@ class Evening(Generic[S]):
 
     def move(self, seat: Seat, move: Move[S]) -> list[Event[Any]]:
         game, known = self.game, self.knowledge
-        decided = game.decide(known.of(seat.id), seat, move)
-        happened, self.knowledge = follow(game, known, decided, self.dice)
+        decided = game.decide(known.of(seat.id) if known.private else known.public, seat, move)
+        happened, known = follow(game, known, decided, self.dice)
+        self.knowledge = known
         if self.room is None:
-            self._observe(happened, self.knowledge.public, self.tally)
+            self._observe(happened, known.public, self.tally)
         else:
             seen = Tally(int)
-            self._observe(happened, self.knowledge.public, seen)
+            self._observe(happened, known.public, seen)
             self.count(seen)
         return happened
 
@@ -84,9 +85,8 @@ class Evening(Generic[S]):
             tally[key] += count
 
     def next_scene(self) -> None:
-        self._apply_table_events(next_scene(self.knowledge.public))
-        if self.knowledge.private:
-            self.knowledge = self.knowledge.regrouped()
+        _, known = follow(self.game, self.knowledge, next_scene(self.knowledge.public), self.dice)
+        self.knowledge = known.regrouped() if known.private else known
 
     def next_session(self) -> None:
         self._apply_table_events(next_session(self.knowledge.public))

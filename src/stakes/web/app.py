@@ -7,9 +7,8 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
-from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from stakes.web import failures
 from stakes.web.gate import Gate
@@ -66,16 +65,6 @@ ROUTERS = [
 ]
 
 
-async def _make_move(request: Request) -> Response:
-    return await api.make_move(request, **request.path_params)
-
-
-_BUSIEST: list[BaseRoute] = [
-    Route("/api/tables/{table}/moves", _make_move, methods=["POST"]),
-    WebSocketRoute("/api/tables/{table}/live", sockets.views),
-    WebSocketRoute("/t/{table}/live", sockets.updates),
-]
-"""The routes that a busy server mostly serves. Plain ones skip FastAPI's parameter checks."""
 _STATIC_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 """The types of our static files. Python would ask Windows' registry, which may be wrong."""
 
@@ -87,7 +76,6 @@ def create_app(site: Site) -> Gate:
         version=version("stakes"),
         docs_url=None,
         redoc_url=None,
-        routes=[*_BUSIEST],
         lifespan=lambda _: _lifespan(site, gate),
     )
     for router in ROUTERS:
@@ -108,6 +96,7 @@ async def _lifespan(site: Site, gate: Gate) -> AsyncIterator[None]:
     await site.sharing.resume(gate)
     chores = [
         site.rooms.keep(),
+        sockets.drop_the_stuck(),
         _deliver_notices(site),
         site.upkeep.checkpoint_when_quiet(),
         site.upkeep.back_up_regularly(),

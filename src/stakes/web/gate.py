@@ -1,6 +1,7 @@
 """The way in for every request."""
 
 import re
+from collections.abc import Awaitable
 from functools import partial
 
 from starlette.middleware.gzip import GZipMiddleware
@@ -8,6 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from stakes.web.requests import json_response
+from stakes.web.routes import busiest
 from stakes.web.routes.openapi import Error
 from stakes.web.site import Site
 
@@ -37,6 +39,8 @@ class Gate:
         host = dict(scope.get("headers", ())).get(b"host")
         send = partial(_with_headers, send) if scope["type"] == "http" else send
         if host is None or self._site.reach.answers_to(host.decode("latin-1")):
+            if await busiest.served(scope, receive, send):
+                return
             is_compressed = scope.get("method") == "GET" and _COMPRESSED.fullmatch(scope["path"])
             await (self._compressing if is_compressed else self._app)(scope, receive, send)
         elif scope["type"] == "websocket":
@@ -46,9 +50,9 @@ class Gate:
             await json_response(Error("unknown_host", detail), 403)(scope, receive, send)
 
 
-async def _with_headers(send: Send, message: Message) -> None:
+def _with_headers(send: Send, message: Message) -> Awaitable[None]:
     if message["type"] == "http.response.start":
-        own = dict(message.get("headers", ()))
-        usual = (header for header in _HEADERS if header[0] not in own)
-        message["headers"] = [*message.get("headers", ()), *usual]
-    await send(message)
+        message["headers"] = [*message.get("headers", ())]
+        own = dict(message["headers"])
+        message["headers"] += [header for header in _HEADERS if header[0] not in own]
+    return send(message)

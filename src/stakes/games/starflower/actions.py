@@ -102,8 +102,10 @@ class SceneCleared(Event[State], tag="scene_cleared/1"):
         for character in characters.values():
             if character.spent:
                 characters = characters | {character.name: replace(character, spent=())}
-        ended = (replace(action, past=True) for action in state.actions.values())
-        actions = _still_open(state, ended) if state.offers else {}
+        actions = {}
+        if state.offers:
+            ended = (replace(action, past=True) for action in state.actions.values())
+            actions = _still_open(state, ended)
         return replace(state, actions=actions, characters=characters)
 
 

@@ -13,6 +13,7 @@ from stakes.games.starflower.qualities import (
 from stakes.games.starflower.sheet import Qualities
 from stakes.games.starflower.state import Ballot, Offer, Settlement, State
 from stakes.rules import (
+    Event,
     Events,
     Forbidden,
     Line,
@@ -108,15 +109,15 @@ class Reject(Answer, tag="reject"):
         offer, free = self.intended_offer(state, seat), state.free(seat.id)
         if offer.kind == "compel":
             return self._ask_for_a_vote(state, seat, offer, offer.strength <= free)
-        named = helping_qualities(state, state.characters[offer.against], self.qualities)
+        answerer = state.characters[offer.against]
+        named = helping_qualities(state, answerer, self.qualities)
         price = state.rules.payment(offer.strength, len(named))
         if price > free:
             hope = _least_payment(state, offer) <= free
             way_out = "Name more Qualities that help, or accept" if hope else "You must accept"
             has = count(free, "free point")
             raise Refusal("cannot_pay", f"Rejecting costs {price}, and you have {has}. {way_out}.")
-        secrets = reveal_secrets(state.characters[offer.against], named)
-        return [*secrets, *_settle(state, offer, "rejected", price, named)]
+        return reveal_secrets(answerer, named) + _settle(state, offer, "rejected", price, named)
 
     def preview(self, state: State, seat: Seat) -> Preview:
         offer = self.intended_offer(state, seat)
@@ -185,7 +186,10 @@ def has_vote(state: State, seat: Seat, offer: Offer) -> bool:
 
 
 def yet_to_vote(state: State, offer: Offer) -> list[SeatId]:
-    return [seat.id for seat in state.seats.values() if not Vote.hindrance(state, seat, offer)]
+    if (vote := offer.vote) is None:
+        return []
+    seats = state.seats.values()
+    return [seat.id for seat in seats if seat.id not in vote.cast and has_vote(state, seat, offer)]
 
 
 def verdict(state: State, offer: Offer) -> Settled | None:
@@ -209,19 +213,22 @@ def _settle(
     price: int,
     qualities: tuple[str, ...],
     forced: bool = False,
-) -> Events:
+) -> list[Event[State]]:
     stops = (outcome == "accepted") == (offer.kind == "challenge")
     spends = bool(qualities) and state.rules.quality_uses == "once_per_scene"
     others = _other_offers(state, offer)
     contested = bool(others) and not stops
     paid = state.paid_to(offer.answerer if outcome == "accepted" else offer.proposer, price)
     settled = Settled(offer, outcome, paid, qualities, spends, stops, forced, contested)
-    return [settled, *(Lapsed(other, "stopped") for other in others if stops)]
+    if not (others and stops):
+        return [settled]
+    return [settled, *(Lapsed(other, "stopped") for other in others)]
 
 
 def _other_offers(state: State, offer: Offer) -> list[Offer]:
     """Return the others that are open on the same action."""
-    offers = state.offers.values()
+    if len(offers := state.offers.values()) == 1:
+        return []
     return [other for other in offers if other.action == offer.action and other.id != offer.id]
 
 

@@ -48,7 +48,7 @@ class Settled(OfferEvent, tag="settled/1"):
         accepted = self.outcome == "accepted"
         purses, characters = state.purses, state.characters
         if paid:
-            purses = dict(purses)
+            purses = {**purses}
             purses[offer.proposer] -= paid if accepted else -paid
             purses[offer.answerer] += paid if accepted else -paid
         if self.spends:
@@ -166,7 +166,8 @@ class AboutOffer(Move[State]):
     def intended_offer(self, state: State, seat: Seat) -> Offer:
         """Return the offer named, or else the only one that this move fits."""
         if self.offer is not None or len(state.offers) == 1:
-            offer = state.offers.get(next(iter(state.offers)) if self.offer is None else self.offer)
+            (number,) = state.offers if self.offer is None else (self.offer,)
+            offer = state.offers.get(number)
             if offer is None:
                 raise Refusal("offer_closed", f"Offer {self.offer} is not open.")
             if refusal := self.hindrance(state, seat, offer):

@@ -24,6 +24,7 @@ from stakes.rules import (
     Move,
     RuleSet,
     SceneEnded,
+    SceneStarted,
     Seat,
     SeatId,
     Section,
@@ -64,6 +65,8 @@ class Starflower(Game[State]):
     def react(self, state: State, event: Event[Any]) -> Events:
         if type(event) is SceneEnded:
             return (_CLEARED,)
+        if type(event) is SceneStarted:  # no kit has a part in it, and playtests start many
+            return ()
         if type(event) is SessionStarted and state.rules.refresh == "session":
             fresh = {seat.id: state.starting_points(seat) for seat in state.seats.values()}
             lapsed = (Lapsed(offer, "session") for offer in state.offers.values())
@@ -71,7 +74,7 @@ class Starflower(Game[State]):
         return super().react(state, event)
 
     def due(self, state: State) -> Events:
-        for offer in state.offers.values():
+        for offer in state.offers.values() if state.offers else ():
             if offer.vote and (settled := answers.verdict(state, offer)):
                 return [settled]
         return ()

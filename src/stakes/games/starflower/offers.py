@@ -78,10 +78,9 @@ class OfferMade(OfferEvent, tag="offer_made/1", omit_defaults=True):
         if offer.action is not None:
             action = actions[offer.action]
             challengers = (*action.challengers, offer.opponent)
-            actions = actions | {
-                action.id: replace(action, challengers=challengers, contested=True)
-            }
-        offers = state.offers | {offer.id: offer}
+            action = replace(action, challengers=challengers, contested=True)
+            actions = {**actions, action.id: action}
+        offers = {**state.offers, offer.id: offer}
         return replace(state, offers=offers, actions=actions, offers_made=offer.id)
 
     def undone(self, state: State) -> State:
@@ -111,15 +110,30 @@ class Bid(Move[State]):
         return cls.ask(label, "play", whose, strength, helpers, blocked=blocked, previewed=True)
 
     def offer(
-        self, state: State, kind: Kind, mine: Character, theirs: Character, action: Action
+        self,
+        state: State,
+        kind: Kind,
+        mine: Character,
+        theirs: Character,
+        action: Action,
+        how: str = "",
     ) -> OfferMade:
         named = helping_qualities(state, mine, self.qualities)
         price = _price(state, mine.seat, self.strength, len(named), kind)
-        parties = mine.seat, theirs.seat, mine.name, theirs.name
-        number, text = state.offers_made + 1, action.text
-        return OfferMade(
-            Offer(number, kind, *parties, text, self.strength, price, named, action.id)
+        offer = Offer(
+            state.offers_made + 1,
+            kind,
+            mine.seat,
+            theirs.seat,
+            mine.name,
+            theirs.name,
+            action.text,
+            self.strength,
+            price,
+            named,
+            action.id,
         )
+        return OfferMade(offer, how)
 
     def preview_answers(
         self, state: State, seat: Seat, if_accepted: str, if_rejected: str
@@ -172,13 +186,13 @@ class Challenge(Bid, tag="challenge"):
 
     def events(self, state: State, seat: Seat) -> Events:
         challenger = OWN_CHARACTERS.named(state, seat, self.character)
-        events = entrances(state, challenger)
         if self.action is None and self.against and self.text:
             actor = RIVALS.named(state, seat, self.against)
             action = Action(state.actions_made + 1, actor.name, self.text, told_by=seat.id)
-            events += [*entrances(state, actor), Acted(action, seat.id)]
+            events = entrances(state, challenger, actor)
+            events.append(Acted(action, seat.id))
         elif self.action is not None and not self.text:
-            action = _open_action(state, seat, self.action)
+            events, action = entrances(state, challenger), _open_action(state, seat, self.action)
             actor = state.characters[action.character]
             if self.against and not match(self.against, [actor.name]):
                 raise Malformed(f"Action {action.id} is {actor.name}’s, not {self.against}’s.")
@@ -187,8 +201,10 @@ class Challenge(Bid, tag="challenge"):
                 "Say what you challenge: either a posted “action” by its number, "
                 "or who it is “against” and the “text” of what they do."
             )
-        made = replace(self.offer(state, "challenge", challenger, actor, action), how=self.how)
-        return [*events, *reveal_secrets(challenger, made.offer.qualities), made]
+        made = self.offer(state, "challenge", challenger, actor, action, self.how)
+        events += reveal_secrets(challenger, made.offer.qualities)
+        events.append(made)
+        return events
 
     def preview(self, state: State, seat: Seat) -> Preview:
         return self.preview_answers(state, seat, "it is stopped", "it happens")

@@ -47,12 +47,11 @@ class CameOut(Event[State], tag="came_out/1"):
         )
 
 
-def reveal_secrets(character: Character, named: tuple[str, ...]) -> list[CameOut]:
-    return [
-        CameOut(character.name, quality)
-        for quality in character.secret_qualities
-        if quality in named
-    ]
+def reveal_secrets(character: Character, named: tuple[str, ...]) -> list[Event[State]]:
+    if not character.secret_sheet:
+        return []
+    secrets = character.secret_qualities
+    return [CameOut(character.name, quality) for quality in secrets if quality in named]
 
 
 def nameable_qualities(state: State, character: Character) -> tuple[str, ...]:
@@ -63,8 +62,8 @@ def helping_qualities(
     state: State, character: Character, named: tuple[str, ...]
 ) -> tuple[str, ...]:
     """Return the named Qualities once each, as the sheet writes them, or refuse any not usable."""
-    if not named:
-        return ()
+    if not named or named == state.usable(character)[: state.rules.countable(len(named))]:
+        return named  # the usual answer, which needs no looking up
     qualities: list[str] = []
     for quality in named:
         if quality not in character.qualities:

@@ -136,7 +136,7 @@ class State(cast.CastState[Sheet, Character], Purses):
 
     def held(self, seat: SeatId) -> int:
         total = 0
-        for offer in self.offers.values():
+        for offer in self.offers.values() if self.offers else ():
             if offer.proposer == seat:
                 total += offer.price
             elif offer.answerer == seat and offer.vote and offer.vote.can_pay:
@@ -159,8 +159,9 @@ class State(cast.CastState[Sheet, Character], Purses):
         return held | dict.fromkeys(character.spent, "spent until the next scene")
 
     def usable(self, character: Character) -> tuple[str, ...]:
-        if not (unusable := self.unusable(character)):
+        if self.rules.quality_uses == "unlimited":
             return character.qualities
+        unusable = self.unusable(character)
         return tuple(quality for quality in character.qualities if quality not in unusable)
 
     def is_contested(self, action: int) -> bool:

@@ -306,7 +306,7 @@ def _in_words(value: object) -> str:
 
 
 ANYONE: Candidates[Any, Any] = Candidates(
-    _known_characters, lambda state, _, name: locate(state, name)
+    _known_characters, lambda state, _, name: state.characters.get(name) or locate(state, name)
 )
 """Every character that a seat knows of. A move that uses a hidden one must bring it in."""
 VISIBLE = ANYONE.unless(is_hidden)

@@ -1,6 +1,7 @@
 """The sockets: one of JSON views for programs, and one of updates for the table page."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import Protocol
 
@@ -19,6 +20,8 @@ from stakes.web.live.screen import Screen
 SEND_SECONDS = 5
 """The time for which a reader may leave its connection full."""
 _BETWEEN_MESSAGES = 0.05
+_sending: dict[asyncio.Timeout, float] = {}
+"""Since when each connection has been writing. One watch over all spares a timer a message."""
 
 
 class Feed(Protocol):
@@ -49,20 +52,28 @@ class Updates:
         self._screen.wants = open_parts_in(QueryParams(query))
 
 
-async def views(socket: WebSocket) -> None:
-    await _stream(socket, Views)
+async def drop_the_stuck() -> None:
+    while True:
+        await asyncio.sleep(1)
+        for limit, since in _sending.items():
+            if time.monotonic() > since + SEND_SECONDS and not limit.expired():
+                limit.reschedule(0)
 
 
-async def updates(socket: WebSocket) -> None:
+async def views(socket: WebSocket, table: str) -> None:
+    await _stream(socket, table, Views)
+
+
+async def updates(socket: WebSocket, table: str) -> None:
     wants = open_parts_in(socket.query_params)
     read = socket.query_params.get("after", "0")[:20]
     after = int(read) if read.isdecimal() else None
-    await _stream(socket, lambda room, seat: Updates(Screen(room, seat, wants, after)))
+    await _stream(socket, table, lambda room, seat: Updates(Screen(room, seat, wants, after)))
 
 
-async def _stream(socket: WebSocket, start: Callable[[Room, SeatId], Feed]) -> None:
+async def _stream(socket: WebSocket, table: str, start: Callable[[Room, SeatId], Feed]) -> None:
     try:
-        room, token = await seated(socket, socket.path_params["table"])
+        room, token = await seated(socket, table)
         with room.connections.opened(room.seat_of(token).id, token) as connection:
             await socket.accept()
             await _serve(socket, room, connection, start(room, connection.seat))
@@ -89,21 +100,24 @@ async def _serve(socket: WebSocket, room: Room, connection: Connection, feed: Fe
 
     listening = asyncio.create_task(listen())
     listening.add_done_callback(lambda _: connection.woken.set())
+    limit = asyncio.timeout(None)
     try:
-        # Nothing queues for a slow reader: it gets the latest when it is ready, or is dropped.
-        while await connection.woken.wait() and not (listening.done() or connection.shut_out):
-            connection.woken.clear()
-            # A pong comes after any news, so that it tells the page that it is up to date.
-            owed = pongs[:]
-            pongs.clear()
-            messages = await feed.news(), *owed
-            for message in () if connection.shut_out else filter(None, messages):
-                async with asyncio.timeout(SEND_SECONDS):
-                    await socket.send_text(message.decode())
-        if connection.shut_out:
-            async with asyncio.timeout(SEND_SECONDS):
+        async with limit:
+            # Nothing queues for a slow reader: it gets the latest when it is ready, or is dropped.
+            while await connection.woken.wait() and not (listening.done() or connection.shut_out):
+                connection.woken.clear()
+                # A pong comes after any news, so that it tells the page that it is up to date.
+                owed, pongs = pongs, []
+                for message in (await feed.news(), *owed):
+                    if message and not connection.shut_out:
+                        _sending[limit] = time.monotonic()
+                        await socket.send({"type": "websocket.send", "text": message.decode()})
+                        del _sending[limit]
+            if connection.shut_out:
+                _sending[limit] = time.monotonic()
                 await socket.close(1008)
     except (WebSocketDisconnect, TimeoutError):
         pass
     finally:
+        _sending.pop(limit, None)
         listening.cancel()

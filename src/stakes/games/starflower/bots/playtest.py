@@ -142,12 +142,13 @@ class StarflowerPlaytest(Contests[State, Fair], kw_only=True):
         actor, opponent = contest.actor.seat, contest.opponent.seat
         luck = evening.dice.random()
         rivals = []
-        if self.rivals > 1 or bots[actor.id].allies or bots[opponent.id].allies:
+        allies = bots[actor.id].allies
+        if self.rivals > 1 or allies or bots[opponent.id].allies:
             rivals = scenes.further_challengers(evening, contest, bots, self.rivals, Random(luck))
             if self.compels:
                 scenes.pool_points(evening, contest, bots)
         purse = evening.knowledge.public.purses[actor.id]
-        if scenes.allied(bots, actor, opponent, "truce"):
+        if allies and scenes.allied(bots, actor, opponent, "truce"):
             stands = contest.actor.care >= contest.opponent.care
             rivals = []
         elif stands := scenes.goes_ahead(evening, contest, bots, rivals):

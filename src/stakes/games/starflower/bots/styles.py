@@ -207,4 +207,6 @@ def within_limits(strength: int | None, context: OfferContext) -> int | None:
         return None
     least = context.rules.min_strength
     most = context.rules.ceiling(context.proposer_points, context.proposer_helped)
+    if least <= strength <= most:
+        return strength
     return None if most < least else min(max(strength, least), most)
