@@ -6,11 +6,17 @@ import statistics
 import subprocess
 import tempfile
 import time
+from functools import partial
 
-from harness.server import HERE, PAGES, PROGRAMS, main, running, scratch, stakes
+from harness.server import HERE, PAGES, PROGRAMS, RELEASE, main, running, scratch, source_of, stakes
 from harness.tables import GAMES, SEATS, Table
 
-TABLES, MOVES, RUNS = 50, 100, 5
+TABLES, MOVES, RUNS = 50, 60, 3
+SEATED = {
+    "JSON seats": (PROGRAMS, False),
+    "pages": (PAGES, False),
+    "pages with the cast in view": (PAGES, True),
+}
 ACTIVE, EVERY_SECONDS, ROUNDS = 500, 5, 8
 
 
@@ -22,9 +28,9 @@ async def flat_out(server, tables):
     return (server.cpu() - before) * 1000 / (len(tables) * MOVES)
 
 
-async def ours(prefix, game="starflower", cast=False):
-    with stakes() as server:
-        tables = [await Table.seated(server, game) for _ in range(TABLES)]
+async def ours(prefix, source, cast=False):
+    with stakes(source=source) as server:
+        tables = [await Table.seated(server, "starflower") for _ in range(TABLES)]
         return await flat_out(server, [await table.connect(prefix, cast=cast) for table in tables])
 
 
@@ -42,7 +48,7 @@ async def boardgame_io(folder):
 
 
 async def beside_boardgame_io():
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, source_of(RELEASE) as released:
         rivals = {}
         if shutil.which("npm") and shutil.which("node"):
             install = "npm", "install", "--silent", "--prefix", folder
@@ -50,12 +56,10 @@ async def beside_boardgame_io():
             rivals["boardgame.io"] = lambda: boardgame_io(folder)
         else:
             print("boardgame.io is skipped: it needs node and npm on PATH.")
-        rivals |= {
-            "uvicorn with no game": bare,
-            "JSON seats": lambda: ours(PROGRAMS),
-            "pages": lambda: ours(PAGES),
-            "pages with the cast in view": lambda: ours(PAGES, cast=True),
-        }
+        rivals["uvicorn with no game"] = bare
+        for name, (prefix, cast) in SEATED.items():
+            rivals[name] = partial(ours, prefix, None, cast)
+            rivals[f"{name}, in {RELEASE}"] = partial(ours, prefix, released, cast)
         # In turn, so that a busy spell on the machine falls on all alike.
         runs = [[await measure() for measure in rivals.values()] for _ in range(RUNS)]
     medians = dict(zip(rivals, map(statistics.median, zip(*runs, strict=True)), strict=True))
@@ -76,23 +80,31 @@ async def paced(table, first, took):
         took.append(time.perf_counter() - due)
 
 
-async def many_tables():
+async def busy_server(game, source, cast):
     """Time moves at many tables, each from when it was due until all four pages have heard."""
-    for game in GAMES:
-        with stakes() as server:
-            tables = [await Table.seated(server, game) for _ in range(ACTIVE)]
-            for table in tables:
-                await table.connect(PAGES, cast=True)
-            took, began, used = [], time.perf_counter(), server.cpu()
-            firsts = (began + EVERY_SECONDS * n / ACTIVE for n in range(ACTIVE))
-            starts = zip(tables, firsts, strict=True)
-            await asyncio.gather(*(paced(table, first, took) for table, first in starts))
-            share = (server.cpu() - used) / (time.perf_counter() - began)
-            worst = statistics.quantiles(took, n=100)[-1] * 1000
-            print(
-                f"{ACTIVE} tables of {game}: {share:.0%} of a core, {server.megabytes():.0f} MB,",
-                f"median {statistics.median(took) * 1000:.1f} ms, 99th percentile {worst:.0f} ms",
-            )
+    with stakes(source=source) as server:
+        tables = [await Table.seated(server, game) for _ in range(ACTIVE)]
+        for table in tables:
+            await table.connect(PAGES, cast=cast)
+        took, began, used = [], time.perf_counter(), server.cpu()
+        firsts = (began + EVERY_SECONDS * n / ACTIVE for n in range(ACTIVE))
+        starts = zip(tables, firsts, strict=True)
+        await asyncio.gather(*(paced(table, first, took) for table, first in starts))
+        share = (server.cpu() - used) / (time.perf_counter() - began)
+        worst = statistics.quantiles(took, n=100)[-1] * 1000
+        return (
+            f"{share:.0%} of a core, {server.megabytes():.0f} MB, "
+            f"median {statistics.median(took) * 1000:.1f} ms, 99th percentile {worst:.0f} ms"
+        )
+
+
+async def many_tables():
+    with source_of(RELEASE) as released:
+        for game in (*GAMES, "blades"):
+            print(f"{ACTIVE} tables of {game}, on phones:", await busy_server(game, None, False))
+            print("  with the cast in view:", await busy_server(game, None, True))
+            if game in GAMES:  # it cannot read today's Blades
+                print(f"  the same, in {RELEASE}:", await busy_server(game, released, True))
 
 
 if __name__ == "__main__":

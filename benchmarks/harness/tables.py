@@ -13,9 +13,16 @@ from harness.server import ENVIRONMENT, Client
 
 from stakes.catalogue import find_game
 from stakes.files import table_files
+from stakes.rulebook.house_rules import example
 from stakes.table import table as local
 
 GAMES = ("starflower", "personae", "sealed")
+BLADES = {
+    "Red": ("The bruiser", "Wreck"),
+    "Blue": ("The burglar", "Finesse"),
+    "Green": ("The medium", "Study"),
+}
+"""Each player's character, and an action in which it has two dice."""
 SEATS = ("GM", "Red", "Blue", "Green")
 RULES = {"personae": {"creation": "free"}}
 SAY = {"move": "say", "text": "I look under the bed."}
@@ -38,6 +45,12 @@ def sheet(game, name):
 
 def play(game):
     """Yield each seat and its move, in conflicts and their answers round the table for ever."""
+    while game == "blades":  # with real dice, so that each roll takes the same four moves
+        for player, (_, action) in BLADES.items():
+            yield player, {"move": "attempt", "name": "Action roll", "choices": {"action": action}}
+            yield "GM", {"move": "answer"}
+            yield player, {"move": "answer"}
+            yield player, {"move": "faces", "faces": [6, 2]}
     for challenger, opponent in cycle(zip(SEATS, SEATS[1:] + SEATS[:1], strict=True)):
         if game == "starflower":
             bid = {
@@ -70,6 +83,12 @@ class Table:
         """Return a new table, whose first four seats have a character each."""
         client = Client(server.port)
         opening = {"game": game, "name": "T", "host": "GM", "rules": RULES.get(game, {}) | rules}
+        if game == "blades":
+            opening |= {
+                "game": "rulebook",
+                "rulebook": example("blades-in-the-dark"),
+                "dice": "typed",
+            }
         opened = json.loads(await client.ask("/api/tables", opening))
         table = cls(server, game, opened["table"], {"GM": opened["token"]})
         table.client = client
@@ -77,7 +96,9 @@ class Table:
             joining = {"invite": opened["invite"], "name": name}
             joined = json.loads(await client.ask(f"{table.path}/seats", joining))
             table.tokens[name] = joined["token"]
-        for name in SEATS if game != "sealed" else ():
+        for name, (character, _) in BLADES.items() if game == "blades" else ():
+            await table.move(name, {"move": "pick", "name": character})
+        for name in SEATS if game in ("starflower", "personae") else ():
             await table.move(name, {"move": "import", "sheets": [sheet(game, name)]})
         if npcs:
             await table.move("GM", extras(game, npcs))

@@ -197,7 +197,9 @@ def test_the_room_is_let_in_and_shut_out_with_no_restart(own_server):
 def test_only_the_operator_shares_or_quits(serve):
     server = serve()
     table, key = server.table("sealed"), {"Authorization": f"Bearer {server.key}"}
-    host = server.http.post("/api/hosts", json={"name": "Hal"}, headers=key).json()["token"]
+    admitted = server.http.post("/api/hosts", json={"name": "Hal"}, headers=key).json()
+    host = admitted["token"]
+    assert "Stakes is not shared" in admitted["warning"]
     for headers in ({}, table.auth("GM"), {"Authorization": f"Bearer {host}"}):
         for path in ("/operator/sharing", "/operator/quit"):
             assert (
@@ -259,12 +261,15 @@ def test_invite_asks_where_the_friends_are(serve, tmp_path, person, device):
     expect(gm.page.locator("#link")).to_have_value(re.compile(f"^{LASTING}/join/"))
 
     os.kill(int((tmp_path / "ran").read_text().split()[0]), signal.SIGKILL)
+    gm.sees("The tunnel is down", "#sheet")
     expect(gm.page.locator("#sharing-down")).to_be_visible(timeout=20_000)
     gm.page.goto(server.url)
     gm.sees("The tunnel is down", "#sharing")
     gm.look("sharing-down")
     gm.tap("Stop sharing")
     gm.sees("Where are your friends?", "#sharing")
+    share(server, "funnel")  # as from another tab
+    gm.sees("Shared: anywhere", "#sharing")
     gm.tap("Quit Stakes")
     gm.sees("Stakes has stopped", "main")
     server.process.join(20)

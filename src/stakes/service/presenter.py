@@ -49,15 +49,15 @@ class PromptCache(Generic[T]):
     ) -> None:
         self._build = lambda *args: finish(usable(table.game, *args))
         self._sources = [source for source in table.sources if source.needed in needed]
-        self._reads_log = [source.move.reads_log for source in self._sources]
         self._seats: dict[SeatId, tuple[DependencyCache[T], Mapping[str, str], int]] = {}
 
     def of(self, seat_cache: SeatCache) -> list[T]:
         seat, cautions = seat_cache.seat, seat_cache.cautions
         cache, last_cautions, last_change = self._seats.get(seat.id, (None, None, None))
         if cache is None or cache.seat != seat or last_cautions != cautions:
-            builds = [partial(self._build, source, cautions) for source in self._sources]
-            cache = DependencyCache(builds, seat, self._reads_log)
+            own = [source for source in self._sources if seat.is_gm or not source.move.gm_only]
+            builds = [partial(self._build, source, cautions) for source in own]
+            cache = DependencyCache(builds, seat, [source.move.reads_log for source in own])
         self._seats[seat.id] = cache, cautions, seat_cache.last_change
         return cache.results(seat_cache.state, last_change != seat_cache.last_change)
 

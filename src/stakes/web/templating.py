@@ -49,7 +49,10 @@ def part(macro: str, *values: Any) -> str:
 
 @cache
 def _macros() -> dict[str, Any]:
-    return vars(environment.get_template("parts.html").module)
+    # These are drawn at every move, and never use a dot on a dict, which Jinja would check for.
+    quick = environment.overlay(cache_size=0)
+    vars(quick)["getattr"] = getattr
+    return vars(quick.get_template("parts.html").module)
 
 
 def _faces(throw: Dice) -> str:

@@ -25,8 +25,10 @@ _TO_THE_GM = re.compile(
 
 def require_no_secret_part(request: object, decided: Events, sender: Seat) -> None:
     """Refuse a remark or the like that a move would store where it is not kept secret."""
-    typed = "\n".join(text for _, text in _open_texts(request))
-    if not _MIGHT_BE_MARKED.search(typed):
+    texts = [text for _, text in _open_texts(request)]
+    typed = "\n".join(texts)
+    # One word alone, such as a seat that is called GM, hides nothing.
+    if not any(_MIGHT_BE_MARKED.search(text) for text in texts if not text.isalnum()):
         return
     letters = _letters(typed)
     for field, text in _open_texts(msgspec.to_builtins(decided)):
@@ -65,7 +67,7 @@ def _open_texts(stored: object, field: str = "") -> Iterator[tuple[str, str]]:
         yield field, stored
     elif isinstance(stored, dict):
         for key, value in stored.items():
-            if not re.match("secret|rulebook", str(key)):
+            if not str(key).startswith(("secret", "rulebook")):
                 yield from _open_texts(value, str(key))
     elif isinstance(stored, list | tuple):
         for value in stored:

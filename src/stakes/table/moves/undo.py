@@ -6,6 +6,7 @@ A request names its move, and waits until the GM answers it, whatever is played 
 from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Any
+from weakref import WeakKeyDictionary
 
 from msgspec import Meta
 
@@ -19,7 +20,7 @@ from stakes.core.seats import Audience, Seat, SeatId, Seats, hears
 from stakes.core.state import State, UndoRequest, arranged
 from stakes.core.table_events import Announced, HandedOver, SceneEnded
 from stakes.core.text.words import count, quoted
-from stakes.table.entry import Link
+from stakes.table.entry import Entry, Link
 from stakes.table.log import ANYONE, Log
 from stakes.table.moves.context import MoveContext
 from stakes.table.moves.seats import Removed
@@ -27,6 +28,7 @@ from stakes.table.replay import entries_undone_with
 
 Position = Annotated[int, Meta(ge=1)]
 _REACH = 10
+_TOLD: WeakKeyDictionary[Log[Any], tuple[Seats, dict[int, str]]] = WeakKeyDictionary()
 """How many moves back a player can ask to go."""
 _MOST_LISTED = 12
 
@@ -118,7 +120,8 @@ class Undo(Move[MoveContext], tag="undo"):
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
         """Yield the GM's way to grant each request."""
         for move, request in _requested(table.log, table.state).items() if seat.is_gm else ():
-            undo = cls._undo_prompt(table.log, seat, "Undo", move)
+            latest = next(_within_reach(table.log, seat))
+            undo = cls._undo_prompt(table.log, seat, "Undo", move, latest)
             yield replace(
                 undo, note="", previewed=True, **_request_prompt_fields(table.state, request)
             )
@@ -133,10 +136,10 @@ class Undo(Move[MoveContext], tag="undo"):
             own = next((move for move in moves if log.entries[move].seat == seat.id), latest)
             for move, label in ({own: "Ask to undo my move"} | {latest: "Ask to undo"}).items():
                 blocked = f"It is with the GM: {requests[move].words}" if move in requests else ""
-                yield replace(cls._undo_prompt(log, seat, label, move), blocked=blocked)
+                yield replace(cls._undo_prompt(log, seat, label, move, latest), blocked=blocked)
             return
         if latest not in requests:
-            yield cls._undo_prompt(log, seat, "Undo", latest)
+            yield cls._undo_prompt(log, seat, "Undo", latest, latest)
         if not requests:
             options = (
                 Option(log.position(seat, move) or 0, _in_words(log, move)) for move in earlier
@@ -147,8 +150,7 @@ class Undo(Move[MoveContext], tag="undo"):
             )
 
     @classmethod
-    def _undo_prompt(cls, log: Log[Any], seat: Seat, label: str, move: int) -> Prompt:
-        latest = next(_within_reach(log, seat))
+    def _undo_prompt(cls, log: Log[Any], seat: Seat, label: str, move: int, latest: int) -> Prompt:
         positions = {"position": log.position(seat, latest)}
         positions |= {"back_to": log.position(seat, move)} if move != latest else {}
         return cls.ask(
@@ -271,8 +273,18 @@ def _requested(log: Log[Any], state: State) -> dict[int, UndoRequest]:
 
 
 def _in_words(log: Log[Any], move: int) -> str:
+    """Return a move in words. Every seat asks this of the last few, after every move."""
+    seats = log.knowledge.public.seats
+    told_for, told = _TOLD.get(log, (None, {}))
+    if told_for is not seats or len(told) > 5 * _REACH:
+        _TOLD[log] = seats, (told := {})
+    if move not in told:
+        told[move] = _words_for(log.entries[move], seats)
+    return told[move]
+
+
+def _words_for(entry: Entry[Any], seats: Seats) -> str:
     """Return whose move it was and what it did, from only what all who saw it have heard."""
-    entry, seats = log.entries[move], log.knowledge.public.seats
     heard = (event for event in entry.events if event.audience == entry.audience)
     told = [
         (event, line) for event in heard if not event.survives_undo and (line := event.tell(seats))

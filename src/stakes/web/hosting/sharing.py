@@ -47,7 +47,8 @@ class Sharing:
         trouble = self.tunnel.trouble if self.tunnel else self._trouble
         if self.tunnel and self.tunnel.address:
             lasting = self.tunnel.program.is_lasting
-            return Reach(self.tunnel.address, ANYWHERE, is_lasting=lasting, trouble=trouble)
+            who = ANYWHERE if lasting else f"{ANYWHERE} Each time that you share, send it anew."
+            return Reach(self.tunnel.address, who, is_lasting=lasting, trouble=trouble)
         return replace(self._unshared, guarded=True, trouble=trouble)
 
     @property

@@ -13,12 +13,12 @@ from stakes.core.game import Game
 from stakes.core.seats import Seat
 from stakes.core.state import State
 from stakes.core.text.names import folded
-from stakes.service.presenter import encode
+from stakes.web.live.pieces import Pieces
 from stakes.web.templating import part
 
 CARDS_A_BATCH = 24
 _MOST_OPEN_ROWS = 8
-_PIECES_A_CARD = 12
+_PIECES_A_CARD = 24
 Taps = dict[str, list[dict[str, Any]]]
 """By a row's name, the prompts that a tap on it can open."""
 
@@ -36,12 +36,13 @@ class Selection(Data):
 class Cards:
     """The cards that one seat has selected."""
 
-    def __init__(self, table_id: str, game: Game[Any], seat: Seat, selection: Selection) -> None:
+    def __init__(
+        self, table_id: str, game: Game[Any], pieces: Pieces, seat: Seat, selection: Selection
+    ) -> None:
         self.seat, self.selection, self._id = seat, selection, table_id
         self._memory = DependencyCache([partial(_selected, game, selection)], seat, [False])
         self._drawn: dict[str, tuple[object, str]] = {}
-        self._pieces: dict[bytes, str] = {}
-        """Rendered pieces of cards, with the most recently used last."""
+        self._pieces = pieces
 
     def drawn(
         self, state: State, prompts: Iterable[tuple[str, Prompt]]
@@ -52,6 +53,7 @@ class Cards:
         for key, prompt in prompts:
             prompts_by_move.setdefault(prompt.move, []).append((key, prompt))
         was, drawn = self._drawn, {}
+        self._pieces.most = max(self._pieces.most, _PIECES_A_CARD * len(cards))
         for card in cards:
             key = f"{card.id or card.title!r} {card.secret}"
             taps = [_taps(section, prompts_by_move) for section in card.sections]
@@ -63,18 +65,11 @@ class Cards:
 
     def _draw(self, card: Card, buttons: list[tuple[Shortcut, str]], taps: list[Taps]) -> str:
         pairs = zip(card.sections, taps, strict=True)
-        sections = "".join([self._piece("section", *pair) for pair in pairs])
+        sections = "".join([self._pieces.draw("section", *pair) for pair in pairs])
         whose = self._id, self.seat.id, card.title, card.secret, bool(card.sheet)
         short = sum([len(section.rows) for section in card.sections]) <= _MOST_OPEN_ROWS
-        shortcuts = self._piece("shortcuts", *whose, buttons)
+        shortcuts = self._pieces.draw("shortcuts", *whose, buttons)
         return part("card_of", self._id, card, sections, shortcuts, short)
-
-    def _piece(self, macro: str, *values: object) -> str:
-        key, pieces = encode((macro, values)), self._pieces
-        html = pieces[key] = pieces.pop(key, "") or part(macro, *values)
-        if len(pieces) > _PIECES_A_CARD * len(self._drawn) > 0:
-            del pieces[next(iter(pieces))]
-        return html
 
 
 def _selected(

@@ -1,6 +1,6 @@
 """The parts of a table's page, each made once for all the pages that show it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache, partial
 from itertools import chain
 from operator import attrgetter
@@ -14,11 +14,11 @@ from stakes.core.moves import Needed
 from stakes.core.seats import SeatId
 from stakes.core.state import State
 from stakes.service.presenter import Presenter, PromptCache, SeatCache, encode
-from stakes.table.notebook.pages import Page
 from stakes.table.table import Table
 from stakes.table.view import Outline
 from stakes.web.live.cards import Cards, Selection
-from stakes.web.templating import part
+from stakes.web.live.pieces import Pieces
+from stakes.web.live.top import top_of
 
 _MOST_OPTIONS, _MOST_LEADS = 150, 12
 _MOST_PROMPT_CACHES = 8
@@ -62,7 +62,7 @@ class Parts:
     def __init__(self, table_id: str, presenter: Presenter) -> None:
         self._id, self._presenter, self._game = table_id, presenter, presenter.table.game
         self._cards_of: dict[SeatId, Cards] = {}
-        self._latest_top: tuple[object, str] = None, ""
+        self._pieces = Pieces()
         self._prompts = lru_cache(_MOST_PROMPT_CACHES)(partial(_prompt_cache, presenter.table))
 
     def frame(self, seat_cache: SeatCache, wants: OpenParts) -> Frame:
@@ -80,34 +80,18 @@ class Parts:
     def top(self, state: State, outline: Outline, here: frozenset[SeatId]) -> str:
         """Return the top of the page. Seats that know the same share it, and each marks its own."""
         pinned = self._presenter.table.log.index.notebook.pinned
-        return self._presenter.shared(self._top, state, outline, here, pinned)
-
-    def _top(
-        self, state: State, outline: Outline, here: frozenset[SeatId], pinned: tuple[Page, ...]
-    ) -> str:
-        scene = state.arrangements.scene_title or f"Scene {state.scene}"
-        board = self._presenter.shared(self._game.board, state)
-        on_stage = [] if board.figures else self._game.casting.on_stage(state)
-        casting = self._game.casting
-        colours = {figure.name: casting.colour(state, figure.name) for figure in board.figures}
-        of_seats = {
-            seat: casting.colour(state, name) for name, seat in casting.players(state).items()
-        }
-        keep_out = state.arrangements.keep_out
-        shown = outline, here, board, scene, on_stage, pinned, keep_out, colours | of_seats
-        latest = self._latest_top
-        if shown != latest[0]:
-            gm_title = self._game.gm_title if self._game.cover(state.rules).has_a_gm else ""
-            html = part("top", *shown, gm_title, _clocks(outline))
-            latest = self._latest_top = shown, html
-        return latest[1]
+        return self._presenter.shared(
+            top_of, state, self._game, self._pieces, outline, here, pinned
+        )
 
     def _cards(
         self, seat_cache: SeatCache, selection: Selection, prompts: list[SentPrompt]
     ) -> tuple[dict[str, str], bool]:
         seat, cards = seat_cache.seat, self._cards_of.get(seat_cache.seat.id)
         if cards is None or (cards.seat, cards.selection) != (seat, selection):
-            cards = self._cards_of[seat.id] = Cards(self._id, self._game, seat, selection)
+            cards = self._cards_of[seat.id] = Cards(
+                self._id, self._game, self._pieces, seat, selection
+            )
         return cards.drawn(
             seat_cache.state, [(key, prompt) for key, _, prompt in prompts if prompt]
         )
@@ -129,27 +113,23 @@ def _prompt_cache(
 
 
 def _as_sent(prompt: Prompt, is_open: bool, keep: bool) -> SentPrompt:
-    """Return a prompt as a page gets it. Very many options are cut until its form is opened."""
+    """Return a prompt as a page gets it. A heavy form is left out until it is opened."""
     given = encode(prompt.given).decode() if prompt.given else ""
     names = ",".join([field.name for field in prompt.fields]) if prompt.place == "card" else ""
     # The key lasts as long as the question does, so that its form keeps what was typed.
     key = f"{prompt.move} {given} {prompt.label} {names}"
     sent: object = prompt
-    options = sum(map(len, map(_OPTIONS, prompt.fields)))
-    if options > _MOST_OPTIONS and not is_open and prompt.place != "now":
+    if not is_open and prompt.place != "now" and _is_heavy(prompt):
         leading = (field for field in prompt.fields if field.name == prompt.lead)
         fields = tuple(replace(field, options=field.options[:_MOST_LEADS]) for field in leading)
         sent = msgspec.to_builtins(replace(prompt, fields=fields)) | {"cut": True}
     return SentPrompt(key, msgspec.Raw(encode(sent)), prompt if keep else None)
 
 
-def _clocks(outline: Outline) -> Iterable[tuple[object, list[str]]]:
-    """Return each seat's soonest clock, with those that are alike together."""
-    soonest = {
-        clock.seat: clock
-        for clock in sorted(outline.clocks, key=lambda clock: -(clock.due or clock.left or 0))
-    }
-    alike: dict[object, list[str]] = {}
-    for name, clock in soonest.items():
-        alike.setdefault((clock.default, clock.due, clock.left), []).append(name)
-    return alike.items()
+def _is_heavy(prompt: Prompt) -> bool:
+    """Return whether a form is vast, or is seldom opened: from a card, or from under a heading."""
+    if prompt.place == "card":
+        return len(prompt.fields) > 1
+    if prompt.place == "play" and prompt.about and prompt.fields:
+        return True
+    return sum(map(len, map(_OPTIONS, prompt.fields))) > _MOST_OPTIONS

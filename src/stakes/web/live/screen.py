@@ -93,7 +93,10 @@ class Screen:
             update["status"] = self._status = status
         if typing := self._typing():
             update["typing"] = typing
-        top = self._parts.top(seat_cache.state, outline, room.connections.here | {seat.id})
+        here = room.connections.here
+        top = self._parts.top(
+            seat_cache.state, outline, here if seat.id in here else here | {seat.id}
+        )
         if top != self._top:
             update["top"] = self._top = top
             if outline.clocks:
@@ -113,7 +116,9 @@ class Screen:
 
     def _threads(self, seat: Seat) -> list[dict[str, Any]]:
         """Return this seat's private threads, the latest first."""
-        log, seats, threads = self._room.table.log, self._room.table.seats, []
+        if not (log := self._room.table.log).index.private_threads:
+            return []
+        seats, threads = self._room.table.seats, []
         for hearers, number in log.index.private_threads.items():
             members = [seats[int(id)] for id in hearers.split()]
             if seat in members and not any(member.removed for member in members):
@@ -126,7 +131,9 @@ class Screen:
     def _typing(self) -> list[str]:
         """Return who else has been typing to everyone since the last update."""
         typed_at, since = self._room.connections.typed_at, self._typing_seen
-        self._typing_seen = max(typed_at.values(), default=since)
+        if not typed_at:
+            return []
+        self._typing_seen = max(typed_at.values())
         seats = self._room.table.seats
         return [seats[id].name for id, at in typed_at.items() if at > since and id != self._seat]
 

@@ -14,6 +14,7 @@ from stakes.service.rooms import TABLES_A_HOST
 from stakes.store import hosts, tables
 from stakes.store.hosts import Host
 from stakes.web import access
+from stakes.web.hosting.reach import Reach
 from stakes.web.requests import json_of, json_response
 from stakes.web.routes.openapi import route_schema
 from stakes.web.routes.operator import Key, seat_as_gm
@@ -32,6 +33,8 @@ class NewHost(Data):
 class Admitted(NewHost):
     token: str
     link: str
+    warning: str
+    """Why the link will not work, or not for long."""
 
 
 class ListedHost(NewHost):
@@ -57,7 +60,17 @@ async def admit(request: Request) -> Response:
             raise TooLarge(f"A server has at most {MOST_HOSTS} hosts.")
         host, token = host or Host.new(name), secrets.token_urlsafe(24)
         await site.writer.write(host.admit_sql(token))
-    return json_response(Admitted(host.name, token, f"{site.reach.url}/host#{token}"), 201)
+    link = f"{site.reach.url}/host#{token}"
+    return json_response(Admitted(host.name, token, link, _warning(site.reach)), 201)
+
+
+def _warning(reach: Reach) -> str:
+    again = "Then revoke this link and make another, which loses nothing."
+    if reach.local_only or reach.trouble:
+        return f"They cannot open this, since Stakes is not shared. Turn on Sharing. {again}"
+    if not reach.is_lasting:
+        return f"This works only until the address changes, as it may at the next start. {again}"
+    return ""
 
 
 @router.get("/api/hosts", **route_schema(None, Hosts, seated=False))

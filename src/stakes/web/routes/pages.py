@@ -10,6 +10,7 @@ from stakes.core.data import replace
 from stakes.core.forms.validation import read
 from stakes.core.seats import Seat, SeatId
 from stakes.service.room import Room
+from stakes.store import tables
 from stakes.store.database import CURE, StoreError
 from stakes.store.hosts import OPERATOR
 from stakes.store.rule_sets import SavedRuleSet
@@ -59,16 +60,19 @@ async def home(request: Request) -> Response:
         except StoreError as error:
             troubles.append(error.detail)
     seats.sort(key=lambda held: (not held.your_move, -held.last_seen))
-    own, rule_sets = list[Box](), list[SavedRuleSet]()
+    has_tables, own, rule_sets = False, list[Box](), list[SavedRuleSet]()
     try:
         if host is not None:
             own = await asyncio.to_thread(shelf.saved_games, site_of(request).database, host)
             rule_sets = await saved_rules(request, host)
+            has_tables = bool(
+                await asyncio.to_thread(tables.opened_by, site_of(request).database, host)
+            )
     except StoreError as error:
         troubles.append(error.detail)
     games = await asyncio.to_thread(shelf.shipped_games, rule_sets)
     shown: dict[str, object] = {"shelf": games, "saved": own, "seats": seats, "troubles": troubles}
-    shown |= {"site": site_of(request) if is_operator(request) else None}
+    shown |= {"site": site_of(request) if is_operator(request) else None, "has_tables": has_tables}
     return page("home.html", 200, may_host=host is not None, is_a_guest_host=bool(host), **shown)
 
 

@@ -1,13 +1,13 @@
 // The operator's choice of who can reach the server, wherever a page offers it.
 
 import { el, once, targetOf } from "./dom.js";
-import { messageOf, post, request, sleep } from "./net.js";
+import { post, Refused, request, sleep } from "./net.js";
 
 const POLL_MS = 700;
 const WATCH_MS = 10000;
 
 /**
- * Fills a box from the server, and again after each choice in it and while a tunnel connects.
+ * Fills a box from the server, and keeps it true for as long as it is shown.
  * @param {HTMLElement} box
  * @param {string} url
  */
@@ -22,21 +22,22 @@ export async function followSharing(box, url) {
       if (turn !== latest) return;
       if (html !== shown) box.innerHTML = html;
       shown = html;
-      if (!box.querySelector("[data-connecting]")) return;
-      await sleep(POLL_MS);
-    } while (box.isConnected);
+      if (!box.querySelector(".sharing")) return;
+      await sleep(box.querySelector("[data-connecting]") ? POLL_MS : POLL_MS * 4);
+    } while (box.offsetParent && turn === latest);
   }
   /** @param {unknown} error */
   function showError(error) {
     shown = "";
-    box.append(el("p", { className: "error", role: "alert" }, messageOf(error)));
+    const words = error instanceof Refused ? error.message : "Stakes does not answer, so nobody can get in.";
+    box.replaceChildren(el("p", { className: "error", role: "alert" }, words));
   }
   box.addEventListener("click", (event) => {
     const button = targetOf(event).closest("button");
     const where = button?.dataset.share;
     // The second tap of two would land on whatever has taken the button's place.
     if (!where || event.detail > 1) return;
-    once(button, () => post("/operator/sharing", { where }).then(refresh).catch(showError));
+    once(button, () => post("/operator/sharing", { where }).then(() => void refresh().catch(showError), showError));
   });
   await refresh().catch(showError);
 }

@@ -18,6 +18,7 @@ function showError(error, errorLine = byId("trouble")) {
 // A private link to either has the key after its #, and leads on to the home page.
 const key = location.hash.slice(1);
 history.replaceState(null, "", location.pathname);
+addEventListener("hashchange", () => location.reload());
 if (key) post(location.pathname, { key }).then(() => location.replace("/"), showError);
 
 if (byId("joining")) {
@@ -33,11 +34,12 @@ if (byId("joining")) {
 showTimes(document);
 if (byId("sharing")) followSharing(byId("sharing"), "/operator/sharing");
 
-/** @param {{ name: string, link: string }} host */
-function showHostsLink({ name, link }) {
-  const about = el("p", {}, `Send this to ${name} alone. It is shown only now, and works on any of their devices.`);
+/** @param {{ name: string, link: string, warning: string }} host */
+function showHostsLink({ name, link, warning }) {
+  const about = el("p", {}, `Send this to ${name} alone. It is shown only now.`);
+  const caution = warning && el("p", { className: "warning" }, warning);
   const address = el("input", { type: "text", value: link, readOnly: true, "aria-label": "The host’s link" });
-  showDialog(byId("sheet"), `${name} can host`, about, address, el("button", { "data-copy": link }, "Copy"));
+  showDialog(byId("sheet"), `${name} can host`, about, caution, address, el("button", { "data-copy": link }, "Copy"));
   byId("sheet").addEventListener("close", () => location.reload());
 }
 

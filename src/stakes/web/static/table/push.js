@@ -1,14 +1,18 @@
 // Being told of one's move by this device: by a push where that can work, and else while the tab is open.
 
-import { byId, showBadge } from "../dom.js";
+import { byId, el, showBadge, showMessage } from "../dom.js";
 import { recall, remember, seatKey } from "../memory.js";
-import { messageOf, Refused, request, tableUrl } from "../net.js";
+import { messageOf, Refused, request, sleep, tableUrl } from "../net.js";
 
 export const canNotify = isSecureContext && "Notification" in window && "serviceWorker" in navigator;
 export const canPush = canNotify && "PushManager" in window;
 /** Safari on an iPhone or iPad gives notices only to an app on the Home Screen. */
 export const needsHomeScreen = !canPush && "standalone" in navigator && !navigator.standalone;
 export const isWanted = () => canNotify && Notification.permission === "granted" && recall(seatKey("notify"), false);
+
+const PATIENCE_MS = 15000;
+const NO_SERVICE =
+  "This browser’s push service did not answer, so you are told only while this tab is open. A private window has none.";
 
 const noticesUrl = (path = "") => tableUrl("/api/tables", `/notices${path}`);
 const registration = () => navigator.serviceWorker.getRegistration("/static/");
@@ -47,7 +51,11 @@ export async function turnOn() {
   remember(seatKey("notify"), true);
   await activeWorker();
   const { push } = await settings();
-  if (canPush && push.key) await subscribe(push);
+  if (!(canPush && push.key)) return;
+  await Promise.race([subscribe(push), sleep(PATIENCE_MS)]).catch((error) => {
+    if (error instanceof Refused) throw error;
+  });
+  if (!isPushed) throw new Refused(NO_SERVICE);
 }
 
 export async function turnOff() {
@@ -92,12 +100,21 @@ export function offer(explain) {
   const isAnswered = recall(seatKey("notify"), null) !== null;
   if (!box || isAnswered || !(needsHomeScreen || (canPush && Notification.permission !== "denied"))) return;
   box.hidden = false;
-  box.addEventListener("click", ({ target }) => {
-    box.hidden = true;
+  box.addEventListener("click", async ({ target }) => {
+    const isAccepted = target === box.querySelector("button");
+    if (!box.querySelector("button")) return box.remove();
     remember(seatKey("notify"), false);
-    if (target !== box.firstElementChild) return;
-    if (needsHomeScreen) return explain();
-    turnOn().catch((error) => byId("trouble").replaceChildren(messageOf(error)));
+    box.hidden = !isAccepted || needsHomeScreen;
+    if (box.hidden) return isAccepted && explain();
+    const status = el("p", { className: "hint", role: "status" }, "One moment…");
+    box.replaceChildren(status);
+    try {
+      await turnOn();
+      status.textContent = "You will be told, even when this page is closed.";
+      setTimeout(() => box.remove(), 5000);
+    } catch (error) {
+      showMessage(status, "warning", messageOf(error));
+    }
   });
 }
 
