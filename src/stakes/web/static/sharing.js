@@ -26,6 +26,11 @@ export async function followSharing(box, url) {
       await sleep(box.querySelector("[data-connecting]") ? POLL_MS : POLL_MS * 4);
     } while (box.offsetParent && turn === latest);
   }
+  /** @param {string} where */
+  async function choose(where) {
+    await post("/operator/sharing", { where });
+    refresh().catch(showError);
+  }
   /** @param {unknown} error */
   function showError(error) {
     shown = "";
@@ -37,7 +42,7 @@ export async function followSharing(box, url) {
     const where = button?.dataset.share;
     // The second tap of two would land on whatever has taken the button's place.
     if (!where || event.detail > 1) return;
-    once(button, () => post("/operator/sharing", { where }).then(() => void refresh().catch(showError), showError));
+    once(button, () => choose(where).catch(showError));
   });
   await refresh().catch(showError);
 }
