@@ -65,6 +65,7 @@ def test_drafts_edits_links_and_search(server, person):
     red.page.reload()
     red.tap("Say")
     blue.sees("Red, privately to Blue")
+    red.tap("Everyone")
     red.tap("Act")
     red.send()
     blue.sees("Half a deed")

@@ -104,7 +104,10 @@ def test_an_evening_from_its_preparation_to_next_weeks_recap(server, serve, pers
     new_gm.sees("Scene 1: The crypt", ".recap")
     expect(new_gm.page.locator(".handout img")).to_have_js_property("naturalWidth", 900)
     new_gm.look("recap")
-    late.joins(new_gm.invitation(), "Green")
+    new_gm.menu("Invite")
+    invitation = new_gm.page.get_by_role("link", name="Seat someone else on this device")
+    late.joins(other.url + invitation.get_attribute("href"), "Green")
+    new_gm.page.keyboard.press("Escape")
     recap = late.page.locator("#story > .recap").first
     for told in ("Enter Duelist and Spy.", "GM shows “The letter”.", "“Burns the will.”"):
         expect(recap).to_contain_text(told)

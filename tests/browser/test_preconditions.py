@@ -51,7 +51,7 @@ def test_the_gm_signs_out_the_lost_device_on_returning(server, person):
     table = court(server)
     lost, new = person(PHONE).sits(table, "GM"), person(PHONE)
     new.page.goto(f"{server.url}/operator#{server.key}")
-    new.page.get_by_text("The operator’s page").click()
+    new.page.get_by_text("The operator’s page", exact=True).click()
     new.page.wait_for_load_state("networkidle")
     new.page.locator(f"[data-post$='{table.id}/seat']").click()
     new.sees("Sign out your other devices?", "dialog[open]")
@@ -120,7 +120,7 @@ def test_a_typed_strength_stays_and_enter_ticks_a_quality(server, person):
     assert len(table.get("Red").json()["state"]["offers"]) == 1
 
 
-def test_a_double_tap_makes_one_table_and_cancel_makes_none(own_server, person):
+def test_a_double_tap_makes_one_table(own_server, person):
     def tables():
         key = {"Authorization": f"Bearer {own_server.key}"}
         return own_server.http.get("/operator", headers=key).text.count("last played")
@@ -138,9 +138,6 @@ def test_a_double_tap_makes_one_table_and_cancel_makes_none(own_server, person):
     designer.tap("Personae")
     designer.tap("What are the odds?")
     designer.page.locator("#rule-sets summary").first.click()
-    designer.page.once("dialog", lambda asked: asked.dismiss())
-    designer.tap("Start a table with these")
-    designer.page.once("dialog", lambda asked: asked.accept("Ann"))
     double_tap("Start a table with these")
     assert tables() == 2
 

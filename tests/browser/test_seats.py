@@ -17,11 +17,11 @@ def test_a_group_comes_back_at_a_new_address_with_no_cookies(serve, person):
 
     gm, blue, stranger = person(LAPTOP), person(PHONE), person(PHONE)
     stranger.page.goto(f"http://localhost:{server.port}")
-    stranger.sees("needs the operator’s key", "main")
+    stranger.sees("needs a host’s link, or the operator’s key", "main")
     stranger.look("home-guarded")
     gm.page.goto(f"{server.url}/operator#{server.key}")
     gm.page.get_by_text("Open the lab").wait_for()
-    gm.page.get_by_text("The operator’s page").click()
+    gm.page.get_by_text("The operator’s page", exact=True).click()
     gm.look("operator")
     gm.tap("Take the GM’s seat")
     gm.sees("Whoever runs the server lets GM back into their seat")

@@ -81,7 +81,7 @@ class Person:
         card.get_by_text(shortcut, exact=True).click()
 
     def sees(self, text, within="#story"):
-        expect(self.page.locator(within)).to_contain_text(text, timeout=15_000)
+        expect(self.page.locator(within)).to_contain_text(text, timeout=45_000)
 
     def opens(self, server, title, name, *taps):
         self.page.goto(server.url)

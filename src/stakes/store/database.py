@@ -13,7 +13,7 @@ from stakes.store import checking, ledger, schema
 from stakes.store.checking import Damage
 
 FILE, LOCK_FILE, KEY_FILE = "stakes.sqlite3", "stakes.lock", "operator.key"
-PUSH_KEY_FILE, ADDRESS_FILE = "push.key", "address"
+PUSH_KEY_FILE, ADDRESS_FILE, SHARING_FILE = "push.key", "address", "sharing"
 BACKUPS = "backups"
 KEPT_LOG = "-kept-wal"
 """After a damaged store's name: a copy of its write-ahead log, as it was found."""
@@ -26,6 +26,8 @@ _OWN_FILES = (
     LOCK_FILE,
     KEY_FILE,
     PUSH_KEY_FILE,
+    ADDRESS_FILE,
+    SHARING_FILE,
     "before-*.sqlite3*",
 )
 

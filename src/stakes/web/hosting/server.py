@@ -23,7 +23,7 @@ from stakes.rates import Limits
 from stakes.service.rooms import Rooms
 from stakes.service.upkeep import Upkeep
 from stakes.store import transfer
-from stakes.store.database import ADDRESS_FILE, KEY_FILE, PUSH_KEY_FILE, Database
+from stakes.store.database import ADDRESS_FILE, KEY_FILE, PUSH_KEY_FILE, SHARING_FILE, Database
 from stakes.store.writer import Writer
 from stakes.web.app import create_app
 from stakes.web.hosting.listening import listen, uvicorn_config
@@ -63,7 +63,7 @@ def serve(settings: Settings, data: Path) -> None:
         port = listener.getsockname()[1]
         local_url = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
         unshared = reach(host, port, settings.public_url)
-        sharing = Sharing(unshared, local_url, port, data / "sharing")
+        sharing = Sharing(unshared, local_url, port, data / SHARING_FILE)
         stack.callback(sharing.close_tunnel)
         transfer.erase_hidden(database)
         key = _operator_key(data / KEY_FILE)
@@ -106,6 +106,7 @@ def _listener(host: str, settings: Settings) -> socket.socket:
 def _leave_address(data: Path, local_url: str, stack: ExitStack) -> None:
     """Note where this server is while it runs, so that opening the app again finds it."""
     with suppress(OSError):  # a full disk must not keep the tables from being read
+        (data / ADDRESS_FILE).touch(0o600)
         (data / ADDRESS_FILE).write_text(f"{local_url}\n", encoding="ascii")
         stack.callback((data / ADDRESS_FILE).unlink, missing_ok=True)
 

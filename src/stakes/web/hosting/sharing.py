@@ -73,6 +73,7 @@ class Sharing:
                 await self._change(where, app)
             # What failed at once is not tried again unasked.
             with suppress(OSError):
+                self._memory.touch(0o600)
                 self._memory.write_text("off" if self._trouble else where, encoding="ascii")
 
     def remembered(self) -> Where:

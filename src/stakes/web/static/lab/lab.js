@@ -50,7 +50,7 @@ let openedQuestion = {};
 let running = null;
 /**
  * The way to ask again once the server is free.
- * @type {{ explicit: boolean } | null}
+ * @type {{ explicit: boolean, studyName: string } | null}
  */
 let queued = null;
 let editedDuringSearch = false;
@@ -195,7 +195,7 @@ async function ask(explicit) {
   if (editedDuringSearch) return;
   if (running) {
     const { controller } = running;
-    queued = { explicit };
+    queued = { explicit: explicit || (queued?.explicit && queued.studyName === studyName), studyName };
     setTimeout(() => controller.abort(), ABORT_AFTER_MS);
     return;
   }
