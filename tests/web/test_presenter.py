@@ -21,7 +21,7 @@ SEAT = Seat(1, "GM", "gm")
 
 def on_the_page(parts, presenter, seat, wants):
     known = presenter.known(seat)
-    top = parts.top(known.state, presenter.outline(known.state), frozenset())
+    top = parts.top(known, presenter.outline(known.state), frozenset())
     return msgspec.json.encode([top, parts.frame(known, wants)])
 
 
@@ -81,6 +81,19 @@ def test_a_part_is_remembered_while_the_rest_changes():
     ]:
         state = replace(state, **changes)
         assert (memory.results(state, False), calls["part"]) == ([result], worked_out)
+
+
+def test_a_part_is_remembered_while_its_further_arguments_stay_equal():
+    asked = []
+
+    @remembered
+    def part(state, seat, parity):
+        asked.append(parity)
+        return parity
+
+    memory = DependencyCache([lambda state, seat: part(state, seat, [state.scene % 2])], SEAT, [0])
+    results = [memory.results(State(scene=scene), False)[0] for scene in (1, 3, 4, 6)]
+    assert (results, asked) == ([[1], [1], [0], [0]], [[1], [0]])
 
 
 def test_a_rule_that_copies_the_whole_state_depends_on_all_of_it():

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from itertools import compress, count
 from operator import is_not
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar, TypeVarTuple
 
 from msgspec.structs import astuple
 
@@ -17,6 +17,7 @@ from stakes.core.seats import Seat
 
 T = TypeVar("T")
 S = TypeVar("S")
+More = TypeVarTuple("More")
 Build = Callable[[Any, Seat], T]
 
 _BITS = [1 << place for place in range(1, 1024)]
@@ -36,7 +37,8 @@ class DependencyCache(Generic[T]):
         self._results: list[Any] = [None] * len(builds)
         self._reads = [_EVERYTHING] * len(builds)
         """A bit mask for each function, of the fields that it read."""
-        self._parts: dict[Build[Any], tuple[int, Any]] = {}
+        self._parts: dict[Callable[..., Any], tuple[int, Any, tuple[Any, ...]]] = {}
+        """For each `remembered` function: what it read, its result, and its other arguments."""
 
     def results(self, state: Any, outside_changed: bool) -> list[T]:
         # Forget the state until every result is rebuilt, in case a function raises.
@@ -46,41 +48,43 @@ class DependencyCache(Generic[T]):
             fields = compress(_BITS, map(is_not, astuple(state), astuple(previous)))
             changed = sum(fields, _OUTSIDE if outside_changed else 0)
         if self._parts:
-            self._parts = {
-                build: (read, result)
-                for build, (read, result) in self._parts.items()
-                if not read & changed
-            }
+            parts = self._parts.items()
+            self._parts = {build: part for build, part in parts if not part[0] & changed}
         for place in compress(count(), map(changed.__and__, self._reads)):
             read, self._results[place] = self._build_and_track(self._builds[place], state)
             self._reads[place] = read | _OUTSIDE if self._outside[place] else read
         self._state = state
         return self._results
 
-    def part(self, build: Build[Any], state: Any) -> tuple[int, Any]:
-        if (cached := self._parts.get(build)) is None:
-            cached = self._parts[build] = self._build_and_track(build, state)
-        return cached
+    def part(self, build: Callable[..., Any], state: Any, *more: Any) -> tuple[int, Any]:
+        if (cached := self._parts.get(build)) is None or cached[2] != more:
+            cached = self._parts[build] = *self._build_and_track(build, state, *more), more
+        return cached[:2]
 
-    def _build_and_track(self, build: Build[Any], state: Any) -> tuple[int, Any]:
+    def _build_and_track(
+        self, build: Callable[..., Any], state: Any, *more: Any
+    ) -> tuple[int, Any]:
         proxy = _proxy_class(state.__class__)()
         proxy._dependency_cache, proxy._state, proxy._fields_read = self, state, 0
         try:
-            result = build(proxy, self.seat)
+            result = build(proxy, self.seat, *more)
         except TypeError:  # it copies, compares or encodes the state as a whole
-            return _EVERYTHING, build(state, self.seat)
+            return _EVERYTHING, build(state, self.seat, *more)
         return proxy._fields_read, result
 
 
-def remembered(build: Callable[[S, Seat], T]) -> Callable[[S, Seat], T]:
-    """Cache a costly part of a prompt, so that a table keeps it while the rest changes."""
+def remembered(build: Callable[[S, Seat, *More], T]) -> Callable[[S, Seat, *More], T]:
+    """Cache a costly part of a prompt, so that a table keeps it while the rest changes.
+
+    Any further arguments must also stay equal for it to be kept.
+    """
 
     @wraps(build)
-    def cached(state: Any, seat: Seat) -> T:
+    def cached(state: Any, seat: Seat, *more: *More) -> T:
         if type(state).__base__ is not _StateProxy or seat is not state._dependency_cache.seat:
-            return build(state, seat)
+            return build(state, seat, *more)
         result: T
-        fields_read, result = state._dependency_cache.part(build, state._state)
+        fields_read, result = state._dependency_cache.part(build, state._state, *more)
         state._fields_read |= fields_read
         return result
 

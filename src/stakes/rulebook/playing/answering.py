@@ -342,12 +342,7 @@ def _invitations(state: State, seat: Seat) -> Iterator[tuple[Attempt, Frame, Ask
             attempt.outcome or any(INVITED in frame.names for frame in attempt.frames)
         ):
             with suppress(Refusal):
-                resumed = Resumed(state, attempt)
-                own = [
-                    one
-                    for one in resumed.invitations()
-                    if state.seat_of(one[2].id, attempt) == seat.id
-                ]
+                own = [*Resumed(state, attempt).invitations(seat.id)]
                 is_one_of_several = len({holder for _, _, holder in own}) > 1
                 yield from ((attempt, *invitation, is_one_of_several) for invitation in own)
 

@@ -1,6 +1,6 @@
 """Making one of the rulebook's moves."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from stakes.rulebook.playing import driving, forms
@@ -33,6 +33,7 @@ from stakes.rules import (
     choice,
     find,
     quoted,
+    remembered,
     replace,
     suggest,
 )
@@ -105,28 +106,8 @@ class Make(Move[State], tag="attempt"):
             raise Refusal("ended", "The game is over.")
 
     @classmethod
-    def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        offering = _Offering(state, seat)
-        prompts, letters, rest = list[Prompt](), 0, list[str]()
-        for move in (move for move in state.book.moves.values() if move.alone):
-            try:
-                if letters > _MOST_LETTERS:
-                    raise Stuck("")
-                prompts += filter(None, [prompt := offering.prompt(move)])
-                letters += _letters_in(prompt.fields) if prompt else 0
-            except Refusal:
-                rest.append(move.label)
-        moves = state.book.moves
-        if any(move.is_main for move in moves.values()):
-            main = [prompt for prompt in prompts if prompt.label in offering.main][:_MOST_MAIN]
-        else:
-            main = prompts[:_USUALLY_MAIN] if offering.actors and not offering.actors[0].npc else []
-        others = [prompt for prompt in prompts if prompt not in main]
-        about = "Other moves" if main else "Make a move"
-        yield from main
-        yield from (replace(prompt, about=about) if others[1:] else prompt for prompt in others)
-        if rest:
-            yield replace(offering.any_of(rest), about=about)
+    def offers(cls, state: State, seat: Seat) -> list[Prompt]:
+        return _prompts_for(state, seat, ACTORS.all(state, seat))
 
     def events(self, state: State, seat: Seat) -> Events:
         events, state, attempt, given = self._begun(state, seat)
@@ -201,15 +182,37 @@ class Make(Move[State], tag="attempt"):
         return actor, target
 
 
+@remembered
+def _prompts_for(state: State, seat: Seat, actors: list[Person]) -> list[Prompt]:
+    """Return the prompts of a seat's moves, the main ones first."""
+    offering, moves = _Offering(state, seat, actors), state.book.moves.values()
+    prompts, letters, rest = list[Prompt](), 0, list[str]()
+    for move in (move for move in moves if move.alone):
+        try:
+            if letters > _MOST_LETTERS:
+                raise Stuck("")
+            prompts += filter(None, [prompt := offering.prompt(move)])
+            letters += _letters_in(prompt.fields) if prompt else 0
+        except Refusal:
+            rest.append(move.label)
+    if any(move.is_main for move in moves):
+        main = [prompt for prompt in prompts if prompt.label in offering.main][:_MOST_MAIN]
+    else:
+        main = prompts[:_USUALLY_MAIN] if offering.actors and not offering.actors[0].npc else []
+    others = [prompt for prompt in prompts if prompt not in main]
+    about = "Other moves" if main else "Make a move"
+    if others[1:]:
+        others = [replace(prompt, about=about) for prompt in others]
+    return [*main, *others, *([replace(offering.any_of(rest), about=about)] if rest else [])]
+
+
 class _Offering:
     """Makes the prompts of one seat's moves."""
 
-    def __init__(self, state: State, seat: Seat) -> None:
+    def __init__(self, state: State, seat: Seat, actors: list[Person]) -> None:
         self.state, self.seat, self.world = state, seat, state.world()
         self.world.fuel = 2 * FUEL
-        self.actors = sorted(
-            ACTORS.all(state, seat), key=lambda person: (person.off_stage, person.npc)
-        )[:_MOST_NAMED]
+        self.actors = sorted(actors, key=lambda one: (one.off_stage, one.npc))[:_MOST_NAMED]
         self.main: set[str] = set()
         """The labels of the moves so far that have buttons of their own."""
 

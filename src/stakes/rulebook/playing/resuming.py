@@ -19,7 +19,7 @@ from stakes.rulebook.running.machine import Machine, Waiting, Wanted
 from stakes.rulebook.running.questions import Ask, Offers
 from stakes.rulebook.running.rolls import PASSED, Roll
 from stakes.rulebook.running.world import Frame, Holder, Stuck, World, id_of
-from stakes.rules import Refusal, replace
+from stakes.rules import Refusal, SeatId, replace
 
 
 class Question(NamedTuple):
@@ -106,8 +106,12 @@ class Resumed:
         except Waiting:
             return
 
-    def invitations(self) -> Iterator[tuple[Frame, Ask, Holder]]:
-        """Yield what each volunteer could do now."""
+    def invitations(self, seat: SeatId | None = None) -> Iterator[tuple[Frame, Ask, Holder]]:
+        """Yield what each volunteer could do now, or only those whom one seat answers for."""
+
+        def is_wanted(holder: Holder) -> bool:
+            return seat is None or self.state.seat_of(holder.id, self.attempt) == seat
+
         for frame in self.machine.frames:
             move = frame.routine.move
             asks = [
@@ -117,7 +121,8 @@ class Resumed:
             ]
             if move and move.roll and self.attempt.outcome and frame is self._meant_for:
                 asks += [ask for ask in move.roll.spends if ask.who == "anyone"]
-            yield from ((frame, ask, holder) for ask in asks for holder in ask.volunteers(frame))
+            for ask in asks:
+                yield from ((frame, ask, one) for one in ask.volunteers(frame, among=is_wanted))
 
     def paid(self) -> tuple[list[Paid], list[Paid]]:
         """Return what has been changed here, as everyone may know it and as they may not."""

@@ -355,11 +355,13 @@ class Ask:
             if self.key == OPPONENT and (chosen := frame.world.place_of(places[0])):
                 frame.target = chosen[0]
 
-    def volunteers(self, frame: Frame, most: int | None = None) -> list[Holder]:
+    def volunteers(
+        self, frame: Frame, most: int | None = None, among: Callable[[Holder], bool] | None = None
+    ) -> list[Holder]:
         """Return those who could take it up now, or just the first few."""
         taken = () if self.is_after else frame.names.get(self.places_key, ())
         able: list[Holder] = []
-        for holder in self.answerers(frame) if len(taken) < self.takers else ():
+        for holder in filter(among, self.answerers(frame)) if len(taken) < self.takers else ():
             frame.own = holder
             if len(able) != most and holder.ref not in taken and self.is_open(frame):
                 able.append(holder)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from stakes.core.data import Data, Phrase
 from stakes.core.dependency_cache import DependencyCache
@@ -21,6 +21,8 @@ _MOST_OPEN_ROWS = 8
 _PIECES_A_CARD = 24
 Taps = dict[str, list[dict[str, Any]]]
 """By a row's name, the prompts that a tap on it can open."""
+PromptsByMove = dict[str, list[tuple[str, Prompt]]]
+"""Each prompt with its key."""
 
 
 class Selection(Data):
@@ -33,6 +35,13 @@ class Selection(Data):
     """The title of a card that is always sent, since its form is open and follows it."""
 
 
+class _Drawn(NamedTuple):
+    card: Card
+    moves: set[str]
+    """The moves that its shortcuts make."""
+    html: str
+
+
 class Cards:
     """The cards that one seat has selected."""
 
@@ -41,7 +50,8 @@ class Cards:
     ) -> None:
         self.seat, self.selection, self._id = seat, selection, table_id
         self._memory = DependencyCache([partial(_selected, game, selection)], seat, [False])
-        self._drawn: dict[str, tuple[object, str]] = {}
+        self._drawn: dict[str, _Drawn] = {}
+        self._prompts_by_move: PromptsByMove = {}
         self._pieces = pieces
 
     def drawn(
@@ -49,27 +59,32 @@ class Cards:
     ) -> tuple[dict[str, str], bool]:
         """Return each card's HTML by its key, and whether there are more cards."""
         ((cards, has_more),) = self._memory.results(state, outside_changed=False)
-        prompts_by_move: dict[str, list[tuple[str, Prompt]]] = {}
+        prompts_by_move: PromptsByMove = {}
         for key, prompt in prompts:
             prompts_by_move.setdefault(prompt.move, []).append((key, prompt))
-        was, drawn = self._drawn, {}
+        before, drawn = self._prompts_by_move, {}
+        moves = before.keys() | prompts_by_move.keys()
+        changed = {move for move in moves if before.get(move) != prompts_by_move.get(move)}
         self._pieces.most = max(self._pieces.most, _PIECES_A_CARD * len(cards))
         for card in cards:
             key = f"{card.id or card.title!r} {card.secret}"
-            taps = [_taps(section, prompts_by_move) for section in card.sections]
-            shown = card, [*_buttons(card.shortcuts, prompts_by_move)], taps
-            is_unchanged = key in was and was[key][0] == shown
-            drawn[key] = was[key] if is_unchanged else (shown, self._draw(*shown))
-        self._drawn = drawn
-        return {key: html for key, (_, html) in drawn.items()}, has_more
+            was = self._drawn.get(key)
+            stands = was and was.moves.isdisjoint(changed) and was.card == card
+            drawn[key] = was if was and stands else self._draw(card, prompts_by_move)
+        self._drawn, self._prompts_by_move = drawn, prompts_by_move
+        return {key: one.html for key, one in drawn.items()}, has_more
 
-    def _draw(self, card: Card, buttons: list[tuple[Shortcut, str]], taps: list[Taps]) -> str:
+    def _draw(self, card: Card, prompts_by_move: PromptsByMove) -> _Drawn:
+        taps = [_taps(section, prompts_by_move) for section in card.sections]
+        buttons = [*_buttons(card.shortcuts, prompts_by_move)]
         pairs = zip(card.sections, taps, strict=True)
         sections = "".join([self._pieces.draw("section", *pair) for pair in pairs])
         whose = self._id, self.seat.id, card.title, card.secret, bool(card.sheet)
         short = sum([len(section.rows) for section in card.sections]) <= _MOST_OPEN_ROWS
         shortcuts = self._pieces.draw("shortcuts", *whose, buttons)
-        return part("card_of", self._id, card, sections, shortcuts, short)
+        on_rows = (row for section in card.sections for row in section.shortcuts.values())
+        moves = {shortcut.move for shortcut in chain(card.shortcuts, *on_rows)}
+        return _Drawn(card, moves, part("card_of", self._id, card, sections, shortcuts, short))
 
 
 def _selected(
@@ -88,7 +103,7 @@ def _selected(
     return selected, bool(following)
 
 
-def _taps(section: Section, prompts_by_move: dict[str, list[tuple[str, Prompt]]]) -> Taps:
+def _taps(section: Section, prompts_by_move: PromptsByMove) -> Taps:
     taps: Taps = {}
     for name, shortcuts in section.shortcuts.items():
         for shortcut, key in _buttons(shortcuts, prompts_by_move):
@@ -98,7 +113,7 @@ def _taps(section: Section, prompts_by_move: dict[str, list[tuple[str, Prompt]]]
 
 
 def _buttons(
-    shortcuts: Iterable[Shortcut], prompts_by_move: dict[str, list[tuple[str, Prompt]]]
+    shortcuts: Iterable[Shortcut], prompts_by_move: PromptsByMove
 ) -> Iterator[tuple[Shortcut, str]]:
     """Yield each shortcut that some prompt admits, with that prompt's key."""
     for shortcut in shortcuts:

@@ -9,9 +9,12 @@ from typing import Any, NamedTuple, get_args
 import msgspec
 
 from stakes.core.data import NAME_LETTERS, Data, Phrase, replace
+from stakes.core.dependency_cache import DependencyCache
+from stakes.core.display import Board
 from stakes.core.forms.prompts import Prompt
+from stakes.core.game import Game
 from stakes.core.moves import Needed
-from stakes.core.seats import SeatId
+from stakes.core.seats import Seat, SeatId
 from stakes.core.state import State
 from stakes.service.presenter import Presenter, PromptCache, SeatCache, encode
 from stakes.table.table import Table
@@ -63,6 +66,8 @@ class Parts:
         self._id, self._presenter, self._game = table_id, presenter, presenter.table.game
         self._cards_of: dict[SeatId, Cards] = {}
         self._pieces = Pieces()
+        self._boards: dict[SeatId | None, DependencyCache[Board]] = {}
+        """By the seat that knows more than the rest. Those who do not share one."""
         self._prompts = lru_cache(_MOST_PROMPT_CACHES)(partial(_prompt_cache, presenter.table))
 
     def frame(self, seat_cache: SeatCache, wants: OpenParts) -> Frame:
@@ -77,11 +82,15 @@ class Parts:
             frame = seat_cache.parts[wants] = Frame({key: json for key, json, _ in prompts}, *cards)
         return frame
 
-    def top(self, state: State, outline: Outline, here: frozenset[SeatId]) -> str:
+    def top(self, seat_cache: SeatCache, outline: Outline, here: frozenset[SeatId]) -> str:
         """Return the top of the page. Seats that know the same share it, and each marks its own."""
-        pinned = self._presenter.table.log.index.notebook.pinned
+        log, seat = self._presenter.table.log, seat_cache.seat
+        knower = seat.id if seat.id in log.knowledge.private else None
+        if knower not in self._boards:
+            self._boards[knower] = DependencyCache([partial(_board, self._game)], seat, [False])
+        pinned, boards = log.index.notebook.pinned, self._boards[knower]
         return self._presenter.shared(
-            top_of, state, self._game, self._pieces, outline, here, pinned
+            top_of, seat_cache.state, self._game, boards, self._pieces, outline, here, pinned
         )
 
     def _cards(
@@ -95,6 +104,10 @@ class Parts:
         return cards.drawn(
             seat_cache.state, [(key, prompt) for key, _, prompt in prompts if prompt]
         )
+
+
+def _board(game: Game[Any], state: State, _: Seat) -> Board:
+    return game.board(state)
 
 
 def _prompt_cache(

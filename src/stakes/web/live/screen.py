@@ -94,9 +94,7 @@ class Screen:
         if typing := self._typing():
             update["typing"] = typing
         here = room.connections.here
-        top = self._parts.top(
-            seat_cache.state, outline, here if seat.id in here else here | {seat.id}
-        )
+        top = self._parts.top(seat_cache, outline, here if seat.id in here else here | {seat.id})
         if top != self._top:
             update["top"] = self._top = top
             if outline.clocks:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from stakes.core.dependency_cache import DependencyCache
 from stakes.core.display import Board
 from stakes.core.game import Game
 from stakes.core.seats import SeatId
@@ -15,12 +16,14 @@ from stakes.web.live.pieces import Pieces
 def top_of(
     state: State,
     game: Game[Any],
+    boards: DependencyCache[Board],
     pieces: Pieces,
     outline: Outline,
     here: frozenset[SeatId],
     pinned: tuple[Page, ...],
 ) -> str:
-    draw, board, casting = pieces.draw, game.board(state), game.casting
+    (board,) = boards.results(state, outside_changed=False)
+    draw, casting = pieces.draw, game.casting
     scene = state.arrangements.scene_title or f"Scene {state.scene}"
     gm_title = game.gm_title if game.cover(state.rules).has_a_gm else ""
     characters = {seat: name for name, seat in casting.players(state).items()}
