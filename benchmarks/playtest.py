@@ -7,30 +7,20 @@ import subprocess
 import sys
 import time
 
+from harness.racing import rates
 from harness.server import FIRST_RELEASE, RELEASE, source_of
 
 SESSIONS = 20_000
 RUNS = 5
 RATE = """
-import os, time
+import time
 from importlib.metadata import entry_points
-os.sched_setaffinity(0, {0})
 game = entry_points(group="stakes.games")["starflower"].load()()
 game.playtest().tally(game, game.start.rules, range(20))
 began = time.process_time()
 scenes = game.playtest().tally(game, game.start.rules, range(3_000))["scenes"]
 print(scenes / (time.process_time() - began))
 """
-
-
-def rates(*sources):
-    """Return scenes a CPU second. All share one core at once, so a busy spell falls on all."""
-    command = sys.executable, "-c", RATE
-    playing = [
-        subprocess.Popen(command, env=os.environ | {"PYTHONPATH": source}, stdout=subprocess.PIPE)
-        for source in sources
-    ]
-    return [float(process.communicate()[0]) for process in playing]
 
 
 def playtest(sessions, jobs):
@@ -47,7 +37,7 @@ def playtest(sessions, jobs):
 
 if __name__ == "__main__":
     with source_of(RELEASE) as latest, source_of(FIRST_RELEASE) as first:
-        measured = [rates("", latest, first) for _ in range(RUNS)]
+        measured = [rates(RATE, ("", latest, first)) for _ in range(RUNS)]
     for place, name in enumerate(("now", RELEASE, FIRST_RELEASE)):
         rate = statistics.median(run[place] for run in measured)
         ratio = statistics.median(run[place] / run[-1] for run in measured)
@@ -56,8 +46,10 @@ if __name__ == "__main__":
     runs = [[playtest(SESSIONS, jobs) for jobs in (1, 2)] for _ in range(RUNS)]
     assert all(single[2] == dual[2] for single, dual in runs), "the figures depend on the cores"
     for jobs, results in enumerate(zip(*runs, strict=True), 1):
-        low, *_, high = rates = sorted(rate for rate, _, _ in results)
-        print(f"{jobs} cores: {statistics.median(rates):,.0f} a second ({low:,.0f} to {high:,.0f})")
+        low, *_, high = speeds = sorted(rate for rate, _, _ in results)
+        print(
+            f"{jobs} cores: {statistics.median(speeds):,.0f} a second ({low:,.0f} to {high:,.0f})"
+        )
     speedup = statistics.median(dual[0] / single[0] for single, dual in runs)
     print(f"two against one: {speedup:.2f} times")
     print(f"memory at {SESSIONS // 10:,} sessions: {playtest(SESSIONS // 10, 1)[1]:.1f} MB")

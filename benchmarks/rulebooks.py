@@ -2,15 +2,14 @@
 
 import json
 import statistics
-import subprocess
-import sys
 import time
 from collections import Counter
 from pathlib import Path
 from random import Random
 
 from harness.neighbour import neighbour
-from harness.server import ENVIRONMENT, PAGES, Client, main, stakes
+from harness.racing import rates
+from harness.server import PAGES, RELEASE, Client, main, source_of, stakes
 from harness.tables import SAY, SEATS, Table
 
 ROOT = Path(__file__).parents[1]
@@ -22,8 +21,8 @@ game = entry_points(group="stakes.games")["rulebook"].load()()
 rules = game.start.rules.with_rulebook(open(sys.argv[1], encoding="utf-8").read())
 game.playtest().tally(game, rules, range(2))
 began, rolls, session = time.process_time(), 0, 0
-while time.process_time() < began + 2:
-    rolls += game.playtest().tally(game, rules, range(session, session := session + 20))["rolls"]
+while time.process_time() < began + 3:
+    rolls += game.playtest().tally(game, rules, range(session, session := session + 10))["rolls"]
 print(rolls / (time.process_time() - began))
 """
 ENDLESS = """title = "Endless"
@@ -58,9 +57,11 @@ def plain_blades(random, rolls):
 
 
 async def playtests():
-    command = sys.executable, "-c", PLAYTEST, FIRST_BLADES
-    rates = [float(subprocess.check_output(command, env=ENVIRONMENT)) for _ in range(3)]
-    print(f"the first Blades rulebook: {statistics.median(rates):,.0f} rolls a CPU second")
+    with source_of(RELEASE) as released:
+        runs = [rates(PLAYTEST, ("", released), FIRST_BLADES) for _ in range(5)]
+    now, then = map(statistics.median, zip(*runs, strict=True))
+    print(f"the first Blades rulebook: {now:,.0f} rolls a CPU second; in {RELEASE}: {then:,.0f}")
+    print(f"that is {statistics.median(now / then for now, then in runs):.1f} times")
     began = time.process_time()
     rolls = plain_blades(Random(1), 200_000)
     print(f"a plain script: {rolls / (time.process_time() - began):,.0f}")
