@@ -16,6 +16,19 @@ const PREVIEW_DELAY_MS = 60;
  */
 const isEmpty = (value) => value === "" || (Array.isArray(value) && value.length === 0);
 
+/**
+ * Returns a choice as one that is made already, and so is not asked. If play takes that option away,
+ * the server says why: no other may take its place.
+ * @param {Field} field
+ * @param {OptionValue | null} value
+ * @returns {Field}
+ */
+function settled(field, value) {
+  if (value === null) return { ...field, required: false, options: [] };
+  const option = field.options?.find((offered) => offered.value === value) ?? { value, label: String(value) };
+  return { ...field, required: true, value, options: [option] };
+}
+
 /** @template [Answer=unknown] */
 export class Form {
   /** @type {Prompt} */
@@ -32,6 +45,11 @@ export class Form {
 
   #handlers;
   #fields;
+  /**
+   * The values of the card that opened it.
+   * @type {Values}
+   */
+  #cardValues = {};
   /** @type {string[]} */
   #cautions = [];
   #idempotencyKey = newKey();
@@ -91,7 +109,7 @@ export class Form {
     this.prompt = { fields: [], ...prompt };
     if (!unchanged) {
       const chosenBefore = this.#chosenValues();
-      this.#fields.update(this.prompt.fields);
+      this.#updateFields();
       const lost = chosenBefore.filter((value) => !this.#chosenValues().includes(value));
       if (lost.length) {
         this.#lostAChoice = true;
@@ -104,6 +122,16 @@ export class Form {
       this.element.hidden = Boolean(prompt.blocked);
     }
     if (this.element.isConnected) this.preview();
+  }
+
+  #updateFields() {
+    const card = this.#cardValues;
+    const isSettled = (/** @type {Field} */ field) => field.kind === "choice" && field.name in card;
+    this.#fields.update(
+      this.prompt.fields.map((field) =>
+        isSettled(field) ? settled(field, /** @type {OptionValue | null} */ (card[field.name])) : field,
+      ),
+    );
   }
 
   /** @param {Values} values */
@@ -178,12 +206,11 @@ export class Form {
    * @param {Values} values
    */
   follow(values) {
+    this.#cardValues = values;
+    this.#updateFields();
     const replaced = this.#fields.follow(values);
     if (replaced.length)
       this.error.textContent = `Play has just changed ${replaced.join(" and ")}. Make your change again.`;
-    for (const { name, field, control } of this.#fields) {
-      if (field.kind === "choice" && name in values) control.element.classList.add("settled");
-    }
   }
 
   /** @returns {Values} */
