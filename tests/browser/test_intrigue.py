@@ -140,6 +140,8 @@ def test_a_draft_stays_in_its_thread_and_its_tab(server, person):
     other_tab.get_by_role("button", name="Everyone").click()
     ann.page.reload()
     expect(box).to_have_value("We betray Cy.")
+    expect(ann.page.get_by_text("A bell tolls.")).to_be_hidden()
+    ann.look("thread-after-a-reload")
     ann.tap("Say")
     ann.sees("Ann, privately to Bo")
     ann.tap("Everyone")

@@ -267,10 +267,25 @@ def test_invite_asks_where_the_friends_are(serve, tmp_path, person, device):
     gm.sees("The tunnel is down", "#sharing")
     gm.look("sharing-down")
     gm.tap("Stop sharing")
-    gm.sees("Where are your friends?", "#sharing")
+    expect(gm.page.locator("#sharing")).to_be_hidden()
     share(server, "funnel")  # as from another tab
     gm.sees("Shared: anywhere", "#sharing")
     gm.tap("Quit Stakes")
     gm.sees("Stakes has stopped", "main")
     server.process.join(20)
     assert server.process.exitcode == 0
+
+
+def test_an_open_home_page_follows_sharing_through_a_restart(own_server, person):
+    operator = person(LAPTOP)
+    operator.page.goto(f"{own_server.url}/operator#{own_server.key}")
+    operator.sees("Start a table", "main")
+    box = operator.page.locator("#sharing")
+    expect(box.locator("[data-off]")).to_be_attached()
+    expect(box).to_be_hidden()
+    share(own_server, "room")
+    expect(box.get_by_role("button", name="Stop sharing")).to_be_visible()
+    own_server.stop()
+    operator.sees("nobody can get in", "#sharing")
+    own_server.start()
+    operator.sees("Shared: in this room", "#sharing")

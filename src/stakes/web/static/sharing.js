@@ -6,6 +6,12 @@ import { post, Refused, request, sleep } from "./net.js";
 const POLL_MS = 700;
 const WATCH_MS = 10000;
 
+/** @param {unknown} error */
+function troubleAsHtml(error) {
+  const words = error instanceof Refused ? error.message : "Stakes does not answer, so nobody can get in.";
+  return el("p", { className: "sharing error", role: "alert" }, words).outerHTML;
+}
+
 /**
  * Fills a box from the server, and keeps it true for as long as it is shown.
  * @param {HTMLElement} box
@@ -18,33 +24,31 @@ export async function followSharing(box, url) {
     const turn = ++latest;
     do {
       /** @type {string} */
-      const html = await request(url);
+      const html = await request(url).catch(troubleAsHtml);
       if (turn !== latest) return;
-      if (html !== shown) box.innerHTML = html;
-      shown = html;
+      show(html);
       if (!box.querySelector(".sharing")) return;
       await sleep(box.querySelector("[data-connecting]") ? POLL_MS : POLL_MS * 4);
-    } while (box.offsetParent && turn === latest);
+    } while (box.isConnected && !box.closest("dialog:not([open])") && turn === latest);
+  }
+  /** @param {string} html */
+  function show(html) {
+    if (html !== shown) box.innerHTML = html;
+    shown = html;
   }
   /** @param {string} where */
   async function choose(where) {
     await post("/operator/sharing", { where });
-    refresh().catch(showError);
-  }
-  /** @param {unknown} error */
-  function showError(error) {
-    shown = "";
-    const words = error instanceof Refused ? error.message : "Stakes does not answer, so nobody can get in.";
-    box.replaceChildren(el("p", { className: "error", role: "alert" }, words));
+    refresh();
   }
   box.addEventListener("click", (event) => {
     const button = targetOf(event).closest("button");
     const where = button?.dataset.share;
     // The second tap of two would land on whatever has taken the button's place.
     if (!where || event.detail > 1) return;
-    once(button, () => choose(where).catch(showError));
+    once(button, () => choose(where).catch((error) => show(troubleAsHtml(error))));
   });
-  await refresh().catch(showError);
+  await refresh();
 }
 
 /**

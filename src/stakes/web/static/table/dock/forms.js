@@ -165,7 +165,9 @@ export async function open(key, values = {}, above = undefined) {
     }
   }
   const title = prompt.place === "thread" && prompt.about ? prompt.about : prompt.label;
-  showDialog(dialog, title, above, ...form.standalone());
+  const seemsPrivate = prompt.place !== "menu" && byId("table").matches(".in-private");
+  const notice = seemsPrivate && el("p", { className: "notice" }, "This is for the whole table, and not your thread.");
+  showDialog(dialog, title, notice, above, ...form.standalone());
   form.focus();
 }
 

@@ -32,6 +32,7 @@ let draftFor = "";
  */
 const threadButtons = new Map();
 let scrolledTo = "";
+let hasJustLoaded = true;
 let typedAt = 0;
 /** @type {() => void} */
 let tellOfTyping;
@@ -213,7 +214,13 @@ export function update({ status, typing: nowTyping = [], position }) {
   for (const name of nowTyping) typing.set(name, Date.now() + TYPING_SHOWN_MS);
   if (nowTyping.length) setTimeout(showTyping, TYPING_SHOWN_MS + 50);
   showTyping();
-  if (form) showAudience();
+  if (!form) return;
+  if (hasJustLoaded) {
+    reading = threads.find(isAddressed)?.hearers ?? "";
+    lastPublic = lastPublicPart();
+    hasJustLoaded = false;
+  }
+  showAudience();
 }
 
 function showTyping() {
