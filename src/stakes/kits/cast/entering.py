@@ -13,6 +13,7 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden, Refusal, TooLarge
 from stakes.core.seats import EVERYONE, THE_GM, Seat, SeatId, Seats
 from stakes.core.state import State, recast, titled
+from stakes.core.table_events import with_secrets_apart
 from stakes.core.text.names import find, fold
 from stakes.core.text.words import quoted
 from stakes.kits.cast.characters import AnyCast, Character, Sheet, T, require_revealable
@@ -105,6 +106,9 @@ class Narrated(Event[State], tag="narrated/1"):
 
     def apply(self, state: State) -> State:
         return titled(state, self.title)
+
+    def parted(self) -> Events:
+        return with_secrets_apart(self)
 
     def tell(self, seats: Seats) -> Line:
         return Line(self.title, self.text, "heading")

@@ -11,8 +11,8 @@ from stakes.lab.searches.tuning import MOST_CHANGES, Tuned
 from stakes.simulation.reports import Report, Spans
 
 _MODERATION = (
-    "It keeps each number within half and double what it is, and holds {} near where they were. A "
-    "bold search does neither."
+    "It keeps each number within half and double what it is, and lets {} move little further than "
+    "the aim itself has to. A bold search does neither."
 )
 
 

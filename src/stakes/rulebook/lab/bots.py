@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, Literal
 
 from stakes.rulebook.lab.trying import helps, is_a_loss
-from stakes.rulebook.lab.weighing import worth_paying_for
+from stakes.rulebook.lab.weighing import gain_from_using, worth_paying_for
 from stakes.rulebook.running.asking import Form
 from stakes.rulebook.running.book import MoveRule, hindrance
 from stakes.rulebook.running.machine import Machine, Wanted, can_spare
@@ -29,8 +29,8 @@ class Habits(Strategy, tag="habits"):
             yield "Let every further move pass."
         if self == Habits():
             yield (
-                "Use your best rating that fits. Spend as a “bot” formula says, or else once in a "
-                "roll if that helps and sets off no trigger."
+                "Use your best rating and thing that fit. Spend as a “bot” formula says, or else "
+                "once in a roll if that helps and sets off no trigger."
             )
 
 
@@ -126,6 +126,8 @@ class Bots:
             return None
         if ask.has_a_price and not ask.bot and (bought := self._bought(ask, frame, offers)):
             return bought
+        if ask.is_optional and ask.sources and not (ask.bot or ask.has_a_price):
+            return self._handiest(ask, frame, offers)
         if ask.is_optional:
             is_told = ask.bot or self.habits_of(frame.own).spends == "always"
             is_wanted = is_told and self._wants(ask, frame)
@@ -137,6 +139,20 @@ class Bots:
         ):
             return self._best_or_any(ask, frame, offers)
         return None
+
+    def _handiest(self, ask: Ask, frame: Frame, offers: Offers) -> str | None:
+        """Return whatever is at hand that most betters the roll, such as a tool, if any does."""
+        world, move = frame.world, frame.routine.move
+        if not (move and move.roll and ask.who == "player"):
+            return None
+        rules = tuple(world.rules.items())
+        gains = {
+            label: gain_from_using(world.book, rules, move, ask, place.partition(" ")[2], rating)
+            for label, (rating, place, _) in offers.items()
+            if not ask.why_not(frame, label, offers[label])
+        }
+        best = max(gains, key=gains.__getitem__, default=None)
+        return best if best and gains[best] > 0 else None
 
     def _bought(self, ask: Ask, frame: Frame, offers: Offers) -> str | None:
         """Return the choice that most betters the roll, among those that can be spared."""

@@ -12,6 +12,7 @@ from stakes.rulebook.lab import loopholes
 from stakes.rulebook.lab.characters import first_sheet
 from stakes.rulebook.lab.trying import UpToTheRoll, staged
 from stakes.rulebook.reading.book import read_book
+from stakes.rulebook.reading.public import stray_secrets
 from stakes.rulebook.reading.source import Faulty, Problem, Source
 from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
 from stakes.rulebook.running.parts import Flag, Rating, Resource
@@ -21,6 +22,7 @@ from stakes.rulebook.sheet import key_of
 from stakes.rules import Refusal, TooLarge, listed, quoted
 
 _KEEP_IT = " Keep the number in range with max or if."
+_NOT_KEPT = "but players would read it here. Move it to a # comment, or take out the marks."
 _ENDS = (0.0, 0.5, 1.0)
 _RANDOM_TRIES, _SHEETS_TRIED = 12, 150
 
@@ -43,6 +45,8 @@ def findings_of(text: str) -> Findings:
         return Findings(faulty.problems, [])
     if source.problems:
         return Findings(Faulty(source.problems).problems, [])
+    for path, secret in stray_secrets(text, source.language):
+        source.fault(path, f"{quoted(secret)} is marked as secret, {_NOT_KEPT}")
     checking = _Checking(book, source)
     for move in book.moves.values():
         checking.move(move)

@@ -12,7 +12,7 @@ from stakes.rulebook.running.book import Book, MoveRule
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import Frame
 from stakes.rulebook.sheet import Sheet
-from stakes.rules import Refusal
+from stakes.rules import Refusal, replace
 
 Odds = dict[str, Fraction]
 _MOST_WORK, _MOST_ANSWERS = 300_000, 12
@@ -63,26 +63,29 @@ class Weighing:
         if not (self.frame and self.usual) or ask.kind == "words":
             return
         sign = -1 if ask.who == "opponent" else 1
-        for answer, number in [*self._possible(ask, self.frame)][:_MOST_ANSWERS]:
-            odds = self._odds_with(ask, answer, number, self.frame)
+        for answer, names in [*self._possible(ask, self.frame)][:_MOST_ANSWERS]:
+            odds = self._odds_with(ask, answer, names, self.frame)
             if odds and odds != self.usual:
                 gain = merit(self.move, odds) - merit(self.move, self.usual)
                 yield Weighed(answer, odds, sign * gain)
 
     @staticmethod
-    def _possible(ask: Ask, frame: Frame) -> Iterator[tuple[Any, int]]:
+    def _possible(ask: Ask, frame: Frame) -> Iterator[tuple[Any, dict[str, Any]]]:
+        """Yield each answer, with the names that it would give."""
         frame.own = next(iter(ask.answerers(frame)), frame.actor)
-        if ask.kind == "choice":
-            yield from ((label, offer[0]) for label, offer in ask.offers(frame).items())
-        else:
-            yield (one_more := min(ask.usual(frame) + 1, ask.limits(frame)[1])), one_more
+        if ask.kind != "choice":
+            yield (one_more := min(ask.usual(frame) + 1, ask.limits(frame)[1])), {ask.key: one_more}
+            return
+        for label, (number, place, _) in ask.offers(frame).items():
+            places = {ask.places_key: (place,)} if place else {}
+            yield label, {ask.key: number, ask.labels_key: (label,)} | places
 
-    def _odds_with(self, ask: Ask, answer: Any, number: int, frame: Frame) -> Odds | None:
+    def _odds_with(self, ask: Ask, answer: Any, given: dict[str, Any], frame: Frame) -> Odds | None:
         if not (self.move.roll and ask.key in self.move.roll.live):
             return self._odds(self._reached({ask.key: answer}))
         # It is not asked again, so that a volunteer's counts, and one that cannot yet be paid for.
         names = frame.names
-        frame.names = names | {ask.key: number}
+        frame.names = names | given
         try:
             return self._odds(frame)
         finally:
@@ -120,3 +123,22 @@ def worth_paying_for(book: Book, rules: dict[str, int], move: MoveRule, ask: Ask
         return [1] if move.roll and ask.key in move.roll.live and ask.kind != "choice" else []
     is_unknown = bool(move.outcomes) and not is_judged(move)
     return [one.answer for one in weighing.answers(ask) if one.gain > 0 or is_unknown]
+
+
+@lru_cache(maxsize=4096)
+def gain_from_using(
+    book: Book, rules: tuple[tuple[str, int], ...], move: MoveRule, ask: Ask, slot: str, rating: int
+) -> Fraction:
+    """Return what a thing or a rating adds to a roll, as if the first character had it."""
+    sheet, (key, _, name) = party_of(book)[0], slot.partition("/")
+    if (part := book.main.parts.get(key)) is None:
+        return Fraction()
+    if name:
+        sheet = replace(sheet, traits=sheet.traits | {part.label: {name: rating}})
+    else:
+        sheet = replace(sheet, ratings=sheet.ratings | {part.label: rating})
+    answers = Weighing(book, dict(rules), move, sheet).answers(ask)
+    weighed = next((one for one in answers if one.answer == (name or part.label)), None)
+    if weighed and move.outcomes and not is_judged(move):
+        return Fraction(rating)
+    return weighed.gain if weighed else Fraction()

@@ -18,7 +18,7 @@ from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
 from stakes.rulebook.running.parts import Kind
 from stakes.rulebook.sheet import key_of
 from stakes.rulebook.writing import creation_problems, sheet_from
-from stakes.rules import Refusal, match, quoted, replace, suggest
+from stakes.rules import Refusal, match, quoted, replace, secrets_apart, suggest
 from stakes.rules.cast import Unreadable
 
 SECTIONS = {
@@ -115,8 +115,9 @@ class _BookReader(Reader):
         if isinstance(heading.get("needs_gm"), bool):
             heading["needs_gm"] = "yes" if heading["needs_gm"] else "no"
         self.book.heading = self.value(Heading, heading, ()) or self.book.heading
-        opening = re.sub(r"(?<!\n)\n(?!\n)", " ", self.book.heading.opening)
-        self.book.heading = replace(self.book.heading, opening=opening)
+        if not secrets_apart(opening := self.book.heading.opening)[1]:  # a secret may end at a line
+            opening = re.sub(r"(?<!\n)\n(?!\n)", " ", opening)
+            self.book.heading = replace(self.book.heading, opening=opening)
         if self.book.heading.needs_gm == "optional":
             about = "Whoever opens the table is the GM. With none, they play too, or play alone."
             self.book.house_rules[WITH_A_GM] = HouseRule(1, 0, 1, about, is_switch=True)
@@ -180,6 +181,9 @@ class _BookReader(Reader):
                     self.fault(at, f"Write each once, as in {name} = {{ Grit = 2 }}.")
                     continue
                 taken.append(name)
+                if section == "foes" and isinstance(raw.get("hidden"), bool):
+                    book.hidden_foes += [name] * raw["hidden"]
+                    raw = {key: value for key, value in raw.items() if key != "hidden"}
                 try:
                     sheets.append(sheet_from(book, {**raw, "name": name}).with_notes_parted())
                     is_new = section == "characters" and is_sound

@@ -216,6 +216,8 @@ class KindReader:
             if grant.do
         ]
 
+        things.limits_in_words = _in_words("", scale.most)
+
         def read_limits(sheets: Scope) -> None:
             things.most = self._formula(
                 scale.most or ("10" if is_written else ""), sheets, "", [*at, "most"]
@@ -283,6 +285,7 @@ class KindReader:
             label, written.about, written.seen_by, written.refresh, shown_as=written.shown_as
         )
         resource.per_box = written.per_box
+        resource.limits_in_words = _in_words(written.start, written.max)
         for number, words, here in self.reader.entries(written.words, [*at, "words"], 20):
             if (number := self.reader.value(Number, number, here)) is not None:
                 resource.words[int(number)] = self.reader.value(Phrase, words, here) or ""
@@ -387,3 +390,8 @@ def require_no_ring(reader: Reader, reads: dict[str, tuple[set[str], Path]]) -> 
 
 def _under(condition: str, steps: str) -> str:
     return "\n  ".join([f"if {condition}:", *steps.split("\n")])
+
+
+def _in_words(start: str, most: str) -> str:
+    limits = [f"starts at {start}"] * bool(start) + [f"holds at most {most}"] * bool(most)
+    return f"It {' and '.join(limits)}.".replace("_", " ") if limits else ""

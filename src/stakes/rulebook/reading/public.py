@@ -1,5 +1,7 @@
 """A rulebook as its players may have it."""
 
+import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -7,11 +9,13 @@ import tomli_w
 
 from stakes.rulebook.reading.book import book_of
 from stakes.rulebook.reading.formulas import band_of
-from stakes.rulebook.reading.source import Source
+from stakes.rulebook.reading.source import Path, Source
 from stakes.rulebook.sheet import key_of
 from stakes.rules import secrets_apart
 
 _UNSEEN = "Something that only the GM knows."
+_TO_THE_GM = re.compile(r"(?<![(\[])\bGM:")
+"""“GM: set the difficulty” is an instruction, unless it is in brackets."""
 
 
 @lru_cache(maxsize=256)
@@ -32,7 +36,7 @@ def public_text(text: str, language: int) -> str:
                 label: _blanked(table) if key_of(label) in is_secret else table
                 for label, table in section.items()
             }
-        elif key_of(name) == "rules":
+        elif key_of(name) in ("rules", "opening"):
             public[name] = _without_secrets(section)
         elif key_of(name) != "foes":
             public[name] = section
@@ -40,13 +44,18 @@ def public_text(text: str, language: int) -> str:
     return text if is_all_public else tomli_w.dumps(public, multiline_strings=True).strip()
 
 
-@lru_cache(maxsize=32)
-def text_to_hand_out(text: str, language: int) -> str:
-    """Return the public text for strangers, who are not to read the opening's secrets."""
-    tables = Source(public_text(text, language), language).tables
-    for name in (name for name in tables if key_of(name) == "opening"):
-        tables[name] = _without_secrets(tables[name])
-    return tomli_w.dumps(tables, multiline_strings=True).strip()
+def stray_secrets(text: str, language: int) -> Iterator[tuple[Path, str]]:
+    """Yield each secret part that players would read all the same, after where it is written."""
+
+    def within(written: Any, at: Path) -> Iterator[tuple[Path, str]]:
+        if isinstance(written, str):
+            if secret := secrets_apart(_TO_THE_GM.sub("GM,", written))[1]:
+                yield at, secret
+        elif isinstance(written, dict | list):
+            for key, part in written.items() if isinstance(written, dict) else enumerate(written):
+                yield from within(part, [*at, key])
+
+    return within(Source(public_text(text, language), language).tables, [])
 
 
 def _without_secrets(text: Any) -> Any:

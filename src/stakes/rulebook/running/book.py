@@ -179,6 +179,7 @@ class Book:
     of_a_new_sheet: list[Condition] = field(default_factory=list)
     characters: list[Sheet] = field(default_factory=list)
     foes: list[Sheet] = field(default_factory=list)
+    hidden_foes: list[str] = field(default_factory=list)
     uses_dice: bool = False
     names_used: set[str] = field(default_factory=set)
     names_read: set[str] = field(default_factory=set)

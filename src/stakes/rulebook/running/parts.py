@@ -26,6 +26,7 @@ class Part:
     refresh: str = "never"
     group: str = ""
     shown_as: str = ""
+    limits_in_words: str = field(default="", kw_only=True)
 
     def __post_init__(self) -> None:
         self.key = key_of(self.label)

@@ -101,7 +101,7 @@ class Adjust(Move[State], tag="adjust"):
             elif state.has_ended and holders[0] is world.table:
                 fields.append(Field("out", "The game is over", "flag"))
             label = "Adjust" if kind is world.book.main else f"Adjust {kind.label}"
-            yield cls.ask(label, "card", *fields, note="It is told in the story.")
+            yield cls.ask(label, "card", *fields, note="It is told, and sets nothing off.")
 
     def events(self, state: State, seat: Seat) -> Events:
         holder = self._holder(state, seat, world := state.world())

@@ -43,6 +43,7 @@ class RulebookCast(Cast[State, Sheet]):
     def under(self, rules: Rules) -> Self:
         cast, book = copy(self), rules.book
         cast.book, cast.ready_made, cast.npcs = book, book.characters, book.foes
+        cast.lurking = book.hidden_foes
         cast.opening = (book.heading.title, book.heading.opening) if book.heading.opening else None
         return cast
 

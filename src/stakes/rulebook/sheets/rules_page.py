@@ -68,10 +68,10 @@ def _sheet(kind: Kind, book: Book) -> Iterator[str]:
             comes_back = (
                 f"It refreshes with each {part.refresh}." if part.refresh != "never" else ""
             )
-            words = " ".join(filter(None, (part.about, comes_back, *limits)))
+            words = " ".join(filter(None, (part.about, part.limits_in_words, comes_back, *limits)))
             items.append(f"- **{part.label}.** {words}".rstrip())
         elif isinstance(part, Words | Things) and (part.options or part.about):
-            items.append(f"- **{part.label}.** {part.about}")
+            items.append(f"- **{part.label}.** {part.about} {part.limits_in_words}".rstrip())
             items += [f"  - {option_in_words(part, label)}" for label in part.options]
     if items:
         yield {

@@ -16,7 +16,6 @@ from stakes.core.forms.house_rules import HouseRules
 from stakes.core.game import Cover, Game
 from stakes.core.refusal import Malformed
 from stakes.rulebook.house_rules import Rules
-from stakes.rulebook.reading.public import text_to_hand_out
 from stakes.rulebook.sheets import handouts
 from stakes.store import rulebooks
 from stakes.store.rulebooks import SavedRulebook
@@ -93,7 +92,7 @@ async def _shown(request: Request, game: Game[Any], rules: HouseRules, show: Par
         if not isinstance(rules, Rules):
             return _rules_page(game, cover, rules, {})
         if show == "file":
-            text = text_to_hand_out(rules.rulebook, rules.language)
+            text = rules.public_text().strip()
             return download(f"{text}\n", f"{cover.title}.toml", "application/toml")
         if show == "moves":
             text = handouts.reference(rules.book, rules.numbers)

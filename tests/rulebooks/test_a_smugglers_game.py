@@ -1,0 +1,102 @@
+"""One designer's game, with a shop, gear, secrets and a hidden foe, from the lab to the table."""
+
+import pytest
+from browsing import LAPTOP
+from playwright.sync_api import expect
+
+from stakes.rulebook import Rulebook
+from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.lab.checking import problems_of
+from stakes.rulebook.sheets.rules_page import rules_page
+
+SALT = '''title = "Salt Run"
+opening = "Fog on the marsh. (GM: the ferryman is bought)"
+
+[ratings.Skills]
+names = ["Row"]
+max = 3
+
+[resources.Nerve]
+start = 3
+max = "2 + row"
+
+[lists.Gear]
+most = 3
+values.Bonus = {}
+options = { Lantern = { Bonus = 1 }, Skiff = { Bonus = 3 }, Anvil = { Bonus = 0 } }
+
+[moves."Run it"]
+about = "GM: say what is at stake."
+ask.Tool = { from = "Gear", optional = true }
+ask.Push = { after = true, cost = "nerve -= 1", bot = 0 }
+roll = """
+total = 1d6 + row + tool.bonus + push
+Through: total >= 7
+Caught: otherwise
+"""
+outcome.Through = { result = "win", text = "You land it." }
+outcome.Caught = { result = "loss", text = "Time slips." }
+
+[moves.Outfit]
+on = "creation"
+do = 'gain gear "Lantern"; gain gear "Skiff"; gain gear "Anvil"'
+
+[characters]
+Mags = { Row = 1 }
+Tobin = { Row = 1 }
+
+[foes]
+Exciseman = { Row = 3, hidden = true }
+'''
+
+
+def salt_run(server):
+    table = server.table("rulebook", "GM", "Ann", "Cy", rulebook=SALT)
+    table.move("Ann", "pick", name="Mags")
+    table.move("Cy", "pick", name="Tobin")
+    return table
+
+
+def test_bots_use_the_gear_that_helps_most():
+    game, rules = Rulebook(), Rules(SALT)
+    tally = game.playtest().tally(game, rules, range(100))
+    assert tally["wins"] / tally["rolls"] == pytest.approx(4 / 6, abs=0.03)
+
+
+def test_the_openings_secret_and_a_hidden_foe_reach_only_the_gm(server):
+    table = salt_run(server)
+    table.move("GM", "quick_start")
+    gms, players = (table.get(seat, "/export").text for seat in ("GM", "Ann"))
+    assert [word in gms for word in ("Fog on", "ferryman", "Exciseman")] == [True] * 3
+    assert [word in players for word in ("Fog on", "ferryman", "Exciseman")] == [True, False, False]
+
+
+@pytest.mark.parametrize("mark", ["%%a spy%%", "(GM: a spy)", "||a spy||"])
+@pytest.mark.parametrize("where", ["You land it.", "say what is at stake."])
+def test_a_secret_that_players_would_read_is_a_fault(mark, where):
+    marked = SALT.replace(where, f"{where} {mark}")
+    ((line, cause),) = problems_of(marked)
+    assert mark in marked.split("\n")[line - 1]
+    assert "a spy” is marked as secret, but players would read it" in cause
+
+
+def test_the_rules_page_gives_each_limit():
+    page = rules_page(Rules(SALT).book)
+    assert "**Nerve.** It starts at 3 and holds at most 2 + row." in page
+    assert "It holds at most 3." in page
+
+
+def test_a_cards_form_stays_with_its_character_while_play_takes_it_away(server, person):
+    table = salt_run(server)
+    gm = person(LAPTOP).sits(table, "GM")
+    gm.card("Mags", "Edit")
+    gm.type("Secret notes", "The informer")
+    table.move("Ann", "attempt", name="Run it")
+    gm.sees("Run it")
+    gm.front.locator(".send").click()
+    expect(gm.front.locator(".error").last).to_contain_text("Mags")
+    table.move("Ann", "spend")
+    expect(gm.page.locator("#story .thread.settled")).to_be_attached()
+    gm.send()
+    knows = ["informer" in table.get(seat).text for seat in ("Ann", "Cy")]
+    assert knows == [True, False]
