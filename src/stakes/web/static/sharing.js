@@ -23,8 +23,7 @@ export async function followSharing(box, url) {
   async function refresh() {
     const turn = ++latest;
     do {
-      /** @type {string} */
-      const html = await request(url).catch(troubleAsHtml);
+      const html = String(await request(url).catch(troubleAsHtml));
       if (turn !== latest) return;
       show(html);
       if (!box.querySelector(".sharing")) return;
