@@ -283,3 +283,16 @@ def test_the_gm_sees_what_an_undo_would_take_with_it(server, person):
     gm.tap("Red’s move: Red plays Duelist.")
     gm.sees("all stay", "#sheet")
     gm.look("undo-earlier")
+
+
+def test_two_who_add_to_one_list_of_a_sheet_both_keep_their_rows(server, person):
+    table = court(server)
+    red = person(LAPTOP).sits(table, "Red")
+    red.card("Duelist", "Edit")
+    rows = red.front.locator(".list[data-name=qualities] input")
+    had = [row.input_value() for row in rows.all()]
+    red.front.locator(".list[data-name=qualities]").get_by_text("+ Add").click()
+    rows.last.fill("Lucky")
+    table.move("GM", "edit", name="Duelist", qualities=[*had[1:], "Lame"])
+    red.sees("Play has just changed", "#sheet")
+    assert [row.input_value() for row in rows.all()] == [*had[1:], "Lucky", "Lame"]

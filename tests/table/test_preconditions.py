@@ -279,3 +279,12 @@ def test_hidden_names_are_marked_wherever_they_are_offered():
     }
     moves = ("challenge", "assist", "reorder", "call", "prepare_scene")
     assert notes == {(move, "hidden") for move in moves}
+
+
+def test_two_forms_for_the_next_game_session_start_one(court):
+    court("Red", "say", text="Good night.")
+    taps = [tap(court, "GM", "Next game session") for _ in range(2)]
+    send(court, taps[0])
+    seat, move, fields = taps[1]
+    caught_up = {"if": {"position": court.view("GM")["position"]}}
+    refused(court, "Game session 2 has begun", (seat, move, fields | caught_up))

@@ -278,7 +278,7 @@ class Reassigned(Event[AnyCast], Generic[T], tag="reassigned/1", kw_only=True):
 class Reassign(OnCard, tag="reassign", kw_only=True):
     """The GM hands a character to another seat. What it has open lapses."""
 
-    label = "Hand over"
+    label, note = "Hand over", "They will read its secret notes."
     gm_only = needs_fresh_screen = True
     seat: Name
 

@@ -164,6 +164,8 @@ def locate(state: AnyCast, name: str, hidden: bool = False) -> Any:
     """The character of this name. Of two namesakes, `hidden` picks the hidden one."""
     if not hidden and (proper_name := match(name, state.characters)):
         return state.characters[proper_name]
+    if hidden and name in state.characters and not match(name, state.hidden):
+        raise Refusal("overtaken", f"{name} is no longer hidden. Open its card again.")
     if hidden:
         return _hidden_character(state, find(name, state.hidden, "a hidden character"))
     names = [*state.characters, *state.hidden]

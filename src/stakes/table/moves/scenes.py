@@ -110,6 +110,8 @@ class Session(Move[MoveContext], tag="session"):
     ] = ""
     first: bool | None = None
     """Whether this titles the first session. If left out, it does until something is played."""
+    after: int | None = None
+    """The number of the game session that is to end, so that two forms cannot end two."""
 
     @classmethod
     def offers(cls, table: MoveContext, seat: Seat) -> Iterator[Prompt]:
@@ -119,7 +121,7 @@ class Session(Move[MoveContext], tag="session"):
             section="running",
             caution=_undo_request_caution(table.state),
             previewed=True,
-        )
+        ).giving(after=table.state.session)
         if _is_first_session_untitled(table.state):
             fields = cls.field("title", required=True), cls.field("text", hint="")
             yield cls.ask("Title this first session", "menu", *fields, section="table").giving(
@@ -133,6 +135,8 @@ class Session(Move[MoveContext], tag="session"):
         require_open(self.previously)
         if self.first and not _is_first_session_untitled(state):
             raise Refusal("overtaken", "The first game session is titled already, or is over.")
+        if self.after not in (None, state.session):
+            raise Refusal("overtaken", f"Game session {state.session} has begun since you looked.")
         opening = (
             self.first is None
             and self.title

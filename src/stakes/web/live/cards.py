@@ -79,7 +79,7 @@ class Cards:
         buttons = [*_buttons(card.shortcuts, prompts_by_move)]
         pairs = zip(card.sections, taps, strict=True)
         sections = "".join([self._pieces.draw("section", *pair) for pair in pairs])
-        whose = self._id, self.seat.id, card.title, card.secret, bool(card.sheet)
+        whose = self._id, self.seat.id, card.id, card.title, card.secret, bool(card.sheet)
         short = sum([len(section.rows) for section in card.sections]) <= _MOST_OPEN_ROWS
         shortcuts = self._pieces.draw("shortcuts", *whose, buttons)
         on_rows = (row for section in card.sections for row in section.shortcuts.values())

@@ -106,6 +106,27 @@ function listControl(field) {
   };
 }
 
+/**
+ * Makes in a text or a list the change from one value to another, line by line, and keeps what was typed in it.
+ * @param {Part} part
+ * @param {unknown} from
+ * @param {unknown} to
+ */
+function mergeChange({ field, control }, from, to) {
+  const isText = field.kind === "text";
+  const read = () => (isText ? String(control.get() ?? "").split("\n") : /** @type {unknown[]} */ (control.get()));
+  const items = () => read().map((item) => JSON.stringify(item));
+  const mine = items();
+  const [before, theirs] = [from, to].map((value) => {
+    control.set(value);
+    return items();
+  });
+  const kept = mine.filter((item) => theirs.includes(item) || !before.includes(item));
+  const added = theirs.filter((item) => !before.includes(item) && !mine.includes(item));
+  const merged = [...kept, ...added].map((item) => JSON.parse(item));
+  control.set(isText ? merged.join("\n") : merged);
+}
+
 /** @type {Partial<Record<FieldKind, ControlBuilder>>} */
 const compoundControls = {
   group: groupControl,
@@ -273,27 +294,28 @@ export class Fields {
   }
 
   /**
-   * Takes on each value that is new. Returns the labels of fields whose edits that replaced.
+   * Takes on each value that is new. Returns the labels of the edited fields that this changed.
    * @param {Values} values
    * @returns {string[]}
    */
   follow(values) {
-    const replaced = [];
+    const changed = [];
     for (const [name, part] of this.#parts) {
       const value = values[name] ?? part.field.value;
       if (part.control.nested) {
-        replaced.push(...part.control.nested.follow(groupValues(value)));
+        changed.push(...part.control.nested.follow(groupValues(value)));
         continue;
       }
       const json = JSON.stringify([value]);
       if (json === part.followed) continue;
+      if (part.touched) changed.push(part.field.label);
+      part.touched &&= ["text", "list"].includes(part.field.kind);
+      if (part.touched) mergeChange(part, JSON.parse(part.followed ?? "[]")[0], value);
+      else part.control.set(value);
       part.followed = json;
-      part.control.set(value);
-      if (part.touched) replaced.push(part.field.label);
-      part.touched = false;
     }
     this.refresh();
-    return replaced;
+    return changed;
   }
 
   /**

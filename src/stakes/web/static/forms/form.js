@@ -208,9 +208,9 @@ export class Form {
   follow(values) {
     this.#cardValues = values;
     this.#updateFields();
-    const replaced = this.#fields.follow(values);
-    if (replaced.length)
-      this.error.textContent = `Play has just changed ${replaced.join(" and ")}. Make your change again.`;
+    const changed = this.#fields.follow(values);
+    if (changed.length)
+      this.error.textContent = `Play has just changed ${changed.map((label) => `“${label}”`).join(" and ")}. Look again.`;
   }
 
   /** @returns {Values} */

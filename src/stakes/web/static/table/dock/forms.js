@@ -11,7 +11,7 @@ const MOVED_ON = "Play has moved on, or is paused, so this cannot be sent just n
 const dialog = byId("sheet");
 /**
  * Each form with its prompt's key, by an id that adds which card or post it is for.
- * @type {Map<string, { key: string, form: Form<void> }>}
+ * @type {Map<string, { key: string, form: Form<void>, button?: DOMStringMap }>}
  */
 const forms = new Map();
 /** @type {Record<string, Prompt>} */
@@ -192,12 +192,13 @@ export function openTap(taps, chosen = taps[0]) {
  * @param {DOMStringMap} dataset The button's.
  */
 export async function openShortcut(dataset) {
-  const { prompt: key, card, title, values } = dataset;
+  const { prompt: key, card, form: variant, title, values } = dataset;
   if (!(await loadWhole(key))) return;
   wanted.include({ card });
-  const form = formOf(key, title, JSON.parse(values));
+  const form = formOf(key, variant, JSON.parse(values));
+  forms.get(key + variant).button = dataset;
   form.follow(JSON.parse(values));
-  const notice = draftNotice(key + title, () => openShortcut(dataset));
+  const notice = draftNotice(key + variant, () => openShortcut(dataset));
   showDialog(dialog, title, notice, ...form.standalone());
 }
 
@@ -249,11 +250,32 @@ function draftNotice(id, reopen) {
 }
 
 /**
+ * @param {DOMStringMap} one
+ * @param {DOMStringMap} other
+ */
+const areOfNamesakes = (one, other) =>
+  one.title === other.title && one.prompt === other.prompt && one.form !== other.form;
+
+/**
  * Gives each card's forms its latest values, so that saving one never puts back what has since changed.
+ * A form stays with its character through a new name, and is closed if its name passes to another.
  * @param {Iterable<HTMLElement>} buttons
  */
 export function followShortcuts(buttons) {
-  for (const { dataset } of buttons) forms.get(dataset.prompt + dataset.title)?.form.follow(JSON.parse(dataset.values));
+  const datasets = [...buttons].map(({ dataset }) => dataset);
+  for (const [id, kept] of forms) {
+    const own = datasets.find(({ prompt, form }) => prompt + form === id);
+    const isShown = dialog.open && dialog.contains(kept.form.element);
+    if (own) {
+      kept.button = own;
+      kept.form.follow(JSON.parse(own.values));
+      if (isShown) showDialog(dialog, own.title);
+      if (isShown) wanted.include({ card: own.card });
+    } else if (isShown && kept.button && datasets.some((other) => areOfNamesakes(other, kept.button))) {
+      dialog.close();
+      byId("trouble").textContent = `Someone else is called ${kept.button.card} now, so that form has been closed.`;
+    }
+  }
 }
 
 // Only what was typed is worth keeping as a draft. A setting must show what is set.
