@@ -1,12 +1,16 @@
 """One designer's game, with a shop, gear, secrets and a hidden foe, from the lab to the table."""
 
+from fractions import Fraction
+
 import pytest
 from browsing import LAPTOP
 from playwright.sync_api import expect
 
 from stakes.rulebook import Rulebook
 from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.lab import odds
 from stakes.rulebook.lab.checking import problems_of
+from stakes.rulebook.sheet import Sheet
 from stakes.rulebook.sheets.rules_page import rules_page
 
 SALT = '''title = "Salt Run"
@@ -30,7 +34,8 @@ about = "GM: say what is at stake."
 ask.Tool = { from = "Gear", optional = true }
 ask.Push = { after = true, cost = "nerve -= 1", bot = 0 }
 roll = """
-total = 1d6 + row + tool.bonus + push
+# The ferryman tips them off.
+total = 1d6 + row + tool.bonus + push  # ferryman's cut
 Through: total >= 7
 Caught: otherwise
 """
@@ -39,7 +44,7 @@ outcome.Caught = { result = "loss", text = "Time slips." }
 
 [moves.Outfit]
 on = "creation"
-do = 'gain gear "Lantern"; gain gear "Skiff"; gain gear "Anvil"'
+do = 'gain gear "Lantern"; gain gear "Skiff"; gain gear "Anvil" # from the ferryman'
 
 [characters]
 Mags = { Row = 1 }
@@ -63,7 +68,15 @@ def test_bots_use_the_gear_that_helps_most():
     assert tally["wins"] / tally["rolls"] == pytest.approx(4 / 6, abs=0.03)
 
 
-def test_the_openings_secret_and_a_hidden_foe_reach_only_the_gm(server):
+def test_the_odds_have_a_row_for_each_thing_that_changes_them():
+    rules = Rules(SALT)
+    sheet = Sheet("Mags", ratings={"Row": 1}, traits={"Gear": {"Lantern": 1, "Anvil": 1}})
+    rows = odds.rows_of(rules, sheet, rules.book.moves["Run it"], 1)
+    with_things = {row.label: row.odds["Through"] for row in rows if "Push" not in row.label}
+    assert with_things == {"As it stands": Fraction(1, 6), "With Lantern": Fraction(2, 6)}
+
+
+def test_comments_the_openings_secret_and_a_hidden_foe_reach_only_the_gm(server):
     table = salt_run(server)
     table.move("GM", "quick_start")
     gms, players = (table.get(seat, "/export").text for seat in ("GM", "Ann"))
@@ -100,3 +113,37 @@ def test_a_cards_form_stays_with_its_character_while_play_takes_it_away(server, 
     gm.send()
     knows = ["informer" in table.get(seat).text for seat in ("Ann", "Cy")]
     assert knows == [True, False]
+
+
+def rename(table, seat, was, name):
+    table.move(seat, "edit", name=was, sheet={"name": name, "ratings": {"Row": 1}})
+
+
+def test_a_cards_form_follows_its_character_and_not_its_name(server, person):
+    table = salt_run(server)
+    gm = person(LAPTOP).sits(table, "GM")
+    gm.card("Mags", "Edit")
+    gm.type("Secret notes", "The informer")
+    rename(table, "Ann", "Mags", "Reed")
+    rename(table, "Cy", "Tobin", "Mags")
+    gm.sees("Edit: Reed", "#sheet")
+    gm.send()
+    assert ["informer" in table.get(seat).text for seat in ("Ann", "Cy")] == [True, False]
+
+    gm.card("Reed", "Retire")
+    table.move("Ann", "retire", name="Reed")
+    rename(table, "Cy", "Mags", "Reed")
+    gm.sees("Someone else is called Reed", "#trouble")
+    expect(gm.page.locator("#sheet")).to_be_hidden()
+
+
+def test_two_who_type_in_one_box_of_a_sheet_both_keep_their_words(server, person):
+    table = salt_run(server)
+    ann = person(LAPTOP).sits(table, "Ann")
+    ann.card("Mags", "Edit")
+    ann.type("Secret notes", "Owes the miller.")
+    sheet = {"name": "Mags", "ratings": {"Row": 1}, "secret_notes": "Is watched."}
+    table.move("GM", "edit", name="Mags", sheet=sheet)
+    ann.sees("Play has just changed “Secret notes”", "#sheet")
+    ann.send()
+    assert r"Owes the miller.\nIs watched." in table.get("GM").text

@@ -44,7 +44,10 @@ def compare(comparison: Comparison) -> Answer:
     played = playtest_report.report(simulation)
     told = [_in_a_sentence(move, rows, [*versions]) for move, rows in changed.items()][:3]
     report = played._replace(
-        findings=(*(told or ["No move’s odds have changed."]), *played.findings),
+        findings=(
+            *(told or ["No move’s odds have changed for the first character."]),
+            *played.findings,
+        ),
         exhibits=(*(_exhibit(move, rows) for move, rows in changed.items()), *played.exhibits),
         notes=("Odds are exact, and for each version’s first character.", *played.notes),
     )

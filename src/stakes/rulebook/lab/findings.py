@@ -72,7 +72,7 @@ def details(tally: Counts, rules: Rules) -> Report:
     exhibits = (
         Exhibit("Ratings", ("", "Rolls that use it", "Those that win"), (*_ratings(tally, book),)),
         Exhibit(
-            f"What each spend is worth, to {party_of(book)[0].name}",
+            f"What each spend is worth by itself, to {party_of(book)[0].name}",
             ("", "Costs", "Wins without", "Wins with"),
             (*_spends(tally, rules),),
         ),

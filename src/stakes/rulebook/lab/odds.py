@@ -19,7 +19,7 @@ from stakes.rulebook.sheet import Sheet
 from stakes.rules import Refusal, listed
 from stakes.rules.lab import Exhibit, Report, percent
 
-_MOST_ROWS, _MOST_WORK, _MOST_RUNS = 12, 3_000_000, 6_000
+_MOST_ROWS, _MOST_THINGS, _MOST_WORK, _MOST_RUNS = 12, 6, 3_000_000, 6_000
 
 
 class Row(NamedTuple):
@@ -95,7 +95,8 @@ class _Counting:
             listed(words for key, words in usual.assumed.items() if key in self.roll.live)
             or "As it stands"
         )
-        yield Row(said, self.roll.odds(frame, self.work) if frame else self._over_every_throw({}))
+        odds = self.roll.odds(frame, self.work) if frame else self._over_every_throw({})
+        yield Row(said, odds)
         asks = [
             ask
             for key, ask in self.move.routine.asks.items()
@@ -110,6 +111,9 @@ class _Counting:
                 )
             elif frame and (ask.is_optional or ask.has_a_price):
                 yield from self._with_a_choice(ask, frame)
+        for ask in self.move.routine.asks.values():
+            if frame and ask.sources and ask.who == "player" and not (ask.is_after or ask in asks):
+                yield from (row for row in self._with_each_thing(ask, frame) if row.odds != odds)
         ranging = [
             ask
             for ask in asks
@@ -165,13 +169,23 @@ class _Counting:
                     self._with(frame, ask, option.value),
                     _price(option.cost, ask, frame),
                 )
-        numbers = [number for number, _, _ in ask.offers(frame).values()]
-        if numbers and (ask.cost or not ask.has_a_price):
-            yield Row(
-                f"With {ask.label}",
-                self._with(frame, ask, max(numbers)),
-                _price(ask.cost, ask, frame),
-            )
+        offers = ask.offers(frame)
+        if offers and (ask.cost or not ask.has_a_price):
+            best = max(offers, key=lambda label: offers[label][0])
+            is_own = ask.sources and ask.who == "player"
+            odds = (is_own and self._choosing(ask, best)) or self._with(frame, ask, offers[best][0])
+            yield Row(f"With {ask.label}", odds, _price(ask.cost, ask, frame))
+
+    def _with_each_thing(self, ask: Ask, frame: Frame) -> Iterator[Row]:
+        """Yield the odds with each thing on offer, since the roll may read any of its values."""
+        frame.own = frame.actor
+        for label in [*ask.offers(frame)][:_MOST_THINGS]:
+            if odds := self._choosing(ask, label):
+                yield Row(f"With {label}", odds, _price(ask.cost, ask, frame))
+
+    def _choosing(self, ask: Ask, label: str) -> dict[str, Fraction] | None:
+        frame = UpToTheRoll({ask.key: label}).reach(self._machine(), self.roll)
+        return self.roll.odds(frame, self.work) if frame else None
 
     def _for_each_value(self, frame: Frame, ask: Ask) -> Iterator[Row]:
         frame.own = next(iter(ask.answerers(frame)), frame.actor)

@@ -123,6 +123,11 @@ def _narrowest_first(labels: list[str]) -> list[str]:
     return sorted(labels, key=lambda label: -holders[label])
 
 
+def without_comments(text: str, quoted: str = r'"[^"\n]*+"') -> str:
+    """Return a formula or some steps, less each # and the rest of its line."""
+    return re.sub(rf"({quoted})|[ \t]{{0,40}}#.*", r"\1", text)
+
+
 def in_words(formula: str, scope: Scope) -> str:
     """Return a formula as a rules page has it, with labels for names."""
 
@@ -135,6 +140,7 @@ def in_words(formula: str, scope: Scope) -> str:
             else written[0].replace("_", " ")
         )
 
+    formula = without_comments(formula)
     formula = re.sub(r"[^\W\d]\w*", label, re.sub(r"(?<=\w)\.(?=[^\W\d])", "’s ", formula))
     formula = re.sub(r"\bthis’s ", "its ", formula)
     formula = re.sub(r" *([<>]=?) *", lambda sign: f" {_SIGNS_IN_WORDS[sign[1]]} ", formula)
@@ -260,10 +266,7 @@ class _Swapping:
         self.getters: dict[str, Getter] = {}
 
     def line(self, text: str) -> str:
-        parts = re.split(
-            r";(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)",
-            re.split(r"#(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)", text)[0],
-        )
+        parts = re.split(r";(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)", without_comments(text))
         return ";".join(map(self._statement, parts))
 
     def _statement(self, text: str) -> str:

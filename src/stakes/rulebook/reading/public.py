@@ -8,12 +8,18 @@ from typing import Any
 import tomli_w
 
 from stakes.rulebook.reading.book import book_of
-from stakes.rulebook.reading.formulas import band_of
+from stakes.rulebook.reading.formulas import QUOTED, band_of, without_comments
 from stakes.rulebook.reading.source import Path, Source
 from stakes.rulebook.sheet import key_of
 from stakes.rules import secrets_apart
 
 _UNSEEN = "Something that only the GM knows."
+_STEPS = ("do", "changes", "cost")
+_FORMULAS = {
+    *("roll", "when", "only_if", "where", "bot", "main"),
+    *("start", "min", "max", "most", "budget", "gone", "blocked_by"),
+}
+_NAMED_FORMULAS = ("rolls", "derived", "resources", "values", "when", "budget")
 _TO_THE_GM = re.compile(r"(?<![(\[])\bGM:")
 """“GM: set the difficulty” is an instruction, unless it is in brackets."""
 
@@ -40,6 +46,8 @@ def public_text(text: str, language: int) -> str:
             public[name] = _without_secrets(section)
         elif key_of(name) != "foes":
             public[name] = section
+        if name in public and key_of(name) not in ("characters", "texts"):
+            public[name] = _uncommented(public[name], key_of(name))
     is_all_public = public == whole and "#" not in text
     return text if is_all_public else tomli_w.dumps(public, multiline_strings=True).strip()
 
@@ -56,6 +64,19 @@ def stray_secrets(text: str, language: int) -> Iterator[tuple[Path, str]]:
                 yield from within(part, [*at, key])
 
     return within(Source(public_text(text, language), language).tables, [])
+
+
+def _uncommented(written: Any, key: str, parent: str = "") -> Any:
+    """Return a part of a rulebook without the comments inside its formulas and steps."""
+    if isinstance(written, dict):
+        return {name: _uncommented(part, key_of(name), key) for name, part in written.items()}
+    if isinstance(written, list):
+        return [_uncommented(part, key, parent) for part in written]
+    if isinstance(written, str) and key in _STEPS:
+        return without_comments(written, QUOTED)
+    if isinstance(written, str) and (key in _FORMULAS or parent in _NAMED_FORMULAS):
+        return without_comments(written)
+    return written
 
 
 def _without_secrets(text: Any) -> Any:
