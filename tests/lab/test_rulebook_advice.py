@@ -78,7 +78,7 @@ def test_a_playtest_agrees_with_sums_by_hand_and_says_what_was_never_used(file):
     assert played["findings"][0].startswith("Sneak wins ")
     assert any(finding.startswith("Ace is ahead") for finding in played["findings"])
     tables = {table["title"]: table["rows"] for table in played["exhibits"]}
-    assert tables["What each spend is worth, to Ace"] == (
+    assert tables["What each spend is worth by itself, to Ace"] == (
         ("Sneak: Push", "Luck 2 → 1", "72.2%", "83.3%"),
     )
     assert [(name, why[:24]) for name, why in tables["Never used"]] == [

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from stakes.rulebook import Rulebook
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab import odds
-from stakes.rulebook.lab.checking import problems_of
+from stakes.rulebook.lab.checking import findings_of, problems_of
 from stakes.rulebook.sheet import Sheet
 from stakes.rulebook.sheets.rules_page import rules_page
 
@@ -91,6 +91,34 @@ def test_a_secret_that_players_would_read_is_a_fault(mark, where):
     ((line, cause),) = problems_of(marked)
     assert mark in marked.split("\n")[line - 1]
     assert "a spy” is marked as secret, but players would read it" in cause
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        ("Mags = { Row = 1 }", 'Mags = { Row = 1, notes = "Nosy. (GM: a clone)" }'),
+        ("[characters]", '[tables."GM only"]\nrows = ["He lies", "He runs"]\n[characters]'),
+    ],
+)
+def test_so_is_one_on_a_ready_made_or_in_the_name_of_an_open_table(was, now):
+    (problem,) = problems_of(SALT.replace(was, now))
+    assert "is marked as secret, but players would read it" in problem.cause
+
+
+def test_the_editor_says_that_a_hidden_foes_kind_is_in_the_rules():
+    text = (
+        SALT.replace("Row = 3, hidden", 'kind = "Wight", hidden') + "[kinds.Wight.resources.Cold]"
+    )
+    assert "everyone can read the rules" in str(findings_of(text).warnings)
+
+
+def test_a_later_quick_start_brings_a_new_foe_and_does_not_tell_the_opening_again(server):
+    table = salt_run(server)
+    table.move("GM", "quick_start")
+    table.move("GM", "rulebook", rulebook=f"{SALT}Hound = {{ Row = 2 }}")
+    table.move("GM", "quick_start")
+    story = table.get("Ann", "/transcript").text
+    assert (story.count("Fog on the marsh"), "Hound" in story) == (1, True)
 
 
 def test_the_rules_page_gives_each_limit():

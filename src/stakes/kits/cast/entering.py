@@ -15,7 +15,7 @@ from stakes.core.seats import EVERYONE, THE_GM, Seat, SeatId, Seats
 from stakes.core.state import State, recast, titled
 from stakes.core.table_events import with_secrets_apart
 from stakes.core.text.names import find, fold
-from stakes.core.text.words import quoted
+from stakes.core.text.words import listed, quoted
 from stakes.kits.cast.characters import AnyCast, Character, Sheet, T, require_revealable
 from stakes.kits.cast.details import Portrayed, secrets_event, staging_events
 
@@ -241,12 +241,20 @@ class QuickStart(CastMove, tag="quick_start"):
     @classmethod
     def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
         note = "A ready-made cast and situation."
+        if not cls._opens_the_story(state):
+            note = f"Brings in {listed(sheet.name for sheet in cls._absent_npcs(state))}."
         yield cls.placed("Quick start", not cls.cast.has_begun(state), seat, note=note)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         cast = self.cast.under(state.rules)
         entered = self.enter(state, seat, self._absent_npcs(state), cast.lurking, npc=True)
-        return [*entered, Narrated(*cast.opening)] if cast.opening else entered
+        opening = self._opens_the_story(state) and cast.opening
+        return [*entered, Narrated(*opening)] if opening else entered
+
+    @classmethod
+    def _opens_the_story(cls, state: AnyCast) -> bool:
+        has_run = len(cls._absent_npcs(state)) < len([*cls.cast.starting_npcs(state)])
+        return not cls.cast.has_begun(state) or (state.session == 1 and not has_run)
 
     @classmethod
     def _absent_npcs(cls, state: AnyCast) -> list[Sheet]:

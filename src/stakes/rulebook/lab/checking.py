@@ -22,7 +22,8 @@ from stakes.rulebook.sheet import key_of
 from stakes.rules import Refusal, TooLarge, listed, quoted
 
 _KEEP_IT = " Keep the number in range with max or if."
-_NOT_KEPT = "but players would read it here. Move it to a # comment, or take out the marks."
+_TO_KEEP_IT = {"tables": 'Give the table seen_by = "gm", or else take out the marks.'}
+_TO_KEEP_ANY = "Move it to a # comment, or take out the marks."
 _ENDS = (0.0, 0.5, 1.0)
 _RANDOM_TRIES, _SHEETS_TRIED = 12, 150
 
@@ -46,7 +47,8 @@ def findings_of(text: str) -> Findings:
     if source.problems:
         return Findings(Faulty(source.problems).problems, [])
     for path, secret in stray_secrets(text, source.language):
-        source.fault(path, f"{quoted(secret)} is marked as secret, {_NOT_KEPT}")
+        cause = f"{quoted(secret)} is marked as secret, but players would read it here."
+        source.fault(path, f"{cause} {_TO_KEEP_IT.get(key_of(str(path[0])), _TO_KEEP_ANY)}")
     checking = _Checking(book, source)
     for move in book.moves.values():
         checking.move(move)
@@ -54,7 +56,9 @@ def findings_of(text: str) -> Findings:
         return Findings(Faulty(source.problems).problems, [])
     found = loopholes.found_in(book, book.usual_rules)
     checking.warnings += (Problem(source.line_of(at), words) for at, words in found)
-    return Findings([], sorted({*checking.warnings, *_unused(book, source)}))
+    return Findings(
+        [], sorted({*checking.warnings, *_unused(book, source), *_given_away(book, source)})
+    )
 
 
 class _AtOneEnd(UpToTheRoll):
@@ -238,3 +242,14 @@ def _unused(book: Book, source: Source) -> Iterator[Problem]:
                 source.line_of(["tables", table.label]),
                 f"No move draws from {quoted(table.label)}.",
             )
+
+
+def _given_away(book: Book, source: Source) -> Iterator[Problem]:
+    for kind in book.kinds.values():
+        foes = [foe.name for foe in book.foes if book.kind_of(foe) is kind]
+        if foes and {*foes} <= {*book.hidden_foes}:
+            cause = (
+                f"{quoted(foes[0])} is hidden, but everyone can read the rules, which have the "
+                f"kind {quoted(kind.label)} and its moves. Keep what is secret in its secret_notes."
+            )
+            yield Problem(source.line_of(["kinds", kind.label]), cause)

@@ -9,6 +9,7 @@ import tomli_w
 
 from stakes.rulebook.reading.book import book_of
 from stakes.rulebook.reading.formulas import QUOTED, band_of, without_comments
+from stakes.rulebook.reading.records import by_key
 from stakes.rulebook.reading.source import Path, Source
 from stakes.rulebook.sheet import key_of
 from stakes.rules import secrets_apart
@@ -20,6 +21,7 @@ _FORMULAS = {
     *("start", "min", "max", "most", "budget", "gone", "blocked_by"),
 }
 _NAMED_FORMULAS = ("rolls", "derived", "resources", "values", "when", "budget")
+_SECRET_NAME = re.compile(r"\bGM.{0,8}\bonly\b|^secret\b", re.IGNORECASE)
 _TO_THE_GM = re.compile(r"(?<![(\[])\bGM:")
 """“GM: set the difficulty” is an instruction, unless it is in brackets."""
 
@@ -63,7 +65,14 @@ def stray_secrets(text: str, language: int) -> Iterator[tuple[Path, str]]:
             for key, part in written.items() if isinstance(written, dict) else enumerate(written):
                 yield from within(part, [*at, key])
 
-    return within(Source(public_text(text, language), language).tables, [])
+    yield from within(Source(public_text(text, language), language).tables, [])
+    for name, section in Source(text, language).tables.items():
+        for label, written in section.items() if isinstance(section, dict) else ():
+            parts = by_key(written) if isinstance(written, dict) else {}
+            if key_of(name) == "characters":  # whoever picks one reads all of it
+                yield from within(parts.get("notes"), [name, label, "notes"])
+            elif key_of(name) == "tables" and _SECRET_NAME.search(label) and "seen_by" not in parts:
+                yield [name, label], label
 
 
 def _uncommented(written: Any, key: str, parent: str = "") -> Any:

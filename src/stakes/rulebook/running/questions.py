@@ -38,7 +38,8 @@ class Option:
     @property
     def in_brief(self) -> str:
         """What it does, if that fits on a button."""
-        return self.in_words if len(self.in_words) <= 40 and "*" not in self.in_words else ""
+        is_plain = "*" not in self.in_words and not self.in_words.startswith("Ask ")
+        return self.in_words if is_plain and len(self.in_words) <= 40 else ""
 
 
 Offer = tuple[int, str, Option | None]

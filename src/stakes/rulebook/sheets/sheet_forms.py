@@ -99,7 +99,7 @@ def _words_field(part: Words, book: Book, is_new: bool) -> Field:
         options = tuple(replace(one, sets=_given_by(book, part, one.label)) for one in options)
     if part.takes_own:
         return Field(part.key, part.label, "line", hint=part.about, most=200, options=options)
-    return choice(part.key, part.label, options, hint=part.about)
+    return choice(part.key, part.label, options, required=is_new, hint=part.about)
 
 
 def _given_by(book: Book, part: Words, label: str) -> dict[str, Any]:
