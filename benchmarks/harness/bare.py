@@ -22,7 +22,7 @@ async def app(scope, receive, send):
         seats[table].append(send)
         await asyncio.Future()
     text = message["body"].decode()
-    await writer.write(("INSERT OR REPLACE INTO rule_sets VALUES (?, '', ?)", (table, text)))
+    await writer.write(("INSERT OR REPLACE INTO rule_sets VALUES (?, '', '', ?)", (table, text)))
     for push in seats[table]:
         await push({"type": "websocket.send", "text": text})
     await send(

@@ -24,6 +24,7 @@ def talk(port, path, token, worst):
 async def neighbour(server):
     """Yield a context manager that prints how long its body took, and the other table waited."""
     table = await Table.seated(server, "sealed")
+    await table.get("/t/{id}")  # a server's first page compiles the templates, whoever asks for it
     spawning = multiprocessing.get_context("spawn")
     worst = spawning.Value("d", 0)
     arguments = server.port, f"{table.path}/moves", table.tokens["GM"], worst

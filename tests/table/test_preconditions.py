@@ -288,3 +288,10 @@ def test_two_forms_for_the_next_game_session_start_one(court):
     seat, move, fields = taps[1]
     caught_up = {"if": {"position": court.view("GM")["position"]}}
     refused(court, "Game session 2 has begun", (seat, move, fields | caught_up))
+
+
+def test_described_actions_that_went_ahead_do_not_pile_up(court):
+    for number in range(3):
+        court("Red", "challenge", character="Duelist", against="Spy", text=f"{number}", strength=0)
+        court("Blue", "reject")
+    assert [action["text"] for action in court.view("Red")["state"]["actions"]] == ["2"]

@@ -135,6 +135,9 @@ def has_let_it_pass(state: State, seat: SeatId, action: Action) -> bool:
 
 
 def _is_owed_a_chance(state: State, action: Action) -> bool:
+    """Return whether a seat has yet to go on from an action that its own player posted."""
+    if action.told_by:
+        return False
     done = state.characters[action.character].seat, *action.moved_on
     return any(seat.id not in done for seat in state.present)
 
