@@ -1,5 +1,7 @@
 """A game is written in the browser, played from a phone, and changed in the middle."""
 
+import re
+
 from browsing import LAPTOP, PHONE
 from playwright.sync_api import expect
 
@@ -125,6 +127,19 @@ def test_the_editor_offers_keys_and_examples_and_keeps_each_tabs_draft(own_serve
         "dialog", lambda asked: asked.dismiss() or "next version?" in asked.message
     ):
         designer.tap("Save")
+
+
+def test_back_to_the_editor_shows_what_was_last_saved(own_server, person):
+    first = example("close-calls")
+    own_server.http.post("/rulebooks/save", json={"text": first, "overwrite": True})
+    designer = person(LAPTOP)
+    designer.page.goto(f"{own_server.url}/rulebooks?title=Close+Calls")
+    designer.type("The rulebook", first.replace("Patch up", "Lie low"))
+    designer.tap("Save")
+    designer.sees("Saved as version 2", "#status")
+    designer.page.goto(own_server.url)
+    designer.page.go_back()
+    expect(designer.page.locator("#text")).to_have_value(re.compile("Lie low"))
 
 
 def test_the_gm_brings_in_the_saved_version(own_server, person):

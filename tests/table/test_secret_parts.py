@@ -304,12 +304,12 @@ def test_a_remark_inside_a_secret_section_is_drawn_without_its_marks():
     assert html.strip() == "<p>A spy.</p>\ntags: npc"
 
 
-def test_a_rulebooks_remarks_in_notes_are_secret_notes():
+def test_remarks_in_the_notes_of_a_rulebooks_foe_are_secret_notes():
     book = """
         title = "T"
         ratings.Stats.names = ["Grit"]
         moves.Try.roll = "1d6"
-        characters.Ada.notes = "Loud %%SECRET%%"
+        characters.Ada = { notes = "Loud", secret_notes = "SECRET" }
         foes.Eel.notes = "Wet %%SECRET%%"
     """
     play = Play("rulebook", "GM", "Ann", rulebook=book)

@@ -35,7 +35,8 @@ environment.filters["markdown"] = lambda text, table="": Markup(as_html(text, ta
 
 
 def page(template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
-    return HTMLResponse(fragment(template, **values), status)
+    # Back shows a stored page without asking, and an edit of that would undo newer work.
+    return HTMLResponse(fragment(template, **values), status, {"Cache-Control": "no-store"})
 
 
 def fragment(template: str, /, **values: Any) -> str:
