@@ -28,8 +28,9 @@ from stakes.table.replay import entries_undone_with
 
 Position = Annotated[int, Meta(ge=1)]
 _REACH = 10
-_TOLD: WeakKeyDictionary[Log[Any], tuple[Seats, dict[int, str]]] = WeakKeyDictionary()
 """How many moves back a player can ask to go."""
+_TOLD: WeakKeyDictionary[Log[Any], tuple[Seats, dict[int, str]]] = WeakKeyDictionary()
+"""For each log, its latest moves in words, and the seats whose names those use."""
 _MOST_LISTED = 12
 
 

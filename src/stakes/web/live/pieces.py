@@ -12,7 +12,10 @@ class Pieces:
 
     def draw(self, macro: str, *values: object) -> str:
         key, drawn = encode((macro, values)), self._drawn
-        html = drawn[key] = drawn.pop(key) if key in drawn else part(macro, *values)
+        # In one step, since a crowded table draws in a thread as well.
+        if (html := drawn.pop(key, None)) is None:
+            html = part(macro, *values)
+        drawn[key] = html
         if len(drawn) > self.most:
-            del drawn[next(iter(drawn))]
+            drawn.pop(next(iter(drawn)), None)
         return html
