@@ -121,6 +121,17 @@ def test_a_later_quick_start_brings_a_new_foe_and_does_not_tell_the_opening_agai
     assert (story.count("Fog on the marsh"), "Hound" in story) == (1, True)
 
 
+def test_a_comment_in_an_options_steps_is_not_in_the_players_copy():
+    rest = '[moves.Rest]\nask.How.options.Sleep = "nerve += 1 # he robs them"\n'
+    public = Rules(SALT + rest).public_text()
+    assert ("nerve += 1" in public, "robs" in public) == (True, False)
+
+
+def test_the_rules_page_does_not_say_where_the_gms_secret_resource_starts():
+    page = rules_page(Rules(SALT + '[gm.resources.Doom]\nstart = 77\nseen_by = "gm"').book)
+    assert ("Doom" in page, "77" in page) == (True, False)
+
+
 def test_the_rules_page_gives_each_limit():
     page = rules_page(Rules(SALT).book)
     assert "**Nerve.** It starts at 3 and holds at most 2 + row." in page

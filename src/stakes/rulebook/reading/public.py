@@ -49,7 +49,7 @@ def public_text(text: str, language: int) -> str:
         elif key_of(name) != "foes":
             public[name] = section
         if name in public and key_of(name) not in ("characters", "texts"):
-            public[name] = _uncommented(public[name], key_of(name))
+            public[name] = _uncommented(public[name], ("", key_of(name)))
     is_all_public = public == whole and "#" not in text
     return text if is_all_public else tomli_w.dumps(public, multiline_strings=True).strip()
 
@@ -75,13 +75,15 @@ def stray_secrets(text: str, language: int) -> Iterator[tuple[Path, str]]:
                 yield [name, label], label
 
 
-def _uncommented(written: Any, key: str, parent: str = "") -> Any:
+def _uncommented(written: Any, at: tuple[str, ...]) -> Any:
     """Return a part of a rulebook without the comments inside its formulas and steps."""
     if isinstance(written, dict):
-        return {name: _uncommented(part, key_of(name), key) for name, part in written.items()}
+        return {name: _uncommented(part, (*at, key_of(name))) for name, part in written.items()}
     if isinstance(written, list):
-        return [_uncommented(part, key, parent) for part in written]
-    if isinstance(written, str) and key in _STEPS:
+        return [_uncommented(part, at) for part in written]
+    *above, parent, key = at
+    is_an_option = parent == "options" and "moves" in above  # which may be just its steps
+    if isinstance(written, str) and (key in _STEPS or is_an_option):
         return without_comments(written, QUOTED)
     if isinstance(written, str) and (key in _FORMULAS or parent in _NAMED_FORMULAS):
         return without_comments(written)

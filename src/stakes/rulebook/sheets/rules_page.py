@@ -61,6 +61,7 @@ def _sheet(kind: Kind, book: Book) -> Iterator[str]:
         for label, scale in kind.groups.items()
     ]
     for part in kind.parts.values():
+        bounds = "" if part.seen_by == "gm" else part.limits_in_words
         if isinstance(part, Resource) and part.shown_as != "nothing":
             limits = (
                 f"{_LIMITS[limit]}: {_routine(routine)}" for limit, routine in part.triggers.items()
@@ -68,10 +69,10 @@ def _sheet(kind: Kind, book: Book) -> Iterator[str]:
             comes_back = (
                 f"It refreshes with each {part.refresh}." if part.refresh != "never" else ""
             )
-            words = " ".join(filter(None, (part.about, part.limits_in_words, comes_back, *limits)))
+            words = " ".join(filter(None, (part.about, bounds, comes_back, *limits)))
             items.append(f"- **{part.label}.** {words}".rstrip())
         elif isinstance(part, Words | Things) and (part.options or part.about):
-            items.append(f"- **{part.label}.** {part.about} {part.limits_in_words}".rstrip())
+            items.append(f"- **{part.label}.** {part.about} {bounds}".rstrip())
             items += [f"  - {option_in_words(part, label)}" for label in part.options]
     if items:
         yield {
