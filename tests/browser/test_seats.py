@@ -4,7 +4,7 @@ import re
 
 from browsing import LAPTOP, PHONE
 from playwright.sync_api import expect
-from serving import BLOCK, court
+from serving import BLOCK, court, until
 
 
 def test_a_group_comes_back_at_a_new_address_with_no_cookies(serve, person):
@@ -139,7 +139,7 @@ def test_a_table_is_saved_deleted_and_restored_from_the_operators_page(own_serve
     gm.tap("Delete it for good")
     red.sees("no such table", "main")
     own_server.restart()
-    assert b"Unmistakable" not in own_server.stored()
+    assert until(lambda: b"Unmistakable" not in own_server.stored(backups=False))
 
     gm.page.goto(f"{own_server.url}/operator")
     gm.type("The operator’s key", own_server.key)

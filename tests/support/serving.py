@@ -6,8 +6,8 @@ import os
 import signal
 import sys
 import time
+from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
 import httpx
 import msgspec
@@ -22,7 +22,8 @@ from stakes.games.personae.sheets.ready_made import BY_NAME
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
     [
-        *(f"stakes.games.{game}" for game in ("personae", "rulebook", "sealed", "starflower")),
+        *(f"stakes.games.{game}" for game in ("personae", "sealed", "starflower")),
+        "stakes.rulebook",
         *("stakes.cli", "stakes.web.hosting.server", "websockets.sync.client", "pytest"),
     ]
 )
@@ -73,10 +74,13 @@ class Server:
     def key(self):
         return (self.data / "operator.key").read_text().strip()
 
-    def stored(self):
-        """Every byte that it has written."""
-        files = filter(Path.is_file, [*self.data.rglob("*"), self.errors])
-        return b"".join(file.read_bytes() for file in files)
+    def stored(self, backups=True):
+        """Every byte that it has written. Backups keep what was deleted, for a time."""
+        written = b""
+        for file in [*self.data.glob("**/*" if backups else "*"), self.errors]:
+            with suppress(IsADirectoryError, FileNotFoundError):  # a backup may be under way
+                written += file.read_bytes()
+        return written
 
     def stop(self, how=signal.SIGTERM):
         """Return its exit status."""

@@ -63,4 +63,4 @@ def test_a_deletion_that_a_crash_cut_short_is_finished(own_server):
         assert tables.listing(database) == []
     own_server.start()
     assert table.get("GM").status_code == 404
-    assert b"A-thing-to-forget" not in own_server.stored()
+    assert b"A-thing-to-forget" not in own_server.stored(backups=False)
