@@ -55,8 +55,15 @@ Exciseman = { Row = 3, hidden = true }
 '''
 
 
-def salt_run(server):
-    table = server.table("rulebook", "GM", "Ann", "Cy", rulebook=SALT)
+def all_that_is_sent(table, seat):
+    pages = (f"/t/{table.id}/rules?show={part}" for part in ("rules", "moves", "sheets", "file"))
+    answers = [table.server.http.get(page, headers=table.auth(seat)) for page in pages]
+    answers += [table.get(seat, tail) for tail in ("", "/log", "/export", "/transcript")]
+    return "".join(answer.raise_for_status().text for answer in answers)
+
+
+def salt_run(server, rulebook=SALT):
+    table = server.table("rulebook", "GM", "Ann", "Cy", rulebook=rulebook)
     table.move("Ann", "pick", name="Mags")
     table.move("Cy", "pick", name="Tobin")
     return table
@@ -84,13 +91,38 @@ def test_comments_the_openings_secret_and_a_hidden_foe_reach_only_the_gm(server)
     assert [word in players for word in ("Fog on", "ferryman", "Exciseman")] == [True, False, False]
 
 
-@pytest.mark.parametrize("mark", ["%%a spy%%", "(GM: a spy)", "||a spy||"])
-@pytest.mark.parametrize("where", ["You land it.", "say what is at stake."])
-def test_a_secret_that_players_would_read_is_a_fault(mark, where):
-    marked = SALT.replace(where, f"{where} {mark}")
+@pytest.mark.parametrize("mark", ["%%a spy%%", "(GM: a spy)", "||a spy||", "GM: a spy"])
+def test_a_secret_part_of_a_moves_words_goes_to_the_gm_alone(server, mark):
+    marked = SALT.replace('about = "GM: say what is at stake."', f'about = "By night. {mark}"')
+    marked = marked.replace(
+        "[moves.Outfit]",
+        f"""[moves.Pry]
+text = "A letter. {mark.replace("spy", "forger of {row}")}"
+do = 'whisper "It is warm"; draw Finds; nerve = 0'
+also.Always = {{ when = "1", text = "Dust. {mark.replace("spy", "mole")}" }}
+[tables.Finds]
+rows = ["A key. {mark.replace("spy", "trap")}"]
+[moves.Outfit]""",
+    ).replace("start = 3", f'start = 3\nat_zero = "Shaken. {mark.replace("spy", "curse")}"')
+    table = salt_run(server, marked)
+    table.move("Ann", "attempt", name="Pry")
+    told = ("a forger of 1", "a mole", "a trap", "a curse")
+    story = table.get("GM", "/transcript?secrets=true").text
+    assert [words for words in told if words not in story] == []
+    assert all(words in table.get("Cy", "/transcript").text for words in ("A key", "Shaken"))
+    assert ["a spy" in table.get(seat).text for seat in ("GM", "Cy")] == [False, False]
+    for secret in ("spy", "forger", "mole", "a trap", "curse", "warm"):
+        assert secret in table.get("GM", "/export").text
+        assert secret not in all_that_is_sent(table, "Cy")
+
+
+@pytest.mark.parametrize("mark", ["%%a spy%%", "(GM: a spy)", "||a spy||", "GM: a spy"])
+@pytest.mark.parametrize("key", ["in_words = '{}'", "do = '''say \"{}\" '''"])
+def test_a_secret_that_players_would_read_is_a_fault(mark, key):
+    marked = SALT.replace("ask.Tool", f"{key.format(f'Hm. {mark}')}\nask.Tool")
     ((line, cause),) = problems_of(marked)
     assert mark in marked.split("\n")[line - 1]
-    assert "a spy” is marked as secret, but players would read it" in cause
+    assert "a spy" in cause and "is marked as secret, but players would read it" in cause
 
 
 @pytest.mark.parametrize(
@@ -105,11 +137,39 @@ def test_so_is_one_on_a_ready_made_or_in_the_name_of_an_open_table(was, now):
     assert "is marked as secret, but players would read it" in problem.cause
 
 
-def test_the_editor_says_that_a_hidden_foes_kind_is_in_the_rules():
-    text = (
-        SALT.replace("Row = 3, hidden", 'kind = "Wight", hidden') + "[kinds.Wight.resources.Cold]"
-    )
-    assert "everyone can read the rules" in str(findings_of(text).warnings)
+WIGHT = f"""{SALT}Drowned = {{ kind = "Wight", hidden = true }}
+Stalker = {{ kind = "Lurker", hidden = true }}
+[kinds.Lurker.resources.Hunger]
+[kinds.Wight.resources.Chill]
+[moves.Drag]
+by = "Wight"
+ask.Struggle = {{ who = "opponent", options = ["Kick", "Sink"] }}
+do = "chill += 1"
+"""
+
+
+def test_players_learn_a_hidden_foes_kind_and_moves_when_it_enters(server):
+    table = salt_run(server, WIGHT)
+    table.move("GM", "quick_start")
+
+    def known():
+        return [word in all_that_is_sent(table, "Ann") for word in ("Wight", "Drag", "Lurker")]
+
+    assert known() == [False] * 3
+    table.move("GM", "attempt", name="Drag", choices={"who": "Drowned", "against": "Mags"})
+    assert known() == [True, True, False]
+    view = table.move("Ann", "answer", choices={"struggle": "Kick"})
+    assert view["state"]["characters"]["Drowned"]["resources"]["Chill"] == 1
+    table.move("GM", "rulebook", rulebook=f"{WIGHT}[moves.Wait]\ntext = 'Dawn.'")
+    assert "Chill" in table.get("Ann").text and known() == [True, True, False]
+    table.move("GM", "reveal", name="Stalker")
+    assert known() == [True] * 3
+
+
+def test_the_editor_says_when_an_open_move_gives_a_hidden_kind_away():
+    assert "hidden kind" not in str(findings_of(WIGHT).warnings)
+    warnings = findings_of(f"{WIGHT}[moves.Burn]\ndo = 'their_chill -= 1'").warnings
+    assert ["Wight" in cause for _, cause in warnings if "hidden kind" in cause] == [True]
 
 
 def test_a_later_quick_start_brings_a_new_foe_and_does_not_tell_the_opening_again(server):
@@ -127,9 +187,25 @@ def test_a_comment_in_an_options_steps_is_not_in_the_players_copy():
     assert ("nerve += 1" in public, "robs" in public) == (True, False)
 
 
-def test_the_rules_page_does_not_say_where_the_gms_secret_resource_starts():
-    page = rules_page(Rules(SALT + '[gm.resources.Doom]\nstart = 77\nseen_by = "gm"').book)
-    assert ("Doom" in page, "77" in page) == (True, False)
+DOOM = f"""{SALT}[table.resources.Doom]
+start = 7777
+max = 8888
+seen_by = "gm"
+at_max = "The tide turns."
+"""
+
+
+def test_players_never_learn_where_a_secret_resource_starts_or_ends(server):
+    table = salt_run(server, DOOM)
+    sent = all_that_is_sent(table, "Ann")
+    assert ("Doom" in sent, "= 7777" in sent, "= 8888" in sent) == (True, False, False)
+    assert "7777" in server.http.get(f"/t/{table.id}", headers=table.auth("GM")).text
+
+
+def test_a_players_button_cannot_turn_on_what_only_the_gm_sees():
+    move = '[moves.Flee]\nwhen = "doom > 3"\n'
+    assert "Players cannot see what this turns on" in str(problems_of(DOOM + move))
+    assert not problems_of(f'{DOOM}{move}by = "gm"')
 
 
 def test_the_rules_page_gives_each_limit():

@@ -158,6 +158,10 @@ class Game(Generic[S]):
         """The seat that is to act next, in a game with turns."""
         return None
 
+    def is_slow(self, state: S) -> bool:
+        """Whether any move may now take many milliseconds, so the server makes it in a thread."""
+        return False
+
     def in_conflict(self, state: S) -> bool:
         return any(self.waiting(state)) or any(self.throws(state))
 

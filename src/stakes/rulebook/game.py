@@ -11,7 +11,7 @@ from stakes.rulebook.lesson import LESSON
 from stakes.rulebook.playing import answering, bot, driving, events, first_format, making
 from stakes.rulebook.playing.state import Attempt, State
 from stakes.rulebook.running.world import TURN, Holder
-from stakes.rulebook.sheets import adjusting, cards, cast, refitting, revising
+from stakes.rulebook.sheets import adjusting, cards, cast, meeting, refitting, revising
 from stakes.rulebook.sheets.board import board_of
 from stakes.rulebook.sheets.rules_page import rules_page
 from stakes.rules import (
@@ -37,7 +37,10 @@ class Rulebook(Game[State]):
         "Write its sheet and its moves in a page of plain text. See its odds, and play it tonight."
     )
     uses_dice = True
-    modules = (making, answering, events, cast, adjusting, revising, refitting, first_format)
+    modules = (
+        *(making, answering, events, first_format),
+        *(cast, adjusting, revising, refitting, meeting),
+    )
     kits = (cast.CAST,)
     playtest = RulebookPlaytest
     lesson = LESSON
@@ -65,7 +68,10 @@ class Rulebook(Game[State]):
         return happened or super().react(state, event)
 
     def due(self, state: State) -> Events:
-        return refitting.fitting(state) or driving.due(state)
+        return meeting.due(state) or refitting.fitting(state) or driving.due(state)
+
+    def is_slow(self, state: State) -> bool:
+        return bool(meeting.unmet(state))  # the players' rulebook is read afresh as one enters
 
     def throws(self, state: State) -> Iterator[Throw[State]]:
         return driving.throws(state)

@@ -288,6 +288,7 @@ class Room:
             logger.exception("Table %s could not make an automatic move", self.id)
 
     async def _decide(self, decide: Callable[[], T], slow: bool = False) -> T:
+        slow = slow or self.table.game.is_slow(self.table.log.knowledge.truth)
         return await asyncio.to_thread(decide) if slow or self.presenter.is_crowded else decide()
 
     async def _run_exclusively(self, work: Callable[[], Awaitable[T]]) -> T:

@@ -11,8 +11,8 @@ from stakes.dice.effort import Work
 from stakes.rulebook.lab import loopholes
 from stakes.rulebook.lab.characters import first_sheet
 from stakes.rulebook.lab.trying import UpToTheRoll, staged
-from stakes.rulebook.reading.book import read_book
-from stakes.rulebook.reading.public import stray_secrets
+from stakes.rulebook.reading.book import book_of, read_book
+from stakes.rulebook.reading.public import public_text, stray_secrets
 from stakes.rulebook.reading.source import Faulty, Problem, Source
 from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
 from stakes.rulebook.running.parts import Flag, Rating, Resource
@@ -22,7 +22,10 @@ from stakes.rulebook.sheet import key_of
 from stakes.rules import Refusal, TooLarge, listed, quoted
 
 _KEEP_IT = " Keep the number in range with max or if."
-_TO_KEEP_IT = {"tables": 'Give the table seen_by = "gm", or else take out the marks.'}
+_TO_KEEP_IT = {
+    "tables": 'Give the table seen_by = "gm", or else take out the marks.',
+    "moves": "Move it to a text, an about or a whisper, or take out the marks.",
+}
 _TO_KEEP_ANY = "Move it to a # comment, or take out the marks."
 _ENDS = (0.0, 0.5, 1.0)
 _RANDOM_TRIES, _SHEETS_TRIED = 12, 150
@@ -57,7 +60,7 @@ def findings_of(text: str) -> Findings:
     found = loopholes.found_in(book, book.usual_rules)
     checking.warnings += (Problem(source.line_of(at), words) for at, words in found)
     return Findings(
-        [], sorted({*checking.warnings, *_unused(book, source), *_given_away(book, source)})
+        [], sorted({*checking.warnings, *_unused(book, source), *_given_away(book, source, text)})
     )
 
 
@@ -244,12 +247,12 @@ def _unused(book: Book, source: Source) -> Iterator[Problem]:
             )
 
 
-def _given_away(book: Book, source: Source) -> Iterator[Problem]:
-    for kind in book.kinds.values():
-        foes = [foe.name for foe in book.foes if book.kind_of(foe) is kind]
-        if foes and {*foes} <= {*book.hidden_foes}:
+def _given_away(book: Book, source: Source, text: str) -> Iterator[Problem]:
+    for key in book.hidden_kinds:
+        if key in book_of(public_text(text, source.language), source.language).kinds:
+            label = book.kinds[key].label
             cause = (
-                f"{quoted(foes[0])} is hidden, but everyone can read the rules, which have the "
-                f"kind {quoted(kind.label)} and its moves. Keep what is secret in its secret_notes."
+                f"Everyone can read the hidden kind {quoted(label)} and its moves, since another "
+                f'move names one or a part of its sheet. Give that move by = "{label}" too.'
             )
-            yield Problem(source.line_of(["kinds", kind.label]), cause)
+            yield Problem(source.line_of(["kinds", label]), cause)

@@ -122,6 +122,8 @@ class State(CastState[Sheet, Person]):
     """The rules that the sheets were last fitted to."""
     became: dict[str, str] = {}
     """What each name of those rules is called in the present ones, where that differs."""
+    kinds_met: tuple[str, ...] = ()
+    """The hidden foes' kinds that the players' rulebook now has."""
     proposed: str = ""
     """A changed rulebook, while the GM has yet to say what became of some names."""
 

@@ -5,13 +5,13 @@ from typing import Any
 from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.events import InMove, LimitReached, Revealed, Settled, Told
 from stakes.rulebook.playing.state import Attempt, State
-from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Routine
+from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Routine, Template
 from stakes.rulebook.running.machine import Listener
 from stakes.rulebook.running.parts import Flag, Rating, Things, signed
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.rolls import OUTCOME, THEIR, Roll
 from stakes.rulebook.running.world import GM, TABLE, Frame, Holder, World
-from stakes.rules import EVERYONE, Audience, Dice, Line, listed, replace
+from stakes.rules import EVERYONE, THE_GM, Audience, Dice, Line, listed, replace
 
 _NOBODY = (0,)
 """A result that is good for no seat is shown in no colour."""
@@ -136,6 +136,8 @@ class Story(Listener):
         self._add(settled)
         self._dice = ()
         self._untold.append((len(self._events) - 1, frame, move, outcome))
+        for text in (outcome.text, move.text) if outcome else (move.text,):
+            self._confide(text, frame)
 
     def also(self, move: MoveRule, frame: Frame, side_result: Outcome) -> None:
         words = side_result.text.filled(frame)
@@ -146,20 +148,22 @@ class Story(Listener):
                 )
             )
         )
+        self._confide(side_result.text, frame)
 
     def said(self, frame: Frame, words: str, is_secret: bool) -> None:
         self._add(Told(line=Line(words, lasting=True), heard_by=self._secretly(frame, is_secret)))
 
-    def drew(self, table: RandomTable, frame: Frame, words: str) -> None:
+    def drew(self, table: RandomTable, frame: Frame, text: Template) -> None:
         audience = changes.heard_by(self._state, frame.actor, table.seen_by)
-        self._add(Told(line=Line(f"{table.label}: {words}", lasting=True), heard_by=audience))
+        line = Line(f"{table.label}: {text.filled(frame)}", lasting=True)
+        self._add(Told(line=line, heard_by=audience))
+        self._confide(text, frame)
 
     def set_off(self, routine: Routine, frame: Frame) -> None:
         words, actor = routine.text.filled(frame), frame.actor
         # It is too weighty to be folded away with the rest of the move.
-        line = Line(
-            f"{actor.name}:", words, "business", who=actor.name, gist=f"{actor.name}: {words}"
-        )
+        gist = f"{actor.name}: {words}"
+        line = Line(f"{actor.name}:", words, "business", who=actor.name, gist=gist, lasting=True)
         key = routine.tally_key.rpartition("_")[0].rpartition("_")[0]
         audience = changes.audience_of(self._state, actor, key)
         by_a_player = actor.id > 0 and not actor.is_npc
@@ -171,6 +175,7 @@ class Story(Listener):
                 by_a_player=by_a_player,
             )
         )
+        self._confide(routine.text, frame)
 
     def ended(self, frame: Frame) -> None:
         if self._untold and self._untold[-1][1] is frame:
@@ -179,6 +184,10 @@ class Story(Listener):
     def _add(self, event: InMove) -> None:
         self._catch_up()
         self._events.append(replace(event, conflict=self._attempt.number))
+
+    def _confide(self, text: Template, frame: Frame) -> None:
+        if text.for_the_gm and self._state.has_a_gm:
+            self._add(Told(line=Line(text.for_the_gm.filled(frame), lasting=True), heard_by=THE_GM))
 
     def _catch_up(self) -> None:
         number = self._attempt.number

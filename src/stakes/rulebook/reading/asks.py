@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.schema import WrittenAsk, WrittenOption
+from stakes.rulebook.reading.schema import Formula, WrittenAsk, WrittenOption
 from stakes.rulebook.reading.scope import CROWDS, Members, Name, Scope
 from stakes.rulebook.reading.source import Path
 from stakes.rulebook.reading.steps import StepReader
@@ -142,7 +142,8 @@ class AskReader:
         if ask.kind in ("choice", "words"):
             ask.usual_label = written.usual
         else:
-            ask.usual_number = reader.formula(written.usual, scope, [*at, "usual"])
+            usual = reader.value(Formula, written.usual, at)
+            ask.usual_number = reader.formula(usual, scope, [*at, "usual"])
         paying = scope.paying_for(ask.key, members) if ask.kind in ("choice", "words") else scope
 
         def carried_out(

@@ -10,7 +10,6 @@ from stakes.rulebook.sheet import key_of
 
 def names_given_by(text: str, scope: Scope) -> Iterator[tuple[str, Name]]:
     """Yield each name that some steps give, so that all of a move's formulas can use it."""
-    text = re.sub(r"#[^\n\"]*$", "", text, flags=re.MULTILINE)
     for name, path in re.findall(rf"\bfor each +(\w+) +in +({PATH})", text, re.IGNORECASE):
         members = (
             scope.members(path.casefold())[1]
@@ -40,5 +39,5 @@ def names_given_by(text: str, scope: Scope) -> Iterator[tuple[str, Name]]:
 
 def asked_in(text: str) -> set[str]:
     """Return the keys of the asks that some steps ask themselves."""
-    lists = re.findall(r"(?:^|[;:\n]) *ask +([^;#\n=]+)(?=[;#\n]|$)", text, re.IGNORECASE)
+    lists = re.findall(r"(?:^|[;:\n]) *ask +([^;\n=]+)(?=[;\n]|$)", text, re.IGNORECASE)
     return {key_of(label) for labels in lists for label in labels.split(",")}

@@ -6,11 +6,14 @@ A formula is a mechanic. Whatever a rulebook adds to that, such as `friend.stres
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from stakes.dice.expression import Dice, Notation, contains
 from stakes.dice.mechanics.compiling import Compiled
 from stakes.dice.reading import lines
+from stakes.rulebook.reading.schema import QUOTED
 from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.running.book import Template
 from stakes.rulebook.running.parts import signed
@@ -18,10 +21,9 @@ from stakes.rulebook.running.rolls import THEIR, Roll
 from stakes.rulebook.running.steps import Binding, described, label_of
 from stakes.rulebook.running.world import Frame, Getter, Place, ref_of
 from stakes.rulebook.sheet import key_of
-from stakes.rules import Malformed, TooLarge, listed, match, quoted, suggest
+from stakes.rules import Malformed, Refusal, TooLarge, listed, match, quoted, suggest
 
 PATH = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+"
-QUOTED = r"""(?:"[^"\n]*+"|“[^”\n]*+”|'[^'\n]*+')"""
 LABEL = rf"{QUOTED}|.+?"
 _OF_A_LIST = re.compile(rf"\b(count|sum|highest|lowest) *\( *({PATH}) *(?=[,)])", re.IGNORECASE)
 _BEST = re.compile(rf"best *\( *({PATH}) *,(.*)\)", re.IGNORECASE)
@@ -123,11 +125,6 @@ def _narrowest_first(labels: list[str]) -> list[str]:
     return sorted(labels, key=lambda label: -holders[label])
 
 
-def without_comments(text: str, quoted: str = r'"[^"\n]*+"') -> str:
-    """Return a formula or some steps, less each # and the rest of its line."""
-    return re.sub(rf"({quoted})|[ \t]{{0,40}}#.*", r"\1", text)
-
-
 def in_words(formula: str, scope: Scope) -> str:
     """Return a formula as a rules page has it, with labels for names."""
 
@@ -140,7 +137,6 @@ def in_words(formula: str, scope: Scope) -> str:
             else written[0].replace("_", " ")
         )
 
-    formula = without_comments(formula)
     formula = re.sub(r"[^\W\d]\w*", label, re.sub(r"(?<=\w)\.(?=[^\W\d])", "’s ", formula))
     formula = re.sub(r"\bthis’s ", "its ", formula)
     formula = re.sub(r" *([<>]=?) *", lambda sign: f" {_SIGNS_IN_WORDS[sign[1]]} ", formula)
@@ -233,7 +229,7 @@ def _shown(path: str, scope: Scope) -> Callable[[Frame], str]:
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.split("\n")):
-        parts = map(str.strip, line.partition("#")[0].split(";"))
+        parts = map(str.strip, line.split(";"))
         yield from ((number, part) for part in parts if part)
 
 
@@ -251,11 +247,22 @@ def _read(
     given = [
         name for name in (*scope.plain_names, *swapping.getters) if name not in swapping.leaving
     ]
-    notation = lines.read(plain, given)
+    notation = _mechanic(plain, given)
     scope.book.uses_dice |= has_dice(notation)
     used = [step.of for step in notation.steps if step.does == "given"]
     scope.book.names_read |= {*re.findall(r"\w+", text.casefold().replace(THEIR, ""))}
     return notation, {name: swapping.getters.get(name) or scope.number(name) for name in used}
+
+
+def _mechanic(text: str, given: list[str]) -> Notation:
+    """Read with just the names that the text may use, as that is quick, and often done before."""
+    folded = text.casefold()
+    with suppress(Refusal):
+        return _read_once(text, tuple(name for name in given if name in folded))
+    return lines.read(text, given)  # so that a fault suggests the right one
+
+
+_read_once = lru_cache(maxsize=2048)(lines.read)
 
 
 class _Swapping:
@@ -266,7 +273,7 @@ class _Swapping:
         self.getters: dict[str, Getter] = {}
 
     def line(self, text: str) -> str:
-        parts = re.split(r";(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)", without_comments(text))
+        parts = re.split(r";(?=(?:[^\"]*\"[^\"]*\")*[^\"]*$)", text)
         return ";".join(map(self._statement, parts))
 
     def _statement(self, text: str) -> str:

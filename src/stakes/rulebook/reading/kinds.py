@@ -7,7 +7,6 @@ from typing import Any
 
 from stakes.rulebook.reading.asks import MOST_OPTIONS, AskReader
 from stakes.rulebook.reading.foresight import names_given_by
-from stakes.rulebook.reading.formulas import without_comments
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.records import by_key
 from stakes.rulebook.reading.schema import (
@@ -394,6 +393,5 @@ def _under(condition: str, steps: str) -> str:
 
 
 def _in_words(start: str, most: str) -> str:
-    start, most = map(without_comments, (start, most))
     limits = [f"starts at {start}"] * bool(start) + [f"holds at most {most}"] * bool(most)
     return f"It {' and '.join(limits)}.".replace("_", " ") if limits else ""

@@ -27,7 +27,8 @@ ON_EVERY_FORM = ("who", "against", "what")
 MOST_IN_A_MOVE, _MOST_ASKS = 20, 30
 MOMENTS = ("creation", "scene start", "scene end", "session start", "session end")
 _MAKERS = ("characters", "players", "foes", "gm", "table")
-_ROLLS_HERE = re.compile(r"(?:^|[;:\n]) *roll *(?:[;#\n]|$)", re.IGNORECASE)
+_MADE_BY_PLAYERS = ("characters", "players", "table")
+_ROLLS_HERE = re.compile(r"(?:^|[;:\n]) *roll *(?:[;\n]|$)", re.IGNORECASE)
 
 
 class MoveReader:
@@ -72,9 +73,9 @@ class MoveReader:
             if outcome.choose:
                 self._declare(label, WrittenAsk(options=outcome.choose), here)
         for statement in re.split("[;\n]", self.roll):
-            if (
-                label := " ".join(statement.partition("#")[0].rpartition(":")[0].split())
-            ) and not match(label, move.outcomes):
+            if (label := " ".join(statement.rpartition(":")[0].split())) and not match(
+                label, move.outcomes
+            ):
                 move.outcomes[label] = Outcome(label)
 
     def read(self) -> None:
@@ -136,8 +137,7 @@ class MoveReader:
 
     def _read_heading(self) -> None:
         reader, scope, move, written, at = self.reader, self.scope, self.move, self.written, self.at
-        move.about, move.is_main = written.about, reader.formula(written.main, scope, [*at, "main"])
-        move.is_on_trust = written.on_trust
+        move.about, move.is_on_trust = written.about, written.on_trust
         move.on, move.alone = match(written.on, MOMENTS) or "", written.alone and not written.on
         if written.on and not move.on:
             reader.fault([*at, "on"], f"“on” must be {listed(MOMENTS, 'or')}.")
@@ -146,8 +146,8 @@ class MoveReader:
             reader.fault([*at, "by"], f"“by” must be {listed(makers, 'or')}.")
         if move.on:
             reader.book.triggered.setdefault(move.on, []).append(move)
-        move.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
-        move.when = reader.conditions(written.when, scope, [*at, "when"])
+        self._read_conditions()
+        move.is_main = reader.formula(written.main, scope, [*at, "main"])
         move.bot = reader.formula(written.bot, scope, [*at, "bot"])
         move.text = reader.words(written.text, scope, [*at, "text"])
         has_a_total = "total" in formulas.names_in(self.roll) and reader.source.language > 1
@@ -157,6 +157,17 @@ class MoveReader:
             like.is_followed = True
         costs = StepReader(reader, scope)
         move.cost_in_words, move.cost = listed(costs.read(written.cost, [*at, "cost"])), costs.steps
+
+    def _read_conditions(self) -> None:
+        reader, scope, move, written, at = self.reader, self.scope, self.move, self.written, self.at
+        seen_by, scope.usage.seen_by = scope.usage.seen_by, "everyone"
+        move.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
+        move.when = reader.conditions(written.when, scope, [*at, "when"])
+        if scope.usage.seen_by == "gm" and move.alone and move.by in _MADE_BY_PLAYERS:
+            cause = "Players cannot see what this turns on, so it cannot decide their buttons."
+            fix = "Test it in a step, as in: if doom > 3: stop."
+            reader.fault([*at, "when" if move.when else "only_if"], f"{cause} {fix}")
+        scope.usage.keep_secret(seen_by)
 
     def _stepping(self, scope: Scope, routine: Routine) -> StepReader:
         stepping = StepReader(self.reader, scope, routine)
@@ -253,8 +264,7 @@ class MoveReader:
                 spends, key=lambda ask: order.index(ask.who) if ask.who in order else len(order)
             )
             roll.in_words = " ".join(self.written.in_words.split()).rstrip(".") or "\n".join(
-                formulas.in_words(line.partition("#")[0], scope)
-                for line in re.split("[;\n]", self.roll_as_written)
+                formulas.in_words(line, scope) for line in re.split("[;\n]", self.roll_as_written)
             )
             names = [step.name.casefold() for step in roll.notation.steps if step.does == "roll"]
             if any(name.startswith(THEIR) for name in names):

@@ -1,57 +1,40 @@
 """A rulebook as its players may have it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import tomli_w
 
 from stakes.rulebook.reading.book import book_of
-from stakes.rulebook.reading.formulas import QUOTED, band_of, without_comments
+from stakes.rulebook.reading.formulas import band_of
 from stakes.rulebook.reading.records import by_key
-from stakes.rulebook.reading.source import Path, Source
+from stakes.rulebook.reading.source import Faulty, Path, Source
+from stakes.rulebook.running.book import Book
+from stakes.rulebook.running.parts import Kind
 from stakes.rulebook.sheet import key_of
 from stakes.rules import secrets_apart
 
-_UNSEEN = "Something that only the GM knows."
-_STEPS = ("do", "changes", "cost")
-_FORMULAS = {
-    *("roll", "when", "only_if", "where", "bot", "main"),
-    *("start", "min", "max", "most", "budget", "gone", "blocked_by"),
-}
-_NAMED_FORMULAS = ("rolls", "derived", "resources", "values", "when", "budget")
+Tables = dict[str, Any]
+_UNSEEN, _UNSEEN_MAX = "Something that only the GM knows.", 1_000
 _SECRET_NAME = re.compile(r"\bGM.{0,8}\bonly\b|^secret\b", re.IGNORECASE)
-_TO_THE_GM = re.compile(r"(?<![(\[])\bGM:")
-"""“GM: set the difficulty” is an instruction, unless it is in brackets."""
 
 
 @lru_cache(maxsize=256)
-def public_text(text: str, language: int) -> str:
-    """Return the text without its foes, its other secrets and its comments."""
+def public_text(text: str, language: int, kinds_met: tuple[str, ...] = ()) -> str:
+    """Return the text without its foes, its other secrets and its comments.
+
+    A kind that only hidden foes have is left out with its moves, until play has met it.
+    """
     book, whole = book_of(text, language), Source(text, language).tables
-    secret_keys = {
-        "secret_notes",
-        *(key for key, part in book.main.parts.items() if part.seen_by != "everyone"),
-    }
-    public = {}
-    for name, section in whole.items():
-        if key_of(name) == "characters":
-            public[name] = {label: _without(sheet, secret_keys) for label, sheet in section.items()}
-        elif key_of(name) == "tables":
-            is_secret = {key for key, table in book.tables.items() if table.seen_by == "gm"}
-            public[name] = {
-                label: _blanked(table) if key_of(label) in is_secret else table
-                for label, table in section.items()
-            }
-        elif key_of(name) in ("rules", "opening"):
-            public[name] = _without_secrets(section)
-        elif key_of(name) != "foes":
-            public[name] = section
-        if name in public and key_of(name) not in ("characters", "texts"):
-            public[name] = _uncommented(public[name], ("", key_of(name)))
-    is_all_public = public == whole and "#" not in text
-    return text if is_all_public else tomli_w.dumps(public, multiline_strings=True).strip()
+    public = _without_secrets(book, book.unsaid.in_public(whole))
+    for kind in (kind for kind in book.hidden_kinds if kind not in kinds_met):
+        with suppress(Faulty):  # what everyone may read needs it
+            book_of(_as_text(smaller := _without_kind(book, public, kind)), language)
+            public = smaller
+    return text if public == whole and "#" not in text else _as_text(public)
 
 
 def stray_secrets(text: str, language: int) -> Iterator[tuple[Path, str]]:
@@ -59,13 +42,14 @@ def stray_secrets(text: str, language: int) -> Iterator[tuple[Path, str]]:
 
     def within(written: Any, at: Path) -> Iterator[tuple[Path, str]]:
         if isinstance(written, str):
-            if secret := secrets_apart(_TO_THE_GM.sub("GM,", written))[1]:
+            if secret := secrets_apart(written)[1]:
                 yield at, secret
         elif isinstance(written, dict | list):
             for key, part in written.items() if isinstance(written, dict) else enumerate(written):
                 yield from within(part, [*at, key])
 
-    yield from within(Source(public_text(text, language), language).tables, [])
+    every_kind = tuple(book_of(text, language).hidden_kinds)
+    yield from within(Source(public_text(text, language, every_kind), language).tables, [])
     for name, section in Source(text, language).tables.items():
         for label, written in section.items() if isinstance(section, dict) else ():
             parts = by_key(written) if isinstance(written, dict) else {}
@@ -75,38 +59,79 @@ def stray_secrets(text: str, language: int) -> Iterator[tuple[Path, str]]:
                 yield [name, label], label
 
 
-def _uncommented(written: Any, at: tuple[str, ...]) -> Any:
-    """Return a part of a rulebook without the comments inside its formulas and steps."""
-    if isinstance(written, dict):
-        return {name: _uncommented(part, (*at, key_of(name))) for name, part in written.items()}
-    if isinstance(written, list):
-        return [_uncommented(part, at) for part in written]
-    *above, parent, key = at
-    is_an_option = parent == "options" and "moves" in above  # which may be just its steps
-    if isinstance(written, str) and (key in _STEPS or is_an_option):
-        return without_comments(written, QUOTED)
-    if isinstance(written, str) and (key in _FORMULAS or parent in _NAMED_FORMULAS):
-        return without_comments(written)
-    return written
+def _as_text(tables: Tables) -> str:
+    return tomli_w.dumps(tables, multiline_strings=True).strip()
 
 
-def _without_secrets(text: Any) -> Any:
+def _without_secrets(book: Book, whole: Tables) -> Tables:
+    secret_keys = {key for key, part in book.main.parts.items() if part.seen_by != "everyone"}
+    public = _sheet(book.main, _without(whole, ["foes"]))
+    for name, section in public.items():
+        if (key := key_of(name)) in ("table", "gm"):
+            public[name] = _sheet(book.table if key == "table" else book.gm, section)
+        elif key == "kinds":
+            public[name] = {
+                label: _sheet(book.kinds[key_of(label)], parts) for label, parts in section.items()
+            }
+        elif key == "characters":
+            public[name] = {
+                label: _character(sheet, {"secret_notes", *secret_keys})
+                for label, sheet in section.items()
+            }
+        elif key == "tables":
+            public[name] = {
+                label: _blanked(table) if book.tables[key_of(label)].seen_by == "gm" else table
+                for label, table in section.items()
+            }
+    return public
+
+
+def _without_kind(book: Book, tables: Tables, kind: str) -> Tables:
+    gone = {"kinds": [kind], "moves": [move.key for move in book.moves.values() if move.by == kind]}
+    return {
+        name: _without(section, gone[key_of(name)]) if key_of(name) in gone else section
+        for name, section in tables.items()
+    }
+
+
+def _without(table: Tables, keys: Collection[str]) -> Tables:
+    return {name: part for name, part in table.items() if key_of(name) not in keys}
+
+
+def _sheet(kind: Kind, sections: Tables) -> Tables:
+    """Return a kind of sheet without the start or the max of what only the GM sees."""
+
+    def resource(label: str, written: Any) -> Any:
+        part = kind.parts[key_of(label)]
+        if part.seen_by != "gm" or not isinstance(written, dict):
+            return written
+        # One that is rolled is no secret, and has a step that the programs must share.
+        kept = _without(written, ["start"] if getattr(part, "start", None) else [])
+        return {key: _UNSEEN_MAX if key_of(key) == "max" else value for key, value in kept.items()}
+
+    return {
+        name: {label: resource(label, written) for label, written in section.items()}
+        if key_of(name) == "resources"
+        else section
+        for name, section in sections.items()
+    }
+
+
+def _character(written: Any, secret_keys: set[str]) -> Any:
+    if not isinstance(written, dict):
+        return written
+    return {
+        key: _open_part(part) if key_of(key) == "notes" else _character(part, secret_keys)
+        for key, part in _without(written, secret_keys).items()
+    }
+
+
+def _open_part(text: Any) -> Any:
     is_marked = isinstance(text, str) and (parted := secrets_apart(text))[1]
     return parted[0] if is_marked else text
 
 
-def _without(sheet: Any, secret_keys: set[str]) -> Any:
-    if not isinstance(sheet, dict):
-        return sheet
-    open_keys = (key for key in sheet if key_of(key) not in secret_keys)
-    return {key: _open(key, _without(sheet[key], secret_keys)) for key in open_keys}
-
-
-def _open(key: str, value: Any) -> Any:
-    return _without_secrets(value) if key_of(key) == "notes" else value
-
-
-def _blanked(table: dict[str, Any]) -> dict[str, Any]:
+def _blanked(table: Tables) -> Tables:
     """Return a table without its rows' words. Their steps stay, so that the programs match."""
 
     def blank(row: Any) -> Any:

@@ -16,7 +16,7 @@ from stakes.rulebook.running.parts import Flag, Rating, Resource
 from stakes.rulebook.running.rolls import THEIR
 from stakes.rulebook.running.world import Getter
 from stakes.rulebook.sheet import key_of
-from stakes.rules import Refusal, quoted
+from stakes.rules import Refusal, quoted, secrets_apart
 
 _MOST_LETTERS = 100_000
 """Of all formulas and steps, with 20 added for each."""
@@ -24,7 +24,7 @@ _MOST_LETTERS = 100_000
 
 class Reader(Records):
     def __init__(self, source: Source, book: Book) -> None:
-        super().__init__(source)
+        super().__init__(source, book.unsaid)
         self.source, self.book = source, book
         self._letters = 0
 
@@ -66,6 +66,13 @@ class Reader(Records):
         return None
 
     def words(self, text: str, scope: Scope, at: Path) -> Template:
+        open_text, secret = secrets_apart(text)
+        if not secret:
+            return self._template(text, scope, at)
+        for_the_gm = self._template(secret, scope, at)
+        return self._template(open_text, scope, at)._replace(for_the_gm=for_the_gm)
+
+    def _template(self, text: str, scope: Scope, at: Path) -> Template:
         if "{" in text:
             with self.noting_faults(at, ""):
                 return formulas.template(text, scope)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 from stakes.rulebook.reading.source import Path, Source
+from stakes.rulebook.reading.unsaid import Unsaid
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Name, quoted, replace
 from stakes.rules.cast import Unreadable, read
@@ -15,8 +16,8 @@ _TRIGGERS = ("at_zero", "at_max", "past_max", "past_min", "full")
 
 
 class Records:
-    def __init__(self, source: Source) -> None:
-        self.fault = source.fault
+    def __init__(self, source: Source, unsaid: Unsaid) -> None:
+        self.fault, self._unsaid = source.fault, unsaid
 
     def entries(self, table: Any, at: Path, most: int) -> Iterator[Entry]:
         if not isinstance(table, dict):
@@ -38,6 +39,7 @@ class Records:
 
     def value(self, kind: Any, raw: Any, at: Path) -> Any:
         """Return what can be read of it, so that one fault hides no other. None if nothing can."""
+        raw = self._unsaid.without_comments(kind, raw)
         for is_retry in (False, True):
             try:
                 return read(kind, raw, loose=True)

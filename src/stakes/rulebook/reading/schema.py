@@ -11,6 +11,7 @@ from stakes.rules import Data, Meta, Name, Phrase, Text
 LANGUAGE = 2
 """The version that a new rulebook is read in. A table keeps the one that it began with."""
 DICE = (4, 6, 8, 10, 12)
+QUOTED = r"""(?:"[^"\n]*+"|“[^”\n]*+”|'[^'\n]*+')"""
 
 Number = Annotated[int, Meta(ge=-1_000, le=1_000)]
 Formula = Annotated[str, Meta(max_length=2_000)]

@@ -73,6 +73,9 @@ class Usage:
     opponent: bool = False
     letters: int = 0
 
+    def keep_secret(self, seen_by: str) -> None:
+        self.seen_by = max(self.seen_by, seen_by, key=_SECRECY.index)
+
 
 class Scope:
     def __init__(self, book: Book) -> None:
@@ -360,7 +363,7 @@ class Scope:
         members = (parts for parts in self.parts.values() if key_of(parts[0].group) == key)
         for part in self.parts.get(key) or next(members, ()):
             seen_by = part.seen_by if is_own or part.seen_by == "everyone" else "gm"
-            self.usage.seen_by = max(self.usage.seen_by, seen_by, key=_SECRECY.index)
+            self.usage.keep_secret(seen_by)
 
 
 def _placed(frame: Frame, refs: list[str]) -> list[Place]:

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from stakes.rulebook.reading import formulas
-from stakes.rulebook.reading.formulas import LABEL, PATH, QUOTED
+from stakes.rulebook.reading.formulas import LABEL, PATH
 from stakes.rulebook.reading.reader import Reader
+from stakes.rulebook.reading.schema import QUOTED
 from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.reading.source import Path
 from stakes.rulebook.running import steps
@@ -18,7 +19,7 @@ from stakes.rulebook.running.world import Getter
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, listed, quoted, suggest
 
-_PARTS = re.compile(rf"(?:{QUOTED}|[^;#])+|#.*")
+_PARTS = re.compile(rf"(?:{QUOTED}|[^;])+")
 _BLOCK = re.compile(
     rf"(if|else|otherwise|for each|while)\b((?:{QUOTED}|[^:])*+):(.*)", re.IGNORECASE
 )
@@ -79,7 +80,7 @@ class StepReader:
             Line(len(line) - len(line.lstrip()), line.strip())
             for line in text.expandtabs(4).split("\n")
         ]
-        self._block([line for line in written if line.text and line.text[0] != "#"], 0)
+        self._block([line for line in written if line.text], 0)
         words, (self._at, self.in_words) = self.in_words, outer
         return words
 
@@ -96,7 +97,7 @@ class StepReader:
         missed: Jump | None = None
         while lines:
             (indent, text), *lines = lines
-            text, *rest = [part.strip() for part in _PARTS.findall(text) if part[0] != "#"] or [""]
+            text, *rest = [part.strip() for part in _PARTS.findall(text)] or [""]
             block = _BLOCK.fullmatch(text)
             word = block[1].lower() if block else ""
             if word in ("else", "otherwise") and missed:
@@ -312,7 +313,7 @@ class StepReader:
         if table.seen_by != "everyone":
             if number and isinstance(rolled := self.steps[-1] if self.steps else None, Roll):
                 rolled.is_secret = True
-            self.scope.usage.seen_by = table.seen_by if self.scope.usage.seen_by != "gm" else "gm"
+            self.scope.usage.keep_secret(table.seen_by)
         self.steps.append(Draw(table, number))
         self.reader.book.uses_dice = True
         if into and self.scope.is_words(into.casefold()):

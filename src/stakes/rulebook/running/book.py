@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from stakes.rulebook.reading.schema import Heading, HouseRule, SeenBy
+from stakes.rulebook.reading.unsaid import Unsaid
 from stakes.rulebook.running.parts import Kind
 from stakes.rulebook.running.world import GM, TABLE, Frame, Getter, Holder
 from stakes.rulebook.sheet import Sheet, key_of
@@ -25,6 +26,8 @@ class Template(NamedTuple):
     pieces: tuple[str | Callable[[Frame], str], ...] = ()
     on_the_page: str = ""
     """With the name of each value in its place."""
+    for_the_gm: "Template | None" = None
+    """Its secret parts."""
 
     def filled(self, frame: Frame) -> str:
         return "".join([piece if isinstance(piece, str) else piece(frame) for piece in self.pieces])
@@ -180,6 +183,7 @@ class Book:
     characters: list[Sheet] = field(default_factory=list)
     foes: list[Sheet] = field(default_factory=list)
     hidden_foes: list[str] = field(default_factory=list)
+    unsaid: Unsaid = field(default_factory=Unsaid)
     uses_dice: bool = False
     names_used: set[str] = field(default_factory=set)
     names_read: set[str] = field(default_factory=set)
@@ -195,6 +199,12 @@ class Book:
     @property
     def every_kind(self) -> list[Kind]:
         return [self.main, *self.kinds.values(), self.table, self.gm]
+
+    @cached_property
+    def hidden_kinds(self) -> list[str]:
+        """The keys of the kinds that hidden foes have, and no other foe."""
+        in_view = {key_of(foe.kind) for foe in self.foes if foe.name not in self.hidden_foes}
+        return sorted({key_of(foe.kind) for foe in self.foes if foe.kind} - in_view)
 
     def kind_of(self, sheet: Sheet) -> Kind:
         return self.kinds.get(key_of(sheet.kind), self.main) if sheet.kind else self.main

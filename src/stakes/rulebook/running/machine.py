@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Routine, hindrance
+from stakes.rulebook.running.book import (
+    MoveRule,
+    Outcome,
+    RandomTable,
+    Routine,
+    Template,
+    hindrance,
+)
 from stakes.rulebook.running.parts import Resource, name_of
 from stakes.rulebook.running.world import FUEL, OUT, Frame, Holder, Stuck, World, ref_of
 
@@ -69,7 +76,7 @@ class Listener:
     def said(self, frame: Frame, words: str, is_secret: bool) -> None:
         """A `say` step has been taken."""
 
-    def drew(self, table: RandomTable, frame: Frame, words: str) -> None:
+    def drew(self, table: RandomTable, frame: Frame, text: Template) -> None:
         """A row of a table has come up."""
 
     def set_off(self, routine: Routine, frame: Frame) -> None:

@@ -217,7 +217,7 @@ class Draw:
         row = self._drawn(machine, frame) if self.at is None else self._looked_up(self.at(frame))
         words = row.text.filled(frame)
         frame.names[table.key], frame.names[f"{table.key}:"] = row.value, (words,)
-        machine.listener.drew(table, frame, words)
+        machine.listener.drew(table, frame, row.text)
         if row.routine:
             machine.call(row.routine, frame.actor, frame.target)
 

@@ -50,6 +50,7 @@ class Revised(Event[State], tag="rulebook_revised/2"):
             state,
             rules=self.rules,
             became=self.became,
+            kinds_met=(),
             proposed="",
             fitted_to=state.fitted_to or state.rules,
         )

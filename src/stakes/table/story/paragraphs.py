@@ -19,7 +19,7 @@ def paragraphs(
     by_thread: dict[object, list[ToldLine]] = {}
     for passage in passages.passages(log, seat, after, (last or len(log.entries)) - after):
         for told in passage.lines:
-            is_kept = told.starred or told.line.tone not in _LEFT_OUT
+            is_kept = told.starred or told.line.lasting or told.line.tone not in _LEFT_OUT
             if is_kept and (told.survives_undo or not passage.undone):
                 by_thread.setdefault(told.thread or len(by_thread), []).append(told)
     headings = {paragraph[0].line.scene: paragraph for paragraph in by_thread.values()}

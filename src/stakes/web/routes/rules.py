@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from stakes.catalogue import find_game, rules_text
+from stakes.core.data import replace
 from stakes.core.forms import house_rules
 from stakes.core.forms.house_rules import HouseRules
 from stakes.core.game import Cover, Game
@@ -79,7 +80,7 @@ async def handed_out(request: Request, link: str, show: Part = "rules") -> Respo
     )
 
 
-async def _shown(request: Request, game: Game[Any], rules: HouseRules, show: Part) -> Response:
+async def _shown(request: Request, game: Game[Any], whole: HouseRules, show: Part) -> Response:
     query = {name: value for name, value in request.query_params.items() if name != "show"}
     parts = {
         label: f"?{urlencode(query | {'show': part})}"
@@ -88,11 +89,12 @@ async def _shown(request: Request, game: Game[Any], rules: HouseRules, show: Par
     }
 
     def made() -> Response:
+        if not isinstance(whole, Rules):
+            return _rules_page(game, game.cover(whole), whole, {})
+        rules = replace(whole, rulebook=whole.public_text())
         cover = game.cover(rules)
-        if not isinstance(rules, Rules):
-            return _rules_page(game, cover, rules, {})
         if show == "file":
-            text = rules.public_text().strip()
+            text = rules.rulebook.strip()
             return download(f"{text}\n", f"{cover.title}.toml", "application/toml")
         if show == "moves":
             text = handouts.reference(rules.book, rules.numbers)
