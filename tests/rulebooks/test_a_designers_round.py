@@ -51,6 +51,7 @@ def test_two_rounds(serve, person):
 
     stranger.page.goto(first_result)
     stranger.sees(findings, "#findings")
+    stranger.sees("Close Calls, version 1.", "main")
     stranger.page.goto(link)
     stranger.look("handed-out")
     every_part = [

@@ -69,8 +69,9 @@ def salt_run(server, rulebook=SALT):
     return table
 
 
-def test_bots_use_the_gear_that_helps_most():
-    game, rules = Rulebook(), Rules(SALT)
+@pytest.mark.parametrize("skiff", ['"Skiff"', '"Punt" with bonus = 3'])
+def test_bots_use_the_gear_that_helps_most(skiff):
+    game, rules = Rulebook(), Rules(SALT.replace('gear "Skiff"', f"gear {skiff}"))
     tally = game.playtest().tally(game, rules, range(100))
     assert tally["wins"] / tally["rolls"] == pytest.approx(4 / 6, abs=0.03)
 

@@ -22,9 +22,11 @@ from stakes.games.personae.sheets.ready_made import BY_NAME
 FORKS = multiprocessing.get_context("forkserver")
 FORKS.set_forkserver_preload(
     [
-        *(f"stakes.games.{game}" for game in ("personae", "sealed", "starflower")),
-        "stakes.rulebook",
-        *("stakes.cli", "stakes.web.hosting.server", "websockets.sync.client", "pytest"),
+        "stakes.cli",
+        "stakes.web.hosting.server",
+        "tests.support.warm",
+        "websockets.sync.client",
+        "pytest",
     ]
 )
 # A server that is killed leaves its semaphores for the tracker to clear, as it should.

@@ -37,6 +37,8 @@ class Habits(Strategy, tag="habits"):
 class Bots:
     """The `Players` of a machine, who answer at once."""
 
+    follows_routine = True
+
     def __init__(self, random: Random, dice: Random, habits: Habits) -> None:
         self._random, self._dice, self._usual = random.random, dice.random, habits
         self.habits: dict[int, Habits] = {}
@@ -94,7 +96,7 @@ class Bots:
     def throw(self, thrower: Holder, wanted: Wanted) -> Sequence[int]:
         faces, draw = wanted.faces, self._dice
         sides = len(faces)
-        return [faces[int(draw() * sides)] for _ in range(wanted.number)]
+        return sorted([faces[int(draw() * sides)] for _ in range(wanted.number)], reverse=True)
 
     def _helpful_answers(self, ask: Ask, frame: Frame) -> list[Any]:
         if (answers := self._helpful.get(ask)) is None:
@@ -145,9 +147,8 @@ class Bots:
         world, move = frame.world, frame.routine.move
         if not (move and move.roll and ask.who == "player"):
             return None
-        rules = tuple(world.rules.items())
         gains = {
-            label: gain_from_using(world.book, rules, move, ask, place.partition(" ")[2], rating)
+            label: gain_from_using(world, move, ask, place, rating)
             for label, (rating, place, _) in offers.items()
             if not ask.why_not(frame, label, offers[label])
         }
@@ -175,5 +176,6 @@ class Bots:
             labels = [label for label in labels if not ask.why_not(frame, label, offers[label])]
         luck = self._random()
         if labels and not ask.shows_label and self.habits_of(frame.own).picks == "best":
-            return max(labels, key=lambda label: offers[label][0])
+            numbers = [offers[label][0] for label in labels]
+            return labels[numbers.index(max(numbers))]
         return labels[int(luck * len(labels))] if labels else None

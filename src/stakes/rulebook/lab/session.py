@@ -1,13 +1,15 @@
 """One game session under a rulebook, played by bots on the machine that a table runs."""
 
+from functools import lru_cache
 from random import Random
+from typing import Any
 
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab.bots import Bots
 from stakes.rulebook.lab.counting import tracked
 from stakes.rulebook.playing.driving import MOST_IN_A_ROW
 from stakes.rulebook.running.asking import first_form, lack_of_choice
-from stakes.rulebook.running.book import MoveRule
+from stakes.rulebook.running.book import Book, MoveRule
 from stakes.rulebook.running.machine import Listener, Machine, makers_of, refresh, why_not
 from stakes.rulebook.running.steps import can_follow
 from stakes.rulebook.running.world import ENDED, FUEL, OUT, Frame, Holder, World
@@ -17,12 +19,19 @@ from stakes.rules import Refusal
 _FIRST_FOE = 100
 
 
+@lru_cache(maxsize=64)
+def _from_ratings(book: Book, *party: str) -> dict[Any, Any]:
+    """Return what all of a party's sessions share, until play changes a rating."""
+    return {}
+
+
 class Session:
     def __init__(
         self, rules: Rules, party: list[Sheet], bots: Bots, listener: Listener, random: Random
     ) -> None:
         self.book, self.bots, self.random = rules.book, bots, random
         self.world = world = World(rules.book, rules.numbers)
+        world.from_ratings = _from_ratings(rules.book, *(sheet.name for sheet in party))
         self.machine = Machine(world, bots, listener)
         self.players = [world.add(n, sheet, {}, npc=False) for n, sheet in enumerate(party, 1)]
         self.foes = [

@@ -89,6 +89,8 @@ def helps(roll: Roll, frame: Frame, ask: Ask) -> bool:
 class Scripted(Listener):
     """`Players` who give these answers by key and otherwise the usual ones, and never volunteer."""
 
+    follows_routine = False
+
     def __init__(self, answers: Mapping[str, Any] | None = None) -> None:
         self.answers = answers or {}
         self.assumed: dict[str, str] = {}

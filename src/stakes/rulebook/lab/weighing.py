@@ -9,12 +9,15 @@ from stakes.dice.effort import Work
 from stakes.rulebook.lab.characters import party_of
 from stakes.rulebook.lab.trying import UpToTheRoll, staged
 from stakes.rulebook.running.book import Book, MoveRule
+from stakes.rulebook.running.parts import Things
 from stakes.rulebook.running.questions import Ask
-from stakes.rulebook.running.world import Frame
+from stakes.rulebook.running.world import Frame, World
 from stakes.rulebook.sheet import Sheet
 from stakes.rules import Refusal, replace
 
 Odds = dict[str, Fraction]
+Values = tuple[tuple[str, int], ...]
+"""Each after its key or its slot."""
 _MOST_WORK, _MOST_ANSWERS = 300_000, 12
 
 
@@ -46,8 +49,10 @@ def merit(move: MoveRule, odds: Odds) -> Fraction:
 class Weighing:
     """One move, made by one character."""
 
-    def __init__(self, book: Book, rules: dict[str, int], move: MoveRule, sheet: Sheet) -> None:
-        self._sheet = sheet
+    def __init__(
+        self, book: Book, rules: dict[str, int], move: MoveRule, sheet: Sheet, now: Values = ()
+    ) -> None:
+        self._sheet, self._now = sheet, now
         self._book, self._rules, self.move, self._work = book, rules, move, Work(_MOST_WORK)
         self.frame = self._reached({})
         self.usual = self._odds(self.frame)
@@ -93,6 +98,8 @@ class Weighing:
 
     def _reached(self, answers: dict[str, Any]) -> Frame | None:
         machine = staged(self._book, self._rules, self.move, self._sheet, None)
+        for slot, value in self._now:
+            machine.world.holders[1].put(slot, value)
         return UpToTheRoll(answers).reach(machine, self.move.roll) if self.move.roll else None
 
     def _odds(self, frame: Frame | None) -> Odds | None:
@@ -103,9 +110,7 @@ class Weighing:
 
 
 @lru_cache(maxsize=2048)
-def _weighing(
-    book: Book, rules: tuple[tuple[str, int], ...], move: MoveRule, character: int
-) -> Weighing:
+def _weighing(book: Book, rules: Values, move: MoveRule, character: int) -> Weighing:
     return Weighing(book, dict(rules), move, party_of(book)[character])
 
 
@@ -125,11 +130,19 @@ def worth_paying_for(book: Book, rules: dict[str, int], move: MoveRule, ask: Ask
     return [one.answer for one in weighing.answers(ask) if one.gain > 0 or is_unknown]
 
 
-@lru_cache(maxsize=4096)
-def gain_from_using(
-    book: Book, rules: tuple[tuple[str, int], ...], move: MoveRule, ask: Ask, slot: str, rating: int
-) -> Fraction:
+def gain_from_using(world: World, move: MoveRule, ask: Ask, ref: str, rating: int) -> Fraction:
     """Return what a thing or a rating adds to a roll, as if the first character had it."""
+    holder, slot = world.place_of(ref) or (None, "") if ref else (None, "")
+    things = holder and holder.kind.part_at(slot)
+    slots = [f"{slot}\n{key}" for key in things.values] if isinstance(things, Things) else []
+    now = tuple([(own, holder.read(own)) for own in slots if holder])
+    return _gain(world.book, tuple(world.rules.items()), move, ask, slot, rating, now)
+
+
+@lru_cache(maxsize=4096)
+def _gain(
+    book: Book, rules: Values, move: MoveRule, ask: Ask, slot: str, rating: int, now: Values
+) -> Fraction:
     sheet, (key, _, name) = party_of(book)[0], slot.partition("/")
     if (part := book.main.parts.get(key)) is None:
         return Fraction()
@@ -137,7 +150,7 @@ def gain_from_using(
         sheet = replace(sheet, traits=sheet.traits | {part.label: {name: rating}})
     else:
         sheet = replace(sheet, ratings=sheet.ratings | {part.label: rating})
-    answers = Weighing(book, dict(rules), move, sheet).answers(ask)
+    answers = Weighing(book, dict(rules), move, sheet, now).answers(ask)
     weighed = next((one for one in answers if one.answer == (name or part.label)), None)
     if weighed and move.outcomes and not is_judged(move):
         return Fraction(rating)

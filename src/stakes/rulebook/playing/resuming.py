@@ -70,6 +70,8 @@ def _is_private(name: str, frame: Frame) -> bool:
 class Resumed:
     """The `Players` of a machine at a table, who have given these inputs and nothing more."""
 
+    follows_routine = False
+
     def __init__(
         self,
         state: State,

@@ -130,6 +130,8 @@ class AskReader:
             with reader.noting_faults([*at, "from"], ""):
                 source, members = self._source(path_of(label), label)
                 ask.sources.append(source)
+        if written.among and not (written.where or written.once_each or self.options):
+            ask.is_steady = all(map(self._is_steady, written.among))
         if written.new:
             with reader.noting_faults([*at, "new"], ""):
                 ask.gained_by, members = scope.finder(path_of(written.new)), "things"
@@ -204,6 +206,16 @@ class AskReader:
         return last in self.scope.groups or any(
             not isinstance(part, Things) or part.scale.max is not None for part in parts
         )
+
+    def _is_steady(self, label: str) -> bool:
+        scope, path = self.scope, path_of(label)
+        parts = [
+            part
+            for kind in scope.book.every_kind
+            for part in (*kind.in_group(path), *filter(None, [kind.parts.get(path)]))
+        ]
+        is_of_sheets = parts and path not in scope.book.tables
+        return bool(is_of_sheets) and all(part.is_from_ratings for part in parts)
 
     def _answerers(self) -> Callable[[Frame], Sequence[Holder]]:
         who = path_of(self.written.who)

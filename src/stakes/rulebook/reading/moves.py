@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from stakes.rulebook.reading import formulas
+from stakes.rulebook.reading import formulas, roll_text
 from stakes.rulebook.reading.asks import AskReader
 from stakes.rulebook.reading.foresight import asked_in, names_given_by
 from stakes.rulebook.reading.likeness import with_its_like
@@ -57,9 +57,9 @@ class MoveReader:
         )
         self.roll = self.roll_as_written = ""
         with reader.noting_faults(self.roll_at, ""):
-            self.roll = self.roll_as_written = formulas.with_shared_rolls(written.roll, rolls)
+            self.roll = self.roll_as_written = roll_text.with_shared_rolls(written.roll, rolls)
         if self.roll and reader.source.language > 1:
-            self.roll = formulas.with_bands_spelt_out(
+            self.roll = roll_text.with_bands_spelt_out(
                 self.roll, [label for label, _, _ in self.outcomes]
             )
         self.asks: dict[str, AskReader] = {}
@@ -96,7 +96,7 @@ class MoveReader:
             for text in texts:
                 for key, name in names_given_by(text, scope):
                     scope.names.setdefault(key, name)
-        for key in (*formulas.names_in(self.roll), *["result"] * bool(self.roll)):
+        for key in (*roll_text.names_in(self.roll), *["result"] * bool(self.roll)):
             if not self._is_taken(key):
                 scope.names.setdefault(key, Name())
         self._read_heading()
@@ -150,7 +150,7 @@ class MoveReader:
         move.is_main = reader.formula(written.main, scope, [*at, "main"])
         move.bot = reader.formula(written.bot, scope, [*at, "bot"])
         move.text = reader.words(written.text, scope, [*at, "text"])
-        has_a_total = "total" in formulas.names_in(self.roll) and reader.source.language > 1
+        has_a_total = "total" in roll_text.names_in(self.roll) and reader.source.language > 1
         shows = written.shows or ("{total}" if has_a_total and move.outcomes else "")
         move.shows = reader.words(shows, scope, [*at, "shows"])
         if like := scope.moves.get(key_of(written.like)):
@@ -250,7 +250,7 @@ class MoveReader:
 
     def _read_roll(self, stepping: StepReader) -> None:
         scope, asks = self.scope, self.move.routine.asks.values()
-        for key in formulas.names_in(self.roll):
+        for key in roll_text.names_in(self.roll):
             if key in self.asks or self._is_taken(key):
                 self.reader.fault(
                     self.roll_at, f"The name {quoted(key)} is named already. Choose another.", key

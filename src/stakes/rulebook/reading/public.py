@@ -9,8 +9,8 @@ from typing import Any
 import tomli_w
 
 from stakes.rulebook.reading.book import book_of
-from stakes.rulebook.reading.formulas import band_of
 from stakes.rulebook.reading.records import by_key
+from stakes.rulebook.reading.roll_text import band_of
 from stakes.rulebook.reading.source import Faulty, Path, Source
 from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import Kind

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from stakes.rulebook.reading.formulas import ENDLESS, Band, band_of
 from stakes.rulebook.reading.kinds import read_routine
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.records import by_key
+from stakes.rulebook.reading.roll_text import ENDLESS, Band, band_of
 from stakes.rulebook.reading.schema import WrittenRow, WrittenTable
 from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.reading.source import Path

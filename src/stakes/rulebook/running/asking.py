@@ -1,6 +1,7 @@
 """The steps that ask: a form that someone must answer, and an invitation that anyone may take."""
 
 from functools import cached_property
+from typing import Any
 
 from stakes.rulebook.running.book import MoveRule
 from stakes.rulebook.running.machine import Machine, pay, why_not
@@ -19,6 +20,8 @@ class Form:
     def __init__(self, asks: list[Ask], is_first: bool = False) -> None:
         self.asks, self.is_first = asks, is_first
         self.is_the_players = not asks or asks[0].who == "player"
+        self.is_for_someone = not self.is_the_players and asks[0].who != "gm"
+        """Whether it is for whoever a name stands for, who may be nobody."""
         self.is_sealed = any(ask.is_sealed for ask in asks)
         self.is_for_many = any(ask.is_for_many for ask in asks)
 
@@ -28,21 +31,33 @@ class Form:
         choices = (ask for ask in self.asks if ask.kind == "choice" and not ask.is_optional)
         return [ask for ask in choices if not (ask.when or (ask.fixed_offers and not ask.cost))]
 
+    @cached_property
+    def _by_routine(self) -> tuple[dict[str, Any], list[Ask]]:
+        """The names that its routine answers give, and the asks that are left."""
+        names = {key: value for ask in self.asks for key, value in ask.routine_answer.items()}
+        return names, [ask for ask in self.asks if not ask.routine_answer]
+
     def __call__(self, machine: Machine, frame: Frame) -> None:
         players, names, own = machine.players, frame.names, frame.own
+        asks, given = self.asks, names.get(GIVEN, ())
+        if players.follows_routine and not (given or self.is_for_someone):
+            usual, asks = self._by_routine
+            names |= usual
+            if not (asks or self.is_the_players):
+                return
         holders = (frame.actor,) if self.is_the_players else self.asks[0].answerers(frame)
-        given = names.get(GIVEN, ())
-        for ask in self.asks:
+        for ask in asks:
             if ask.key in names and ask.key not in given:
                 ask.clear(frame)
         if not players.begin(self, frame, holders):
             frame.at = len(frame.routine.steps)
             return
-        if self.is_first and FREE not in names:
-            self._pay_for_the_move(frame)
+        move = frame.routine.move
+        if self.is_first and move and move.cost and FREE not in names and not pay(move.cost, frame):
+            raise Stuck(f"{frame.actor.name} cannot pay for {move.label}.")
         for holder in holders:
             frame.own = holder
-            for ask in self.asks:
+            for ask in asks:
                 if (given or ask.only_if) and not ask.applies(frame):
                     continue
                 if ask.kind != "choice":
@@ -52,12 +67,6 @@ class Form:
         frame.own = own
         if self.is_the_players and INVITED in names:
             del names[INVITED]
-
-    @staticmethod
-    def _pay_for_the_move(frame: Frame) -> None:
-        move = frame.routine.move
-        if move and move.cost and not pay(move.cost, frame):
-            raise Stuck(f"{frame.actor.name} cannot pay for {move.label}.")
 
 
 def first_form(move: MoveRule) -> Form:
@@ -73,7 +82,7 @@ def why_not_begun(move: MoveRule, frame: Frame) -> str:
 
 def lack_of_choice(move: MoveRule, frame: Frame) -> str:
     for ask in first_form(move).needed_choices:
-        if ask.applies(frame) and not ask.is_open(frame):
+        if not ask.is_open(frame) and ask.applies(frame):
             return f"There is nothing to choose for {ask.label}."
     return ""
 

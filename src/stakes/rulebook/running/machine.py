@@ -29,6 +29,9 @@ class Waiting(Exception):
 class Players(Protocol):
     """Whoever answers a move's questions and throws its dice. Any of these may raise `Waiting`."""
 
+    follows_routine: bool
+    """Whether they give each `routine_answer` unasked, and unheard."""
+
     def begin(self, form: "Form", frame: Frame, holders: Sequence[Holder]) -> bool:
         """Return whether to go on with the move, once these holders are ready to answer a form."""
 
@@ -111,14 +114,17 @@ class Machine:
                 self._call_triggers()
                 continue
             frame = frames[-1]
-            routine = frame.routine
-            if frame.at >= len(routine.steps):
-                self._finish(frames.pop())
-                continue
-            world.burn(routine.weight)
-            frame.at += 1
+            steps, weight, depth = frame.routine.steps, frame.routine.weight, len(frames)
             try:
-                routine.steps[frame.at - 1](self, frame)
+                while (at := frame.at) < len(steps):
+                    frame.at, world.fuel = at + 1, world.fuel - weight
+                    if world.fuel < 0:
+                        world.burn(0)
+                    steps[at](self, frame)
+                    if world.set_off or len(frames) != depth:
+                        break
+                else:
+                    self._finish(frames.pop())
             except Waiting:
                 frame.at -= 1
                 raise

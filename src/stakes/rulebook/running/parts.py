@@ -27,6 +27,8 @@ class Part:
     group: str = ""
     shown_as: str = ""
     limits_in_words: str = field(default="", kw_only=True)
+    is_from_ratings: bool = field(default=False, kw_only=True)
+    """Whether it is a rating or follows from ratings alone, which seldom change."""
 
     def __post_init__(self) -> None:
         self.key = key_of(self.label)
@@ -52,6 +54,7 @@ class Part:
 @dataclass(eq=False)
 class Rating(Part):
     scale: Group = field(default_factory=Group)
+    is_from_ratings: bool = field(default=True, kw_only=True)
 
     def write(self, holder: Holder, number: int) -> None:
         holder.put(self.key, fitted(self.scale, holder, number))
@@ -73,8 +76,6 @@ class Flag(Part):
 @dataclass(eq=False)
 class Derived(Part):
     formula: Getter | None = None
-    is_from_ratings: bool = False
-    """Whether it follows from ratings alone, which seldom change."""
 
     def read(self, holder: Holder) -> int:
         world, key = holder.world, (holder.id, self.key)

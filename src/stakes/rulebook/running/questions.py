@@ -98,6 +98,8 @@ class Ask:
     reads_opponent: bool = False
     reads_own_form: bool = False
     """Whether its `when` turns on an earlier answer of the same form."""
+    is_steady: bool = False
+    """Whether what it offers follows from ratings alone, which seldom change."""
     is_an_outcomes: bool = False
     """Whether it is the choice that the outcome of this label forces."""
 
@@ -116,6 +118,8 @@ class Ask:
             return False
         if self.is_after and frame.names.get(self.key, 0) >= self.limits(frame)[1]:
             return False
+        if self.is_steady and not self.cost:
+            return bool(self.offers(frame))
         if self.kind == "choice":
             return any(not self.why_not(frame, *offer) for offer in self._offered(frame))
         return not self.cost or can_pay(self.cost, frame)
@@ -143,11 +147,12 @@ class Ask:
     def offers(self, frame: Frame) -> Offers:
         if self.fixed_offers is not None:
             return self.fixed_offers
-        if len(self.sources) == 1 and not (
-            self.options or self.once_each or self.when_empty is not None
-        ):
-            return dict(self.sources[0](frame))
-        return dict(self._offered(frame))
+        if not self.is_steady:
+            return dict(self._offered(frame))
+        known, key = frame.world.from_ratings, (frame.actor.id, (frame.own.id, self))
+        if (offers := known.get(key)) is None:
+            offers = known[key] = dict(self._offered(frame))
+        return offers
 
     def _offered(self, frame: Frame) -> Iterator[tuple[str, Offer]]:
         sharing = [ask for ask in self.beside.values() if ask.once_each] if self.once_each else ()
@@ -265,6 +270,16 @@ class Ask:
         """Whether an answer is simply given its name, unless there is a cost."""
         is_special = self.is_for_many or self.is_after or self.key == OPPONENT
         return not (is_special or self.when or self.routine)
+
+    @cached_property
+    def routine_answer(self) -> dict[str, Any]:
+        """The names that its usual answer gives, if that is ever the same and takes no thought."""
+        if self.bot or self.has_a_price or self.only_if or self.is_optional or self.least:
+            return {}
+        if self.kind in ("flag", "number") and self._does_nothing_more and not self.usual_number:
+            return {self.key: 0}
+        usual = self.fixed_offers and self._plain_offer(None, self.fixed_offers)
+        return {self.key: usual[0], self.labels_key: (usual[1],)} if usual else {}
 
     def _plain_offer(self, answer: Any, offers: Offers) -> tuple[int, str, str] | None:
         """Return the number, label and place of an answer that needs no check and no payment."""

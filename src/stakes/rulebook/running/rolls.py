@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from stakes.dice.checks import USUAL_DEPTH
 from stakes.dice.distribution import distribution
@@ -23,6 +24,8 @@ OUTCOME, PASSED = "outcome:", "!passed"
 """Under these a frame has its outcome's label, and those who have let the roll stand."""
 THEIR = "their_"
 _MOST_THROWS = 200
+_MOST_SEEN = 150_000
+"""The faces that a roll remembers, with 25 more for each handful. That is about 3 MB."""
 
 
 class _Unthrown(Exception):
@@ -52,12 +55,15 @@ class Roll:
         self._compiled = Compiled(self.notation, self.inputs.__getitem__)
         own = (name for name in self._compiled.names if name not in self.inputs)
         self._names = [(name, self._compiled.names[name]) for name in own]
+        self._seen: dict[tuple[Any, ...], tuple[Any, ...] | dict[str, Any]] = {}
+        """By its inputs and the dice so far: what it threw next, or the names that it gave."""
+        self._faces_seen = 0
 
     def __call__(self, machine: Machine, frame: Frame) -> None:
         names = frame.names
         if PASSED not in names:
             self.begin(frame)
-        self.work_out(frame, self._thrower(machine, frame))
+        names |= self._rolled(machine, frame)
         if self.spends and self._offer_spends(machine, frame):
             frame.at -= 1
             return
@@ -75,14 +81,34 @@ class Roll:
         if self.outcomes:
             names.pop(OUTCOME, None)
 
-    def work_out(self, frame: Frame, throw: Throw) -> None:
-        names, result = frame.names, self._result(frame, throw)
-        for name, getter in self._names:
-            names[name] = int(getter(frame))
-        if self.outcomes:
-            names[OUTCOME] = (self.outcomes[result],)
-        else:
-            names[self.result_key] = int(result)
+    def _rolled(self, machine: Machine | None, frame: Frame) -> dict[str, Any]:
+        """Return the names that it gives. The same inputs and dice are worked out only once."""
+        seen, throw = self._seen, self._thrower(machine, frame)
+        inputs = tuple([getter(frame) for getter in self.inputs.values()])
+        so_far: tuple[Any, ...] = inputs
+        while type(known := seen.get(so_far)) is tuple:
+            so_far = so_far, throw(*known)
+        if isinstance(known, dict):
+            return known
+        if self._faces_seen > _MOST_SEEN:
+            seen.clear()
+            self._faces_seen = 0
+        so_far, throw = inputs, self._thrower(machine, frame)
+
+        def noting(*handful: Any) -> Sequence[int]:
+            nonlocal so_far
+            seen[so_far] = handful
+            so_far = so_far, (fallen := throw(*handful))
+            self._faces_seen += 25 + len(fallen)
+            return fallen
+
+        result = self._result(frame, noting)
+        names: dict[str, Any] = {name: int(getter(frame)) for name, getter in self._names}
+        names |= (
+            {OUTCOME: (self.outcomes[result],)} if self.outcomes else {self.result_key: int(result)}
+        )
+        seen[so_far], self._faces_seen = names, self._faces_seen + 25
+        return names
 
     def with_one_more(self, frame: Frame, ask: Ask) -> int | None:
         """Return the result, or the place of the outcome, after a spend. None if it takes dice."""
@@ -100,7 +126,7 @@ class Roll:
         after = copy(frame)
         after.names, after.memo = frame.names | {ask.key: frame.names.get(ask.key, 0) + 1}, {}
         try:
-            self.work_out(after, self._thrower(None, after))
+            after.names |= self._rolled(None, after)
         except (_Unthrown, Stuck):
             return None
         return None if ask.rerolls else after

@@ -28,12 +28,9 @@ def places_from(ask: Ask, gather: Gatherer, groups: dict[Kind, list[Part]]) -> S
         if ask.where or not (group := ratings[holder.kind]):
             return _offered(ask, gather, frame)
         # A group of ratings is by far the commonest, so it is spared the rest.
-        known, values = frame.world.from_ratings, holder.values
-        if (offers := known.get((holder.id, source))) is None:
-            frame.world.burn(len(group) // 2)
-            offers = [(label, (values[key], f"{holder.ref} {key}", None)) for label, key in group]
-            known[holder.id, source] = offers
-        return offers
+        frame.world.burn(len(group) // 2)
+        values = holder.values
+        return [(label, (values[key], f"{holder.ref} {key}", None)) for label, key in group]
 
     return source
 

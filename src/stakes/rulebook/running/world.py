@@ -107,7 +107,7 @@ class Holder:
     def restore(self, slot: str, value: Value | None) -> None:
         self.world.worked_out.clear()
         if slot in self.kind.rating_keys:
-            self.world.from_ratings.clear()
+            self.world.from_ratings = {}
         if value is not None:
             self.values[slot] = self.now[slot] = value
             return
@@ -136,7 +136,7 @@ class World:
         self.journal: list[tuple[Holder, str, Value | None]] = []
         self.worked_out: dict[tuple[int, str], int] = {}
         self.from_ratings: dict[tuple[int, object], Any] = {}
-        """What has been worked out from ratings alone, by whose they are."""
+        """What has been worked out from ratings alone, by whose they are. Worlds may share it."""
         self.set_off: list[SetOff] = []
         self.falls_short = False
         """Whether a value was asked for more than it has, or has room for."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from stakes.rulebook.reading.formulas import ENDLESS
+from stakes.rulebook.reading.roll_text import ENDLESS
 from stakes.rulebook.reading.schema import Group
 from stakes.rulebook.running.book import Book, MoveRule, RandomTable, Routine, Row
 from stakes.rulebook.running.parts import Kind, Resource, Things, Words, signed

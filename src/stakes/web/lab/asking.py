@@ -53,28 +53,25 @@ async def lab_page(
     if "text/html" not in request.headers.get("accept", ""):
         require_host(request)
     host, database = host_of(request), site_of(request).database
+    shown = {"most_runs": MOST_RUNS, "rulebook": rulebook, "version": version}
     if host is None or (version and of != host and host != OPERATOR):
         studies = await asyncio.to_thread(listing)
         return page(
-            "lab/lab.html",
-            401,
-            most_runs=MOST_RUNS,
-            hosting=False,
-            studies=studies,
-            saved=[],
-            rulebooks=[],
+            "lab/lab.html", 401, hosting=False, studies=studies, saved=[], rulebooks=[], **shown
         )
     site_of(request).worker.get_ready()
     saved = SavedRulebook(of if version else host, rulebook)
     text = await saved_text(request, saved, version) if rulebook else ""
+    latest = (await asyncio.to_thread(saved.versions, database))[-1].number if rulebook else 0
     if rulebook and not version:  # a link to a result must outlast the next edit
-        latest = (await asyncio.to_thread(saved.versions, database))[-1].number
         return RedirectResponse(
             f"/lab?{urlencode({'rulebook': rulebook, 'version': latest, 'of': host})}"
         )
     return page(
         "lab/lab.html",
-        most_runs=MOST_RUNS,
+        200,
+        **shown,
+        is_latest=version == latest or of != host,
         hosting=True,
         studies=await asyncio.to_thread(listing, text),
         saved=await saved_rules(request, host),

@@ -1,0 +1,9 @@
+"""Imported once by the process that servers are forked from, to do what each would do again."""
+
+from stakes.web import bundles, shelf, templating
+
+for name in templating.environment.list_templates():
+    templating.environment.get_template(name)
+templating.part("notes", [], [], [], [])
+bundles.digest()
+shelf.shipped_games([])
