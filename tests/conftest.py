@@ -15,6 +15,8 @@ from standing_in import Webhook
 from stakes.cli import main
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# No page lives long enough to repay what V8 would compile for it in the background.
+BRIEF = "--js-flags=--max-optimized-bytecode-size=0 --single-threaded"
 # A name that leads to our own server, and that the browser does not trust as it does loopback.
 PLAIN = "--host-resolver-rules=MAP table.test 127.0.0.1"
 
@@ -32,7 +34,7 @@ def chromium():
         if path is None:
             missing = "NO BROWSER TEST RAN: there is no Chromium on PATH"
             pytest.fail(missing) if os.environ.get("CI") else pytest.skip(missing)
-        return playwright.chromium.launch(executable_path=path, args=[*QUIET, PLAIN])
+        return playwright.chromium.launch(executable_path=path, args=[*QUIET, BRIEF, PLAIN])
 
     with sync_playwright() as playwright:
         yield launch
