@@ -6,7 +6,7 @@ from collections import Counter
 from stakes.catalogue import find_game
 from stakes.core.forms.prompts import Preview
 from stakes.core.refusal import Refusal
-from stakes.table.moves.returning import return_asked
+from stakes.table.moves.seating.returning import return_asked
 from stakes.testing.random_play import Attempt, RandomPlay
 
 MORE = int(os.environ.get("STAKES_FUZZ", "1"))

@@ -13,11 +13,13 @@ from stakes.core.text.secret_parts import has_secret_picture
 
 
 class TableEvent(Event[State]):
+    """Something at the table that everyone hears, and that a game can react to."""
+
     audience = EVERYONE
     triggers_reactions = True
 
 
-class Announced(Event[State]):
+class TableBusiness(Event[State]):
     """The table's own business, which everyone hears and undo passes over."""
 
     audience = EVERYONE

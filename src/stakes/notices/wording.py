@@ -10,7 +10,7 @@ from stakes.store.outbox import WHOLE_TABLE
 from stakes.table.entry import Entry
 from stakes.table.log import ANYONE
 from stakes.table.moves.ending import Finished
-from stakes.table.moves.returning import ReturnAsked
+from stakes.table.moves.seating.returning import ReturnAsked
 from stakes.table.moves.undo import AlsoUndone, UndoAsked
 from stakes.table.posts import Mentioned, Said, seats_in
 from stakes.table.questions import open_questions

@@ -28,9 +28,9 @@ from stakes.store.tokens import FROM_OPERATOR, Changes, Holder, Tokens, digest
 from stakes.store.writer import Writer
 from stakes.table import automatic
 from stakes.table.entry import Entry
-from stakes.table.moves.invitations import Guests
 from stakes.table.moves.naming import TableRenamed
-from stakes.table.moves.returning import AdmissionTakenBack, Returned, return_asked
+from stakes.table.moves.seating.invitations import Guests
+from stakes.table.moves.seating.returning import AdmissionTakenBack, Returned, return_asked
 from stakes.table.pictures import PicturesDropped
 from stakes.table.table import Table
 

@@ -9,8 +9,8 @@ from stakes.core.refusal import Refusal
 from stakes.core.seats import SeatId
 from stakes.store.database import Database, Statement
 from stakes.table.entry import Entry
-from stakes.table.moves.returning import AdmissionTakenBack, ReturnAnswered, Returned
-from stakes.table.moves.seats import Removed
+from stakes.table.moves.seating.returning import AdmissionTakenBack, ReturnAnswered, Returned
+from stakes.table.moves.seating.seats import Removed
 
 FROM_OPERATOR = "operator"
 """The code of a private link that the operator made."""

@@ -12,7 +12,7 @@ from stakes.core.seats import Seat
 from stakes.kits.cast.entering import Pick
 from stakes.table import questions
 from stakes.table.entry import Entry
-from stakes.table.moves.bot_seats import Cued
+from stakes.table.moves.seating.bot_seats import Cued
 from stakes.table.moves.undo import Undo
 from stakes.table.table import Table
 

@@ -8,10 +8,10 @@ from stakes.core.events import Events
 from stakes.core.forms.house_rules import HouseRules, WrittenRules, restored
 from stakes.core.seats import DiceSource, Seats
 from stakes.core.state import Arrangements, State, arranged
-from stakes.core.table_events import Announced, RulebookKept
+from stakes.core.table_events import RulebookKept, TableBusiness
 
 
-class Opened(Announced, tag="opened/1"):
+class Opened(TableBusiness, tag="opened/1"):
     """A table's opening.
 
     It holds every house rule, so a later change of default changes no table.
@@ -49,7 +49,7 @@ class Opened(Announced, tag="opened/1"):
 _CLOCKS_HELD = " The clocks are held until the GM restarts them."
 
 
-class Imported(Announced, tag="imported/1"):
+class Imported(TableBusiness, tag="imported/1"):
     """A table's return from a file.
 
     It holds the clocks, and forgets who was waiting to be let in: no file has their tokens.
@@ -74,7 +74,7 @@ class Imported(Announced, tag="imported/1"):
         return Line(text, tone="note" if self.whole else "business")
 
 
-class Repaired(Announced, tag="repaired/1"):
+class Repaired(TableBusiness, tag="repaired/1"):
     lost: int
     clocks_held: bool
 

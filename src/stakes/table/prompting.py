@@ -11,8 +11,8 @@ from stakes.core.moves import Move, PromptSource, prompt_sources
 from stakes.core.seats import Seat
 from stakes.core.state import State
 from stakes.table import questions
+from stakes.table.context import MoveContext
 from stakes.table.moves import MODULES
-from stakes.table.moves.context import MoveContext
 
 TABLE_MOVES: dict[str, type[Move[Any]]] = tagged(Move, MODULES)
 

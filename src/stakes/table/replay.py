@@ -13,9 +13,9 @@ from stakes.core.forms.validation import read
 from stakes.core.knowledge import Knowledge
 from stakes.core.refusal import Refusal
 from stakes.core.table_events import DiceLanded
+from stakes.table.context import MoveContext
 from stakes.table.entry import Entry
 from stakes.table.log import Log, fold
-from stakes.table.moves.context import MoveContext
 
 
 def entries_undone_with(table: MoveContext, move: int) -> tuple[int, ...]:

@@ -37,15 +37,15 @@ from stakes.core.table_events import Joined
 from stakes.core.text.names import suggest
 from stakes.core.text.words import quoted
 from stakes.table import preconditions, questions
+from stakes.table.context import MoveContext
 from stakes.table.entry import Entry, Link
 from stakes.table.log import Entries, Log, Snapshot
 from stakes.table.moves import undo
-from stakes.table.moves.commands import require_no_private_command
-from stakes.table.moves.context import MoveContext
-from stakes.table.moves.invitations import Guests, arrival
 from stakes.table.moves.naming import table_name
-from stakes.table.moves.stray_secrets import require_no_secret_part
-from stakes.table.moves.talk import Say
+from stakes.table.moves.posting.commands import require_no_private_command
+from stakes.table.moves.posting.stray_secrets import require_no_secret_part
+from stakes.table.moves.posting.talk import Say
+from stakes.table.moves.seating.invitations import Guests, arrival
 from stakes.table.notebook.sharing import NotebookMove
 from stakes.table.opening import Imported, Opened
 from stakes.table.preconditions import Preconditions

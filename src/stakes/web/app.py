@@ -10,31 +10,14 @@ from importlib.metadata import version
 from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 
-from stakes.web import failures
+from stakes.web import failures, openapi
 from stakes.web.gate import Gate
 from stakes.web.lab import asking, rulebooks, saving, versions
 from stakes.web.requests import json_response
-from stakes.web.routes import (
-    api,
-    bundles,
-    campaign,
-    downloads,
-    hosts,
-    installing,
-    joining,
-    notebook,
-    notices,
-    openapi,
-    operator,
-    pages,
-    pictures,
-    rules,
-    search,
-    sharing,
-    sheets,
-    sockets,
-    table_page,
-)
+from stakes.web.routes import bundles, home, rules
+from stakes.web.routes.campaign import downloads, notebook, pictures, recaps, search, sheets
+from stakes.web.routes.operator import hosts, sharing, upkeep
+from stakes.web.routes.play import api, installing, joining, notices, sockets, table_page
 from stakes.web.site import Site
 
 ROUTERS = [
@@ -44,16 +27,16 @@ ROUTERS = [
         api,
         sheets,
         notebook,
-        campaign,
+        recaps,
         pictures,
         downloads,
         notices,
         table_page,
         search,
         joining,
-        pages,
+        home,
         rules,
-        operator,
+        upkeep,
         sharing,
         installing,
         hosts,

@@ -10,8 +10,8 @@ from starlette.requests import ClientDisconnect
 from stakes.core.refusal import Busy, Forbidden, Malformed, Refusal, TooLarge, Unknown
 from stakes.store.database import StoreError
 from stakes.store.tables import NoSuchTable
+from stakes.web.openapi import Error
 from stakes.web.requests import json_response
-from stakes.web.routes.openapi import Error
 from stakes.web.templating import page
 
 EXPECTED = Refusal, HTTPException, RequestValidationError, ClientDisconnect

@@ -8,9 +8,9 @@ from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from stakes.web.openapi import Error
 from stakes.web.requests import json_response
-from stakes.web.routes import busiest
-from stakes.web.routes.openapi import Error
+from stakes.web.routes.play import busiest
 from stakes.web.site import Site
 
 _POLICY = (

@@ -3,22 +3,18 @@
 from stakes.core import table_events
 from stakes.table import opening, pictures, posts
 from stakes.table.moves import (
-    bot_seats,
     by_post,
     dice,
     ending,
     feedback,
-    free_rolls,
-    invitations,
     naming,
     prepared,
-    returning,
     safety,
     scenes,
-    seats,
-    talk,
     undo,
 )
+from stakes.table.moves.posting import free_rolls, talk
+from stakes.table.moves.seating import bot_seats, invitations, returning, seats
 from stakes.table.notebook import events, importing, sharing, writing
 
 MODULES = (

@@ -16,16 +16,16 @@ from stakes.core.game import StandingAnswers
 from stakes.core.moves import Move
 from stakes.core.seats import Audience, Seat, SeatId, Seats, only
 from stakes.core.state import State, arranged
-from stakes.core.table_events import Announced
+from stakes.core.table_events import TableBusiness
 from stakes.core.text.words import count
+from stakes.table.context import MoveContext
 from stakes.table.entry import Link
-from stakes.table.moves.context import MoveContext
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 _OFFERED_SECONDS = (60, 300, 3_600, 8 * 3_600, 86_400, 2 * 86_400, 3 * 86_400, 7 * 86_400)
 
 
-class DeadlineSet(Announced, tag="deadline_set/1"):
+class DeadlineSet(TableBusiness, tag="deadline_set/1"):
     seconds: int | None
 
     def apply(self, state: State) -> State:

@@ -13,12 +13,12 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import DiceSource, Seat, SeatId, Seats
 from stakes.core.state import State, with_seat
-from stakes.core.table_events import Announced
+from stakes.core.table_events import TableBusiness
 from stakes.core.text.words import count
-from stakes.table.moves.context import MoveContext
+from stakes.table.context import MoveContext
 
 
-class DiceChosen(Announced, tag="dice_chosen/1"):
+class DiceChosen(TableBusiness, tag="dice_chosen/1"):
     seat: SeatId
     dice: DiceSource
 

@@ -13,7 +13,7 @@ from stakes.core.refusal import Malformed, Refusal
 from stakes.core.seats import EVERYONE, Seat, Seats
 from stakes.core.state import State, arranged
 from stakes.core.text.names import find
-from stakes.table.moves.context import FINISHED, MoveContext
+from stakes.table.context import FINISHED, MoveContext
 from stakes.table.posts import Epilogue
 
 _NOBODY = "Nobody"

@@ -12,9 +12,9 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Malformed, Refusal
 from stakes.core.seats import Seat, Seats
 from stakes.core.state import State, arranged
-from stakes.core.table_events import Announced
+from stakes.core.table_events import TableBusiness
+from stakes.table.context import MoveContext
 from stakes.table.log import Log
-from stakes.table.moves.context import MoveContext
 
 _READERS = (
     "It is unsigned. The {} will read it, and may send it to the game’s designer. In a small group "
@@ -27,7 +27,7 @@ class Remark(Data):
     wished: str
 
 
-class FeedbackAsked(Announced, tag="feedback_asked/1"):
+class FeedbackAsked(TableBusiness, tag="feedback_asked/1"):
     session: int
 
     @property

@@ -11,9 +11,9 @@ from stakes.core.forms.prompts import Prompt
 from stakes.core.moves import Move
 from stakes.core.seats import Seat, Seats
 from stakes.core.state import State, arranged
-from stakes.core.table_events import Announced
+from stakes.core.table_events import TableBusiness
+from stakes.table.context import MoveContext
 from stakes.table.log import Log
-from stakes.table.moves.context import MoveContext
 
 
 def table_name(log: Log[Any]) -> str:
@@ -21,7 +21,7 @@ def table_name(log: Log[Any]) -> str:
     return name
 
 
-class TableRenamed(Announced, tag="table_renamed/1"):
+class TableRenamed(TableBusiness, tag="table_renamed/1"):
     name: str
 
     def apply(self, state: State) -> State:

@@ -15,7 +15,7 @@ from stakes.core.text.names import find, match
 from stakes.core.text.parting import parted
 from stakes.core.text.secret_parts import require_open
 from stakes.core.text.words import quoted
-from stakes.table.moves.context import MoveContext
+from stakes.table.context import MoveContext
 
 MOST_PREPARED = 50
 _MOST_LISTED, _MOST_QUOTED = 6, 400

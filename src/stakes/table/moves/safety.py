@@ -12,16 +12,16 @@ from stakes.core.moves import Move
 from stakes.core.refusal import TooLarge
 from stakes.core.seats import Seat, Seats
 from stakes.core.state import State, arranged
-from stakes.core.table_events import Announced
+from stakes.core.table_events import TableBusiness
 from stakes.core.text.names import find, match
+from stakes.table.context import MoveContext
 from stakes.table.moves.by_post import DeadlineSet
-from stakes.table.moves.context import MoveContext
 
 MOST_SUBJECTS = 100
 _UNTOLD = "Nobody is told who asked."
 
 
-class PauseSet(Announced, tag="pause_set/1"):
+class PauseSet(TableBusiness, tag="pause_set/1"):
     paused: bool
 
     def apply(self, state: State) -> State:
@@ -66,7 +66,7 @@ class Resume(Move[MoveContext], tag="resume"):
         return [DeadlineSet(table.state.arrangements.deadline)] if held else []
 
 
-class KeptOut(Announced, tag="kept_out/1"):
+class KeptOut(TableBusiness, tag="kept_out/1"):
     subject: str
     out: bool = True
 

@@ -22,8 +22,8 @@ from stakes.core.table_events import (
     with_secrets_apart,
 )
 from stakes.core.text.secret_parts import require_open
+from stakes.table.context import MoveContext
 from stakes.table.log import ANYONE
-from stakes.table.moves.context import MoveContext
 from stakes.table.moves.prepared import SECRET_HINT, PreparedUsed, prepared_scene
 from stakes.table.story.recap import recap
 

@@ -18,12 +18,12 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Audience, Seat, SeatId, Seats, hears
 from stakes.core.state import State, UndoRequest, arranged
-from stakes.core.table_events import Announced, HandedOver, SceneEnded
+from stakes.core.table_events import HandedOver, SceneEnded, TableBusiness
 from stakes.core.text.words import count, quoted
+from stakes.table.context import MoveContext
 from stakes.table.entry import Entry, Link
 from stakes.table.log import ANYONE, Log
-from stakes.table.moves.context import MoveContext
-from stakes.table.moves.seats import Removed
+from stakes.table.moves.seating.seats import Removed
 from stakes.table.replay import entries_undone_with
 
 Position = Annotated[int, Meta(ge=1)]
@@ -34,7 +34,7 @@ _TOLD: WeakKeyDictionary[Log[Any], tuple[Seats, dict[int, str]]] = WeakKeyDictio
 _MOST_LISTED = 12
 
 
-class UndoAsked(Announced, tag="undo_asked/1"):
+class UndoAsked(TableBusiness, tag="undo_asked/1"):
     seat: SeatId
     move: int = 0
     """The move's position in the story that everyone sees."""
@@ -48,7 +48,7 @@ class UndoAsked(Announced, tag="undo_asked/1"):
         return _undo_line(seats[self.seat], "asks to take back", self.words or "the latest move.")
 
 
-class RequestClosed(Announced):
+class RequestClosed(TableBusiness):
     seat: SeatId
     move: int = 0
     words: str = ""

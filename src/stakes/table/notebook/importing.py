@@ -15,7 +15,7 @@ from stakes.core.seats import Seat, SeatId
 from stakes.core.text.names import fold
 from stakes.core.text.parting import parted
 from stakes.core.text.secret_parts import closed, names_in_secret, spans, still_open
-from stakes.table.moves.context import MoveContext
+from stakes.table.context import MoveContext
 from stakes.table.notebook.embeds import EMBED, with_only
 from stakes.table.notebook.events import News, PageSaved, SecretsSaved
 from stakes.table.notebook.pages import ImportedFrom, Page, Secrets, page_id

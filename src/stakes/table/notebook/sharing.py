@@ -12,7 +12,7 @@ from stakes.core.seats import Seat, hears
 from stakes.core.text.parting import parted
 from stakes.core.text.secret_parts import closed, require_open, spans
 from stakes.core.text.words import count, quoted
-from stakes.table.moves.context import MoveContext
+from stakes.table.context import MoveContext
 from stakes.table.notebook.events import (
     News,
     NotebookEvent,

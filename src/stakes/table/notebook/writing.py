@@ -15,8 +15,8 @@ from stakes.core.seats import Seat
 from stakes.core.text.parting import Parted, SecretPart, parted
 from stakes.core.text.placing import moved, words_of
 from stakes.core.text.secret_parts import has_secret_picture, revealed, spans
+from stakes.table.context import MoveContext, Names, hearers_named
 from stakes.table.log import ANYONE
-from stakes.table.moves.context import MoveContext, Names, hearers_named
 from stakes.table.notebook.embeds import with_only
 from stakes.table.notebook.events import SecretsSaved
 from stakes.table.notebook.merging import merged

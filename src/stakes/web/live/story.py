@@ -11,7 +11,7 @@ from stakes.core.display import Line
 from stakes.core.events import Event, Events
 from stakes.core.seats import Seat
 from stakes.service.presenter import encode
-from stakes.table.moves.free_rolls import Rolled
+from stakes.table.moves.posting.free_rolls import Rolled
 from stakes.table.moves.prepared import PreparedUsed, ScenePrepared
 from stakes.table.notebook.events import NotebookEvent, PageRemoved, PageSaved, PageTakenBack
 from stakes.table.posts import Mentioned, Said

@@ -14,8 +14,8 @@ from stakes.files.sheet_files import FILE_BYTES, SheetsRead, read_sheets
 from stakes.service.room import Room
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS
+from stakes.web.openapi import route_schema
 from stakes.web.requests import body_of, download, json_response
-from stakes.web.routes.openapi import route_schema
 from stakes.web.templating import page
 
 router = APIRouter()

@@ -15,9 +15,9 @@ from stakes.store import hosts, tables
 from stakes.store.hosts import Host
 from stakes.web import access
 from stakes.web.hosting.reach import Reach
+from stakes.web.openapi import route_schema
 from stakes.web.requests import json_of, json_response
-from stakes.web.routes.openapi import route_schema
-from stakes.web.routes.operator import Key, seat_as_gm
+from stakes.web.routes.operator.upkeep import Key, seat_as_gm
 from stakes.web.site import site_of
 from stakes.web.templating import page
 

@@ -14,11 +14,11 @@ from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import Audience, Seat, hears
 from stakes.core.state import State, everyone
 from stakes.core.text.words import listed
+from stakes.table.context import MoveContext, Names, hearers_named
 from stakes.table.entry import Link
 from stakes.table.log import Log
-from stakes.table.moves.commands import addressed, mentioned, read_command
-from stakes.table.moves.context import MoveContext, Names, hearers_named
-from stakes.table.moves.free_rolls import Roll
+from stakes.table.moves.posting.commands import addressed, mentioned, read_command
+from stakes.table.moves.posting.free_rolls import Roll
 from stakes.table.posts import Hearers, Mentioned, PostEdited, Said, Starred, seats_in
 
 Position = Annotated[int, Meta(ge=1)]

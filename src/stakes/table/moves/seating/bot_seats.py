@@ -10,15 +10,15 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import EVERYONE, Seat, SeatId, Seats
 from stakes.core.state import State, arranged, everyone, with_seat
-from stakes.core.table_events import Announced, Joined
+from stakes.core.table_events import Joined, TableBusiness
 from stakes.core.text.names import find
-from stakes.table.moves.context import MoveContext, own_or_for_the_gm
-from stakes.table.moves.invitations import namesake, new_seat
+from stakes.table.context import MoveContext, own_or_for_the_gm
+from stakes.table.moves.seating.invitations import namesake, new_seat
 
 _NAMES = ("Robin", "Sparrow", "Finch", "Linnet", "Martin", "Swift")
 
 
-class BotSeated(Announced, tag="bot_seated/1"):
+class BotSeated(TableBusiness, tag="bot_seated/1"):
     seat: SeatId
     bot: bool
 
@@ -30,7 +30,7 @@ class BotSeated(Announced, tag="bot_seated/1"):
         return Line(f"A bot {does} for {seats[self.seat].name}.", tone="note")
 
 
-class BotStyled(Announced, tag="bot_styled/1"):
+class BotStyled(TableBusiness, tag="bot_styled/1"):
     seat: SeatId
     style: str
 

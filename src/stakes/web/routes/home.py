@@ -22,7 +22,7 @@ from stakes.web.access import COOKIE, host_of, is_operator, require_opening, sea
 from stakes.web.lab.rulebooks import saved_text
 from stakes.web.lab.saving import saved_rules
 from stakes.web.requests import json_of
-from stakes.web.routes.joining import go_to_table
+from stakes.web.routes.play.joining import go_to_table
 from stakes.web.shelf import Box
 from stakes.web.site import site_of
 from stakes.web.templating import page

@@ -14,8 +14,8 @@ from stakes.table.story.paragraphs import paragraphs
 from stakes.web.access import seated
 from stakes.web.book import book
 from stakes.web.limits import DOWNLOADS
+from stakes.web.openapi import route_schema
 from stakes.web.requests import download
-from stakes.web.routes.openapi import route_schema
 from stakes.web.site import site_of
 
 router = APIRouter(prefix="/api/tables/{table}")

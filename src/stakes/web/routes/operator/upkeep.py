@@ -20,7 +20,7 @@ from stakes.store.database import BACKUPS, StoreError
 from stakes.store.recovery import backups
 from stakes.web import access
 from stakes.web.requests import chunks_of, download, json_of, json_response
-from stakes.web.routes.joining import go_to_table, private_link_response
+from stakes.web.routes.play.joining import go_to_table, private_link_response
 from stakes.web.site import site_of
 from stakes.web.templating import page
 

@@ -21,8 +21,8 @@ from stakes.table.story.markdown import with_secrets_marked
 from stakes.table.story.searching import prepared_holding
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS, UPLOADS
+from stakes.web.openapi import route_schema
 from stakes.web.requests import body_of, json_response
-from stakes.web.routes.openapi import route_schema
 from stakes.web.templating import environment, fragment
 
 router = APIRouter()

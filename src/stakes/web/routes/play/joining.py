@@ -12,8 +12,8 @@ from stakes.core.forms.validation import read
 from stakes.core.refusal import Forbidden
 from stakes.core.seats import Seat
 from stakes.service.room import Room
-from stakes.table.moves.invitations import Guests, namesake
-from stakes.table.moves.returning import character_called
+from stakes.table.moves.seating.invitations import Guests, namesake
+from stakes.table.moves.seating.returning import character_called
 from stakes.web.access import (
     is_operator,
     remember_tokens,
@@ -25,7 +25,7 @@ from stakes.web.access import (
 )
 from stakes.web.limits import MOVES
 from stakes.web.requests import json_of, json_response
-from stakes.web.routes.api import read_invited
+from stakes.web.routes.play.api import read_invited
 from stakes.web.site import site_of
 from stakes.web.templating import fragment, page, part
 

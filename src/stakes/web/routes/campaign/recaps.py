@@ -10,8 +10,8 @@ from stakes.core.seats import Seat
 from stakes.table.story import recap
 from stakes.web.access import seated
 from stakes.web.limits import DOWNLOADS, RECAPS
+from stakes.web.openapi import route_schema
 from stakes.web.requests import json_response
-from stakes.web.routes.openapi import route_schema
 from stakes.web.templating import fragment, page
 
 router = APIRouter()

@@ -9,7 +9,7 @@ from stakes.web.live.cards import Selection
 from stakes.web.live.parts import OpenParts, open_parts_in
 from stakes.web.live.screen import Screen, renderers_of
 from stakes.web.requests import json_response
-from stakes.web.routes.notices import why_no_push
+from stakes.web.routes.play.notices import why_no_push
 from stakes.web.site import site_of
 from stakes.web.templating import page
 

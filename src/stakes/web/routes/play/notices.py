@@ -15,8 +15,8 @@ from stakes.service.room import Room
 from stakes.store.outbox import WHOLE_TABLE
 from stakes.web import limits
 from stakes.web.access import seated
+from stakes.web.openapi import route_schema
 from stakes.web.requests import json_of, json_response
-from stakes.web.routes.openapi import route_schema
 from stakes.web.site import Site, site_of
 
 router = APIRouter(prefix="/api/tables/{table}/notices")

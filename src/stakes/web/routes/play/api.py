@@ -15,8 +15,8 @@ from stakes.table.table import Joining, Opening
 from stakes.table.view import View
 from stakes.web import limits
 from stakes.web.access import require_opening, require_own_page, room_of_gm, seated
+from stakes.web.openapi import MOVES, route_schema
 from stakes.web.requests import MOVE_BYTES, body_of, decoded, json_of, json_response
-from stakes.web.routes.openapi import MOVES, route_schema
 from stakes.web.site import site_of
 
 router = APIRouter(prefix="/api/tables")

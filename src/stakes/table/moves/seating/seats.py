@@ -12,10 +12,10 @@ from stakes.core.moves import Candidates, Move
 from stakes.core.refusal import Refusal
 from stakes.core.seats import Seat, SeatId, Seats
 from stakes.core.state import State, arranged, everyone, with_seat
-from stakes.core.table_events import Announced, AwayMarked, HandedOver, TableEvent
+from stakes.core.table_events import AwayMarked, HandedOver, TableBusiness, TableEvent
 from stakes.core.text.names import find, match
 from stakes.core.text.words import quoted
-from stakes.table.moves.context import MoveContext, own_or_for_the_gm
+from stakes.table.context import MoveContext, own_or_for_the_gm
 
 
 def _others(state: State, seat: Seat) -> list[Seat]:
@@ -76,7 +76,7 @@ class Away(Move[MoveContext], tag="away"):
         return [AwayMarked(marked.id, self.away, seat.id)] if marked.away != self.away else []
 
 
-class Renamed(Announced, tag="seat_renamed/1"):
+class Renamed(TableBusiness, tag="seat_renamed/1"):
     seat: SeatId
     was: str
     name: str

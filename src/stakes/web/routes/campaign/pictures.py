@@ -13,8 +13,8 @@ from stakes.store import pictures as stored
 from stakes.store.tables import NoSuchTable
 from stakes.web.access import seated, seats_held
 from stakes.web.limits import UPLOADS
+from stakes.web.openapi import route_schema
 from stakes.web.requests import body_of, json_response
-from stakes.web.routes.openapi import route_schema
 from stakes.web.site import site_of
 
 router = APIRouter(prefix="/api/tables/{table}/pictures")

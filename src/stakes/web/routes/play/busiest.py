@@ -10,7 +10,7 @@ from fastapi import Request, WebSocket
 from starlette.types import Receive, Scope, Send
 
 from stakes.web import failures
-from stakes.web.routes import api, sockets
+from stakes.web.routes.play import api, sockets
 
 logger = logging.getLogger("stakes")
 

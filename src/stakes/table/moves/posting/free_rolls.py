@@ -20,7 +20,7 @@ from stakes.dice.reading.typed import COMMAND
 from stakes.dice.rolling import Handful
 from stakes.dice.shown import drawn
 from stakes.dice.typed_rolls import roll
-from stakes.table.moves.context import MoveContext, Names, hearers_named
+from stakes.table.context import MoveContext, Names, hearers_named
 from stakes.table.posts import Hearers, audience_of, seats_in
 
 _MEANT_AS_SECRET = re.compile(

@@ -11,15 +11,15 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Forbidden, Refusal
 from stakes.core.seats import Seat, SeatId, Seats
 from stakes.core.state import Invitation, State, arranged, everyone, with_seat
-from stakes.core.table_events import Announced, Joined
+from stakes.core.table_events import Joined, TableBusiness
 from stakes.core.text.names import match
 from stakes.core.text.words import quoted
-from stakes.table.moves.context import MoveContext
+from stakes.table.context import MoveContext
 
 Guests = Literal["players", "watchers"]
 
 
-class Watching(Announced, tag="watching/1"):
+class Watching(TableBusiness, tag="watching/1"):
     seat: Seat
 
     def apply(self, state: State) -> State:
@@ -56,7 +56,7 @@ def require_room(state: State) -> None:
 
 
 # Logs hold it under these names.
-class InvitationSet(Announced, tag="door_set/1", rename={"invitation": "door"}):
+class InvitationSet(TableBusiness, tag="door_set/1", rename={"invitation": "door"}):
     guests: Guests
     invitation: Invitation
     by: SeatId
@@ -104,7 +104,7 @@ class Spectators(Inviting, tag="spectators"):
     guests, labels = "watchers", ("Admit spectators, or a TV", "Admit no more spectators")
 
 
-class InvitationShown(Announced, tag="invitation_shown/1"):
+class InvitationShown(TableBusiness, tag="invitation_shown/1"):
     shown: bool
 
     def apply(self, state: State) -> State:

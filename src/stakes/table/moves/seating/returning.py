@@ -14,13 +14,13 @@ from stakes.core.moves import Move
 from stakes.core.refusal import Busy, Malformed, Refusal
 from stakes.core.seats import THE_GM, Seat, SeatId, Seats
 from stakes.core.state import Admission, State, arranged, everyone, with_seat
-from stakes.core.table_events import Announced
+from stakes.core.table_events import TableBusiness
 from stakes.core.text.names import fold
 from stakes.core.text.words import quoted
+from stakes.table.context import MoveContext
 from stakes.table.log import ANYONE
-from stakes.table.moves.context import MoveContext
-from stakes.table.moves.invitations import namesake, require_room
-from stakes.table.moves.seats import Removed
+from stakes.table.moves.seating.invitations import namesake, require_room
+from stakes.table.moves.seating.seats import Removed
 
 
 class ReturnAsked(Event[State], tag="return_asked/1"):
@@ -61,7 +61,7 @@ class ReturnAnswered(Event[State], tag="return_answered/1"):
         return arranged(state, returning=without(state.arrangements.returning, self.code))
 
 
-class Returned(Announced, tag="returned/1"):
+class Returned(TableBusiness, tag="returned/1"):
     seat: SeatId
     by: SeatId | None
     """The seat that let them in, or None for whoever runs the server."""
@@ -145,7 +145,7 @@ class LetIn(Move[MoveContext], tag="let_in"):
         return asking
 
 
-class AdmissionTakenBack(Announced, tag="admission_taken_back/1"):
+class AdmissionTakenBack(TableBusiness, tag="admission_taken_back/1"):
     admission: int
     seat: SeatId
     by: SeatId

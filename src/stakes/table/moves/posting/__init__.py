@@ -1,0 +1,1 @@
+"""What people type: posts, the commands in them, and rolls of their own."""

@@ -1,0 +1,1 @@
+"""Who has a seat: newcomers, those who return or leave, and bots."""

@@ -1,0 +1,1 @@
+"""What a table keeps beside its play: recaps, the notebook, pictures, sheets and files."""

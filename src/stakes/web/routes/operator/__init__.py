@@ -1,0 +1,1 @@
+"""What only whoever runs the server may do, and the hosts whom they let in."""

@@ -1,0 +1,1 @@
+"""Getting a seat at a table, moving there, and hearing of moves."""
