@@ -41,6 +41,12 @@ def test_kept_views_and_pages_are_the_same_as_fresh_ones(game, seed):
         fresh = Presenter(play.table)
         expected = on_the_page(Parts("t", fresh), fresh, seat, wants)
         assert on_the_page(parts, kept, seat, wants) == expected
+        buttons = parts.frame(kept.known(seat), OpenParts()).prompts
+        for move in {
+            key.partition(" ")[0] for key, sent in buttons.items() if b'"cut"' in bytes(sent)
+        }:
+            opened = parts.frame(kept.known(seat), OpenParts(form=move)).prompts
+            assert [*opened] == [*buttons]
 
 
 def test_talk_rebuilds_no_prompt_and_a_move_only_some(monkeypatch):

@@ -134,7 +134,7 @@ class Offered(Move[S], kw_only=True):
         prompt = self.offer(state, seat)
         if prompt is None or self.thread not in (None, prompt.thread):
             raise Refusal("not_now", "You cannot do that just now.")
-        if refusal := prompt.refusal(asdict(self)):
+        if refusal := prompt.opened().refusal(asdict(self)):
             raise refusal
         if not isinstance(events := self.events(state, seat), list | tuple):
             raise TypeError(f"{type(self).__name__}.events must return a list of events.")
@@ -206,14 +206,15 @@ class PromptSource(NamedTuple):
     context_of: Callable[[Any], Any] = _state_as_context
     """The function that turns a state into the move's context."""
 
-    def prompts(self, state: Any, seat: Seat) -> list[Prompt]:
-        """Return the prompts that this seat can be shown."""
+    def prompts(self, state: Any, seat: Seat, opened: bool = True) -> list[Prompt]:
+        """Return the prompts that this seat can be shown, with their forms if `opened`."""
         if self.move.gm_only and not seat.is_gm:
             return []
         context = self.context_of(state)
         try:
             self.move.require(context, seat)
-            return [prompt for prompt in self.hook(context, seat) if prompt.can_be_filled]
+            offered = self.hook(context, seat)
+            return [one.opened() if opened else one for one in offered if one.can_be_filled]
         except Refusal:
             return []
 

@@ -42,12 +42,16 @@ class SeatCache:
 
 
 class PromptCache(Generic[T]):
-    """A cache of what `finish` makes of each source's prompts, for the sources that are needed."""
+    """A cache of what `finish` makes of each source's prompts, for the sources that are needed.
+
+    Their forms may be unopened.
+    """
 
     def __init__(
         self, table: Table[Any], needed: Collection[Needed], finish: Callable[[list[Prompt]], T]
     ) -> None:
-        self._build = lambda *args: finish(usable(table.game, *args))
+        unopened = partial(usable, table.game, opened=False)
+        self._build = lambda *args: finish(unopened(*args))
         self._sources = [source for source in table.sources if source.needed in needed]
         self._seats: dict[SeatId, tuple[DependencyCache[T], Mapping[str, str], int]] = {}
 
@@ -139,4 +143,4 @@ class Presenter:
 
 
 def _without_brackets(prompts: list[Prompt]) -> bytes:
-    return encode(prompts)[1:-1] if prompts else b""
+    return encode([prompt.opened() for prompt in prompts])[1:-1] if prompts else b""

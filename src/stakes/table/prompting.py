@@ -36,13 +36,18 @@ def sources_at(table: MoveContext) -> list[PromptSource]:
 
 
 def usable(
-    game: Game[Any], source: PromptSource, cautions: Mapping[str, str], state: State, seat: Seat
+    game: Game[Any],
+    source: PromptSource,
+    cautions: Mapping[str, str],
+    state: State,
+    seat: Seat,
+    opened: bool = True,
 ) -> list[Prompt]:
     """Return a source's prompts, less those that must wait for a pause to end.
 
     Spectators have none.
     """
-    prompts = [] if seat.role == "spectator" else source.prompts(state, seat)
+    prompts = [] if seat.role == "spectator" else source.prompts(state, seat, opened)
     if state.arrangements.is_finished:
         prompts = [prompt for prompt in prompts if prompt.move not in game.moves]
     if prompts and state.paused:

@@ -3,10 +3,12 @@
 The browser builds every form from these, so it repeats no rule.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, Literal
+
+from msgspec.structs import astuple
 
 from stakes.core.data import NAME_LETTERS, Data, replace
 from stakes.core.refusal import Refusal
@@ -142,6 +144,13 @@ class Prompt(Data, omit_defaults=True):
         """Return the prompt with more fields settled."""
         return replace(self, given=self.given | values)
 
+    def opening(self, form: Callable[[], Iterable[Field]] | None) -> "Prompt":
+        """Return the prompt as a button, all of whose fields `form` gives once it is opened."""
+        return replace(Unopened(*astuple(self)[:_PARTS]), cut=True, form=form)
+
+    def opened(self) -> "Prompt":
+        return self
+
     def having(self, name: str, **changes: Any) -> "Prompt":
         """Return the prompt with one field changed, such as its `most`."""
         if name not in [field.name for field in self.fields]:
@@ -193,6 +202,20 @@ class Prompt(Data, omit_defaults=True):
                 if chosen not in map(_OPTION_VALUE, field.options):
                     return field
         return None
+
+
+class Unopened(Prompt, omit_defaults=True):
+    """A prompt with only the fields that its button needs: its lead, and any that may be empty."""
+
+    cut: bool = False
+    form: Callable[[], Iterable[Field]] | None = None
+
+    def opened(self) -> Prompt:
+        assert self.form
+        return replace(Prompt(*astuple(self)[:_PARTS]), fields=tuple(self.form()))
+
+
+_PARTS = len(Prompt.__struct_fields__)
 
 
 class Preview(Data, omit_defaults=True):

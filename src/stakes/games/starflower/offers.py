@@ -103,11 +103,15 @@ class Bid(Move[State]):
     qualities: Qualities = ()
 
     @classmethod
-    def bid_prompt(cls, state: State, seat: Seat, label: str) -> Prompt:
-        """Return a prompt with the fields that every bid has."""
+    def bid_button(cls, state: State, seat: Seat, label: str, against: Field) -> Prompt:
+        whose, _, best = _bidders(state, seat)
+        blocked = _why_too_poor(state, seat, best)
+        return cls.ask(label, "play", against, whose, blocked=blocked, previewed=True)
+
+    @classmethod
+    def bid_fields(cls, state: State, seat: Seat) -> tuple[Field, ...]:
         whose, helpers, best = _bidders(state, seat)
-        strength, blocked = _slider(cls.field("strength"), state, seat, best)
-        return cls.ask(label, "play", whose, strength, helpers, blocked=blocked, previewed=True)
+        return whose, _slider(cls.field("strength"), state, seat, best), helpers
 
     def offer(
         self,
@@ -170,19 +174,26 @@ class Challenge(Bid, tag="challenge"):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        bid = cls.bid_prompt(state, seat, "Challenge")
         actions = [
             action for action in state.actions.values() if not why_closed(state, seat, action)
         ]
-        aim, how = _what_to_stop(_targets(state, seat), actions), cls.field("how")
-        yield replace(bid, fields=(*aim, cls.field("text"), *bid.fields, how), lead="against")
+        against = _whom_to_stop(_targets(state, seat), actions)
+        button = cls.bid_button(state, seat, "Challenge", against)
+
+        def form() -> tuple[Field, ...]:
+            what = _what_to_stop(against, actions), cls.field("text")
+            return against, *what, *cls.bid_fields(state, seat), cls.field("how")
+
+        def form_on_a_card() -> tuple[Field, ...]:
+            return *cls.bid_fields(state, seat), cls.field("how", extra=False)
+
+        yield replace(button, lead="against").opening(form)
         for action in actions[-_WITH_BUTTONS:]:
             about, thread = headline(action, state.seats), f"action-{action.id}"
             on_its_card = replace(
-                bid, place="thread", about=about, quote=action.text, thread=thread
+                button, place="thread", about=about, quote=action.text, thread=thread
             )
-            fields = (*bid.fields, replace(how, extra=False))
-            yield replace(on_its_card, fields=fields).giving(action=action.id)
+            yield on_its_card.giving(action=action.id).opening(form_on_a_card)
 
     def events(self, state: State, seat: Seat) -> Events:
         challenger = OWN_CHARACTERS.named(state, seat, self.character)
@@ -224,9 +235,10 @@ class Insist(Bid, tag="insist", kw_only=True):
 
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        bid = cls.bid_prompt(state, seat, "Insist")
         against = character_field("against", "Against", _rivals(state, seat), preset=False)
-        yield replace(bid, fields=(against, cls.field("text"), *bid.fields))
+        yield cls.bid_button(state, seat, "Insist", against).opening(
+            lambda: (against, cls.field("text"), *cls.bid_fields(state, seat))
+        )
 
     def events(self, state: State, seat: Seat) -> Events:
         actor = OWN_CHARACTERS.named(state, seat, self.character)
@@ -251,9 +263,9 @@ class Compel(Move[State], tag="compel"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         whom, why = _compellable(state, seat)
-        strength, blocked = _slider(cls.field("strength"), state, seat, 0)
-        yield cls.ask(
-            "Compel", "play", whom, why, "text", strength, blocked=blocked, previewed=True
+        blocked = _why_too_poor(state, seat, 0)
+        yield cls.ask("Compel", "play", whom, blocked=blocked, previewed=True).opening(
+            lambda: (whom, why, cls.field("text"), _slider(cls.field("strength"), state, seat, 0))
         )
 
     def events(self, state: State, seat: Seat) -> Events:
@@ -307,25 +319,28 @@ def _targets(state: State, seat: Seat) -> dict[str, Option]:
     return {option.label: option for option in options}
 
 
-def _what_to_stop(rivals: dict[str, Option], actions: list[Action]) -> tuple[Field, ...]:
-    """Return the fields for whom to challenge and which action.
+def _posted(actions: list[Action]) -> dict[str, int]:
+    return {action.character: action.id for action in actions if not action.told_by}
 
-    Rivals who have posted an action come first, the latest leading, and choosing one chooses it.
-    """
-    posted = {action.character: action.id for action in actions if not action.told_by}
+
+def _whom_to_stop(rivals: dict[str, Option], actions: list[Action]) -> Field:
+    """Rivals who have posted an action come first, the latest leading. Choosing one chooses it."""
+    posted = _posted(actions)
     acting = {name: Option(name, name, sets={"action": posted[name]}) for name in reversed(posted)}
-    action_options = (
+    # The first `acting` sets the order, and the second wins over the plain options.
+    options = tuple((acting | rivals | acting).values())
+    return Field("against", "Against", "choice", True, options=options)
+
+
+def _what_to_stop(against: Field, actions: list[Action]) -> Field:
+    options = (
         Option(action.id, quoted(action.text, 200), when={"against": (action.character,)})
         for action in actions
     )
-    alone = posted.get(next(iter(rivals))) if len(rivals) == 1 else None
+    first, *others = against.options
+    alone = None if others else _posted(actions).get(first.label)
     hint = "Untick it to stop something that was said aloud."
-    # The first `acting` sets the order, and the second wins over the plain options.
-    options = tuple((acting | rivals | acting).values())
-    return (
-        Field("against", "Against", "choice", True, options=options),
-        choice("action", "Stop this", action_options, required=False, value=alone, hint=hint),
-    )
+    return choice("action", "Stop this", options, required=False, value=alone, hint=hint)
 
 
 def why_closed(state: State, seat: Seat, action: Action) -> Refusal | None:
@@ -354,14 +369,17 @@ def _open_action(state: State, seat: Seat, number: int) -> Action:
     return action
 
 
-def _slider(strength: Field, state: State, seat: Seat, qualities: int) -> tuple[Field, str]:
-    """Return the field with its bounds, and the reason if no strength is within reach."""
+def _why_too_poor(state: State, seat: Seat, qualities: int) -> str:
     least, free = state.rules.min_strength, state.free(seat.id)
-    most = state.rules.ceiling(free, qualities)
-    blocked = f"The least strength is {least}, and you have {count(free, 'free point')}."
-    value = max(least, min(_USUAL_STRENGTH, free))
-    bounded = replace(strength, least=least, most=max(least, most), value=value)
-    return bounded, blocked if most < least else ""
+    if state.rules.ceiling(free, qualities) >= least:
+        return ""
+    return f"The least strength is {least}, and you have {count(free, 'free point')}."
+
+
+def _slider(strength: Field, state: State, seat: Seat, qualities: int) -> Field:
+    least, free = state.rules.min_strength, state.free(seat.id)
+    most, value = state.rules.ceiling(free, qualities), min(_USUAL_STRENGTH, free)
+    return replace(strength, least=least, most=max(least, most), value=max(least, value))
 
 
 def _price(state: State, seat: int, strength: int, qualities: int, kind: Kind) -> int:

@@ -242,24 +242,26 @@ class QuickStart(CastMove, tag="quick_start"):
     def offers(cls, state: AnyCast, seat: Seat) -> Iterator[Prompt]:
         note = "A ready-made cast and situation."
         if not cls._opens_the_story(state):
-            note = f"Brings in {listed(sheet.name for sheet in cls._absent_npcs(state))}."
+            note = f"Brings in {listed(cls._absent_npcs(state))}."
         yield cls.placed("Quick start", not cls.cast.has_begun(state), seat, note=note)
 
     def events(self, state: AnyCast, seat: Seat) -> Events:
         cast = self.cast.under(state.rules)
-        entered = self.enter(state, seat, self._absent_npcs(state), cast.lurking, npc=True)
+        absent = self._absent_npcs(state)
+        sheets = [sheet for sheet in self.cast.starting_npcs(state) if sheet.name in absent]
+        entered = self.enter(state, seat, sheets, cast.lurking, npc=True)
         opening = self._opens_the_story(state) and cast.opening
         return [*entered, Narrated(*opening)] if opening else entered
 
     @classmethod
     def _opens_the_story(cls, state: AnyCast) -> bool:
-        has_run = len(cls._absent_npcs(state)) < len([*cls.cast.starting_npcs(state)])
+        has_run = len(cls._absent_npcs(state)) < len(cls.cast.under(state.rules).npcs)
         return not cls.cast.has_begun(state) or (state.session == 1 and not has_run)
 
     @classmethod
-    def _absent_npcs(cls, state: AnyCast) -> list[Sheet]:
-        taken = names_taken(state)
-        return [sheet for sheet in cls.cast.starting_npcs(state) if fold(sheet.name) not in taken]
+    def _absent_npcs(cls, state: AnyCast) -> list[str]:
+        taken, npcs = names_taken(state), cls.cast.under(state.rules).npcs
+        return [sheet.name for sheet in npcs if fold(sheet.name) not in taken]
 
 
 class Make(CastMove, Generic[T], tag="character"):

@@ -11,7 +11,7 @@ import msgspec
 from stakes.core.data import NAME_LETTERS, Data, Phrase, replace
 from stakes.core.dependency_cache import DependencyCache
 from stakes.core.display import Board
-from stakes.core.forms.prompts import Prompt
+from stakes.core.forms.prompts import Prompt, Unopened
 from stakes.core.game import Game
 from stakes.core.moves import Needed
 from stakes.core.seats import Seat, SeatId
@@ -125,24 +125,31 @@ def _prompt_cache(
     return PromptCache(table, needed, finish)
 
 
-def _as_sent(prompt: Prompt, is_open: bool, keep: bool) -> SentPrompt:
+def _as_sent(prompt: Prompt, is_open: bool, has_cards: bool) -> SentPrompt:
     """Return a prompt as a page gets it. A heavy form is left out until it is opened."""
+    # A card shows a tap only if that fits some prompt's fields.
+    if is_open or prompt.place in ("now", "card") or (has_cards and prompt.place != "menu"):
+        prompt = prompt.opened()
     given = encode(prompt.given).decode() if prompt.given else ""
     names = ",".join([field.name for field in prompt.fields]) if prompt.place == "card" else ""
     # The key lasts as long as the question does, so that its form keeps what was typed.
     key = f"{prompt.move} {given} {prompt.label} {names}"
-    sent: object = prompt
-    if not is_open and prompt.place != "now" and _is_heavy(prompt):
+    sent = prompt
+    if not is_open and _is_heavy(prompt):
         leading = (field for field in prompt.fields if field.name == prompt.lead)
-        fields = tuple(replace(field, options=field.options[:_MOST_LEADS]) for field in leading)
-        sent = msgspec.to_builtins(replace(prompt, fields=fields)) | {"cut": True}
-    return SentPrompt(key, msgspec.Raw(encode(sent)), prompt if keep else None)
+        fields = tuple([replace(field, options=field.options[:_MOST_LEADS]) for field in leading])
+        sent = replace(prompt, fields=fields).opening(None)
+    return SentPrompt(key, msgspec.Raw(encode(sent)), prompt if has_cards else None)
 
 
 def _is_heavy(prompt: Prompt) -> bool:
-    """Return whether a form is vast, or is seldom opened: from a card, or from under a heading."""
+    """Return whether a form is unbuilt, vast or seldom opened: from a card, or under a heading."""
+    if type(prompt) is Unopened:
+        return True
+    if prompt.place == "now" or not prompt.fields:
+        return False
     if prompt.place == "card":
         return len(prompt.fields) > 1
-    if prompt.place == "play" and prompt.about and prompt.fields:
+    if prompt.section == "cast" or (prompt.place == "play" and prompt.about):
         return True
     return sum(map(len, map(_OPTIONS, prompt.fields))) > _MOST_OPTIONS

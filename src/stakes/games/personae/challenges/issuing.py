@@ -169,7 +169,7 @@ class Issue(RollingMove, tag="challenge", kw_only=True):
                 target = state.identities.get(actor.call.against or "")
                 against = [target.name] if target and not target.negated else []
                 values = asdict(actor.call) | {"against": against}
-                prompt = cls._form(state, seat, [actor])
+                prompt = cls._prompt(state, seat, [actor]).opened()
                 fields = tuple(
                     replace(field, value=values.get(field.name, field.value))
                     for field in prompt.fields
@@ -184,7 +184,7 @@ class Issue(RollingMove, tag="challenge", kw_only=True):
         if actors := ACTORS.all(state, seat):
             places = {name: place for place, name in enumerate(turns.upcoming(state))}
             actors.sort(key=lambda actor: places.get(actor.name, len(places)))
-            yield cls._form(state, seat, actors)
+            yield cls._prompt(state, seat, actors)
         elif able := ABLE.all(state, seat):
             why = ACTORS.hindrance(state, seat, able[0])
             yield cls.ask("Challenge", fields=(), blocked=str(why))
@@ -224,11 +224,17 @@ class Issue(RollingMove, tag="challenge", kw_only=True):
         return forecast.preview_roll(state, events, issued.thread, ACTOR)
 
     @classmethod
-    def _form(cls, state: State, seat: Seat, actors: list[Identity]) -> Prompt:
-        fields: list[Field | str] = [
+    def _prompt(cls, state: State, seat: Seat, actors: list[Identity]) -> Prompt:
+        against = _against(state, seat, actors)
+        button = cls.ask("Challenge", "play", against, lead="against", previewed=True)
+        return button.opening(lambda: cls._fields(state, actors, against))
+
+    @classmethod
+    def _fields(cls, state: State, actors: list[Identity], against: Field) -> list[Field]:
+        fields = [
             _who_acts(state, actors),
-            _against(state, seat, actors),
-            "what",
+            against,
+            cls.field("what"),
             choice(
                 "kind",
                 "Kind",
@@ -236,14 +242,14 @@ class Issue(RollingMove, tag="challenge", kw_only=True):
                 value="attack" if state.level == "violent" else "interaction",
             ),
             *cls.issuing_fields(state, actors),
-            *("why", "goal", "stakes"),
+            *map(cls.field, ("why", "goal", "stakes")),
         ]
         free = (state.free_criticals(actor) for actor in actors if actor.criticals)
         if most := max(free, default=0):
             fields.append(cls.field("extra_hits", most=most, value=None))
         if state.encounter is None:
-            fields.append("one_off")
-        return cls.ask("Challenge", "play", *fields, lead="against", previewed=True)
+            fields.append(cls.field("one_off"))
+        return fields
 
 
 def reactor_named(state: State, actor: Identity, name: str) -> Identity:

@@ -1,4 +1,4 @@
-// The server sends the menu, the cards and very long forms only while this page has them open.
+// The server sends the menu, the cards and most forms only while this page has them open.
 
 import { byId } from "../dom.js";
 

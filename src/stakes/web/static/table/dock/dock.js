@@ -58,7 +58,7 @@ function groupKeys(keys, groupOf) {
 function promptButton(key, className, { label, values, withNote, where = "" } = {}) {
   const prompt = prompts[key];
   const button = cached(`${where} ${key} ${label}`, () =>
-    el("button", { className, onclick: () => forms.open(key, values) }),
+    el("button", { className, onpointerdown: () => forms.fetchAhead(key), onclick: () => forms.open(key, values) }),
   );
   const note = withNote && (prompt.blocked ?? prompt.note);
   const shown = JSON.stringify([prompt.label, note]);

@@ -132,6 +132,14 @@ export function asksNothing({ fields = [], caution, cut }) {
 }
 
 /**
+ * Asks for a form that was left out while the finger is still down, so that it is here sooner.
+ * @param {string} key
+ */
+export function fetchAhead(key) {
+  if (prompts[key]?.cut) wanted.include({ form: prompts[key].move });
+}
+
+/**
  * Fetches any options that were left out of a prompt. Returns whether it is now here with all of them.
  * @param {string} key
  */
