@@ -169,8 +169,10 @@ def test_players_learn_a_hidden_foes_kind_and_moves_when_it_enters(server):
 
 def test_the_editor_says_when_an_open_move_gives_a_hidden_kind_away():
     assert "hidden kind" not in str(findings_of(WIGHT).warnings)
-    warnings = findings_of(f"{WIGHT}[moves.Burn]\ndo = 'their_chill -= 1'").warnings
-    assert ["Wight" in cause for _, cause in warnings if "hidden kind" in cause] == [True]
+    text = f"{WIGHT}[moves.Burn]\ndo = 'their_chill -= 1'"
+    (cause,) = (cause for _, cause in findings_of(text).warnings if "hidden kind" in cause)
+    assert "“Wight”, since open moves name Chill" in cause
+    assert [word in Rules(text).public_text() for word in ("Drag", "Lurker")] == [False, False]
 
 
 def test_a_later_quick_start_brings_a_new_foe_and_does_not_tell_the_opening_again(server):

@@ -249,10 +249,13 @@ def _unused(book: Book, source: Source) -> Iterator[Problem]:
 
 def _given_away(book: Book, source: Source, text: str) -> Iterator[Problem]:
     for key in book.hidden_kinds:
-        if key in book_of(public_text(text, source.language), source.language).kinds:
-            label = book.kinds[key].label
+        public = book_of(public_text(text, source.language), source.language)
+        if kind := public.kinds.get(key):
+            own = (part for part in kind.parts.values() if part.key not in book.main.parts)
+            named = [part.label for part in own if part.key in public.names_used]
             cause = (
-                f"Everyone can read the hidden kind {quoted(label)} and its moves, since another "
-                f'move names one or a part of its sheet. Give that move by = "{label}" too.'
+                f"Everyone can read the sheet of the hidden kind {quoted(kind.label)}, since open "
+                f"moves name {listed(named) or 'it'}. To hide it, put what they name on the "
+                "players’ sheet, and borrow that with has = […]."
             )
-            yield Problem(source.line_of(["kinds", label]), cause)
+            yield Problem(source.line_of(["kinds", kind.label]), cause)

@@ -33,10 +33,10 @@ def tracked(kind: Kind) -> list[Resource]:
 
 
 def table_limits(book: Book) -> dict[str, str]:
-    """Return by its count, in words, each limit of the table's that sets something off."""
+    """Return by its count, in words, each shared limit that sets something off."""
     return {
         f"table_{part.key}_{limit}": f"{part.label} {words}"
-        for part in tracked(book.table)
+        for part in (*tracked(book.table), *tracked(book.gm))
         for limit, words in LIMITS.items()
         if limit in part.triggers
     }
@@ -86,6 +86,8 @@ class Counting(Listener):
         if actor.is_npc or actor.id <= 0:
             for label in ("made", *spent):
                 tally[by_others(move, label)] += 1
+            if outcome:
+                tally[by_others(move, outcome.label)] += 1
             return
         label = outcome.label if outcome else str(names.get("result", "")) if move.roll else ""
         ratings, chosen = _ratings_in(self._book, move)
@@ -100,7 +102,7 @@ class Counting(Listener):
     def set_off(self, routine: Routine, frame: Frame) -> None:
         if frame.actor.id > 0 and not frame.actor.is_npc:
             self._tally[routine.tally_key] += 1
-        elif frame.actor is frame.world.table and routine.tally_key not in self._reached:
+        elif frame.actor.id <= 0 and routine.tally_key not in self._reached:
             self._reached.add(routine.tally_key)
             self._tally[f"table_{routine.tally_key}"] += 1
 

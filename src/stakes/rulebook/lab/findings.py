@@ -27,7 +27,9 @@ _MOST_TOLD, _FEW_ROLLS, _A_LEAD = 3, 200, 0.05
 
 
 def headlines(figures: Mapping[str, float], book: Book) -> Iterator[str]:
-    rolled = [move for move in book.moves.values() if move.outcomes and figures[f"{move.key}_made"]]
+    rolled = [
+        move for move in book.moves.values() if move.outcomes and figures.get(f"{move.key}_made")
+    ]
     rolled.sort(key=lambda move: (not is_judged(move), -figures[f"{move.key}_made"]))
     for move in rolled[:_MOST_TOLD]:
         shares = {label: figures[f"{move.key}_{key_of(label)}"] for label in move.outcomes}

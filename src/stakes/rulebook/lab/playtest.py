@@ -13,6 +13,7 @@ from stakes.rulebook.lab.counting import (
     LIMITS,
     Counting,
     Tally,
+    by_others,
     counted_as,
     table_limits,
     tracked,
@@ -41,6 +42,7 @@ from stakes.rules import (
 from stakes.rules.lab import Report, Scenes, Sessions, Strategy, strategy_for
 
 _SETTLED = Settled | first_format.Ended
+_BY_OTHERS = "Times that the GM, a foe or the table makes it in a session"
 _MOST_POINTS = 20
 """On the line of a resource over a game session."""
 
@@ -92,7 +94,7 @@ class RulebookPlaytest(Playtest[State], kw_only=True):
                 playing.act(player, foe)
                 evening.gains[seat.id] += tally["wins"] - wins
                 evening.parts[seat.id] += 1
-            victim = evening.scene_random.choice(playing.players)
+            victim = evening.scene_random.choice(playing.in_action or playing.players)
             playing.act(foe, victim)
             for holder in (playing.world.gm, playing.world.table):
                 playing.act(holder, victim)
@@ -138,7 +140,7 @@ class RulebookPlaytest(Playtest[State], kw_only=True):
             for limit in (limit for limit in LIMITS if limit in part.triggers):
                 label = f"Times that {part.label} {LIMITS[limit]}"
                 yield Measure(f"{part.key}_{limit}", "players", label, False)
-        for kind, per in ((book.main, "players"), (book.table, "sessions")):
+        for kind, per in ((book.main, "players"), (book.table, "sessions"), (book.gm, "sessions")):
             for part in tracked(kind):
                 group = f"{part.label}, over a game session"
                 for scene in self._measured_scenes():
@@ -160,8 +162,8 @@ class RulebookPlaytest(Playtest[State], kw_only=True):
         whom = f"{count(made_up, 'character')} made up within the rules" if made_up > 0 else ""
         whom = " and ".join(filter(None, ("the ready-mades" * bool(rules.book.characters), whom)))
         yield (
-            f"{count(self.players, 'player')} take turns as {whom}, and start each session "
-            "afresh. In a scene each makes one move, drawn by its “bot” formula, a "
+            f"A session starts afresh, with {count(self.players, 'player')} from {whom}. "
+            "In a scene each makes one move, drawn by its “bot” formula, a "
             "fresh foe makes one that has an opponent, and the GM and the table each make one of "
             "their own. The GM gives the usual answers. The "
             f"players’ habits: {self.habits().description} A seat gains 1 for each roll that wins."
@@ -176,6 +178,11 @@ def _settles(move: str, event: Event[Any]) -> bool:
 
 
 def _measures_of(move: MoveRule) -> Iterator[Measure]:
+    if move.by not in ("characters", "players"):
+        yield Measure(made := by_others(move, "made"), "sessions", move.label, False, _BY_OTHERS)
+        for outcome in move.outcomes:
+            yield Measure(by_others(move, outcome), made, outcome, group=move.label)
+        return
     made = f"{move.key}_made"
     yield Measure(made, "players", move.label, False, findings.HOW_OFTEN)
     spends = {label: f"{label} is taken" for label, _, _ in move.spends}
@@ -190,8 +197,9 @@ def _resources(book: Book) -> list[Resource]:
 def _count_resources(tally: Tally, session: Session, scene: int) -> None:
     world = session.world
     world.fuel = FUEL * len(session.players)
-    for holders, per in ((session.players, "players"), ([world.table], "sessions")):
-        for part in session.tracked[per]:
+    shared = (([holder], "sessions") for holder in (world.table, world.gm))
+    for holders, per in ((session.players, "players"), *shared):
+        for part in tracked(holders[0].kind):
             tally[f"{part.key} of {per} after {scene}"] += sum(map(part.read, holders))
 
 

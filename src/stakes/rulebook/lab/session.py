@@ -6,7 +6,6 @@ from typing import Any
 
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab.bots import Bots
-from stakes.rulebook.lab.counting import tracked
 from stakes.rulebook.playing.driving import MOST_IN_A_ROW
 from stakes.rulebook.running.asking import first_form, lack_of_choice
 from stakes.rulebook.running.book import Book, MoveRule
@@ -38,7 +37,6 @@ class Session:
             world.add(_FIRST_FOE + n, foe, {}, npc=True)
             for n, foe in enumerate(self.book.foes or party[:1])
         ]
-        self.tracked = {"players": tracked(self.book.main), "sessions": tracked(self.book.table)}
         self.stuck: list[str] = []
         """Each move that the rulebook could not settle, with the reason."""
         alone = [move for move in self.book.moves.values() if move.alone]
@@ -53,6 +51,10 @@ class Session:
         self.trigger("creation")
         self._fresh = {foe: dict(foe.now) for foe in self.foes}
 
+    @property
+    def in_action(self) -> list[Holder]:
+        return [player for player in self.players if OUT not in player.now]
+
     def trigger(self, when: str) -> None:
         for move in self.book.triggered.get(when, ()):
             self.world.fuel = FUEL
@@ -66,11 +68,12 @@ class Session:
         if ENDED in world.table.now or OUT in actor.now:
             return
         frame, weighed, total = actor.frame, [], 0
+        opponent = None if OUT in foe.now else foe
         for move in self._moves[actor]:
             target = (
-                foe
+                opponent
                 if move.against != "friends"
-                else next((one for one in self.players if one is not actor), None)
+                else next((one for one in self.in_action if one is not actor), None)
             )
             frame.target = target if move.against else None
             is_allowed = (target or not move.against) and (not move.only_if or move.only_if(frame))

@@ -58,7 +58,7 @@ def staged(
 def helps(roll: Roll, frame: Frame, ask: Ask) -> bool:
     """Return whether taking a spend, as often as it can be paid for, would better the result."""
     move, names = frame.routine.move, frame.names
-    if move is None or ask.key not in roll.live:
+    if move is None or ask.key not in roll.live or frame.lacks_secrets:
         return False
 
     def rank(result: int) -> tuple[int, int]:

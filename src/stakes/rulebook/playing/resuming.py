@@ -53,6 +53,7 @@ def saved(frames: Sequence[Frame]) -> tuple[tuple[SavedFrame, ...], tuple[dict[s
                 {name: value for name, value in names.items() if name not in secret[-1]},
                 frame.thrown,
                 shares,
+                bool(secret[-1]),
             )
         )
         if shares is not None and frame.routine.move_has_secrets:
@@ -234,6 +235,7 @@ class Resumed:
             )
             secret = secrets[place] if place < len(secrets) else {}
             frame.at, frame.thrown, frame.pick = stored.at, dict(stored.thrown), stored.pick
+            frame.lacks_secrets = stored.has_secrets and not secret
             frame.names = (
                 stored.names | secret
                 if stored.shares is None

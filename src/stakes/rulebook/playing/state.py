@@ -32,6 +32,7 @@ class SavedFrame(Data, omit_defaults=True):
     thrown: dict[str, tuple[int, ...]] = {}
     shares: int | None = None
     """The place of the frame below whose names it uses."""
+    has_secrets: bool = False
 
 
 class WantedDice(Data, omit_defaults=True):

@@ -108,6 +108,8 @@ class Story(Listener):
         self._choices.setdefault((frame.own, audience, ask.is_sealed), []).append(words)
 
     def rolled(self, roll: Roll, frame: Frame, is_final: bool) -> None:
+        if frame.lacks_secrets:
+            return
         dice = tuple(self._named(die, roll, frame) for die in roll.dice(frame))
         if not is_final:
             self.so_far = Line(f"So far: {result_in_full(roll, frame)}.", dice=dice, interim=True)
@@ -151,7 +153,8 @@ class Story(Listener):
         self._confide(side_result.text, frame)
 
     def said(self, frame: Frame, words: str, is_secret: bool) -> None:
-        self._add(Told(line=Line(words, lasting=True), heard_by=self._secretly(frame, is_secret)))
+        audience = changes.heard_by(self._state, frame.actor, "owner") if is_secret else EVERYONE
+        self._add(Told(line=Line(words, lasting=True), heard_by=audience))
 
     def drew(self, table: RandomTable, frame: Frame, text: Template) -> None:
         audience = changes.heard_by(self._state, frame.actor, table.seen_by)
@@ -272,11 +275,13 @@ def _with(event: InMove, **changes: bool) -> InMove:
 
 def result_of(roll: Roll, frame: Frame) -> str:
     """Return a roll's outcome as it stands, or else its number."""
-    return frame.names[OUTCOME][0] if roll.outcomes else str(frame.names[roll.result_key])
+    return frame.names[OUTCOME][0] if roll.outcomes else str(frame.names.get(roll.result_key, 0))
 
 
 def result_in_full(roll: Roll, frame: Frame) -> str:
     """Return a roll's result with the totals that its move shows."""
     move = frame.routine.move
+    if frame.lacks_secrets:
+        return result_of(roll, frame) if roll.outcomes else "as it was rolled"
     totals = move.shows.filled(frame) if move and roll is move.roll else ""
     return f"{result_of(roll, frame)} ({totals})" if totals else result_of(roll, frame)

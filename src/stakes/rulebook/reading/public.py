@@ -31,9 +31,11 @@ def public_text(text: str, language: int, kinds_met: tuple[str, ...] = ()) -> st
     book, whole = book_of(text, language), Source(text, language).tables
     public = _without_secrets(book, book.unsaid.in_public(whole))
     for kind in (kind for kind in book.hidden_kinds if kind not in kinds_met):
-        with suppress(Faulty):  # what everyone may read needs it
-            book_of(_as_text(smaller := _without_kind(book, public, kind)), language)
-            public = smaller
+        moves = [move.key for move in book.moves.values() if move.by == kind]
+        for gone in ({"moves": moves}, {"kinds": [kind]}):
+            with suppress(Faulty):  # what everyone may read needs it
+                book_of(_as_text(smaller := _less(public, gone)), language)
+                public = smaller
     return text if public == whole and "#" not in text else _as_text(public)
 
 
@@ -86,8 +88,8 @@ def _without_secrets(book: Book, whole: Tables) -> Tables:
     return public
 
 
-def _without_kind(book: Book, tables: Tables, kind: str) -> Tables:
-    gone = {"kinds": [kind], "moves": [move.key for move in book.moves.values() if move.by == kind]}
+def _less(tables: Tables, gone: dict[str, list[str]]) -> Tables:
+    """Return the tables without these keys of these sections."""
     return {
         name: _without(section, gone[key_of(name)]) if key_of(name) in gone else section
         for name, section in tables.items()

@@ -209,6 +209,12 @@ class Scope:
             gather = self._onward(gather, key, is_own=path.startswith("me."))
         return gather
 
+    def places_to_change(self, path: str) -> Gatherer:
+        """Like `places`, but a secret that is only changed gives nothing away."""
+        seen_by, gather = self.usage.seen_by, self.places(path)
+        self.usage.seen_by = seen_by
+        return gather
+
     def members(self, path: str, sheet_first: bool = False) -> tuple[Gatherer, Members]:
         """Return what gives the members of a crowd, a list or a group, and which those are."""
         gather, last = self.places(path, sheet_first), path.rpartition(".")[2].removeprefix(THEIR)

@@ -27,7 +27,7 @@ _ARGUMENT = re.compile(rf"(?:{QUOTED}|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[
 _SLIP = re.compile(r"^[\w.]+ *=(\+|[-−] )|, *\w+ *[-+−]=")
 _NEARLY_A_LOSS = re.compile(r"^[\w.]+ *=[-−]")
 _FORMS = {
-    "change": rf"({PATH}) *([-+−]?=) *(.+)",
+    "change": rf"({PATH}) *([-+−–]?=) *(.+)",
     "let": r"let +(\w+) *= *(.+)",
     "reset": rf"reset +({PATH})",
     "gain": rf"gain +({PATH}) +({QUOTED}|{PATH})(?: +with +(.+))?",
@@ -224,7 +224,7 @@ class StepReader:
         return formulas.template(written[1:-1] if is_quoted else f"{{{written}.name}}", self.scope)
 
     def _change(self, target: str, sign: str, amount: str) -> str | None:
-        scope, path, sign = self.scope, target.casefold(), sign.replace("−", "-")
+        scope, path, sign = self.scope, target.casefold(), re.sub("[−–]", "-", sign)
         last = path.rpartition(".")[2].removeprefix(THEIR)
         if scope.is_words(path) and sign == "=":
             self.steps.append(steps.write_words(scope.finder(path), self._words(amount)))
@@ -251,7 +251,7 @@ class StepReader:
                 else "Change what it follows from."
             )
             raise Malformed(f"{quoted(target)} cannot be changed. {fix}")
-        self.steps.append(steps.change(scope.places(path), sign, self._amount(amount)))
+        self.steps.append(steps.change(scope.places_to_change(path), sign, self._amount(amount)))
         what, how_much = (formulas.in_words(part, scope) for part in (target, amount))
         return f"{what[0].upper()}{what[1:]} {_SIGNS_IN_WORDS[sign]}{how_much}"
 

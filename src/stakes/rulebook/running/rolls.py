@@ -61,9 +61,10 @@ class Roll:
 
     def __call__(self, machine: Machine, frame: Frame) -> None:
         names = frame.names
-        if PASSED not in names:
+        if is_new := PASSED not in names:
             self.begin(frame)
-        names |= self._rolled(machine, frame)
+        if is_new or not frame.lacks_secrets:
+            names |= self._rolled(machine, frame)
         if self.spends and self._offer_spends(machine, frame):
             frame.at -= 1
             return
@@ -115,7 +116,8 @@ class Roll:
         had = frame.names.get(ask.key, 0)
         frame.names[ask.key] = had + 1
         try:
-            return None if ask.rerolls else self._result(frame, self._thrower(None, frame))
+            is_unknown = ask.rerolls or frame.lacks_secrets
+            return None if is_unknown else self._result(frame, self._thrower(None, frame))
         except (_Unthrown, Stuck):
             return None
         finally:
@@ -123,13 +125,15 @@ class Roll:
 
     def after_one_more(self, frame: Frame, ask: Ask) -> Frame | None:
         """Return a copy of the frame as a spend would leave it. None if that takes dice."""
+        if ask.rerolls or frame.lacks_secrets:
+            return None
         after = copy(frame)
         after.names, after.memo = frame.names | {ask.key: frame.names.get(ask.key, 0) + 1}, {}
         try:
             after.names |= self._rolled(None, after)
         except (_Unthrown, Stuck):
             return None
-        return None if ask.rerolls else after
+        return after
 
     def given(self, frame: Frame) -> dict[str, int]:
         return {name: int(getter(frame)) for name, getter in self.inputs.items()}

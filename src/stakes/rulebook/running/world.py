@@ -198,7 +198,7 @@ class Frame:
     """
 
     __slots__ = (
-        "actor", "at", "item", "memo", "names", "own",
+        "actor", "at", "item", "lacks_secrets", "memo", "names", "own",
         "pick", "routine", "target", "thrown", "world",
     )  # fmt: skip
     routine: "Routine"
@@ -209,6 +209,8 @@ class Frame:
         self.names: dict[str, Any] = {}
         self.thrown: dict[str, tuple[int, ...]] = {}
         self.memo: dict[object, Any] = {}
+        self.lacks_secrets = False
+        """Whether it was taken up by a seat from which some of its names are kept."""
         self.own = actor
         """Whoever is answering."""
         self.pick: tuple[int, str, str] = (0, "", "")

@@ -22,6 +22,7 @@ from stakes.rules import (
     Events,
     Line,
     Refusal,
+    Seat,
     listed,
     replace,
 )
@@ -92,6 +93,10 @@ class Refitting:
                 was.id, self._sheet(was), {}, was.is_npc, was.is_here
             )
             holder.now = dict(self._slots(was, holder))
+        # A value may have moved between the table and the GM.
+        for was, holder in ((self.before.table, self.after.gm), (self.before.gm, self.after.table)):
+            moved = {slot: value for slot, value in self._slots(was, holder) if slot[0] != "!"}
+            holder.now = moved | holder.now
 
     def events(self) -> Iterator[Event[Any]]:
         people: list[Person] = [*self.state.characters.values()]
@@ -124,12 +129,12 @@ class Refitting:
                         slots={slot: holder.now.get(slot)},
                     )
 
-    def told(self, hidden_too: bool = False) -> Iterator[tuple[str, str]]:
-        """Yield whose sheets change, and how. Those to whom the same happens are told together."""
+    def told(self, gm: Seat | None = None) -> Iterator[tuple[str, str]]:
+        """Yield whose sheets change and how, as everyone may know it, or else as the GM may."""
         alike: dict[str, list[str]] = {}
-        for was in (was for was in self.before.holders.values() if hidden_too or was.id < _HIDDEN):
-            old = {self._slot(slot): shown for slot, shown in self._shown(was).items()}
-            new = self._shown(self.after.holders[was.id])
+        for was in (was for was in self.before.holders.values() if gm or was.id < _HIDDEN):
+            old = {self._slot(slot): shown for slot, shown in self._shown(was, gm).items()}
+            new = self._shown(self.after.holders[was.id], gm)
             differences = [
                 *(f"loses {' '.join(old[slot]).strip()}" for slot in old if slot not in new),
                 *(f"gains {' '.join(new[slot]).strip()}" for slot in new if slot not in old),
@@ -209,9 +214,9 @@ class Refitting:
         if holder.id > 0 and self.book.triggered.get("creation"):
             yield CREATED, 1
 
-    def _shown(self, holder: Holder) -> dict[str, tuple[str, str]]:
+    def _shown(self, holder: Holder, seat: Seat | None) -> dict[str, tuple[str, str]]:
         def shown() -> Iterator[tuple[str, tuple[str, str]]]:
-            for part in cards.parts_seen(self.state, holder):
+            for part in cards.parts_seen(self.state, holder, seat):
                 if isinstance(part, Things):
                     for slot in part.slots(holder):
                         yield slot, (name_of(slot), changes.thing_in_words(part, holder, slot))

@@ -138,7 +138,7 @@ class Revise(Move[State], tag="rulebook"):
             return Preview((f"You will be asked what became of {listed(doubts)}.",))
         lines = [
             *lost_rules(state.rules, rules, became),
-            *Refitting(state, state.rules, rules, became).told(hidden_too=True),
+            *Refitting(state, state.rules, rules, became).told(seat),
         ]
         return Preview(tuple(": ".join(line) for line in lines) or ("No sheet changes.",))
 
@@ -179,7 +179,7 @@ def _named_things(book: Book) -> dict[str, tuple[str, str]]:
     """Return by key the label of everything that a table stores by name, and its sort."""
     named = {key: (kind.label, "kind") for key, kind in book.kinds.items()}
     for kind in book.every_kind:
-        whose = kind.label if kind in (book.table, book.gm) else ""
+        whose = "shared" if kind in (book.table, book.gm) else ""
         for part in (part for part in kind.parts.values() if not isinstance(part, Derived)):
             named[part.key] = part.label, f"{type(part).__name__} {whose}"
             values = part.values.values() if isinstance(part, Things) else ()
