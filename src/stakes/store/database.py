@@ -1,5 +1,6 @@
 """The SQLite file that holds every table."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -18,7 +19,7 @@ BACKUPS = "backups"
 KEPT_LOG = "-kept-wal"
 """After a damaged store's name: a copy of its write-ahead log, as it was found."""
 CURE = "Whoever runs the server can mend it, on the operator’s page or with “stakes repair”."
-Statement = tuple[str, Sequence[object]]
+Statement = ledger.Statement
 _SWAPPED = "The store’s file was removed or replaced while Stakes was running."
 _OWN_FILES = (
     f"{FILE}*",
@@ -319,8 +320,13 @@ def _back_up(store: sqlite3.Connection, file: Path, witness: Path | None = None)
 def _copy(store: sqlite3.Connection, file: Path) -> None:
     file.unlink(missing_ok=True)
     file.touch(0o600)
-    with closing(sqlite3.connect(file)) as copy:
-        store.backup(copy)
+    with closing(sqlite3.connect(file)) as copy, file.open("r+b") as written:
+        # One sync of a large copy would hold up every move's, so it is synced as it grows.
+        try:
+            store.executescript("BEGIN; PRAGMA schema_version")  # or a move would start it afresh
+            store.backup(copy, pages=500, progress=lambda *_: os.fsync(written.fileno()))
+        finally:
+            store.rollback()
         with checking.ignoring_damage():
             copy.execute("PRAGMA journal_mode = DELETE")
 

@@ -6,14 +6,16 @@ behind. If it is ahead, the store has lost something.
 """
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from stakes.core.text.words import count, listed, quoted
 from stakes.store import checking, schema
 from stakes.store.checking import Revision
 
+Statement = tuple[str, Sequence[object]]
 FILE = "stakes.ledger"
 _MOST_NAMED = 5
 _SLIMMING_TRIGGERS = """
@@ -24,8 +26,9 @@ _SLIMMING_TRIGGERS = """
         INSERT INTO pictures VALUES (new.table_id, new.id, x''); SELECT RAISE(IGNORE);
     END
 """
+# With a plain JOIN, SQLite would read every entry of every table.
 _LAST_ENTRIES = (
-    "{0}.tables JOIN {0}.entries ON table_id = id"
+    "{0}.tables CROSS JOIN {0}.entries ON table_id = id"
     " AND number = (SELECT max(number) FROM {0}.entries WHERE table_id = id)"
 )
 
@@ -46,13 +49,13 @@ class Ledger:
             if not checking.format_of(self._connection):
                 self._create()
 
-    def follow(self, revision: int, statements: Sequence[tuple[str, Sequence[object]]]) -> None:
+    def follow(self, revision: int, statements: Sequence[Statement]) -> None:
         """Repeat a commit that the store has made. That stands, whatever goes wrong here."""
         with suppress(sqlite3.Error):
             with self._connection as ledger:
                 advance = "UPDATE revision SET number = ?1 WHERE number = ?1 - 1"
                 if in_step := ledger.execute(advance, [revision]).rowcount:
-                    for sql, values in statements:
+                    for sql, values in _without_earlier_entries(statements):
                         ledger.execute(sql, values)
             if not in_step and (checking.revision_of(ledger) or (-1,))[0] < revision:
                 self._copy_store()
@@ -81,6 +84,13 @@ class Ledger:
                 ledger.execute(f"INSERT INTO entries SELECT entries.* FROM {last}")
         finally:
             ledger.execute("DETACH store")
+
+
+def _without_earlier_entries(statements: Sequence[Statement]) -> Iterator[Statement]:
+    """Leave out each entry that the next statement would replace, as in a large import."""
+    for (sql, values), (next_sql, next_values) in pairwise([*statements, ("", ())]):
+        if not (sql == next_sql == schema.INSERT_ENTRY and values[0] == next_values[0]):
+            yield sql, values
 
 
 def is_usable(file: Path) -> bool:

@@ -2,6 +2,7 @@
 
 from zlib import crc32
 
+INSERT_ENTRY = "INSERT INTO entries (table_id, number, checksum, entry) VALUES (?, ?, ?, ?)"
 STEPS = (
     """
     CREATE TABLE tables (

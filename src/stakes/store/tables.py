@@ -17,7 +17,7 @@ from stakes.store import snapshots
 from stakes.store.database import Database, Statement, StoreError
 from stakes.store.entries import StoredEntries, count
 from stakes.store.hosts import OPERATOR
-from stakes.store.schema import checksum
+from stakes.store.schema import INSERT_ENTRY, checksum
 from stakes.table.entry import Entry
 from stakes.table.log import Entries, Snapshot
 from stakes.table.table import Table
@@ -61,7 +61,7 @@ class TableRecord(NamedTuple):
     def insert_entry_sql(self, number: int, entry: Entry[Any]) -> Statement:
         written = msgspec.json.encode(entry)
         row = self.id, number, checksum(number, written), written.decode()
-        return "INSERT INTO entries (table_id, number, checksum, entry) VALUES (?, ?, ?, ?)", row
+        return INSERT_ENTRY, row
 
 
 class ListedTable(NamedTuple):
