@@ -1,5 +1,6 @@
 """The published suite catches a game that is broken in each way."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -219,3 +220,12 @@ def test_a_bot_picks_a_character_though_its_game_has_no_bot(suite_for):
     assert [
         each["seat"] for each in table.move("GM", "add_bot")["state"]["characters"].values()
     ] == [2]
+
+
+@pytest.mark.parametrize(("who", "is_refused"), [("Shade", True), ("Old Heron", False)])
+def test_a_move_that_forgets_an_entrance_cannot_name_a_hidden_character(pearls, who, is_refused):
+    table = stakes.Table(pearls(("*cast.entrances(state, who), ", "")).Pearls(), "GM", "Ann")
+    table.move("GM", "quick_start")
+    table.move("GM", "character", sheet={"name": "Shade", "eyes": 2, "grip": 2}, hidden=True)
+    with pytest.raises(stakes.Refusal, match="is hidden") if is_refused else nullcontext():
+        table.move("GM", "dive", who=who, dice=1, wish="Shade")

@@ -1,6 +1,6 @@
 """What the table's own moves need of a game's characters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from stakes.core.events import Events
@@ -40,6 +40,10 @@ class Casting:
     def everyone(self, state: Any) -> list[str]:
         """Return every character that is not hidden."""
         return []
+
+    def named_while_hidden(self, state: Any, events: Events) -> Iterable[tuple[str, Any]]:
+        """Yield each hidden name that a public event has, with the state less that character."""
+        return ()
 
     def npc_fields(self, state: Any, name: str, label: str) -> tuple[Field, ...]:
         """A field for choosing some NPCs, if there are any."""

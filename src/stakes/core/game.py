@@ -135,7 +135,8 @@ class Game(Generic[S]):
             raise Refusal("paused", "The game is paused. Talk it over, and resume when ready.")
 
     def decide(self, state: S, seat: Seat, move: Move[Any]) -> Events:
-        self.admit(state, seat, move)
+        if move.gm_only or state.paused:
+            self.admit(state, seat, move)
         return move.decide(state, seat)
 
     def react(self, state: S, event: Event[Any]) -> Events:

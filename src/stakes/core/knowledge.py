@@ -29,7 +29,7 @@ class Knowledge(Data, Generic[S]):
         step = event.undone if undone else event.apply
         truth = step(self.truth)
         if self.public is self.truth and not self.private and event.audience is None:
-            return Knowledge(truth, truth, self.gm)
+            return Knowledge(truth, truth, self.gm, self.private)
         return self._apply_to_audience(step, truth, event.audience)
 
     def after_events(self, events: Events, truth: S) -> "Knowledge[S]":
@@ -38,7 +38,7 @@ class Knowledge(Data, Generic[S]):
             if event.audience is not None:
                 return reduce(Knowledge.after, events, self)
         if self.public is self.truth and not self.private:
-            return Knowledge(truth, truth, self.gm)
+            return Knowledge(truth, truth, self.gm, self.private)
         return self._apply_to_audience(partial(_apply_all, events), truth, None)
 
     def _apply_to_audience(

@@ -11,7 +11,7 @@ from stakes.rulebook.lesson import LESSON
 from stakes.rulebook.playing import answering, bot, driving, events, first_format, making
 from stakes.rulebook.playing.state import Attempt, State
 from stakes.rulebook.running.world import TURN, Holder
-from stakes.rulebook.sheets import adjusting, cards, cast, meeting, refitting, revising
+from stakes.rulebook.sheets import adjusting, cards, cast, meeting, new_edition, refitting
 from stakes.rulebook.sheets.board import board_of
 from stakes.rulebook.sheets.rules_page import rules_page
 from stakes.rules import (
@@ -39,7 +39,7 @@ class Rulebook(Game[State]):
     uses_dice = True
     modules = (
         *(making, answering, events, first_format),
-        *(cast, adjusting, revising, refitting, meeting),
+        *(cast, adjusting, new_edition, refitting, meeting),
     )
     kits = (cast.CAST,)
     playtest = RulebookPlaytest

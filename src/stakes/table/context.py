@@ -38,7 +38,10 @@ class MoveContext(Data):
         self.game.admit(self.state, seat, move)
         if self.state.arrangements.is_finished and tag_of(move) in self.game.moves:
             raise Refusal("finished", FINISHED)
-        return parted_events(move.decide(self._context_for(move), seat))
+        events = parted_events(move.decide(self._context_for(move), seat))
+        if tag_of(move) in self.game.moves:
+            self._require_entrances(seat, move, events)
+        return events
 
     def preview(self, seat: Seat, move: Move[Any]) -> Preview:
         self.game.admit(self.state, seat, move)
@@ -48,6 +51,15 @@ class MoveContext(Data):
     def open_conflict(self) -> str:
         """Why something that waits for a lull cannot be done now, or "" if it can."""
         return "Settle or cancel what is open first." if self.game.in_conflict(self.state) else ""
+
+    def _require_entrances(self, seat: Seat, move: Move[Any], events: Events) -> None:
+        """Refuse a game's move that uses a hidden character in public, and does not bring it in."""
+        for name, without_them in self.game.casting.named_while_hidden(self.state, events):
+            try:
+                move.decide(without_them, seat)  # it may only have had the same word in it
+            except Refusal:
+                detail = f"{name} is hidden, and this would name them to everyone. Reveal them."
+                raise Refusal("hidden", detail) from None
 
     def _context_for(self, move: Move[Any]) -> Any:
         return self.state if tag_of(move) in self.game.moves else self

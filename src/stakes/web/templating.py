@@ -48,6 +48,14 @@ def part(macro: str, *values: Any) -> str:
     return str(_macros()[macro](*values))
 
 
+def compile_the_tables_page() -> None:
+    """Do now what would keep the first page after a start waiting, and every table with it."""
+    for template in ("base.html", "table.html"):
+        environment.get_template(template)
+    _macros()
+    bundles.digest()
+
+
 @cache
 def _macros() -> dict[str, Any]:
     # These are drawn at every move, and never use a dot on a dict, which Jinja would check for.

@@ -48,7 +48,9 @@ class Accept(Answer, tag="accept"):
         for offer in cls.open_to(state, seat):
             result = {"challenge": "It is stopped", "insist": "It happens", "compel": "Do it"}
             note = f"{result[offer.kind]}. You get {state.paid_to(seat.id, offer.price)}."
-            yield cls.question(offer, "Accept", _headline(state, offer), note=note, default=True)
+            yield cls.question(
+                offer, "Accept", _offer_in_words(state, offer), note=note, default=True
+            )
 
     def events(self, state: State, seat: Seat) -> Events:
         offer = self.intended_offer(state, seat)
@@ -91,7 +93,7 @@ class Reject(Answer, tag="reject"):
     @classmethod
     def questions(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         for offer in cls.open_to(state, seat):
-            reject = cls.question(offer, "Reject", _headline(state, offer))
+            reject = cls.question(offer, "Reject", _offer_in_words(state, offer))
             if offer.kind == "compel":
                 yield from _ways_to_refuse(state, seat, offer, reject)
                 continue
@@ -216,7 +218,7 @@ def _settle(
 ) -> list[Event[State]]:
     stops = (outcome == "accepted") == (offer.kind == "challenge")
     spends = bool(qualities) and state.rules.quality_uses == "once_per_scene"
-    others = _other_offers(state, offer)
+    others = _other_offers(state, offer) if len(state.offers) > 1 else []
     contested = bool(others) and not stops
     paid = state.paid_to(offer.answerer if outcome == "accepted" else offer.proposer, price)
     settled = Settled(offer, outcome, paid, qualities, spends, stops, forced, contested)
@@ -227,8 +229,7 @@ def _settle(
 
 def _other_offers(state: State, offer: Offer) -> list[Offer]:
     """Return the others that are open on the same action."""
-    if len(offers := state.offers.values()) == 1:
-        return []
+    offers = state.offers.values()
     return [other for other in offers if other.action == offer.action and other.id != offer.id]
 
 
@@ -254,7 +255,7 @@ def _ways_to_refuse(state: State, seat: Seat, offer: Offer, reject: Prompt) -> I
     yield dispute.giving(reasonable=False)
 
 
-def _headline(state: State, offer: Offer) -> str:
+def _offer_in_words(state: State, offer: Offer) -> str:
     if offer.kind == "compel":
         proposer = state.seats[offer.proposer].name
         return f"{proposer} compels {offer.against}, because of “{offer.qualities[0]}”"

@@ -74,8 +74,8 @@ class Starflower(Game[State]):
         return super().react(state, event)
 
     def due(self, state: State) -> Events:
-        for offer in state.offers.values() if state.offers else ():
-            if offer.vote and (settled := answers.verdict(state, offer)):
+        for offer in state.offers.values():
+            if offer.vote is not None and (settled := answers.verdict(state, offer)):
                 return [settled]
         return ()
 

@@ -134,9 +134,12 @@ class State(cast.CastState[Sheet, Character], Purses):
             if character.seat == seat.id and not character.npc
         ]
 
+    def free(self, seat: SeatId) -> int:
+        return self.purses[seat] - self.held(seat) if self.offers else self.purses[seat]
+
     def held(self, seat: SeatId) -> int:
         total = 0
-        for offer in self.offers.values() if self.offers else ():
+        for offer in self.offers.values():
             if offer.proposer == seat:
                 total += offer.price
             elif offer.answerer == seat and offer.vote and offer.vote.can_pay:

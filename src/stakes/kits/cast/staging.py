@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Annotated, Any
 
+from msgspec import json
+
 from stakes.core.casting import Casting
 from stakes.core.data import Name, Phrase
 from stakes.core.display import colour_for
@@ -24,7 +26,7 @@ from stakes.kits.cast.characters import (
     locate,
 )
 from stakes.kits.cast.details import Portrayed, staging_events
-from stakes.kits.cast.entering import CastMove, entrances
+from stakes.kits.cast.entering import CastMove, HiddenRemoved, entrances
 
 _MOST_NAMED = 30
 
@@ -140,6 +142,14 @@ class CastCasting(Casting):
 
     def everyone(self, state: AnyCast) -> list[str]:
         return [*state.characters]
+
+    def named_while_hidden(self, state: AnyCast, events: Events) -> Iterator[tuple[str, AnyCast]]:
+        if state.hidden:
+            public = json.encode([event for event in events if event.audience is None])
+            entering = {event.name for event in events if isinstance(event, HiddenRemoved)}
+            for name in state.hidden.keys() - entering - state.characters.keys():
+                if json.encode(name) in public:
+                    yield name, HiddenRemoved(name).apply(state)
 
     def npc_fields(self, state: AnyCast, name: str, label: str) -> tuple[Field, ...]:
         hint = "If you choose any, all other NPCs leave as the scene starts."

@@ -31,6 +31,7 @@ from stakes.web.hosting.reach import reach, url_of
 from stakes.web.hosting.settings import Settings
 from stakes.web.hosting.sharing import Sharing
 from stakes.web.site import Site
+from stakes.web.templating import compile_the_tables_page
 
 logger = logging.getLogger("stakes")
 
@@ -70,6 +71,7 @@ def serve(settings: Settings, data: Path) -> None:
         if settings.share or settings.funnel:
             sharing.open_tunnel_now("funnel" if settings.funnel else "anywhere")
         preload()
+        compile_the_tables_page()
         writer = Writer(database)
         worker = stack.enter_context(closing(LabWorkers()))
         courier = Courier(database, writer, services, lambda: sharing.reach.url)

@@ -14,8 +14,9 @@ No phase is stored. `phase_of` reads it off the state, so undo and a negated par
     DECIDED     nobody                        `Closed`, practice and the turn     resolution
     LAPSED      nobody                        `Closed`, with no result            resolution
 
-In `closing`, its actor can withdraw it until it is answered, and the chorus at any time. After a
-failure, `salvaging` may still make a partial success of it.
+A tie that lasts for 50 rolls closes as a deadlock. It lapses if its actor, or every reactor, is
+negated first. In `closing`, its actor can withdraw it until it is answered, and the chorus at any
+time. After a failure, `salvaging` may still make a partial success of it.
 """
 
 from enum import Enum, auto

@@ -176,10 +176,13 @@ class StarflowerPlaytest(Contests[State, Fair], kw_only=True):
             else:
                 tally["challenges"] += 1
                 tally["strength"] += offer.strength
-                tally["accepted"] += accepted
-                tally["hopeless"] += event.forced
-                tally["free"] += not offer.price
-                tally["emptied"] += not state.purses[offer.proposer if accepted else offer.answerer]
+                if accepted:
+                    tally["accepted"] += 1
+                    tally["hopeless"] += event.forced
+                if not offer.price:
+                    tally["free"] += 1
+                if not state.purses[offer.proposer if accepted else offer.answerer]:
+                    tally["emptied"] += 1
 
     def measures(self, game: Game[State], rules: Rules) -> Iterable[Measure]:
         keener, *shared = super().measures(game, rules)
