@@ -205,7 +205,10 @@ class Prompt(Data, omit_defaults=True):
 
 
 class Unopened(Prompt, omit_defaults=True):
-    """A prompt with only the fields that its button needs: its lead, and any that may be empty."""
+    """A prompt with only the fields that its button needs.
+
+    Those are its lead, a choice that may be empty, and any that a card's shortcut must fit.
+    """
 
     cut: bool = False
     form: Callable[[], Iterable[Field]] | None = None

@@ -127,9 +127,9 @@ def _prompt_cache(
 
 def _as_sent(prompt: Prompt, is_open: bool, has_cards: bool) -> SentPrompt:
     """Return a prompt as a page gets it. A heavy form is left out until it is opened."""
-    # A card shows a tap only if that fits some prompt's fields.
-    if is_open or prompt.place in ("now", "card") or (has_cards and prompt.place != "menu"):
-        prompt = prompt.opened()
+    if type(prompt) is Unopened:
+        is_needed = is_open or prompt.place in ("now", "card")
+        prompt = prompt.opened() if is_needed else replace(prompt, form=None)
     given = encode(prompt.given).decode() if prompt.given else ""
     names = ",".join([field.name for field in prompt.fields]) if prompt.place == "card" else ""
     # The key lasts as long as the question does, so that its form keeps what was typed.
