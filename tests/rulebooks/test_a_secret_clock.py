@@ -2,8 +2,11 @@
 
 import pytest
 
+from stakes.files import table_files
+from stakes.lab import real_play
 from stakes.rulebook import Rulebook
 from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.lab.checking import problems_of
 
 HOUSE = """title = "The House"
 [house_rules]
@@ -69,3 +72,56 @@ outcome.Hit.do = "their_grit -= 2"
     tally = playtest.tally(game, rules, range(10))
     figures = {one.label: tally[one.key] / 10 for one in playtest.measures(game, rules)}
     assert (tally["out"], figures["Haunt"], figures["Sessions in which Doom fills"]) == (40, 4, 1)
+
+
+def test_the_clocks_news_is_in_no_players_copy():
+    assert "wakes" not in Rules(HOUSE).public_text()
+
+
+@pytest.mark.parametrize("section", ["texts", "lists"])
+def test_a_secret_row_cannot_be_drawn_into_what_everyone_sees(section):
+    text = f"""{HOUSE}[tables.Twist]
+seen_by = "gm"
+rows = ["The butler did it"]
+[moves.Plan]
+by = "gm"
+do = 'draw "Twist" into plot'
+[gm.{section}.Plot]
+"""
+    assert "Everyone would read this secret draw in Plot" in str(problems_of(text))
+    assert problems_of(f'{text}seen_by = "gm"') == []
+
+
+OGRE = """title = "Range"
+[kinds.Monster.resources.Hide]
+start = 12
+[foes]
+Ogre = { kind = "Monster" }
+[characters]
+Meg = {}
+[moves.Fight]
+by = "players"
+against = "foes"
+roll = "Hit: 2d6 >= opponent.hide; Miss: otherwise"
+"""
+
+
+def test_real_play_is_set_beside_bots_who_fight_the_real_foes(server):
+    table = server.table("rulebook", "GM", "Ann", rulebook=OGRE)
+    table.move("GM", "quick_start")
+    table.move("Ann", "pick", name="Meg")
+    for _ in range(10):
+        table.move("Ann", "attempt", name="Fight", choices={"against": "Ogre"})
+    gms, players = (
+        real_play.report(table_files.read(table.get(seat, "/export").content)).data()["figures"]
+        for seat in ("GM", "Ann")
+    )
+    assert (gms["fight_hit"]["low"], gms["fight_hit"]["high"] <= 0.2) == (0, True)
+    assert "low" not in players["fight_hit"]
+
+
+def test_a_value_that_becomes_secret_is_not_told_as_lost(server):
+    table = server.table("rulebook", "GM", "Ann", rulebook=OGRE)
+    table.move("GM", "quick_start")
+    table.move("GM", "rulebook", rulebook=OGRE.replace("start = 12", 'start = 12\nseen_by = "gm"'))
+    assert "loses" not in table.get("Ann", "/log").text

@@ -76,6 +76,13 @@ def test_bots_use_the_gear_that_helps_most(skiff):
     assert tally["wins"] / tally["rolls"] == pytest.approx(4 / 6, abs=0.03)
 
 
+def test_bots_use_as_many_things_as_they_may():
+    text = SALT.replace("optional = true", "optional = true, several = 3")
+    game, rules = Rulebook(), Rules(text.replace("tool.bonus", "sum(tool, bonus)"))
+    tally = game.playtest().tally(game, rules, range(100))
+    assert tally["wins"] / tally["rolls"] == pytest.approx(5 / 6, abs=0.03)
+
+
 def test_the_odds_have_a_row_for_each_thing_that_changes_them():
     rules = Rules(SALT)
     sheet = Sheet("Mags", ratings={"Row": 1}, traits={"Gear": {"Lantern": 1, "Anvil": 1}})

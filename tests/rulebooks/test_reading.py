@@ -15,7 +15,7 @@ from stakes.rulebook.house_rules import EXAMPLES, Rules, example
 from stakes.rulebook.lab import odds
 from stakes.rulebook.lab.characters import first_sheet
 from stakes.rulebook.lab.checking import findings_of, problems_of
-from stakes.rulebook.reading import schema
+from stakes.rulebook.reading.written import schema
 
 GUIDE = (Path(__file__).parent / "first_format" / "night-shift.txt").read_text("utf-8")
 FAULTS = [

@@ -11,7 +11,7 @@ from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.text.names import match
 from stakes.core.text.words import quoted
 from stakes.files import documents
-from stakes.rulebook.reading.source import MOST_BYTES
+from stakes.rulebook.reading.written.source import MOST_BYTES
 
 
 def text_of(file: str | PathLike[str]) -> str:

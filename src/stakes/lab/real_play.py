@@ -11,8 +11,9 @@ from stakes.core.data import replace
 from stakes.core.forms.house_rules import changed
 from stakes.core.game import Game
 from stakes.core.state import State
-from stakes.core.table_events import DiceLanded
+from stakes.core.table_events import DiceLanded, RulebookKept
 from stakes.core.text.words import count, listed
+from stakes.files.table_files import TableFile
 from stakes.lab.estimates import chi_square_p_value
 from stakes.lab.variants import Variant, playtest_of
 from stakes.simulation.evening import Tally
@@ -30,10 +31,12 @@ FaceCounts = dict[tuple[int, bool], Counter[int]]
 """How often each face fell, by the die's sides and whether it was a real one."""
 
 
-def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
-    """Return a table's figures beside those of bots, from only what the whole table saw."""
-    state, tally, faces = _replay(game, entries)
+def report(file: TableFile) -> Report:
+    """Return a table's figures, from only what the whole table saw, beside those of bots."""
+    game, entries = file.game, file.entries
+    state, tally, faces = _replay(game, entries, with_rulebook=True)
     variant = Variant("bots", game.name, state.rules, playtest_of(game).like(state))
+    has_bots = file.copy != "seat" or not variant.playtest.needs_secrets(state.rules)
     unit = variant.playtest.unit
     counted_as = unit if unit in tally or unit != Playtest.unit else OPENED
     units = tally[counted_as]
@@ -42,7 +45,7 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
     measures = [
         measure for measure in variant.measures() if measure.observable and tally[measure.per]
     ]
-    tables = _bot_tallies(variant, most, counted_as) if measures else []
+    tables = _bot_tallies(variant, most, counted_as) if measures and has_bots else []
     rows, charts, differences, figures = [], [], [], {}
     for measure in measures:
         real = tally[measure.key] / tally[measure.per]
@@ -70,6 +73,8 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
         if differences
         else "is within the bots’ range"
     )
+    if not has_bots:
+        differs = "is set beside bots only for the GM, whose rulebook has the foes and the secrets"
     lead = f"After {played}, this table {differs}." if rows else f"No {unit} are settled yet."
     if rows and 0 < units < _FEW_UNITS:
         lead += " That is too few to tell much."
@@ -94,7 +99,7 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
     ]
     return Report(
         findings,
-        notes=notes if rows else (),
+        notes=notes if rows and has_bots else (),
         plots=tuple(_plots(faces)),
         exhibits=(exhibit, *_face_tables(faces)) if rows else tuple(_face_tables(faces)),
         charts=(chart,) if charts else (),
@@ -108,17 +113,17 @@ def report(game: Game[Any], entries: Sequence[Entry[Any]]) -> Report:
     )
 
 
-def for_the_designer(
-    game: Game[Any], entries: Sequence[Entry[Any]], remarks: Sequence[Remark]
-) -> tuple[str, Report]:
+def for_the_designer(file: TableFile, remarks: Sequence[Remark]) -> tuple[str, Report]:
     """Return the game's title, and a report that has no name or word from the story."""
-    played, (state, _, _) = report(game, entries), _replay(game, entries)
+    game, entries = file.game, file.entries
+    played, (state, _, _) = report(file), _replay(game, entries)
     undone = {number for entry in entries for number in entry.undoes}
     events = [
         event
         for number, entry in enumerate(entries)
         if number not in undone
         for event in entry.events
+        if event.audience is None
     ]
     signs = playtest_of(game)().moves(state.rules)
     made = {label: sum(map(is_made_by, events)) for label, is_made_by in signs.items()}
@@ -157,14 +162,21 @@ def for_the_designer(
     )
 
 
-def _replay(game: Game[Any], entries: Sequence[Entry[Any]]) -> tuple[State, Tally, FaceCounts]:
+def _replay(
+    game: Game[Any], entries: Sequence[Entry[Any]], with_rulebook: bool = False
+) -> tuple[State, Tally, FaceCounts]:
+    """Fold what everyone heard, and if asked the GM's whole rulebook."""
     state = game.start
     observe = playtest_of(game).observe_conflicts_too
     undone = {number for entry in entries for number in entry.undoes}
     tally: Tally = defaultdict(int)
     faces: FaceCounts = defaultdict(Counter)
     for number, entry in enumerate(entries):
-        events = [event for event in entry.events if event.audience is None]
+        events = [
+            event
+            for event in entry.events
+            if event.audience is None or (with_rulebook and isinstance(event, RulebookKept))
+        ]
         for event in events:
             gone = number in undone and not event.survives_undo
             state = event.undone(state) if gone else event.apply(state)

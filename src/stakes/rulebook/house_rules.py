@@ -5,7 +5,7 @@ from importlib.resources import files
 from stakes.rulebook.lab.checking import problems_of
 from stakes.rulebook.reading.book import book_of
 from stakes.rulebook.reading.public import public_text
-from stakes.rulebook.reading.source import Faulty
+from stakes.rulebook.reading.written.source import Faulty
 from stakes.rulebook.running.book import Book
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Field, WrittenRules

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from stakes.rulebook.reading.schema import Grant, Group, Number
+from stakes.rulebook.reading.written.schema import Grant, Group, Number
 from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import MOST_THINGS, Kind, Part, Rating, Things, Words
 from stakes.rulebook.running.world import Holder, World

@@ -98,7 +98,7 @@ def tune(
 def report(file: str | PathLike[str], /) -> dict[str, Any]:
     """Return what `stakes report FILE` finds."""
     table_file = table_files.read(Path(file).read_bytes())
-    return real_play.report(table_file.game, table_file.entries).data()
+    return real_play.report(table_file).data()
 
 
 def _base(game: str, rules: Rules, options: Mapping[str, object]) -> Variant:

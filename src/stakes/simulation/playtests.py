@@ -138,6 +138,10 @@ class Playtest(Data, Generic[S], kw_only=True):
         """Options that resemble a real table, from what everyone there can see."""
         return cls(players=max(1, len(state.seats) - 1))
 
+    def needs_secrets(self, rules: Any) -> bool:
+        """Whether bots would play these rules wrongly from a player's copy of them."""
+        return False
+
     def tally(
         self,
         game: Game[S],

@@ -17,7 +17,7 @@ def run(parser: Parser, words: list[str]) -> int:
     flags = parser.parse_args(words)
     page = flags.report and writable(flags.report)
     file = table_files.read(read_file(flags.file, table_files.FILE_BYTES))
-    report = real_play.report(file.game, file.entries)
+    report = real_play.report(file)
     terminal.show(report._replace(plots=()), flags.json)
     if page:
         command = shlex.join(["stakes", "report", *words])

@@ -13,7 +13,7 @@ from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab import odds
 from stakes.rulebook.lab.characters import first_sheet
 from stakes.rulebook.lab.checking import findings_of
-from stakes.rulebook.reading.source import Problem
+from stakes.rulebook.reading.written.source import Problem
 from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import Derived, Resource
 from stakes.rulebook.sheet import Sheet, key_of

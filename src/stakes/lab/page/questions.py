@@ -158,12 +158,12 @@ def _playtest(question: Question, rule_sets: dict[str, HouseRules]) -> Report:
 
 def figures_of(table: RealTable) -> Answer:
     file = table_files.read(table.file)
-    return drawn({"": real_play.report(file.game, file.entries)}, table.width)
+    return drawn({"": real_play.report(file)}, table.width)
 
 
 def report_for_the_designer(table: RealTable) -> str:
     file = table_files.read(table.file)
-    title, report = real_play.for_the_designer(file.game, file.entries, table.remarks)
+    title, report = real_play.for_the_designer(file, table.remarks)
     return report_file.html(f"{title}, as it was played", "", report)
 
 

@@ -123,7 +123,7 @@ class Bots:
             is_useful = helps(fallen, frame, ask)
         return is_useful and (ask.cost_turns_on_the_choice or can_spare(ask.cost, frame))
 
-    def _choice(self, ask: Ask, frame: Frame, offers: Offers) -> str | None:
+    def _choice(self, ask: Ask, frame: Frame, offers: Offers) -> str | list[str] | None:
         if ask.when and hindrance(ask.when, frame):
             return None
         if ask.has_a_price and not ask.bot and (bought := self._bought(ask, frame, offers)):
@@ -142,8 +142,8 @@ class Bots:
             return self._best_or_any(ask, frame, offers)
         return None
 
-    def _handiest(self, ask: Ask, frame: Frame, offers: Offers) -> str | None:
-        """Return whatever is at hand that most betters the roll, such as a tool, if any does."""
+    def _handiest(self, ask: Ask, frame: Frame, offers: Offers) -> list[str] | None:
+        """Return as many as it takes of what most betters the roll, such as tools, if any does."""
         world, move = frame.world, frame.routine.move
         if not (move and move.roll and ask.who == "player"):
             return None
@@ -152,8 +152,8 @@ class Bots:
             for label, (rating, place, _) in offers.items()
             if not ask.why_not(frame, label, offers[label])
         }
-        best = max(gains, key=gains.__getitem__, default=None)
-        return best if best and gains[best] > 0 else None
+        helpful = (label for label, gain in gains.items() if gain > 0)
+        return sorted(helpful, key=lambda label: -gains[label])[: ask.several] or None
 
     def _bought(self, ask: Ask, frame: Frame, offers: Offers) -> str | None:
         """Return the choice that most betters the roll, among those that can be spared."""
@@ -170,12 +170,15 @@ class Bots:
                 return str(label)
         return None
 
-    def _best_or_any(self, ask: Ask, frame: Frame, offers: Offers) -> str | None:
+    def _best_or_any(self, ask: Ask, frame: Frame, offers: Offers) -> str | list[str] | None:
         labels = [*offers]
         if ask.cost or ask.options:
             labels = [label for label in labels if not ask.why_not(frame, label, offers[label])]
         luck = self._random()
         if labels and not ask.shows_label and self.habits_of(frame.own).picks == "best":
+            if ask.several > 1 and not ask.has_a_price:
+                best, *rest = sorted(labels, key=lambda label: -offers[label][0])[: ask.several]
+                return [best, *(label for label in rest if offers[label][0] > 0 or ask.least)]
             numbers = [offers[label][0] for label in labels]
             return labels[numbers.index(max(numbers))]
         return labels[int(luck * len(labels))] if labels else None

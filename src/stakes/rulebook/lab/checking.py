@@ -13,7 +13,7 @@ from stakes.rulebook.lab.characters import first_sheet
 from stakes.rulebook.lab.trying import UpToTheRoll, staged
 from stakes.rulebook.reading.book import book_of, read_book
 from stakes.rulebook.reading.public import public_text, stray_secrets
-from stakes.rulebook.reading.source import Faulty, Problem, Source
+from stakes.rulebook.reading.written.source import Faulty, Problem, Source
 from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
 from stakes.rulebook.running.parts import Flag, Rating, Resource
 from stakes.rulebook.running.questions import Ask, Offers

@@ -69,6 +69,12 @@ class RulebookPlaytest(Playtest[State], kw_only=True):
     def strategies(self, rules: Rules) -> tuple[type[Strategy], ...]:
         return (Habits,)
 
+    def needs_secrets(self, rules: Rules) -> bool:
+        book = rules.book
+        parts = (part for kind in book.every_kind for part in kind.parts.values())
+        seen_by = {part.seen_by for part in parts} | {one.seen_by for one in book.tables.values()}
+        return "gm" in seen_by or any(move.against for move in book.moves.values())
+
     def loopholes(self, rules: Rules) -> Iterator[str]:
         return (found.words for found in loopholes.found_in(rules.book, rules.numbers))
 

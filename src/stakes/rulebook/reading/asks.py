@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.schema import Formula, WrittenAsk, WrittenOption
 from stakes.rulebook.reading.scope import CROWDS, Members, Name, Scope
-from stakes.rulebook.reading.source import Path
 from stakes.rulebook.reading.steps import StepReader
+from stakes.rulebook.reading.written.schema import Formula, WrittenAsk, WrittenOption
+from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import sources
 from stakes.rulebook.running.book import Routine, Step
 from stakes.rulebook.running.parts import Things

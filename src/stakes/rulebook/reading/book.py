@@ -6,14 +6,14 @@ from typing import Any
 
 from stakes.rulebook.reading import kinds
 from stakes.rulebook.reading.kinds import KindReader
-from stakes.rulebook.reading.likeness import with_its_like
 from stakes.rulebook.reading.moves import MoveReader
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.records import Entry, by_key
-from stakes.rulebook.reading.schema import LANGUAGE, Creation, Formula, Heading, HouseRule
 from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.source import Faulty, Path, Source
 from stakes.rulebook.reading.tables import TableReader
+from stakes.rulebook.reading.written.likeness import with_its_like
+from stakes.rulebook.reading.written.records import Entry, by_key
+from stakes.rulebook.reading.written.schema import LANGUAGE, Creation, Formula, Heading, HouseRule
+from stakes.rulebook.reading.written.source import Faulty, Path, Source
 from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
 from stakes.rulebook.running.parts import Kind
 from stakes.rulebook.sheet import key_of

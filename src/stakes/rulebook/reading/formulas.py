@@ -12,9 +12,9 @@ from functools import lru_cache
 from stakes.dice.expression import Dice, Notation, contains
 from stakes.dice.mechanics.compiling import Compiled
 from stakes.dice.reading import lines
-from stakes.rulebook.reading.roll_text import names_in
-from stakes.rulebook.reading.schema import QUOTED
 from stakes.rulebook.reading.scope import Scope
+from stakes.rulebook.reading.written.roll_text import names_in
+from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.running.book import Template
 from stakes.rulebook.running.parts import signed
 from stakes.rulebook.running.rolls import THEIR, Roll

@@ -7,9 +7,12 @@ from typing import Any
 
 from stakes.rulebook.reading.asks import MOST_OPTIONS, AskReader
 from stakes.rulebook.reading.foresight import names_given_by
+from stakes.rulebook.reading.formulas import in_words
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.records import by_key
-from stakes.rulebook.reading.schema import (
+from stakes.rulebook.reading.scope import Name, Scope
+from stakes.rulebook.reading.steps import StepReader
+from stakes.rulebook.reading.written.records import by_key
+from stakes.rulebook.reading.written.schema import (
     DICE,
     Counter,
     Formula,
@@ -22,9 +25,7 @@ from stakes.rulebook.reading.schema import (
     Trigger,
     WrittenAsk,
 )
-from stakes.rulebook.reading.scope import Name, Scope
-from stakes.rulebook.reading.source import Path
-from stakes.rulebook.reading.steps import StepReader
+from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running.asking import Form
 from stakes.rulebook.running.book import MoveRule, Routine
 from stakes.rulebook.running.parts import Derived, Flag, Kind, Part, Rating, Resource, Things, Words
@@ -335,6 +336,7 @@ class KindReader:
 
         def read_formula(sheets: Scope) -> None:
             derived.formula = self._formula(text, sheets, derived.key, at)
+            derived.limits_in_words = f"It is {in_words(text, sheets)}."
             steady = {*self.kind.rating_keys, *map(key_of, self.kind.groups), *_OF_NUMBERS}
             derived.is_from_ratings = {*re.findall(r"[^\W\d]\w*", text.casefold())} <= steady
 

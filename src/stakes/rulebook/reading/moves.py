@@ -4,16 +4,22 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from stakes.rulebook.reading import formulas, roll_text
+from stakes.rulebook.reading import formulas
 from stakes.rulebook.reading.asks import AskReader
 from stakes.rulebook.reading.foresight import asked_in, names_given_by
-from stakes.rulebook.reading.likeness import with_its_like
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.records import by_key
-from stakes.rulebook.reading.schema import SideResult, WrittenAsk, WrittenMove, WrittenOutcome
 from stakes.rulebook.reading.scope import Name, Scope
-from stakes.rulebook.reading.source import Path
 from stakes.rulebook.reading.steps import StepReader
+from stakes.rulebook.reading.written import roll_text
+from stakes.rulebook.reading.written.likeness import with_its_like
+from stakes.rulebook.reading.written.records import by_key
+from stakes.rulebook.reading.written.schema import (
+    SideResult,
+    WrittenAsk,
+    WrittenMove,
+    WrittenOutcome,
+)
+from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.asking import Form, Invite
 from stakes.rulebook.running.book import MoveRule, Outcome, Routine

@@ -9,9 +9,9 @@ from typing import Any
 import tomli_w
 
 from stakes.rulebook.reading.book import book_of
-from stakes.rulebook.reading.records import by_key
-from stakes.rulebook.reading.roll_text import band_of
-from stakes.rulebook.reading.source import Faulty, Path, Source
+from stakes.rulebook.reading.written.records import by_key
+from stakes.rulebook.reading.written.roll_text import band_of
+from stakes.rulebook.reading.written.source import Faulty, Path, Source
 from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import Kind
 from stakes.rulebook.sheet import key_of
@@ -101,7 +101,7 @@ def _without(table: Tables, keys: Collection[str]) -> Tables:
 
 
 def _sheet(kind: Kind, sections: Tables) -> Tables:
-    """Return a kind of sheet without the start or the max of what only the GM sees."""
+    """Return a kind of sheet without the start, the max or the news of what only the GM sees."""
 
     def resource(label: str, written: Any) -> Any:
         part = kind.parts[key_of(label)]
@@ -109,7 +109,11 @@ def _sheet(kind: Kind, sections: Tables) -> Tables:
             return written
         # One that is rolled is no secret, and has a step that the programs must share.
         kept = _without(written, ["start"] if getattr(part, "start", None) else [])
-        return {key: _UNSEEN_MAX if key_of(key) == "max" else value for key, value in kept.items()}
+        return {key: unseen(key_of(key), value) for key, value in kept.items()}
+
+    def unseen(key: str, written: Any) -> Any:
+        is_a_trigger = key.startswith(("at_", "past_"))
+        return _UNSEEN_MAX if key == "max" else _blank(written) if is_a_trigger else written
 
     return {
         name: {label: resource(label, written) for label, written in section.items()}
@@ -134,16 +138,18 @@ def _open_part(text: Any) -> Any:
 
 
 def _blanked(table: Tables) -> Tables:
-    """Return a table without its rows' words. Their steps stay, so that the programs match."""
-
-    def blank(row: Any) -> Any:
-        return (
-            {key: _UNSEEN if key_of(key) == "text" else part for key, part in row.items()}
-            if isinstance(row, dict)
-            else _UNSEEN
-        )
-
     return {
-        key: [*map(blank, part)] if key_of(key) == "rows" else blank(part) if band_of(key) else part
+        key: [*map(_blank, part)]
+        if key_of(key) == "rows"
+        else _blank(part)
+        if band_of(key)
+        else part
         for key, part in table.items()
     }
+
+
+def _blank(written: Any) -> Any:
+    """Return a row or a trigger without its words. Its steps stay, so that the programs match."""
+    if not isinstance(written, dict):
+        return _UNSEEN
+    return {key: _UNSEEN if key_of(key) == "text" else part for key, part in written.items()}

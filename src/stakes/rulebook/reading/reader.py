@@ -7,10 +7,10 @@ from typing import Any
 
 from stakes.dice.reading.lines import Unsound, why_no_name
 from stakes.rulebook.reading import formulas
-from stakes.rulebook.reading.records import Records
-from stakes.rulebook.reading.schema import Formula
 from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.source import Faulty, Path, Source
+from stakes.rulebook.reading.written.records import Records
+from stakes.rulebook.reading.written.schema import Formula
+from stakes.rulebook.reading.written.source import Faulty, Path, Source
 from stakes.rulebook.running.book import Book, Condition, Routine, Template
 from stakes.rulebook.running.parts import Flag, Rating, Resource
 from stakes.rulebook.running.rolls import THEIR

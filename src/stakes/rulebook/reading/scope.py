@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
-from stakes.rulebook.running.book import Book
+from stakes.rulebook.running.book import Book, RandomTable
 from stakes.rulebook.running.parts import Part, Things, Words
 from stakes.rulebook.running.rolls import OUTCOME, THEIR
 from stakes.rulebook.running.steps import Finder, Gatherer, label_of
@@ -214,6 +214,12 @@ class Scope:
         seen_by, gather = self.usage.seen_by, self.places(path)
         self.usage.seen_by = seen_by
         return gather
+
+    def require_as_secret(self, path: str, table: RandomTable) -> None:
+        for part in self.parts.get(path.rpartition(".")[2].removeprefix(THEIR), ()):
+            if part.seen_by == "everyone" != table.seen_by:
+                fix = f'Write {part.label} = {{ seen_by = "{table.seen_by}" }}, or use say'
+                raise Malformed(f"Everyone would read this secret draw in {part.label}. {fix}.")
 
     def members(self, path: str, sheet_first: bool = False) -> tuple[Gatherer, Members]:
         """Return what gives the members of a crowd, a list or a group, and which those are."""

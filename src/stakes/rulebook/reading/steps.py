@@ -1,15 +1,15 @@
 """Reads steps: one to a line or parted by `;`, with those under an `if` or a loop indented."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
-from stakes.rulebook.reading import formulas
-from stakes.rulebook.reading.formulas import LABEL, PATH
+from stakes.rulebook.reading import formulas, grammar
+from stakes.rulebook.reading.formulas import PATH
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.schema import QUOTED
 from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.source import Path
+from stakes.rulebook.reading.written.schema import QUOTED
+from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.book import MoveRule, RandomTable, Routine, Step, Template
 from stakes.rulebook.running.parts import Derived, Things
@@ -19,34 +19,6 @@ from stakes.rulebook.running.world import Getter
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, listed, quoted, suggest
 
-_PARTS = re.compile(rf"(?:{QUOTED}|[^;])+")
-_BLOCK = re.compile(
-    rf"(if|else|otherwise|for each|while)\b((?:{QUOTED}|[^:])*+):(.*)", re.IGNORECASE
-)
-_ARGUMENT = re.compile(rf"(?:{QUOTED}|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[^,])+")
-_SLIP = re.compile(r"^[\w.]+ *=(\+|[-−] )|, *\w+ *[-+−]=")
-_NEARLY_A_LOSS = re.compile(r"^[\w.]+ *=[-−]")
-_FORMS = {
-    "change": rf"({PATH}) *([-+−–]?=) *(.+)",
-    "let": r"let +(\w+) *= *(.+)",
-    "reset": rf"reset +({PATH})",
-    "gain": rf"gain +({PATH}) +({QUOTED}|{PATH})(?: +with +(.+))?",
-    "lose": rf"lose +({PATH})(?: +({QUOTED})| +where +(.+))?",
-    "say": rf"(say|whisper) +({QUOTED})",
-    "draw": rf"draw +({LABEL})(?: +at +(.+?))?(?: +into +({PATH}))?",
-    "shuffle": rf"shuffle +({LABEL})",
-    "make": rf"make +({LABEL})(?: +by +({PATH}))?(?: +against +({PATH}))?(?: +with +(.+))?",
-    "then": rf"then +({LABEL})",
-    "ask": r"ask +(.+)",
-    "roll": r"roll",
-    "pass_turn": rf"pass +turn +to +({PATH})",
-    "stop": r"stop",
-    "end_game": r"end +(?:the +)?game",
-}
-_IN_A_COST = ("change", "reset", "gain", "lose")
-_EXAMPLES = (
-    'stress += 2, reset harm, gain gear "Rope", if luck > 0: …, ask Name, make "Move" or say "…"'
-)
 _MOST_NESTED = 8
 _INLINE = 10_000
 """The indent of steps on their block's own line, which nothing below can be under."""
@@ -97,8 +69,8 @@ class StepReader:
         missed: Jump | None = None
         while lines:
             (indent, text), *lines = lines
-            text, *rest = [part.strip() for part in _PARTS.findall(text)] or [""]
-            block = _BLOCK.fullmatch(text)
+            text, *rest = [part.strip() for part in grammar.PARTS.findall(text)] or [""]
+            block = grammar.BLOCK.fullmatch(text)
             word = block[1].lower() if block else ""
             if word in ("else", "otherwise") and missed:
                 exits.append(leave := Jump())
@@ -176,12 +148,12 @@ class StepReader:
         return lambda frame: [frame.item for frame.item in gather(frame) if holds(frame)]
 
     def _step(self, text: str) -> None:
-        is_a_slip = _SLIP.search(text) or (
-            self.reader.source.language > 1 and _NEARLY_A_LOSS.match(text)
+        is_a_slip = grammar.SLIP.search(text) or (
+            self.reader.source.language > 1 and grammar.NEARLY_A_LOSS.match(text)
         )
-        for kind, form in _FORMS.items():
+        for kind, form in grammar.FORMS.items():
             if not is_a_slip and (written := re.fullmatch(form, text, re.IGNORECASE)):
-                if not self.routine and kind not in _IN_A_COST:
+                if not self.routine and kind not in grammar.IN_A_COST:
                     raise Malformed(
                         f"A cost only changes, gains or loses. Put {quoted(text)} in a “do”."
                     )
@@ -199,7 +171,7 @@ class StepReader:
         if re.match(r"(if|else|while|for)\b", text, re.IGNORECASE):
             fix = "if luck > 0: stress += 1, or for each friend in players: …"
             raise Malformed(f"{quoted(text)} needs a colon before its steps, as in {fix}")
-        raise Malformed(f"{quoted(text)} is no step. Steps are like {_EXAMPLES}.")
+        raise Malformed(f"{quoted(text)} is no step. Steps are like {grammar.EXAMPLES}.")
 
     def _amount(self, text: str) -> Getter:
         key = f"!rolled {len(self.steps)}"
@@ -253,6 +225,8 @@ class StepReader:
             raise Malformed(f"{quoted(target)} cannot be changed. {fix}")
         self.steps.append(steps.change(scope.places_to_change(path), sign, self._amount(amount)))
         what, how_much = (formulas.in_words(part, scope) for part in (target, amount))
+        is_a_sum = sign != "=" and re.search(r"[-+−]", re.sub(r"\(.*\)", "", how_much)[1:])
+        how_much = f"({how_much})" if is_a_sum else how_much
         return f"{what[0].upper()}{what[1:]} {_SIGNS_IN_WORDS[sign]}{how_much}"
 
     def _let(self, name: str, value: str) -> None:
@@ -279,7 +253,9 @@ class StepReader:
         ):
             known = [key for key, parts in self.scope.parts.items() if isinstance(parts[0], Things)]
             raise Malformed(f"{quoted(target)} is no list.{suggest(path, known)}")
-        numbers = {key: self._amount(amount) for key, amount in _arguments(values, keys, target)}
+        numbers = {
+            key: self._amount(amount) for key, amount in grammar.arguments(values, keys, target)
+        }
         is_a_thing = self.scope.stands_for(name.casefold()) == "things"
         like = self.scope.finder(name.casefold()) if is_a_thing else None
         self.steps.append(steps.gain(self.scope.finder(path), self._words(name), numbers, like))
@@ -316,6 +292,8 @@ class StepReader:
             self.scope.usage.keep_secret(table.seen_by)
         self.steps.append(Draw(table, number))
         self.reader.book.uses_dice = True
+        if into:
+            self.scope.require_as_secret(into.casefold(), table)
         if into and self.scope.is_words(into.casefold()):
             self._change(into, "=", table.key)
         elif into:
@@ -337,7 +315,7 @@ class StepReader:
 
     def _make(self, label: str, by: str | None, against: str | None, values: str | None) -> str:
         move, scope, given = self.move_named(label), self.scope, {}
-        for key, written in _arguments(values, [*move.routine.asks], move.label):
+        for key, written in grammar.arguments(values, [*move.routine.asks], move.label):
             given[key] = self._argument(written)
         for key, ask in move.routine.asks.items():
             if ask.is_given and key not in given and key in scope.names:
@@ -386,14 +364,3 @@ class StepReader:
 
     def _end_game(self) -> None:
         self.steps.append(steps.end_the_game)
-
-
-def _arguments(text: str | None, keys: list[str], whose: str) -> Iterator[tuple[str, str]]:
-    for argument in _ARGUMENT.findall(text or ""):
-        name, sign, value = (part.strip() for part in argument.partition("="))
-        if not (sign and value) or key_of(name) not in keys:
-            hint = suggest(name, keys) or f" It has {', '.join(keys) or 'none'}."
-            raise Malformed(
-                f"{quoted(whose)} has no {quoted(name)} to give a value, as in name = 2.{hint}"
-            )
-        yield key_of(name), value

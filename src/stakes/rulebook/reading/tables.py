@@ -5,11 +5,11 @@ from typing import Any
 
 from stakes.rulebook.reading.kinds import read_routine
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.records import by_key
-from stakes.rulebook.reading.roll_text import ENDLESS, Band, band_of
-from stakes.rulebook.reading.schema import WrittenRow, WrittenTable
 from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.source import Path
+from stakes.rulebook.reading.written.records import by_key
+from stakes.rulebook.reading.written.roll_text import ENDLESS, Band, band_of
+from stakes.rulebook.reading.written.schema import WrittenRow, WrittenTable
+from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running.book import RandomTable, Row
 from stakes.rulebook.sheet import key_of
 from stakes.rules import quoted

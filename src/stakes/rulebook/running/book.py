@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from stakes.rulebook.reading.schema import Heading, HouseRule, SeenBy
-from stakes.rulebook.reading.unsaid import Unsaid
+from stakes.rulebook.reading.written.schema import Heading, HouseRule, SeenBy
+from stakes.rulebook.reading.written.unsaid import Unsaid
 from stakes.rulebook.running.parts import Kind
 from stakes.rulebook.running.world import GM, TABLE, Frame, Getter, Holder
 from stakes.rulebook.sheet import Sheet, key_of

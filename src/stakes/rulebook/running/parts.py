@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from stakes.rulebook.reading.schema import Grant, Group, SeenBy
+from stakes.rulebook.reading.written.schema import Grant, Group, SeenBy
 from stakes.rulebook.running.world import Frame, Getter, Holder, SetOff, Value
 from stakes.rulebook.sheet import Sheet, key_of
 

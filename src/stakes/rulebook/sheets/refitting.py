@@ -134,7 +134,9 @@ class Refitting:
         alike: dict[str, list[str]] = {}
         for was in (was for was in self.before.holders.values() if gm or was.id < _HIDDEN):
             old = {self._slot(slot): shown for slot, shown in self._shown(was, gm).items()}
-            new = self._shown(self.after.holders[was.id], gm)
+            new = self._shown(holder := self.after.holders[was.id], gm)
+            unseen = {*holder.parts.values()} - {*cards.parts_seen(self.state, holder, gm)}
+            old = {slot: old[slot] for slot in old if holder.kind.part_at(slot) not in unseen}
             differences = [
                 *(f"loses {' '.join(old[slot]).strip()}" for slot in old if slot not in new),
                 *(f"gains {' '.join(new[slot]).strip()}" for slot in new if slot not in old),

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from stakes.rulebook.reading.roll_text import ENDLESS
-from stakes.rulebook.reading.schema import Group
-from stakes.rulebook.running.book import Book, MoveRule, RandomTable, Routine, Row
-from stakes.rulebook.running.parts import Kind, Resource, Things, Words, signed
+from stakes.rulebook.reading.written.roll_text import ENDLESS
+from stakes.rulebook.reading.written.schema import Group
+from stakes.rulebook.running.book import Book, Condition, MoveRule, RandomTable, Routine, Row
+from stakes.rulebook.running.parts import Derived, Kind, Resource, Things, Words, signed
 from stakes.rulebook.running.questions import Ask, choice_key
 from stakes.rulebook.sheet import key_of
 from stakes.rules import listed, secrets_apart
@@ -71,7 +71,9 @@ def _sheet(kind: Kind, book: Book) -> Iterator[str]:
             )
             words = " ".join(filter(None, (part.about, bounds, comes_back, *limits)))
             items.append(f"- **{part.label}.** {words}".rstrip())
-        elif isinstance(part, Words | Things) and (part.options or part.about):
+        elif isinstance(part, Derived) and part.shown_as != "nothing":
+            items.append(f"- **{part.label}.** {bounds}".rstrip())
+        elif isinstance(part, Words | Things) and (part.options or part.about or bounds):
             items.append(f"- **{part.label}.** {part.about} {bounds}".rstrip())
             items += [f"  - {option_in_words(part, label)}" for label in part.options]
     if items:
@@ -109,7 +111,7 @@ def option_in_words(part: Words | Things, label: str) -> str:
 def _move(move: MoveRule) -> Iterator[str]:
     yield f"## {move.label}"
     cost = f"It costs {move.cost_in_words}." if move.cost else ""
-    reasons = (condition.reason for condition in move.when)
+    reasons = _conditions(move.when)
     yield " ".join(
         filter(
             None,
@@ -143,6 +145,11 @@ def _move(move: MoveRule) -> Iterator[str]:
     yield "\n".join(items)
 
 
+def _conditions(when: list[Condition]) -> Iterator[str]:
+    for _, reason in when:
+        yield reason if reason.startswith("Only ") else f"It may be refused: “{reason}”"
+
+
 def _ask(ask: Ask) -> str:
     who = _ASKED.get(ask.who, f" ({ask.who.replace('_', ' ')})")
     does = f"{ask.in_words}." if ask.in_words else ""
@@ -153,7 +160,7 @@ def _ask(ask: Ask) -> str:
                 "After the roll." * ask.is_after,
                 ask.about,
                 does,
-                *(condition.reason for condition in ask.when),
+                *_conditions(ask.when),
             ),
         )
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from stakes.rulebook import writing
-from stakes.rulebook.reading.schema import Grant, Group
+from stakes.rulebook.reading.written.schema import Grant, Group
 from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import MOST_THINGS, Kind, Things, Words
 from stakes.rulebook.running.world import Holder

@@ -27,7 +27,6 @@ from stakes.store import rulebooks
 from stakes.store.hosts import OPERATOR
 from stakes.store.rulebooks import SavedRulebook
 from stakes.store.tokens import digest
-from stakes.table.log import ANYONE
 from stakes.table.moves import feedback
 from stakes.web.access import host_of, require_host, seated
 from stakes.web.lab.rulebooks import saved_text
@@ -115,8 +114,8 @@ async def report_for_the_designer(request: Request, table: str, save: bool = Fal
     room, token = await seated(request, table, DOWNLOADS)
     room.require_gm(token)
 
-    def played(_: Seat) -> RealTable:
-        pieces = table_files.pieces_for_seat(room.table, ANYONE)
+    def played(gm: Seat) -> RealTable:
+        pieces = table_files.pieces_for_seat(room.table, gm)
         return RealTable(b"".join(pieces), remarks=feedback.remarks_in(room.table.log))
 
     answer = await run(

@@ -15,7 +15,7 @@ from stakes.files import documents
 from stakes.lab.page import editor_help
 from stakes.lab.page.drafts import Draft, review
 from stakes.rulebook.house_rules import EXAMPLES, Rules, example
-from stakes.rulebook.reading.source import MOST_BYTES
+from stakes.rulebook.reading.written.source import MOST_BYTES
 from stakes.store import rulebooks
 from stakes.store.database import Database
 from stakes.store.rulebooks import SavedRulebook, Version

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import tomli
 
-from stakes.rulebook.reading.punctuation import first_unclosed, straightened
-from stakes.rulebook.reading.schema import LANGUAGE
+from stakes.rulebook.reading.written.punctuation import first_unclosed, straightened
+from stakes.rulebook.reading.written.schema import LANGUAGE
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, TooLarge
 

@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from msgspec import Struct, structs
 
-from stakes.rulebook.reading.schema import QUOTED, Formula, Steps
+from stakes.rulebook.reading.written.schema import QUOTED, Formula, Steps
 from stakes.rulebook.sheet import key_of
 from stakes.rules import secrets_apart
 

@@ -3,7 +3,7 @@
 from itertools import takewhile
 from typing import Any
 
-from stakes.rulebook.reading.records import by_key
+from stakes.rulebook.reading.written.records import by_key
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, match, quoted, suggest
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
-from stakes.rulebook.reading.source import Path, Source
-from stakes.rulebook.reading.unsaid import Unsaid
+from stakes.rulebook.reading.written.source import Path, Source
+from stakes.rulebook.reading.written.unsaid import Unsaid
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Name, quoted, replace
 from stakes.rules.cast import Unreadable, read
