@@ -30,7 +30,7 @@ def is_moderate(base: Variant, changes: Changes) -> bool:
     was = settings(base.rules)
     pairs = ((was[name], now) for name, now in changes.items() if type(was[name]) is int)
     return all(
-        (was // 2 or was) <= now <= max(2 * was, was + _A_FEW)
+        max(1, was // 2) <= now <= max(2 * was, was + _A_FEW)
         if was > 0
         else abs(now - was) <= max(_A_FEW, -was)
         for was, now in pairs
