@@ -42,7 +42,8 @@ class Measure(NamedTuple):
 
     @property
     def in_a_sentence(self) -> str:
-        return f"“{self.label[0].lower()}{self.label[1:]}”"
+        first = self.label[0] if self.label[1:2].isupper() else self.label[0].lower()
+        return f"“{first}{self.label[1:]}”"
 
     def written(self, value: float) -> str:
         return figure_of(value, self.share)

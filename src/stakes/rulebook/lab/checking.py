@@ -135,7 +135,9 @@ class _Checking:
             if odds is None and self.source.problems:
                 return
         asked = {
-            key for key, ask in move.routine.asks.items() if not (ask.is_for_many or ask.is_given)
+            key
+            for key, ask in move.routine.asks.items()
+            if not (ask.is_for_many or ask.is_given or (ask.sources and not ask.is_steady))
         }
         was_varied = {*asked, *self.book.main.parts, *self.book.usual_rules}
         is_simple = not move.roll.spends and move.roll.inputs.keys() <= was_varied

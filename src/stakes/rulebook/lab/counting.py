@@ -19,9 +19,9 @@ _MOST_TRACKED = 6
 
 
 @lru_cache(maxsize=4096)
-def counted_as(move: MoveRule, outcome: str, result: str, spent: tuple[str, ...]) -> list[str]:
+def counted_as(move: MoveRule, outcome: str, result: str) -> list[str]:
     """Return the counts that one of a player's moves adds to."""
-    names = ["conflicts", *(f"{move.key}_{key_of(label)}" for label in ("made", *spent))]
+    names = ["conflicts", f"{move.key}_made"]
     names += ["rolls", f"{move.key}_{key_of(outcome)}"] if outcome else []
     return names + _by_result(move, result, "")
 
@@ -42,6 +42,11 @@ def table_limits(book: Book) -> dict[str, str]:
     }
 
 
+def by_a_player(move: MoveRule, label: str) -> str:
+    """Return the count of a spend in a move."""
+    return f"{move.key}_{key_of(label)}"
+
+
 def by_others(move: MoveRule, label: str) -> str:
     """Return the count of a move's being "made", or of a spend in it, by any but the players."""
     return f"the GM, a foe or the table: {label} in {move.label}"
@@ -54,11 +59,11 @@ def _by_result(move: MoveRule, result: str, ending: str) -> list[str]:
 
 @lru_cache(maxsize=16_384)
 def _counted_for_a_bot(
-    move: MoveRule, outcome: str, result: str, spent: tuple[str, ...], name: str, *ratings: str
+    move: MoveRule, outcome: str, result: str, name: str, *ratings: str
 ) -> list[str]:
     endings = f" of {name}", *(f" with {rating}" for rating in ratings)
     by_whom = (name for ending in endings for name in _by_result(move, result, ending))
-    return [*counted_as(move, outcome, result, spent), *by_whom]
+    return [*counted_as(move, outcome, result), *by_whom]
 
 
 @lru_cache(maxsize=1024)
@@ -82,12 +87,9 @@ class Counting(Listener):
 
     def settled(self, move: MoveRule, frame: Frame, outcome: Outcome | None) -> None:
         actor, names, tally = frame.actor, frame.names, self._tally
-        spent = spent_in(move, frame)
-        if actor.is_npc or actor.id <= 0:
-            for label in ("made", *spent):
+        if not actor.is_a_players:
+            for label in ("made", outcome.label) if outcome else ("made",):
                 tally[by_others(move, label)] += 1
-            if outcome:
-                tally[by_others(move, outcome.label)] += 1
             return
         label = outcome.label if outcome else str(names.get("result", "")) if move.roll else ""
         ratings, chosen = _ratings_in(self._book, move)
@@ -96,11 +98,17 @@ class Counting(Listener):
                 ref.partition(" ")[2] for key in chosen for ref in names.get(key, ())
             ]
         result = outcome.result if outcome else "mixed"
-        for name in _counted_for_a_bot(move, label, result, spent, actor.name, *ratings):
+        for name in _counted_for_a_bot(move, label, result, actor.name, *ratings):
             tally[name] += 1
 
+    def ended(self, frame: Frame) -> None:
+        if (move := frame.routine.move) and move.spends:
+            named = by_a_player if frame.actor.is_a_players else by_others
+            for label, _ in spent_in(frame):
+                self._tally[named(move, label)] += 1
+
     def set_off(self, routine: Routine, frame: Frame) -> None:
-        if frame.actor.id > 0 and not frame.actor.is_npc:
+        if frame.actor.is_a_players:
             self._tally[routine.tally_key] += 1
         elif frame.actor.id <= 0 and routine.tally_key not in self._reached:
             self._reached.add(routine.tally_key)

@@ -13,6 +13,7 @@ from stakes.rulebook.lab.counting import (
     LIMITS,
     Counting,
     Tally,
+    by_a_player,
     by_others,
     counted_as,
     table_limits,
@@ -20,7 +21,7 @@ from stakes.rulebook.lab.counting import (
 )
 from stakes.rulebook.lab.session import Session
 from stakes.rulebook.playing import first_format
-from stakes.rulebook.playing.events import LimitReached, Settled
+from stakes.rulebook.playing.events import LimitReached, Settled, Spent
 from stakes.rulebook.playing.state import State
 from stakes.rulebook.running.book import Book, MoveRule
 from stakes.rulebook.running.parts import Resource
@@ -118,11 +119,16 @@ class RulebookPlaytest(Playtest[State], kw_only=True):
     @staticmethod
     def observe(events: Events, state: State, tally: Tally) -> None:
         """Count what players' characters do at a real table, and what befalls them."""
+        moves = state.book.moves
         for event in events:
-            if isinstance(event, _SETTLED) and event.by_a_player and event.move in state.book.moves:
-                move = state.book.moves[event.move]
-                for name in counted_as(move, event.outcome, event.result, event.spent):
+            if isinstance(event, _SETTLED) and event.by_a_player and event.move in moves:
+                for name in counted_as(moves[event.move], event.outcome, event.result):
                     tally[name] += 1
+            if isinstance(event, Spent) or (
+                isinstance(event, first_format.Ended) and event.by_a_player
+            ):
+                for label in event.spent if event.move in moves else ():
+                    tally[by_a_player(moves[event.move], label)] += 1
             elif isinstance(event, LimitReached) and event.by_a_player:
                 tally[event.trigger] += 1
 

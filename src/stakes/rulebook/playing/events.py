@@ -84,8 +84,15 @@ class Settled(InMove, tag="settled/1", kw_only=True):
     move: str
     outcome: str = ""
     result: str = ""
-    spent: tuple[str, ...] = ()
     by_a_player: bool = False
+
+
+class Spent(InMove, tag="spent/1", kw_only=True):
+    """What a player's character paid for in a move, noted as it ends so that it can be counted."""
+
+    is_incidental = True
+    move: str
+    spent: tuple[str, ...]
 
 
 class LimitReached(InMove, tag="limit_reached/1", kw_only=True):

@@ -43,6 +43,12 @@ _USUALLY_MAIN, _MOST_MAIN, _MOST_TRIED, _MOST_NAMED = 2, 4, 12, 200
 _QUOTED_LETTERS = 300
 _MOST_LETTERS = 40_000
 """Of all the forms of a seat's moves. The rest share one form, and ask their questions later."""
+_WHOM = {
+    "friends": "a friend",
+    "foes": "a foe",
+    "players": "a player’s character",
+    "anyone": "someone else",
+}
 _WHAT = Field("what", "What do you do?", "text", most=20_000)
 
 
@@ -175,10 +181,7 @@ class Make(Move[State], tag="attempt"):
         actor = ACTORS.named(state, seat, str(who)) if needs_one else None
         target = ANYONE.named(state, seat, str(choices["against"])) if move.against else None
         if target and not _can_be_against(move, actor, target):
-            whom = {"friends": "a friend", "foes": "a foe", "players": "a player’s character"}.get(
-                move.against, "someone else"
-            )
-            raise Refusal("own_target", f"{move.label} needs {whom} to be against.")
+            raise Refusal("own_target", f"{move.label} needs {_WHOM[move.against]} to be against.")
         return actor, target
 
 
@@ -240,8 +243,11 @@ class _Offering:
             frames = [Frame(world, self._holder(person)) for person in actors[:_MOST_TRIED]]
             fields.append(character_field("who", "Who?", actors))
         targets = self._targets(move, actors) if move.against and frames else []
-        if not frames or (move.against and not targets):
+        if not frames:
             return None
+        if move.against and not targets:
+            nobody = f"It needs {_WHOM[move.against]} to be against, and there is none."
+            return Make.ask(move.label, "play", fields=(), blocked=nobody).giving(name=move.label)
         if move.is_main and move.is_main(frames[0]):
             self.main.add(move.label)
         fields += [target_field("against", "Against", targets)] if targets else []

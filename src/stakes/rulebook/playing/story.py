@@ -3,7 +3,7 @@
 from typing import Any
 
 from stakes.rulebook.playing import changes
-from stakes.rulebook.playing.events import InMove, LimitReached, Revealed, Settled, Told
+from stakes.rulebook.playing.events import InMove, LimitReached, Revealed, Settled, Spent, Told
 from stakes.rulebook.playing.state import Attempt, State
 from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Routine, Template
 from stakes.rulebook.running.machine import Listener
@@ -17,8 +17,11 @@ _NOBODY = (0,)
 """A result that is good for no seat is shown in no colour."""
 
 
-def spent_in(move: MoveRule, frame: Frame) -> tuple[str, ...]:
-    return tuple([label for label, ask, option in move.spends if _is_taken(ask, option, frame)])
+def spent_in(frame: Frame) -> list[tuple[str, Ask]]:
+    """Return each spend that was taken in a move that has ended, after its label."""
+    move = frame.routine.move
+    spends = move.spends if move and frame.routine is move.routine else ()
+    return [(label, ask) for label, ask, option in spends if _is_taken(ask, option, frame)]
 
 
 def _is_taken(ask: Ask, option: str, frame: Frame) -> bool:
@@ -132,8 +135,7 @@ class Story(Listener):
             move=move.label,
             outcome=label,
             result=result,
-            spent=spent_in(move, frame),
-            by_a_player=frame.actor.id > 0 and not frame.actor.is_npc,
+            by_a_player=frame.actor.is_a_players,
         )
         self._add(settled)
         self._dice = ()
@@ -169,13 +171,12 @@ class Story(Listener):
         line = Line(f"{actor.name}:", words, "business", who=actor.name, gist=gist, lasting=True)
         key = routine.tally_key.rpartition("_")[0].rpartition("_")[0]
         audience = changes.audience_of(self._state, actor, key)
-        by_a_player = actor.id > 0 and not actor.is_npc
         self._add(
             LimitReached(
                 line=line if words else None,
                 heard_by=audience,
                 trigger=routine.tally_key,
-                by_a_player=by_a_player,
+                by_a_player=actor.is_a_players,
             )
         )
         self._confide(routine.text, frame)
@@ -183,6 +184,9 @@ class Story(Listener):
     def ended(self, frame: Frame) -> None:
         if self._untold and self._untold[-1][1] is frame:
             self._word_the_result(*self._untold.pop())
+        spent = tuple(label for label, ask in spent_in(frame) if not ask.is_secret)
+        if spent and frame.routine.move and frame.actor.is_a_players:
+            self._add(Spent(move=frame.routine.move.label, spent=spent))
 
     def _add(self, event: InMove) -> None:
         self._catch_up()

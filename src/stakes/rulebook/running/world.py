@@ -46,6 +46,7 @@ class Holder:
         self.world, self.id, self.kind, self.sheet = world, id, kind, sheet
         self.name, self.parts, self.ref = sheet.name, kind.parts, str(id)
         self.is_npc, self.is_here = is_npc, is_here
+        self.is_a_players = id > 0 and not is_npc
         self.now = dict(now)
         """By slot, all that play has changed."""
 

@@ -1,0 +1,44 @@
+"""A spend that a move asks for once its roll is settled, and a move with nobody to be against."""
+
+from stakes.files import table_files
+from stakes.lab import real_play
+from stakes.rulebook import Rulebook
+from stakes.rulebook.house_rules import Rules
+
+SHOES = """title = "Shoes"
+[resources.XP]
+start = 8
+[characters]
+Meg = {}
+[moves.Try]
+ask.Learn = { cost = "xp -= 1", bot = "xp > 4" }
+roll = "1d6"
+outcome."4+".result = "win"
+outcome."3-".result = "loss"
+do = "ask Learn"
+"""
+
+
+def test_a_playtest_counts_it():
+    game = Rulebook()
+    tally = game.playtest(players=1, scenes=8).tally(game, Rules(SHOES), range(5))
+    assert (tally["try_made"], tally["try_learn"]) == (40, 20)
+
+
+def test_a_tables_figures_count_it(server):
+    table = server.table("rulebook", "GM", "Ann", rulebook=SHOES)
+    table.move("Ann", "pick", name="Meg")
+    for learns in (True, False, True, True):
+        table.move("Ann", "attempt", name="Try")
+        table.move("Ann", "answer", choices={"learn": learns})
+    report = real_play.report(table_files.read(table.get("GM", "/export").content))
+    assert report.data()["figures"]["try_learn"]["value"] == 3 / 4
+
+
+def test_a_move_that_lacks_an_opponent_says_so(server):
+    table = server.table(
+        "rulebook", "GM", "Ann", rulebook=SHOES.replace('"1d6"', '"their_die = 1d6"')
+    )
+    prompts = table.move("Ann", "pick", name="Meg")["prompts"]
+    (blocked,) = (prompt["blocked"] for prompt in prompts if prompt["label"] == "Try")
+    assert blocked == "It needs someone else to be against, and there is none."
