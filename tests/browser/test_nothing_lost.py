@@ -296,3 +296,14 @@ def test_two_who_add_to_one_list_of_a_sheet_both_keep_their_rows(server, person)
     table.move("GM", "edit", name="Duelist", qualities=[*had[1:], "Lame"])
     red.sees("Play has just changed", "#sheet")
     assert [row.input_value() for row in rows.all()] == [*had[1:], "Lucky", "Lame"]
+
+
+def test_a_form_that_was_sent_is_no_draft_after_a_reload(server, person):
+    red = person(PHONE).sits(court(server), "Red")
+    red.tap("Act")
+    red.front.locator("textarea").fill("I bow")
+    red.send()
+    red.sees("I bow")
+    red.page.reload()
+    red.tap("Act")
+    expect(red.page.locator("#sheet textarea")).to_have_value("")

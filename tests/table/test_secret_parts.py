@@ -9,7 +9,7 @@ from fuzzing import MORE
 from playing import Play
 
 from stakes.core.refusal import Malformed
-from stakes.core.text.parting import Parted, parted, woven
+from stakes.core.text.parting import Parted, parted, secrets_apart, woven
 from stakes.core.text.placing import moved
 from stakes.core.text.secret_parts import has_secret_picture, revealed
 from stakes.table.notebook import writing
@@ -337,3 +337,22 @@ def test_a_remark_that_loses_its_line_during_its_writers_edit_is_kept_once():
     assert pages_of(play, "GM")["Inn"] == (
         "Intro!\nRooms. %%blood%%\nCellar.\nNew\n\n%%Was beside “Bess.”: lies%%"
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "open_text", "secret"),
+    [
+        ("It grinds. He drowned (secret). It creaks.", "It grinds. It creaks.", "He drowned."),
+        ("It grinds. He drowned. *(GM only)*\nIt creaks.", "It grinds.\nIt creaks.", "He drowned."),
+        (
+            "Mill\n\n| Who | **Secret** |\n|---|---|\n| Ann | spy |\n\nEnd",
+            "Mill\n\nEnd",
+            "| Who | |\n|---|---|\n| Ann | spy |",
+        ),
+        ("| Who | Secret door |\n|---|---|\n| Ann | east |", None, ""),
+        ("A (secret) door, says Mara (GM).", None, ""),
+    ],
+)
+def test_a_label_after_a_sentence_or_over_a_column_makes_a_secret(text, open_text, secret):
+    assert secrets_apart(text) == (open_text or text, secret)
+    assert secrets_apart(secret) == (secret, "")

@@ -63,6 +63,11 @@ _LEAD_INS = (
 )
 LEAD_IN = re.compile(rf"(?:{'|'.join(_LEAD_INS)})[ \t]*+(?=\n?[^\s/])", re.IGNORECASE)
 """A label such as **Secret:**, before the words that it hides."""
+LAST_WORD = re.compile(
+    rf" ?{_EMPHASIS}?[(\[](?:{_SECRETS}|{_FOR_THE_GM})[)\]]{_EMPHASIS}?(?=[.!?](?!\S)|[ \t]*$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+"""A label such as (secret), after the sentence that it hides."""
 HINT = re.compile(rf"{_ANY_GM}|{_SECRETS}|private|hidden|confidential", re.IGNORECASE)
 """A quick test: a text without this has no label."""
 

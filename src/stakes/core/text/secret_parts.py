@@ -46,6 +46,8 @@ _HEADING = re.compile(r"[-*+>\s]*?(#{1,6})(.*)")
 _ENDS_A_SECTION = re.compile(r" {0,3}(#{1,6})(?:\s|\Z)")
 _UNDERLINE = re.compile(r" {0,3}(?:(=+)|-+)\s*")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
+_FULL_STOP = re.compile(r"[.!?]\W{0,2}? +(?=\S)")
+_TABLE = re.compile(r"^(?P<head>[^|\n]*+\|.*)\n(?=.*\|)[ |:>]*+-[ |:-]*+$(?:\n[^|\n]*+\|.*)*", re.M)
 _LOWEST_RANK = 7
 """The rank of a label in bold or with a colon, which any heading ends."""
 _LINK = re.compile(
@@ -114,6 +116,11 @@ def revealed(part: str) -> str:
     '## Tactics\\nd'
     """
     match spans(part):
+        case [Span(kind="remark", opening=""), *_] if table := _TABLE.match(part):
+            heads = (" " if is_secret_title(head) else head for head in table["head"].split("|"))
+            return "|".join(heads) + part[table.end("head") :]
+        case [Span(kind="remark", opening=""), *_]:
+            return secret_labels.LAST_WORD.sub("", part)
         case [Span(kind="remark") as remark, *_]:
             words = part.removeprefix(remark.opening.rstrip()).removesuffix(_closing(remark))
             fold = _FOLD_TITLE.search(remark.opening)
@@ -168,7 +175,8 @@ def _nested_spans(text: str) -> list[Span]:
     lines = [line for line in _LINE.findall(masked) if line]
     blocks = sorted(_block_spans(text, lines))
     masked = _masked(masked, blocks)
-    labelled = [*_labelled_spans(masked)] if secret_labels.HINT.search(masked) else []
+    finders = (_labelled_spans, _sentences, _tables) if secret_labels.HINT.search(masked) else ()
+    labelled = [span for found_in in finders for span in found_in(masked)]
     return [*remarks, *blocks, *labelled, *_link_spans(_masked(masked, labelled))]
 
 
@@ -188,6 +196,28 @@ def _labelled_spans(text: str) -> Iterator[Span]:
             else:
                 break
         yield Span(label.start(), end, "remark", label[0].rstrip() + " ")
+
+
+def _sentences(text: str) -> Iterator[Span]:
+    """Yield each sentence that ends in a label."""
+    end = 0
+    for label in secret_labels.LAST_WORD.finditer(text):
+        margin = _MARGIN.match(text, text.rfind("\n", 0, label.start()) + 1)
+        first = max(end, margin.end() if margin else 0)
+        stops = (stop.end() for stop in _FULL_STOP.finditer(text, first, label.start()))
+        start, end = (
+            max(stops, default=first),
+            label.end() + text.startswith((".", "!", "?"), label.end()),
+        )
+        if text[start : label.start()].strip():
+            yield Span(start, end, "remark")
+
+
+def _tables(text: str) -> Iterator[Span]:
+    """Yield the whole of each table that has a label at the head of a column."""
+    for table in _TABLE.finditer(text):
+        if any(map(is_secret_title, table["head"].split("|"))):
+            yield Span(*table.span(), "remark")
 
 
 def _continues(first: str, line: str, after_a_gap: bool) -> bool:

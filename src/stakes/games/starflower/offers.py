@@ -339,7 +339,7 @@ def _what_to_stop(against: Field, actions: list[Action]) -> Field:
     )
     first, *others = against.options
     alone = None if others else _posted(actions).get(first.label)
-    hint = "Untick it to stop something that was said aloud."
+    hint = "With none ticked, you stop something that was said aloud."
     return choice("action", "Stop this", options, required=False, value=alone, hint=hint)
 
 

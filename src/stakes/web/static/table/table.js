@@ -6,7 +6,7 @@ import { setServerTime, showTimes } from "../times.js";
 import * as cast from "./cast.js";
 import { followTable } from "./connection.js";
 import * as dock from "./dock/dock.js";
-import { finishLanded, followShortcuts } from "./dock/forms.js";
+import { finishLanded, followShortcuts, onBackOnline } from "./dock/forms.js";
 import * as steady from "./dock/steady.js";
 import * as talk from "./dock/talk.js";
 import "./keyboard.js";
@@ -178,6 +178,7 @@ const connection = followTable({
   },
   onCurrent: () => welcomeBack(),
   onOnline(online) {
+    if (online && !byId("offline").hidden) onBackOnline();
     byId("offline").hidden = online;
     if (!online) returning.leave();
   },

@@ -6,6 +6,11 @@ import { recall, remember, seatKey } from "../../memory.js";
 /** @typedef {[formId: string, values: Values, unanswered: Unanswered | null]} Draft */
 
 const MOST_DRAFTS = 20;
+/**
+ * The forms whose typing is saved. One that has been sent or discarded may linger in a closed dialog.
+ * @type {Map<string, Form<void>>}
+ */
+const tracked = new Map();
 
 /** @returns {Draft[]} */
 const allDrafts = () => recall(seatKey("drafts"), []);
@@ -22,7 +27,10 @@ function store(id, values, unanswered) {
 }
 
 /** @param {string} id */
-export const forget = (id) => store(id, null);
+export function forget(id) {
+  tracked.delete(id);
+  store(id, null);
+}
 
 /**
  * @param {string} id
@@ -46,7 +54,13 @@ export function track(id, form) {
   if (form.prompt.setting || ["keep_out", "feedback"].includes(form.prompt.move)) return;
   const [, values, sent] = allDrafts().find(([formId]) => formId === id) ?? [];
   if (values) form.restore(values, sent);
-  for (const type of ["input", "draft"]) form.element.addEventListener(type, () => save(id, form));
-  // Another tab may have saved its own over this one.
-  addEventListener("pagehide", () => form.element.isConnected && form.hasTyping && save(id, form));
+  tracked.set(id, form);
+  for (const type of ["input", "draft"]) {
+    form.element.addEventListener(type, () => tracked.get(id) === form && save(id, form));
+  }
 }
+
+// Another tab may have saved its own over these.
+addEventListener("pagehide", () => {
+  for (const [id, form] of tracked) if (form.element.isConnected && form.hasTyping) save(id, form);
+});

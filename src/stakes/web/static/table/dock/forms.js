@@ -8,6 +8,7 @@ import * as drafts from "./drafts.js";
 import { clearElsewhere, endReply } from "./talk.js";
 
 const MOVED_ON = "Play has moved on, or is paused, so this cannot be sent just now.";
+const UNREACHABLE = "The table cannot be reached just now. Try again.";
 const dialog = byId("sheet");
 /**
  * Each form with its prompt's key, by an id that adds which card or post it is for.
@@ -86,6 +87,12 @@ function clearSentText(id, form, post) {
   drafts.save(id, form);
 }
 
+/** Puts right what an outage left: its message, and previews that never came. */
+export function onBackOnline() {
+  if (byId("trouble").textContent === UNREACHABLE) byId("trouble").textContent = "";
+  for (const { form } of forms.values()) if (form.element.checkVisibility?.()) form.preview();
+}
+
 /** Clears whatever was sent, and reached the table though its answer was lost. */
 export function finishLanded() {
   for (const { form } of forms.values()) if (!form.isSending) form.finishIfLanded();
@@ -146,7 +153,7 @@ export function fetchAhead(key) {
 async function loadWhole(key) {
   if (!prompts[key]) await wanted.include();
   if (prompts[key]?.cut) await wanted.include({ form: prompts[key].move });
-  if (prompts[key]?.cut) byId("trouble").textContent = "The table cannot be reached just now. Try again.";
+  if (prompts[key]?.cut) byId("trouble").textContent = UNREACHABLE;
   return key in prompts && !prompts[key].cut;
 }
 
