@@ -17,7 +17,7 @@ SEATED = {
     "pages": (PAGES, False),
     "pages with the cast in view": (PAGES, True),
 }
-ACTIVE, EVERY_SECONDS, ROUNDS = 500, 5, 8
+ACTIVE, PROMISED, EVERY_SECONDS, ROUNDS = 500, 300, 5, 8
 
 
 async def flat_out(server, tables):
@@ -80,14 +80,14 @@ async def paced(table, first, took):
         took.append(time.perf_counter() - due)
 
 
-async def busy_server(game, source, cast):
+async def busy_server(game, source, cast, active=ACTIVE):
     """Time moves at many tables, each from when it was due until all four pages have heard."""
     with stakes(source=source) as server:
-        tables = [await Table.seated(server, game) for _ in range(ACTIVE)]
+        tables = [await Table.seated(server, game) for _ in range(active)]
         for table in tables:
             await table.connect(PAGES, cast=cast)
         took, began, used = [], time.perf_counter(), server.cpu()
-        firsts = (began + EVERY_SECONDS * n / ACTIVE for n in range(ACTIVE))
+        firsts = (began + EVERY_SECONDS * n / active for n in range(active))
         starts = zip(tables, firsts, strict=True)
         await asyncio.gather(*(paced(table, first, took) for table, first in starts))
         share = (server.cpu() - used) / (time.perf_counter() - began)
@@ -105,6 +105,8 @@ async def many_tables():
             print("  with the cast in view:", await busy_server(game, None, True))
             if game in GAMES:  # it cannot read today's Blades
                 print(f"  the same, in {RELEASE}:", await busy_server(game, released, True))
+    heaviest = await busy_server("personae", None, True, PROMISED)
+    print(f"{PROMISED} tables of personae, with the cast in view:", heaviest)
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ class VariantFigures:
     def misspellings(self) -> Iterator[str]:
         """Yield a note for each key that is read and never counted, if one like it goes unread."""
         read = {key for measure in self.measures.values() for key in (measure.key, measure.per)}
-        for key in sorted(read - self._counted):
+        for key in () if self.variant.playtest.generates_keys else sorted(read - self._counted):
             for meant in get_close_matches(key, self._counted - read, n=1, cutoff=0.8):
                 yield f"Nothing was counted as {quoted(key)}. Does a measure mean {quoted(meant)}?"
 
@@ -44,7 +44,7 @@ class VariantFigures:
         figures = {key: figure.value for key, figure in self.estimates.items()}
         return list(self.variant.playtest.findings(figures, self.variant.rules))
 
-    def change(self, key: str, first: "VariantFigures") -> Estimate | None:
+    def difference_from(self, key: str, first: "VariantFigures") -> Estimate | None:
         if self is first or key not in self.estimates or key not in first.estimates:
             return None
         return self.estimates[key].minus(first.estimates[key])
@@ -58,7 +58,7 @@ class VariantFigures:
         figures: dict[str, dict[str, Any]] = {}
         for key, figure in self.estimates.items():
             figures[key] = {"value": figure.value, "margin": figure.margin}
-            if change := self.change(key, first):
+            if change := self.difference_from(key, first):
                 noise = change.could_be_zero
                 figures[key] |= {
                     "change": change.value,
@@ -87,7 +87,7 @@ class VariantFigures:
         """Return the weightiest changes in words, and the headlines that may be noise."""
         real, noise = {}, []
         for key, measure in self.measures.items():
-            if measure.group or key in ignoring or not (change := self.change(key, first)):
+            if measure.group or key in ignoring or not (change := self.difference_from(key, first)):
                 continue
             was, now = (variant.estimates[key].value for variant in (first, self))
             if change.could_be_zero:

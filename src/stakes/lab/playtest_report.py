@@ -76,7 +76,7 @@ def exhibit(title: str, group: list[Measure], outcomes: list[VariantFigures]) ->
     def cell(measure: Measure, outcome: VariantFigures) -> str:
         if (figure := outcome.estimates.get(measure.key)) is None:
             return "–"
-        if (change := outcome.change(measure.key, outcomes[0])) is None:
+        if (change := outcome.difference_from(measure.key, outcomes[0])) is None:
             return with_margin(measure, figure)
         verdict = "noise" if change.could_be_zero else with_margin(measure, change, signed=True)
         return f"{measure.written(figure.value)} ({verdict if change.value else 'same'})"

@@ -60,6 +60,8 @@ class Playtest(Data, Generic[S], kw_only=True):
     question: ClassVar[str] = "How does it play?"
     positional: ClassVar[tuple[str, ...]] = ("players", "sessions")
     """The fields that the lab page shows first."""
+    generates_keys: ClassVar[bool] = False
+    """Whether its counts' keys are generated, so that none can be misspelt."""
     usual_aim: ClassVar[str] = ""
     """An example for `stakes tune`, such as `wins>50%`."""
     searching_sessions: ClassVar[int | None] = None

@@ -136,7 +136,7 @@ def _unanswered(text: str, offer: Offer, prevails: bool) -> Line:
     return Line(f"{text} The action goes ahead.", tone="win", good_for=(actor,))
 
 
-def _prevails_without(state: State, offer: Offer) -> bool:
+def _is_last_of_several(state: State, offer: Offer) -> bool:
     """Return whether this is the last offer on an action that has beaten another."""
     action = state.actions.get(offer.action or 0)
     still_open = [other for other in state.offers.values() if other.action == offer.action]
@@ -201,7 +201,7 @@ class Withdraw(AboutOffer, tag="withdraw"):
 
     def events(self, state: State, seat: Seat) -> Events:
         offer = self.intended_offer(state, seat)
-        return [Settled(offer, "withdrawn", prevails=_prevails_without(state, offer))]
+        return [Settled(offer, "withdrawn", prevails=_is_last_of_several(state, offer))]
 
 
 class Cancel(AboutOffer, tag="cancel"):
@@ -218,7 +218,7 @@ class Cancel(AboutOffer, tag="cancel"):
 
     def events(self, state: State, seat: Seat) -> Events:
         offer = self.intended_offer(state, seat)
-        return [Lapsed(offer, "cancelled", _prevails_without(state, offer))]
+        return [Lapsed(offer, "cancelled", _is_last_of_several(state, offer))]
 
 
 class PursesReset(Event[State], tag="purses_reset/1"):

@@ -10,7 +10,7 @@ from stakes.lab.batches import Simulation
 from stakes.lab.page.questions import PLAYTEST_SECONDS
 from stakes.lab.variants import Variant
 from stakes.rulebook.house_rules import Rules
-from stakes.rulebook.lab import odds
+from stakes.rulebook.lab import findings, odds
 from stakes.rulebook.lab.characters import party_of
 from stakes.rulebook.lab.playtest import RulebookPlaytest
 from stakes.simulation.reports import Exhibit, percent
@@ -46,12 +46,21 @@ def compare(comparison: Comparison) -> Answer:
     report = played._replace(
         findings=(
             *(told or ["No move’s odds have changed for the first character."]),
+            *_left_unticked(versions),
             *played.findings,
         ),
         exhibits=(*(_exhibit(move, rows) for move, rows in changed.items()), *played.exhibits),
         notes=("Odds are exact, and for each version’s first character.", *played.notes),
     )
     return drawn({"": report}, comparison.width)
+
+
+def _left_unticked(versions: dict[str, Rules]) -> Iterator[str]:
+    """Warn of a box that is free in one version only, since pricing it would seem to help."""
+    free = {label: findings.free_boxes(rules.book) for label, rules in versions.items()}
+    for label, own in free.items():
+        if only := [box for box in own if not all(box in other for other in free.values())]:
+            yield findings.without_free_boxes(only, f"the playtest of {label} is")
 
 
 def _differ(rows: Rows, versions: int) -> bool:

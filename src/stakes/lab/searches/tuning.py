@@ -95,7 +95,8 @@ class Tuner:
     def _is_a_real_gain(self, tried: Tried) -> bool:
         """Return whether a change comes nearer to the aims, and by more than luck."""
         changes = (
-            tried.outcome.change(aim.measure.key, self._usual.outcome) for aim in self._asked
+            tried.outcome.difference_from(aim.measure.key, self._usual.outcome)
+            for aim in self._asked
         )
         is_nearer = tried.miss(self._asked) < self._usual.miss(self._asked)
         return is_nearer and any(change and change.is_beyond_doubt for change in changes)

@@ -64,7 +64,7 @@ def findings_of(text: str) -> Findings:
     )
 
 
-class _AtOneEnd(UpToTheRoll):
+class _ExtremePlayers(UpToTheRoll):
     """Players who answer so far along each range, or with no `end` anywhere in it."""
 
     def __init__(self, end: float | None, random: Random) -> None:
@@ -154,7 +154,7 @@ class _Checking:
         is_checked: bool,
     ) -> dict[str, Fraction] | None:
         assert move.roll
-        players = _AtOneEnd(end, Random(seed))
+        players = _ExtremePlayers(end, Random(seed))
         machine = staged(self.book, self.book.usual_rules, move, first_sheet(self.book), players)
         try:
             players.spread_over(machine.world)
@@ -204,7 +204,7 @@ class _Checking:
             world = World(self.book, self.book.usual_rules)
             holder = world.add(1, first_sheet(self.book), {}, npc=False)
             with suppress(Refusal):
-                _AtOneEnd(None, Random(seed)).spread_over(world)
+                _ExtremePlayers(None, Random(seed)).spread_over(world)
                 frames.append(holder.frame)
         return frames
 

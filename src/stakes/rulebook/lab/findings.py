@@ -1,6 +1,6 @@
 """What a rulebook's playtest found, in a designer's words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from stakes.rulebook.house_rules import Rules
@@ -17,7 +17,7 @@ from stakes.rulebook.running.parts import Rating
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import FUEL, Frame
 from stakes.rulebook.sheet import key_of
-from stakes.rules import listed, quoted
+from stakes.rules import distinct, listed, quoted
 from stakes.rules.lab import Exhibit, Report, percent
 
 Counts = Mapping[str, int]
@@ -65,6 +65,8 @@ def details(tally: Counts, rules: Rules) -> Report:
     book, unused = rules.book, [*_unused(tally, rules)]
     stuck = (key.removeprefix(STUCK) for key in tally if key.startswith(STUCK))
     told = [*_who_is_ahead(tally, book), *(f"The rulebook could not settle {why}" for why in stuck)]
+    if free := free_boxes(book):
+        told.append(without_free_boxes(free))
     if unused:
         names = listed((name for name, _ in unused), "or")
         names = f"{len(unused)} moves and spends" if unused[_MOST_TOLD:] else names
@@ -81,6 +83,22 @@ def details(tally: Counts, rules: Rules) -> Report:
         Exhibit("Never used", ("", "Why"), tuple(unused)),
     )
     return Report(tuple(told[:8]), exhibits=tuple(exhibit for exhibit in exhibits if exhibit.rows))
+
+
+def free_boxes(book: Book) -> Sequence[str]:
+    """Return the boxes that alter a roll for nothing, which only the story can say to tick."""
+    return distinct(
+        ask.label
+        for move in book.moves.values()
+        for ask in move.routine.asks.values()
+        if move.roll and ask.key in move.roll.live and (ask.kind, ask.who) == ("flag", "player")
+        if not (ask.cost or ask.bot or ask.is_after or ask.is_given or ask.usual_number)
+    )
+
+
+def without_free_boxes(labels: Sequence[str], figures: str = "these figures are") -> str:
+    names = listed(labels[:_MOST_TOLD]) + " and others" * len(labels[_MOST_TOLD:][:1])
+    return f"Bots tick no free box, so {figures} without {names}. A bot formula says when to."
 
 
 def _who_is_ahead(tally: Counts, book: Book) -> Iterator[str]:

@@ -51,6 +51,7 @@ _MOST_POINTS = 20
 class RulebookPlaytest(Playtest[State], kw_only=True):
     """Simulated game sessions, in which each player makes a move in every scene."""
 
+    generates_keys: ClassVar[bool] = True
     usual_aim: ClassVar[str] = "wins>50%"
     sessions: Sessions = 400
     searching_sessions: ClassVar[int | None] = 200

@@ -304,7 +304,8 @@ class KindReader:
             ):
                 for kind in self.reader.book.every_kind:
                     kind.with_moving_limits += [resource] * (resource in kind.parts.values())
-            if not on_things and _DICE.search(written.start):
+            resource.is_rolled = not on_things and bool(_DICE.search(written.start))
+            if resource.is_rolled:
                 self._at_creation.append((f"{resource.key} = {written.start}", [*at, "start"]))
                 self._rolled.append(resource.key)
             else:

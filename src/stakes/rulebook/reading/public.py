@@ -108,7 +108,7 @@ def _sheet(kind: Kind, sections: Tables) -> Tables:
         if part.seen_by != "gm" or not isinstance(written, dict):
             return written
         # One that is rolled is no secret, and has a step that the programs must share.
-        kept = _without(written, ["start"] if getattr(part, "start", None) else [])
+        kept = _without(written, [] if getattr(part, "is_rolled", False) else ["start"])
         return {key: unseen(key_of(key), value) for key, value in kept.items()}
 
     def unseen(key: str, written: Any) -> Any:

@@ -107,6 +107,8 @@ class Resource(Part):
     most: Getter | None = None
     blocked_by: Getter | None = None
     triggers: "dict[str, Routine]" = field(default_factory=dict)
+    is_rolled: bool = False
+    """Whether dice give its start, as its character comes in."""
     per_box: int = 1
     words: dict[int, str] = field(default_factory=dict)
     """What some of its numbers are called."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from stakes.rulebook import writing
 from stakes.rulebook.running.book import Book, MoveRule, Outcome
-from stakes.rulebook.running.parts import Derived, Part, Rating, Things, Words
+from stakes.rulebook.running.parts import Derived, Part, Rating, Resource, Things, Words
 from stakes.rulebook.running.questions import Ask, choice_key
 from stakes.rulebook.running.world import Holder
 from stakes.rulebook.sheet import Sheet, key_of
@@ -97,14 +97,20 @@ def _card(holder: Holder, sheet: Sheet | None) -> Card:
     ]
     numbers = [part for part in parts if not isinstance(part, Things | Words)]
     sections = cards.worked_out(holder, cards.sections(holder, numbers, {}))
-    if sheet is None:
-        unknown = {part.label for part in numbers if isinstance(part, Rating | Derived)}
-        sections = [_emptied(section, unknown) for section in sections]
+    unknown = {part.label for part in numbers if _is_unknown(part, holder, is_blank=not sheet)}
+    sections = [_emptied(section, unknown) for section in sections]
     words = tuple((part.label, _written(holder, part)) for part in parts if isinstance(part, Words))
     lists = (_lines(holder, part) for part in parts if isinstance(part, Things))
     notes = Section("Notes", (("", sheet.notes if sheet else ""),), "prose")
     every = Section("", words, "list"), *sections, *lists, notes
     return Card(sheet.name if sheet else "", sections=tuple(one for one in every if one.rows))
+
+
+def _is_unknown(part: Part, holder: Holder, is_blank: bool) -> bool:
+    """Return whether a value is still to be rolled, or on a blank sheet to be chosen."""
+    if isinstance(part, Resource):
+        return part.is_rolled or (is_blank and not part.most_in(holder, part.key))
+    return is_blank and isinstance(part, Rating | Derived)
 
 
 def _emptied(section: Section, labels: set[str]) -> Section:

@@ -119,7 +119,7 @@ def save_events(reader: NotebookReader, old: Page | None, page: Page) -> Events:
         require_open(page.title)
     dropped = tuple(one for one in old.readers if one not in page.readers) if old else ()
     taken_back = [PageTakenBack(page.id, seat.id, dropped)] if dropped else []
-    return [*taken_back, PageSaved(page, seat.id, _news(old, page))]
+    return [*taken_back, PageSaved(page, seat.id, _kind_of_change(old, page))]
 
 
 def _require_a_hand_in(reader: NotebookReader, page: Page) -> None:
@@ -198,7 +198,7 @@ def _require_free_pin(reader: NotebookReader) -> None:
         raise TooLarge(f"At most {MOST_PINNED} pages can be pinned. Unpin one first.")
 
 
-def _news(old: Page | None, page: Page) -> News:
+def _kind_of_change(old: Page | None, page: Page) -> News:
     if not {*page.readers} <= {*(old.readers if old else ())}:
         return "gives"
     if not (page.shared and old):

@@ -1,9 +1,11 @@
-"""A spend that a move asks for once its roll is settled, and a move with nobody to be against."""
+"""What a designer is told of late spends, free boxes, rolled starts and missing opponents."""
 
 from stakes.files import table_files
 from stakes.lab import real_play
+from stakes.lab.page.comparing import Comparison, compare
 from stakes.rulebook import Rulebook
 from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.sheets import handouts
 
 SHOES = """title = "Shoes"
 [resources.XP]
@@ -42,3 +44,26 @@ def test_a_move_that_lacks_an_opponent_says_so(server):
     prompts = table.move("Ann", "pick", name="Meg")["prompts"]
     (blocked,) = (prompt["blocked"] for prompt in prompts if prompt["label"] == "Try")
     assert blocked == "It needs someone else to be against, and there is none."
+
+
+FURY = """title = "Fury"
+[resources.Will]
+start = "3d6"
+[moves.Hit]
+ask.Fury = "+4"
+roll = "1d6 + 4 * fury"
+outcome."6+".result = "win"
+outcome."5-".result = "loss"
+"""
+
+
+def test_a_comparison_says_that_bots_left_a_free_box_unticked():
+    priced = FURY.replace('"+4"', '{ cost = "will -= 1" }')
+    answer = compare(Comparison({"version 1": FURY, "version 2": priced}, 720))
+    assert "the playtest of version 1 is without Fury" in str(answer)
+    assert "version 2 is without" not in str(answer)
+
+
+def test_a_printed_sheet_leaves_room_for_what_is_still_to_be_rolled():
+    (blank,) = handouts.sheets(Rules(FURY).book, {})
+    assert blank.sections[0].rows == (("Will", ""),)
