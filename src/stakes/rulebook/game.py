@@ -71,7 +71,8 @@ class Rulebook(Game[State]):
         return meeting.due(state) or refitting.fitting(state) or driving.due(state)
 
     def is_slow(self, state: State) -> bool:
-        return bool(meeting.unmet(state))  # the players' rulebook is read afresh as one enters
+        # The players' rulebook is read afresh as a hidden kind enters.
+        return state.book.may_loop_long or bool(meeting.unmet(state))
 
     def throws(self, state: State) -> Iterator[Throw[State]]:
         return driving.throws(state)

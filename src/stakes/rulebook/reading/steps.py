@@ -112,6 +112,7 @@ class StepReader:
         self.only_changes = False
         jump: Jump | None = None
         start = len(self.steps)
+        self.reader.book.may_loop_long |= word == "while" or (word == "for each" and depth > 0)
         if word == "for each":
             jump, start = self._loop(head), start + 1
         elif word in ("if", "while") or head:

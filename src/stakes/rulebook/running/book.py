@@ -185,6 +185,8 @@ class Book:
     hidden_foes: list[str] = field(default_factory=list)
     unsaid: Unsaid = field(default_factory=Unsaid)
     uses_dice: bool = False
+    may_loop_long: bool = False
+    """Whether it has a `while`, or a loop within a block, which may burn all of a move's fuel."""
     names_used: set[str] = field(default_factory=set)
     names_read: set[str] = field(default_factory=set)
     """Those of them that some formula looks at, rather than only changes."""
