@@ -18,6 +18,8 @@ SEATED = {
     "pages with the cast in view": (PAGES, True),
 }
 ACTIVE, PROMISED, EVERY_SECONDS, ROUNDS = 500, 300, 5, 8
+SETTLING_SECONDS = 12
+"""A rest after so many tables have opened at once, in which a server can tidy its memory."""
 
 
 async def flat_out(server, tables):
@@ -86,6 +88,8 @@ async def busy_server(game, source, cast, active=ACTIVE):
         tables = [await Table.seated(server, game) for _ in range(active)]
         for table in tables:
             await table.connect(PAGES, cast=cast)
+            table.client.idle_seconds = 4 if source else 70
+        await asyncio.sleep(SETTLING_SECONDS)
         took, began, used = [], time.perf_counter(), server.cpu()
         firsts = (began + EVERY_SECONDS * n / active for n in range(active))
         starts = zip(tables, firsts, strict=True)

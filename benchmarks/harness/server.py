@@ -84,11 +84,14 @@ def stakes(data=None, source=None):
 
 
 class Client:
+    idle_seconds = 4
+    """How long it trusts an idle connection. The release closes one after 5 seconds."""
+
     def __init__(self, port):
         self.port, self.streams, self.used_at = port, None, 0
 
     async def send(self, path, body=None, token="", key="", method=""):
-        if time.monotonic() - self.used_at > 4:  # the server closes an idle connection at 5
+        if time.monotonic() - self.used_at > self.idle_seconds:
             self.close()
             self.streams = await asyncio.open_connection("127.0.0.1", self.port)
         if isinstance(body, bytes):

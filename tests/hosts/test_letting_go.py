@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import weakref
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -10,13 +11,20 @@ import pytest
 from fuzzing import Fuzzed
 from starlette.datastructures import QueryParams
 
+from stakes.core.dependency_cache import DependencyCache
 from stakes.core.refusal import Refusal
 from stakes.service import rooms
+from stakes.service.presenter import Presenter, PromptCache, SeatCache
+from stakes.service.room import Room
 from stakes.store.database import Database
 from stakes.store.writer import Writer
-from stakes.table.table import Opening
-from stakes.web.live.parts import open_parts_in
+from stakes.table.log import Log
+from stakes.table.table import Opening, Table
+from stakes.web.hosting import memory
+from stakes.web.live.cards import Cards
+from stakes.web.live.parts import Parts, open_parts_in
 from stakes.web.live.screen import Screen
+from stakes.web.live.story import Story
 
 
 async def played(held, game):
@@ -61,6 +69,41 @@ def test_nothing_of_a_table_waits_for_the_collector(tmp_path, monkeypatch, game,
     finally:
         gc.enable()
     parts = (
-        "Room Presenter Parts Story PromptCache Memory Cards StoredEntries Known Log Table Index"
+        Room,
+        Presenter,
+        PromptCache,
+        SeatCache,
+        DependencyCache,
+        Parts,
+        Story,
+        Cards,
+        Log,
+        Table,
     )
-    assert {name: left[name] for name in parts.split() if left[name]} == {}
+    assert {part: left[part.__name__] for part in parts if left[part.__name__]} == {}
+
+
+def test_old_garbage_is_collected_once_the_server_is_quiet(monkeypatch):
+    class Ring(list):
+        pass
+
+    async def leave_garbage():
+        collecting = asyncio.create_task(memory.collect_the_old())
+        await asyncio.sleep(0)
+        ring = Ring(map(str, range(200_000)))
+        ring.append(ring)
+        left = weakref.ref(ring)
+        del ring
+        while left():
+            await asyncio.sleep(0.01)
+        collecting.cancel()
+        return left()
+
+    monkeypatch.setattr(memory, "_EVERY_SECONDS", 0.05)
+    monkeypatch.setattr(memory, "_QUIET_SHARE", 1)
+    gc.disable()
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            assert pool.submit(asyncio.run, asyncio.wait_for(leave_garbage(), 20)).result() is None
+    finally:
+        gc.enable()

@@ -195,7 +195,8 @@ class Room:
                 event.seat for event in entry.events if isinstance(event, AdmissionTakenBack)
             ]
             await self._commit(entry, self.tokens.changes_for(entry), silenced=shut_out)
-            await self._make_automatic_moves()
+            if self._alarm:  # with none, nothing can be due
+                await self._make_automatic_moves()
 
     @_exclusive
     async def add_picture(self, token: str, picture: str, data: bytes, name: str) -> None:

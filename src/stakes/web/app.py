@@ -12,6 +12,7 @@ from fastapi.staticfiles import StaticFiles
 
 from stakes.web import failures, openapi
 from stakes.web.gate import Gate
+from stakes.web.hosting import memory
 from stakes.web.lab import asking, rulebooks, saving, versions
 from stakes.web.requests import json_response
 from stakes.web.routes import bundles, home, rules
@@ -80,6 +81,7 @@ async def _lifespan(site: Site, gate: Gate) -> AsyncIterator[None]:
     chores = [
         site.rooms.keep(),
         sockets.drop_the_stuck(),
+        memory.collect_the_old(),
         _deliver_notices(site),
         site.upkeep.checkpoint_when_quiet(),
         site.upkeep.back_up_regularly(),

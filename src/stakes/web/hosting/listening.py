@@ -64,6 +64,8 @@ def uvicorn_config(app: ASGIApp, platform: str) -> uvicorn.Config:
         access_log=False,  # an invitation is part of its address, and a pause is anonymous
         ws_per_message_deflate=False,  # it doubles the memory of an idle connection
         ws_max_size=4096,
+        # A player's next move then needs no new connection. Windows has too few to keep.
+        timeout_keep_alive=5 if platform == "win32" else 75,
         timeout_graceful_shutdown=5,
         server_header=False,
     )

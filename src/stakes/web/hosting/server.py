@@ -1,6 +1,5 @@
 """Runs the server until it is stopped."""
 
-import gc
 import logging
 import secrets
 import signal
@@ -26,6 +25,7 @@ from stakes.store import transfer
 from stakes.store.database import ADDRESS_FILE, KEY_FILE, PUSH_KEY_FILE, SHARING_FILE, Database
 from stakes.store.writer import Writer
 from stakes.web.app import create_app
+from stakes.web.hosting import memory
 from stakes.web.hosting.listening import listen, uvicorn_config
 from stakes.web.hosting.reach import reach, url_of
 from stakes.web.hosting.settings import Settings
@@ -87,10 +87,7 @@ def serve(settings: Settings, data: Path) -> None:
             logger.warning("%s", failure)
         _announce(site, local_url, browser=not settings.no_browser)
         _leave_address(data, local_url, stack)
-        gc.freeze()  # all that is loaded by now stays, so collections need not look at it
-        # Hardly any object is in a cycle. So the young are collected often, which keeps each pause
-        # short, and the old seldom. A table must be in none, or it would outstay its room.
-        gc.set_threshold(500, 0, 2_000)
+        memory.collect_only_the_young()
         # A move needs the interpreter many times, and waits this long for it behind a busy thread.
         sys.setswitchinterval(0.0005)
         _Server(config, worker).run([listener])

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from stakes.core.data import Data, Phrase
+from stakes.core.data import Data, Phrase, replace
 from stakes.core.dependency_cache import DependencyCache
 from stakes.core.display import Card, Section, Shortcut
 from stakes.core.forms.prompts import Prompt
@@ -14,7 +14,6 @@ from stakes.core.seats import Seat
 from stakes.core.state import State
 from stakes.core.text.names import folded
 from stakes.web.live.pieces import Pieces
-from stakes.web.templating import part
 
 CARDS_A_BATCH = 24
 _MOST_OPEN_ROWS = 8
@@ -23,6 +22,8 @@ Taps = dict[str, list[dict[str, Any]]]
 """By a row's name, the prompts that a tap on it can open."""
 PromptsByMove = dict[str, list[tuple[str, Prompt]]]
 """Each prompt with its key."""
+CardPieces = tuple[str, ...]
+"""A card's HTML. Its pieces are shared among seats, so they are joined only to be sent."""
 
 
 class Selection(Data):
@@ -39,7 +40,7 @@ class _Drawn(NamedTuple):
     card: Card
     moves: set[str]
     """The moves that its shortcuts make."""
-    html: str
+    html: CardPieces
 
 
 class Cards:
@@ -56,7 +57,7 @@ class Cards:
 
     def drawn(
         self, state: State, prompts: Iterable[tuple[str, Prompt]]
-    ) -> tuple[dict[str, str], bool]:
+    ) -> tuple[dict[str, CardPieces], bool]:
         """Return each card's HTML by its key, and whether there are more cards."""
         ((cards, has_more),) = self._memory.results(state, outside_changed=False)
         prompts_by_move: PromptsByMove = {}
@@ -75,16 +76,19 @@ class Cards:
         return {key: one.html for key, one in drawn.items()}, has_more
 
     def _draw(self, card: Card, prompts_by_move: PromptsByMove) -> _Drawn:
-        taps = [_taps(section, prompts_by_move) for section in card.sections]
-        buttons = [*_buttons(card.shortcuts, prompts_by_move)]
-        pairs = zip(card.sections, taps, strict=True)
-        sections = "".join([self._pieces.draw("section", *pair) for pair in pairs])
+        draw, sections = self._pieces.draw, card.sections
+        is_short = sum([len(section.rows) for section in sections]) <= _MOST_OPEN_ROWS
+        is_open = bool(sections) and (card.mine or is_short) and not card.folded
+        summary = replace(card, sections=(), shortcuts=(), sheet=None)
         whose = self._id, self.seat.id, card.id, card.title, card.secret, bool(card.sheet)
-        short = sum([len(section.rows) for section in card.sections]) <= _MOST_OPEN_ROWS
-        shortcuts = self._pieces.draw("shortcuts", *whose, buttons)
+        html = (
+            draw("card_top", self._id, summary, is_open, bool(sections)),
+            *[draw("section", section, _taps(section, prompts_by_move)) for section in sections],
+            draw("card_foot", *whose, [*_buttons(card.shortcuts, prompts_by_move)]),
+        )
         on_rows = (row for section in card.sections for row in section.shortcuts.values())
         moves = {shortcut.move for shortcut in chain(card.shortcuts, *on_rows)}
-        return _Drawn(card, moves, part("card_of", self._id, card, sections, shortcuts, short))
+        return _Drawn(card, moves, html)
 
 
 def _selected(

@@ -19,7 +19,7 @@ from stakes.core.state import State
 from stakes.service.presenter import Presenter, PromptCache, SeatCache, encode
 from stakes.table.table import Table
 from stakes.table.view import Outline
-from stakes.web.live.cards import Cards, Selection
+from stakes.web.live.cards import CardPieces, Cards, Selection
 from stakes.web.live.pieces import Pieces
 from stakes.web.live.top import top_of
 
@@ -57,7 +57,7 @@ class SentPrompt(NamedTuple):
 
 class Frame(NamedTuple):
     prompts: dict[str, msgspec.Raw]
-    cards: dict[str, str] | None
+    cards: dict[str, CardPieces] | None
     more_cards: bool
 
 
@@ -95,7 +95,7 @@ class Parts:
 
     def _cards(
         self, seat_cache: SeatCache, selection: Selection, prompts: list[SentPrompt]
-    ) -> tuple[dict[str, str], bool]:
+    ) -> tuple[dict[str, CardPieces], bool]:
         seat, cards = seat_cache.seat, self._cards_of.get(seat_cache.seat.id)
         if cards is None or (cards.seat, cards.selection) != (seat, selection):
             cards = self._cards_of[seat.id] = Cards(

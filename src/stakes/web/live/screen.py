@@ -108,7 +108,8 @@ class Screen:
                     frame.cards, was and was.cards, was and was.more_cards != frame.more_cards
                 )
                 if cards is not None:
-                    update |= {"cards": cards, "more_cards": frame.more_cards}
+                    joined = [(key, html and "".join(html)) for key, html in cards]
+                    update |= {"cards": joined, "more_cards": frame.more_cards}
             self._frame = frame
         return update
 
