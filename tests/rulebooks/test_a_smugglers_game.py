@@ -1,16 +1,15 @@
 """One designer's game, with a shop, gear, secrets and a hidden foe, from the lab to the table."""
 
-from fractions import Fraction
 
 import pytest
 from browsing import LAPTOP
 from playwright.sync_api import expect
+from rulebook_table import chances
 
 from stakes.rulebook import Rulebook
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab import odds
 from stakes.rulebook.lab.checking import findings_of, problems_of
-from stakes.rulebook.sheet import Sheet
 from stakes.rulebook.sheets.rules_page import rules_page
 
 SALT = '''title = "Salt Run"
@@ -85,10 +84,9 @@ def test_bots_use_as_many_things_as_they_may():
 
 def test_the_odds_have_a_row_for_each_thing_that_changes_them():
     rules = Rules(SALT)
-    sheet = Sheet("Mags", ratings={"Row": 1}, traits={"Gear": {"Lantern": 1, "Anvil": 1}})
-    rows = odds.rows_of(rules, sheet, rules.book.moves["Run it"], 1)
+    rows = odds.rows_of(rules, rules.book.characters[0], rules.book.moves["Run it"], 1)
     with_things = {row.label: row.odds["Through"] for row in rows if "Push" not in row.label}
-    assert with_things == {"As it stands": Fraction(1, 6), "With Lantern": Fraction(2, 6)}
+    assert with_things == chances(("As it stands", "With Lantern", "With Skiff"), "1/6 2/6 4/6")
 
 
 def test_comments_the_openings_secret_and_a_hidden_foe_reach_only_the_gm(server):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from random import Random
@@ -14,6 +15,7 @@ from stakes.rulebook.lab.trying import UpToTheRoll, staged
 from stakes.rulebook.reading.book import book_of, read_book
 from stakes.rulebook.reading.public import public_text, stray_secrets
 from stakes.rulebook.reading.written.source import Faulty, Problem, Source
+from stakes.rulebook.running.asking import lack_of_choice
 from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
 from stakes.rulebook.running.parts import Flag, Rating, Resource
 from stakes.rulebook.running.questions import Ask, Offers
@@ -59,9 +61,8 @@ def findings_of(text: str) -> Findings:
         return Findings(Faulty(source.problems).problems, [])
     found = loopholes.found_in(book, book.usual_rules)
     checking.warnings += (Problem(source.line_of(at), words) for at, words in found)
-    return Findings(
-        [], sorted({*checking.warnings, *_unused(book, source), *_given_away(book, source, text)})
-    )
+    checking.warnings += (*_unused(book, source), *_misspelt(book, source))
+    return Findings([], sorted({*checking.warnings, *_given_away(book, source, text)}))
 
 
 class _ExtremePlayers(UpToTheRoll):
@@ -170,7 +171,7 @@ class _Checking:
             fault: Refusal = refusal
         except Refusal as refusal:
             fault = refusal
-        if is_checked:
+        if is_checked and not lack_of_choice(move, frame):
             when = listed(
                 [f"{name} is {number}" for name, number in move.roll.given(frame).items()][:6]
             )
@@ -247,6 +248,16 @@ def _unused(book: Book, source: Source) -> Iterator[Problem]:
                 source.line_of(["tables", table.label]),
                 f"No move draws from {quoted(table.label)}.",
             )
+
+
+def _misspelt(book: Book, source: Source) -> Iterator[Problem]:
+    known = book.things
+    for label in book.things_named if known else ():
+        near = get_close_matches(key := key_of(label), known, n=1, cutoff=0.75)
+        if near and key not in known and not any(key in kind.parts for kind in book.every_kind):
+            cause = f"No list has {quoted(label)}. Did you mean {quoted(known[near[0]])}?"
+            lines = (number for number, line in enumerate(source.lines, 1) if f'{label}"' in line)
+            yield Problem(next(lines, 1), cause)
 
 
 def _given_away(book: Book, source: Source, text: str) -> Iterator[Problem]:

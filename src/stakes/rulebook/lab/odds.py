@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from stakes.dice.effort import Work
 from stakes.rulebook.house_rules import Rules
-from stakes.rulebook.lab.trying import EveryThrow, UpToTheRoll, staged
+from stakes.rulebook.lab.trying import EveryThrow, UpToTheRoll, once_created, staged
 from stakes.rulebook.playing.forms import price_of
+from stakes.rulebook.running.asking import first_form
 from stakes.rulebook.running.book import MoveRule, Outcome, Step
 from stakes.rulebook.running.machine import Listener, Machine, Waiting
-from stakes.rulebook.running.parts import Rating, Things, signed
+from stakes.rulebook.running.parts import ROLLED, Rating, Things, signed
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.rolls import OUTCOME
 from stakes.rulebook.running.world import Frame
@@ -42,6 +43,8 @@ def report(rules: Rules, sheet: Sheet) -> Report:
                 notes += (f"{label}: {note}" for note in counting.notes)
             except Refusal as refusal:
                 notes.append(f"{label}: {refusal}")
+    if any(slot.endswith(ROLLED) for slot in once_created(rules.book, rules.numbers, sheet, False)):
+        notes.append("Whatever is rolled for a new character is taken to be middling.")
     return Report(
         (f"The odds of each move of {rules.book.heading.title}, for {sheet.name}.",),
         notes=(
@@ -95,6 +98,10 @@ class _Counting:
             listed(words for key, words in usual.assumed.items() if key in self.roll.live)
             or "As it stands"
         )
+        for ask in first_form(self.move).needed_choices if frame else ():
+            assert frame
+            if ask.labels_key not in frame.names and ask.applies(frame):
+                said = f"With no {ask.label}"
         odds = self.roll.odds(frame, self.work) if frame else self._over_every_throw({})
         yield Row(said, odds)
         asks = [

@@ -9,13 +9,16 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from typing import Any
 
+import msgspec
+
 from stakes.rulebook.running.asking import FREE, Form
 from stakes.rulebook.running.book import Book, MoveRule
 from stakes.rulebook.running.machine import Listener, Machine, Waiting, Wanted
 from stakes.rulebook.running.parts import signed
 from stakes.rulebook.running.questions import Ask, Offers
 from stakes.rulebook.running.rolls import OUTCOME, PASSED, Roll
-from stakes.rulebook.running.world import Frame, Holder, World
+from stakes.rulebook.running.steps import can_follow
+from stakes.rulebook.running.world import Frame, Holder, Value, World
 from stakes.rulebook.sheet import Sheet
 from stakes.rules import Refusal, TooLarge, replace
 
@@ -32,27 +35,48 @@ def staged(
 ) -> Machine:
     """Return a machine that is about to make a move, with a friend and the first foe at hand."""
     world = World(book, rules)
-    actor = world.add(1, sheet, {}, npc=False)
-    friend = world.add(
-        2,
-        replace((book.characters[1:] or [sheet])[0], name=f"{sheet.name}’s friend"),
-        {},
-        npc=False,
-    )
+
+    def add(id: int, written: Sheet, name: str, npc: bool = False) -> Holder:
+        return world.add(
+            id, replace(written, name=name), once_created(book, rules, written, npc), npc
+        )
+
+    actor = add(1, sheet, sheet.name)
+    friend = add(2, (book.characters[1:] or [sheet])[0], f"{sheet.name}’s friend")
     foes = [
         foe
         for foe in book.foes
         if move.by in ("foes", "characters", "players")
         or move.is_for(Holder(world, 3, book.kind_of(foe), foe, {}))
     ]
-    foe = world.add(
-        3, replace((foes or book.foes or [sheet])[0], name=f"{sheet.name}’s foe"), {}, npc=True
-    )
+    foe = add(3, (foes or book.foes or [sheet])[0], f"{sheet.name}’s foe", npc=True)
     maker = next((holder for holder in (actor, foe, world.gm) if move.is_for(holder)), world.table)
     machine = Machine(world, players, listener or Listener())
     opponent = friend if move.against == "friends" else actor if maker.is_npc else foe
     machine.call(move.routine, maker, opponent if move.against else None).names[FREE] = 1
     return machine
+
+
+def once_created(book: Book, rules: dict[str, int], sheet: Sheet, npc: bool) -> dict[str, Value]:
+    """Return what a character has once they have come in, with middling dice."""
+    if not book.triggered.get("creation"):
+        return {}
+    return _once_created(book, tuple(rules.items()), msgspec.json.encode(sheet), npc)
+
+
+@lru_cache(maxsize=256)
+def _once_created(
+    book: Book, rules: tuple[tuple[str, int], ...], sheet: bytes, npc: bool
+) -> dict[str, Value]:
+    world = World(book, dict(rules))
+    holder = world.add(1, msgspec.json.decode(sheet, type=Sheet), {}, npc)
+    for move in book.triggered["creation"]:
+        with suppress(Waiting, Refusal):
+            if can_follow(move, Frame(world, holder)):
+                machine = Machine(world, _Middling(), Listener())
+                machine.call(move.routine, holder)
+                machine.run()
+    return holder.now
 
 
 def helps(roll: Roll, frame: Frame, ask: Ask) -> bool:
@@ -139,6 +163,12 @@ class Scripted(Listener):
                 else f"{ask.label} {signed(number)}"
             )
             self.assumed[ask.key] = rated or usual
+
+
+class _Middling(Scripted):
+    def throw(self, thrower: Holder, wanted: Wanted) -> Sequence[int]:
+        faces = sorted(wanted.faces)
+        return [faces[(len(faces) - 1 + die % 2) // 2] for die in range(wanted.number)]
 
 
 def is_a_loss(roll: Roll, frame: Frame, ask: Ask) -> bool:

@@ -13,10 +13,10 @@ from stakes.rulebook.running.parts import Things
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import Frame, World
 from stakes.rulebook.sheet import Sheet
-from stakes.rules import Refusal, replace
+from stakes.rules import Refusal
 
 Odds = dict[str, Fraction]
-Values = tuple[tuple[str, int], ...]
+Values = tuple[tuple[str, Any], ...]
 """Each after its key or its slot."""
 _MOST_WORK, _MOST_ANSWERS = 300_000, 12
 
@@ -146,10 +146,7 @@ def _gain(
     sheet, (key, _, name) = party_of(book)[0], slot.partition("/")
     if (part := book.main.parts.get(key)) is None:
         return Fraction()
-    if name:
-        sheet = replace(sheet, traits=sheet.traits | {part.label: {name: rating}})
-    else:
-        sheet = replace(sheet, ratings=sheet.ratings | {part.label: rating})
+    now += ((slot, rating), *[(key, (name,))] * bool(name))
     answers = Weighing(book, dict(rules), move, sheet, now).answers(ask)
     weighed = next((one for one in answers if one.answer == (name or part.label)), None)
     if weighed and move.outcomes and not is_judged(move):

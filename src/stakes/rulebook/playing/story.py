@@ -120,7 +120,10 @@ class Story(Listener):
             self._dice = dice
         else:
             what = "" if "(" in roll.in_words else f" {roll.in_words}"
-            text = f"{self.name_of(frame.actor)} rolls{what}: {result_of(roll, frame)}."
+            result = result_of(roll, frame)
+            if roll.is_a_condition:
+                what, result = what and f" to see if{what}", "no" if result == "0" else "yes"
+            text = f"{self.name_of(frame.actor)} rolls{what}: {result}."
             self._add(
                 Told(line=Line(text, dice=dice), heard_by=self._secretly(frame, roll.is_secret))
             )

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from stakes.rulebook.reading import kinds
+from stakes.rulebook.reading.dependencies import Dependencies
 from stakes.rulebook.reading.kinds import KindReader
 from stakes.rulebook.reading.moves import MoveReader
 from stakes.rulebook.reading.reader import Reader
@@ -83,13 +84,15 @@ class _BookReader(Reader):
             routine.move = book.moves[label] = MoveRule(label, routine)
         scope = Scope(book)
         moves = self._declare(written_moves, scope)
+        dependencies = Dependencies(self, scope)
+        for sheet in sheets:
+            sheet.read_values(scope, dependencies)
+        dependencies.require_no_ring()
+        dependencies.spread_secrets()
         for table in tables:
             table.read(scope)
-        reads: dict[str, tuple[set[str], Path]] = {}
         for sheet in sheets:
-            for key, (names, at) in sheet.read(scope).items():
-                reads.setdefault(key, (set(), at))[0].update(names)
-        kinds.require_no_ring(self, reads)
+            sheet.read(scope)
         for move in moves:
             move.read()
         self._require_moves_to_fit(moves)
@@ -155,6 +158,11 @@ class _BookReader(Reader):
                         [*at, "then"],
                         f"{quoted(then.move.label)} needs an opponent, and this has none. Add one.",
                     )
+            for following in reading.move.leads_to if reading.move.alone else ():
+                if not _can_make_both(reading.move.by, following.by):
+                    cause = f"Whoever makes this cannot make {quoted(following.label)}."
+                    fix = f'Write make "{following.label}" by someone, in a “do”.'
+                    self.fault(reading.at, f"{cause} {fix}", "then")
             for name in (name.rstrip(":") for name in reading.move.exports):
                 if name not in (*reading.scope.names, "outcome"):
                     cause = (
@@ -181,8 +189,10 @@ class _BookReader(Reader):
                     self.fault(at, f"Write each once, as in {name} = {{ Grit = 2 }}.")
                     continue
                 taken.append(name)
-                if section == "foes" and isinstance(raw.get("hidden"), bool):
-                    book.hidden_foes += [name] * raw["hidden"]
+                if section == "foes" and "hidden" in raw:
+                    book.hidden_foes += [name] * bool(
+                        self.value(bool, raw["hidden"], [*at, "hidden"])
+                    )
                     raw = {key: value for key, value in raw.items() if key != "hidden"}
                 try:
                     sheets.append(sheet_from(book, {**raw, "name": name}).with_notes_parted())
@@ -221,3 +231,10 @@ class _BookReader(Reader):
                             ["picks", part.label, "options", label],
                             f"In what {quoted(label)} gives, {unreadable.detail}",
                         )
+
+
+def _can_make_both(first: str, then: str) -> bool:
+    """The GM's moves and the table's can follow anyone's. A character's needs that character."""
+    return then in ("gm", "table") or not (
+        first in ("gm", "table") or {first, then} == {"players", "foes"}
+    )

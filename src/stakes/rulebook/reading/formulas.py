@@ -62,9 +62,7 @@ def formula(text: str, scope: Scope, depth: int = 0) -> Getter:
     """Return what works out a formula with no dice, or raise `Malformed`."""
     notation, getters = _read(text, scope, depth)
     if has_dice(notation) or notation.outcomes:
-        raise Malformed(
-            f"{quoted(text)} must be a plain number. Dice go in a roll, a step or a start."
-        )
+        raise Malformed(f"{quoted(text)} must be a plain number. Roll first, as in: let die = 1d6.")
     return Compiled(notation, getters.__getitem__).number()
 
 
@@ -251,17 +249,24 @@ class _Swapping:
             and wanted not in (key_of(one) or one for one in known)
         ):
             raise Malformed(f"{quoted(path)} is never {quoted(label)}.{suggest(label, known)}")
-        if among_members and self.scope.is_a_list(path):
+        is_a_list = among_members and self.scope.is_a_list(path)
+        of_things = is_a_list or self.scope.stands_for(path) == "things"
+        fits = (
+            self.scope.naming_a_thing(label)
+            if of_things
+            else lambda one: (key_of(one) or one) == wanted
+        )
+        if is_a_list:
             lists = self.scope.places(path)
             return lambda frame: any(
-                wanted in map(key_of, holder.keeper_of(slot).values.get(slot, ()))
+                any(map(fits, holder.keeper_of(slot).values.get(slot, ())))
                 for holder, slot in lists(frame)
             )
         if among_members and not self.scope.is_own_name(path):
             gather = self.scope.members(path)[0]
             return lambda frame: any(key_of(label_of(place)) == wanted for place in gather(frame))
         labels = self.scope.labels(path)
-        return lambda frame: any((key_of(one) or one) == wanted for one in labels(frame))
+        return lambda frame: any(map(fits, labels(frame)))
 
     def _path(self, written: re.Match[str]) -> str:
         return self._named(written[0], self.scope.number(written[0].casefold()))

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
-from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from stakes.rulebook.reading.asks import MOST_OPTIONS, AskReader
+from stakes.rulebook.reading.dependencies import Dependencies
 from stakes.rulebook.reading.foresight import names_given_by
 from stakes.rulebook.reading.formulas import in_words
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.scope import Name, Scope
 from stakes.rulebook.reading.steps import StepReader
+from stakes.rulebook.reading.usage import Usage
 from stakes.rulebook.reading.written.records import by_key
 from stakes.rulebook.reading.written.schema import (
     DICE,
@@ -56,9 +57,8 @@ _LIMITS = ("at_zero", "at_max", "past_max", "past_min")
 class KindReader:
     def __init__(self, reader: Reader, kind: Kind, sections: dict[str, Any], at: Path) -> None:
         self.reader, self.kind, self.at = reader, kind, at
+        self._values: list[Callable[[Scope, Dependencies], None]] = []
         self._later: list[Callable[[Scope], None]] = []
-        self._reads: dict[str, tuple[set[str], Path]] = {}
-        """By each value that is worked out, the names that it is worked out from."""
         self._at_creation: list[tuple[str, Path]] = []
         self._rolled: list[str] = []
         for name in sections.keys() - {*SECTIONS, "has"} if at else ():
@@ -75,13 +75,17 @@ class KindReader:
                 f"A sheet has at most {_MOST_RATINGS} ratings and flags. Remove some.",
             )
 
-    def read(self, sheets: Scope) -> dict[str, tuple[set[str], Path]]:
-        """Read what needs every name, and return what each value is worked out from."""
+    def read_values(self, sheets: Scope, dependencies: Dependencies) -> None:
+        """Read the formulas of its values, once every name is known."""
+        for reading in self._values:
+            reading(sheets, dependencies)
+
+    def read(self, sheets: Scope) -> None:
+        """Read the rest, once it is known which values are secret."""
         for reading in self._later:
             reading(sheets)
         if self._at_creation:
             self._add_creation(sheets)
-        return self._reads
 
     def _borrow(self, labels: tuple[str, ...]) -> None:
         main = self.reader.book.main
@@ -107,17 +111,12 @@ class KindReader:
             self.kind.parts[part.key] = part
 
     def _formula(
-        self, text: str, sheets: Scope, of: str, at: Path, on_things: bool = False
-    ) -> Getter | None:
+        self, text: str, sheets: Scope, at: Path, on_things: bool = False
+    ) -> tuple[Getter | None, Usage]:
         scope = sheets.afresh().looking_at("things" if on_things else "")
         getter = self.reader.formula(text, scope, at)
         self.reader.book.names_used |= scope.usage.keys
-        if of:
-            self._reads.setdefault(of, (set(), at))[0].update(scope.usage.keys)
-        part = self.kind.parts.get(of)
-        if part and scope.usage.seen_by != "everyone" and part.seen_by == "everyone":
-            part.seen_by = "gm" if scope.usage.seen_by == "gm" else "owner"
-        return getter
+        return getter, scope.usage
 
     def _picks(self, label: str, raw: Any, at: Path) -> None:
         short = "options" if isinstance(raw, list) else "about"
@@ -182,7 +181,7 @@ class KindReader:
             )
 
         def budget(sheets: Scope) -> None:
-            if getter := self._formula(scale.budget, sheets, "", [*at, "budget"]):
+            if getter := self._formula(scale.budget, sheets, [*at, "budget"])[0]:
                 self.kind.budgets[self.reader.value(Phrase, at[-1], at)] = getter
 
         self._later.append(budget)
@@ -220,10 +219,9 @@ class KindReader:
         things.limits_in_words = _in_words("", scale.most)
 
         def read_limits(sheets: Scope) -> None:
-            things.most = self._formula(
-                scale.most or ("10" if is_written else ""), sheets, "", [*at, "most"]
-            )
-            things.gone = self._formula(scale.gone, sheets, "", [*at, "gone"], on_things=True)
+            most = scale.most or ("10" if is_written else "")
+            things.most, _ = self._formula(most, sheets, [*at, "most"])
+            things.gone, _ = self._formula(scale.gone, sheets, [*at, "gone"], on_things=True)
             things.overflows = scale.full is None
             things.when_full = (
                 self._trigger(scale.full, sheets, [*at, "full"])
@@ -290,37 +288,32 @@ class KindReader:
         for number, words, here in self.reader.entries(written.words, [*at, "words"], 20):
             if (number := self.reader.value(Number, number, here)) is not None:
                 resource.words[int(number)] = self.reader.value(Phrase, words, here) or ""
-        of = f"{resource.key} of a thing" if on_things else resource.key
+        resource.is_rolled = not on_things and bool(_DICE.search(written.start))
 
-        def read_formulas(sheets: Scope) -> None:
-            resource.least, resource.most = (
-                self._formula(getattr(written, key), sheets, of, [*at, key], on_things)
-                for key in ("min", "max")
-            )
+        def read_formulas(sheets: Scope, dependencies: Dependencies) -> None:
+            def formula(key: str) -> tuple[Getter | None, set[str]]:
+                getter, usage = self._formula(getattr(written, key), sheets, [*at, key], on_things)
+                dependencies.note(resource, usage, [*at, key], on_things)
+                return getter, usage.keys
+
+            (resource.least, of_min), (resource.most, of_max) = formula("min"), formula("max")
             if (
-                not self._reads[of][0] <= sheets.rules
+                of_min.union(of_max) - sheets.rules
                 and not on_things
                 and self.reader.source.language > 1
             ):
                 for kind in self.reader.book.every_kind:
                     kind.with_moving_limits += [resource] * (resource in kind.parts.values())
-            resource.is_rolled = not on_things and bool(_DICE.search(written.start))
             if resource.is_rolled:
                 self._at_creation.append((f"{resource.key} = {written.start}", [*at, "start"]))
                 self._rolled.append(resource.key)
             else:
-                resource.start = self._formula(written.start, sheets, of, [*at, "start"], on_things)
-            resource.blocked_by = self._formula(
-                written.blocked_by, sheets, "", [*at, "blocked_by"], on_things
+                resource.start, _ = formula("start")
+            resource.blocked_by, _ = self._formula(
+                written.blocked_by, sheets, [*at, "blocked_by"], on_things
             )
-            if on_things:
-                self._reads[of] = (
-                    {
-                        f"{key} of a thing" if key in sheets.thing_keys else key
-                        for key in self._reads[of][0]
-                    },
-                    at,
-                )
+
+        def read_triggers(sheets: Scope) -> None:
             if (written.past_max or written.at_max) and not written.max:
                 self.reader.fault(at, "Nothing is past a max that it lacks. Give it one.")
             for limit in _LIMITS:
@@ -328,20 +321,22 @@ class KindReader:
                     resource.triggers[limit] = self._trigger(trigger, sheets, [*at, limit])
                     resource.triggers[limit].tally_key = f"{resource.key}_{limit}"
 
-        self._later.append(read_formulas)
+        self._values.append(read_formulas)
+        self._later.append(read_triggers)
         return resource
 
     def _derived(self, label: str, raw: Any, at: Path) -> None:
         text, derived = self.reader.value(Formula, raw, at) or "0", Derived(label)
         self._add(derived, at)
 
-        def read_formula(sheets: Scope) -> None:
-            derived.formula = self._formula(text, sheets, derived.key, at)
+        def read_formula(sheets: Scope, dependencies: Dependencies) -> None:
+            derived.formula, usage = self._formula(text, sheets, at)
+            dependencies.note(derived, usage, at, on_things=False)
             derived.limits_in_words = f"It is {in_words(text, sheets)}."
             steady = {*self.kind.rating_keys, *map(key_of, self.kind.groups), *_OF_NUMBERS}
             derived.is_from_ratings = {*re.findall(r"[^\W\d]\w*", text.casefold())} <= steady
 
-        self._later.append(read_formula)
+        self._values.append(read_formula)
 
     def _trigger(self, written: Trigger, sheets: Scope, at: Path) -> Routine:
         routine = read_routine(
@@ -380,15 +375,6 @@ def read_routine(reader: Reader, sheets: Scope, steps: str, at: Path, text: str 
     routine.in_words = StepReader(reader, scope, routine).read(steps, at)
     reader.finish(routine, scope)
     return routine
-
-
-def require_no_ring(reader: Reader, reads: dict[str, tuple[set[str], Path]]) -> None:
-    try:
-        TopologicalSorter({key: names for key, (names, _) in reads.items()}).prepare()
-    except CycleError as error:
-        ring = [key.removesuffix(" of a thing") for key in error.args[1][::-1]]
-        cause = f"{' is worked out from '.join(map(quoted, ring))}, which never ends. Change one."
-        reader.fault(reads[error.args[1][-1]][1], cause)
 
 
 def _under(condition: str, steps: str) -> str:

@@ -166,7 +166,7 @@ class MoveReader:
 
     def _read_conditions(self) -> None:
         reader, scope, move, written, at = self.reader, self.scope, self.move, self.written, self.at
-        seen_by, scope.usage.seen_by = scope.usage.seen_by, "everyone"
+        seen_by = scope.usage.set_secrets_aside()
         move.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
         move.when = reader.conditions(written.when, scope, [*at, "when"])
         if scope.usage.seen_by == "gm" and move.alone and move.by in _MADE_BY_PLAYERS:

@@ -3,11 +3,12 @@
 A designer's own names win over the built-in ones, so that a new built-in name breaks no rulebook.
 """
 
+import re
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Self
 
+from stakes.rulebook.reading.usage import Usage
 from stakes.rulebook.running.book import Book, RandomTable
 from stakes.rulebook.running.parts import Part, Things, Words
 from stakes.rulebook.running.rolls import OUTCOME, THEIR
@@ -18,7 +19,6 @@ from stakes.rules import Malformed, quoted, suggest
 
 Members = Literal["", "holders", "things"]
 Labels = Callable[[Frame], tuple[str, ...]]
-_SECRECY = ("everyone", "owner", "gm")
 
 
 def _side(frame: Frame, npc: bool) -> list[Holder]:
@@ -61,20 +61,6 @@ class Name(NamedTuple):
     shows_label: bool = False
     labels: tuple[str, ...] | None = None
     """All that it can be, where that is known."""
-
-
-@dataclass
-class Usage:
-    """What some formulas have been found to use."""
-
-    keys: set[str] = field(default_factory=set)
-    seen_by: str = "everyone"
-    """Who may know all of that."""
-    opponent: bool = False
-    letters: int = 0
-
-    def keep_secret(self, seen_by: str) -> None:
-        self.seen_by = max(self.seen_by, seen_by, key=_SECRECY.index)
 
 
 class Scope:
@@ -275,6 +261,18 @@ class Scope:
             return tuple(label for part in picks for label in part.options)
         return None
 
+    def naming_a_thing(self, label: str) -> Callable[[str], bool]:
+        """Return a test of whether a thing's name is this one, or that of a numbered copy."""
+        self.book.things_named.add(label)
+        wanted, others = key_of(label) or label, {*self.parts, *self.book.things}
+        numbered = re.compile(rf"{re.escape(wanted)}(_\d+)+")
+
+        def fits(name: str) -> bool:
+            key = key_of(name) or name
+            return key == wanted or (key not in others and numbered.fullmatch(key) is not None)
+
+        return fits
+
     def is_words(self, path: str) -> bool:
         last = path.rpartition(".")[2].removeprefix(THEIR)
         return last not in self.names and any(
@@ -372,10 +370,10 @@ class Scope:
 
     def _note(self, key: str, is_own: bool) -> None:
         self.usage.keys.add(key)
+        self.usage.parts.add((key, is_own))
         members = (parts for parts in self.parts.values() if key_of(parts[0].group) == key)
         for part in self.parts.get(key) or next(members, ()):
-            seen_by = part.seen_by if is_own or part.seen_by == "everyone" else "gm"
-            self.usage.keep_secret(seen_by)
+            self.usage.keep_secret_of(part, is_own)
 
 
 def _placed(frame: Frame, refs: list[str]) -> list[Place]:

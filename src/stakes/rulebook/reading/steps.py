@@ -121,7 +121,11 @@ class StepReader:
                 if word not in ("if", "while")
                 else head
             )
-            jump = self.only_if(self._amount(condition))
+            holds = self._amount(condition)
+            for rolled in self.steps[start:]:
+                assert isinstance(rolled, Roll)
+                rolled.is_a_condition = True
+            jump = self.only_if(holds)
         first = len(self.in_words)
         self._block(body, depth + 1)
         self.in_words[first:] = [f"  {words}" for words in self.in_words[first:]]
@@ -257,6 +261,8 @@ class StepReader:
         numbers = {
             key: self._amount(amount) for key, amount in grammar.arguments(values, keys, target)
         }
+        if re.fullmatch(QUOTED, name):
+            self.reader.book.things_named.add(name[1:-1])
         is_a_thing = self.scope.stands_for(name.casefold()) == "things"
         like = self.scope.finder(name.casefold()) if is_a_thing else None
         self.steps.append(steps.gain(self.scope.finder(path), self._words(name), numbers, like))
@@ -269,7 +275,8 @@ class StepReader:
             raise Malformed(
                 f"{quoted(target)} is no thing and no list. For a number, write {target} -= 1."
             )
-        self.steps.append(steps.lose(self._chosen(target, f"this is {name}" if name else where)))
+        gather = self._chosen(target, f"this is {name}" if name else where)
+        self.steps.append(steps.lose(gather, every_copy=not name))
 
     def _say(self, verb: str, words: str) -> str:
         template = self._words(words)
@@ -336,6 +343,8 @@ class StepReader:
 
     def _then(self, label: str) -> str:
         self.steps.append(steps.lead_on(move := self.move_named(label)))
+        if self.routine and self.routine.move:
+            self.routine.move.leads_to.append(move)
         return f"Then {move.label}"
 
     def _ask(self, labels: str) -> str:

@@ -116,6 +116,7 @@ class MoveRule:
     is_on_trust: bool = False
     is_followed: bool = False
     """Whether another move makes it or leads on to it."""
+    leads_to: "list[MoveRule]" = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.key = key_of(self.label)
@@ -190,6 +191,8 @@ class Book:
     names_used: set[str] = field(default_factory=set)
     names_read: set[str] = field(default_factory=set)
     """Those of them that some formula looks at, rather than only changes."""
+    things_named: set[str] = field(default_factory=set)
+    """The names in quotation marks by which steps and formulas mean a thing."""
     names_reset: set[str] = field(default_factory=set)
     plain_conditions: set[Getter] = field(default_factory=set)
     """The formulas that read nothing but the ratings, resources and flags of the players' sheet."""
@@ -201,6 +204,12 @@ class Book:
     @property
     def every_kind(self) -> list[Kind]:
         return [self.main, *self.kinds.values(), self.table, self.gm]
+
+    @cached_property
+    def things(self) -> dict[str, str]:
+        """By key, the label of each option of any list."""
+        lists = (things for kind in self.every_kind for things in kind.lists.values())
+        return {key_of(label): label for things in lists for label in things.options}
 
     @cached_property
     def hidden_kinds(self) -> list[str]:

@@ -47,6 +47,7 @@ class Roll:
     """By the start of a roll's name, who throws it, if not the actor."""
     in_words: str = ""
     is_secret: bool = False
+    is_a_condition: bool = False
 
     def __post_init__(self) -> None:
         self.outcomes = self.notation.outcomes

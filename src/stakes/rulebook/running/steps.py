@@ -166,9 +166,11 @@ def _values_at(place: Place | None) -> dict[str, int]:
     return values | {"rating": holder.read(slot)}
 
 
-def lose(gather: Gatherer) -> Step:
+def lose(gather: Gatherer, every_copy: bool) -> Step:
     def step(machine: Machine, frame: Frame) -> None:
         places = gather(frame)
+        if not every_copy:  # each holder's first
+            places = [*dict(reversed(places)).items()]
         frame.world.falls_short |= not places
         for holder, slot in places:
             if things := holder.kind.lists.get(slot.partition("/")[0]):
@@ -225,7 +227,8 @@ def lead_on(move: MoveRule) -> Step:
     """Return the step after which another move follows this one, on a card of its own."""
 
     def step(machine: Machine, frame: Frame) -> None:
-        machine.further.append((move, frame.actor, frame.target if move.against else None))
+        maker = {"gm": frame.world.gm, "table": frame.world.table}.get(move.by, frame.actor)
+        machine.further.append((move, maker, frame.target if move.against else None))
 
     return step
 

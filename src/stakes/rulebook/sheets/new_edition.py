@@ -140,7 +140,10 @@ class Revise(Move[State], tag="rulebook"):
             *lost_rules(state.rules, rules, became),
             *Refitting(state, state.rules, rules, became).told(seat),
         ]
-        return Preview(tuple(": ".join(line) for line in lines) or ("No sheet changes.",))
+        revealed = _revealed(state.book, rules.book, became)
+        warnings = (f"More players will see {listed(revealed)}.",) if revealed else ()
+        told = tuple(": ".join(line) for line in lines) or ("No sheet changes.",)
+        return Preview((*warnings, *told), warnings=warnings)
 
     @classmethod
     def example(cls, state: State, seat: Seat, random: Random) -> dict[str, Any]:
@@ -173,6 +176,21 @@ class Revise(Move[State], tag="rulebook"):
 
 def _busy(state: State) -> str:
     return "Settle or call off what is open first." if state.attempts else ""
+
+
+def _revealed(old: Book, new: Book, became: dict[str, str]) -> list[str]:
+    """Return the label of each part or group that is less secret than it was."""
+    kinds = {key_of(kind.label): kind for kind in new.every_kind}
+    labels = (
+        now.group or now.label
+        for kind in old.every_kind
+        if (heir := kinds.get(became.get(key := key_of(kind.label), key)))
+        for part in kind.parts.values()
+        if (now := heir.parts.get(became.get(part.key, part.key)))
+        and part.seen_by not in ("everyone", now.seen_by)
+        and now.seen_by != "gm"
+    )
+    return [*dict.fromkeys(labels)]
 
 
 def _named_things(book: Book) -> dict[str, tuple[str, str]]:

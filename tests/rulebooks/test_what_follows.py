@@ -1,0 +1,161 @@
+"""Secrets that values follow from, copies of things, moves that follow, and gear in the odds."""
+
+from fractions import Fraction
+
+import pytest
+from rulebook_table import RulebookTable
+
+from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.lab import odds
+from stakes.rulebook.lab.checking import findings_of
+
+MICE = """title = "Mice"
+[ratings.Stats]
+names = ["Strength"]
+max = 18
+[resources.HP]
+start = "strength"
+max = "strength"
+[kinds.Beast]
+has = ["HP"]
+ratings.Stats = { names = ["Strength"], max = 18, seen_by = "gm" }
+[moves.Hurt]
+do = "hp -= 1"
+[foes]
+Cat = { kind = "Beast", Strength = 15 }
+"""
+
+
+def test_a_foes_secret_rating_hides_its_own_values_and_no_players():
+    play = RulebookTable(MICE, Ana={"Strength": 9})
+    play("GM", "quick_start")
+    play.make("Ana", "Hurt")
+    play.make("GM", "Hurt", who="Cat")
+    assert [play.of("Ana", "hp", seat=seat) for seat in ("GM", "Ana")] == [8, 8]
+    assert play.of("Cat", "hp") == 14
+    assert play.state("Ana")["characters"]["Cat"]["resources"] == {}
+    assert "9 → 8" in play.told("Ana")
+    assert "14" not in play.told("Ana")
+
+
+@pytest.mark.parametrize("seen_by", ["everyone", "owner"])
+def test_a_value_that_follows_from_a_secret_by_way_of_another_is_not_shown(seen_by):
+    text = f"""title = "A"
+[resources.Luck]
+start = "fate"
+max = "fate"
+seen_by = "{seen_by}"
+[derived]
+Fate = "2 * doom"
+[gm.resources.Doom]
+start = 7
+seen_by = "gm"
+[moves.Hurt]
+do = "luck -= 1"
+"""
+    play = RulebookTable(text, Ana={})
+    play.make("Ana", "Hurt")
+    assert play.of("Ana", "luck") == 13
+    assert play.state("Ana")["characters"]["Ana"]["resources"] == {}
+    assert "13" not in play.told("Ana")
+
+
+def test_the_gm_is_warned_of_a_rulebook_that_shows_what_was_secret():
+    play = RulebookTable(MICE, Ana={})
+    shown = play.preview("GM", "rulebook", rulebook=MICE.replace(', seen_by = "gm"', ""))
+    assert shown["warnings"] == ["More players will see HP and Stats."]
+
+
+PACK = """title = "Pack"
+[lists.Pack]
+options = ["Rations", "Map", "Map 2"]
+[moves.Buy]
+ask.Goods = { new = "Pack", again = true }
+[moves.Eat]
+when = 'pack has "Rations"'
+do = 'lose pack "Rations"'
+[moves.Share]
+ask.Meal = { from = "Pack", where = 'this is "Rations"' }
+[moves.Look]
+when = 'pack has "Map"'
+"""
+
+
+def test_a_copy_counts_as_the_thing_and_another_option_does_not():
+    play = RulebookTable(PACK, Ana={})
+    for goods in ("Rations", "Rations", "Map 2"):
+        play.make("Ana", "Buy", goods=goods)
+    play.make("Ana", "Eat")
+    assert [*play.of("Ana", "pack")] == ["Rations 2", "Map 2"]
+    assert play.buttons("Ana", "attempt") == ["Buy", "Eat", "Share"]
+    play.make("Ana", "Eat")
+    assert play.buttons("Ana", "attempt") == ["Buy"]
+
+
+def test_a_misspelt_thing_is_pointed_out():
+    assert findings_of(PACK).warnings == []
+    (warning,) = findings_of(PACK.replace('lose pack "Rations"', 'gain pack "Ration"')).warnings
+    assert (warning.line, warning.cause) == (8, "No list has “Ration”. Did you mean “Rations”?")
+
+
+SLIP = """title = "Slip"
+[table.resources.Doom]
+[moves.Slip]
+by = "players"
+then = "Trouble"
+[moves.Trouble]
+by = "gm"
+do = "doom += 1"
+"""
+
+
+@pytest.mark.parametrize("by", ["gm", "table"])
+def test_a_move_of_the_gms_or_the_tables_follows_a_players(by):
+    play = RulebookTable(SLIP.replace('"gm"', f'"{by}"'), Ana={})
+    play.make("Ana", "Slip")
+    assert (play.of("table", "doom"), play.is_quiet) == (1, True)
+
+
+@pytest.mark.parametrize(("first", "then"), [("gm", "characters"), ("players", "foes")])
+def test_a_move_that_could_never_follow_is_a_fault(first, then):
+    text = SLIP.replace('"gm"', f'"{then}"').replace('"players"', f'"{first}"')
+    (fault,) = findings_of(text).problems
+    assert (fault.line, fault.cause[:42]) == (5, "Whoever makes this cannot make “Trouble”. ")
+
+
+AXE = """title = "Axe"
+[lists.Pack]
+values.Damage = {}
+options.Axe = { Damage = 10 }
+[picks.Job]
+options.Cutter = { do = 'gain pack "Axe"' }
+options.Poet = {}
+[moves.Attack]
+ask.Weapon = { from = "Pack", where = "damage > 0" }
+roll = "hit = 1d(max(4, weapon.damage))"
+[characters]
+Hazel = { Job = "Cutter" }
+Rue = { Job = "Poet" }
+"""
+
+
+def test_the_odds_count_the_gear_that_a_character_comes_in_with():
+    rules = Rules(AXE)
+    hazel, rue = (
+        odds.rows_of(rules, sheet, rules.book.moves["Attack"], 1)[0]
+        for sheet in rules.book.characters
+    )
+    assert hazel.odds == {str(face): Fraction(1, 10) for face in range(1, 11)}
+    assert rue.label == "With no Weapon"
+
+
+def test_a_die_is_not_checked_with_a_thing_that_could_not_be_chosen():
+    text = AXE.replace("max(4, weapon.damage)", "weapon.damage")
+    assert findings_of(text.replace('Hazel = { Job = "Cutter" }', "")).problems == []
+
+
+def test_dice_in_a_condition_are_told_as_yes_or_no():
+    play = RulebookTable('title = "A"\n[moves.Save]\ndo = "if 1d20 > 8: stop"', Ana={})
+    play.make("Ana", "Save")
+    play.throw(12)
+    assert "Ana rolls to see if 1d20 is over 8: yes." in play.told()
