@@ -1,6 +1,5 @@
 """One designer's game, with a shop, gear, secrets and a hidden foe, from the lab to the table."""
 
-
 import pytest
 from browsing import LAPTOP
 from playwright.sync_api import expect

@@ -159,3 +159,79 @@ def test_dice_in_a_condition_are_told_as_yes_or_no():
     play.make("Ana", "Save")
     play.throw(12)
     assert "Ana rolls to see if 1d20 is over 8: yes." in play.told()
+
+
+SAVE = """title = "Save"
+[ratings.Stats]
+names = ["Will"]
+max = 20
+[kinds.Monster]
+ratings.Stats = { names = ["Will"], max = 20, seen_by = "gm" }
+traits.Powers = { max = 9, seen_by = "gm" }
+[foes]
+Rat = { kind = "Monster", Will = 13, Powers = ["Venom 7"] }
+[moves.Save]
+ask.Stat = { from = ["Stats", "Powers"] }
+roll = "die = 1d20; Pass: die <= stat; Fail: otherwise"
+"""
+
+
+@pytest.mark.parametrize(("stat", "secret"), [("Will", "13"), ("Venom", "Venom")])
+def test_the_choice_of_a_secret_is_secret_and_of_an_open_rating_open(stat, secret):
+    play = RulebookTable(SAVE, Ana={"Will": 4})
+    play("GM", "quick_start")
+    play.make("GM", "Save", who="Rat", stat=stat)
+    known = play._table.log.knowledge.of(2)
+    assert secret not in f"{known.attempts} {known.inputs} {known.secrets}"
+    play.throw(6)
+    assert [secret in play.told(seat) for seat in ("GM", "Ana")] == [True, False]
+    assert "Pass" in play.told("Ana")
+    play.make("Ana", "Save", stat="Will")
+    play.throw(6)
+    assert "Ana chooses Will 4." in play.told("Ana")
+    assert "Fail" in play.told("Ana")
+
+
+PURSE = """title = "Purse"
+[ratings.Abilities]
+names = ["Strength"]
+max = 20
+start = "2d6"
+[resources.Coins]
+start = "20 - strength"
+[resources.STR]
+start = "strength"
+max = "strength"
+[moves.Grow]
+do = "strength += 1"
+[moves.Rest]
+do = "reset str"
+"""
+
+
+def test_a_resource_follows_its_start_through_creation_and_then_stays_put():
+    play = RulebookTable(PURSE, Ana={})
+    play.throw([5, 5])
+    assert play.of("Ana", "coins", "str") == (10, 10)
+    for grown in (11, 12):
+        play.make("Ana", "Grow")
+        assert play.of("Ana", "strength", "coins", "str") == (grown, 10, grown - 1)
+        play.make("Ana", "Rest")
+    assert play.of("Ana", "str") == 12
+
+
+@pytest.mark.parametrize("now", [["Ex-Spy", "Cook"], ["Agent", "Cook"], ["Ex-spy 007"]])
+def test_a_trait_that_is_renamed_keeps_its_values(now):
+    text = """title = "A"
+[traits.Cliches]
+values.Lost = {}
+[moves.Lose]
+ask.Mine = { from = "Cliches" }
+do = "mine.lost += 3"
+"""
+    play = RulebookTable(text)
+    play.join("Ana")
+    play("Ana", "character", sheet={"name": "Ana", "traits": {"Cliches": ["Ex-spy", "Cook"]}})
+    play.make("Ana", "Lose", mine="Ex-spy")
+    play("Ana", "edit", name="Ana", sheet={"name": "Ana", "traits": {"Cliches": now}})
+    assert play.of("Ana", "cliches")[now[0]]["lost"] == 3

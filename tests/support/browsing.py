@@ -31,9 +31,8 @@ class Person:
 
     @property
     def front(self):
-        """The open dialog, or else the page."""
-        dialog = self.page.locator("dialog[open]")
-        return dialog if dialog.count() else self.page.locator("body")
+        """The open dialog, or else the page. It follows a dialog that opens late."""
+        return self.page.locator("dialog[open], body:not(:has(dialog[open]))")
 
     def tap(self, name, within=None):
         self.taps += 1

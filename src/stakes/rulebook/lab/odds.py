@@ -129,7 +129,7 @@ class _Counting:
             and not (ask.kind == "choice" and ask.is_optional)
         ]
         if frame and ranging:
-            yield from self._for_each_value(frame, ranging[0])
+            yield from (row for row in self._for_each_value(frame, ranging[0]) if row.label != said)
         if self.move.side_results:
             self._note_side_results()
 

@@ -190,7 +190,9 @@ def _chosen_so_far(frame: Frame) -> str:
     """Return what the move's player has openly chosen, which bears on what others answer."""
     asks = (ask for ask in frame.routine.asks.values() if ask.who == "player" and not ask.is_secret)
     chosen = (
-        frame.names.get(ask.labels_key, ()) for ask in asks if not (ask.is_given or ask.is_after)
+        frame.names.get(ask.labels_key, ())
+        for ask in asks
+        if not (ask.is_given or ask.is_after or frame.stands_for_a_secret(ask.key))
     )
     return ", ".join(label for labels in chosen for label in labels)[:120]
 

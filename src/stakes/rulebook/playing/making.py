@@ -93,7 +93,7 @@ def audience_for(asks: Sequence[Ask], state: State, seat: Seat) -> Audience:
         return (seat.id,)
     return (
         ((seat.id, "gm") if state.has_a_gm else (seat.id,))
-        if any(ask.is_secret for ask in asks)
+        if any(ask.is_secret or ask.offers_secrets for ask in asks)
         else None
     )
 

@@ -62,6 +62,8 @@ def saved(frames: Sequence[Frame]) -> tuple[tuple[SavedFrame, ...], tuple[dict[s
 
 
 def _is_private(name: str, frame: Frame) -> bool:
+    if frame.stands_for_a_secret(name.rstrip(":@")):
+        return True
     private = frame.routine.private
     if not private or name in (INVITED, PASSED):
         return False

@@ -107,7 +107,7 @@ class Story(Listener):
         move = frame.routine.move
         if move and move.label == self._attempt.move and not move.roll:
             self._is_the_gist |= ask.is_sealed or bool(ask.options and ask.shows_label)
-        audience = changes.heard_by(self._state, frame.own, "owner") if ask.is_secret else EVERYONE
+        audience = self._audience_of_a_choice(ask, frame, labels)
         self._choices.setdefault((frame.own, audience, ask.is_sealed), []).append(words)
 
     def rolled(self, roll: Roll, frame: Frame, is_final: bool) -> None:
@@ -243,6 +243,16 @@ class Story(Listener):
         if ask.is_an_outcomes:
             return listed(labels)
         return f"{ask.label}: {listed(labels)} {rated}".strip()
+
+    def _audience_of_a_choice(self, ask: Ask, frame: Frame, labels: tuple[str, ...]) -> Audience:
+        """A choice is as secret as what is chosen, unless it was sealed so as to be shown."""
+        offers = ask.offers(frame) if ask.offers_secrets else {}
+        refs = (offers[label][1] for label in labels if label in offers)
+        for holder, slot in filter(None, map(self._world.place_of, filter(None, refs))):
+            audience = changes.audience_of(self._state, holder.keeper_of(slot), slot)
+            if audience is not EVERYONE and (audience == THE_GM or not ask.is_sealed):
+                return audience
+        return changes.heard_by(self._state, frame.own, "owner") if ask.is_secret else EVERYONE
 
     def _secretly(self, frame: Frame, is_secret: bool) -> Audience:
         return (

@@ -126,10 +126,14 @@ class AskReader:
         with reader.noting_faults([*at, "who"], written.who):
             ask.answerers = self._answerers()
         members: Members = ""
+        seen_by = scope.usage.set_secrets_aside()
         for label in written.among:
             with reader.noting_faults([*at, "from"], ""):
                 source, members = self._source(path_of(label), label)
                 ask.sources.append(source)
+        ask.offers_secrets = scope.usage.seen_by != "everyone"
+        ask.is_secret |= ask.offers_secrets and ask.is_for_many and not ask.is_sealed
+        scope.usage.keep_secret(seen_by)
         if written.among and not (written.where or written.once_each or self.options):
             ask.is_steady = all(map(self._is_steady, written.among))
         if written.new:
@@ -232,6 +236,7 @@ class AskReader:
         scope = self.scope
         if path not in scope.parts and (table := scope.book.tables.get(path)):
             scope.usage.keys.add(f"!{path}")
+            self.ask.is_secret |= table.seen_by != "everyone"
             return partial(sources.rows_of, table), ""
         if "." not in path and path.removeprefix("their_") not in (
             *scope.parts,

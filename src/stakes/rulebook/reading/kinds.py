@@ -291,24 +291,21 @@ class KindReader:
         resource.is_rolled = not on_things and bool(_DICE.search(written.start))
 
         def read_formulas(sheets: Scope, dependencies: Dependencies) -> None:
-            def formula(key: str) -> tuple[Getter | None, set[str]]:
+            def formula(key: str) -> tuple[Getter | None, bool]:
+                """Return a formula, and whether play can move it."""
                 getter, usage = self._formula(getattr(written, key), sheets, [*at, key], on_things)
                 dependencies.note(resource, usage, [*at, key], on_things)
-                return getter, usage.keys
+                return getter, self.reader.source.language > 1 and bool(usage.keys - sheets.rules)
 
-            (resource.least, of_min), (resource.most, of_max) = formula("min"), formula("max")
-            if (
-                of_min.union(of_max) - sheets.rules
-                and not on_things
-                and self.reader.source.language > 1
-            ):
-                for kind in self.reader.book.every_kind:
-                    kind.with_moving_limits += [resource] * (resource in kind.parts.values())
+            (resource.least, min_moves), (resource.most, max_moves) = formula("min"), formula("max")
+            resource.start, start_moves = (None, False) if resource.is_rolled else formula("start")
+            for kind in self.reader.book.every_kind:
+                if resource in kind.parts.values():
+                    kind.with_moving_limits += [resource] * (min_moves or max_moves)
+                    kind.with_moving_starts += [resource] * start_moves
             if resource.is_rolled:
                 self._at_creation.append((f"{resource.key} = {written.start}", [*at, "start"]))
                 self._rolled.append(resource.key)
-            else:
-                resource.start, _ = formula("start")
             resource.blocked_by, _ = self._formula(
                 written.blocked_by, sheets, [*at, "blocked_by"], on_things
             )

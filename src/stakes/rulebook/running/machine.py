@@ -108,7 +108,8 @@ class Machine:
     def run(self) -> None:
         """Take steps until none is left. Raise `Waiting` or `Stuck` if that cannot be done."""
         frames, world = self.frames, self.world
-        world.fuel = FUEL
+        first = frames[0].routine.move if frames else None
+        world.fuel, world.is_creating = FUEL, first is not None and first.on == "creation"
         while frames or world.set_off:
             if world.set_off:
                 self._call_triggers()

@@ -283,6 +283,7 @@ class Kind:
     budgets: dict[str, Getter] = field(default_factory=dict)
     """By the label of a group or a list."""
     with_moving_limits: list[Resource] = field(default_factory=list)
+    with_moving_starts: list[Resource] = field(default_factory=list)
 
     def slots_of(self, sheet: Sheet) -> dict[str, Value]:
         slots: dict[str, Value] = {}

@@ -88,6 +88,8 @@ class Ask:
     is_optional: bool = False
     is_sealed: bool = False
     is_secret: bool = False
+    offers_secrets: bool = False
+    """Whether some of what it offers may be secret, and so the choice of that too."""
     is_after: bool = False
     rerolls: bool = False
     once_each: bool = False

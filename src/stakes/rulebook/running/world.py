@@ -102,8 +102,16 @@ class Holder:
 
     def put(self, slot: str, value: Value | None) -> None:
         """Set a slot, unchecked. None puts it back as the sheet has it."""
+        unchanged = self._at_their_starts() if self.kind.with_moving_starts else ()
         self.world.journal.append((self, slot, self.now.get(slot)))
         self.restore(slot, value)
+        for key, number in unchanged:  # a resource stays put when what it started from moves
+            if key not in self.now and self.read(key) != number:
+                self.put(key, number)
+
+    def _at_their_starts(self) -> list[tuple[str, int]]:
+        resources = () if self.world.is_creating else self.kind.with_moving_starts
+        return [(one.key, one.read(self)) for one in resources if one.key not in self.now]
 
     def restore(self, slot: str, value: Value | None) -> None:
         self.world.worked_out.clear()
@@ -142,6 +150,8 @@ class World:
         self.falls_short = False
         """Whether a value was asked for more than it has, or has room for."""
         self.fuel = FUEL
+        self.is_creating = False
+        """Whether a character is being made, whose resources still follow their starts."""
         self.table = Holder(self, TABLE, book.table, Sheet("The table"), {})
         self.gm = Holder(self, GM, book.gm, Sheet("The GM"), {}, is_npc=True)
         self.holders = {TABLE: self.table, GM: self.gm}
@@ -221,6 +231,11 @@ class Frame:
 
     def bind(self, key: str, number: int, labels: tuple[str, ...], places: tuple[str, ...]) -> None:
         self.names[key], self.names[f"{key}:"], self.names[f"{key}@"] = number, labels, places
+
+    def stands_for_a_secret(self, key: str) -> bool:
+        places = filter(None, map(self.world.place_of, self.names.get(f"{key}@", ())))
+        parts = (holder.keeper_of(slot).kind.part_at(slot) for holder, slot in places)
+        return any(part and part.seen_by != "everyone" for part in parts)
 
 
 def id_of(holder: Holder | None) -> int | None:

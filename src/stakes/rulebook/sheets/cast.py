@@ -16,7 +16,7 @@ from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import Kind, Part, Rating, Things, Words
 from stakes.rulebook.running.world import Holder
 from stakes.rulebook.sheet import Sheet, key_of
-from stakes.rulebook.sheets import cards, sheet_forms
+from stakes.rulebook.sheets import cards, renaming, sheet_forms
 from stakes.rulebook.sheets.adjusting import adjust_shortcut
 from stakes.rulebook.sheets.taps import taps_of
 from stakes.rules import (
@@ -136,6 +136,11 @@ class RulebookCast(Cast[State, Sheet]):
                         holder=holder.id,
                         slots={slot: None},
                     )
+        for old, new in renaming.values_moved(holder, sheet):
+            audience = changes.audience_of(state, holder, old)
+            yield Changed(
+                heard_by=audience, holder=holder.id, slots={old: None, new: holder.now[old]}
+            )
 
     def react(self, state: State, event: Event[Any]) -> Events:
         events = [*super().react(state, event)]
