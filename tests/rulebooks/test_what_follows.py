@@ -92,6 +92,15 @@ def test_a_copy_counts_as_the_thing_and_another_option_does_not():
     assert play.buttons("Ana", "attempt") == ["Buy"]
 
 
+def test_a_copy_is_renamed_with_its_option():
+    play = RulebookTable(PACK, Ana={})
+    for goods in ("Rations", "Rations", "Map 2"):
+        play.make("Ana", "Buy", goods=goods)
+    became = {"the_option_rations": "the_option_food"}
+    play("GM", "rulebook", rulebook=PACK.replace("Rations", "Food"), became=became)
+    assert [*play.of("Ana", "pack")] == ["Food", "Food 2", "Map 2"]
+
+
 def test_a_misspelt_thing_is_pointed_out():
     assert findings_of(PACK).warnings == []
     (warning,) = findings_of(PACK.replace('lose pack "Rations"', 'gain pack "Ration"')).warnings

@@ -1,5 +1,6 @@
 """Fitting every sheet to a changed rulebook, or to other house rules."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -160,7 +161,11 @@ class Refitting:
 
     def _name(self, name: str) -> str:
         """Return what a thing or a pick is now called, if it was an option and is renamed."""
-        return self._options.get(self.became.get(_OPTION + key_of(name), ""), name)
+        original = re.sub(r"( \d+)+$", "", name)
+        for was in (name, name if _OPTION + key_of(name) in self._options else original):
+            if heir := self._options.get(self.became.get(_OPTION + key_of(was), "")):
+                return heir + name.removeprefix(was)  # a copy keeps its number
+        return name
 
     def _sheet(self, was: Holder) -> Sheet:
         kind = self.book.kinds.get(self._slot(key_of(was.kind.label)), self.book.main)
