@@ -31,8 +31,8 @@ class Person:
 
     @property
     def front(self):
-        """The open dialog, or else the page. It follows a dialog that opens late."""
-        return self.page.locator("dialog[open], body:not(:has(dialog[open]))")
+        """The open dialog, or else the page, once no dialog is on its way."""
+        return self.page.locator("dialog[open], body:not(.fetching, :has(dialog[open]))")
 
     def tap(self, name, within=None):
         self.taps += 1

@@ -39,7 +39,7 @@ function showMenuPage(page) {
 
 /** @param {string} name */
 async function showSeat(name) {
-  await wanted.include({ menu: "" });
+  await wanted.waitFor({ menu: "" });
   const isOwn = name === byId("everyone").querySelector(".me bdi")?.textContent;
   function whisper() {
     closeDialogs();
@@ -67,7 +67,7 @@ async function signOutOthers() {
  */
 const ACTIONS = {
   async menu() {
-    await wanted.include({ menu: "" });
+    await wanted.waitFor({ menu: "" });
     byId("find-action").value = "";
     showMenuPage("first");
     showDialog(byId("menu"));

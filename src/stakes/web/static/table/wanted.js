@@ -7,6 +7,7 @@ const KEPT_SECONDS = 10;
 let opened = {};
 let idleSeconds = 0;
 let pagesOfCards = 1;
+let waits = 0;
 /** @type {() => Promise<unknown>} */
 let refresh;
 let lastQueryJson = "";
@@ -51,6 +52,16 @@ export function include(parts = {}) {
     lastRefresh = refresh();
   }
   return lastRefresh;
+}
+
+/**
+ * Like `include`, for what someone has tapped and is waiting to see.
+ * @param {Record<string, string>} [parts]
+ */
+export async function waitFor(parts) {
+  document.body.classList.toggle("fetching", ++waits > 0);
+  await include(parts);
+  document.body.classList.toggle("fetching", --waits > 0);
 }
 
 setInterval(() => {

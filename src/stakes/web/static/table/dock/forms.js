@@ -151,8 +151,8 @@ export function fetchAhead(key) {
  * @param {string} key
  */
 async function loadWhole(key) {
-  if (!prompts[key]) await wanted.include();
-  if (prompts[key]?.cut) await wanted.include({ form: prompts[key].move });
+  if (!prompts[key]) await wanted.waitFor();
+  if (prompts[key]?.cut) await wanted.waitFor({ form: prompts[key].move });
   if (prompts[key]?.cut) byId("trouble").textContent = UNREACHABLE;
   return key in prompts && !prompts[key].cut;
 }
@@ -225,7 +225,7 @@ export async function openShortcut(dataset) {
  * @param {Values} values
  */
 export async function openAside(move, title, given, values) {
-  await wanted.include({ menu: "" });
+  await wanted.waitFor({ menu: "" });
   const key = findKey((prompt) => prompt.move === move);
   if (!(await loadWhole(key))) return;
   const variant = JSON.stringify([given.id ?? given.position ?? title]);
@@ -243,7 +243,7 @@ export async function openAside(move, title, given, values) {
  * @param {string} value
  */
 export async function openGiven(name, value) {
-  await wanted.include({ menu: "" });
+  await wanted.waitFor({ menu: "" });
   open(findKey((prompt) => prompt.given?.[name] === value));
 }
 
