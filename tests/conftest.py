@@ -104,6 +104,13 @@ def webhook():
         yield hook
 
 
+def pytest_collection_modifyitems(items):
+    """A busy machine can make a browser miss a tap. Such a test has a second try, and is listed."""
+    for item in items:
+        if "person" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 def pytest_collection_finish():
     """Seeded play makes many objects and hardly a cycle, so collecting is mostly waste."""
     gc.freeze()

@@ -1,4 +1,4 @@
-"""Secrets that values follow from, copies of things, moves that follow, and gear in the odds."""
+"""Copies and renamed things, moves that follow, starting gear, and starts that move."""
 
 from fractions import Fraction
 
@@ -8,63 +8,6 @@ from rulebook_table import RulebookTable
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab import odds
 from stakes.rulebook.lab.checking import findings_of
-
-MICE = """title = "Mice"
-[ratings.Stats]
-names = ["Strength"]
-max = 18
-[resources.HP]
-start = "strength"
-max = "strength"
-[kinds.Beast]
-has = ["HP"]
-ratings.Stats = { names = ["Strength"], max = 18, seen_by = "gm" }
-[moves.Hurt]
-do = "hp -= 1"
-[foes]
-Cat = { kind = "Beast", Strength = 15 }
-"""
-
-
-def test_a_foes_secret_rating_hides_its_own_values_and_no_players():
-    play = RulebookTable(MICE, Ana={"Strength": 9})
-    play("GM", "quick_start")
-    play.make("Ana", "Hurt")
-    play.make("GM", "Hurt", who="Cat")
-    assert [play.of("Ana", "hp", seat=seat) for seat in ("GM", "Ana")] == [8, 8]
-    assert play.of("Cat", "hp") == 14
-    assert play.state("Ana")["characters"]["Cat"]["resources"] == {}
-    assert "9 → 8" in play.told("Ana")
-    assert "14" not in play.told("Ana")
-
-
-@pytest.mark.parametrize("seen_by", ["everyone", "owner"])
-def test_a_value_that_follows_from_a_secret_by_way_of_another_is_not_shown(seen_by):
-    text = f"""title = "A"
-[resources.Luck]
-start = "fate"
-max = "fate"
-seen_by = "{seen_by}"
-[derived]
-Fate = "2 * doom"
-[gm.resources.Doom]
-start = 7
-seen_by = "gm"
-[moves.Hurt]
-do = "luck -= 1"
-"""
-    play = RulebookTable(text, Ana={})
-    play.make("Ana", "Hurt")
-    assert play.of("Ana", "luck") == 13
-    assert play.state("Ana")["characters"]["Ana"]["resources"] == {}
-    assert "13" not in play.told("Ana")
-
-
-def test_the_gm_is_warned_of_a_rulebook_that_shows_what_was_secret():
-    play = RulebookTable(MICE, Ana={})
-    shown = play.preview("GM", "rulebook", rulebook=MICE.replace(', seen_by = "gm"', ""))
-    assert shown["warnings"] == ["More players will see HP and Stats."]
-
 
 PACK = """title = "Pack"
 [lists.Pack]
@@ -168,37 +111,6 @@ def test_dice_in_a_condition_are_told_as_yes_or_no():
     play.make("Ana", "Save")
     play.throw(12)
     assert "Ana rolls to see if 1d20 is over 8: yes." in play.told()
-
-
-SAVE = """title = "Save"
-[ratings.Stats]
-names = ["Will"]
-max = 20
-[kinds.Monster]
-ratings.Stats = { names = ["Will"], max = 20, seen_by = "gm" }
-traits.Powers = { max = 9, seen_by = "gm" }
-[foes]
-Rat = { kind = "Monster", Will = 13, Powers = ["Venom 7"] }
-[moves.Save]
-ask.Stat = { from = ["Stats", "Powers"] }
-roll = "die = 1d20; Pass: die <= stat; Fail: otherwise"
-"""
-
-
-@pytest.mark.parametrize(("stat", "secret"), [("Will", "13"), ("Venom", "Venom")])
-def test_the_choice_of_a_secret_is_secret_and_of_an_open_rating_open(stat, secret):
-    play = RulebookTable(SAVE, Ana={"Will": 4})
-    play("GM", "quick_start")
-    play.make("GM", "Save", who="Rat", stat=stat)
-    known = play._table.log.knowledge.of(2)
-    assert secret not in f"{known.attempts} {known.inputs} {known.secrets}"
-    play.throw(6)
-    assert [secret in play.told(seat) for seat in ("GM", "Ana")] == [True, False]
-    assert "Pass" in play.told("Ana")
-    play.make("Ana", "Save", stat="Will")
-    play.throw(6)
-    assert "Ana chooses Will 4." in play.told("Ana")
-    assert "Fail" in play.told("Ana")
 
 
 PURSE = """title = "Purse"

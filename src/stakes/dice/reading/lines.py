@@ -36,7 +36,7 @@ class Unsound(Malformed):
 def why_no_name(name: str) -> str:
     """Why a formula could not use this name, or nothing."""
     if not _NAME.fullmatch(name):
-        return "needs two letters or more, starts with one, and joins words with _"
+        return "needs two letters or more, with a letter first and _ between words"
     if name.casefold() in (*KEYWORDS, *FUNCTIONS, "vs") or _LIKE_DICE.fullmatch(name):
         return "already means something in a formula"
     return ""

@@ -314,7 +314,7 @@ class _Offering:
 
 
 def _can_be_against(move: MoveRule, actor: Person | None, target: Person) -> bool:
-    is_a_friend = target.npc == (actor.npc if actor else move.by == "gm")
+    is_a_friend = target.npc == bool(actor and actor.npc)
     sides = ("anyone", "friends" if is_a_friend else "foes", "" if target.npc else "players")
     return (actor is None or actor.name != target.name) and move.against in sides
 

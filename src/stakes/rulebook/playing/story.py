@@ -4,6 +4,7 @@ from typing import Any
 
 from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.events import InMove, LimitReached, Revealed, Settled, Spent, Told
+from stakes.rulebook.playing.screening import reads_a_secret
 from stakes.rulebook.playing.state import Attempt, State
 from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Routine, Template
 from stakes.rulebook.running.machine import Listener
@@ -114,10 +115,14 @@ class Story(Listener):
         if frame.lacks_secrets:
             return
         dice = tuple(self._named(die, roll, frame) for die in roll.dice(frame))
+        is_screened = reads_a_secret(frame, roll.gives_away)
         if not is_final:
-            self.so_far = Line(f"So far: {result_in_full(roll, frame)}.", dice=dice, interim=True)
+            so_far = f"So far: {result_in_full(roll, frame)}."
+            self.so_far = Line(so_far, dice=() if is_screened else dice, interim=True)
         elif frame.routine.move and roll is frame.routine.move.roll:
-            self._dice = dice
+            self._dice = () if is_screened else dice
+            if is_screened:
+                self._add(Told(line=Line("Behind the screen:", dice=dice), heard_by=THE_GM))
         else:
             what = "" if "(" in roll.in_words else f" {roll.in_words}"
             result = result_of(roll, frame)
@@ -125,7 +130,10 @@ class Story(Listener):
                 what, result = what and f" to see if{what}", "no" if result == "0" else "yes"
             text = f"{self.name_of(frame.actor)} rolls{what}: {result}."
             self._add(
-                Told(line=Line(text, dice=dice), heard_by=self._secretly(frame, roll.is_secret))
+                Told(
+                    line=Line(text, dice=dice),
+                    heard_by=self._secretly(frame, roll.is_secret or is_screened),
+                )
             )
 
     def settled(self, move: MoveRule, frame: Frame, outcome: Outcome | None) -> None:
@@ -300,5 +308,7 @@ def result_in_full(roll: Roll, frame: Frame) -> str:
     move = frame.routine.move
     if frame.lacks_secrets:
         return result_of(roll, frame) if roll.outcomes else "as it was rolled"
-    totals = move.shows.filled(frame) if move and roll is move.roll else ""
+    totals = ""
+    if move and roll is move.roll and not reads_a_secret(frame, move.shows_unasked):
+        totals = move.shows.filled(frame)
     return f"{result_of(roll, frame)} ({totals})" if totals else result_of(roll, frame)

@@ -159,6 +159,8 @@ class MoveReader:
         has_a_total = "total" in roll_text.names_in(self.roll) and reader.source.language > 1
         shows = written.shows or ("{total}" if has_a_total and move.outcomes else "")
         move.shows = reader.words(shows, scope, [*at, "shows"])
+        if shows and not written.shows:
+            move.shows_unasked = roll_text.names_behind("total", self.roll)
         if like := scope.moves.get(key_of(written.like)):
             like.is_followed = True
         costs = StepReader(reader, scope)
@@ -264,6 +266,7 @@ class MoveReader:
                 return
         with self.reader.noting_faults(self.roll_at, self.roll_as_written):
             roll = self.move.roll = formulas.roll(self.roll, scope)
+            roll.gives_away = roll_text.names_told_by_dice(self.roll, not roll.outcomes)
             order = ("player", "gm", "opponent")
             spends = [ask for ask in asks if ask.is_after]
             roll.spends = sorted(

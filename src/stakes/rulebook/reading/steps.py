@@ -8,6 +8,7 @@ from stakes.rulebook.reading import formulas, grammar
 from stakes.rulebook.reading.formulas import PATH
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.scope import Scope
+from stakes.rulebook.reading.written.roll_text import names_told_by_dice
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
@@ -121,11 +122,7 @@ class StepReader:
                 if word not in ("if", "while")
                 else head
             )
-            holds = self._amount(condition)
-            for rolled in self.steps[start:]:
-                assert isinstance(rolled, Roll)
-                rolled.is_a_condition = True
-            jump = self.only_if(holds)
+            jump = self.only_if(self._amount(condition, is_a_condition=True))
         first = len(self.in_words)
         self._block(body, depth + 1)
         self.in_words[first:] = [f"  {words}" for words in self.in_words[first:]]
@@ -178,7 +175,7 @@ class StepReader:
             raise Malformed(f"{quoted(text)} needs a colon before its steps, as in {fix}")
         raise Malformed(f"{quoted(text)} is no step. Steps are like {grammar.EXAMPLES}.")
 
-    def _amount(self, text: str) -> Getter:
+    def _amount(self, text: str, is_a_condition: bool = False) -> Getter:
         key = f"!rolled {len(self.steps)}"
         amount = (
             formulas.amount(text, self.scope, key)
@@ -187,6 +184,8 @@ class StepReader:
         )
         if not isinstance(amount, Roll):
             return amount
+        amount.is_a_condition = is_a_condition
+        amount.gives_away = names_told_by_dice(text, shows_its_result=not is_a_condition)
         self.steps.append(amount)
         self.only_changes = False
         return lambda frame: frame.names.get(key, 0)

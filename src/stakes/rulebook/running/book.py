@@ -108,6 +108,8 @@ class MoveRule:
     roll: "Roll | None" = None
     shows: Template = field(default_factory=Template)
     """The totals that are told beside its outcome."""
+    shows_unasked: frozenset[str] = frozenset()
+    """The names behind a total that is told though the rulebook does not say to."""
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     side_results: dict[str, Outcome] = field(default_factory=dict)
     bot: Getter | None = None

@@ -48,6 +48,8 @@ class Roll:
     in_words: str = ""
     is_secret: bool = False
     is_a_condition: bool = False
+    gives_away: frozenset[str] = frozenset()
+    """The names whose values could be read from its dice."""
 
     def __post_init__(self) -> None:
         self.outcomes = self.notation.outcomes

@@ -232,10 +232,10 @@ class Frame:
     def bind(self, key: str, number: int, labels: tuple[str, ...], places: tuple[str, ...]) -> None:
         self.names[key], self.names[f"{key}:"], self.names[f"{key}@"] = number, labels, places
 
-    def stands_for_a_secret(self, key: str) -> bool:
+    def stands_for_a_secret(self, key: str, among: tuple[str, ...] = ("owner", "gm")) -> bool:
         places = filter(None, map(self.world.place_of, self.names.get(f"{key}@", ())))
         parts = (holder.keeper_of(slot).kind.part_at(slot) for holder, slot in places)
-        return any(part and part.seen_by != "everyone" for part in parts)
+        return any(part and part.seen_by in among for part in parts)
 
 
 def id_of(holder: Holder | None) -> int | None:
