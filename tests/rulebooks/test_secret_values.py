@@ -1,5 +1,7 @@
 """A foe's secret numbers: what follows from them, choosing them, and rolling with them."""
 
+import re
+
 import pytest
 from rulebook_table import RulebookTable
 
@@ -134,6 +136,17 @@ def test_no_total_or_size_of_dice_shows_a_foes_secret(mauling):
     assert dice_seen(mauling, "GM") == [[14], [3], [4, 3, 2, 1]]
     assert dice_seen(mauling, "Ana") == [[14]]
     assert "Hit. Ana: HP 20 → 17." in mauling.told("Ana")
+
+
+def test_a_players_file_does_not_say_which_dice_were_thrown_behind_the_screen(server):
+    text = MAUL.replace("Bite = 4", "Bite = 13").replace("total > 5", "total > 0")
+    text = text.replace("1d(bite)", "1d(bite) + 1d6")
+    table = server.table("rulebook", "GM", "Ana", rulebook=text)
+    table.move("Ana", "character", sheet={"name": "Ana"})
+    table.move("GM", "quick_start")
+    table.move("GM", "attempt", name="Maul", choices={"who": "Ghoul", "against": "Ana"})
+    files = [table.get(seat, "/export").text for seat in ("GM", "Ana")]
+    assert [bool(re.search(r'"sides": ?13|/13"', file)) for file in files] == [True, False]
 
 
 def test_a_player_sees_their_own_total_and_dice_under_the_same_names(mauling):

@@ -44,6 +44,7 @@ def due(state: State) -> Events:
 def throws(state: State) -> Iterator[Throw[State]]:
     for attempt in state.attempts.values():
         if (wanted := attempt.wanted) and attempt.number not in state.inputs:
+            wanted = state.secrets.get(attempt.number, Secrets()).wanted or wanted
             seat, thread = state.seat_of(wanted.holder, attempt), thread_of(attempt.number)
             person = state.person(wanted.holder)
             about = (
@@ -136,7 +137,7 @@ def _events_of(resumed: Resumed) -> list[Event[Any]]:
         if attempt.is_rolled
         else (*state.secrets.get(number, Secrets()).paid, *resumed.paid()[1])
     )
-    if any(names) or paid:
+    if any(names) or paid or resumed.screened or number in state.secrets:
         frames = resumed.machine.frames
         is_own = all(
             frame.routine.seen_by != "gm" and frame.actor is frames[0].actor for frame in frames
@@ -144,7 +145,8 @@ def _events_of(resumed: Resumed) -> list[Event[Any]]:
         is_own &= all(one.holder == attempt.actor for one in paid)
         only_the_gm = THE_GM if state.has_a_gm else ()
         audience = changes.heard_by(state, frames[0].actor, "owner") if is_own else only_the_gm
-        events.append(SecretsHeld(conflict=number, heard_by=audience, secrets=Secrets(names, paid)))
+        secrets = Secrets(names, paid, tuple(frame.thrown for frame in frames), resumed.screened)
+        events.append(SecretsHeld(conflict=number, heard_by=audience, secrets=secrets))
     return events
 
 

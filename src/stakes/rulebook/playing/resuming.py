@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from stakes.rulebook.playing import changes
+from stakes.rulebook.playing.screening import reads_a_secret
 from stakes.rulebook.playing.state import (
     Attempt,
     Input,
@@ -51,7 +52,7 @@ def saved(frames: Sequence[Frame]) -> tuple[tuple[SavedFrame, ...], tuple[dict[s
                 if shares is not None and not frame.routine.move_has_secrets
                 else (0, "", ""),
                 {name: value for name, value in names.items() if name not in secret[-1]},
-                frame.thrown,
+                {} if secret[-1] else frame.thrown,
                 shares,
                 bool(secret[-1]),
             )
@@ -88,6 +89,8 @@ class Resumed:
         self.machine = Machine(self.world, self, self.story)
         self.question: Question | None = None
         self.wanted: WantedDice | None = None
+        self.screened: WantedDice | None = None
+        """The dice that are wanted, if only the GM may know which."""
         self.inputs_taken = 0
         self.answering: int | None = None
         """Whose answer is being read."""
@@ -190,9 +193,13 @@ class Resumed:
             self._taken()
             return [faces[min(face, len(faces)) - 1] for face in given.faces]
         own = () if isinstance(faces, range) or faces == (-1, 0, 1) else tuple(faces)
-        self.wanted = WantedDice(
-            thrower.id, wanted.number, len(faces), faces[0], own, wanted.is_secret
-        )
+        frame = self.machine.frames[-1]
+        step = frame.routine.steps[frame.at - 1]
+        is_screened = isinstance(step, Roll) and reads_a_secret(frame, step.gives_away)
+        is_secret = wanted.is_secret or is_screened
+        self.wanted = WantedDice(thrower.id, wanted.number, len(faces), faces[0], own, is_secret)
+        if is_screened and self.state.has_a_gm and not thrower.is_a_players:
+            self.screened, self.wanted = self.wanted, WantedDice(thrower.id, 0, 0, is_secret=True)
         raise Waiting
 
     @property
@@ -222,7 +229,7 @@ class Resumed:
 
     def _restore(self) -> None:
         world, machine = self.world, self.machine
-        secrets = self.state.secrets.get(self.attempt.number, Secrets()).names
+        secrets = self.state.secrets.get(self.attempt.number, Secrets())
         for place, stored in enumerate(self.attempt.frames):
             routine, actor = (
                 world.book.routines.get(stored.routine),
@@ -235,8 +242,9 @@ class Resumed:
                 actor,
                 world.holders.get(stored.target) if stored.target is not None else None,
             )
-            secret = secrets[place] if place < len(secrets) else {}
-            frame.at, frame.thrown, frame.pick = stored.at, dict(stored.thrown), stored.pick
+            secret = secrets.names[place] if place < len(secrets.names) else {}
+            thrown = secrets.thrown[place] if secret and stored.has_secrets else stored.thrown
+            frame.at, frame.thrown, frame.pick = stored.at, dict(thrown), stored.pick
             frame.lacks_secrets = stored.has_secrets and not secret
             frame.names = (
                 stored.names | secret

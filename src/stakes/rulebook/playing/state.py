@@ -95,8 +95,11 @@ class Secrets(Data, omit_defaults=True):
     """What of an attempt is not for everyone."""
 
     names: tuple[Slots, ...] = ()
-    """By frame."""
+    """By frame, as are the dice that each has thrown."""
     paid: tuple[Paid, ...] = ()
+    thrown: tuple[dict[str, tuple[int, ...]], ...] = ()
+    wanted: WantedDice | None = None
+    """Dice that are thrown behind the screen, of which the attempt has no number and no sides."""
 
 
 class Input(Data, omit_defaults=True):
