@@ -160,3 +160,12 @@ def test_the_gms_move_against_foes_is_against_npcs(mauling):
     mauling.refuses("needs a foe", "GM", "attempt", name="Wear", choices={"against": "Ana"})
     mauling.make("GM", "Wear", against="Ghoul")
     assert mauling.of("Ghoul", "hp") == 19
+
+
+def test_a_secret_that_is_rolled_is_rolled_behind_the_screen():
+    text = MAUL.replace("[foes]", 'resources.Grip = { start = "1d8", seen_by = "gm" }\n[foes]')
+    play = RulebookTable(text, Ana={})
+    play("GM", "quick_start")
+    play.throw(7)
+    assert [dice_seen(play, seat) for seat in ("GM", "Ana")] == [[[7]], []]
+    assert "7" not in play.told("Ana")

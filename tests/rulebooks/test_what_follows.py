@@ -156,3 +156,52 @@ do = "mine.lost += 3"
     play.make("Ana", "Lose", mine="Ex-spy")
     play("Ana", "edit", name="Ana", sheet={"name": "Ana", "traits": {"Cliches": now}})
     assert play.of("Ana", "cliches")[now[0]]["lost"] == 3
+
+
+AMBUSH = """title = "Ambush"
+[resources.Health]
+start = 20
+[kinds.Swarm.resources]
+Bodies = { start = "2d6" }
+Rage = {}
+[kinds.Ghost.resources.Chill]
+[foes]
+Rats = { kind = "Swarm", hidden = true }
+Shade = { kind = "Ghost" }
+[moves.Wake]
+on = "creation"
+by = "Swarm"
+do = "rage = bodies"
+[moves.Bite]
+by = "Swarm"
+against = "players"
+roll = "damage = 1d2 + rage"
+do = "opponent.health -= damage"
+[moves.Stamp]
+against = "foes"
+do = "opponent.bodies -= 1"
+[moves.Banish]
+against = "Ghost"
+do = "opponent.chill = 0"
+"""
+
+
+@pytest.fixture
+def ambush():
+    play = RulebookTable(AMBUSH, Ana={})
+    play("GM", "quick_start")
+    return play
+
+
+def test_a_hidden_foe_is_rolled_up_a_move_at_a_time_before_its_first_attack(ambush):
+    ambush.make("GM", "Bite", who="Rats", against="Ana")
+    ambush.throw([6, 5], 2)
+    assert (ambush.of("Rats", "bodies", "rage"), ambush.of("Ana", "health")) == ((11, 11), 7)
+
+
+def test_a_move_can_be_against_one_kind_and_says_when_a_change_cannot_land(ambush):
+    ambush.make("Ana", "Stamp", against="Shade")
+    assert "Shade has no Bodies to change." in ambush.told("Ana")
+    ambush.make("Ana", "Banish", against="Shade")
+    choices = {"who": "Shade", "against": "Ana"}
+    ambush.refuses("needs a foe of the kind Ghost", "GM", "attempt", name="Banish", choices=choices)

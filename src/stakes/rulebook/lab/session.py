@@ -77,6 +77,8 @@ class Session:
             )
             if move.against == "foes" and actor.id <= 0:
                 target = next((one for one in self.foes if OUT not in one.now), None)
+            elif move.against in self.book.kinds and foe.kind is not self.book.kinds[move.against]:
+                target = None
             frame.target = target if move.against else None
             is_allowed = (target or not move.against) and (not move.only_if or move.only_if(frame))
             weight = self.bots.keenness(move, frame) if is_allowed else 0

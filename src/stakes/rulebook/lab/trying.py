@@ -19,7 +19,7 @@ from stakes.rulebook.running.questions import Ask, Offers
 from stakes.rulebook.running.rolls import OUTCOME, PASSED, Roll
 from stakes.rulebook.running.steps import can_follow
 from stakes.rulebook.running.world import Frame, Holder, Value, World
-from stakes.rulebook.sheet import Sheet
+from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rules import Refusal, TooLarge, replace
 
 _RANKS = {"win": 0, "mixed": 1, "loss": 2}
@@ -49,10 +49,11 @@ def staged(
         if move.by in ("foes", "characters", "players")
         or move.is_for(Holder(world, 3, book.kind_of(foe), foe, {}))
     ]
+    foes = [foe for foe in book.foes if key_of(foe.kind) == move.against != ""] or foes
     foe = add(3, (foes or book.foes or [sheet])[0], f"{sheet.name}’s foe", npc=True)
     maker = next((holder for holder in (actor, foe, world.gm) if move.is_for(holder)), world.table)
     machine = Machine(world, players, listener or Listener())
-    faces_a_player = maker is foe or (maker is world.gm and move.against != "foes")
+    faces_a_player = maker is foe or (maker is world.gm and move.against in ("anyone", "players"))
     opponent = friend if move.against == "friends" else actor if faces_a_player else foe
     machine.call(move.routine, maker, opponent if move.against else None).names[FREE] = 1
     return machine

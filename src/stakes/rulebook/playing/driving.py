@@ -7,7 +7,15 @@ from typing import Any
 from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.events import Advanced, Begun, Changed, Ended, Given, SecretsHeld, Told
 from stakes.rulebook.playing.resuming import Resumed, saved
-from stakes.rulebook.playing.state import Attempt, Input, SavedFrame, Secrets, State, WantedDice
+from stakes.rulebook.playing.state import (
+    Attempt,
+    Input,
+    Person,
+    SavedFrame,
+    Secrets,
+    State,
+    WantedDice,
+)
 from stakes.rulebook.playing.story import opening
 from stakes.rulebook.running.book import MoveRule
 from stakes.rulebook.running.machine import makers_of, refresh
@@ -16,6 +24,8 @@ from stakes.rulebook.running.world import CREATED, FUEL, Frame, Holder, Stuck, i
 from stakes.rules import THE_GM, Event, Events, Line, Refusal, Throw, replace, thread_of
 
 MOST_IN_A_ROW, _MOST_STEPS = 20, 400
+_BEGUN = "!creation"
+"""The slot that counts the moves of a character's creation that have begun, until all have."""
 
 
 def new_attempt(state: State, move: MoveRule, frame: Frame, seat: int, **more: Any) -> Attempt:
@@ -24,21 +34,38 @@ def new_attempt(state: State, move: MoveRule, frame: Frame, seat: int, **more: A
 
 
 def due(state: State) -> Events:
+    """Characters are made first, since a move may read what is rolled for them."""
+    unmade = {attempt.actor for attempt in state.attempts.values() if _creates(state, attempt)}
+    for person in state.characters.values() if state.book.triggered.get("creation") else ():
+        if CREATED not in person.now and person.id not in unmade:
+            return _next_of_creation(state, person)
     for attempt in state.attempts.values():
         inputs = state.inputs.get(attempt.number, ())
         lacks_answers = (
             state.awaited(attempt) if attempt.is_for_many else attempt.waits_for and not inputs
         )
-        if any(one.volunteers for one in inputs) or not (
+        is_ready = any(one.volunteers for one in inputs) or not (
             lacks_answers or (attempt.wanted and not inputs)
-        ):
+        )
+        if is_ready and (unmade.isdisjoint(attempt.holders) or _creates(state, attempt)):
             return _advanced(state, attempt, inputs)
-    if state.book.triggered.get("creation"):
-        for person in state.characters.values():
-            if CREATED not in person.now:
-                created = Changed(holder=person.id, slots={CREATED: 1})
-                return [created, *triggered(created.apply(state), "creation", person.id)]
     return ()
+
+
+def _creates(state: State, attempt: Attempt) -> bool:
+    moves = state.book.triggered.get("creation", ()) if attempt.is_triggered else ()
+    return any(move.label == attempt.move for move in moves)
+
+
+def _next_of_creation(state: State, person: Person) -> Events:
+    """Return the start of one move, as each may read what the last has rolled or asked."""
+    begun = int(str(person.now.get(_BEGUN, 0)))
+    move, *rest = state.book.triggered["creation"][begun:]
+    noted = Changed(holder=person.id, slots={_BEGUN: begun + 1} if rest else {CREATED: 1})
+    state = noted.apply(state)
+    makers = [] if state.has_ended else makers_of(move, state.world())
+    own = (actor for actor in makers if actor.id == person.id)
+    return [noted, *(event for actor in own for event in _run_by_itself(state, move, actor))]
 
 
 def throws(state: State) -> Iterator[Throw[State]]:
@@ -57,12 +84,11 @@ def throws(state: State) -> Iterator[Throw[State]]:
             )
 
 
-def triggered(state: State, when: str, only: int | None = None) -> list[Event[Any]]:
+def triggered(state: State, when: str) -> list[Event[Any]]:
     """Return what the moves that run by themselves at this moment do, as far as they can go."""
     events: list[Event[Any]] = []
     for move in state.book.triggered.get(when, ()) if not state.has_ended else ():
-        world = state.world()
-        for actor in (actor for actor in makers_of(move, world) if only in (None, actor.id)):
+        for actor in makers_of(move, state.world()):
             events += (more := _run_by_itself(state, move, actor))
             state = applied(state, more)
     return events

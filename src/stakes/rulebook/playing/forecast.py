@@ -6,6 +6,7 @@ from stakes.dice.effort import Work
 from stakes.rulebook.lab.trying import UpToTheRoll
 from stakes.rulebook.playing.resuming import Resumed
 from stakes.rulebook.playing.state import Attempt, Input, State
+from stakes.rulebook.running.world import CREATED
 from stakes.rules import Preview, Refusal, TooLarge, listed
 from stakes.rules.lab import percent
 
@@ -22,6 +23,9 @@ def forecast(state: State, attempt: Attempt, inputs: Sequence[Input]) -> Preview
         return Preview()
     if move.routine.seen_by == "gm" or any(ask.is_secret for ask in move.routine.asks.values()):
         return Preview(("The odds turn on a secret.",))
+    people = filter(None, (state.person(id) for id in attempt.holders if id))
+    if state.book.triggered.get("creation") and any(CREATED not in one.now for one in people):
+        return Preview(("The odds may change as a new character comes in.",))
     trial = UpToTheRoll({key: answer for one in inputs for key, answer in one.answers.items()})
     if (frame := trial.reach(resumed.machine, move.roll)) is None:
         return Preview()

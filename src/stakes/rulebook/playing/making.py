@@ -11,7 +11,7 @@ from stakes.rulebook.playing.state import Attempt, Input, Person, State
 from stakes.rulebook.playing.story import opening
 from stakes.rulebook.reading.moves import ON_EVERY_FORM
 from stakes.rulebook.running.asking import first_form, why_not_begun
-from stakes.rulebook.running.book import MoveRule
+from stakes.rulebook.running.book import SIDES, MoveRule
 from stakes.rulebook.running.machine import is_open_to, why_not
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import FUEL, Frame, Holder, Stuck
@@ -43,12 +43,6 @@ _USUALLY_MAIN, _MOST_MAIN, _MOST_TRIED, _MOST_NAMED = 2, 4, 12, 200
 _QUOTED_LETTERS = 300
 _MOST_LETTERS = 40_000
 """Of all the forms of a seat's moves. The rest share one form, and ask their questions later."""
-_WHOM = {
-    "friends": "a friend",
-    "foes": "a foe",
-    "players": "a player’s character",
-    "anyone": "someone else",
-}
 _WHAT = Field("what", "What do you do?", "text", most=20_000)
 
 
@@ -181,7 +175,7 @@ class Make(Move[State], tag="attempt"):
         actor = ACTORS.named(state, seat, str(who)) if needs_one else None
         target = ANYONE.named(state, seat, str(choices["against"])) if move.against else None
         if target and not _can_be_against(move, actor, target):
-            raise Refusal("own_target", f"{move.label} needs {_WHOM[move.against]} to be against.")
+            raise Refusal("own_target", f"{move.label} needs {_whom(state, move)} to be against.")
         return actor, target
 
 
@@ -246,7 +240,7 @@ class _Offering:
         if not frames:
             return None
         if move.against and not targets:
-            nobody = f"It needs {_WHOM[move.against]} to be against, and there is none."
+            nobody = f"It needs {_whom(self.state, move)} to be against, and there is none."
             return Make.ask(move.label, "play", fields=(), blocked=nobody).giving(name=move.label)
         if move.is_main and move.is_main(frames[0]):
             self.main.add(move.label)
@@ -316,7 +310,12 @@ class _Offering:
 def _can_be_against(move: MoveRule, actor: Person | None, target: Person) -> bool:
     is_a_friend = target.npc == bool(actor and actor.npc)
     sides = ("anyone", "friends" if is_a_friend else "foes", "" if target.npc else "players")
-    return (actor is None or actor.name != target.name) and move.against in sides
+    fits = move.against in sides or move.against == key_of(target.sheet.kind)
+    return fits and (actor is None or actor.name != target.name)
+
+
+def _whom(state: State, move: MoveRule) -> str:
+    return SIDES.get(move.against) or f"a foe of the kind {state.book.kinds[move.against].label}"
 
 
 def _letters_in(fields: Sequence[Field]) -> int:

@@ -8,7 +8,7 @@ from stakes.rulebook.running.world import Frame, Holder
 
 def reads_a_secret(frame: Frame, paths: Iterable[str]) -> bool:
     """One name can be open on a player's sheet and secret on a foe's, so this goes by whose."""
-    return frame.routine.seen_by == "gm" and any(_is_secret(frame, path) for path in paths)
+    return any(_is_secret(frame, path) for path in paths)
 
 
 def _is_secret(frame: Frame, path: str) -> bool:

@@ -129,12 +129,8 @@ class Story(Listener):
             if roll.is_a_condition:
                 what, result = what and f" to see if{what}", "no" if result == "0" else "yes"
             text = f"{self.name_of(frame.actor)} rolls{what}: {result}."
-            self._add(
-                Told(
-                    line=Line(text, dice=dice),
-                    heard_by=self._secretly(frame, roll.is_secret or is_screened),
-                )
-            )
+            audience = THE_GM if is_screened else self._secretly(frame, roll.is_secret)
+            self._add(Told(line=Line(text, dice=dice), heard_by=audience))
 
     def settled(self, move: MoveRule, frame: Frame, outcome: Outcome | None) -> None:
         label = result_of(move.roll, frame) if move.roll else ""

@@ -22,7 +22,7 @@ from stakes.rulebook.reading.written.schema import (
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.asking import Form, Invite
-from stakes.rulebook.running.book import MoveRule, Outcome, Routine
+from stakes.rulebook.running.book import SIDES, MoveRule, Outcome, Routine
 from stakes.rulebook.running.questions import OPPONENT, choice_key
 from stakes.rulebook.running.rolls import OUTCOME, THEIR
 from stakes.rulebook.running.world import Getter
@@ -125,7 +125,9 @@ class MoveReader:
         if written.then:
             move.routine.in_words += stepping.read(f'then "{written.then}"', [*at, "then"])
         needs_one = scope.usage.opponent and OPPONENT not in self.asks
-        move.against = written.against or ("anyone" if needs_one else "")
+        move.against = key_of(written.against) or ("anyone" if needs_one else "")
+        if move.against and move.against not in (sides := [*SIDES, *reader.book.kinds]):
+            reader.fault([*at, "against"], f"“against” must be {listed(sides, 'or')}.")
         move.routine.private |= {key for key, ask in self.asks.items() if ask.ask.is_secret}
         if move.routine.private and scope.usage.seen_by == "everyone":
             scope.usage.seen_by = "owner"

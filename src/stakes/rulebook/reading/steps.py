@@ -227,7 +227,13 @@ class StepReader:
                 else "Change what it follows from."
             )
             raise Malformed(f"{quoted(target)} cannot be changed. {fix}")
-        self.steps.append(steps.change(scope.places_to_change(path), sign, self._amount(amount)))
+        places, change = scope.places_to_change(path), self._amount(amount)
+        if sign == "=" and self.steps and isinstance(rolled := self.steps[-1], Roll):
+            rolled.gives_away |= {path}
+        if self.routine and path in (f"opponent.{last}", THEIR + last) and last in scope.parts:
+            self.steps.append(steps.change_if_had(places, sign, change, scope.parts[last][0].label))
+        else:
+            self.steps.append(steps.change(places, sign, change))
         what, how_much = (formulas.in_words(part, scope) for part in (target, amount))
         is_a_sum = sign != "=" and re.search(r"[-+−]", re.sub(r"\(.*\)", "", how_much)[1:])
         how_much = f"({how_much})" if is_a_sum else how_much

@@ -17,6 +17,13 @@ if TYPE_CHECKING:
     from stakes.rulebook.running.rolls import Roll
 
 Step = Callable[["Machine", Frame], None]
+SIDES = {
+    "anyone": "someone else",
+    "friends": "a friend",
+    "foes": "a foe",
+    "players": "a player’s character",
+}
+"""Whom a move can be against, beside a kind."""
 WITH_A_GM = "With a GM"
 
 

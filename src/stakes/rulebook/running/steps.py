@@ -100,6 +100,19 @@ def change(gather: Gatherer, sign: str, amount: Getter) -> Step:
     return step
 
 
+def change_if_had(gather: Gatherer, sign: str, amount: Getter, label: str) -> Step:
+    """Like `change`, but it says so if someone's kind of sheet has no such value."""
+    changing = change(gather, sign, amount)
+
+    def step(machine: Machine, frame: Frame) -> None:
+        for holder, slot in gather(frame):
+            if slot not in holder.keeper_of(slot).parts:
+                machine.listener.said(frame, f"{holder.name} has no {label} to change.", False)
+        changing(machine, frame)
+
+    return step
+
+
 def write_words(find: Finder, words: Template) -> Step:
     def step(machine: Machine, frame: Frame) -> None:
         if (place := find(frame)) and isinstance(

@@ -198,7 +198,7 @@ class WrittenMove(Data):
     about: Text = ""
     like: Phrase = ""
     by: Phrase = ""
-    against: Literal["", "anyone", "friends", "foes", "players"] = ""
+    against: Phrase = ""
     on: Phrase = ""
     main: Formula = ""
     alone: bool = True
