@@ -5,6 +5,8 @@ import re
 import pytest
 from rulebook_table import RulebookTable
 
+from stakes.rulebook.lab.checking import problems_of
+
 MICE = """title = "Mice"
 [ratings.Stats]
 names = ["Strength"]
@@ -169,3 +171,31 @@ def test_a_secret_that_is_rolled_is_rolled_behind_the_screen():
     play.throw(7)
     assert [dice_seen(play, seat) for seat in ("GM", "Ana")] == [[[7]], []]
     assert "7" not in play.told("Ana")
+
+
+SLEEP = """title = "Sleep"
+[kinds.Monster]
+ratings.Stats = { names = ["HD"], max = 20, seen_by = "gm" }
+[foes]
+Goblin = { kind = "Monster", HD = 1 }
+Troll = { kind = "Monster", HD = 13 }
+[moves.Sleep]
+against = "foes"
+ask.Victim = { from = "foes", where = "hd <= 4" }
+do = "victim.out = 1"
+"""
+
+
+def test_a_secret_cannot_narrow_a_players_choice():
+    ((line, cause),) = problems_of(SLEEP)
+    assert (line, cause.startswith("Players cannot see HD")) == (9, True)
+    assert problems_of(SLEEP.replace('against = "foes"', 'by = "gm"')) == []
+
+
+def test_an_answer_that_a_secret_rules_out_is_not_swapped_for_another():
+    ask = 'ask.Way.options = { Lull = { when = "opponent.hd <= 4" }, Shout = { do = "out = 1" } }'
+    text = SLEEP[: SLEEP.index("ask.Victim")] + ask
+    play = RulebookTable(text, Ana={})
+    play("GM", "quick_start")
+    play.make("Ana", "Sleep", against="Troll", way="Lull")
+    assert (play.of("Ana", "out"), "cannot settle this" in play.told("Ana")) == (False, True)

@@ -205,3 +205,10 @@ def test_a_move_can_be_against_one_kind_and_says_when_a_change_cannot_land(ambus
     ambush.make("Ana", "Banish", against="Shade")
     choices = {"who": "Shade", "against": "Ana"}
     ambush.refuses("needs a foe of the kind Ghost", "GM", "attempt", name="Banish", choices=choices)
+
+
+@pytest.mark.parametrize("step", ["face = 6", "let face = 1d6", "if 1: face += 1"])
+def test_a_spend_cannot_set_a_name_of_the_roll(step):
+    flip = f'ask.Flip = {{ after = true, do = "{step}" }}'
+    (fault,) = findings_of(f'title = "A"\n[moves.Try]\n{flip}\nroll = "face = 1d6"').problems
+    assert (fault.line, fault.cause[:26]) == (3, "“face” is the roll’s own, ")

@@ -128,7 +128,10 @@ def applied(state: State, events: Iterable[Event[Any]]) -> State:
 
 
 def _advanced(state: State, attempt: Attempt, inputs: tuple[Input, ...]) -> Events:
-    """An answer that is legal only as far as its seat knows becomes the usual one."""
+    """An answer may be legal only as far as its seat knows.
+
+    That calls the move off. In a crowd it becomes the usual answer, so that the rest stand.
+    """
     while True:
         resumed = None
         try:
@@ -140,7 +143,7 @@ def _advanced(state: State, attempt: Attempt, inputs: tuple[Input, ...]) -> Even
             faulty = [
                 one for one in inputs if resumed and one.answers and one.holder == resumed.answering
             ]
-            if isinstance(refusal, Stuck) or not faulty:
+            if isinstance(refusal, Stuck) or not (faulty and attempt.is_for_many):
                 return called_off(state, attempt, f"The rulebook cannot settle this. {refusal}")
             inputs = tuple(replace(one, answers={}) if one in faulty else one for one in inputs)
 

@@ -122,7 +122,11 @@ class Story(Listener):
         elif frame.routine.move and roll is frame.routine.move.roll:
             self._dice = () if is_screened else dice
             if is_screened:
-                self._add(Told(line=Line("Behind the screen:", dice=dice), heard_by=THE_GM))
+                self._add(
+                    Told(
+                        line=Line("That was thrown behind the screen.", dice=dice), heard_by=THE_GM
+                    )
+                )
         else:
             what = "" if "(" in roll.in_words else f" {roll.in_words}"
             result = result_of(roll, frame)

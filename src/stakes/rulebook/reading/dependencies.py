@@ -51,7 +51,7 @@ class Dependencies:
     def _secrecy(self, kind: Kind, part: Part) -> SeenBy:
         usage = Usage(seen_by=part.seen_by)
         for key, is_own in self._reads.get(part, ()):
-            for source in _meant(self._reader.book, kind, key, is_own):
+            for source in parts_meant(self._reader.book, kind, key, is_own):
                 usage.keep_secret_of(source, is_own)
         return usage.seen_by
 
@@ -62,7 +62,7 @@ class Dependencies:
         self._sheets.parts[part.key].append(hidden)
 
 
-def _meant(book: Book, kind: Kind, key: str, is_own: bool) -> list[Part]:
+def parts_meant(book: Book, kind: Kind, key: str, is_own: bool) -> list[Part]:
     """Return the parts that a name may mean on this kind of sheet."""
     kinds = (kind, book.table, book.gm) if is_own else book.every_kind
     found = [[one.parts[key]] if key in one.parts else one.in_group(key) for one in kinds]

@@ -22,7 +22,7 @@ from stakes.rulebook.reading.written.schema import (
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.asking import Form, Invite
-from stakes.rulebook.running.book import SIDES, MoveRule, Outcome, Routine
+from stakes.rulebook.running.book import MADE_BY_PLAYERS, SIDES, MoveRule, Outcome, Routine
 from stakes.rulebook.running.questions import OPPONENT, choice_key
 from stakes.rulebook.running.rolls import OUTCOME, THEIR
 from stakes.rulebook.running.world import Getter
@@ -33,7 +33,7 @@ ON_EVERY_FORM = ("who", "against", "what")
 MOST_IN_A_MOVE, _MOST_ASKS = 20, 30
 MOMENTS = ("creation", "scene start", "scene end", "session start", "session end")
 _MAKERS = ("characters", "players", "foes", "gm", "table")
-_MADE_BY_PLAYERS = ("characters", "players", "table")
+_ASSIGNED = re.compile(r"(?:^|[;:\n]) *(?:let +)?(\w+) *[-+−–]?=(?!=)", re.IGNORECASE)
 _ROLLS_HERE = re.compile(r"(?:^|[;:\n]) *roll *(?:[;\n]|$)", re.IGNORECASE)
 
 
@@ -108,6 +108,7 @@ class MoveReader:
         self._read_heading()
         for ask in self.asks.values():
             ask.read(move.routine, self._stepping)
+            self._require_the_roll_to_be_left(ask)
         asked = asked_in("\n".join(texts))
         stepping = self._stepping(scope, move.routine)
         at_the_start = [
@@ -132,6 +133,17 @@ class MoveReader:
         if move.routine.private and scope.usage.seen_by == "everyone":
             scope.usage.seen_by = "owner"
         reader.finish(move.routine, scope)
+
+    def _require_the_roll_to_be_left(self, reading: AskReader) -> None:
+        """A roll is worked out afresh after each spend, which would undo a change to its names."""
+        assigned = _ASSIGNED.findall("\n".join(reading.steps_written).casefold())
+        for name in roll_text.names_in(self.roll) if reading.ask.is_after else ():
+            if name in assigned:
+                cause = f"{quoted(name)} is the roll’s own, so a spend cannot set it."
+                fix = (
+                    f"Have the roll read the spend, as in: {name} = if({reading.ask.key}, 6, die)."
+                )
+                self.reader.fault(reading.at, f"{cause} {fix}")
 
     def _is_taken(self, key: str) -> bool:
         """Return whether a name is a house rule's, or on some sheet."""
@@ -173,7 +185,7 @@ class MoveReader:
         seen_by = scope.usage.set_secrets_aside()
         move.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
         move.when = reader.conditions(written.when, scope, [*at, "when"])
-        if scope.usage.seen_by == "gm" and move.alone and move.by in _MADE_BY_PLAYERS:
+        if scope.usage.seen_by == "gm" and move.alone and move.by in MADE_BY_PLAYERS:
             cause = "Players cannot see what this turns on, so it cannot decide their buttons."
             fix = "Test it in a step, as in: if doom > 3: stop."
             reader.fault([*at, "when" if move.when else "only_if"], f"{cause} {fix}")

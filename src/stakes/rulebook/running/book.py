@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from stakes.rulebook.running.rolls import Roll
 
 Step = Callable[["Machine", Frame], None]
+MADE_BY_PLAYERS = ("characters", "players", "table")
 SIDES = {
     "anyone": "someone else",
     "friends": "a friend",
