@@ -175,7 +175,7 @@ def test_the_editor_says_when_an_open_move_gives_a_hidden_kind_away():
     assert "hidden kind" not in str(findings_of(WIGHT).warnings)
     text = f"{WIGHT}[moves.Burn]\ndo = 'their_chill -= 1'"
     (cause,) = (cause for _, cause in findings_of(text).warnings if "hidden kind" in cause)
-    assert "“Wight”, since open moves name Chill" in cause
+    assert "“Wight”, though not a foe’s numbers, since open moves name Chill" in cause
     assert [word in Rules(text).public_text() for word in ("Drag", "Lurker")] == [False, False]
 
 

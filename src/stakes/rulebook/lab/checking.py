@@ -267,8 +267,8 @@ def _given_away(book: Book, source: Source, text: str) -> Iterator[Problem]:
             own = (part for part in kind.parts.values() if part.key not in book.main.parts)
             named = [part.label for part in own if part.key in public.names_used]
             cause = (
-                f"Everyone can read the sheet of the hidden kind {quoted(kind.label)}, since open "
-                f"moves name {listed(named) or 'it'}. To hide it, put what they name on the "
-                "players’ sheet, and borrow that with has = […]."
+                f"Everyone can read the sheet of the hidden kind {quoted(kind.label)}, though not "
+                f"a foe’s numbers, since open moves name {listed(named) or 'it'}. To hide it, put "
+                "what they name on the players’ sheet, and borrow that with has = […]."
             )
             yield Problem(source.line_of(["kinds", kind.label]), cause)
