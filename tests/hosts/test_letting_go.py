@@ -17,7 +17,9 @@ from stakes.service import rooms
 from stakes.service.presenter import Presenter, PromptCache, SeatCache
 from stakes.service.room import Room
 from stakes.store.database import Database
+from stakes.store.entries import StoredEntries
 from stakes.store.writer import Writer
+from stakes.table.index import Index
 from stakes.table.log import Log
 from stakes.table.table import Opening, Table
 from stakes.web.hosting import memory
@@ -77,7 +79,9 @@ def test_nothing_of_a_table_waits_for_the_collector(tmp_path, monkeypatch, game,
         Parts,
         Story,
         Cards,
+        StoredEntries,
         Log,
+        Index,
         Table,
     )
     assert {part: left[part.__name__] for part in parts if left[part.__name__]} == {}
