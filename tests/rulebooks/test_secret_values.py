@@ -199,3 +199,12 @@ def test_an_answer_that_a_secret_rules_out_is_not_swapped_for_another():
     play("GM", "quick_start")
     play.make("Ana", "Sleep", against="Troll", way="Lull")
     assert (play.of("Ana", "out"), "cannot settle this" in play.told("Ana")) == (False, True)
+
+
+def test_the_secret_that_rules_an_answer_out_is_not_told():
+    ask = 'ask.Effort = { min = "opponent.hd", max = 20 }'
+    play = RulebookTable(SLEEP[: SLEEP.index("ask.Victim")] + ask, Ana={})
+    play("GM", "quick_start")
+    play.make("Ana", "Sleep", against="Troll", effort=1)
+    assert "cannot settle this" in play.told("Ana")
+    assert "13" not in play.told("Ana")

@@ -143,8 +143,11 @@ def _advanced(state: State, attempt: Attempt, inputs: tuple[Input, ...]) -> Even
             faulty = [
                 one for one in inputs if resumed and one.answers and one.holder == resumed.answering
             ]
-            if isinstance(refusal, Stuck) or not (faulty and attempt.is_for_many):
+            if isinstance(refusal, Stuck) or not faulty:
                 return called_off(state, attempt, f"The rulebook cannot settle this. {refusal}")
+            if not attempt.is_for_many:  # the refusal's own words could hold the secret
+                why = "The rulebook cannot settle this. That answer is not open to them."
+                return called_off(state, attempt, why)
             inputs = tuple(replace(one, answers={}) if one in faulty else one for one in inputs)
 
 
