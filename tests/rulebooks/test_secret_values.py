@@ -208,3 +208,15 @@ def test_the_secret_that_rules_an_answer_out_is_not_told():
     play.make("Ana", "Sleep", against="Troll", effort=1)
     assert "cannot settle this" in play.told("Ana")
     assert "13" not in play.told("Ana")
+
+
+@pytest.mark.parametrize(
+    "steps", ["let size = bite", "let part = bite; let size = 0; size += part"]
+)
+def test_a_secret_that_a_step_has_named_is_still_secret(steps):
+    text = MAUL.replace("opponent.hp -= 1d(bite)", f"{steps}; opponent.hp -= 1d(size)")
+    play = RulebookTable(text, Ana={})
+    play("GM", "quick_start")
+    play.make("GM", "Maul", who="Ghoul", against="Ana")
+    play.throw(14, 3)
+    assert [dice_seen(play, seat) for seat in ("GM", "Ana")] == [[[14], [3]], [[14]]]

@@ -8,7 +8,12 @@ from stakes.rulebook.running.world import Frame, Holder
 
 def reads_a_secret(frame: Frame, paths: Iterable[str]) -> bool:
     """One name can be open on a player's sheet and secret on a foe's, so this goes by whose."""
-    return any(_is_secret(frame, path) for path in paths)
+    routine = frame.routine.move.routine if frame.routine.move else frame.routine
+    read, new = set[str](), set(paths)
+    while new:
+        read |= new
+        new = {source for path in new for source in routine.made_from.get(path, ())} - read
+    return any(_is_secret(frame, path) for path in read)
 
 
 def _is_secret(frame: Frame, path: str) -> bool:

@@ -8,7 +8,7 @@ from stakes.rulebook.reading import formulas, grammar
 from stakes.rulebook.reading.formulas import PATH
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.written.roll_text import names_told_by_dice
+from stakes.rulebook.reading.written.roll_text import names_behind, names_told_by_dice
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
@@ -209,6 +209,7 @@ class StepReader:
             if not self.routine:
                 raise Malformed(f"{quoted(target)} is not on a sheet, so it cannot be paid with.")
             self.only_changes = False
+            self._note_what_makes(path, amount)
             self.steps.append(
                 steps.let(
                     path, self._amount(amount if sign == "=" else f"{path} {sign[0]} ({amount})")
@@ -241,9 +242,16 @@ class StepReader:
 
     def _let(self, name: str, value: str) -> None:
         key, binding = self._own_name(name), formulas.binding(value, self.scope)
+        if not binding:
+            self._note_what_makes(key, value)
         self.steps.append(
             steps.let_stand_for(key, binding) if binding else steps.let(key, self._amount(value))
         )
+
+    def _note_what_makes(self, key: str, formula: str) -> None:
+        assert self.routine
+        owner = self.routine.move.routine if self.routine.move else self.routine
+        owner.made_from.setdefault(key, set()).update(names_behind(formula, ""))
 
     def _reset(self, target: str) -> None:
         path = target.casefold()

@@ -71,6 +71,8 @@ class Routine:
     """By key."""
     private: set[str] = field(default_factory=set)
     """The names whose values may come from a secret."""
+    made_from: dict[str, set[str]] = field(default_factory=dict)
+    """By each name that a step gives a value, the names that go into it."""
     seen_by: SeenBy = "everyone"
     """Who may know those."""
     in_words: list[str] = field(default_factory=list)
