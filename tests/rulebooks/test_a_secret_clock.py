@@ -38,8 +38,12 @@ def looking(server, text):
 
 @pytest.mark.parametrize(
     ("text", "so_far", "note"),
-    [(HOUSE, "Lost (3)", "Still Lost (4). (Grit 2 → 1)"), (READS_IT, "Lost", "(Grit 2 → 1)")],
-    ids=["changed", "read"],
+    [
+        (HOUSE, "Lost (3)", "Still Lost (4). (Grit 2 → 1)"),
+        (READS_IT, "Lost (3)", "Still Lost (4). (Grit 2 → 1)"),
+        (HOUSE.replace(">= target", ">= target + doom"), "Lost (3)", "(Grit 2 → 1)"),
+    ],
+    ids=["changed", "read afterwards", "read by the roll"],
 )
 def test_a_spend_is_offered_on_the_true_result_and_a_whisper_arrives(server, text, so_far, note):
     table, (_, push, *_) = looking(server, text)

@@ -211,7 +211,7 @@ def test_players_never_learn_where_a_secret_resource_starts_or_ends(server):
 
 def test_a_players_button_cannot_turn_on_what_only_the_gm_sees():
     move = '[moves.Flee]\nwhen = "doom > 3"\n'
-    assert "Players cannot see what this turns on" in str(problems_of(DOOM + move))
+    assert "Players cannot see Doom" in str(problems_of(DOOM + move))
     assert not problems_of(f'{DOOM}{move}by = "gm"')
 
 

@@ -87,7 +87,7 @@ def odds(book, move, sheet, read=None, now=None, foe=None, **answers):
         machine = staged(book, rules.numbers, book.moves[move], written, None, heard)
         for holder, slots in ((1, now), (3, foe)):
             for slot, value in (slots or {}).items():
-                machine.world.holders[holder].keeper_of(slot.partition("/")[0]).put(slot, value)
+                machine.world.holders[holder].owner_of(slot.partition("/")[0]).put(slot, value)
         return machine
 
     def result(machine):

@@ -5,13 +5,10 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from stakes.dice.effort import Work
 from stakes.rulebook import writing
-from stakes.rulebook.reading import formulas
-from stakes.rulebook.reading.scope import Scope
+from stakes.rulebook.lab.trying import once_created
 from stakes.rulebook.running.book import Book
-from stakes.rulebook.running.parts import Rating, Things, Words
-from stakes.rulebook.running.rolls import Roll
+from stakes.rulebook.running.parts import ROLLED, Rating, Things, Words
 from stakes.rulebook.sheet import Sheet
 from stakes.rules import Refusal
 
@@ -22,11 +19,9 @@ def first_sheet(book: Book) -> Sheet:
     """Return the first ready-made, or else a blank sheet whose rolled ratings are middling."""
     if book.characters:
         return book.characters[0]
-    rolled = {
-        name: scale.fitted(_mean_of(scale.start, book))
-        for scale in book.main.groups.values()
-        for name in (scale.names if scale.start else ())
-    }
+    blank = writing.sheet_from(book, {"name": "Someone"})
+    now = once_created(book, book.usual_rules, blank, npc=False)
+    rolled = {key: now.get(key + ROLLED) for key in book.main.rating_keys}
     return writing.sheet_from(book, {"name": "Someone"} | rolled)
 
 
@@ -99,15 +94,3 @@ def _above(rating: int, steps: list[int]) -> list[int]:
 
 def _problems(book: Book, sheet: Sheet) -> set[str]:
     return {*writing.creation_problems(book, sheet, book.usual_rules)}
-
-
-def _mean_of(dice: str, book: Book) -> int:
-    blank = writing.alone(book, writing.sheet_from(book, {"name": "A"}), book.usual_rules)
-    try:
-        amount = formulas.amount(dice, Scope(book), "rolled")
-        if not isinstance(amount, Roll):
-            return amount(blank.frame)
-        odds = amount.odds(blank.frame, Work())
-    except Refusal:
-        return 0
-    return int(sum(int(result) * chance for result, chance in odds.items()))

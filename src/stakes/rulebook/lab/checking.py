@@ -171,7 +171,10 @@ class _Checking:
             fault: Refusal = refusal
         except Refusal as refusal:
             fault = refusal
-        if is_checked and not lack_of_choice(move, frame):
+        # What another move passes is not known here, so a number of sides may rightly be missing.
+        asks = (ask for key, ask in move.routine.asks.items() if key in move.roll.live)
+        is_passed = fault.code != "gap" and not move.alone and any(ask.is_given for ask in asks)
+        if is_checked and not (is_passed or lack_of_choice(move, frame)):
             when = listed(
                 [f"{name} is {number}" for name, number in move.roll.given(frame).items()][:6]
             )

@@ -68,19 +68,11 @@ class Session:
         if ENDED in world.table.now or OUT in actor.now:
             return
         frame, weighed, total = actor.frame, [], 0
-        opponent = None if OUT in foe.now else foe
         for move in self._moves[actor]:
-            target = (
-                opponent
-                if move.against != "friends"
-                else next((one for one in self.in_action if one is not actor), None)
+            frame.target = self._opponent(move, actor, foe) if move.against else None
+            is_allowed = (frame.target or not move.against) and (
+                not move.only_if or move.only_if(frame)
             )
-            if move.against == "foes" and actor.id <= 0:
-                target = next((one for one in self.foes if OUT not in one.now), None)
-            elif move.against in self.book.kinds and foe.kind is not self.book.kinds[move.against]:
-                target = None
-            frame.target = target if move.against else None
-            is_allowed = (target or not move.against) and (not move.only_if or move.only_if(frame))
             weight = self.bots.keenness(move, frame) if is_allowed else 0
             if weight and not ((move.when or move.cost) and why_not(move, frame)):
                 total += weight
@@ -106,6 +98,11 @@ class Session:
         for slot in [*foe.now]:
             foe.put(slot, self._fresh[foe].get(slot))
         self.world.journal.clear()
+
+    def _opponent(self, move: MoveRule, actor: Holder, foe: Holder) -> Holder | None:
+        """Return the scene's foe if the move can be against them, or else whoever it is for."""
+        others = () if move.against == "anyone" else self.players
+        return move.opponent_among((foe, *others, *self.foes * (actor.id <= 0)), actor)
 
     def _make(self, move: MoveRule, actor: Holder, target: Holder | None) -> None:
         if can_follow(move, Frame(self.world, actor, target)):

@@ -53,8 +53,8 @@ def staged(
     foe = add(3, (foes or book.foes or [sheet])[0], f"{sheet.name}’s foe", npc=True)
     maker = next((holder for holder in (actor, foe, world.gm) if move.is_for(holder)), world.table)
     machine = Machine(world, players, listener or Listener())
-    faces_a_player = maker is foe or (maker is world.gm and move.against in ("anyone", "players"))
-    opponent = friend if move.against == "friends" else actor if faces_a_player else foe
+    others = (actor, foe) if maker.is_npc else (foe, friend)
+    opponent = move.opponent_among(others, maker) or foe
     machine.call(move.routine, maker, opponent if move.against else None).names[FREE] = 1
     return machine
 

@@ -14,6 +14,7 @@ from stakes.rulebook.playing.story import result_in_full
 from stakes.rulebook.running.asking import INVITED, Form, Invite
 from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.rolls import OUTCOME, Roll
+from stakes.rulebook.running.secrecy import keeper_of_name
 from stakes.rulebook.running.world import FUEL, Frame, Holder
 from stakes.rules import (
     Events,
@@ -183,16 +184,17 @@ class Answer(InAttempt, tag="answer"):
 
     def preview(self, state: State, seat: Seat) -> Preview:
         attempt, question, holder = self.meant(state, seat, is_a_spend=False)
-        return forecast(state, attempt, [Input(holder.id, answers_to(question.asks, self.choices))])
+        given = Input(holder.id, answers_to(question.asks, self.choices))
+        return forecast(state, seat, attempt, given)
 
 
 def _chosen_so_far(frame: Frame) -> str:
     """Return what the move's player has openly chosen, which bears on what others answer."""
-    asks = (ask for ask in frame.routine.asks.values() if ask.who == "player" and not ask.is_secret)
+    asks = (ask for ask in frame.routine.asks.values() if ask.who == "player")
     chosen = (
         frame.names.get(ask.labels_key, ())
         for ask in asks
-        if not (ask.is_given or ask.is_after or frame.stands_for_a_secret(ask.key))
+        if not (ask.is_given or ask.is_after or keeper_of_name(frame, ask.key))
     )
     return ", ".join(label for labels in chosen for label in labels)[:120]
 

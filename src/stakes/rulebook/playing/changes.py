@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from stakes.rulebook.playing.events import Changed
 from stakes.rulebook.playing.state import State
 from stakes.rulebook.running.parts import Flag, Rating, Resource, Things, Words, name_of, signed
-from stakes.rulebook.running.world import ENDED, OUT, TURN, Holder, Value, World
-from stakes.rules import EVERYONE, Audience, Line, listed, quoted
+from stakes.rulebook.running.secrecy import keeper_for
+from stakes.rulebook.running.world import ENDED, OPEN, OUT, TURN, Holder, Keeper, Value, World
+from stakes.rules import EVERYONE, THE_GM, Audience, Line, listed, quoted
 
 Shown = int | str | tuple[str, ...]
 Difference = tuple[Holder, str, Shown, Shown]
@@ -72,25 +73,17 @@ def audience_of(state: State, holder: Holder, slot: str) -> Audience:
     if slot.startswith("!used "):
         table = holder.world.book.tables.get(slot.removeprefix("!used "))
         return EVERYONE if table is None or table.seen_by == "everyone" else ()
-    part = holder.kind.part_at(slot)
-    value = part.values.get(slot.partition("\n")[2]) if isinstance(part, Things) else None
-    seen_by = (
-        value.seen_by
-        if value and value.seen_by != "everyone"
-        else part.seen_by
-        if part
-        else "everyone"
-    )
-    return heard_by(state, holder, seen_by)
+    return heard_by(state, holder, holder.kind.seen_by_at(slot))
 
 
 def heard_by(state: State, holder: Holder, seen_by: str) -> Audience:
-    """Return who may know a secret of this holder's. A host who is no GM has no special right."""
-    if seen_by == "everyone":
+    return kept_by(state, keeper_for(holder, seen_by))
+
+
+def kept_by(state: State, keeper: Keeper) -> Audience:
+    if keeper == OPEN:
         return EVERYONE
-    person = state.person(holder.id)
-    owner = (person.seat,) if person and seen_by == "owner" and not person.npc else ()
-    return (*owner, "gm") if state.has_a_gm or not owner else owner
+    return state.with_the_gm(person.seat) if (person := state.person(keeper)) else THE_GM
 
 
 def thing_in_words(things: Things, holder: Holder, slot: str, but: str = "") -> str:

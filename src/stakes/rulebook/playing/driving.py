@@ -6,7 +6,8 @@ from typing import Any
 
 from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.events import Advanced, Begun, Changed, Ended, Given, SecretsHeld, Told
-from stakes.rulebook.playing.resuming import Resumed, saved
+from stakes.rulebook.playing.resuming import Resumed
+from stakes.rulebook.playing.saving import saved
 from stakes.rulebook.playing.state import (
     Attempt,
     Input,
@@ -19,9 +20,10 @@ from stakes.rulebook.playing.state import (
 from stakes.rulebook.playing.story import opening
 from stakes.rulebook.running.book import MoveRule
 from stakes.rulebook.running.machine import makers_of, refresh
+from stakes.rulebook.running.secrecy import joined, keeper_at
 from stakes.rulebook.running.steps import can_follow
-from stakes.rulebook.running.world import CREATED, FUEL, Frame, Holder, Stuck, id_of
-from stakes.rules import THE_GM, Event, Events, Line, Refusal, Throw, replace, thread_of
+from stakes.rulebook.running.world import CREATED, FUEL, GM, OPEN, Frame, Holder, Stuck, id_of
+from stakes.rules import Event, Events, Line, Refusal, Throw, replace, thread_of
 
 MOST_IN_A_ROW, _MOST_STEPS = 20, 400
 _BEGUN = "!creation"
@@ -77,7 +79,7 @@ def throws(state: State) -> Iterator[Throw[State]]:
             about = (
                 f"{person.name if person else state.seats[seat].name} rolls{_key_to_faces(wanted)}"
             )
-            audience = ((seat, "gm") if state.has_a_gm else (seat,)) if wanted.is_secret else None
+            audience = state.with_the_gm(seat) if wanted.is_secret else None
             landed = partial(_landed, attempt.number, wanted.holder, audience)
             yield Throw(
                 f"{thread}/{attempt.step}", seat, wanted.number, wanted.sides, about, thread, landed
@@ -163,23 +165,24 @@ def _events_of(resumed: Resumed) -> list[Event[Any]]:
     events.append(Advanced(conflict=number, attempt=waiting))
     if not resumed.inputs_taken:  # sealed answers outlast a volunteer
         events += _sealed_again(state, attempt, waiting)
-    names = saved(resumed.machine.frames)[1]
-    paid = (
-        ()
-        if attempt.is_rolled
-        else (*state.secrets.get(number, Secrets()).paid, *resumed.paid()[1])
-    )
-    if any(names) or paid or resumed.screened or number in state.secrets:
-        frames = resumed.machine.frames
-        is_own = all(
-            frame.routine.seen_by != "gm" and frame.actor is frames[0].actor for frame in frames
-        )
-        is_own &= all(one.holder == attempt.actor for one in paid)
-        only_the_gm = THE_GM if state.has_a_gm else ()
-        audience = changes.heard_by(state, frames[0].actor, "owner") if is_own else only_the_gm
-        secrets = Secrets(names, paid, tuple(frame.thrown for frame in frames), resumed.screened)
-        events.append(SecretsHeld(conflict=number, heard_by=audience, secrets=secrets))
-    return events
+    return [*events, *_secrets_held(resumed)]
+
+
+def _secrets_held(resumed: Resumed) -> Iterator[SecretsHeld]:
+    state, number, holders = resumed.state, resumed.attempt.number, resumed.world.holders
+    _, secrets, keeper = saved(resumed.machine.frames)
+    paid = (*state.secrets.get(number, Secrets()).paid, *resumed.paid()[1])
+    paid = () if resumed.attempt.is_rolled else paid
+    payers = (one for one in paid if one.holder in holders)
+    keeper = joined(keeper, *(keeper_at((holders[one.holder], one.slot)) for one in payers))
+    if wanted := resumed.screened:  # its thrower may not be one who knows the rest
+        thrower = state.with_the_gm(state.seat_of(wanted.holder, resumed.attempt))
+        yield SecretsHeld(conflict=number, heard_by=thrower, secrets=Secrets(wanted=wanted))
+    if keeper or paid:
+        is_nobodys = keeper in (GM, OPEN) and not state.has_a_gm
+        audience = () if is_nobodys else changes.kept_by(state, keeper or GM)
+        secrets = replace(secrets, paid=paid, wanted=wanted)
+        yield SecretsHeld(conflict=number, heard_by=audience, secrets=secrets)
 
 
 def _has_only_stood(state: State, attempt: Attempt) -> bool:

@@ -85,11 +85,8 @@ def require_legal(state: State, attempt: Attempt, given: Input) -> Resumed:
 def audience_for(asks: Sequence[Ask], state: State, seat: Seat) -> Audience:
     if any(ask.is_sealed for ask in asks):
         return (seat.id,)
-    return (
-        ((seat.id, "gm") if state.has_a_gm else (seat.id,))
-        if any(ask.is_secret or ask.offers_secrets for ask in asks)
-        else None
-    )
+    is_secret = any(ask.is_secret or ask.offers_secrets for ask in asks)
+    return state.with_the_gm(seat.id) if is_secret else None
 
 
 class Make(Move[State], tag="attempt"):
@@ -119,7 +116,7 @@ class Make(Move[State], tag="attempt"):
 
     def preview(self, state: State, seat: Seat) -> Preview:
         _, state, attempt, given = self._begun(state, seat)
-        return forecast(state, attempt, [given]) if given else Preview()
+        return forecast(state, seat, attempt, given) if given else Preview()
 
     def _begun(self, state: State, seat: Seat) -> tuple[Events, State, Attempt, Input | None]:
         self.require(state, seat)
@@ -308,9 +305,7 @@ class _Offering:
 
 
 def _can_be_against(move: MoveRule, actor: Person | None, target: Person) -> bool:
-    is_a_friend = target.npc == bool(actor and actor.npc)
-    sides = ("anyone", "friends" if is_a_friend else "foes", "" if target.npc else "players")
-    fits = move.against in sides or move.against == key_of(target.sheet.kind)
+    fits = move.can_be_against(bool(actor and actor.npc), target.npc, target.sheet.kind)
     return fits and (actor is None or actor.name != target.name)
 
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from stakes.rulebook.playing import changes
-from stakes.rulebook.playing.screening import reads_a_secret
+from stakes.rulebook.playing.saving import restore, saved
 from stakes.rulebook.playing.state import (
     Attempt,
     Input,
     Paid,
-    SavedFrame,
     Secrets,
     State,
     WantedDice,
@@ -18,8 +17,8 @@ from stakes.rulebook.playing.story import Story, result_of
 from stakes.rulebook.running.asking import INVITED, Form
 from stakes.rulebook.running.machine import Machine, Waiting, Wanted
 from stakes.rulebook.running.questions import Ask, Offers
-from stakes.rulebook.running.rolls import PASSED, Roll
-from stakes.rulebook.running.world import Frame, Holder, Stuck, World, id_of
+from stakes.rulebook.running.rolls import Roll
+from stakes.rulebook.running.world import GM, OPEN, Frame, Holder, World, id_of
 from stakes.rules import Refusal, SeatId, replace
 
 
@@ -32,43 +31,6 @@ class Question(NamedTuple):
     form: Form | None = None
     roll: Roll | None = None
     """With this, its asks are what can be spent after the roll."""
-
-
-def saved(frames: Sequence[Frame]) -> tuple[tuple[SavedFrame, ...], tuple[dict[str, Any], ...]]:
-    """Return frames as everyone may know them, and the names of each that are secret."""
-    public, secret = [], []
-    for place, frame in enumerate(frames):
-        shares = next((n for n in range(place) if frames[n].names is frame.names), None)
-        names = {} if shares is not None else frame.names
-        secret.append({name: value for name, value in names.items() if _is_private(name, frame)})
-        public.append(
-            SavedFrame(
-                frame.routine.name,
-                frame.at,
-                frame.actor.id,
-                id_of(frame.target),
-                None if frame.own is frame.actor or shares is None else frame.own.id,
-                frame.pick
-                if shares is not None and not frame.routine.move_has_secrets
-                else (0, "", ""),
-                {name: value for name, value in names.items() if name not in secret[-1]},
-                {} if secret[-1] else frame.thrown,
-                shares,
-                bool(secret[-1]),
-            )
-        )
-        if shares is not None and frame.routine.move_has_secrets:
-            secret[-1] = {"!pick": (str(frame.pick[0]), *frame.pick[1:])}
-    return tuple(public), tuple(secret)
-
-
-def _is_private(name: str, frame: Frame) -> bool:
-    if frame.stands_for_a_secret(name.rstrip(":@")):
-        return True
-    private = frame.routine.private
-    if not private or name in (INVITED, PASSED):
-        return False
-    return name[0] == "!" or "." in name or name.rstrip(":@").partition(" ")[0] in private
 
 
 class Resumed:
@@ -90,7 +52,7 @@ class Resumed:
         self.question: Question | None = None
         self.wanted: WantedDice | None = None
         self.screened: WantedDice | None = None
-        """The dice that are wanted, if only the GM may know which."""
+        """The dice that are wanted, if they are thrown behind a screen."""
         self.inputs_taken = 0
         self.answering: int | None = None
         """Whose answer is being read."""
@@ -101,7 +63,7 @@ class Resumed:
             seat.bot or state.arrangements.standing.get(seat.id) for seat in seats
         )
         """Whether volunteers have had their time, while a person answered."""
-        self._restore()
+        restore(self.machine, attempt, state.secrets.get(attempt.number, Secrets()))
         self._meant_for = self.machine.frames[-1] if self.machine.frames else None
 
     def run(self) -> None:
@@ -193,13 +155,13 @@ class Resumed:
             self._taken()
             return [faces[min(face, len(faces)) - 1] for face in given.faces]
         own = () if isinstance(faces, range) or faces == (-1, 0, 1) else tuple(faces)
-        frame = self.machine.frames[-1]
-        step = frame.routine.steps[frame.at - 1]
-        is_screened = isinstance(step, Roll) and reads_a_secret(frame, step.gives_away)
-        is_secret = wanted.is_secret or is_screened
-        self.wanted = WantedDice(thrower.id, wanted.number, len(faces), faces[0], own, is_secret)
-        if is_screened and self.state.has_a_gm and not thrower.is_a_players:
-            self.screened, self.wanted = self.wanted, WantedDice(thrower.id, 0, 0, is_secret=True)
+        is_secret = wanted.keeper != OPEN
+        # Secret dice are thrown by whoever may see them, if there is such a one.
+        is_theirs = is_secret and (wanted.keeper != GM or self.state.has_a_gm)
+        holder = wanted.keeper if is_theirs else thrower.id
+        self.wanted = WantedDice(holder, wanted.number, len(faces), faces[0], own, is_secret)
+        if is_secret:
+            self.screened, self.wanted = self.wanted, WantedDice(self.wanted.holder, 0, 0)
         raise Waiting
 
     @property
@@ -227,43 +189,6 @@ class Resumed:
                 return
         raise Refusal("not_asked", "It is too late for that, or it cannot be paid for. Look again.")
 
-    def _restore(self) -> None:
-        world, machine = self.world, self.machine
-        secrets = self.state.secrets.get(self.attempt.number, Secrets())
-        for place, stored in enumerate(self.attempt.frames):
-            routine, actor = (
-                world.book.routines.get(stored.routine),
-                world.holders.get(stored.actor),
-            )
-            if routine is None or actor is None:
-                raise Stuck("Someone in it has left the story.")
-            frame = machine.call(
-                routine,
-                actor,
-                world.holders.get(stored.target) if stored.target is not None else None,
-            )
-            secret = secrets.names[place] if place < len(secrets.names) else {}
-            thrown = secrets.thrown[place] if secret and stored.has_secrets else stored.thrown
-            frame.at, frame.thrown, frame.pick = stored.at, dict(thrown), stored.pick
-            frame.lacks_secrets = stored.has_secrets and not secret
-            frame.names = (
-                stored.names | secret
-                if stored.shares is None
-                else machine.frames[stored.shares].names
-            )
-            frame.own = world.holders.get(stored.own, actor) if stored.own is not None else actor
-            if isinstance(pick := secret.get("!pick"), tuple):
-                frame.pick = int(pick[0]), pick[1], pick[2]
-        for label, actor_id, target in self.attempt.further:
-            if follower := world.holders.get(actor_id):
-                machine.further.append(
-                    (
-                        world.book.moves[label],
-                        follower,
-                        None if target is None else world.holders.get(target),
-                    )
-                )
-
     def as_it_stands(self) -> Attempt:
         """Return the attempt as it is now left waiting."""
         attempt, question = self.attempt, self.question
@@ -274,7 +199,7 @@ class Resumed:
         has_a_roll = bool((move := self.world.book.moves.get(attempt.move)) and move.roll)
         return replace(
             attempt,
-            frames=saved(self.machine.frames)[0],
+            frames=saved(self.machine.frames).frames,
             step=attempt.step + self.inputs_taken,
             waits_for=tuple(holder.id for holder in question.holders) if question else (),
             answered=attempt.answered if is_the_same else (),

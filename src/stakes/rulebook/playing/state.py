@@ -6,7 +6,7 @@ from stakes.rulebook.house_rules import EXAMPLES, Rules, example
 from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.world import ENDED, GM, OUT, TABLE, Value, World
 from stakes.rulebook.sheet import Sheet
-from stakes.rules import Data, SeatId, replace
+from stakes.rules import Audience, Data, SeatId, replace
 from stakes.rules.cast import CastState, Character
 
 Slots = dict[str, Value]
@@ -158,6 +158,10 @@ class State(CastState[Sheet, Person]):
         if person := self.person(holder):
             return person.seat
         return self.gm.id if holder == GM and self.has_a_gm else attempt.seat
+
+    def with_the_gm(self, seat: SeatId) -> Audience:
+        """Return who knows a seat's secret. A host who is no GM has no special right."""
+        return (seat, "gm") if self.has_a_gm else (seat,)
 
     def awaited(self, attempt: Attempt) -> list[int]:
         """Return the holders whose answers a move lacks. No crowd waits for one who is away."""

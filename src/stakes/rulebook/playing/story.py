@@ -4,14 +4,15 @@ from typing import Any
 
 from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.events import InMove, LimitReached, Revealed, Settled, Spent, Told
-from stakes.rulebook.playing.screening import reads_a_secret
 from stakes.rulebook.playing.state import Attempt, State
 from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Routine, Template
 from stakes.rulebook.running.machine import Listener
 from stakes.rulebook.running.parts import Flag, Rating, Things, signed
+from stakes.rulebook.running.places import placed
 from stakes.rulebook.running.questions import Ask
-from stakes.rulebook.running.rolls import OUTCOME, THEIR, Roll
-from stakes.rulebook.running.world import GM, TABLE, Frame, Holder, World
+from stakes.rulebook.running.rolls import OUTCOME, SCREEN, THEIR, Roll
+from stakes.rulebook.running.secrecy import joined, keeper_at, keeper_of_name, watched
+from stakes.rulebook.running.world import GM, OPEN, TABLE, Frame, Holder, World
 from stakes.rules import EVERYONE, THE_GM, Audience, Dice, Line, listed, replace
 
 _NOBODY = (0,)
@@ -115,26 +116,24 @@ class Story(Listener):
         if frame.lacks_secrets:
             return
         dice = tuple(self._named(die, roll, frame) for die in roll.dice(frame))
-        is_screened = reads_a_secret(frame, roll.gives_away)
+        seen_by = changes.kept_by(self._state, screen := frame.names.get(SCREEN, OPEN))
         if not is_final:
             so_far = f"So far: {result_in_full(roll, frame)}."
-            self.so_far = Line(so_far, dice=() if is_screened else dice, interim=True)
+            self.so_far = Line(so_far, dice=() if screen else dice, interim=True)
         elif frame.routine.move and roll is frame.routine.move.roll:
-            self._dice = () if is_screened else dice
-            if is_screened:
-                self._add(
-                    Told(
-                        line=Line("That was thrown behind the screen.", dice=dice), heard_by=THE_GM
-                    )
-                )
+            self._dice = () if screen else dice
+            if screen:
+                line = Line("That was thrown behind the screen.", dice=dice)
+                self._add(Told(line=line, heard_by=seen_by))
         else:
             what = "" if "(" in roll.in_words else f" {roll.in_words}"
-            result = result_of(roll, frame)
+            result = f": {result_of(roll, frame)}"
             if roll.is_a_condition:
-                what, result = what and f" to see if{what}", "no" if result == "0" else "yes"
-            text = f"{self.name_of(frame.actor)} rolls{what}: {result}."
-            audience = THE_GM if is_screened else self._secretly(frame, roll.is_secret)
-            self._add(Told(line=Line(text, dice=dice), heard_by=audience))
+                what, result = what and f" to see if{what}", ": no" if result == ": 0" else ": yes"
+            elif keeper_of_name(frame, roll.result_key) not in (OPEN, screen):
+                result = ""
+            line = Line(f"{self.name_of(frame.actor)} rolls{what}{result}.", dice=dice)
+            self._add(Told(line=line, heard_by=seen_by))
 
     def settled(self, move: MoveRule, frame: Frame, outcome: Outcome | None) -> None:
         label = result_of(move.roll, frame) if move.roll else ""
@@ -256,20 +255,10 @@ class Story(Listener):
         """A choice is as secret as what is chosen, unless it was sealed so as to be shown."""
         offers = ask.offers(frame) if ask.offers_secrets else {}
         refs = (offers[label][1] for label in labels if label in offers)
-        for holder, slot in filter(None, map(self._world.place_of, filter(None, refs))):
-            audience = changes.audience_of(self._state, holder.keeper_of(slot), slot)
-            if audience is not EVERYONE and (audience == THE_GM or not ask.is_sealed):
-                return audience
+        keeper = joined(*map(keeper_at, placed(frame, filter(None, refs))))
+        if keeper == GM or (keeper and not ask.is_sealed):
+            return changes.kept_by(self._state, keeper)
         return changes.heard_by(self._state, frame.own, "owner") if ask.is_secret else EVERYONE
-
-    def _secretly(self, frame: Frame, is_secret: bool) -> Audience:
-        return (
-            changes.heard_by(
-                self._state, frame.actor, frame.routine.seen_by.replace("everyone", "owner")
-            )
-            if is_secret
-            else EVERYONE
-        )
 
     def _named(self, dice: Dice, roll: Roll, frame: Frame) -> Dice:
         name = dice.who.removeprefix(THEIR).replace("_", " ")
@@ -306,9 +295,8 @@ def result_of(roll: Roll, frame: Frame) -> str:
 def result_in_full(roll: Roll, frame: Frame) -> str:
     """Return a roll's result with the totals that its move shows."""
     move = frame.routine.move
-    if frame.lacks_secrets:
-        return result_of(roll, frame) if roll.outcomes else "as it was rolled"
-    totals = ""
-    if move and roll is move.roll and not reads_a_secret(frame, move.shows_unasked):
-        totals = move.shows.filled(frame)
-    return f"{result_of(roll, frame)} ({totals})" if totals else result_of(roll, frame)
+    if frame.lacks_secrets and not roll.outcomes:
+        return "as it was rolled"
+    totals, keeper = watched(move.shows.filled, frame) if move and roll is move.roll else ("", OPEN)
+    is_untold = keeper and move and (move.shows_unasked or frame.lacks_secrets)
+    return result_of(roll, frame) + (f" ({totals})" if totals and not is_untold else "")

@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from stakes.rulebook.reading.dependencies import parts_meant
+from stakes.rulebook.reading.dependencies import parts_meant, unseen_by_players
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import CROWDS, Members, Name, Scope
+from stakes.rulebook.reading.scope import Members, Name, Scope
 from stakes.rulebook.reading.steps import StepReader
+from stakes.rulebook.reading.usage import Reads
 from stakes.rulebook.reading.written.schema import Formula, WrittenAsk, WrittenOption
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import sources
 from stakes.rulebook.running.book import MADE_BY_PLAYERS, MoveRule, Routine, Step
 from stakes.rulebook.running.parts import Things
+from stakes.rulebook.running.places import CROWDS
 from stakes.rulebook.running.questions import Ask, AskKind, Option, Source, choice_key
 from stakes.rulebook.running.world import Frame, Holder
 from stakes.rulebook.sheet import key_of
@@ -127,23 +129,22 @@ class AskReader:
         with reader.noting_faults([*at, "who"], written.who):
             ask.answerers = self._answerers()
         members: Members = ""
-        seen_by = scope.usage.set_secrets_aside()
-        for label in written.among:
-            with reader.noting_faults([*at, "from"], ""):
-                source, members = self._source(path_of(label), label)
-                ask.sources.append(source)
-        ask.offers_secrets = scope.usage.seen_by != "everyone"
+        with scope.usage.apart() as offered:
+            for label in written.among:
+                with reader.noting_faults([*at, "from"], ""):
+                    source, members = self._source(path_of(label), label)
+                    ask.sources.append(source)
+        parts = (part for key, _ in offered for part in parts_meant(scope.book, key))
+        ask.offers_secrets = any(part.seen_by != "everyone" for part in parts)
         ask.is_secret |= ask.offers_secrets and ask.is_for_many and not ask.is_sealed
-        scope.usage.keep_secret(seen_by)
         if written.among and not (written.where or written.once_each or self.options):
             ask.is_steady = all(map(self._is_steady, written.among))
         if written.new:
             with reader.noting_faults([*at, "new"], ""):
                 ask.gained_by, members = scope.finder(path_of(written.new)), "things"
-        read_before, scope.usage.parts = scope.usage.parts, set()
-        ask.where = reader.formula(written.where, scope.looking_at(members), [*at, "where"])
-        self._require_players_to_see(scope.usage.parts, routine.move)
-        scope.usage.parts |= read_before
+        with scope.usage.apart() as reads:
+            ask.where = reader.formula(written.where, scope.looking_at(members), [*at, "where"])
+        self._require_players_to_see(reads, routine.move)
         ask.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
         ask.when = reader.conditions(written.when, scope, [*at, "when"])
         ask.least = reader.formula(written.min, scope, [*at, "min"])
@@ -182,20 +183,15 @@ class AskReader:
         for cause in self._faults():
             reader.fault(at, cause)
 
-    def _require_players_to_see(self, read: set[tuple[str, bool]], move: MoveRule | None) -> None:
+    def _require_players_to_see(self, reads: Reads, move: MoveRule | None) -> None:
         """A player's form is made from what they know, so its `where` cannot read a secret."""
         if not move or self.ask.who == "gm" or move.by not in MADE_BY_PLAYERS:
             return
-        book, starts = self.reader.book, {path_of(label) for label in self.written.among}
-        offers_foes = not starts.isdisjoint(("foes", "characters"))
-        for key, is_own in sorted(read):
-            parts = parts_meant(book, book.main, key, is_own or not offers_foes)
-            if secret := next((part for part in parts if part.seen_by == "gm"), None):
-                cause = (
-                    f"Players cannot see {secret.label}, so it cannot decide what they are offered."
-                )
-                fix = f"Test it in a step, as in: if {self.ask.key}.{key} > 4: stop."
-                self.reader.fault([*self.at, "where"], f"{cause} {fix}")
+        offers_foes = not {"foes", "characters"}.isdisjoint(map(path_of, self.written.among))
+        if secret := unseen_by_players(self.reader.book, reads, offers_foes):
+            cause = f"Players cannot see {secret.label}, so it cannot decide what they are offered."
+            fix = f"Test it in a step, as in: if {self.ask.key}.{secret.key} > 4: stop."
+            self.reader.fault([*self.at, "where"], f"{cause} {fix}")
 
     def _options(self) -> Iterator[tuple[str, WrittenOption, Path]]:
         reader, new = self.reader, path_of(self.written.new)

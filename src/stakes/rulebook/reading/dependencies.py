@@ -5,11 +5,11 @@ from graphlib import CycleError, TopologicalSorter
 
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.usage import Usage
+from stakes.rulebook.reading.usage import Reads, Usage
 from stakes.rulebook.reading.written.schema import SeenBy
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running.book import Book
-from stakes.rulebook.running.parts import Kind, Part
+from stakes.rulebook.running.parts import Kind, Part, strictest
 from stakes.rules import quoted
 
 _OF_A_THING = " of a thing"
@@ -20,7 +20,7 @@ class Dependencies:
         self._reader, self._sheets = reader, sheets
         self._names: dict[str, tuple[set[str], Path]] = {}
         """By each value's key, the names that it is worked out from."""
-        self._reads: dict[Part, set[tuple[str, bool]]] = {}
+        self._reads: dict[Part, Reads] = {}
 
     def note(self, part: Part, usage: Usage, at: Path, on_things: bool) -> None:
         def named(key: str) -> str:
@@ -49,11 +49,11 @@ class Dependencies:
                         has_spread = True
 
     def _secrecy(self, kind: Kind, part: Part) -> SeenBy:
-        usage = Usage(seen_by=part.seen_by)
+        seen_by = {part.seen_by}
         for key, is_own in self._reads.get(part, ()):
-            for source in parts_meant(self._reader.book, kind, key, is_own):
-                usage.keep_secret_of(source, is_own)
-        return usage.seen_by
+            for source in parts_meant(self._reader.book, key, kind if is_own else None):
+                seen_by.add(source.seen_by if is_own or source.seen_by == "everyone" else "gm")
+        return strictest(seen_by)
 
     def _hide(self, kind: Kind, part: Part, seen_by: SeenBy) -> None:
         """Hide a copy, since another kind may have borrowed the part, or lent it."""
@@ -62,8 +62,18 @@ class Dependencies:
         self._sheets.parts[part.key].append(hidden)
 
 
-def parts_meant(book: Book, kind: Kind, key: str, is_own: bool) -> list[Part]:
-    """Return the parts that a name may mean on this kind of sheet."""
-    kinds = (kind, book.table, book.gm) if is_own else book.every_kind
+def parts_meant(book: Book, key: str, on: Kind | None = None) -> list[Part]:
+    """Return the parts that a name means on one kind of sheet, or else may mean on any."""
+    kinds = (on, book.table, book.gm) if on else book.every_kind
     found = [[one.parts[key]] if key in one.parts else one.in_group(key) for one in kinds]
-    return next(filter(None, found), []) if is_own else [part for own in found for part in own]
+    return next(filter(None, found), []) if on else [part for own in found for part in own]
+
+
+def unseen_by_players(book: Book, reads: Reads, of_foes_too: bool = False) -> Part | None:
+    """Return a part that a player's character reads here, and that only the GM sees."""
+    meant = (
+        part
+        for key, is_own in sorted(reads)
+        for part in parts_meant(book, key, None if of_foes_too and not is_own else book.main)
+    )
+    return next((part for part in meant if part.seen_by == "gm"), None)

@@ -17,8 +17,9 @@ from stakes.rulebook.reading.written.roll_text import names_in
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.running.book import Template
 from stakes.rulebook.running.parts import signed
+from stakes.rulebook.running.places import described, label_of
 from stakes.rulebook.running.rolls import THEIR, Roll
-from stakes.rulebook.running.steps import Binding, described, label_of
+from stakes.rulebook.running.steps import Binding
 from stakes.rulebook.running.world import Frame, Getter, Place, ref_of
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, Refusal, TooLarge, listed, match, quoted, suggest
@@ -79,7 +80,9 @@ def amount(text: str, scope: Scope, key: str) -> Getter | Roll:
 def roll(text: str, scope: Scope) -> Roll:
     notation, getters = _read(text, scope, leaving=names_in(text))
     live = {name: getter for name, getter in getters.items() if scope.is_own_name(name)}
-    return Roll(notation, live, {name: getters[name] for name in getters.keys() - live.keys()})
+    others = (name for name in getters if name not in live)
+    from_sheets = {name: scope.going_into([f"!{name}"], getters[name]) for name in others}
+    return Roll(notation, live, from_sheets)
 
 
 def has_dice(notation: Notation) -> bool:
@@ -259,7 +262,7 @@ class _Swapping:
         if is_a_list:
             lists = self.scope.places(path)
             return lambda frame: any(
-                any(map(fits, holder.keeper_of(slot).values.get(slot, ())))
+                any(map(fits, holder.owner_of(slot).values.get(slot, ())))
                 for holder, slot in lists(frame)
             )
         if among_members and not self.scope.is_own_name(path):

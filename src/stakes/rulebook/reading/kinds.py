@@ -248,10 +248,6 @@ class KindReader:
         scope.names["give_up"], routine.asks["give_up"] = reading.name, reading.ask
         reading.read(routine, lambda scope, own: StepReader(self.reader, scope, own))
         reading.ask.is_secret = things.seen_by != "everyone"
-        routine.private, routine.seen_by = (
-            {"give_up"} if reading.ask.is_secret else set(),
-            things.seen_by,
-        )
         routine.steps.append(Form([reading.ask]))
         return routine
 

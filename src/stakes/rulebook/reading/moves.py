@@ -6,6 +6,7 @@ from typing import Any
 
 from stakes.rulebook.reading import formulas
 from stakes.rulebook.reading.asks import AskReader
+from stakes.rulebook.reading.dependencies import unseen_by_players
 from stakes.rulebook.reading.foresight import asked_in, names_given_by
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.scope import Name, Scope
@@ -21,7 +22,7 @@ from stakes.rulebook.reading.written.schema import (
 )
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
-from stakes.rulebook.running.asking import Form, Invite
+from stakes.rulebook.running.asking import Form, Invite, first_form
 from stakes.rulebook.running.book import MADE_BY_PLAYERS, SIDES, MoveRule, Outcome, Routine
 from stakes.rulebook.running.questions import OPPONENT, choice_key
 from stakes.rulebook.running.rolls import OUTCOME, THEIR
@@ -118,6 +119,8 @@ class MoveReader:
             and not (reading.ask.is_an_outcomes or reading.ask.is_after or reading.ask.is_given)
         ]
         self._ask(at_the_start, stepping, is_first=True)
+        given = (ask for ask in move.routine.asks.values() if ask.is_given)
+        first_form(move).unasked = [ask for ask in given if ask.kind in ("number", "flag")]
         if self.roll and _ROLLS_HERE.search(written.do):
             stepping.rolling = lambda: self._settle(stepping, side_results, "")
             move.routine.in_words = stepping.read(written.do, [*at, "do"])
@@ -129,9 +132,6 @@ class MoveReader:
         move.against = key_of(written.against) or ("anyone" if needs_one else "")
         if move.against and move.against not in (sides := [*SIDES, *reader.book.kinds]):
             reader.fault([*at, "against"], f"“against” must be {listed(sides, 'or')}.")
-        move.routine.private |= {key for key, ask in self.asks.items() if ask.ask.is_secret}
-        if move.routine.private and scope.usage.seen_by == "everyone":
-            scope.usage.seen_by = "owner"
         reader.finish(move.routine, scope)
 
     def _require_the_roll_to_be_left(self, reading: AskReader) -> None:
@@ -173,8 +173,7 @@ class MoveReader:
         has_a_total = "total" in roll_text.names_in(self.roll) and reader.source.language > 1
         shows = written.shows or ("{total}" if has_a_total and move.outcomes else "")
         move.shows = reader.words(shows, scope, [*at, "shows"])
-        if shows and not written.shows:
-            move.shows_unasked = roll_text.names_behind("total", self.roll)
+        move.shows_unasked = not written.shows
         if like := scope.moves.get(key_of(written.like)):
             like.is_followed = True
         costs = StepReader(reader, scope)
@@ -182,14 +181,15 @@ class MoveReader:
 
     def _read_conditions(self) -> None:
         reader, scope, move, written, at = self.reader, self.scope, self.move, self.written, self.at
-        seen_by = scope.usage.set_secrets_aside()
-        move.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
-        move.when = reader.conditions(written.when, scope, [*at, "when"])
-        if scope.usage.seen_by == "gm" and move.alone and move.by in MADE_BY_PLAYERS:
-            cause = "Players cannot see what this turns on, so it cannot decide their buttons."
+        with scope.usage.apart() as reads:
+            move.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
+            move.when = reader.conditions(written.when, scope, [*at, "when"])
+        faces_foes = key_of(written.against) not in ("friends", "players")
+        secret = unseen_by_players(reader.book, reads, faces_foes)
+        if secret and move.alone and move.by in MADE_BY_PLAYERS:
+            cause = f"Players cannot see {secret.label}, so it cannot decide their buttons."
             fix = "Test it in a step, as in: if doom > 3: stop."
             reader.fault([*at, "when" if move.when else "only_if"], f"{cause} {fix}")
-        scope.usage.keep_secret(seen_by)
 
     def _stepping(self, scope: Scope, routine: Routine) -> StepReader:
         stepping = StepReader(self.reader, scope, routine)
@@ -280,7 +280,6 @@ class MoveReader:
                 return
         with self.reader.noting_faults(self.roll_at, self.roll_as_written):
             roll = self.move.roll = formulas.roll(self.roll, scope)
-            roll.gives_away = roll_text.names_told_by_dice(self.roll, not roll.outcomes)
             order = ("player", "gm", "opponent")
             spends = [ask for ask in asks if ask.is_after]
             roll.spends = sorted(

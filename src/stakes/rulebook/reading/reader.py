@@ -110,6 +110,3 @@ class Reader(Records):
         """Note what a routine's formulas have used."""
         self.book.names_used |= scope.usage.keys
         routine.weight = 2 + scope.usage.letters // max(1, len(routine.steps)) // 20
-        if scope.usage.seen_by != "everyone":
-            routine.seen_by = "gm" if scope.usage.seen_by == "gm" else "owner"
-            routine.private |= {"!", *(scope.names.keys() - routine.asks.keys())}

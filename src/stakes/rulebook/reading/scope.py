@@ -3,53 +3,32 @@
 A designer's own names win over the built-in ones, so that a new built-in name breaks no rulebook.
 """
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import copy
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from stakes.rulebook.reading.usage import Usage
+from stakes.rulebook.running import secrecy
 from stakes.rulebook.running.book import Book, RandomTable
-from stakes.rulebook.running.parts import Part, Things, Words
+from stakes.rulebook.running.parts import Part, Things, Words, names_for
+from stakes.rulebook.running.places import (
+    CROWDS,
+    HOLDERS,
+    OF_ANY_HOLDER,
+    Finder,
+    Gatherer,
+    members_at,
+    placed,
+    words_at,
+)
 from stakes.rulebook.running.rolls import OUTCOME, THEIR
-from stakes.rulebook.running.steps import Finder, Gatherer, label_of
-from stakes.rulebook.running.world import OUT, TURN, Frame, Getter, Holder, Place
+from stakes.rulebook.running.world import OUT, Frame, Getter, Holder, Place
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, quoted, suggest
 
+T = TypeVar("T")
 Members = Literal["", "holders", "things"]
 Labels = Callable[[Frame], tuple[str, ...]]
-
-
-def _side(frame: Frame, npc: bool) -> list[Holder]:
-    return [holder for holder in frame.world.characters() if holder.is_npc == npc]
-
-
-def _everyone(frame: Frame) -> list[Holder]:
-    return [*[frame.world.gm] * frame.world.has_a_gm, *_side(frame, npc=False)]
-
-
-CROWDS: dict[str, Callable[[Frame], list[Holder]]] = {
-    "players": lambda frame: _side(frame, npc=False),
-    "foes": lambda frame: _side(frame, npc=True),
-    "characters": lambda frame: [*frame.world.characters()],
-    "friends": lambda frame: [
-        one for one in _side(frame, frame.actor.is_npc) if one is not frame.actor
-    ],
-    "everyone": _everyone,
-    "others": lambda frame: [one for one in _everyone(frame) if one is not frame.actor],
-}
-_HOLDERS: dict[str, Callable[[Frame], Holder | None]] = {
-    "me": lambda frame: frame.actor,
-    "own": lambda frame: frame.own,
-    "opponent": lambda frame: frame.target,
-    "table": lambda frame: frame.world.table,
-    "gm": lambda frame: frame.world.gm,
-}
-_OF_ANY_HOLDER: dict[str, Callable[[Holder], int]] = {
-    "npc": lambda holder: holder.is_npc,
-    "has_turn": lambda holder: holder.world.table.now.get(TURN, 0) == holder.id,
-}
 
 
 class Name(NamedTuple):
@@ -104,7 +83,7 @@ class Scope:
     def plain_names(self) -> list[str]:
         """Every name that stands for a number with no dot."""
         of_things = (*self.thing_keys, "rating") if self.item == "things" else ()
-        of_holders = (*self.parts, "out", *_OF_ANY_HOLDER)
+        of_holders = (*self.parts, "out", *OF_ANY_HOLDER)
         theirs = (THEIR + key for key in of_holders)
         this = ["this"] if self.picked else []
         return [
@@ -114,7 +93,7 @@ class Scope:
             *theirs,
             *of_things,
             *CROWDS,
-            *_HOLDERS,
+            *HOLDERS,
             *this,
         ]
 
@@ -127,28 +106,30 @@ class Scope:
         if not rest:
             self.usage.keys.add(first)
             if self.is_picked(first) and not self._is_of_the_item(first):
-                return lambda frame: frame.pick[0]
+                return self.of_name(self.picked, lambda frame: frame.pick[0])
             if self.is_own_name(first):
-                return lambda frame: frame.names.get(first, 0)
+                return self.of_name(first, lambda frame: frame.names.get(first, 0))
             if first in self.rules and not self._is_of_the_item(first):
                 return lambda frame: frame.world.rules[first]
             if first in self.parts and not self._is_of_the_item(first):
                 self._note(first, is_own=True)
-                return lambda frame: frame.actor.read(first)
-            if first in CROWDS and not self._is_of_the_item(first):
+                if not self.book.has_secrets:
+                    return lambda frame: frame.actor.read(first)
+            elif first in CROWDS and not self._is_of_the_item(first):
                 return lambda frame: len(CROWDS[first](frame))
         if exported := self._exported(path):
-            return lambda frame: frame.names.get(exported, 0)
+            return self.of_name(exported, lambda frame: frame.names.get(exported, 0))
         whose, last = self._split(path)
         if last == "max" and whose:
             limited = self.finder(whose)
             return lambda frame: place[0].most(place[1]) if (place := limited(frame)) else 0
-        if last in _OF_ANY_HOLDER and last not in self.parts:
-            return self._of_first(whose, lambda frame, holder: _OF_ANY_HOLDER[last](holder))
+        if last in OF_ANY_HOLDER and last not in self.parts:
+            return self._of_first(whose, lambda frame, holder: OF_ANY_HOLDER[last](holder))
         if self.names.get(last, Name()).is_for_many and whose:
-            return self._of_first(
+            answer = self._of_first(
                 whose, lambda frame, holder: frame.names.get(f"{last} {holder.ref}", 0)
             )
+            return self.of_name(last, answer)
         find = self.finder(path)
         return lambda frame: (
             (place[0].read(place[1]) if place[1] else 1) if (place := find(frame)) else 0
@@ -157,21 +138,24 @@ class Scope:
     def labels(self, path: str) -> Labels:
         """Return what gives the words that a path stands for: an option, a name or a text."""
         if self.is_picked(path):
-            return lambda frame: (frame.pick[1],)
+            return self.of_name(self.picked, lambda frame: (frame.pick[1],))
         if path == "outcome" and path not in (*self.names, *self.parts):
             return lambda frame: frame.names.get(OUTCOME, ())
         if self.is_own_name(path) or (path := self._exported(path, ":") or path).endswith(":"):
             key = path.removesuffix(":") + ":"
             self.usage.keys.add(path)
-            return lambda frame: frame.names.get(key, ())
+            return self.of_name(key, lambda frame: frame.names.get(key, ()))
         whose, last = self._split(path)
         if self.names.get(last, Name()).is_for_many and whose:
             answerer = self.finder(whose)
-            return lambda frame: (
-                frame.names.get(f"{last} {one[0].ref}:", ()) if (one := answerer(frame)) else ()
+            return self.of_name(
+                last,
+                lambda frame: (
+                    frame.names.get(f"{last} {one[0].ref}:", ()) if (one := answerer(frame)) else ()
+                ),
             )
         gather = self.places(path)
-        return lambda frame: tuple(map(_words_at, gather(frame)))
+        return lambda frame: tuple(map(words_at, gather(frame)))
 
     def finder(self, path: str) -> Finder:
         gather = self.places(path)
@@ -193,13 +177,15 @@ class Scope:
             )
         for key in rest:
             gather = self._onward(gather, key, is_own=path.startswith("me."))
-        return gather
+        return secrecy.noting_places(gather) if self.book.has_secrets else gather
 
-    def places_to_change(self, path: str) -> Gatherer:
-        """Like `places`, but a secret that is only changed gives nothing away."""
-        seen_by, gather = self.usage.seen_by, self.places(path)
-        self.usage.seen_by = seen_by
-        return gather
+    def of_name(self, key: str, read: Callable[[Frame], T]) -> Callable[[Frame], T]:
+        """Return a formula that reads one of the move's names, and with it any secret."""
+        return secrecy.noting_name(key, read) if self.book.has_secrets else read
+
+    def going_into(self, keys: Iterable[str], read: Callable[[Frame], T]) -> Callable[[Frame], T]:
+        """Return a formula whose secrets pass to these names."""
+        return secrecy.going_into(keys, read) if self.book.has_secrets else read
 
     def require_as_secret(self, path: str, table: RandomTable) -> None:
         for part in self.parts.get(path.rpartition(".")[2].removeprefix(THEIR), ()):
@@ -220,7 +206,7 @@ class Scope:
         }
 
         def expanded(frame: Frame) -> list[Place]:
-            places = [member for place in gather(frame) for member in _members_at(place)]
+            places = [member for place in gather(frame) for member in members_at(place)]
             frame.world.burn(len(places))
             return places
 
@@ -248,7 +234,7 @@ class Scope:
             return self.names[path].members
         if last in (*self.parts, *self.rules, *self.names):
             return ""
-        return "holders" if last in (*_HOLDERS, "holder") else self.item if last == "this" else ""
+        return "holders" if last in (*HOLDERS, "holder") else self.item if last == "this" else ""
 
     def known_labels(self, path: str) -> tuple[str, ...] | None:
         last = path.rpartition(".")[2].removeprefix(THEIR)
@@ -264,14 +250,8 @@ class Scope:
     def naming_a_thing(self, label: str) -> Callable[[str], bool]:
         """Return a test of whether a thing's name is this one, or that of a numbered copy."""
         self.book.things_named.add(label)
-        wanted, others = key_of(label) or label, {*self.parts, *self.book.things}
-        numbered = re.compile(rf"{re.escape(wanted)}(_\d+)+")
-
-        def fits(name: str) -> bool:
-            key = key_of(name) or name
-            return key == wanted or (key not in others and numbered.fullmatch(key) is not None)
-
-        return fits
+        wanted, known = key_of(label) or label, {*self.parts, *self.book.things}
+        return lambda name: any((key_of(one) or one) == wanted for one in names_for(name, known))
 
     def is_words(self, path: str) -> bool:
         last = path.rpartition(".")[2].removeprefix(THEIR)
@@ -284,7 +264,7 @@ class Scope:
             return key in self.thing_keys or key in ("rating", "holder")
         is_an_answer = self.names.get(key, Name()).is_for_many
         return self.item == "holders" and (
-            key in (*self.parts, "out", *_OF_ANY_HOLDER) or is_an_answer
+            key in (*self.parts, "out", *OF_ANY_HOLDER) or is_an_answer
         )
 
     def _split(self, path: str) -> tuple[str, str]:
@@ -292,7 +272,7 @@ class Scope:
         whose, _, last = path.rpartition(".")
         if not whose and last.startswith(THEIR) and last not in self.names:
             return "!opponent", last.removeprefix(THEIR)
-        if not whose and (last in _OF_ANY_HOLDER or self._is_of_the_item(last)):
+        if not whose and (last in OF_ANY_HOLDER or self._is_of_the_item(last)):
             return "!this" if self._is_of_the_item(last) else "!me", last
         return whose, last
 
@@ -303,7 +283,7 @@ class Scope:
     def _exported(self, path: str, ending: str = "") -> str:
         """Return the key of a name that a move made within this one leaves behind, or ""."""
         first, _, name = path.partition(".")
-        if first not in self.moves or first in (*self.names, *self.parts, *_HOLDERS, *CROWDS):
+        if first not in self.moves or first in (*self.names, *self.parts, *HOLDERS, *CROWDS):
             return ""
         if not (name or ending):
             return ""
@@ -317,10 +297,10 @@ class Scope:
         if self._is_of_the_item(key):
             return self._onward(lambda frame: [frame.item], key)
         if self.is_picked(key):
-            return lambda frame: _placed(frame, [frame.pick[2]] if frame.pick[2] else [])
+            return lambda frame: placed(frame, [frame.pick[2]] if frame.pick[2] else [])
         if key in self.names and not (sheet_first and on_sheets):
             self.usage.keys.add(key)
-            return lambda frame: _placed(frame, frame.names.get(f"{key}@", ()))
+            return self.of_name(key, lambda frame: placed(frame, frame.names.get(f"{key}@", ())))
         if on_sheets or key == "out":
             self._note(key, is_own=True)
             slot = key if on_sheets else OUT
@@ -332,9 +312,9 @@ class Scope:
         key = key.removeprefix("!")
         if key in CROWDS:
             return lambda frame: [(holder, "") for holder in CROWDS[key](frame)]
-        if key in _HOLDERS:
+        if key in HOLDERS:
             self.usage.opponent |= key == "opponent"
-            return lambda frame: [(holder, "")] if (holder := _HOLDERS[key](frame)) else []
+            return lambda frame: [(holder, "")] if (holder := HOLDERS[key](frame)) else []
         if key == "this" and self.item:
             return lambda frame: [frame.item]
         raise Malformed(
@@ -347,7 +327,7 @@ class Scope:
             return lambda frame: [
                 place
                 for holder, _ in gather(frame)
-                for place in _placed(frame, frame.names.get(f"{key} {holder.ref}@", ()))
+                for place in placed(frame, frame.names.get(f"{key} {holder.ref}@", ()))
             ]
         chosen = key not in known and self.names.get(key, Name()).members == "things"
         if key not in known and not chosen:
@@ -371,28 +351,3 @@ class Scope:
     def _note(self, key: str, is_own: bool) -> None:
         self.usage.keys.add(key)
         self.usage.parts.add((key, is_own))
-        members = (parts for parts in self.parts.values() if key_of(parts[0].group) == key)
-        for part in self.parts.get(key) or next(members, ()):
-            self.usage.keep_secret_of(part, is_own)
-
-
-def _placed(frame: Frame, refs: list[str]) -> list[Place]:
-    return [place for ref in refs if (place := frame.world.place_of(ref))]
-
-
-def _members_at(place: Place) -> list[Place]:
-    holder, key = place
-    for keeper in (holder, holder.world.table, holder.world.gm):
-        if group := keeper.kind.in_group(key):
-            return [(keeper, part.key) for part in group]
-        if things := keeper.kind.lists.get(key):
-            return [(keeper, slot) for slot in things.slots(keeper)]
-        if key in keeper.parts:
-            return [(keeper, key)]
-    return []
-
-
-def _words_at(place: Place) -> str:
-    keeper = place[0].keeper_of(place[1])
-    part = keeper.parts.get(place[1])
-    return part.spelt(keeper) if isinstance(part, Words | Things) else label_of(place)

@@ -1,153 +1,25 @@
-"""Reads steps: one to a line or parted by `;`, with those under an `if` or a loop indented."""
+"""Reads each kind of step, by the method that has its name in `grammar.FORMS`."""
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from stakes.rulebook.reading import formulas, grammar
-from stakes.rulebook.reading.formulas import PATH
-from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.written.roll_text import names_behind, names_told_by_dice
+from stakes.rulebook.reading.blocks import BlockReader
 from stakes.rulebook.reading.written.schema import QUOTED
-from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
-from stakes.rulebook.running.book import MoveRule, RandomTable, Routine, Step, Template
+from stakes.rulebook.running.book import MoveRule, RandomTable, Template
 from stakes.rulebook.running.parts import Derived, Things
-from stakes.rulebook.running.rolls import THEIR, Draw, Roll
-from stakes.rulebook.running.steps import Jump, NextOf
-from stakes.rulebook.running.world import Getter
+from stakes.rulebook.running.rolls import THEIR, Draw
+from stakes.rulebook.running.secrecy import keeper_for, keeper_of_all
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, listed, quoted, suggest
 
-_MOST_NESTED = 8
-_INLINE = 10_000
-"""The indent of steps on their block's own line, which nothing below can be under."""
 _SIGNS_IN_WORDS = {"+=": "+", "-=": "−", "=": "becomes "}
 
 
-class Line(NamedTuple):
-    indent: int
-    text: str
-
-
-class StepReader:
-    """Adds steps to one routine."""
-
-    def __init__(self, reader: Reader, scope: Scope, routine: Routine | None = None) -> None:
-        """With no routine, it reads a cost, whose steps can neither ask nor throw."""
-        self.reader, self.scope, self.routine = reader, scope, routine
-        self.steps: list[Step] = routine.steps if routine else []
-        self.in_words: list[str] = []
-        self.asking: Callable[[list[str]], None] | None = None
-        self.rolling: Callable[[], None] | None = None
-        self.only_changes = True
-        """Whether its steps so far need no machine, and so can be tried as a cost can."""
-        self._at: Path = ()
-
-    def read(self, text: str, at: Path) -> list[str]:
-        """Add the steps of a text, and return them in words."""
-        outer = self._at, self.in_words
-        self._at, self.in_words = at, []
-        written = [
-            Line(len(line) - len(line.lstrip()), line.strip())
-            for line in text.expandtabs(4).split("\n")
-        ]
-        self._block([line for line in written if line.text], 0)
-        words, (self._at, self.in_words) = self.in_words, outer
-        return words
-
-    def only_if(self, holds: Getter | None) -> Jump:
-        """Start some steps that are taken only if this holds. `land` ends them."""
-        self.steps.append(jump := Jump(holds))
-        return jump
-
-    def land(self, jump: Jump) -> None:
-        jump.to = len(self.steps)
-
-    def _block(self, lines: list[Line], depth: int) -> None:
-        exits: list[Jump] = []
-        missed: Jump | None = None
-        while lines:
-            (indent, text), *lines = lines
-            text, *rest = [part.strip() for part in grammar.PARTS.findall(text)] or [""]
-            block = grammar.BLOCK.fullmatch(text)
-            word = block[1].lower() if block else ""
-            if word in ("else", "otherwise") and missed:
-                exits.append(leave := Jump())
-                self.steps.append(leave)
-                self.land(missed)
-            else:
-                for jump in (*exits, *filter(None, [missed])):
-                    self.land(jump)
-                exits = []
-            is_an_else, missed = bool(missed), None
-            if not block:
-                with self.reader.noting_faults(self._at, text):
-                    self._step(text)
-                lines = [Line(indent, "; ".join(rest)), *lines] if rest else lines
-                continue
-            length = next((n for n, line in enumerate(lines) if line.indent <= indent), len(lines))
-            inline = "; ".join(filter(None, (block[3].strip(), *rest)))
-            body, lines = [*[Line(_INLINE, inline)] * bool(inline), *lines[:length]], lines[length:]
-            with self.reader.noting_faults(self._at, text):
-                if word in ("else", "otherwise") and not is_an_else:
-                    raise Malformed(f"{quoted(word)} follows no “if”. Line it up under one.")
-                missed = self._opening(word, block[2].strip(), body, depth)
-        for jump in (*exits, *filter(None, [missed])):
-            self.land(jump)
-
-    def _opening(self, word: str, head: str, body: list[Line], depth: int) -> Jump | None:
-        """Add a block, and return the jump past it if an “else” could follow."""
-        if not self.routine:
-            raise Malformed(
-                "A cost cannot have an “if” or a loop. Write if(…, …, …) in its amount."
-            )
-        if not body or depth > _MOST_NESTED:
-            raise Malformed(
-                f"Put the steps of this {quoted(word)} after its colon, or indented below."
-            )
-        self.in_words.append(
-            f"{word.capitalize()} {formulas.in_words(head, self.scope)}".rstrip() + ":"
-        )
-        self.only_changes = False
-        jump: Jump | None = None
-        start = len(self.steps)
-        self.reader.book.may_loop_long |= word == "while" or (word == "for each" and depth > 0)
-        if word == "for each":
-            jump, start = self._loop(head), start + 1
-        elif word in ("if", "while") or head:
-            condition = (
-                re.sub(r"^if\b", "", head, flags=re.IGNORECASE)
-                if word not in ("if", "while")
-                else head
-            )
-            jump = self.only_if(self._amount(condition, is_a_condition=True))
-        first = len(self.in_words)
-        self._block(body, depth + 1)
-        self.in_words[first:] = [f"  {words}" for words in self.in_words[first:]]
-        if jump and word in ("for each", "while"):
-            self.steps.append(Jump(to=start))
-            self.land(jump)
-            return None
-        return jump
-
-    def _loop(self, head: str) -> Jump:
-        if not (
-            loop := re.fullmatch(rf"(\w+) +in +({PATH})(?: +where +(.+))?", head, re.IGNORECASE)
-        ):
-            raise Malformed("Write a loop as in: for each friend in players where stress > 0:")
-        queue = f"!loop {len(self.steps)}"
-        self.steps.append(steps.start_loop(queue, self._chosen(loop[2], loop[3])))
-        self.steps.append(following := NextOf(self._own_name(loop[1]), queue))
-        return following
-
-    def _chosen(self, path: str, where: str | None) -> steps.Gatherer:
-        gather, members = self.scope.members(path.casefold())
-        if not where:
-            return gather
-        holds = formulas.formula(where, self.scope.looking_at(members))
-        return lambda frame: [frame.item for frame.item in gather(frame) if holds(frame)]
+class StepReader(BlockReader):
+    asking: Callable[[list[str]], None] | None = None
+    rolling: Callable[[], None] | None = None
 
     def _step(self, text: str) -> None:
         is_a_slip = grammar.SLIP.search(text) or (
@@ -175,26 +47,6 @@ class StepReader:
             raise Malformed(f"{quoted(text)} needs a colon before its steps, as in {fix}")
         raise Malformed(f"{quoted(text)} is no step. Steps are like {grammar.EXAMPLES}.")
 
-    def _amount(self, text: str, is_a_condition: bool = False) -> Getter:
-        key = f"!rolled {len(self.steps)}"
-        amount = (
-            formulas.amount(text, self.scope, key)
-            if self.routine
-            else formulas.formula(text, self.scope)
-        )
-        if not isinstance(amount, Roll):
-            return amount
-        amount.is_a_condition = is_a_condition
-        amount.gives_away = names_told_by_dice(text, shows_its_result=not is_a_condition)
-        self.steps.append(amount)
-        self.only_changes = False
-        return lambda frame: frame.names.get(key, 0)
-
-    def _own_name(self, name: str) -> str:
-        key = name.casefold()
-        self.reader.is_a_free_name(name, (*self.scope.parts, *self.scope.rules), self._at)
-        return key
-
     def _words(self, written: str) -> Template:
         is_quoted = re.fullmatch(QUOTED, written)
         return formulas.template(written[1:-1] if is_quoted else f"{{{written}.name}}", self.scope)
@@ -209,12 +61,9 @@ class StepReader:
             if not self.routine:
                 raise Malformed(f"{quoted(target)} is not on a sheet, so it cannot be paid with.")
             self.only_changes = False
-            self._note_what_makes(path, amount)
-            self.steps.append(
-                steps.let(
-                    path, self._amount(amount if sign == "=" else f"{path} {sign[0]} ({amount})")
-                )
-            )
+            self._named.append(path)
+            number = self._amount(amount if sign == "=" else f"{path} {sign[0]} ({amount})")
+            self.steps.append(steps.let(path, scope.going_into([path], number)))
             return None
         fixed = [part for part in scope.parts.get(last, ()) if isinstance(part, Derived | Things)]
         if (
@@ -228,9 +77,8 @@ class StepReader:
                 else "Change what it follows from."
             )
             raise Malformed(f"{quoted(target)} cannot be changed. {fix}")
-        places, change = scope.places_to_change(path), self._amount(amount)
-        if sign == "=" and self.steps and isinstance(rolled := self.steps[-1], Roll):
-            rolled.gives_away |= {path}
+        places = scope.places(path)
+        change = self._amount(amount, kept_by=keeper_of_all(places) if sign == "=" else None)
         if self.routine and path in (f"opponent.{last}", THEIR + last) and last in scope.parts:
             self.steps.append(steps.change_if_had(places, sign, change, scope.parts[last][0].label))
         else:
@@ -241,17 +89,11 @@ class StepReader:
         return f"{what[0].upper()}{what[1:]} {_SIGNS_IN_WORDS[sign]}{how_much}"
 
     def _let(self, name: str, value: str) -> None:
-        key, binding = self._own_name(name), formulas.binding(value, self.scope)
-        if not binding:
-            self._note_what_makes(key, value)
-        self.steps.append(
-            steps.let_stand_for(key, binding) if binding else steps.let(key, self._amount(value))
-        )
-
-    def _note_what_makes(self, key: str, formula: str) -> None:
-        assert self.routine
-        owner = self.routine.move.routine if self.routine.move else self.routine
-        owner.made_from.setdefault(key, set()).update(names_behind(formula, ""))
+        key, going_into = self._own_name(name), self.scope.going_into
+        if binding := formulas.binding(value, self.scope):
+            self.steps.append(steps.let_stand_for(key, going_into([key], binding)))
+        else:
+            self.steps.append(steps.let(key, going_into([key], self._amount(value))))
 
     def _reset(self, target: str) -> None:
         path = target.casefold()
@@ -306,12 +148,12 @@ class StepReader:
 
     def _draw(self, label: str, at: str | None, into: str | None) -> str:
         table = self._table(label)
-        number = self._amount(at or table.roll) if at or table.roll else None
-        if table.seen_by != "everyone":
-            if number and isinstance(rolled := self.steps[-1] if self.steps else None, Roll):
-                rolled.is_secret = True
-            self.scope.usage.keep_secret(table.seen_by)
+        number = None
+        if written := at or table.roll:
+            number = self._amount(written, lambda frame: keeper_for(frame.actor, table.seen_by))
+            number = self.scope.going_into([table.key], number)
         self.steps.append(Draw(table, number))
+        self._named.append(table.key)
         self.reader.book.uses_dice = True
         if into:
             self.scope.require_as_secret(into.casefold(), table)

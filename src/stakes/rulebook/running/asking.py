@@ -22,6 +22,8 @@ class Form:
         self.is_the_players = not asks or asks[0].who == "player"
         self.is_for_someone = not self.is_the_players and asks[0].who != "gm"
         """Whether it is for whoever a name stands for, who may be nobody."""
+        self.unasked: list[Ask] = []
+        """The numbers that are as usual, unless the move that makes this one gives them."""
         self.is_sealed = any(ask.is_sealed for ask in asks)
         self.is_for_many = any(ask.is_for_many for ask in asks)
 
@@ -40,6 +42,8 @@ class Form:
     def __call__(self, machine: Machine, frame: Frame) -> None:
         players, names, own = machine.players, frame.names, frame.own
         asks, given = self.asks, names.get(GIVEN, ())
+        for ask in self.unasked:
+            names.setdefault(ask.key, ask.usual(frame))
         if players.follows_routine and not (given or self.is_for_someone):
             usual, asks = self._by_routine
             names |= usual

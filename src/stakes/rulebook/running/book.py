@@ -1,6 +1,6 @@
 """A rulebook once it has been read. Nothing in it changes after that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from stakes.rulebook.reading.written.schema import Heading, HouseRule, SeenBy
 from stakes.rulebook.reading.written.unsaid import Unsaid
 from stakes.rulebook.running.parts import Kind
-from stakes.rulebook.running.world import GM, TABLE, Frame, Getter, Holder
+from stakes.rulebook.running.world import GM, OUT, TABLE, Frame, Getter, Holder
 from stakes.rulebook.sheet import Sheet, key_of
 
 if TYPE_CHECKING:
@@ -69,12 +69,6 @@ class Routine:
     move: "MoveRule | None" = None
     asks: "dict[str, Ask]" = field(default_factory=dict)
     """By key."""
-    private: set[str] = field(default_factory=set)
-    """The names whose values may come from a secret."""
-    made_from: dict[str, set[str]] = field(default_factory=dict)
-    """By each name that a step gives a value, the names that go into it."""
-    seen_by: SeenBy = "everyone"
-    """Who may know those."""
     in_words: list[str] = field(default_factory=list)
     text: Template = field(default_factory=Template)
     """What is told as a trigger sets it off."""
@@ -82,10 +76,6 @@ class Routine:
     puts_out: bool = False
     only_changes: bool = False
     """Whether its steps do nothing but change values, so that a form can say what they would do."""
-
-    @property
-    def move_has_secrets(self) -> bool:
-        return bool(self.private or (self.move and self.move.routine.private))
 
 
 @dataclass(eq=False)
@@ -118,8 +108,8 @@ class MoveRule:
     roll: "Roll | None" = None
     shows: Template = field(default_factory=Template)
     """The totals that are told beside its outcome."""
-    shows_unasked: frozenset[str] = frozenset()
-    """The names behind a total that is told though the rulebook does not say to."""
+    shows_unasked: bool = False
+    """Whether that is only its total, which the rulebook does not say to tell."""
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     side_results: dict[str, Outcome] = field(default_factory=dict)
     bot: Getter | None = None
@@ -151,6 +141,19 @@ class MoveRule:
         if self.by in ("players", "foes"):
             return holder.is_npc == (self.by == "foes")
         return self.by == "characters" or self.by == key_of(holder.kind.label)
+
+    def can_be_against(self, by_an_npc: bool, is_npc: bool, kind: str) -> bool:
+        """Return whether someone else can be its opponent. The GM's foes are the NPCs."""
+        side = "friends" if is_npc == by_an_npc else "foes"
+        return self.against in ("anyone", side, key_of(kind) if is_npc else "players")
+
+    def opponent_among(self, others: Iterable[Holder], actor: Holder) -> Holder | None:
+        by_an_npc = actor.is_npc and actor.id > 0
+        for other in others if self.against else ():
+            fits = self.can_be_against(by_an_npc, other.is_npc, other.kind.label)
+            if fits and other is not actor and OUT not in other.now:
+                return other
+        return None
 
 
 class Row(NamedTuple):
@@ -228,6 +231,16 @@ class Book:
         """The keys of the kinds that hidden foes have, and no other foe."""
         in_view = {key_of(foe.kind) for foe in self.foes if foe.name not in self.hidden_foes}
         return sorted({key_of(foe.kind) for foe in self.foes if foe.kind} - in_view)
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether anything has a `seen_by` or is `secret`. If not, formulas need no watching."""
+        parts = [part for kind in self.every_kind for part in kind.parts.values()]
+        lists = (things for kind in self.every_kind for things in kind.lists.values())
+        parts += [value for things in lists for value in things.values.values()]
+        seen_by = {part.seen_by for part in parts} | {one.seen_by for one in self.tables.values()}
+        asks = (ask for move in self.moves.values() for ask in move.routine.asks.values())
+        return bool(seen_by - {"everyone"}) or any(ask.is_secret for ask in asks)
 
     def kind_of(self, sheet: Sheet) -> Kind:
         return self.kinds.get(key_of(sheet.kind), self.main) if sheet.kind else self.main

@@ -12,7 +12,18 @@ from stakes.rulebook.running.book import (
     hindrance,
 )
 from stakes.rulebook.running.parts import Resource, name_of
-from stakes.rulebook.running.world import FUEL, OUT, Frame, Holder, Stuck, World, ref_of
+from stakes.rulebook.running.secrecy import keeper_of_name, mark
+from stakes.rulebook.running.world import (
+    FUEL,
+    OPEN,
+    OUT,
+    Frame,
+    Holder,
+    Keeper,
+    Stuck,
+    World,
+    ref_of,
+)
 
 if TYPE_CHECKING:
     from stakes.rulebook.running.asking import Form
@@ -55,7 +66,7 @@ class Wanted(NamedTuple):
     slot: str
     number: int
     faces: Sequence[int]
-    is_secret: bool = False
+    keeper: Keeper = OPEN
 
 
 class Listener:
@@ -133,10 +144,11 @@ class Machine:
     def _call_triggers(self) -> None:
         """Call each in the order that it was set off, unless it is under way for that holder."""
         pending, self.world.set_off = self.world.set_off, []
-        for routine, holder, excess, thing in reversed(pending):
+        for routine, holder, excess, thing, keeper in reversed(pending):
             if not any(frame.routine is routine and frame.actor is holder for frame in self.frames):
                 frame = self.call(routine, holder)
                 frame.names["excess"] = excess
+                mark(frame, ["excess"], keeper)
                 if thing:
                     frame.bind("thing", 1, (name_of(thing),), (ref_of((holder, thing)),))
                 self.listener.set_off(routine, frame)
@@ -145,9 +157,10 @@ class Machine:
         self.listener.ended(frame)
         move = frame.routine.move
         if move and move.exports and self.frames and frame.routine is move.routine:
-            for name in move.exports:
-                if name in frame.names:
-                    self.frames[-1].names[f"{move.key}.{name}"] = frame.names[name]
+            caller = self.frames[-1]
+            for name in sorted(move.exports & frame.names.keys()):
+                caller.names[exported := f"{move.key}.{name}"] = frame.names[name]
+                mark(caller, [exported.rstrip(":")], keeper_of_name(frame, name))
 
 
 def why_not(move: MoveRule, frame: Frame) -> str:
@@ -179,21 +192,21 @@ def pay(cost: Sequence[Any], frame: Frame) -> bool:
 
 
 def can_pay(cost: Sequence[Any], frame: Frame) -> bool:
-    mark = frame.world.mark()
+    before = frame.world.mark()
     try:
         return pay(cost, frame)
     finally:
-        frame.world.roll_back(mark)
+        frame.world.roll_back(before)
 
 
 def can_spare(cost: Sequence[Any], frame: Frame) -> bool:
     """Return whether a cost can be paid without setting off a trigger."""
     world = frame.world
-    mark = world.mark()
+    before = world.mark()
     try:
-        return pay(cost, frame) and len(world.set_off) == mark[1]
+        return pay(cost, frame) and len(world.set_off) == before[1]
     finally:
-        world.roll_back(mark)
+        world.roll_back(before)
 
 
 def makers_of(move: MoveRule, world: World) -> list[Holder]:

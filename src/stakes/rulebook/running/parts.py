@@ -1,11 +1,12 @@
 """The parts of a kind of sheet: how each is read, and how each is changed."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from stakes.rulebook.reading.written.schema import Grant, Group, SeenBy
+from stakes.rulebook.running.secrecy import keeper_at
 from stakes.rulebook.running.world import Frame, Getter, Holder, SetOff, Value
 from stakes.rulebook.sheet import Sheet, key_of
 
@@ -152,7 +153,8 @@ class Resource(Part):
         past = self.triggers.get("past_max" if number > most else "past_min") if excess else None
         reached = "at_zero" if number <= 0 < was else "at_max" if number >= most > was else ""
         if trigger := past or self.triggers.get(reached):
-            world.set_off.append(SetOff(trigger, holder, excess, slot.rpartition("\n")[0]))
+            thing, keeper = slot.rpartition("\n")[0], keeper_at((holder, slot))
+            world.set_off.append(SetOff(trigger, holder, excess, thing, keeper))
         is_absorbed = past or (trigger and reached == "at_max")
         world.falls_short |= bool(excess) and not is_absorbed
 
@@ -298,6 +300,11 @@ class Kind:
     def part_at(self, slot: str) -> Part | None:
         return self.parts.get(slot.partition("/")[0])
 
+    def seen_by_at(self, slot: str) -> SeenBy:
+        part = self.part_at(slot)
+        value = part.values.get(slot.partition("\n")[2]) if isinstance(part, Things) else None
+        return strictest({one.seen_by for one in (part, value) if one})
+
     def in_group(self, key: str) -> list[Part]:
         return self._by_group.get(key, [])
 
@@ -324,9 +331,25 @@ class Kind:
         return {key: parts for key, parts in groups.items() if key}
 
 
+def strictest(seen_by: Container[SeenBy]) -> SeenBy:
+    return "gm" if "gm" in seen_by else "owner" if "owner" in seen_by else "everyone"
+
+
 def name_of(slot: str) -> str:
     """Return the name of the thing in a slot."""
     return slot.partition("/")[2].partition("\n")[0]
+
+
+def names_for(name: str, known: Container[str]) -> Iterator[str]:
+    """Yield a thing's name, and then each that it is a numbered copy of, up to a known key.
+
+    >>> [*names_for("Room 1 2", {"room_1"})]
+    ['Room 1 2', 'Room 1']
+    """
+    yield name
+    original, _, number = name.rpartition(" ")
+    if original and number.isdecimal() and key_of(name) not in known:
+        yield from names_for(original, known)
 
 
 def fitted(scale: Group, holder: Holder, number: int) -> int:

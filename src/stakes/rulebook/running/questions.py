@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from stakes.rulebook.running import secrecy
 from stakes.rulebook.running.book import Condition, Routine, Step, hindrance
 from stakes.rulebook.running.machine import Machine, can_pay, pay
 from stakes.rulebook.running.world import Frame, Getter, Holder, Place, ref_of
@@ -178,7 +179,7 @@ class Ask:
         """Return where an option would be once gained, and have a `where` look at it."""
         if not (things := self.gained_by and self.gained_by(frame)):
             return ""
-        frame.item = things[0].keeper_of(things[1]), f"{things[1]}/{label}"
+        frame.item = things[0].owner_of(things[1]), f"{things[1]}/{label}"
         return ref_of(frame.item)
 
     def why_not(self, frame: Frame, label: str, offer: Offer) -> str:
@@ -229,6 +230,8 @@ class Ask:
 
     def take(self, machine: Machine, frame: Frame, answer: Any, offers: Offers = NO_OFFERS) -> None:
         """Read `frame.own`'s answer, pay for it and give it its name, or raise a `Refusal`."""
+        if self.is_secret:
+            secrecy.mark(frame, [self.key], secrecy.keeper_for(frame.own, "owner"))
         if self.kind == "choice":
             offers = offers or self.offers(frame)
             if (offer := self._plain_offer(answer, offers)) is None:

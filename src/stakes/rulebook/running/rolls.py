@@ -17,11 +17,21 @@ from stakes.dice.shown import drawn
 from stakes.rulebook.running.book import RandomTable, Row
 from stakes.rulebook.running.machine import Machine, Wanted
 from stakes.rulebook.running.questions import Ask
-from stakes.rulebook.running.world import Frame, Getter, Holder, Stuck
+from stakes.rulebook.running.secrecy import (
+    Keeping,
+    joined,
+    keeper_for,
+    keeper_of_name,
+    mark,
+    watched,
+)
+from stakes.rulebook.running.world import OPEN, Frame, Getter, Holder, Keeper, Stuck
 from stakes.rules import Dice, Refusal
 
 OUTCOME, PASSED = "outcome:", "!passed"
 """Under these a frame has its outcome's label, and those who have let the roll stand."""
+SCREEN = "!screen"
+"""Under this a frame has who may see the dice of its latest roll."""
 THEIR = "their_"
 _MOST_THROWS = 200
 _MOST_SEEN = 150_000
@@ -46,10 +56,9 @@ class Roll:
     throwers: dict[str, Callable[[Frame], Sequence[Holder]]] = field(default_factory=dict)
     """By the start of a roll's name, who throws it, if not the actor."""
     in_words: str = ""
-    is_secret: bool = False
     is_a_condition: bool = False
-    gives_away: frozenset[str] = frozenset()
-    """The names whose values could be read from its dice."""
+    kept_by: Keeping | None = None
+    """Who may know what it is rolled for, such as a value or a table's row."""
 
     def __post_init__(self) -> None:
         self.outcomes = self.notation.outcomes
@@ -67,6 +76,8 @@ class Roll:
         if is_new := PASSED not in names:
             self.begin(frame)
         if is_new or not frame.lacks_secrets:
+            if frame.world.book.has_secrets:
+                self._keep_secrets(frame)
             names |= self._rolled(machine, frame)
         if self.spends and self._offer_spends(machine, frame):
             frame.at -= 1
@@ -84,6 +95,27 @@ class Roll:
         names[PASSED] = ()
         if self.outcomes:
             names.pop(OUTCOME, None)
+
+    def _keep_secrets(self, frame: Frame) -> None:
+        """Mark the names that a secret goes into, and screen dice that would give one away."""
+        notation, keepers = self.notation, list[Keeper]()
+        for step in notation.steps:
+            own = self._keeper_of_input(step.of, frame) if step.does == "given" else OPEN
+            keepers.append(joined(own, *(keepers[place] for place in step.inputs)))
+        for name, _ in self._names:
+            mark(frame, [name], keepers[notation.names[name]])
+        of_dice = [keepers[n] for n, step in enumerate(notation.steps) if step.does == "roll"]
+        if not self.outcomes:
+            of_dice.append(own := self.kept_by(frame) if self.kept_by else OPEN)
+            mark(frame, [self.result_key], of_result := joined(own, keepers[notation.results[0]]))
+            # A player's dice can lie in the open, as long as what they come to is not told.
+            is_told = self.result_key == "result" or not frame.actor.is_a_players
+            of_dice += [of_result] * (is_told and not self.is_a_condition)
+        frame.names[SCREEN] = joined(*of_dice)
+
+    def _keeper_of_input(self, name: str, frame: Frame) -> Keeper:
+        is_live = name in self.live
+        return watched(self.live[name], frame)[1] if is_live else keeper_of_name(frame, f"!{name}")
 
     def _rolled(self, machine: Machine | None, frame: Frame) -> dict[str, Any]:
         """Return the names that it gives. The same inputs and dice are worked out only once."""
@@ -199,7 +231,7 @@ class Roll:
                 if start > _MOST_THROWS:
                     raise Stuck(f"Its dice were thrown more than {_MOST_THROWS} times.")
                 thrower = self.thrower_of(name, frame) if self.throwers else frame.actor
-                wanted = Wanted(slot, end - len(thrown), faces, self.is_secret)
+                wanted = Wanted(slot, end - len(thrown), faces, frame.names.get(SCREEN, OPEN))
                 thrown = frame.thrown[slot] = (*thrown, *machine.players.throw(thrower, wanted))
             return thrown[start:end]
 
@@ -249,6 +281,7 @@ class Draw:
         table = self.table
         row = self._drawn(machine, frame) if self.at is None else self._looked_up(self.at(frame))
         words = row.text.filled(frame)
+        mark(frame, [table.key], keeper_for(frame.actor, table.seen_by))
         frame.names[table.key], frame.names[f"{table.key}:"] = row.value, (words,)
         machine.listener.drew(table, frame, row.text)
         if row.routine:
@@ -260,13 +293,12 @@ class Draw:
         return next((row for row in rows if number <= row.high), rows[-1])._replace(value=number)
 
     def _drawn(self, machine: Machine, frame: Frame) -> Row:
-        table, keeper = self.table, frame.world.table
-        used: tuple[str, ...] = keeper.values.get(table.used_slot, ())
+        table, owner = self.table, frame.world.table
+        used: tuple[str, ...] = owner.values.get(table.used_slot, ())
         used = used if len(used) < len(table.rows) else ()  # it is shuffled once it has run out
         left = [row for row in table.rows if str(row.low) not in used]
-        wanted = Wanted("draw", 1, range(1, len(left) + 1), table.seen_by != "everyone")
-        thrower = frame.world.gm if table.seen_by == "gm" else frame.actor
-        row = left[machine.players.throw(thrower, wanted)[0] - 1] if left[1:] else left[0]
+        wanted = Wanted("draw", 1, range(1, len(left) + 1), keeper_for(frame.actor, table.seen_by))
+        row = left[machine.players.throw(frame.actor, wanted)[0] - 1] if left[1:] else left[0]
         if table.gets_used_up:
-            keeper.put(table.used_slot, (*used, str(row.low)))
+            owner.put(table.used_slot, (*used, str(row.low)))
         return row

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Step, Template
 from stakes.rulebook.running.machine import Machine, is_open_to, why_not
 from stakes.rulebook.running.parts import ROLLED, Things, Words, name_of
+from stakes.rulebook.running.places import Finder, Gatherer, described
 from stakes.rulebook.running.questions import GIVEN, Ask
 from stakes.rulebook.running.rolls import OUTCOME
+from stakes.rulebook.running.secrecy import mark, watched
 from stakes.rulebook.running.world import ENDED, OUT, TURN, Frame, Getter, Place, ref_of
 from stakes.rules import match
 
-Finder = Callable[[Frame], Place | None]
-Gatherer = Callable[[Frame], list[Place]]
 Binding = Callable[[Frame], tuple[int, tuple[str, ...], tuple[str, ...]]]
 """Gives a name's number, labels and places."""
 _NAME_LETTERS = 120
@@ -57,20 +57,6 @@ class Settle:
         )
 
 
-def described(place: Place | None) -> tuple[int, tuple[str, ...], tuple[str, ...]]:
-    """Return the number, labels and places of a name that stands for this place."""
-    if place is None:
-        return 0, (), ()
-    holder, slot = place
-    return holder.read(slot) if slot else 1, (label_of(place),), (ref_of(place),)
-
-
-def label_of(place: Place) -> str:
-    holder, slot = place
-    part = holder.keeper_of(slot).parts.get(slot)
-    return part.label if part else name_of(slot) or holder.name
-
-
 def let(key: str, amount: Getter) -> Step:
     def step(machine: Machine, frame: Frame) -> None:
         frame.names[key] = int(amount(frame))
@@ -106,7 +92,7 @@ def change_if_had(gather: Gatherer, sign: str, amount: Getter, label: str) -> St
 
     def step(machine: Machine, frame: Frame) -> None:
         for holder, slot in gather(frame):
-            if slot not in holder.keeper_of(slot).parts:
+            if slot not in holder.owner_of(slot).parts:
                 machine.listener.said(frame, f"{holder.name} has no {label} to change.", False)
         changing(machine, frame)
 
@@ -116,10 +102,10 @@ def change_if_had(gather: Gatherer, sign: str, amount: Getter, label: str) -> St
 def write_words(find: Finder, words: Template) -> Step:
     def step(machine: Machine, frame: Frame) -> None:
         if (place := find(frame)) and isinstance(
-            part := place[0].keeper_of(place[1]).parts.get(place[1]), Words
+            part := place[0].owner_of(place[1]).parts.get(place[1]), Words
         ):
             text = words.filled(frame)[:1_000]
-            place[0].keeper_of(part.key).put(part.key, match(text, part.options) or text)
+            place[0].owner_of(part.key).put(part.key, match(text, part.options) or text)
 
     return step
 
@@ -127,7 +113,7 @@ def write_words(find: Finder, words: Template) -> Step:
 def reset(gather: Gatherer) -> Step:
     def step(machine: Machine, frame: Frame) -> None:
         for holder, slot in gather(frame):
-            holder = holder.keeper_of(slot)
+            holder = holder.owner_of(slot)
             if "\n" in slot:
                 holder.put(slot, None)
             elif "/" in slot:
@@ -158,7 +144,7 @@ def gain(find: Finder, name: Template, numbers: dict[str, Getter], like: Finder 
     def step(machine: Machine, frame: Frame) -> None:
         gained = None
         if place := find(frame):
-            holder = place[0].keeper_of(place[1])
+            holder = place[0].owner_of(place[1])
             if things := holder.kind.lists.get(place[1]):
                 called = " ".join(name.filled(frame).split())[:_NAME_LETTERS] or things.label
                 values = _values_at(like(frame)) if like else {}
@@ -213,7 +199,9 @@ def make(
         target = against(frame) if against else frame.target and (frame.target, "")
         inner = machine.call(move.routine, actor[0], target[0] if target else None)
         for key, binding in given.items():
-            _answer_for(move.routine.asks[key], inner, *binding(frame))
+            answer, keeper = watched(binding, frame)
+            _answer_for(move.routine.asks[key], inner, *answer)
+            mark(inner, [key], keeper)
         inner.names[GIVEN] = tuple(given)
         if (move.only_if and not move.only_if(inner)) or why_not(move, inner):
             machine.frames.pop()

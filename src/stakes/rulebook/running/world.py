@@ -15,8 +15,11 @@ Value = int | str | tuple[str, ...]
 Getter = Callable[["Frame"], int]
 Place = tuple["Holder", str]
 """A holder, and the slot of one of its values or things. With no slot, the holder itself."""
+Keeper = int
+"""Who may know something: a player's character by id and the GM, the `GM` alone, or all."""
 
 TABLE, GM = 0, -1
+OPEN: Keeper = 0
 OUT, TURN, ENDED, CREATED = "!out", "!turn", "!ended", "!created"
 """Slots that no name in a rulebook can be."""
 FUEL = 8_000
@@ -69,8 +72,8 @@ class Holder:
         if "/" in slot:
             things = self.kind.lists.get(slot.partition("/")[0])
             return things.read_slot(self, slot) if things else 0
-        keeper = self.keeper_of(slot)
-        number: int = self.values.get(slot, 0) if keeper is self else keeper.read(slot)
+        owner = self.owner_of(slot)
+        number: int = self.values.get(slot, 0) if owner is self else owner.read(slot)
         return number
 
     def write(self, slot: str, number: int) -> None:
@@ -82,18 +85,18 @@ class Holder:
                 things.write_slot(self, slot, number)
         elif slot == OUT:
             self.put(OUT, 1 if number > 0 else None)
-        elif (keeper := self.keeper_of(slot)) is not self:
-            keeper.write(slot, number)
+        elif (owner := self.owner_of(slot)) is not self:
+            owner.write(slot, number)
         for resource in self.kind.with_moving_limits:
             resource.keep_within_limits(self)
 
     def most(self, slot: str) -> int:
         """Return the max of a resource, or of a thing's value."""
-        keeper = self.keeper_of(slot)
-        part = keeper.kind.part_at(slot)
-        return part.most_in(keeper, slot) if part else 0
+        owner = self.owner_of(slot)
+        part = owner.kind.part_at(slot)
+        return part.most_in(owner, slot) if part else 0
 
-    def keeper_of(self, key: str) -> "Holder":
+    def owner_of(self, key: str) -> "Holder":
         """Return whose value a name means: its own, or else the table's or the GM's."""
         for holder in (self, self.world.table, self.world.gm):
             if key in holder.parts:
@@ -135,6 +138,7 @@ class SetOff(NamedTuple):
     excess: int = 0
     thing: str = ""
     """The slot of the thing whose value it was, if any."""
+    keeper: Keeper = OPEN
 
 
 class World:
@@ -150,6 +154,8 @@ class World:
         self.falls_short = False
         """Whether a value was asked for more than it has, or has room for."""
         self.fuel = FUEL
+        self.keeper = OPEN
+        """Who may know all that formulas have read."""
         self.is_creating = False
         """Whether a character is being made, whose resources still follow their starts."""
         self.table = Holder(self, TABLE, book.table, Sheet("The table"), {})
@@ -231,11 +237,6 @@ class Frame:
 
     def bind(self, key: str, number: int, labels: tuple[str, ...], places: tuple[str, ...]) -> None:
         self.names[key], self.names[f"{key}:"], self.names[f"{key}@"] = number, labels, places
-
-    def stands_for_a_secret(self, key: str, among: tuple[str, ...] = ("owner", "gm")) -> bool:
-        places = filter(None, map(self.world.place_of, self.names.get(f"{key}@", ())))
-        parts = (holder.keeper_of(slot).kind.part_at(slot) for holder, slot in places)
-        return any(part and part.seen_by in among for part in parts)
 
 
 def id_of(holder: Holder | None) -> int | None:

@@ -13,9 +13,6 @@ _BAND = re.compile(
     re.IGNORECASE,
 )
 _DEFINED = re.compile(r"(?:^|[;\n]) *([^\W\d]\w*) *=(?![=<>])")
-_BRACKETED = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
-_SIZE_OF_DICE = re.compile(rf"{_BRACKETED}(?=d)|(?<![^\W\d])d{_BRACKETED}", re.IGNORECASE)
-_PATH = re.compile(r"[^\W\d][\w.]*")
 _MOST_NESTED, _MOST_LETTERS = 4, 2_000
 ENDLESS = 10**9
 
@@ -45,27 +42,6 @@ def band_of(text: str) -> Band | None:
 def names_in(roll: str) -> list[str]:
     """Return the names that the lines of a roll give."""
     return [name.casefold() for name in _DEFINED.findall(roll)]
-
-
-def names_behind(formula: str, roll: str) -> frozenset[str]:
-    """Return the names that a formula reads, itself or through the lines of a roll.
-
-    >>> sorted(names_behind("total", "die = 2 + luck; total = die + own.grit; other = nerve"))
-    ['die', 'luck', 'own.grit', 'total']
-    """
-    names = {*_PATH.findall(formula.casefold())}
-    for _, statement in reversed([*_statements(roll.casefold())]):
-        if names.intersection(names_in(statement)):
-            names.update(_PATH.findall(statement))
-    return frozenset(names)
-
-
-def names_told_by_dice(roll: str, shows_its_result: bool) -> frozenset[str]:
-    """Return the names whose values could be read from the dice, beside any result."""
-    lines = [statement for _, statement in _statements(roll)]
-    return names_behind(
-        " ".join([*_SIZE_OF_DICE.findall(roll), *lines[-1:] * shows_its_result]), roll
-    )
 
 
 def with_shared_rolls(roll: str, shared: dict[str, str], depth: int = 0) -> str:
