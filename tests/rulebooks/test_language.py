@@ -128,7 +128,8 @@ class TestTheGuidesGame:
             play.join(seat)
             play.seats.append(seat)
             play(seat, "character", sheet={"name": seat, "words": {"Job": "Porter"}})
-            play.throw([1, 2, 3], [6, 6, 6])
+            play.throw([1, 2, 3], [6, 6, 6], [1, 1, 1])
+            play.answer(seat)
         return play
 
     def test_a_playbook_gives_and_ratings_are_rolled(self, play):

@@ -1,10 +1,14 @@
 """Things in lists, and values that are rolled: bought, given, refreshed, reset and renamed."""
 
+from importlib.resources import files
+
 import pytest
 from rulebook_table import RulebookTable
 
+from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab.checking import problems_of
 from stakes.rulebook.reading.public import public_text
+from stakes.rulebook.sheets.rules_page import rules_page
 
 GEAR = """title = "A"
 [resources.Gold]
@@ -133,3 +137,72 @@ def test_the_only_thing_on_offer_is_still_shown_with_its_price(play):
 
 def test_a_designers_comments_stay_with_the_gm():
     assert "informer" not in public_text(f"# The parson is the informer.\n{GEAR}", 2)
+
+
+SLOTS = """title = "Slots"
+[lists.Pack]
+most = 4
+size = "slots"
+values.Slots = { start = 1 }
+options = { Torch = {}, Pike = { Slots = 2 }, Door = { Slots = 4 }, Pin = { Slots = 0 } }
+[moves.Take]
+ask.Find = { new = "Pack", again = true }
+"""
+
+
+def test_a_big_thing_takes_more_room_and_things_are_given_up_until_it_fits():
+    play = RulebookTable(SLOTS, Ana={})
+    for find in ("Torch", "Torch", "Pike", "Pin"):
+        play.make("Ana", "Take", find=find)
+    assert play.is_quiet
+    play.make("Ana", "Take", find="Pike")
+    play.answer("Ana", give_up="Torch")
+    play.answer("Ana", give_up="Torch 2")
+    assert ([*play.of("Ana", "pack")], play.is_quiet) == (["Pike", "Pin", "Pike 2"], True)
+
+
+def test_a_big_thing_is_not_gained_by_a_list_that_says_what_happens_when_it_is_full():
+    play = RulebookTable(SLOTS.replace("most = 4", 'most = 4\nfull = "No room."'), Ana={})
+    for find in ("Torch", "Door", "Pike"):
+        play.make("Ana", "Take", find=find)
+    assert ([*play.of("Ana", "pack")], "No room." in str(play.log("Ana"))) == (
+        ["Torch", "Pike"],
+        True,
+    )
+
+
+def test_a_playbook_adds_to_what_is_rolled_and_can_set_what_is_to_be_rolled():
+    text = """title = "A"
+ratings.Body = { names = ["Might"], max = 20, start = "1d6" }
+resources = { HP = { start = "1d6" }, Purse = { start = 4 }, Coins = { start = "1d(purse)" } }
+picks.Job.options.Knight = { do = "hp += 2; might += 1; purse = 20" }
+moves.Wait = {}
+"""
+    play = RulebookTable(text)
+    play.join("Ana")
+    play.seats.append("Ana")
+    play("Ana", "character", sheet={"name": "Ana", "words": {"Job": "Knight"}})
+    play.throw(5, 3, 17)
+    assert play.of("Ana", "might", "hp", "coins") == (6, 5, 17)
+
+
+def test_two_rolled_scores_are_swapped_as_the_guide_says():
+    guide = (files("stakes.rulebook") / "rules.md").read_text("utf-8")
+    recipe = guide.partition("who may swap two scores")[2].split("```")[1].removeprefix("toml")
+    play = RulebookTable(f'title = "A"\n{recipe}[moves.Wait]', Ana={})
+    play.throw([6, 6, 6], [1, 1, 1], [3, 3, 3])
+    play.answer("Ana", swap="Pallor", other="Height")
+    assert play.of("Ana", "height", "pallor", "frown") == (3, 18, 9)
+
+
+def test_the_rules_page_has_words_for_crowds_choices_and_ifs():
+    text = """title = "A"
+resources.XP = {}
+ratings.Stats = ["Grit"]
+moves.Learn.ask.Stat = { from = "Stats", do = "this += 1" }
+moves.Learn.do = "players.xp += if(grit > 2, 1, if(out, 0, max(2, xp)))"
+"""
+    page = rules_page(Rules(text).book)
+    assert "What is chosen +1." in page
+    gain = "(1 when Grit is over 2, or else (0 when out, or else max(2, XP)))"
+    assert f"Each player’s XP +{gain}" in page

@@ -39,7 +39,7 @@ def test_a_copy_is_renamed_with_its_option():
     play = RulebookTable(PACK, Ana={})
     for goods in ("Rations", "Rations", "Map 2"):
         play.make("Ana", "Buy", goods=goods)
-    became = {"the_option_rations": "the_option_food"}
+    became = {"Rations": "Food"}
     play("GM", "rulebook", rulebook=PACK.replace("Rations", "Food"), became=became)
     assert [*play.of("Ana", "pack")] == ["Food", "Food 2", "Map 2"]
 
@@ -141,21 +141,32 @@ def test_a_resource_follows_its_start_through_creation_and_then_stays_put():
     assert play.of("Ana", "str") == 12
 
 
-@pytest.mark.parametrize("now", [["Ex-Spy", "Cook"], ["Agent", "Cook"], ["Ex-spy 007"]])
-def test_a_trait_that_is_renamed_keeps_its_values(now):
+@pytest.mark.parametrize(
+    ("now", "renamed", "lost"),
+    [
+        (["Ex-Spy", "Cook"], None, 3),
+        (["Agent", "Cook"], "same", 3),
+        (["Ex-spy 007"], "same", 3),
+        (["Agent", "Cook"], "other", 0),
+    ],
+)
+def test_a_trait_keeps_its_values_under_a_new_name_if_it_is_the_same_thing(now, renamed, lost):
     text = """title = "A"
-[traits.Cliches]
+[traits.Traits]
 values.Lost = {}
 [moves.Lose]
-ask.Mine = { from = "Cliches" }
+ask.Mine = { from = "Traits" }
 do = "mine.lost += 3"
 """
     play = RulebookTable(text)
     play.join("Ana")
-    play("Ana", "character", sheet={"name": "Ana", "traits": {"Cliches": ["Ex-spy", "Cook"]}})
+    play("Ana", "character", sheet={"name": "Ana", "traits": {"Traits": ["Ex-spy", "Cook"]}})
     play.make("Ana", "Lose", mine="Ex-spy")
-    play("Ana", "edit", name="Ana", sheet={"name": "Ana", "traits": {"Cliches": now}})
-    assert play.of("Ana", "cliches")[now[0]]["lost"] == 3
+    edit = {"name": "Ana", "sheet": {"name": "Ana", "traits": {"Traits": now}}}
+    if renamed:
+        play.refuses(f"Is “{now[0]}” the same thing as “Ex-spy”?", "Ana", "edit", **edit)
+    play("Ana", "edit", renamed=renamed, **edit)
+    assert play.of("Ana", "traits")[now[0]]["lost"] == lost
 
 
 AMBUSH = """title = "Ambush"

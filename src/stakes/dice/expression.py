@@ -35,7 +35,7 @@ class Keep(NamedTuple):
     keeps: bool
     """Whether the dice are kept, rather than dropped."""
     highest: bool
-    number: int
+    number: "int | Ref"
 
 
 class Selection(NamedTuple):
@@ -50,7 +50,8 @@ class Selection(NamedTuple):
         """The places that are kept, of so many dice in order from the highest."""
         places = range(dice)
         for keep in self.keeps:
-            taken = min(keep.number, len(places))
+            # A name counts as 1 until its number takes its place.
+            taken = max(0, min(keep.number if isinstance(keep.number, int) else 1, len(places)))
             cut = taken if keep.highest else len(places) - taken
             places = places[:cut] if keep.keeps == keep.highest else places[cut:]
         return places

@@ -112,7 +112,7 @@ def _dice(dice: Dice) -> str:
 def _selection(selection: Selection) -> str:
     steps = [
         f"{'keeping' if keep.keeps else 'dropping'} the "
-        f"{'highest' if keep.highest else 'lowest'} {keep.number}"
+        f"{'highest' if keep.highest else 'lowest'} {_operand(keep.number)}"
         for keep in selection.keeps
     ]
     if selection.counting:

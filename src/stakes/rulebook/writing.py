@@ -32,6 +32,12 @@ def written_parts(kind: Kind) -> list[Rating | Things | Words]:
     ]
 
 
+def most_written(things: Things) -> int:
+    """Return how many things can be written in a list, whatever else the sheet says."""
+    most = things.scale.most or "10"
+    return min(int(most), MOST_THINGS) if most.isdecimal() and not things.size else MOST_THINGS
+
+
 def sheet_from(book: Book, fields: Mapping[str, Any]) -> Sheet:
     """Read a form, a row of a file or a ready-made's line. What is left out is at its least."""
     kind = _kind_named(book, fields)
@@ -106,8 +112,9 @@ def creation_problems(
             yield f"Pick {sheet.name}’s {part.label}."
         if isinstance(part, Things):
             held = written.get(part.label, {})
-            if part.most and len(held) > (most := part.most(holder.frame)):
-                yield f"{part.label} has room for {most}, and {sheet.name} has {len(held)}."
+            if part.is_overfull(holder):
+                room, load = part.room(holder), part.load(holder)
+                yield f"{part.label} has room for {room}, and {sheet.name} has {load}."
             yield from _over_the_limits(holder, part.label, part.scale, held)
     for label, budget in book.points_left.items():
         if (left := budget(holder.frame)) < 0:
@@ -174,7 +181,11 @@ def _flattened(kind: Kind, fields: Mapping[str, Any], depth: int = 0) -> Iterato
     groups = (*_WRAPPERS, *map(key_of, kind.groups))
     for name, raw in [*fields.items()][:200]:
         key = key_of(name[:200])
-        if key in groups and isinstance(raw, Mapping) and depth < 2 and key not in kind.lists:
+        # A list may have a wrapper's name, as Traits does.
+        holds_parts = isinstance(raw, Mapping) and (
+            key not in kind.lists or (not depth and {*map(key_of, raw)} <= kind.parts.keys())
+        )
+        if key in groups and holds_parts and depth < 2:
             yield from _flattened(kind, raw, depth + 1)
         elif raw is not None:
             yield key, raw
@@ -237,9 +248,8 @@ def _things(part: Things, raw: Any) -> dict[str, int]:
     if isinstance(raw, Mapping):
         raw = [{"name": name, "rating": rating} for name, rating in raw.items()]
     items = pieces(raw) if isinstance(raw, str) else raw
-    most = int(scale.most) if scale.most.isdecimal() else MOST_THINGS if scale.most else 10
-    if not isinstance(items, list | tuple) or len(items) > min(most, MOST_THINGS):
-        raise _wrong(f"must be a list of at most {min(most, MOST_THINGS)}.")
+    if not isinstance(items, list | tuple) or len(items) > most_written(part):
+        raise _wrong(f"must be a list of at most {most_written(part)}.")
     things = {}
     for item in items:
         name, rating = item, None

@@ -95,7 +95,7 @@ class Steps:
         if not isinstance(expression, Dice | Pool | Subtotals):
             raise Malformed(
                 f"{quoted(wording.words(expression))} is a number, and this reads dice. Name the "
-                "dice alone, or pool them, as in {2d6+1d8}"
+                "dice alone, or pool them, as in {2d6+1d8}. To count faces, write count(pool, 4, 6)"
             )
         rolled = changed(Ref, expression, lambda ref: Ref(self.number(ref), ref.words))
         self.steps.append(Step("roll", tuple(ref.step for ref in parts_of(Ref, rolled)), rolled))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from stakes.dice.expression import Dice, Expression, Subtotals, contains
+from stakes.dice.expression import Dice, Expression, Ref, Subtotals, contains
 
 _COUNT = re.compile(r"(.*?) *(?:cs *)?([<>=≤≥]+) *([^<>=≤≥]*)", re.DOTALL | re.IGNORECASE)
 _KEEP = re.compile(r"(.*?) *(k[hl]?|d[hl]) *([0-9]*)", re.DOTALL | re.IGNORECASE)
@@ -33,6 +33,7 @@ def about_dice(expression: Expression, written: str) -> Iterator[str]:
     elif (
         keeps
         and isinstance(expression.number, int)
+        and not contains(Ref, keeps)
         and not expression.selection.window(min(expression.number, 10**6))
     ):
         yield "This drops every die. To roll as many dice as a roll shows, write (2d6)d6."
@@ -98,7 +99,8 @@ def _suggest_pool(dice: Sequence[Term], keeping: str, keep: re.Match[str]) -> st
 
 
 def _keeps_all(expression: Dice | Subtotals, number: int) -> bool:
-    return len(expression.selection.window(number)) == number
+    selection = expression.selection
+    return not contains(Ref, selection) and len(selection.window(number)) == number
 
 
 def cannot_vary(dice: Dice) -> bool:

@@ -14,6 +14,7 @@ from collections.abc import Callable
 
 from stakes.core.refusal import Malformed, TooLarge
 from stakes.core.text.names import suggest
+from stakes.dice import wording
 from stakes.dice.expression import (
     Chain,
     Condition,
@@ -148,6 +149,13 @@ class Formula(DiceReader):
         if self.steps.names:
             hint += ", or 1d(name)"
         return Dice(number, self.atom(hint))
+
+    def keep(self) -> Keep:
+        is_bare, keep = self.ahead(1) == "(", super().keep()
+        if not (is_bare and self.in_a_mechanic):
+            return keep
+        number = self.enclosed(")", several=False)[0]
+        return keep._replace(number=Ref(self.steps.number(number), wording.words(number)))
 
     def atom(self, hint: str) -> Expression:
         if self.next == "(":

@@ -13,9 +13,11 @@ from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.lab import odds
 from stakes.rulebook.lab.characters import first_sheet
 from stakes.rulebook.lab.checking import findings_of
+from stakes.rulebook.lab.trying import once_created
 from stakes.rulebook.reading.written.source import Problem
 from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import Derived, Resource
+from stakes.rulebook.running.world import World
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rulebook.sheets import cards, sheet_forms
 
@@ -35,7 +37,7 @@ class Review(Data):
     fields: tuple[Field, ...] = ()
     sheet: dict[str, Any] = {}
     worked_out: list[tuple[str, str]] = []
-    """The sheet's resources and derived values."""
+    """The sheet's resources and derived values, with middling dice for what is rolled."""
     objections: list[str] = []
     odds: Answer | None = None
     """None while the sheet to try cannot be read."""
@@ -54,7 +56,8 @@ def review(draft: Draft) -> Review:
         sheet = _sheet_to_try(book, draft.sheet)
     except Unreadable as unreadable:
         return replace(of_the_book, sheet=draft.sheet, objections=[unreadable.detail])
-    holder = writing.alone(book, sheet, rules.numbers)
+    now = once_created(book, rules.numbers, sheet, npc=False)
+    holder = World(book, rules.numbers).add(1, sheet, now, npc=False)
     shown = [
         part
         for part in holder.parts.values()

@@ -44,7 +44,8 @@ def found_in(book: Book, rules: dict[str, int]) -> Iterator[Loophole]:
 def _in_a_move(book: Book, rules: dict[str, int], move: MoveRule) -> Iterator[Loophole]:
     """Yield what holds for each of the first few characters, whatever their sheets."""
     asks = (ask for ask in move.routine.asks.values() if ask.who in ("player", "anyone"))
-    for ask in (ask for ask in asks if not (ask.is_on_trust or ask.is_given or move.by == "gm")):
+    is_trusted = move.is_on_trust or move.by == "gm"
+    for ask in (ask for ask in asks if not (is_trusted or ask.is_on_trust or ask.is_given)):
         found: dict[object, str] | None = None
         with suppress(Refusal):
             for place in range(min(_CHARACTERS_TRIED, len(party_of(book)))):

@@ -14,15 +14,26 @@ from stakes.rulebook.playing.state import (
     Person,
     SavedFrame,
     Secrets,
+    Slots,
     State,
     WantedDice,
 )
 from stakes.rulebook.playing.story import opening
-from stakes.rulebook.running.book import MoveRule
+from stakes.rulebook.running.book import NEWLY_ROLLED, MoveRule
 from stakes.rulebook.running.machine import makers_of, refresh
 from stakes.rulebook.running.secrecy import joined, keeper_at
 from stakes.rulebook.running.steps import can_follow
-from stakes.rulebook.running.world import CREATED, FUEL, GM, OPEN, Frame, Holder, Stuck, id_of
+from stakes.rulebook.running.world import (
+    CREATED,
+    FUEL,
+    GM,
+    OPEN,
+    UNROLLED,
+    Frame,
+    Holder,
+    Stuck,
+    id_of,
+)
 from stakes.rules import Event, Events, Line, Refusal, Throw, replace, thread_of
 
 MOST_IN_A_ROW, _MOST_STEPS = 20, 400
@@ -31,7 +42,9 @@ _BEGUN = "!creation"
 
 
 def new_attempt(state: State, move: MoveRule, frame: Frame, seat: int, **more: Any) -> Attempt:
-    first = SavedFrame(move.routine.name, 0, frame.actor.id, id_of(frame.target))
+    first = SavedFrame(
+        move.routine.name, 0, frame.actor.id, id_of(frame.target), names={**frame.names}
+    )
     return Attempt(state.conflicts + 1, move.label, frame.actor.id, seat, (first,), **more)
 
 
@@ -41,6 +54,8 @@ def due(state: State) -> Events:
     for person in state.characters.values() if state.book.triggered.get("creation") else ():
         if CREATED not in person.now and person.id not in unmade:
             return _next_of_creation(state, person)
+        if UNROLLED in person.now:
+            return _newly_rolled(state, person)
     for attempt in state.attempts.values():
         inputs = state.inputs.get(attempt.number, ())
         lacks_answers = (
@@ -68,6 +83,16 @@ def _next_of_creation(state: State, person: Person) -> Events:
     makers = [] if state.has_ended else makers_of(move, state.world())
     own = (actor for actor in makers if actor.id == person.id)
     return [noted, *(event for actor in own for event in _run_by_itself(state, move, actor))]
+
+
+def _newly_rolled(state: State, person: Person) -> Events:
+    noted = Changed(holder=person.id, slots={UNROLLED: None})
+    actor, state = state.world().holders[person.id], noted.apply(state)
+    names, moves = {UNROLLED: person.now[UNROLLED]}, state.book.triggered[NEWLY_ROLLED]
+    return [
+        noted,
+        *(event for move in moves for event in _run_by_itself(state, move, actor, names)),
+    ]
 
 
 def throws(state: State) -> Iterator[Throw[State]]:
@@ -207,9 +232,12 @@ def _further(resumed: Resumed) -> Iterator[Begun]:
             break
 
 
-def _run_by_itself(state: State, move: MoveRule, actor: Holder) -> list[Event[Any]]:
+def _run_by_itself(
+    state: State, move: MoveRule, actor: Holder, names: Slots | None = None
+) -> list[Event[Any]]:
     """It has a card in the story only if it must wait for someone, or leads on to another move."""
     frame = Frame(world := state.world(), world.holders[actor.id])
+    frame.names |= names or {}
     seat = (
         state.gm.id if actor.id <= 0 or (person := state.person(actor.id)) is None else person.seat
     )

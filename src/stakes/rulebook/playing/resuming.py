@@ -180,12 +180,14 @@ class Resumed:
         for frame, ask, holder in [*self.invitations()]:
             if (ask.key, holder.id) == (volunteer.volunteers, volunteer.holder):
                 frame.own, answer = holder, volunteer.answers.get(ask.key)
+                depth = len(self.machine.frames)
                 if ask.is_after and frame.routine.move and frame.routine.move.roll:
                     frame.routine.move.roll.spend(self.machine, frame, ask, answer)
                     self.inputs_taken += 1
                 else:
                     ask.take(self.machine, frame, 1 if ask.kind == "flag" else answer)
                 frame.own = frame.actor
+                self.machine.put_in_order(depth)
                 return
         raise Refusal("not_asked", "It is too late for that, or it cannot be paid for. Look again.")
 

@@ -125,7 +125,7 @@ class State(CastState[Sheet, Person]):
     fitted_to: Rules | None = None
     """The rules that the sheets were last fitted to."""
     became: dict[str, str] = {}
-    """What each name of those rules is called in the present ones, where that differs."""
+    """By its path, the present label of each name of those rules that has changed."""
     kinds_met: tuple[str, ...] = ()
     """The hidden foes' kinds that the players' rulebook now has."""
     proposed: str = ""

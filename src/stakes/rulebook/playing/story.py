@@ -10,7 +10,7 @@ from stakes.rulebook.running.machine import Listener
 from stakes.rulebook.running.parts import Flag, Rating, Things, signed
 from stakes.rulebook.running.places import placed
 from stakes.rulebook.running.questions import Ask
-from stakes.rulebook.running.rolls import OUTCOME, SCREEN, THEIR, Roll
+from stakes.rulebook.running.rolls import OUTCOME, SCREEN, THE_GMS, THEIR, Roll
 from stakes.rulebook.running.secrecy import joined, keeper_at, keeper_of_name, watched
 from stakes.rulebook.running.world import GM, OPEN, TABLE, Frame, Holder, World
 from stakes.rules import EVERYONE, THE_GM, Audience, Dice, Line, listed, replace
@@ -261,7 +261,7 @@ class Story(Listener):
         return changes.heard_by(self._state, frame.own, "owner") if ask.is_secret else EVERYONE
 
     def _named(self, dice: Dice, roll: Roll, frame: Frame) -> Dice:
-        name = dice.who.removeprefix(THEIR).replace("_", " ")
+        name = dice.who.removeprefix(THEIR).removeprefix(THE_GMS).replace("_", " ")
         return replace(
             dice, who=f"{roll.thrower_of(dice.who, frame).name}: {name}" if roll.throwers else name
         )

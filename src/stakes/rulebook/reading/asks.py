@@ -17,6 +17,7 @@ from stakes.rulebook.running.book import MADE_BY_PLAYERS, MoveRule, Routine, Ste
 from stakes.rulebook.running.parts import Things
 from stakes.rulebook.running.places import CROWDS
 from stakes.rulebook.running.questions import Ask, AskKind, Option, Source, choice_key
+from stakes.rulebook.running.steps import mean_what_was_gained
 from stakes.rulebook.running.world import Frame, Holder
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, listed, match, quoted, suggest
@@ -71,9 +72,7 @@ class AskReader:
         )
         ask.is_after, ask.rerolls, ask.once_each = written.after, written.reroll, written.once_each
         ask.reads_opponent = bool(re.search(r"their_|opponent\b", repr(written), re.IGNORECASE))
-        ask.cost_turns_on_the_choice = not {"this", ask.key}.isdisjoint(
-            re.findall(r"\w+", written.cost.casefold())
-        )
+        ask.cost_turns_on_the_choice = bool({"this", ask.key} & _names_in(written.cost))
         self.options = [*self._options()]
 
     @property
@@ -105,23 +104,17 @@ class AskReader:
     def steps_written(self) -> list[str]:
         return [self.written.do, *(option.do for _, option, _ in self.options)]
 
-    def depends_on(self, keys: Sequence[str], when_too: bool = False) -> bool:
-        """Return whether what it offers turns on any of these names."""
+    @property
+    def offers_turn_on(self) -> set[str]:
+        """The names that decide what it offers."""
         written = self.written
-        texts = [
-            written.who,
-            *written.among,
-            written.where,
-            written.min,
-            written.max,
-            written.only_if,
-            written.usual,
-        ]
+        texts = [written.where, written.min, written.max, written.only_if, written.usual]
         texts += [text for _, option, _ in self.options for text in (option.only_if, option.cost)]
-        if when_too:
-            texts = [*map(str, written.when.values())]
-        words = {word for text in texts for word in re.findall(r"\w+", text.casefold())}
-        return not words.union(map(path_of, written.among), [path_of(written.who)]).isdisjoint(keys)
+        return _names_in(*texts, *map(path_of, (written.who, *written.among)))
+
+    @property
+    def when_turns_on(self) -> set[str]:
+        return _names_in(*map(str, self.written.when.values()))
 
     def read(self, routine: Routine, stepping: Callable[[Scope, Routine], StepReader]) -> None:
         reader, scope, ask, written, at = self.reader, self.scope, self.ask, self.written, self.at
@@ -134,6 +127,8 @@ class AskReader:
                 with reader.noting_faults([*at, "from"], ""):
                     source, members = self._source(path_of(label), label)
                     ask.sources.append(source)
+                    if len(written.among) == 1:
+                        scope.require_the_fallen_to_be_meant(path_of(label), written.where)
         parts = (part for key, _ in offered for part in parts_meant(scope.book, key))
         ask.offers_secrets = any(part.seen_by != "everyone" for part in parts)
         ask.is_secret |= ask.offers_secrets and ask.is_for_many and not ask.is_sealed
@@ -166,7 +161,12 @@ class AskReader:
             if do:
                 own = reader.routine(routine.name, ask.key, *name)
                 own.shares_names, own.move, own.asks = True, routine.move, routine.asks
-                words += (doing := stepping(paying, own)).read(do, [*at, "do"])
+                doing = stepping(paying, own)
+                if name and written.new:
+                    gaining, _, do = do.partition("\n")
+                    words += doing.read(gaining, at)
+                    own.steps.append(mean_what_was_gained(ask.key))
+                words += doing.read(do, [*at, "do"])
                 own.only_changes = doing.only_changes
             return costs.steps, own, "; ".join(line.strip() for line in words)
 
@@ -302,6 +302,10 @@ class AskReader:
             yield 'Only an ask of several is sealed. Add who = "everyone", or write secret = true.'
         if written.where and not (written.among or written.new):
             yield "“where” narrows what “from” or “new” offers. For an option, write only_if."
+
+
+def _names_in(*texts: str) -> set[str]:
+    return {*re.findall(r"\w+", " ".join(texts).casefold())}
 
 
 def _kind_of(written: WrittenAsk) -> AskKind:

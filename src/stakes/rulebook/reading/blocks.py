@@ -8,6 +8,7 @@ from stakes.rulebook.reading import formulas, grammar
 from stakes.rulebook.reading.formulas import PATH
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.scope import Scope
+from stakes.rulebook.reading.wording import in_words
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.book import Routine, Step
@@ -110,9 +111,7 @@ class BlockReader(ABC):
             raise Malformed(
                 f"Put the steps of this {quoted(word)} after its colon, or indented below."
             )
-        self.in_words.append(
-            f"{word.capitalize()} {formulas.in_words(head, self.scope)}".rstrip() + ":"
-        )
+        self.in_words.append(f"{word.capitalize()} {in_words(head, self.scope)}".rstrip() + ":")
         self.only_changes = False
         jump: Jump | None = None
         start, named = len(self.steps), len(self._named)
@@ -153,6 +152,7 @@ class BlockReader(ABC):
         gather, members = self.scope.members(path.casefold())
         if not where:
             return gather
+        self.scope.require_the_fallen_to_be_meant(path.casefold(), where)
         holds = formulas.formula(where, self.scope.looking_at(members))
         return lambda frame: [frame.item for frame.item in gather(frame) if holds(frame)]
 

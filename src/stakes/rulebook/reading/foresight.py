@@ -41,3 +41,11 @@ def asked_in(text: str) -> set[str]:
     """Return the keys of the asks that some steps ask themselves."""
     lists = re.findall(r"(?:^|[;:\n]) *ask +([^;\n=]+)(?=[;\n]|$)", text, re.IGNORECASE)
     return {key_of(label) for labels in lists for label in labels.split(",")}
+
+
+def changed_by(text: str, anyones: bool = True) -> set[str]:
+    """Return the names that some steps change, and unless told not to, those after a dot too."""
+    start = r"(?:^|[;:\n]) *"
+    pattern = rf"{start}(?:(?:gain|lose|reset) +({PATH})|(?:let +)?({PATH}) *[-+−–]?=(?!=))"
+    paths = (listed or assigned for listed, assigned in re.findall(pattern, text.casefold()))
+    return {path.rpartition(".")[2] if anyones else path for path in paths}

@@ -13,6 +13,7 @@ from stakes.dice.expression import Dice, Notation, contains
 from stakes.dice.mechanics.compiling import Compiled
 from stakes.dice.reading import lines
 from stakes.rulebook.reading.scope import Scope
+from stakes.rulebook.reading.wording import in_words
 from stakes.rulebook.reading.written.roll_text import names_in
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.running.book import Template
@@ -37,26 +38,7 @@ _SUMMARIES: dict[str, Callable[[list[int]], int]] = {
     "highest": lambda numbers: max(numbers, default=0),
     "lowest": lambda numbers: min(numbers, default=0),
 }
-_SIGNS_IN_WORDS = {">=": "is at least", "<=": "is at most", ">": "is over", "<": "is under"}
 _MOST_NESTED = 4
-
-
-def in_words(formula: str, scope: Scope) -> str:
-    """Return a formula as a rules page has it, with labels for names."""
-
-    def label(written: re.Match[str]) -> str:
-        key = written[0].casefold()
-        parts = scope.parts.get(key.removeprefix("their_"))
-        return (
-            "their " * key.startswith("their_") + parts[0].label
-            if parts
-            else written[0].replace("_", " ")
-        )
-
-    formula = re.sub(r"[^\W\d]\w*", label, re.sub(r"(?<=\w)\.(?=[^\W\d])", "’s ", formula))
-    formula = re.sub(r"\bthis’s ", "its ", formula)
-    formula = re.sub(r" *([<>]=?) *", lambda sign: f" {_SIGNS_IN_WORDS[sign[1]]} ", formula)
-    return re.sub('[{}"“”]', "", " ".join(formula.split())).replace("*", "×")
 
 
 def formula(text: str, scope: Scope, depth: int = 0) -> Getter:
@@ -208,6 +190,7 @@ class _Swapping:
 
     def _summary(self, function: str, path: str, of_each: str) -> Getter:
         members = self.scope.members(path)[1]
+        self.scope.require_the_fallen_to_be_meant(path, of_each)
         last = path.rpartition(".")[2]
         usual = "1" if function == "count" else "rating" if members == "things" else last
         inner = formula(of_each.strip() or usual, self.scope.looking_at(members), self.depth + 1)

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from stakes.rulebook.reading.asks import MOST_OPTIONS, AskReader
+from stakes.rulebook.reading.creation import CreationReader
 from stakes.rulebook.reading.dependencies import Dependencies
 from stakes.rulebook.reading.foresight import names_given_by
-from stakes.rulebook.reading.formulas import in_words
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.scope import Name, Scope
 from stakes.rulebook.reading.steps import StepReader
 from stakes.rulebook.reading.usage import Usage
+from stakes.rulebook.reading.wording import in_words
 from stakes.rulebook.reading.written.records import by_key
 from stakes.rulebook.reading.written.schema import (
     DICE,
     Counter,
-    Formula,
     Grant,
     Group,
     Names,
@@ -25,12 +25,13 @@ from stakes.rulebook.reading.written.schema import (
     Steps,
     Trigger,
     WrittenAsk,
+    WrittenDerived,
 )
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running.asking import Form
-from stakes.rulebook.running.book import MoveRule, Routine
+from stakes.rulebook.running.book import Routine
 from stakes.rulebook.running.parts import Derived, Flag, Kind, Part, Rating, Resource, Things, Words
-from stakes.rulebook.running.steps import keep_as_rolled, put_out
+from stakes.rulebook.running.steps import Jump, put_out
 from stakes.rulebook.running.world import Getter
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Phrase, quoted, replace, suggest
@@ -46,7 +47,7 @@ SECTIONS = {
     "derived": 30,
 }
 """With the most that each can hold, on one kind of sheet."""
-_ON_EVERY_SHEET = ("name", "notes", "secret_notes", "ratings", "traits", "rulebook", "result")
+_ON_EVERY_SHEET = ("name", "notes", "secret_notes", "ratings", "rulebook", "result")
 _MOST_RATINGS, _MOST_VALUES = 100, 8
 _DICE = re.compile(r"(?<![^\W\d])(?<!_)d(?:[\d(%{]|f\b)", re.IGNORECASE)
 _OF_NUMBERS = ("and", "or", "not", "if", "min", "max", "abs", "count", "sum", "rating")
@@ -59,8 +60,7 @@ class KindReader:
         self.reader, self.kind, self.at = reader, kind, at
         self._values: list[Callable[[Scope, Dependencies], None]] = []
         self._later: list[Callable[[Scope], None]] = []
-        self._at_creation: list[tuple[str, Path]] = []
-        self._rolled: list[str] = []
+        self._creation = CreationReader(reader, kind, at)
         for name in sections.keys() - {*SECTIONS, "has"} if at else ():
             reader.fault(
                 [*at, name], f"{quoted(name)} is no part of a sheet.{suggest(name, SECTIONS)}"
@@ -84,8 +84,7 @@ class KindReader:
         """Read the rest, once it is known which values are secret."""
         for reading in self._later:
             reading(sheets)
-        if self._at_creation:
-            self._add_creation(sheets)
+        self._creation.read(sheets)
 
     def _borrow(self, labels: tuple[str, ...]) -> None:
         main = self.reader.book.main
@@ -107,7 +106,9 @@ class KindReader:
 
     def _add(self, part: Part, at: Path) -> None:
         taken = (*self.kind.parts, *self.reader.book.usual_rules)
-        if self.reader.is_a_free_name(part.label, taken, at, _ON_EVERY_SHEET):
+        reserved = _ON_EVERY_SHEET if isinstance(part, Things) else (*_ON_EVERY_SHEET, "traits")
+        # A reserved name is kept, so that each use of it is not a fault too.
+        if self.reader.is_a_free_name(part.label, taken, at, reserved) or part.key in reserved:
             self.kind.parts[part.key] = part
 
     def _formula(
@@ -132,11 +133,8 @@ class KindReader:
             ),
             at,
         )
-        self._at_creation += [
-            (_under(f'{key_of(label)} is "{name}"', grant.do), at)
-            for name, grant in options.items()
-            if grant.do
-        ]
+        for name, grant in options.items():
+            self._creation.grant(f'{key_of(label)} is "{name}"', grant.do, at)
 
     _texts = _picks
 
@@ -191,11 +189,6 @@ class KindReader:
         scale = self.kind.groups[label] = self._scale(raw, at, is_a_list=False)
         for name in scale.names:
             self._add(Rating(name, "", scale.seen_by, scale.refresh, label, scale=scale), at)
-            if scale.start:
-                self._rolled.append(key := key_of(name))
-                self._at_creation.append(
-                    (f"if {key} = {scale.usual}: {key} = {scale.start}", [*at, "start"])
-                )
 
     def _traits(self, label: str, raw: Any, at: Path, is_written: bool = True) -> None:
         reader, scale = self.reader, self._scale(raw, at, is_a_list=True)
@@ -210,17 +203,14 @@ class KindReader:
         things.options = dict(
             self._grants(scale.options, [*at, "options"], ["rating", *things.values])
         )
-        self._at_creation += [
-            (_under(f'{things.key} has "{name}"', grant.do), at)
-            for name, grant in things.options.items()
-            if grant.do
-        ]
-
+        for name, grant in things.options.items():
+            self._creation.grant(f'{things.key} has "{name}"', grant.do, at)
         things.limits_in_words = _in_words("", scale.most)
 
         def read_limits(sheets: Scope) -> None:
             most = scale.most or ("10" if is_written else "")
             things.most, _ = self._formula(most, sheets, [*at, "most"])
+            things.size, _ = self._formula(scale.size, sheets, [*at, "size"], on_things=True)
             things.gone, _ = self._formula(scale.gone, sheets, [*at, "gone"], on_things=True)
             things.overflows = scale.full is None
             things.when_full = (
@@ -248,7 +238,8 @@ class KindReader:
         scope.names["give_up"], routine.asks["give_up"] = reading.name, reading.ask
         reading.read(routine, lambda scope, own: StepReader(self.reader, scope, own))
         reading.ask.is_secret = things.seen_by != "everyone"
-        routine.steps.append(Form([reading.ask]))
+        has_room = Jump(lambda frame: things.is_overfull(frame.actor), to=3)
+        routine.steps += [has_room, Form([reading.ask]), Jump(to=0)]
         return routine
 
     def _flags(self, label: str, raw: Any, at: Path) -> None:
@@ -284,7 +275,9 @@ class KindReader:
         for number, words, here in self.reader.entries(written.words, [*at, "words"], 20):
             if (number := self.reader.value(Number, number, here)) is not None:
                 resource.words[int(number)] = self.reader.value(Phrase, words, here) or ""
-        resource.is_rolled = not on_things and bool(_DICE.search(written.start))
+        resource.rolled_with = (
+            written.start if _DICE.search(written.start) and not on_things else ""
+        )
 
         def read_formulas(sheets: Scope, dependencies: Dependencies) -> None:
             def formula(key: str) -> tuple[Getter | None, bool]:
@@ -294,14 +287,13 @@ class KindReader:
                 return getter, self.reader.source.language > 1 and bool(usage.keys - sheets.rules)
 
             (resource.least, min_moves), (resource.most, max_moves) = formula("min"), formula("max")
-            resource.start, start_moves = (None, False) if resource.is_rolled else formula("start")
+            resource.start, start_moves = (
+                (None, False) if resource.rolled_with else formula("start")
+            )
             for kind in self.reader.book.every_kind:
                 if resource in kind.parts.values():
                     kind.with_moving_limits += [resource] * (min_moves or max_moves)
                     kind.with_moving_starts += [resource] * start_moves
-            if resource.is_rolled:
-                self._at_creation.append((f"{resource.key} = {written.start}", [*at, "start"]))
-                self._rolled.append(resource.key)
             resource.blocked_by, _ = self._formula(
                 written.blocked_by, sheets, [*at, "blocked_by"], on_things
             )
@@ -319,7 +311,9 @@ class KindReader:
         return resource
 
     def _derived(self, label: str, raw: Any, at: Path) -> None:
-        text, derived = self.reader.value(Formula, raw, at) or "0", Derived(label)
+        written = self.reader.record(WrittenDerived, raw, at, "value")
+        text = written.value or "0"
+        derived = Derived(label, written.about, written.seen_by, shown_as=written.shown_as)
         self._add(derived, at)
 
         def read_formula(sheets: Scope, dependencies: Dependencies) -> None:
@@ -341,20 +335,6 @@ class KindReader:
             routine.in_words.append("They are out of action")
         return routine
 
-    def _add_creation(self, sheets: Scope) -> None:
-        reader, kind = self.reader, self.kind
-        routine, scope = reader.routine(*self.at, "creation"), sheets.afresh()
-        move = routine.move = MoveRule("A new character", routine, on="creation", alone=False)
-        move.only_if = lambda frame: frame.actor.kind is kind
-        stepping = StepReader(reader, scope, routine)
-        for text, at in self._at_creation:
-            with reader.noting_faults(at, ""):
-                scope.names |= dict(names_given_by(text, scope))
-            stepping.read(text, at)
-        routine.steps.append(keep_as_rolled(self._rolled))
-        reader.finish(routine, scope)
-        reader.book.triggered.setdefault("creation", []).insert(0, move)
-
 
 def read_routine(reader: Reader, sheets: Scope, steps: str, at: Path, text: str = "") -> Routine:
     """Read steps that belong to no move: a trigger's, or those of a table's row."""
@@ -368,10 +348,6 @@ def read_routine(reader: Reader, sheets: Scope, steps: str, at: Path, text: str 
     routine.in_words = StepReader(reader, scope, routine).read(steps, at)
     reader.finish(routine, scope)
     return routine
-
-
-def _under(condition: str, steps: str) -> str:
-    return "\n  ".join([f"if {condition}:", *steps.split("\n")])
 
 
 def _in_words(start: str, most: str) -> str:

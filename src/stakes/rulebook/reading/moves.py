@@ -7,10 +7,11 @@ from typing import Any
 from stakes.rulebook.reading import formulas
 from stakes.rulebook.reading.asks import AskReader
 from stakes.rulebook.reading.dependencies import unseen_by_players
-from stakes.rulebook.reading.foresight import asked_in, names_given_by
+from stakes.rulebook.reading.foresight import asked_in, changed_by, names_given_by
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.scope import Name, Scope
 from stakes.rulebook.reading.steps import StepReader
+from stakes.rulebook.reading.wording import in_words
 from stakes.rulebook.reading.written import roll_text
 from stakes.rulebook.reading.written.likeness import with_its_like
 from stakes.rulebook.reading.written.records import by_key
@@ -25,7 +26,7 @@ from stakes.rulebook.running import steps
 from stakes.rulebook.running.asking import Form, Invite, first_form
 from stakes.rulebook.running.book import MADE_BY_PLAYERS, SIDES, MoveRule, Outcome, Routine
 from stakes.rulebook.running.questions import OPPONENT, choice_key
-from stakes.rulebook.running.rolls import OUTCOME, THEIR
+from stakes.rulebook.running.rolls import OUTCOME, THE_GMS, THEIR
 from stakes.rulebook.running.world import Getter
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, listed, match, quoted, suggest
@@ -34,7 +35,6 @@ ON_EVERY_FORM = ("who", "against", "what")
 MOST_IN_A_MOVE, _MOST_ASKS = 20, 30
 MOMENTS = ("creation", "scene start", "scene end", "session start", "session end")
 _MAKERS = ("characters", "players", "foes", "gm", "table")
-_ASSIGNED = re.compile(r"(?:^|[;:\n]) *(?:let +)?(\w+) *[-+−–]?=(?!=)", re.IGNORECASE)
 _ROLLS_HERE = re.compile(r"(?:^|[;:\n]) *roll *(?:[;\n]|$)", re.IGNORECASE)
 
 
@@ -109,6 +109,8 @@ class MoveReader:
         self._read_heading()
         for ask in self.asks.values():
             ask.read(move.routine, self._stepping)
+            if not self.roll and reader.source.language > 1:
+                ask.ask.when_empty = None
             self._require_the_roll_to_be_left(ask)
         asked = asked_in("\n".join(texts))
         stepping = self._stepping(scope, move.routine)
@@ -136,7 +138,7 @@ class MoveReader:
 
     def _require_the_roll_to_be_left(self, reading: AskReader) -> None:
         """A roll is worked out afresh after each spend, which would undo a change to its names."""
-        assigned = _ASSIGNED.findall("\n".join(reading.steps_written).casefold())
+        assigned = changed_by("\n".join(reading.steps_written), anyones=False)
         for name in roll_text.names_in(self.roll) if reading.ask.is_after else ():
             if name in assigned:
                 cause = f"{quoted(name)} is the roll’s own, so a spend cannot set it."
@@ -240,7 +242,7 @@ class MoveReader:
             jump = stepping.only_if(side.holds)
             stepping.steps.append(steps.also(move, side))
             side.in_words = [
-                formulas.in_words(side_result.when, scope),
+                in_words(side_result.when, scope),
                 *stepping.read(side_result.do, at),
             ]
             stepping.land(jump)
@@ -286,11 +288,13 @@ class MoveReader:
                 spends, key=lambda ask: order.index(ask.who) if ask.who in order else len(order)
             )
             roll.in_words = " ".join(self.written.in_words.split()).rstrip(".") or "\n".join(
-                formulas.in_words(line, scope) for line in re.split("[;\n]", self.roll_as_written)
+                in_words(line, scope) for line in re.split("[;\n]", self.roll_as_written)
             )
             names = [step.name.casefold() for step in roll.notation.steps if step.does == "roll"]
             if any(name.startswith(THEIR) for name in names):
                 roll.throwers[THEIR] = scope.holders("!opponent")
+            if self.reader.source.language > 1 and any(name.startswith(THE_GMS) for name in names):
+                roll.throwers[THE_GMS] = scope.holders("!gm")
             for key in (ask.key for ask in asks if scope.names[ask.key].members == "holders"):
                 roll.throwers[f"{key}_"] = scope.holders(key)
             stepping.steps.append(roll)
@@ -300,16 +304,22 @@ def _grouped(asks: list[AskReader]) -> Iterator[list[AskReader]]:
     """Yield the asks that can share a form: of one role, and none offering what another decides."""
     group: list[AskReader] = []
     for reading in asks:
-        keys = [earlier.ask.key for earlier in group]
-        is_alike = group and (group[0].written.who, group[0].ask.is_sealed) == (
-            reading.written.who,
-            reading.ask.is_sealed,
+        keys = {earlier.ask.key for earlier in group}
+        changed = changed_by("\n".join(text for one in group for text in one.steps_written))
+        first = group[0] if group else reading
+        is_alike = (
+            first.written.who == reading.written.who
+            and first.ask.is_sealed == reading.ask.is_sealed
         )
-        if group and (not is_alike or reading.depends_on(keys)):
+        if (
+            not is_alike
+            or reading.offers_turn_on & (keys | changed)
+            or reading.when_turns_on & changed
+        ):
             yield group
-            group, keys = [], []
-        reading.ask.reads_own_form = reading.ask.who != "anyone" and reading.depends_on(
-            keys, when_too=True
+            group, keys = [], set()
+        reading.ask.reads_own_form = reading.ask.who != "anyone" and bool(
+            reading.when_turns_on & keys
         )
         group.append(reading)
     if group:

@@ -108,7 +108,7 @@ def _sheet(kind: Kind, sections: Tables) -> Tables:
         if part.seen_by != "gm" or not isinstance(written, dict):
             return written
         # One that is rolled is no secret, and has a step that the programs must share.
-        kept = _without(written, ["seen_by", *["start"] * (not getattr(part, "is_rolled", False))])
+        kept = _without(written, ["seen_by", *["start"] * (part.key not in kind.rolled)])
         # It may be secret only by what it follows from, which is left out here.
         return {key: unseen(key_of(key), value) for key, value in kept.items()} | {"seen_by": "gm"}
 

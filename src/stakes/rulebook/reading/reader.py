@@ -8,6 +8,7 @@ from typing import Any
 from stakes.dice.reading.lines import Unsound, why_no_name
 from stakes.rulebook.reading import formulas
 from stakes.rulebook.reading.scope import Scope
+from stakes.rulebook.reading.wording import in_words
 from stakes.rulebook.reading.written.records import Records
 from stakes.rulebook.reading.written.schema import Formula
 from stakes.rulebook.reading.written.source import Faulty, Path, Source
@@ -84,9 +85,7 @@ class Reader(Records):
         for reason, written in [*when.items()][:10]:
             text = self.value(Formula, written, at) or ""
             if holds := self.formula(text, scope, at):
-                reason = (
-                    " ".join(reason.split())[:200] or f"Only when {formulas.in_words(text, scope)}"
-                )
+                reason = " ".join(reason.split())[:200] or f"Only when {in_words(text, scope)}"
                 conditions.append(Condition(holds, reason if reason[-1] in ".!?" else f"{reason}."))
         return conditions
 
@@ -95,8 +94,10 @@ class Reader(Records):
     ) -> bool:
         key = key_of(label)
         why = why_no_name(key) or ("is in use already" if key in taken else "")
-        if key in reserved or key.startswith(THEIR):
+        if key in reserved:
             why = "is one that Stakes keeps for itself"
+        elif key.startswith(THEIR):
+            why = "starts with “their”, which in a formula means the opponent’s"
         if why:
             self.fault(at, f"The name {quoted(label)} {why}. Choose another.", label)
         return not why

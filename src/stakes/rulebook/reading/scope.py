@@ -3,6 +3,7 @@
 A designer's own names win over the built-in ones, so that a new built-in name breaks no rulebook.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from copy import copy
 from typing import Literal, NamedTuple, Self, TypeVar
@@ -211,6 +212,15 @@ class Scope:
             return places
 
         return expanded, "things"
+
+    def require_the_fallen_to_be_meant(self, path: str, formula: str) -> None:
+        """Refuse a search for those who are out in a crowd that never has any."""
+        is_a_crowd = path in CROWDS and path not in ("fallen", *self.parts, *self.names)
+        if is_a_crowd and re.search(
+            r"(?<!not )(?<![\w.])(this\.)?out\b(?! *= *0)", formula.casefold()
+        ):
+            fix = "For the players who are, write fallen in its place."
+            raise Malformed(f"{quoted(path)} has nobody who is out of action. {fix}")
 
     def is_a_collection(self, path: str) -> bool:
         last = path.rpartition(".")[2].removeprefix(THEIR)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from stakes.rulebook.reading import formulas, grammar
 from stakes.rulebook.reading.blocks import BlockReader
+from stakes.rulebook.reading.wording import in_words
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.book import MoveRule, RandomTable, Template
@@ -34,7 +35,7 @@ class StepReader(BlockReader):
                 self.only_changes &= kind == "change"
                 words = getattr(self, f"_{kind}")(*written.groups())
                 self.in_words += (
-                    [formulas.in_words(text, self.scope).capitalize()]
+                    [_as_a_sentence(in_words(text, self.scope))]
                     if words is None
                     else filter(None, [words])
                 )
@@ -83,10 +84,10 @@ class StepReader(BlockReader):
             self.steps.append(steps.change_if_had(places, sign, change, scope.parts[last][0].label))
         else:
             self.steps.append(steps.change(places, sign, change))
-        what, how_much = (formulas.in_words(part, scope) for part in (target, amount))
+        what, how_much = (in_words(part, scope) for part in (target, amount))
         is_a_sum = sign != "=" and re.search(r"[-+−]", re.sub(r"\(.*\)", "", how_much)[1:])
         how_much = f"({how_much})" if is_a_sum else how_much
-        return f"{what[0].upper()}{what[1:]} {_SIGNS_IN_WORDS[sign]}{how_much}"
+        return f"{_as_a_sentence(what)} {_SIGNS_IN_WORDS[sign]}{how_much}"
 
     def _let(self, name: str, value: str) -> None:
         key, going_into = self._own_name(name), self.scope.going_into
@@ -185,7 +186,7 @@ class StepReader(BlockReader):
                 given[key] = self._argument(key)
         actor, target = (scope.finder(path.casefold()) if path else None for path in (by, against))
         self.steps.append(steps.make(move, actor, target, given))
-        return f"{formulas.in_words(by, scope).capitalize()}: {move.label}" if by else move.label
+        return f"{_as_a_sentence(in_words(by, scope))}: {move.label}" if by else move.label
 
     def _argument(self, written: str) -> steps.Binding:
         if re.fullmatch(QUOTED, written):
@@ -229,3 +230,7 @@ class StepReader(BlockReader):
 
     def _end_game(self) -> None:
         self.steps.append(steps.end_the_game)
+
+
+def _as_a_sentence(words: str) -> str:
+    return words[:1].upper() + words[1:]

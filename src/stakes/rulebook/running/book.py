@@ -26,6 +26,8 @@ SIDES = {
 }
 """Whom a move can be against, beside a kind."""
 WITH_A_GM = "With a GM"
+NEWLY_ROLLED = "a changed rulebook"
+"""The `on` of the moves that roll what a changed rulebook has added to the sheets."""
 
 
 class Template(NamedTuple):

@@ -134,12 +134,17 @@ class Machine:
                         world.burn(0)
                     steps[at](self, frame)
                     if world.set_off or len(frames) != depth:
+                        self.put_in_order(depth)
                         break
                 else:
                     self._finish(frames.pop())
             except Waiting:
                 frame.at -= 1
                 raise
+
+    def put_in_order(self, depth: int) -> None:
+        """Have the frames that were called above this depth run in the order of their calls."""
+        self.frames[depth:] = self.frames[depth:][::-1]
 
     def _call_triggers(self) -> None:
         """Call each in the order that it was set off, unless it is under way for that holder."""

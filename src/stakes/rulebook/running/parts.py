@@ -108,8 +108,8 @@ class Resource(Part):
     most: Getter | None = None
     blocked_by: Getter | None = None
     triggers: "dict[str, Routine]" = field(default_factory=dict)
-    is_rolled: bool = False
-    """Whether dice give its start, as its character comes in."""
+    rolled_with: str = ""
+    """The dice that give its start, as its character comes in."""
     per_box: int = 1
     words: dict[int, str] = field(default_factory=dict)
     """What some of its numbers are called."""
@@ -185,6 +185,8 @@ class Things(Part):
     values: dict[str, Resource] = field(default_factory=dict)
     options: dict[str, Grant] = field(default_factory=dict)
     most: Getter | None = None
+    size: Getter | None = None
+    """How much room one thing takes, if not 1."""
     gone: Getter | None = None
     when_full: "Routine | None" = None
     overflows: bool = True
@@ -217,7 +219,20 @@ class Things(Part):
         thing, _, key = slot.partition("\n")
         if value := self.values.get(key):
             return value.limits(self.frame_for(holder, thing))[1]
+        return self.room(holder)
+
+    def room(self, holder: Holder) -> int:
         return self.most(holder.frame) if self.most else MOST_THINGS
+
+    def load(self, holder: Holder) -> int:
+        """Return how much of its room its things take."""
+        if self.size is None:
+            return self.read(holder)
+        holder.world.burn(2 * self.read(holder))
+        return sum(self.size(self.frame_for(holder, slot)) for slot in self.slots(holder))
+
+    def is_overfull(self, holder: Holder) -> bool:
+        return self.most is not None and self.load(holder) > max(0, self.room(holder))
 
     def write_slot(self, holder: Holder, slot: str, number: int) -> None:
         thing, _, key = slot.partition("\n")
@@ -235,20 +250,22 @@ class Things(Part):
     def gain(self, holder: Holder, name: str, numbers: dict[str, int]) -> str:
         """Add a thing with these values, and return its slot, or "" if there was no room."""
         held, world = self.names(holder), holder.world
-        is_full = self.most is not None and len(held) >= self.most(holder.frame)
-        if is_full and self.when_full:
-            world.set_off.append(SetOff(self.when_full, holder))
-        if len(held) > MOST_THINGS or (is_full and not self.overflows):
+        if len(held) > MOST_THINGS:
             world.falls_short = True
             return ""
         numbered = (f"{name} {number}" for number in range(2, MOST_THINGS + 4))
         unique = next(free for free in (name, *numbered) if free not in held)
-        slot = f"{self.key}/{unique}"
+        slot, before = f"{self.key}/{unique}", (len(world.journal), len(world.set_off))
         holder.put(self.key, (*held, unique))
         numbers = (self.options[name].numbers if name in self.options else {}) | numbers
         holder.put(slot, self.scale.rating_for(numbers.pop("rating", None)))
         for key in (key for key in numbers if key in self.values):
             holder.put(f"{slot}\n{key}", numbers[key])
+        if self.when_full and self.is_overfull(holder):
+            if not self.overflows:
+                world.roll_back(before)
+                slot, world.falls_short = "", True
+            world.set_off.append(SetOff(self.when_full, holder))
         return slot
 
     def lose(self, holder: Holder, name: str) -> None:
@@ -284,6 +301,8 @@ class Kind:
     """By label, each group of ratings."""
     budgets: dict[str, Getter] = field(default_factory=dict)
     """By the label of a group or a list."""
+    rolled: list[str] = field(default_factory=list)
+    """The keys of the values that dice give, as a character comes in."""
     with_moving_limits: list[Resource] = field(default_factory=list)
     with_moving_starts: list[Resource] = field(default_factory=list)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from stakes.rulebook.running.parts import Things, Words, name_of
-from stakes.rulebook.running.world import TURN, Frame, Holder, Place, ref_of
+from stakes.rulebook.running.world import OUT, TURN, Frame, Holder, Place, ref_of
 
 Finder = Callable[[Frame], Place | None]
 Gatherer = Callable[[Frame], list[Place]]
@@ -17,6 +17,17 @@ def _everyone(frame: Frame) -> list[Holder]:
     return [*[frame.world.gm] * frame.world.has_a_gm, *_side(frame, npc=False)]
 
 
+def _neighbour(frame: Frame, seats: int) -> Holder | None:
+    """Players sit in the order in which their characters came in."""
+    ring = sorted({frame.actor, *_side(frame, npc=False)}, key=lambda one: one.id)
+    return ring[(ring.index(frame.actor) + seats) % len(ring)] if ring[1:] else None
+
+
+def _fallen(frame: Frame) -> list[Holder]:
+    everyone = frame.world.holders.values()
+    return [one for one in everyone if one.is_a_players and one.is_here and OUT in one.now]
+
+
 CROWDS: dict[str, Callable[[Frame], list[Holder]]] = {
     "players": lambda frame: _side(frame, npc=False),
     "foes": lambda frame: _side(frame, npc=True),
@@ -24,6 +35,7 @@ CROWDS: dict[str, Callable[[Frame], list[Holder]]] = {
     "friends": lambda frame: [
         one for one in _side(frame, frame.actor.is_npc) if one is not frame.actor
     ],
+    "fallen": _fallen,
     "everyone": _everyone,
     "others": lambda frame: [one for one in _everyone(frame) if one is not frame.actor],
 }
@@ -31,6 +43,8 @@ HOLDERS: dict[str, Callable[[Frame], Holder | None]] = {
     "me": lambda frame: frame.actor,
     "own": lambda frame: frame.own,
     "opponent": lambda frame: frame.target,
+    "on_my_left": lambda frame: _neighbour(frame, 1),
+    "on_my_right": lambda frame: _neighbour(frame, -1),
     "table": lambda frame: frame.world.table,
     "gm": lambda frame: frame.world.gm,
 }

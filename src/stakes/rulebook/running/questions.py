@@ -262,7 +262,7 @@ class Ask:
                     raise Refusal(
                         "cannot_pay", f"{frame.own.name} cannot pay for {label or self.label}."
                     )
-        for number, label, place, option in reversed(picks):
+        for number, label, place, option in picks:
             for routine in (option and option.routine, (number or label) and self.routine):
                 if routine:
                     carrying_out = machine.call(routine, frame.actor, frame.target)

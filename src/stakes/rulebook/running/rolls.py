@@ -32,7 +32,7 @@ OUTCOME, PASSED = "outcome:", "!passed"
 """Under these a frame has its outcome's label, and those who have let the roll stand."""
 SCREEN = "!screen"
 """Under this a frame has who may see the dice of its latest roll."""
-THEIR = "their_"
+THEIR, THE_GMS = "their_", "gm_"
 _MOST_THROWS = 200
 _MOST_SEEN = 150_000
 """The faces that a roll remembers, with 25 more for each handful. That is about 3 MB."""
@@ -193,9 +193,14 @@ class Roll:
         ask.take(machine, frame, choice if ask.kind == "choice" else 1)
         frame.names[PASSED] = ()
         if ask.rerolls:
-            theirs = ask.who == "opponent"
-            kept = (slot for slot in frame.thrown if slot.casefold().startswith(THEIR) != theirs)
+            kept = (slot for slot in frame.thrown if not self._is_rerolled(slot.casefold(), ask))
             frame.thrown = {slot: frame.thrown[slot] for slot in kept}
+
+    def _is_rerolled(self, name: str, ask: Ask) -> bool:
+        """An opponent rerolls their own dice, and anyone else those on the actor's side."""
+        if name.startswith(THEIR) or ask.who == "opponent":
+            return name.startswith(THEIR) and ask.who == "opponent"
+        return not (name.startswith(THE_GMS) and THE_GMS in self.throwers)
 
     def _result(self, frame: Frame, throw: Throw) -> int:
         try:

@@ -9,7 +9,7 @@ from stakes.rulebook.running.places import Finder, Gatherer, described
 from stakes.rulebook.running.questions import GIVEN, Ask
 from stakes.rulebook.running.rolls import OUTCOME
 from stakes.rulebook.running.secrecy import mark, watched
-from stakes.rulebook.running.world import ENDED, OUT, TURN, Frame, Getter, Place, ref_of
+from stakes.rulebook.running.world import ENDED, OUT, TURN, UNROLLED, Frame, Getter, Place, ref_of
 from stakes.rules import match
 
 Binding = Callable[[Frame], tuple[int, tuple[str, ...], tuple[str, ...]]]
@@ -128,7 +128,7 @@ def keep_as_rolled(keys: Sequence[str]) -> Step:
     """Return the step after which these values go back to what they are now, when reset."""
 
     def step(machine: Machine, frame: Frame) -> None:
-        for key in keys:
+        for key in frame.names.get(UNROLLED, keys):
             frame.actor.put(key + ROLLED, frame.actor.now.get(key))
 
     return step
@@ -152,6 +152,21 @@ def gain(find: Finder, name: Template, numbers: dict[str, Getter], like: Finder 
                 slot = things.gain(holder, called, values)
                 gained = (holder, slot) if slot else None
         frame.bind("gained", *described(gained))
+
+    return step
+
+
+def mean_what_was_gained(key: str) -> Step:
+    """Return the step after which an answer is the thing that it gained, which may be a copy."""
+
+    def step(machine: Machine, frame: Frame) -> None:
+        names, was = frame.names, frame.pick
+        if gained := names.get("gained@"):
+            places = names.get(f"{key}@", ())
+            names[f"{key}@"] = tuple(gained[0] if ref == was[2] else ref for ref in places)
+            for running in machine.frames:
+                if running.names is names and running.pick == was:
+                    running.pick = *was[:2], gained[0]
 
     return step
 

@@ -22,6 +22,8 @@ TABLE, GM = 0, -1
 OPEN: Keeper = 0
 OUT, TURN, ENDED, CREATED = "!out", "!turn", "!ended", "!created"
 """Slots that no name in a rulebook can be."""
+UNROLLED = "!unrolled"
+"""The slot of the keys of rolled values that a changed rulebook has added to a sheet."""
 FUEL = 8_000
 """The work that a move may do between two questions. A unit takes about a microsecond."""
 

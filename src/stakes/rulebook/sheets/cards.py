@@ -20,7 +20,7 @@ from stakes.rulebook.running.parts import (
     Words,
     name_of,
 )
-from stakes.rulebook.running.world import FUEL, Holder, World, ref_of
+from stakes.rulebook.running.world import CREATED, FUEL, UNROLLED, Holder, World, ref_of
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rules import Figure, Gauge, Refusal, Seat, Section, Shortcut
 
@@ -75,7 +75,8 @@ def sections(holder: Holder, parts: list[Part], taps: Taps) -> Iterator[Section]
             words, drawn = thing_as_shown(things, holder, slot)
             about = option.about if (option := things.options.get(name_of(slot))) else ""
             rows.append((name_of(slot), slot, ". ".join(filter(None, (words, about))), drawn))
-        return _section(things.label, "list", rows, holder, taps)
+        taken = f" ({things.load(holder)} of {things.room(holder)})" if things.size else ""
+        return _section(things.label + taken, "list", rows, holder, taps)
 
     def of_type(kind: type[P]) -> list[P]:
         return [part for part in parts if isinstance(part, kind)]
@@ -115,6 +116,8 @@ def _section(
 def gauge(holder: Holder, part: Part) -> Gauge | None:
     """Return how a value is drawn, unless it reads better as words."""
     has, words = part.read(holder), in_words(holder, part)
+    if is_yet_to_be_rolled(holder, part):
+        return None
     if isinstance(part, Resource):
         return _counter_gauge(part, has, part.limits(holder.frame), words)
     if isinstance(part, Flag):
@@ -154,7 +157,8 @@ def thing_as_shown(things: Things, holder: Holder, slot: str) -> tuple[str, Gaug
 def at_a_glance(holder: Holder, parts: list[Part]) -> Iterator[Gauge]:
     """Yield the first few resources, each as its name and number."""
     letters = 0
-    for part in (part for part in parts if isinstance(part, Resource)):
+    known = (part for part in parts if not is_yet_to_be_rolled(holder, part))
+    for part in (part for part in known if isinstance(part, Resource)):
         if letters and letters + len(part.label) > _LETTERS_AT_A_GLANCE:
             return
         letters += len(part.label) + 2
@@ -176,6 +180,8 @@ def in_view(holder: Holder, parts: list[Part]) -> Iterator[Figure]:
 
 
 def in_words(holder: Holder, part: Part) -> str:
+    if is_yet_to_be_rolled(holder, part):
+        return "to be rolled"
     most = part.most_in(holder, part.key) if isinstance(part, Resource) else MOST_OF_ANYTHING
     if most < MOST_OF_ANYTHING and part.shown_as != "die":
         return f"{part.spelt(holder)} of {most // getattr(part, 'per_box', 1)}"
@@ -187,6 +193,14 @@ def in_words(holder: Holder, part: Part) -> str:
     ):
         return f"{part.spelt(holder)} ({part.scale.spelt(int(str(written)))})"
     return part.spelt(holder)
+
+
+def is_yet_to_be_rolled(holder: Holder, part: Part) -> bool:
+    if part.key not in holder.kind.rolled or part.key in holder.now or holder.id <= 0:
+        return False
+    is_blank = not isinstance(part, Rating) or part.read(holder) == part.scale.usual
+    is_due = CREATED not in holder.now or part.key in holder.values.get(UNROLLED, ())
+    return is_blank and is_due
 
 
 def wears_off(holder: Holder, part: Part) -> bool:

@@ -5,7 +5,7 @@ from copy import copy
 from functools import lru_cache
 from itertools import chain, islice
 from random import Random
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from stakes.rulebook import writing
 from stakes.rulebook.house_rules import Rules
@@ -136,11 +136,6 @@ class RulebookCast(Cast[State, Sheet]):
                         holder=holder.id,
                         slots={slot: None},
                     )
-        for old, new in renaming.values_moved(holder, sheet):
-            audience = changes.audience_of(state, holder, old)
-            yield Changed(
-                heard_by=audience, holder=holder.id, slots={old: None, new: holder.now[old]}
-            )
 
     def react(self, state: State, event: Event[Any]) -> Events:
         events = [*super().react(state, event)]
@@ -293,6 +288,8 @@ class EditSheet(Edit[Sheet], tag="edit", kw_only=True):
     """Replace a whole sheet. What the GM or an advance has raised, its player may keep."""
 
     cast = CAST
+    renamed: Literal["same", "other"] | None = None
+    """Whether a new name in a list is the same thing as one that has gone, with its values."""
 
     @classmethod
     def card_offers(cls, state: Any, seat: Seat) -> Iterator[Prompt]:
@@ -308,7 +305,8 @@ class EditSheet(Edit[Sheet], tag="edit", kw_only=True):
                     for option in prompt.fields[0].options
                     if state.book.kind_of(people[option.value]) is kind
                 )
-                fields = replace(prompt.fields[0], options=options), _sheet_field(state, kind)
+                who = replace(prompt.fields[0], options=options)
+                fields = who, _sheet_field(state, kind), *renaming.fields_for(kind)
                 yield replace(
                     prompt,
                     fields=fields,
@@ -333,6 +331,17 @@ class EditSheet(Edit[Sheet], tag="edit", kw_only=True):
         if now - was:
             raise Refusal("sheet", " ".join(sorted(now - was)))
         return sheet
+
+    def events(self, state: Any, seat: Seat) -> Events:
+        events, character = [*super().events(state, seat)], self.character(state, seat)
+        if not character.hidden:
+            holder = state.world().holders[character.id]
+            sheet = writing.settled(state.book, replace(self.sheet, kind=character.sheet.kind))
+            for old, new in renaming.values_moved(holder, sheet, self.renamed):
+                audience = changes.audience_of(state, holder, old)
+                slots = {old: None, new: holder.now[old]}
+                events.append(Changed(heard_by=audience, holder=holder.id, slots=slots))
+        return events
 
 
 def _budgets(state: State, written: Sheet) -> Preview:

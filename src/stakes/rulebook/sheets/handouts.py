@@ -109,7 +109,7 @@ def _card(holder: Holder, sheet: Sheet | None) -> Card:
 def _is_unknown(part: Part, holder: Holder, is_blank: bool) -> bool:
     """Return whether a value is still to be rolled, or on a blank sheet to be chosen."""
     if isinstance(part, Resource):
-        return part.is_rolled or (is_blank and not part.most_in(holder, part.key))
+        return bool(part.rolled_with) or (is_blank and not part.most_in(holder, part.key))
     return is_blank and isinstance(part, Rating | Derived)
 
 

@@ -9,9 +9,9 @@ from stakes.core.forms.house_rules import amend
 from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.playing.state import State
 from stakes.rulebook.running.book import Book
-from stakes.rulebook.running.parts import Derived, Things
 from stakes.rulebook.sheet import key_of
-from stakes.rulebook.sheets.refitting import Refitting, lost_rules, options_of
+from stakes.rulebook.sheets.lost_names import Became, Doubt, doubts
+from stakes.rulebook.sheets.refitting import Refitting, lost_rules
 from stakes.rules import (
     EVERYONE,
     THE_GM,
@@ -100,13 +100,10 @@ class Revise(Move[State], tag="rulebook"):
     @classmethod
     def offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
         if state.proposed:
+            gone = Option(GONE, "It is gone")
             fields = tuple(
-                choice(
-                    key,
-                    f"What became of {label}?",
-                    [*(Option(*heir) for heir in heirs.items()), Option(GONE, "It is gone")],
-                )
-                for key, (label, heirs) in _in_doubt(state.book, Rules(state.proposed).book).items()
+                choice(key, f"What became of {doubt.label}?", [*doubt.heirs, gone])
+                for key, doubt in doubts(state.book, Rules(state.proposed).book).items()
             )
             heading = "Some names in the rulebook have changed"
             yield cls.ask(
@@ -127,15 +124,16 @@ class Revise(Move[State], tag="rulebook"):
         if busy := _busy(state):
             raise Refusal("conflict_open", busy)
         rules, became = self._rules(state)
-        if self.became is None and _in_doubt(state.book, rules.book):
+        if self.became is None and doubts(state.book, rules.book):
             return [Proposed(rules.rulebook)]
         return [Revised(rules, rules.book.heading.title, became)]
 
     def preview(self, state: State, seat: Seat) -> Preview:
-        rules, became = self._rules(state)
-        doubts = [label for label, _ in _in_doubt(state.book, rules.book).values()]
-        if self.became is None and doubts:
-            return Preview((f"You will be asked what became of {listed(doubts)}.",))
+        rules, labels = self._rules(state)
+        asked = [doubt.label for doubt in doubts(state.book, rules.book).values()]
+        if self.became is None and asked:
+            return Preview((f"You will be asked what became of {listed(asked)}.",))
+        became = Became(labels, state.book)
         lines = [
             *lost_rules(state.rules, rules, became),
             *Refitting(state, state.rules, rules, became).told(seat),
@@ -155,70 +153,43 @@ class Revise(Move[State], tag="rulebook"):
         if text == state.rules.rulebook.strip():
             raise Refusal("no_change", "This table has that very rulebook already.")
         rules = state.rules.with_rulebook(text)
-        doubts, became = _in_doubt(state.book, rules.book), dict[str, str]()
-        for old, new in (
-            (key_of(old[:200]), key_of(str(new)[:200]))
-            for old, new in (self.became or {}).items()
-            if new
-        ):
-            if new != GONE and (
-                old not in doubts or new not in doubts[old][1] or new in became.values()
-            ):
-                raise Malformed(
-                    f"{quoted(old)} cannot have become {quoted(new)}. A name replaces just one."
-                )
-            became |= {} if new == GONE else {old: new}
-        for name, value in state.rules.values:
+        labels = _new_labels(self.became or {}, doubts(state.book, rules.book))
+        for key, value in state.rules.values:
             with suppress(Refusal):
-                rules = amend(rules, {became.get(name, name): value})
-        return rules, became
+                rules = amend(rules, {Became(labels, state.book).house_rule(key): value})
+        return rules, labels
+
+
+def _new_labels(answers: dict[str, Any], asked: dict[str, Doubt]) -> dict[str, str]:
+    """Return by its path the new label of each name that has one."""
+    labels, taken = dict[str, str](), set[tuple[str, str]]()
+    for old, new in ((old, str(new)[:200]) for old, new in answers.items() if new and new != GONE):
+        doubt = asked.get(key_of(old[:200]), Doubt(old, [], ()))
+        heir = next((heir for heir in doubt.heirs if key_of(heir) == key_of(new)), "")
+        places = {(path.rpartition("/")[0], heir) for path in doubt.paths}
+        if not heir or places & taken:
+            raise Malformed(
+                f"{quoted(doubt.label)} cannot have become {quoted(new)}. A name replaces just one."
+            )
+        labels |= dict.fromkeys(doubt.paths, heir)
+        taken |= places
+    return labels
 
 
 def _busy(state: State) -> str:
     return "Settle or call off what is open first." if state.attempts else ""
 
 
-def _revealed(old: Book, new: Book, became: dict[str, str]) -> list[str]:
+def _revealed(old: Book, new: Book, became: Became) -> list[str]:
     """Return the label of each part or group that is less secret than it was."""
     kinds = {key_of(kind.label): kind for kind in new.every_kind}
     labels = (
         now.group or now.label
         for kind in old.every_kind
-        if (heir := kinds.get(became.get(key := key_of(kind.label), key)))
+        if (heir := kinds.get(became.kind(kind)))
         for part in kind.parts.values()
-        if (now := heir.parts.get(became.get(part.key, part.key)))
+        if (now := heir.parts.get(became.slot(kind, part.key)))
         and part.seen_by not in ("everyone", now.seen_by)
         and now.seen_by != "gm"
     )
     return [*dict.fromkeys(labels)]
-
-
-def _named_things(book: Book) -> dict[str, tuple[str, str]]:
-    """Return by key the label of everything that a table stores by name, and its sort."""
-    named = {key: (kind.label, "kind") for key, kind in book.kinds.items()}
-    for kind in book.every_kind:
-        whose = "shared" if kind in (book.table, book.gm) else ""
-        for part in (part for part in kind.parts.values() if not isinstance(part, Derived)):
-            named[part.key] = part.label, f"{type(part).__name__} {whose}"
-            values = part.values.values() if isinstance(part, Things) else ()
-            named |= {value.key: (value.label, "value of a thing") for value in values}
-    named |= {key: (label, "option") for key, label in options_of(book).items()}
-    return named | {key_of(label): (label, "house rule") for label in book.house_rules}
-
-
-def _in_doubt(old: Book, new: Book) -> dict[str, tuple[str, dict[str, str]]]:
-    """Return by key each name that may have been renamed: its label, and what it could be now."""
-    before, after = _named_things(old), _named_things(new)
-    doubts = {
-        key: (
-            label,
-            {
-                heir: named[0]
-                for heir, named in after.items()
-                if heir not in before and named[1] == sort
-            },
-        )
-        for key, (label, sort) in before.items()
-        if key not in after
-    }
-    return {key: doubt for key, doubt in doubts.items() if doubt[1]}

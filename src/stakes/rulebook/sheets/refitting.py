@@ -1,8 +1,8 @@
 """Fitting every sheet to a changed rulebook, or to other house rules."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from stakes.kits.cast.details import secrets_event
@@ -11,11 +11,11 @@ from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.events import Changed, Told
 from stakes.rulebook.playing.state import Person, State
-from stakes.rulebook.running.book import Book
-from stakes.rulebook.running.parts import Rating, Resource, Things, Words, name_of
-from stakes.rulebook.running.world import CREATED, FUEL, Holder, Value, World
+from stakes.rulebook.running.parts import Rating, Resource, Things, name_of
+from stakes.rulebook.running.world import CREATED, FUEL, UNROLLED, Holder, Value, World
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rulebook.sheets import cards
+from stakes.rulebook.sheets.lost_names import Became
 from stakes.rules import (
     EVERYONE,
     THE_GM,
@@ -28,7 +28,7 @@ from stakes.rules import (
     replace,
 )
 
-_MOST_TOLD, _OPTION = 12, "the_option_"
+_MOST_TOLD = 12
 _HIDDEN = 10**6
 """From this on are the ids that stand in for hidden NPCs, who have none."""
 
@@ -67,8 +67,8 @@ def fitting(state: State) -> Events:
         return ()
     if old is None:
         return [Fitted()]
-    refitting = Refitting(state, old, state.rules, state.became)
-    facts = (*lost_rules(old, state.rules, state.became), *refitting.told())
+    refitting = Refitting(state, old, state.rules, became := Became(state.became, old.book))
+    facts = (*lost_rules(old, state.rules, became), *refitting.told())
     told = (
         [Told(line=Line("The sheets change with the rules.", tone="business", facts=facts))]
         if facts
@@ -80,9 +80,8 @@ def fitting(state: State) -> Events:
 class Refitting:
     """Carries every holder's values from one set of rules to another."""
 
-    def __init__(self, state: State, old: Rules, new: Rules, became: dict[str, str]) -> None:
+    def __init__(self, state: State, old: Rules, new: Rules, became: Became) -> None:
         self.state, self.became, self.book = state, became, new.book
-        self._options = options_of(new.book)
         self.before, self.after = replace(state, rules=old).world(), World(new.book, new.numbers)
         self.hidden = {
             name: self.before.add(_HIDDEN + place, sheet, {}, npc=True, here=False)
@@ -134,7 +133,8 @@ class Refitting:
         """Yield whose sheets change and how, as everyone may know it, or else as the GM may."""
         alike: dict[str, list[str]] = {}
         for was in (was for was in self.before.holders.values() if gm or was.id < _HIDDEN):
-            old = {self._slot(slot): shown for slot, shown in self._shown(was, gm).items()}
+            shown = self._shown(was, gm).items()
+            old = {self.became.slot(was.kind, slot): words for slot, words in shown}
             new = self._shown(holder := self.after.holders[was.id], gm)
             unseen = {*holder.parts.values()} - {*cards.parts_seen(self.state, holder, gm)}
             old = {slot: old[slot] for slot in old if holder.kind.part_at(slot) not in unseen}
@@ -154,48 +154,42 @@ class Refitting:
         if len(alike) > _MOST_TOLD:
             yield "Others", "change in like ways."
 
-    def _slot(self, slot: str) -> str:
-        (thing, new_line, value), named = slot.partition("\n"), self.became
-        key, slash, name = thing.partition("/")
-        return f"{named.get(key, key)}{slash}{self._name(name)}{new_line}{named.get(value, value)}"
-
-    def _name(self, name: str) -> str:
-        """Return what a thing or a pick is now called, if it was an option and is renamed."""
-        original = re.sub(r"( \d+)+$", "", name)
-        for was in (name, name if _OPTION + key_of(name) in self._options else original):
-            if heir := self._options.get(self.became.get(_OPTION + key_of(was), "")):
-                return heir + name.removeprefix(was)  # a copy keeps its number
-        return name
-
     def _sheet(self, was: Holder) -> Sheet:
-        kind = self.book.kinds.get(self._slot(key_of(was.kind.label)), self.book.main)
-        had = {self._slot(key_of(label)): value for label, value in was.sheet.by_label.items()}
+        kind = self.book.kinds.get(self.became.kind(was.kind), self.book.main)
+        had = {
+            self.became.slot(was.kind, key): self._renamed(was, key, value)
+            for label, value in was.sheet.by_label.items()
+            if (key := key_of(label))
+        }
         written: dict[str, Any] = {}
         for part in writing.written_parts(kind):
             old = had.get(part.key)
             if isinstance(part, Rating):
                 written[part.key] = part.scale.fitted(old if isinstance(old, int) else 0)
             elif isinstance(part, Things):
-                written[part.key] = (
-                    {
-                        self._name(name): part.scale.rating_for(rating)
-                        for name, rating in old.items()
-                    }
-                    if isinstance(old, dict)
-                    else {}
-                )
+                held = old.items() if isinstance(old, dict) else ()
+                written[part.key] = {name: part.scale.rating_for(rating) for name, rating in held}
             else:
-                written[part.key] = self._name(old) if isinstance(old, str) else ""
+                written[part.key] = old if isinstance(old, str) else ""
         sheet = was.sheet
         return writing.assembled(
             kind, written, name=sheet.name, notes=sheet.notes, secret_notes=sheet.secret_notes
         )
 
+    def _renamed(self, was: Holder, key: str, value: Any) -> Any:
+        """Return the value of a pick or a list, with its options as they are now called."""
+        name = partial(self.became.name, was.kind, key)
+        if isinstance(value, dict):
+            return {name(thing): rating for thing, rating in value.items()}
+        if isinstance(value, tuple):
+            return tuple(map(name, value))
+        return name(value) if isinstance(value, str) else value
+
     def _pinned(self, was: Holder, holder: Holder) -> Iterator[tuple[str, int]]:
         """Yield each untouched resource whose start has moved, which in play stays put."""
         fresh = World(self.book, self.after.rules).add(holder.id, holder.sheet, {}, holder.is_npc)
         for key, part in was.parts.items():
-            new = holder.parts.get(self._slot(key))
+            new = holder.parts.get(self.became.slot(was.kind, key))
             if isinstance(part, Resource) and isinstance(new, Resource) and key not in was.now:
                 with suppress(Refusal):
                     if (number := part.read(was)) != new.held(None, fresh.frame):
@@ -205,31 +199,31 @@ class Refitting:
         is_in_play = self.state.conflicts and was.id < _HIDDEN
         pinned: dict[str, Value] = dict(self._pinned(was, holder)) if is_in_play else {}
         for slot, value in (pinned | was.now).items():
-            as_listed = _listed_number(was, slot)
-            old, new = was.kind.part_at(slot), holder.kind.part_at(slot := self._slot(slot))
+            as_listed, value = _listed_number(was, slot), self._renamed(was, slot, value)
+            old = was.kind.part_at(slot)
+            new = holder.kind.part_at(slot := self.became.slot(was.kind, slot))
             if slot[0] != "!" and type(old) is not type(new):
                 continue
             if value == as_listed and (now_listed := _listed_number(holder, slot)) is not None:
                 value = now_listed  # play has not changed it, so it follows the rulebook
             if isinstance(new, Rating | Things) and isinstance(value, int) and "\n" not in slot:
                 value = new.scale.rating_for(value)
-            elif new and not isinstance(value, int):
-                value = (
-                    self._name(value) if isinstance(value, str) else tuple(map(self._name, value))
-                )
             yield slot, value
         if holder.id > 0 and self.book.triggered.get("creation"):
             yield CREATED, 1
+            had = {self.became.slot(was.kind, key) for key in was.parts}
+            if unrolled := tuple(key for key in holder.kind.rolled if key not in had):
+                yield UNROLLED, unrolled
 
     def _shown(self, holder: Holder, seat: Seat | None) -> dict[str, tuple[str, str]]:
         def shown() -> Iterator[tuple[str, tuple[str, str]]]:
             for part in cards.parts_seen(self.state, holder, seat):
                 if isinstance(part, Things):
+                    if part.scale.most:
+                        yield part.key, (f"room in {part.label}", str(part.room(holder)))
                     for slot in part.slots(holder):
                         yield slot, (name_of(slot), changes.thing_in_words(part, holder, slot))
-                elif isinstance(part, Resource):
-                    yield part.key, (part.label, cards.in_words(holder, part))
-                elif words := part.spelt(holder):
+                elif words := cards.in_words(holder, part):
                     yield part.key, (part.label, words)
 
         return dict(cards.worked_out(holder, shown()))
@@ -244,17 +238,10 @@ def _listed_number(holder: Holder, slot: str) -> int | None:
     return grant.numbers.get(key or "rating") if grant else None
 
 
-def options_of(book: Book) -> dict[str, str]:
-    """Return the label of each option of a pick or a list, by a key that no part has."""
-    parts = (part for kind in book.every_kind for part in kind.parts.values())
-    options = (part.options for part in parts if isinstance(part, Things | Words))
-    return {_OPTION + key_of(label): label for labels in options for label in labels}
-
-
-def lost_rules(old: Rules, new: Rules, became: dict[str, str]) -> Iterator[tuple[str, str]]:
+def lost_rules(old: Rules, new: Rules, became: Became) -> Iterator[tuple[str, str]]:
     labels = {key_of(label): label for label in old.book.house_rules}
     for name, value in old.values if old.rulebook != new.rulebook else ():
-        if (now := new.numbers.get(became.get(name, name))) != value:
+        if (now := new.numbers.get(became.house_rule(name))) != value:
             yield (
                 f"The house rule {labels[name]}",
                 f"was {value}, and is {'gone' if now is None else f'now {now}'}.",

@@ -72,7 +72,7 @@ def _sheet(kind: Kind, book: Book) -> Iterator[str]:
             words = " ".join(filter(None, (part.about, bounds, comes_back, *limits)))
             items.append(f"- **{part.label}.** {words}".rstrip())
         elif isinstance(part, Derived) and part.shown_as != "nothing":
-            items.append(f"- **{part.label}.** {bounds}".rstrip())
+            items.append(" ".join(filter(None, (f"- **{part.label}.**", part.about, bounds))))
         elif isinstance(part, Words | Things) and (part.options or part.about or bounds):
             items.append(f"- **{part.label}.** {part.about} {bounds}".rstrip())
             items += [f"  - {option_in_words(part, label)}" for label in part.options]

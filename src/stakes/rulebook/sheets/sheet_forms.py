@@ -39,7 +39,7 @@ def form_of(book: Book, kind: Kind, rules: dict[str, int], is_new: bool) -> tupl
         if not (is_new and scale.start)
     )
     traits = tuple(
-        replace(_list_field(part, blank), hint=hint(part.label, part.scale))
+        replace(_list_field(part), hint=hint(part.label, part.scale))
         for part in parts
         if isinstance(part, Things)
     )
@@ -115,27 +115,22 @@ def _is_a_pick_list(things: Things) -> bool:
     return bool(things.options) and not things.scale.own and things.scale.max is None
 
 
-def _list_field(things: Things, blank: Holder) -> Field:
-    most = (
-        min(MOST_THINGS, things.most(blank.frame))
-        if things.most and things.scale.most.isdecimal()
-        else None
-    )
+def _list_field(things: Things) -> Field:
+    most = writing.most_written(things)
     if _is_a_pick_list(things):
-        return choices(things.key, things.label, _options(things.options), most=most)
+        return choices(
+            things.key,
+            things.label,
+            _options(things.options),
+            most=most if most < MOST_THINGS and things.scale.most else None,
+        )
     name = Field("name", "Name", "line", most=200, options=_options(things.options))
     fields = (
         (replace(name, name="", label=things.label),)
         if things.scale.max is None
         else (name, rating_field("rating", "Rating", things.scale))
     )
-    return Field(
-        things.key,
-        things.label,
-        "list",
-        most=most or (MOST_THINGS if things.scale.most else 10),
-        fields=fields,
-    )
+    return Field(things.key, things.label, "list", most=most, fields=fields)
 
 
 def _limits(blank: Holder, label: str, scale: Group) -> Iterator[str]:

@@ -67,6 +67,7 @@ class Group(Data):
     seen_by: SeenBy = "everyone"
     shown_as: Literal["", "nothing"] = ""
     most: Formula = ""
+    size: Formula = ""
     values: Entries = {}
     options: Entries = {}
     own: bool = False
@@ -115,6 +116,13 @@ class Counter(Data):
     at_max: Trigger | None = None
     past_max: Trigger | None = None
     past_min: Trigger | None = None
+
+
+class WrittenDerived(Data):
+    value: Formula = ""
+    about: Phrase = ""
+    seen_by: SeenBy = "everyone"
+    shown_as: Literal["", "nothing"] = ""
 
 
 class Pick(Data):

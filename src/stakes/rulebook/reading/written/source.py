@@ -23,7 +23,7 @@ _ADVICE = {
     "Invalid value": f"This is neither a number nor quoted words. {_QUOTE_IT}",
     "Expected newline": f"There is more here than one value. {_QUOTE_IT}",
     "Expected '='": 'Write name = value, with quotation marks round a name of "several words".',
-    "Expected ']'": 'Close the heading, with quotation marks round a name of "several words".',
+    "Expected ']'": 'End a heading with ], and quote a name of several words: [moves."Try it"].',
     "Cannot": "This is given twice. Remove one, or rename it.",
     "Duplicate": "Something is given twice between these braces. Remove one.",
     "Unclosed": f"A comma is missing between two parts, or quotation marks. {_QUOTE_IT}",
@@ -34,6 +34,7 @@ _ADVICE = {
     "Invalid statement": "This is no [heading] and no name = value. Put a # before a comment.",
 }
 _A_FLAG = re.compile(r"= *(yes|no|on|off|true|false)\b *($|[,}])", re.IGNORECASE)
+_QUOTES_IN_QUOTES = re.compile(r'= *"[^"\n]*[ (]"\w\Z')
 
 Path = Sequence[str | int]
 
@@ -101,6 +102,8 @@ class Source:
         cause = next(advice, "This cannot be read. Check it against an example.")
         if message.startswith("Invalid value") and _A_FLAG.search(self.lines[line - 1]):
             cause = "Write true or false, in small letters."
+        elif _QUOTES_IN_QUOTES.search(text, text.rfind("\n", 0, place) + 1, place + 1):
+            cause = """Words in "marks" are inside others. Put 'single marks' round the whole."""
         if (
             message.startswith("Unclosed")
             and not text[text.rfind("\n", 0, place) + 1 : place].strip()

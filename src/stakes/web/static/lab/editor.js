@@ -150,6 +150,7 @@ async function save() {
 }
 
 async function play() {
+  const { title } = await fetchReview(); // the latest review may be of an earlier text
   await startTable("/t", { game: "rulebook", name: title || "A table", rulebook: textarea.value });
 }
 

@@ -1,0 +1,106 @@
+"""The order in which answers take effect, neighbours, the fallen, and the GM's own dice."""
+
+import pytest
+from rulebook_table import RulebookTable
+
+from stakes.rulebook.lab.checking import problems_of
+
+CARDS = """title = "Cards"
+resources.Gold = { start = 1 }
+traits.Keys = {}
+derived.Wealth = { value = "2 * gold", shown_as = "nothing" }
+[lists.Cards]
+values.Place = {}
+options = ["Red", "Blue", "Green"]
+[moves.Go]
+"""
+
+
+def table(move):
+    return RulebookTable(CARDS + move, Ana={}, Bo={}, Cy={})
+
+
+@pytest.mark.parametrize(
+    "asks",
+    [
+        'ask.Add = { do = "gold += 2" }\nask.Double = { do = "gold = wealth" }',
+        'ask.Add = { options = { Two = "gold += 2" }, do = "gold = wealth" }\nask.Double = {}',
+    ],
+)
+def test_the_steps_of_one_forms_answers_are_taken_in_the_order_written(asks):
+    play = table(asks)
+    play.make("Ana", "Go", add="Two" if "Two" in asks else True, double=True)
+    assert play.of("Ana", "gold") == 6
+
+
+def test_the_steps_of_a_new_thing_reach_it_even_if_it_is_a_copy():
+    play = table('ask.Card = { new = "Cards", again = true, do = "this.place += cards" }')
+    for _ in range(2):
+        play.make("Ana", "Go", card="Red")
+    assert play.of("Ana", "cards") == {"Red": {"place": 1}, "Red 2": {"place": 2}}
+
+
+def test_an_ask_is_put_after_the_steps_that_change_what_it_offers():
+    play = table('ask.One = { new = "Cards" }\nask.Two = { new = "Cards" }')
+    play.make("Ana", "Go")
+    assert play.buttons("Ana") == ["Blue", "Green"]
+
+
+def test_a_move_with_no_roll_needs_something_to_choose():
+    play = table('ask.Key = { from = "Keys" }\ndo = "lose key; gold += 2"')
+    play.refuses("nothing to choose for Key", "Ana", "attempt", name="Go")
+
+
+def test_neighbours_are_those_still_in_action():
+    play = table('do = "on_my_left.gold += 1; on_my_right.gold += 10; out = 1"')
+    play.make("Ana", "Go")
+    play.make("Cy", "Go")
+    assert [play.of(name, "gold") for name in ("Ana", "Bo", "Cy")] == [1, 13, 11]
+
+
+def test_the_fallen_can_be_counted_and_raised():
+    raising = 'ask.Whom = { from = "fallen" }\ndo = "gold = 5 * fallen; whom.out = 0"'
+    play = table(f'do = "out = 1"\n[moves.Raise]\n{raising}')
+    play.make("Bo", "Go")
+    play.make("Ana", "Raise")
+    assert (play.of("Ana", "gold"), play.of("Bo", "out")) == (5, False)
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        'do = "gold = count(players, out)"',
+        'do = "for each one in friends where gold > 0 and out: gold += 1"',
+        'ask.Whom = { from = "characters", where = "out = 1" }',
+    ],
+)
+def test_a_search_for_the_fallen_where_there_are_none_is_a_fault(move):
+    ((_, cause),) = problems_of(CARDS + move)
+    assert "write fallen" in cause
+    assert problems_of(CARDS + move.replace("out", "not out")) == []
+
+
+def test_the_gm_throws_the_gms_dice_and_a_players_reroll_leaves_them():
+    roll = 'roll = "mine = 1d6; gm_dark = 1d6; Win: mine > gm_dark; Lose: otherwise"'
+    play = table(f"ask.Again = {{ after = true, reroll = true }}\n{roll}")
+    play.make("Ana", "Go")
+    play("Ana", "faces", faces=[2])
+    play("GM", "faces", faces=[4])
+    play.spend("Ana", "Again")
+    play("Ana", "faces", faces=[5])
+    assert (play.is_quiet, "Win." in play.told("Bo")) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("move", "advice"),
+    [
+        ('do = "gain cards "Red""', "'single marks'"),
+        ('outcome.Hit = { do = "say "Ow"" }', "'single marks'"),
+        ("[moves.Try it]", '[moves."Try it"]'),
+        ('roll = "pool = 3d6; count(pool >= 4)"', "count(pool, 4, 6)"),
+        ('ask."Their luck" = {}', "means the opponent’s"),
+    ],
+)
+def test_a_habit_from_elsewhere_is_told_what_to_write(move, advice):
+    ((_, cause),) = problems_of(CARDS + move)
+    assert advice in cause
