@@ -104,3 +104,50 @@ def test_the_gm_throws_the_gms_dice_and_a_players_reroll_leaves_them():
 def test_a_habit_from_elsewhere_is_told_what_to_write(move, advice):
     ((_, cause),) = problems_of(CARDS + move)
     assert advice in cause
+
+
+@pytest.mark.parametrize(
+    ("move", "moment"),
+    [
+        ('ask.Amount = { max = 3 }\ncost = "gold -= amount"', "the move is paid for"),
+        ('ask.Amount = { max = 3 }\nwhen = "gold >= amount"', "the move is offered"),
+        ('ask.Bet = { max = "amount" }\nask.Amount = { max = 3 }', "this is asked"),
+        ('ask.Bet = { cost = "gold -= amount" }\ndo = "let amount = 1d6"', "this is asked"),
+        ('ask.Bet = { only_if = "amount > 3" }\nroll = "amount = 1d6"', "this is asked"),
+        ('do = "let amount = gold"\nroll = "1d6 + amount"', "the dice are rolled"),
+        ('ask.Amount = { max = 3 }\ndo = "ask Amount"\nroll = "1d6 + amount"', "the dice are"),
+    ],
+)
+def test_a_name_that_is_read_before_it_has_a_value_is_a_fault(move, moment):
+    ((_, cause),) = problems_of(CARDS + move)
+    assert cause.startswith(f"“amount” has no value yet when {moment}")
+
+
+def test_a_sum_on_a_copy_of_a_chosen_rating_leaves_the_sheet_alone():
+    steps = 'do = "let dice = skill; dice += 1; gold = dice"'
+    play = table(f'ask.Skill = {{ from = "Skills" }}\n{steps}\n[ratings]\nSkills = ["Wit"]')
+    play.make("Ana", "Go")
+    play.make("Ana", "Go")
+    assert play.of("Ana", "wit", "gold") == (0, 1)
+
+
+def test_a_name_for_someone_can_be_given_to_someone_else():
+    steps = "let top = me\nfor each one in friends where gold > 1: top = one\ntop.gold += 10"
+    play = table(f'do = """{steps}"""')
+    play.set("Bo", gold=2)
+    play.make("Ana", "Go")
+    assert [play.of(name, "gold") for name in ("Ana", "Bo")] == [1, 12]
+
+
+def test_each_thing_that_reaches_a_limit_at_once_sets_off_its_trigger():
+    fuses = '[lists.Fuses.values]\nLit = { max = 1, at_max.do = "gold += 1; lose thing" }'
+    play = table(f"do = 'fuses.lit += 1'\n{fuses}")
+    play.set("Ana", lists={"fuses": [{"name": "Short"}, {"name": "Long"}]})
+    play.make("Ana", "Go")
+    assert play.of("Ana", "gold", "fuses") == (3, {})
+
+
+@pytest.mark.parametrize("path", ["cards.place", "players.gold"])
+def test_many_numbers_are_not_read_as_one(path):
+    ((_, cause),) = problems_of(f'{CARDS}do = "gold = {path}"')
+    assert f"Write sum({path.replace('.', ', ')})" in cause

@@ -22,6 +22,7 @@ from stakes.rulebook.running.world import Frame, Holder
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, listed, match, quoted, suggest
 
+Stepping = Callable[[Scope, Routine], StepReader]
 MOST_OPTIONS, _MOST_AFTER = 50, 10
 _VOLUNTEERS = {"anyone": "others", "any_friend": "friends"}
 _ROLES = (
@@ -74,6 +75,8 @@ class AskReader:
         ask.reads_opponent = bool(re.search(r"their_|opponent\b", repr(written), re.IGNORECASE))
         ask.cost_turns_on_the_choice = bool({"this", ask.key} & _names_in(written.cost))
         self.options = [*self._options()]
+        self.needs: set[str] = set()
+        """The move's names that must have their values before it is asked."""
 
     @property
     def name(self) -> Name:
@@ -116,9 +119,18 @@ class AskReader:
     def when_turns_on(self) -> set[str]:
         return _names_in(*map(str, self.written.when.values()))
 
-    def read(self, routine: Routine, stepping: Callable[[Scope, Routine], StepReader]) -> None:
+    def read(self, routine: Routine, stepping: Stepping) -> None:
+        self.ask.beside = routine.asks
+        with self.scope.usage.apart() as usage:
+            members = self._read_the_question(routine.move)
+        self.needs = usage.names
+        self._read_the_answers(routine, members, stepping)
+        for cause in self._faults():
+            self.reader.fault(self.at, cause)
+
+    def _read_the_question(self, move: MoveRule | None) -> Members:
+        """Read who is asked and what is offered. Return what an answer stands for."""
         reader, scope, ask, written, at = self.reader, self.scope, self.ask, self.written, self.at
-        ask.beside = routine.asks
         with reader.noting_faults([*at, "who"], written.who):
             ask.answerers = self._answerers()
         members: Members = ""
@@ -129,7 +141,7 @@ class AskReader:
                     ask.sources.append(source)
                     if len(written.among) == 1:
                         scope.require_the_fallen_to_be_meant(path_of(label), written.where)
-        parts = (part for key, _ in offered for part in parts_meant(scope.book, key))
+        parts = (part for key, _ in offered.parts for part in parts_meant(scope.book, key))
         ask.offers_secrets = any(part.seen_by != "everyone" for part in parts)
         ask.is_secret |= ask.offers_secrets and ask.is_for_many and not ask.is_sealed
         if written.among and not (written.where or written.once_each or self.options):
@@ -139,24 +151,31 @@ class AskReader:
                 ask.gained_by, members = scope.finder(path_of(written.new)), "things"
         with scope.usage.apart() as reads:
             ask.where = reader.formula(written.where, scope.looking_at(members), [*at, "where"])
-        self._require_players_to_see(reads, routine.move)
+        self._require_players_to_see(reads.parts, move)
         ask.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
         ask.when = reader.conditions(written.when, scope, [*at, "when"])
         ask.least = reader.formula(written.min, scope, [*at, "min"])
         ask.most = reader.formula(written.max, scope, [*at, "max"])
-        ask.bot = reader.formula(written.bot, scope, [*at, "bot"])
         if ask.kind in ("choice", "words"):
             ask.usual_label = written.usual
         else:
             usual = reader.value(Formula, written.usual, at)
             ask.usual_number = reader.formula(usual, scope, [*at, "usual"])
+        return members
+
+    def _read_the_answers(self, routine: Routine, members: Members, stepping: Stepping) -> None:
+        """Read what an answer costs and does."""
+        reader, scope, ask, written, at = self.reader, self.scope, self.ask, self.written, self.at
+        ask.bot = reader.formula(written.bot, scope, [*at, "bot"])
         paying = scope.paying_for(ask.key, members) if ask.kind in ("choice", "words") else scope
 
         def carried_out(
             cost: str, do: str, at: Path, *name: str
         ) -> tuple[list[Step], Routine | None, str]:
             costs = StepReader(reader, paying)
-            words = costs.read(cost, [*at, "cost"])
+            with scope.usage.apart() as usage:
+                words = costs.read(cost, [*at, "cost"])
+            self.needs |= usage.names
             own = None
             if do:
                 own = reader.routine(routine.name, ask.key, *name)
@@ -180,8 +199,6 @@ class AskReader:
                 reader.conditions(option.when, scope, here),
                 *carried_out(option.cost, option.do, here, label),
             )
-        for cause in self._faults():
-            reader.fault(at, cause)
 
     def _require_players_to_see(self, reads: Reads, move: MoveRule | None) -> None:
         """A player's form is made from what they know, so its `where` cannot read a secret."""

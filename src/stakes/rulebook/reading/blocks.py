@@ -40,7 +40,7 @@ class BlockReader(ABC):
         self.only_changes = True
         """Whether its steps so far need no machine, and so can be tried as a cost can."""
         self._at: Path = ()
-        self._named: list[str] = []
+        self.named: list[str] = []
         """Each name that its steps so far give a value."""
 
     def read(self, text: str, at: Path) -> list[str]:
@@ -114,7 +114,7 @@ class BlockReader(ABC):
         self.in_words.append(f"{word.capitalize()} {in_words(head, self.scope)}".rstrip() + ":")
         self.only_changes = False
         jump: Jump | None = None
-        start, named = len(self.steps), len(self._named)
+        start, named = len(self.steps), len(self.named)
         self.reader.book.may_loop_long |= word == "while" or (word == "for each" and depth > 0)
         if word == "for each":
             jump, start = self._loop(head, decided), start + 1
@@ -128,7 +128,7 @@ class BlockReader(ABC):
             jump = self.only_if(self.scope.going_into(decided, holds))
         first = len(self.in_words)
         self._block(body, depth + 1)
-        decided += self._named[named:]
+        decided += self.named[named:]
         self.in_words[first:] = [f"  {words}" for words in self.in_words[first:]]
         if jump and word in ("for each", "while"):
             self.steps.append(Jump(to=start))
@@ -175,7 +175,7 @@ class BlockReader(ABC):
     def _own_name(self, name: str) -> str:
         key = name.casefold()
         self.reader.is_a_free_name(name, (*self.scope.parts, *self.scope.rules), self._at)
-        self._named.append(key)
+        self.named.append(key)
         return key
 
     @abstractmethod

@@ -7,6 +7,8 @@ from stakes.rulebook.reading.formulas import LABEL, PATH
 from stakes.rulebook.reading.scope import Name, Scope
 from stakes.rulebook.sheet import key_of
 
+_START = r"(?:^|[;:\n]) *"
+
 
 def names_given_by(text: str, scope: Scope) -> Iterator[tuple[str, Name]]:
     """Yield each name that some steps give, so that all of a move's formulas can use it."""
@@ -23,6 +25,8 @@ def names_given_by(text: str, scope: Scope) -> Iterator[tuple[str, Name]]:
         path = path.casefold()
         if best and scope.is_a_collection(path):
             yield name.casefold(), Name(scope.members(path)[1], shows_label=True)
+        elif path in scope.names and re.search(rf"{_START}{name} *[-+−–]=", text, re.IGNORECASE):
+            yield name.casefold(), Name()  # a sum is done on it, which must leave the sheet alone
         elif path in scope.names:
             yield name.casefold(), scope.names[path]._replace(is_for_many=False)
         else:
@@ -39,13 +43,12 @@ def names_given_by(text: str, scope: Scope) -> Iterator[tuple[str, Name]]:
 
 def asked_in(text: str) -> set[str]:
     """Return the keys of the asks that some steps ask themselves."""
-    lists = re.findall(r"(?:^|[;:\n]) *ask +([^;\n=]+)(?=[;\n]|$)", text, re.IGNORECASE)
+    lists = re.findall(rf"{_START}ask +([^;\n=]+)(?=[;\n]|$)", text, re.IGNORECASE)
     return {key_of(label) for labels in lists for label in labels.split(",")}
 
 
 def changed_by(text: str, anyones: bool = True) -> set[str]:
     """Return the names that some steps change, and unless told not to, those after a dot too."""
-    start = r"(?:^|[;:\n]) *"
-    pattern = rf"{start}(?:(?:gain|lose|reset) +({PATH})|(?:let +)?({PATH}) *[-+−–]?=(?!=))"
+    pattern = rf"{_START}(?:(?:gain|lose|reset) +({PATH})|(?:let +)?({PATH}) *[-+−–]?=(?!=))"
     paths = (listed or assigned for listed, assigned in re.findall(pattern, text.casefold()))
     return {path.rpartition(".")[2] if anyones else path for path in paths}

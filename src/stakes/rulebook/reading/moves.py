@@ -70,6 +70,8 @@ class MoveReader:
                 self.roll, [label for label, _, _ in self.outcomes]
             )
         self.asks: dict[str, AskReader] = {}
+        self._known: set[str] = set()
+        """The names that its asks have given values, as far as it has been read."""
         others = by_key(written.ask)
         for label, raw, here in reader.entries(written.ask, [*at, "ask"], _MOST_ASKS):
             with reader.noting_faults(here, ""):
@@ -100,12 +102,12 @@ class MoveReader:
         texts += [text for _, outcome, _ in self.outcomes for text in (outcome.changes, outcome.do)]
         texts += [text for ask in self.asks.values() for text in ask.steps_written]
         with reader.noting_faults(at, ""):
-            for text in texts:
-                for key, name in names_given_by(text, scope):
-                    scope.names.setdefault(key, name)
+            for key, name in names_given_by("\n".join(texts), scope):
+                scope.names.setdefault(key, name)
         for key in (*roll_text.names_in(self.roll), *["result"] * bool(self.roll)):
             if not self._is_taken(key):
                 scope.names.setdefault(key, Name())
+        self._known = {key for key, reading in self.asks.items() if reading.ask.is_given}
         self._read_heading()
         for ask in self.asks.values():
             ask.read(move.routine, self._stepping)
@@ -120,6 +122,10 @@ class MoveReader:
             if key not in asked
             and not (reading.ask.is_an_outcomes or reading.ask.is_after or reading.ask.is_given)
         ]
+        for reading in at_the_start:
+            fix = f"Put the step ask {reading.ask.label} where it should be asked."
+            self._require_known(reading.needs - {reading.ask.key}, reading.at, "this is asked", fix)
+            self._learn(reading)
         self._ask(at_the_start, stepping, is_first=True)
         given = (ask for ask in move.routine.asks.values() if ask.is_given)
         first_form(move).unasked = [ask for ask in given if ask.kind in ("number", "flag")]
@@ -146,6 +152,16 @@ class MoveReader:
                     f"Have the roll read the spend, as in: {name} = if({reading.ask.key}, 6, die)."
                 )
                 self.reader.fault(reading.at, f"{cause} {fix}")
+
+    def _learn(self, reading: AskReader) -> None:
+        steps = "\n".join(reading.steps_written)
+        self._known |= {reading.ask.key, *asked_in(steps), *dict(names_given_by(steps, self.scope))}
+
+    def _require_known(self, names: set[str], at: Path, moment: str, fix: str) -> None:
+        """Refuse to read a name before it can have a value, which would silently count as 0."""
+        early = sorted((names & self.scope.names.keys()) - self._known)
+        if early and self.reader.source.language > 1:
+            self.reader.fault(at, f"{quoted(early[0])} has no value yet when {moment}. {fix}")
 
     def _is_taken(self, key: str) -> bool:
         """Return whether a name is a house rule's, or on some sheet."""
@@ -179,19 +195,27 @@ class MoveReader:
         if like := scope.moves.get(key_of(written.like)):
             like.is_followed = True
         costs = StepReader(reader, scope)
-        move.cost_in_words, move.cost = listed(costs.read(written.cost, [*at, "cost"])), costs.steps
+        with scope.usage.apart() as usage:
+            move.cost_in_words = listed(costs.read(written.cost, [*at, "cost"]))
+        move.cost, fix = costs.steps, "Give the cost to the ask that decides it."
+        if move.alone or move.on:
+            self._require_known(usage.names, [*at, "cost"], "the move is paid for", fix)
 
     def _read_conditions(self) -> None:
         reader, scope, move, written, at = self.reader, self.scope, self.move, self.written, self.at
+        here = [*at, "when" if written.when else "only_if"]
         with scope.usage.apart() as reads:
             move.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
             move.when = reader.conditions(written.when, scope, [*at, "when"])
+        if move.alone:  # or else `with` may have answered it
+            fix = "Give the condition to an ask, or test it in a step."
+            self._require_known(reads.names, here, "the move is offered", fix)
         faces_foes = key_of(written.against) not in ("friends", "players")
-        secret = unseen_by_players(reader.book, reads, faces_foes)
+        secret = unseen_by_players(reader.book, reads.parts, faces_foes)
         if secret and move.alone and move.by in MADE_BY_PLAYERS:
             cause = f"Players cannot see {secret.label}, so it cannot decide their buttons."
             fix = "Test it in a step, as in: if doom > 3: stop."
-            reader.fault([*at, "when" if move.when else "only_if"], f"{cause} {fix}")
+            reader.fault(here, f"{cause} {fix}")
 
     def _stepping(self, scope: Scope, routine: Routine) -> StepReader:
         stepping = StepReader(self.reader, scope, routine)
@@ -203,7 +227,9 @@ class MoveReader:
                     raise Malformed(
                         f"This move has no ask {quoted(label)} to ask.{suggest(label, known)}"
                     )
-            self._ask([self.asks[key_of(label)] for label in labels], stepping)
+            self._ask(asked := [self.asks[key_of(label)] for label in labels], stepping)
+            for reading in asked if routine is self.move.routine else ():
+                self._learn(reading)
 
         stepping.asking = ask
         return stepping
@@ -287,6 +313,11 @@ class MoveReader:
             roll.spends = sorted(
                 spends, key=lambda ask: order.index(ask.who) if ask.who in order else len(order)
             )
+            for ask in spends:
+                self._learn(self.asks[ask.key])
+            fix = "To roll later, put the step roll in the move’s “do”."
+            early = roll.live.keys() - stepping.named
+            self._require_known(early, self.roll_at, "the dice are rolled", fix)
             roll.in_words = " ".join(self.written.in_words.split()).rstrip(".") or "\n".join(
                 in_words(line, scope) for line in re.split("[;\n]", self.roll_as_written)
             )

@@ -6,6 +6,8 @@ A designer's own names win over the built-in ones, so that a new built-in name b
 import re
 from collections.abc import Callable, Iterable
 from copy import copy
+from functools import partial
+from itertools import pairwise
 from typing import Literal, NamedTuple, Self, TypeVar
 
 from stakes.rulebook.reading.usage import Usage
@@ -18,7 +20,7 @@ from stakes.rulebook.running.places import (
     OF_ANY_HOLDER,
     Finder,
     Gatherer,
-    members_at,
+    members_of,
     placed,
     words_at,
 )
@@ -124,6 +126,9 @@ class Scope:
         if last == "max" and whose:
             limited = self.finder(whose)
             return lambda frame: place[0].most(place[1]) if (place := limited(frame)) else 0
+        if self.is_a_list(whose) or self._is_a_crowd(whose):
+            fix = f"Write sum({whose}, {last}), or highest or lowest."
+            raise Malformed(f"{quoted(path)} is many numbers. {fix}")
         if last in OF_ANY_HOLDER and last not in self.parts:
             return self._of_first(whose, lambda frame, holder: OF_ANY_HOLDER[last](holder))
         if self.names.get(last, Name()).is_for_many and whose:
@@ -176,12 +181,15 @@ class Scope:
             raise Malformed(
                 f"A thing has no value {quoted(rest[0])}.{whose or suggest(rest[0], of_things)}"
             )
-        for key in rest:
+        for before, key in pairwise((first, *rest)):
+            if key in self.thing_keys and self.is_a_list(before):  # of every thing in it
+                gather = partial(members_of, gather)
             gather = self._onward(gather, key, is_own=path.startswith("me."))
         return secrecy.noting_places(gather) if self.book.has_secrets else gather
 
     def of_name(self, key: str, read: Callable[[Frame], T]) -> Callable[[Frame], T]:
         """Return a formula that reads one of the move's names, and with it any secret."""
+        self.usage.names.add(key.rstrip(":"))
         return secrecy.noting_name(key, read) if self.book.has_secrets else read
 
     def going_into(self, keys: Iterable[str], read: Callable[[Frame], T]) -> Callable[[Frame], T]:
@@ -205,17 +213,11 @@ class Scope:
         self.usage.keys |= {
             key for key, parts in self.parts.items() if key_of(parts[0].group) == last
         }
-
-        def expanded(frame: Frame) -> list[Place]:
-            places = [member for place in gather(frame) for member in members_at(place)]
-            frame.world.burn(len(places))
-            return places
-
-        return expanded, "things"
+        return partial(members_of, gather), "things"
 
     def require_the_fallen_to_be_meant(self, path: str, formula: str) -> None:
         """Refuse a search for those who are out in a crowd that never has any."""
-        is_a_crowd = path in CROWDS and path not in ("fallen", *self.parts, *self.names)
+        is_a_crowd = path != "fallen" and self._is_a_crowd(path)
         if is_a_crowd and re.search(
             r"(?<!not )(?<![\w.])(this\.)?out\b(?! *= *0)", formula.casefold()
         ):
@@ -228,7 +230,7 @@ class Scope:
             return bool(self.names[last].members)
         if last in self.groups or isinstance(self.parts.get(last, [None])[0], Things):
             return True
-        return last in CROWDS and last not in (*self.parts, *self.rules)
+        return self._is_a_crowd(last)
 
     def is_a_list(self, path: str) -> bool:
         last = path.rpartition(".")[2].removeprefix(THEIR)
@@ -268,6 +270,9 @@ class Scope:
         return last not in self.names and any(
             isinstance(part, Words) for part in self.parts.get(last, ())
         )
+
+    def _is_a_crowd(self, key: str) -> bool:
+        return key in CROWDS and key not in (*self.parts, *self.rules, *self.names)
 
     def _is_of_the_item(self, key: str) -> bool:
         if self.item == "things":

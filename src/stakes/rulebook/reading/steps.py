@@ -62,9 +62,7 @@ class StepReader(BlockReader):
             if not self.routine:
                 raise Malformed(f"{quoted(target)} is not on a sheet, so it cannot be paid with.")
             self.only_changes = False
-            self._named.append(path)
-            number = self._amount(amount if sign == "=" else f"{path} {sign[0]} ({amount})")
-            self.steps.append(steps.let(path, scope.going_into([path], number)))
+            self._let(path, amount if sign == "=" else f"{path} {sign[0]} ({amount})")
             return None
         fixed = [part for part in scope.parts.get(last, ()) if isinstance(part, Derived | Things)]
         if (
@@ -154,7 +152,7 @@ class StepReader(BlockReader):
             number = self._amount(written, lambda frame: keeper_for(frame.actor, table.seen_by))
             number = self.scope.going_into([table.key], number)
         self.steps.append(Draw(table, number))
-        self._named.append(table.key)
+        self.named.append(table.key)
         self.reader.book.uses_dice = True
         if into:
             self.scope.require_as_secret(into.casefold(), table)

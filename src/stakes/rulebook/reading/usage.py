@@ -12,12 +12,17 @@ Reads = set[tuple[str, bool]]
 class Usage:
     keys: set[str] = field(default_factory=set)
     parts: Reads = field(default_factory=set)
+    names: set[str] = field(default_factory=set)
+    """The move's own."""
     opponent: bool = False
     letters: int = 0
 
     @contextmanager
-    def apart(self) -> Iterator[Reads]:
-        """Yield what comes to hold just the parts that are read within the block."""
-        before, self.parts = self.parts, set()
-        yield self.parts
-        self.parts = before | self.parts
+    def apart(self) -> Iterator["Usage"]:
+        """Yield what comes to hold just the parts and names that are read within the block."""
+        parts, names, within = self.parts, self.names, Usage()
+        self.parts, self.names = within.parts, within.names
+        yield within
+        parts |= within.parts
+        names |= within.names
+        self.parts, self.names = parts, names

@@ -147,15 +147,17 @@ class Machine:
         self.frames[depth:] = self.frames[depth:][::-1]
 
     def _call_triggers(self) -> None:
-        """Call each in the order that it was set off, unless it is under way for that holder."""
+        """Call each in the order that it was set off, unless it is under way for that value."""
         pending, self.world.set_off = self.world.set_off, []
         for routine, holder, excess, thing, keeper in reversed(pending):
-            if not any(frame.routine is routine and frame.actor is holder for frame in self.frames):
+            places = (ref_of((holder, thing)),) if thing else ()
+            own = (one for one in self.frames if one.routine is routine and one.actor is holder)
+            if not any(frame.names.get("thing@", ()) == places for frame in own):
                 frame = self.call(routine, holder)
                 frame.names["excess"] = excess
                 mark(frame, ["excess"], keeper)
                 if thing:
-                    frame.bind("thing", 1, (name_of(thing),), (ref_of((holder, thing)),))
+                    frame.bind("thing", 1, (name_of(thing),), places)
                 self.listener.set_off(routine, frame)
 
     def _finish(self, frame: Frame) -> None:

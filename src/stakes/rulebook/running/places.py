@@ -58,8 +58,14 @@ def placed(frame: Frame, refs: Iterable[str]) -> list[Place]:
     return [place for ref in refs if (place := frame.world.place_of(ref))]
 
 
-def members_at(place: Place) -> list[Place]:
-    """Return the ratings of a group, or the things of a list."""
+def members_of(gather: Gatherer, frame: Frame) -> list[Place]:
+    """Return the ratings of some groups, or the things of some lists."""
+    places = [member for place in gather(frame) for member in _members_at(place)]
+    frame.world.burn(len(places))
+    return places
+
+
+def _members_at(place: Place) -> list[Place]:
     holder, key = place
     for owner in (holder, holder.world.table, holder.world.gm):
         if group := owner.kind.in_group(key):
