@@ -154,3 +154,75 @@ def test_a_rulebook_can_be_tried_alone(server, person):
     ana.send()
     ana.tap("Roll")
     expect(ana.page.locator("#story .die").first).to_be_attached(timeout=15_000)
+
+
+HUNT = """title = "The Hunt"
+[resources.Wounds]
+max = 4
+[lists.Pack]
+most = 4
+size = "slots"
+values.Slots = { start = 1 }
+options = { Net = { Slots = 2 } }
+[traits.Vows]
+values.Kept = {}
+[kinds.Beast]
+ratings.Body = { names = ["Bite"], max = 12, seen_by = "gm" }
+resources.HP = { start = "2d6" }
+[kinds.Guide]
+resources.HP = { start = 3 }
+[foes]
+Wolf = { kind = "Beast", Bite = 8 }
+Tracker = { kind = "Guide" }
+Bear = { kind = "Beast", Bite = 10, hidden = true }
+[characters]
+Ash = { Vows = ["Spare the young"] }
+Elm = {}
+[moves.Snare]
+by = "players"
+against = "Beast"
+roll = "1d6"
+outcome."1+" = { text = "It thrashes.", do = 'gain pack "Net"; vows.kept += 1', then = "Hit back" }
+[moves."Hit back"]
+by = "gm"
+ask.Attacker = { from = "foes" }
+ask.Victim = { from = "players" }
+do = "victim.wounds += 1d(max(2, attacker.bite)) > 0"
+"""
+
+
+@DEVICES
+def test_a_move_against_a_kind_leads_on_to_one_of_the_gms(server, person, device):
+    table = server.table("rulebook", "Mara", "Red", "Blue", rulebook=HUNT)
+    table.move("Mara", "quick_start")
+    table.move("Mara", "session", first=False)
+    table.move("Red", "pick", name="Ash")
+    table.move("Blue", "pick", name="Elm")
+    red, gm = (person(device).sits(table, seat) for seat in ("Red", "Mara"))
+    red.tap("Snare")
+    expect(red.front.get_by_role("radio")).to_have_count(1)
+    red.tap("Wolf")
+    red.look("hunt-against")
+    red.send()
+    gm.tap("Ash", "#now")
+    gm.look("hunt-then")
+    gm.tap("Go on")
+    red.sees("Wounds 0 → 1")
+    red.look("hunt-told")
+    red.card("Ash", "Edit")
+    red.front.locator("input[type=text]:visible").last.fill("Feed the old")
+    red.sees("Is “Feed the old” the same thing as “Spare the young”?", "dialog[open]")
+    red.look("hunt-renaming")
+    red.tap("It is the same thing")
+    red.send()
+    red.sees("Pack (2 of 4)", "#cast")
+    expect(red.page.locator("#cast li", has_text="Feed the old")).to_contain_text("kept 1")
+    red.look("hunt-sheet")
+
+    changed = HUNT.replace('resources.HP = { start = "2d6" }', "resources.Life = { start = 9 }")
+    table.move("Mara", "rulebook", rulebook=changed)
+    gm.sees("What became of HP (Beast)?", "#now")
+    gm.look("hunt-became")
+    gm.tap("Keep the old rulebook")
+    expect(gm.page.locator("#now")).not_to_contain_text("What became")
+    gm.look("hunt-kept")

@@ -40,29 +40,41 @@ class Findings(NamedTuple):
 
 
 def problems_of(text: str) -> list[Problem]:
-    return findings_of(text).problems
+    """Return just the faults, which is all that a table needs, and much less work."""
+    checked = _checked(text)
+    return checked if isinstance(checked, list) else []
 
 
 @lru_cache(maxsize=32)
 def findings_of(text: str) -> Findings:
+    if isinstance(checking := _checked(text), list):
+        return Findings(checking, [])
+    book, source = checking.book, checking.source
+    found = loopholes.found_in(book, book.usual_rules)
+    warnings = {
+        *(warning for move in book.moves.values() for warning in checking.doubts_about(move)),
+        *(Problem(source.line_of(at), words) for at, words in found),
+        *_unused(book, source),
+        *_misspelt(book, source),
+        *_given_away(book, source, text),
+    }
+    return Findings([], sorted(warnings))
+
+
+@lru_cache(maxsize=32)
+def _checked(text: str) -> "_Checking | list[Problem]":
     try:
         book, source = read_book(text)
     except Faulty as faulty:
-        return Findings(faulty.problems, [])
-    if source.problems:
-        return Findings(Faulty(source.problems).problems, [])
-    for path, secret in stray_secrets(text, source.language):
-        cause = f"{quoted(secret)} is marked as secret, but players would read it here."
-        source.fault(path, f"{cause} {_TO_KEEP_IT.get(key_of(str(path[0])), _TO_KEEP_ANY)}")
+        return faulty.problems
     checking = _Checking(book, source)
-    for move in book.moves.values():
-        checking.move(move)
-    if source.problems:
-        return Findings(Faulty(source.problems).problems, [])
-    found = loopholes.found_in(book, book.usual_rules)
-    checking.warnings += (Problem(source.line_of(at), words) for at, words in found)
-    checking.warnings += (*_unused(book, source), *_misspelt(book, source))
-    return Findings([], sorted({*checking.warnings, *_given_away(book, source, text)}))
+    if not source.problems:
+        for path, secret in stray_secrets(text, source.language):
+            cause = f"{quoted(secret)} is marked as secret, but players would read it here."
+            source.fault(path, f"{cause} {_TO_KEEP_IT.get(key_of(str(path[0])), _TO_KEEP_ANY)}")
+        for move in book.moves.values():
+            checking.try_the_roll(move)
+    return Faulty(source.problems).problems if source.problems else checking
 
 
 class _ExtremePlayers(UpToTheRoll):
@@ -113,47 +125,47 @@ class _ExtremePlayers(UpToTheRoll):
 class _Checking:
     def __init__(self, book: Book, source: Source) -> None:
         self.book, self.source, self.work = book, source, Work()
-        self.warnings: list[Problem] = []
+        self._seen: dict[MoveRule, set[str]] = {}
+        """The outcomes that have come up, of each roll that could be counted every time."""
 
-    def move(self, move: MoveRule) -> None:
+    def try_the_roll(self, move: MoveRule) -> None:
+        """Note a fault if it fails with the least, the middling or the most of everything."""
+        seen: set[str] | None = set()
+        for seed, end in enumerate(_ENDS) if move.roll else ():
+            faults = len(self.source.problems)
+            seen = _with_those_of(self._odds(move, end, seed), seen)
+            if len(self.source.problems) > faults:
+                return
+        if move.roll and seen is not None:
+            self._seen[move] = seen
+
+    def doubts_about(self, move: MoveRule) -> Iterator[Problem]:
         at = ["moves", move.label]
         if not (move.alone or move.on or move.is_followed):
-            self._warn(at, f"Nothing leads to {quoted(move.label)}, and it is not made alone.")
+            cause = f"Nothing leads to {quoted(move.label)}, and it is not made alone."
+            yield Problem(self.source.line_of(at), cause)
         with suppress(Refusal):
-            self._conditions(move)
-        if not move.roll:
-            return
-        seen: set[str] | None = set()
-        for attempt, end in enumerate((*_ENDS, *[None] * _RANDOM_TRIES)):
-            if end is None and (seen is None or seen >= {*move.outcomes}):
-                break
-            odds = self._odds(move, end, attempt, is_checked=end is not None)
-            seen = (
-                None
-                if odds is None or seen is None
-                else seen | {label for label, chance in odds.items() if chance}
-            )
-            if odds is None and self.source.problems:
-                return
+            yield from self._conditions(move)
+        for label in self._never_seen(move):
+            cause = f"{quoted(label)} never came up. Does an earlier line take its place?"
+            yield Problem(self.source.line_of([*at, "roll"], label), cause)
+
+    def _never_seen(self, move: MoveRule) -> list[str]:
+        """Return the outcomes that no sheet gives, if all that the roll reads can be varied."""
         asked = {
             key
             for key, ask in move.routine.asks.items()
             if not (ask.is_for_many or ask.is_given or (ask.sources and not ask.is_steady))
         }
         was_varied = {*asked, *self.book.main.parts, *self.book.usual_rules}
-        is_simple = not move.roll.spends and move.roll.inputs.keys() <= was_varied
-        for label in move.outcomes if seen is not None and is_simple else ():
-            if label not in (seen or ()):
-                cause = f"{quoted(label)} never came up. Does an earlier line take its place?"
-                self._warn([*at, "roll"], cause, label)
+        is_simple = move.roll and not move.roll.spends and move.roll.inputs.keys() <= was_varied
+        seen = self._seen.get(move) if is_simple else None
+        for seed in range(len(_ENDS), len(_ENDS) + _RANDOM_TRIES):
+            if seen is not None and not seen >= {*move.outcomes}:
+                seen = _with_those_of(self._odds(move, None, seed), seen)
+        return [] if seen is None else [label for label in move.outcomes if label not in seen]
 
-    def _odds(
-        self,
-        move: MoveRule,
-        end: float | None,
-        seed: int,
-        is_checked: bool,
-    ) -> dict[str, Fraction] | None:
+    def _odds(self, move: MoveRule, end: float | None, seed: int) -> dict[str, Fraction] | None:
         assert move.roll
         players = _ExtremePlayers(end, Random(seed))
         machine = staged(self.book, self.book.usual_rules, move, first_sheet(self.book), players)
@@ -174,7 +186,7 @@ class _Checking:
         # What another move passes is not known here, so a number of sides may rightly be missing.
         asks = (ask for key, ask in move.routine.asks.items() if key in move.roll.live)
         is_passed = fault.code != "gap" and not move.alone and any(ask.is_given for ask in asks)
-        if is_checked and not (is_passed or lack_of_choice(move, frame)):
+        if end is not None and not (is_passed or lack_of_choice(move, frame)):
             when = listed(
                 [f"{name} is {number}" for name, number in move.roll.given(frame).items()][:6]
             )
@@ -184,8 +196,8 @@ class _Checking:
             )
         return None
 
-    def _conditions(self, move: MoveRule) -> None:
-        """Warn of a condition on ratings, resources and flags that no sheet tried could meet."""
+    def _conditions(self, move: MoveRule) -> Iterator[Problem]:
+        """Yield each condition on ratings, resources and flags that no sheet tried could meet."""
         at = ["moves", move.label]
         owners: list[tuple[Any, list[str]]] = [(move, at)]
         for ask in move.routine.asks.values():
@@ -195,11 +207,9 @@ class _Checking:
                 None, (owner.only_if, *(condition.holds for condition in owner.when))
             ):
                 if holds in self.book.plain_conditions and not any(map(holds, self._frames)):
-                    self._warn(
-                        here,
-                        f"{quoted(owner.label)} can never be chosen: no sheet meets its condition.",
-                        owner.label,
-                    )
+                    cause = "can never be chosen: no sheet meets its condition."
+                    line = self.source.line_of(here, owner.label)
+                    yield Problem(line, f"{quoted(owner.label)} {cause}")
 
     @cached_property
     def _frames(self) -> list[Frame]:
@@ -212,8 +222,9 @@ class _Checking:
                 frames.append(holder.frame)
         return frames
 
-    def _warn(self, at: list[str], cause: str, near: str = "") -> None:
-        self.warnings.append(Problem(self.source.line_of(at, near), cause))
+
+def _with_those_of(odds: dict[str, Fraction] | None, seen: set[str] | None) -> set[str] | None:
+    return None if odds is None or seen is None else seen | {*filter(odds.get, odds)}
 
 
 def _unused(book: Book, source: Source) -> Iterator[Problem]:
