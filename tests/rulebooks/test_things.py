@@ -200,9 +200,9 @@ def test_the_rules_page_has_words_for_crowds_choices_and_ifs():
 resources.XP = {}
 ratings.Stats = ["Grit"]
 moves.Learn.ask.Stat = { from = "Stats", do = "this += 1" }
-moves.Learn.do = "players.xp += if(grit > 2, 1, if(out, 0, max(2, xp)))"
+moves.Learn.do = "players.xp += if(grit > 2, 1, if(out, 0, max(2, grit)))"
 """
     page = rules_page(Rules(text).book)
     assert "What is chosen +1." in page
-    gain = "(1 when Grit is over 2, or else (0 when out, or else max(2, XP)))"
+    gain = "(1 when Grit is over 2, or else (0 when out, or else max(2, Grit)))"
     assert f"Each player’s XP +{gain}" in page

@@ -34,6 +34,7 @@ from stakes.dice.reading.notation import DiceReader
 from stakes.dice.reading.tokens import COMPARISONS, KEEPS, KEYWORDS
 
 MOST_BRACKETS = 50
+TESTS_NOTHING = "tests nothing. Write each test in full, as in aa = 5 or aa = 6."
 _ROUNDINGS = {"floor": "/", "ceil": "/up", "round": "/nearest"}
 
 
@@ -59,9 +60,7 @@ class Formula(DiceReader):
         expression = self.both()
         while self.take("$or"):
             if isinstance(other := self.both(), int):
-                self.notes.append(
-                    f"“or {other}” tests nothing. Write each test in full, as in aa = 5 or aa = 6."
-                )
+                self.notes.append(f"“or {other}” {TESTS_NOTHING}")
             expression = self.logic("or", expression, other)
         return expression
 

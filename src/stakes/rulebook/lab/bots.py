@@ -9,7 +9,8 @@ from stakes.rulebook.lab.weighing import gain_from_using, worth_paying_for
 from stakes.rulebook.running.asking import Form
 from stakes.rulebook.running.book import MoveRule, hindrance
 from stakes.rulebook.running.machine import Machine, Wanted, can_spare
-from stakes.rulebook.running.questions import Ask, Offers
+from stakes.rulebook.running.offers import Offers
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.rolls import Roll
 from stakes.rulebook.running.world import Frame, Holder
 from stakes.rules.lab import Strategy

@@ -17,8 +17,9 @@ from stakes.rulebook.reading.public import public_text, stray_secrets
 from stakes.rulebook.reading.written.source import Faulty, Problem, Source
 from stakes.rulebook.running.asking import lack_of_choice
 from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
+from stakes.rulebook.running.offers import Offers
 from stakes.rulebook.running.parts import Flag, Rating, Resource
-from stakes.rulebook.running.questions import Ask, Offers
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import Frame, World
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Refusal, TooLarge, listed, quoted
@@ -52,6 +53,7 @@ def findings_of(text: str) -> Findings:
     book, source = checking.book, checking.source
     found = loopholes.found_in(book, book.usual_rules)
     warnings = {
+        *source.warnings,
         *(warning for move in book.moves.values() for warning in checking.doubts_about(move)),
         *(Problem(source.line_of(at), words) for at, words in found),
         *_unused(book, source),

@@ -13,8 +13,9 @@ from stakes.rulebook.lab.weighing import Weighed, Weighing, chance_of, is_judged
 from stakes.rulebook.running.asking import lack_of_choice
 from stakes.rulebook.running.book import Book, MoveRule, Step
 from stakes.rulebook.running.machine import Wanted, pay
+from stakes.rulebook.running.offers import Option
 from stakes.rulebook.running.parts import MOST_OF_ANYTHING, Rating, Resource
-from stakes.rulebook.running.questions import Ask, Option
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.steps import can_follow
 from stakes.rulebook.running.world import FUEL, Frame, Holder
 from stakes.rules import Refusal, listed, quoted

@@ -14,8 +14,9 @@ import msgspec
 from stakes.rulebook.running.asking import FREE, Form
 from stakes.rulebook.running.book import Book, MoveRule
 from stakes.rulebook.running.machine import Listener, Machine, Waiting, Wanted
+from stakes.rulebook.running.offers import Offers
 from stakes.rulebook.running.parts import signed
-from stakes.rulebook.running.questions import Ask, Offers
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.rolls import OUTCOME, PASSED, Roll
 from stakes.rulebook.running.steps import can_follow
 from stakes.rulebook.running.world import Frame, Holder, Value, World

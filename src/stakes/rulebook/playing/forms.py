@@ -6,8 +6,9 @@ from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.story import spelt
 from stakes.rulebook.running.book import Step, hindrance
 from stakes.rulebook.running.machine import pay
+from stakes.rulebook.running.offers import Offer
 from stakes.rulebook.running.parts import Things
-from stakes.rulebook.running.questions import Ask, Offer
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import Frame, Holder
 from stakes.rules import Field, Option, choice, choices, replace
 

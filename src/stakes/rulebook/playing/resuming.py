@@ -16,7 +16,8 @@ from stakes.rulebook.playing.state import (
 from stakes.rulebook.playing.story import Story, result_of
 from stakes.rulebook.running.asking import INVITED, Form
 from stakes.rulebook.running.machine import Machine, Waiting, Wanted
-from stakes.rulebook.running.questions import Ask, Offers
+from stakes.rulebook.running.offers import Offers
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.rolls import Roll
 from stakes.rulebook.running.world import GM, OPEN, Frame, Holder, World, id_of
 from stakes.rules import Refusal, SeatId, replace

@@ -14,16 +14,18 @@ from stakes.rulebook.reading.written.schema import Formula, WrittenAsk, WrittenO
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import sources
 from stakes.rulebook.running.book import MADE_BY_PLAYERS, MoveRule, Routine, Step
+from stakes.rulebook.running.offers import Option, Source
 from stakes.rulebook.running.parts import Things
 from stakes.rulebook.running.places import CROWDS
-from stakes.rulebook.running.questions import Ask, AskKind, Option, Source, choice_key
+from stakes.rulebook.running.questions import Ask, AskKind, choice_key
 from stakes.rulebook.running.steps import mean_what_was_gained
 from stakes.rulebook.running.world import Frame, Holder
 from stakes.rulebook.sheet import key_of
-from stakes.rules import Malformed, listed, match, quoted, suggest
+from stakes.rules import Malformed, listed, match, quoted, replace, suggest
 
 Stepping = Callable[[Scope, Routine], StepReader]
 MOST_OPTIONS, _MOST_AFTER = 50, 10
+_A_NUMBER = re.compile(r"(?:1?[dD])?([-+−]?[0-9]{1,4})")
 _VOLUNTEERS = {"anyone": "others", "any_friend": "friends"}
 _ROLES = (
     "player",
@@ -93,15 +95,15 @@ class AskReader:
         has_numbers = any(option.value is not None for _, option, _ in self.options) or any(
             map(self._is_rated, among)
         )
-        labels = (
-            tuple(label for label, _, _ in self.options)
-            if ask.kind == "choice" and not among
-            else None
-        )
+        if ask.kind == "choice" and self.scope.groups.issuperset(among):
+            kinds = self.scope.book.every_kind
+            parts = (part for kind in kinds for path in among for part in kind.in_group(path))
+            labels = (*(part.label for part in parts), *(label for label, _, _ in self.options))
+            ask.labels = tuple(dict.fromkeys(labels))
         ask.shows_label = ask.kind == "words" or (ask.kind == "choice" and not has_numbers)
         if ask.is_for_many and not ask.is_after:
-            return Name("holders", True, ask.shows_label or ask.kind == "flag", labels)
-        return Name(members, False, ask.shows_label, labels)
+            return Name("holders", True, ask.shows_label or ask.kind == "flag", ask.labels)
+        return Name(members, False, ask.shows_label, ask.labels)
 
     @property
     def steps_written(self) -> list[str]:
@@ -127,6 +129,18 @@ class AskReader:
         self._read_the_answers(routine, members, stepping)
         for cause in self._faults():
             self.reader.fault(self.at, cause)
+        self._doubt_whose_values()
+
+    def _doubt_whose_values(self) -> None:
+        """A bare name is the actor's, even where someone else answers."""
+        written, parts = self.written, self.scope.book.main.parts
+        texts = f"{written.cost} {written.max}".casefold()
+        bare = [key for key in re.findall(r"(?<![\w.])\w+", texts) if key in parts]
+        is_anothers = self.ask.who not in ("player", "gm") and not self.scope.is_nobodys
+        if is_anothers and bare and not re.search(r"\b(own\.|me\.|opponent\.|their_)", texts):
+            cause = f"{quoted(bare[0])} here belongs to whoever makes the move."
+            fix = f"Write own.{bare[0]} for whoever answers, or me.{bare[0]} if that is meant."
+            self.reader.source.warn(self.at, f"{cause} {fix}")
 
     def _read_the_question(self, move: MoveRule | None) -> Members:
         """Read who is asked and what is offered. Return what an answer stands for."""
@@ -212,11 +226,14 @@ class AskReader:
 
     def _options(self) -> Iterator[tuple[str, WrittenOption, Path]]:
         reader, new = self.reader, path_of(self.written.new)
-        for label, raw, at in reader.entries(
-            self.written.options, [*self.at, "options"], MOST_OPTIONS
-        ):
+        entries = [*reader.entries(self.written.options, [*self.at, "options"], MOST_OPTIONS)]
+        numbers = [_A_NUMBER.fullmatch(label) for label, _, _ in entries]
+        for (label, raw, at), number in zip(entries, numbers, strict=True):
             is_a_number = not isinstance(raw, str) or re.fullmatch(r" *[-+−]?\d+ *", raw)
-            yield label, reader.record(WrittenOption, raw, at, "value" if is_a_number else "do"), at
+            option = reader.record(WrittenOption, raw, at, "value" if is_a_number else "do")
+            if number and all(numbers) and option.value is None and reader.source.language > 1:
+                option = replace(option, value=int(number[1].replace("−", "-")))
+            yield label, option, at
         if not new:
             return
         lists = [
@@ -313,6 +330,10 @@ class AskReader:
             yield "A cost is for each one taken, so its min cannot be below 0."
         if ask.is_after and (ask.kind == "words" or written.min or (ends[2] or 0) > _MOST_AFTER):
             yield f"After a roll, ask for a yes or a choice, at most {_MOST_AFTER} times."
+        if ask.kind == "number" and ask.cost_turns_on_the_choice and not ask.is_after:
+            yield "A cost is paid for each one taken, so write what one costs, as in gold -= 1."
+        if ask.kind == "flag" and written.min:
+            yield "With no max, this is a yes or no. To ask for a number, give it one."
         if ask.rerolls and not ask.is_after:
             yield "There is nothing to reroll before the roll. Add after = true."
         if ask.is_sealed and (ask.who == "anyone" or not ask.is_for_many):

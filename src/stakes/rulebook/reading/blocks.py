@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from stakes.rulebook.reading import formulas, grammar
-from stakes.rulebook.reading.formulas import PATH
+from stakes.rulebook.reading.grammar import PATH
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.reading.wording import in_words
@@ -20,6 +20,7 @@ from stakes.rulebook.running.world import Getter
 from stakes.rules import Malformed, quoted
 
 _MOST_NESTED = 8
+_WITH_THE_ACTOR = ("players", "characters", "everyone")
 _INLINE = 10_000
 """The indent of steps on their block's own line, which nothing below can be under."""
 
@@ -70,7 +71,7 @@ class BlockReader(ABC):
         while lines:
             (indent, text), *lines = lines
             text, *rest = [part.strip() for part in grammar.PARTS.findall(text)] or [""]
-            block = grammar.BLOCK.fullmatch(text)
+            block = grammar.BLOCK.fullmatch(re.sub(r"^elif\b", "else if", text))
             word = block[1].lower() if block else ""
             if word in ("else", "otherwise") and missed:
                 exits.append(leave := Jump())
@@ -117,7 +118,7 @@ class BlockReader(ABC):
         start, named = len(self.steps), len(self.named)
         self.reader.book.may_loop_long |= word == "while" or (word == "for each" and depth > 0)
         if word == "for each":
-            jump, start = self._loop(head, decided), start + 1
+            jump, start = self._loop(head, body, decided), start + 1
         elif word in ("if", "while") or head:
             condition = (
                 re.sub(r"^if\b", "", head, flags=re.IGNORECASE)
@@ -136,11 +137,15 @@ class BlockReader(ABC):
             return None
         return jump
 
-    def _loop(self, head: str, decided: list[str]) -> Jump:
+    def _loop(self, head: str, body: list[Line], decided: list[str]) -> Jump:
         if not (
             loop := re.fullmatch(rf"(\w+) +in +({PATH})(?: +where +(.+))?", head, re.IGNORECASE)
         ):
             raise Malformed("Write a loop as in: for each friend in players where stress > 0:")
+        words = re.findall(r"\w+", " ".join(line.text for line in body).casefold())
+        if loop[2].casefold() in _WITH_THE_ACTOR and loop[1].casefold() not in words:
+            fix = f"To change each one’s value, write {loop[1]}. before its name."
+            self.reader.book.doubts.append(f"This loop never names {quoted(loop[1])}. {fix}")
         queue = f"!loop {len(self.steps)}"
         gather = self.scope.going_into(decided, self._chosen(loop[2], loop[3]))
         decided.append(queue)
@@ -161,13 +166,13 @@ class BlockReader(ABC):
     ) -> Getter:
         key = f"!rolled {len(self.steps)}"
         amount = (
-            formulas.amount(text, self.scope, key)
+            formulas.amount(text, self.scope, key, is_a_condition)
             if self.routine
             else formulas.formula(text, self.scope)
         )
         if not isinstance(amount, Roll):
             return amount
-        amount.kept_by, amount.is_a_condition = kept_by, is_a_condition
+        amount.kept_by = kept_by
         self.steps.append(amount)
         self.only_changes = False
         return self.scope.of_name(key, lambda frame: frame.names.get(key, 0))

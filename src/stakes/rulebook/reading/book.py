@@ -17,6 +17,7 @@ from stakes.rulebook.reading.written.schema import LANGUAGE, Creation, Formula, 
 from stakes.rulebook.reading.written.source import Faulty, Path, Source
 from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
 from stakes.rulebook.running.parts import Kind
+from stakes.rulebook.running.questions import OPPONENT
 from stakes.rulebook.sheet import key_of
 from stakes.rulebook.writing import creation_problems, sheet_from
 from stakes.rules import Refusal, match, quoted, replace, secrets_apart, suggest
@@ -55,7 +56,7 @@ def read_book(text: str, language: int = LANGUAGE) -> tuple[Book, Source]:
 
 class _BookReader(Reader):
     def __init__(self, source: Source) -> None:
-        super().__init__(source, Book(Heading("Untitled")))
+        super().__init__(source, Book(Heading("Untitled"), source.language))
         self.written = by_key(source.tables)
 
     def read(self) -> Book:
@@ -158,6 +159,15 @@ class _BookReader(Reader):
                         [*at, "then"],
                         f"{quoted(then.move.label)} needs an opponent, and this has none. Add one.",
                     )
+            usage, is_aimed = reading.scope.usage, reading.move.against or OPPONENT in reading.asks
+            for key in sorted(usage.unopposed) if reading.move.alone and not is_aimed else ():
+                if (made := by_name[key].move).against:
+                    fix = 'Give this one an “against”, or write make "…" against someone.'
+                    self.fault(reading.at, f"{quoted(made.label)} needs an opponent. {fix}", "make")
+            for key in sorted(usage.left_by - usage.made):
+                label = by_name[key].move.label
+                cause = f'This reads from {quoted(label)} without the step make "{label}".'
+                self.fault(reading.at, f"{cause} To keep a number for later, use a resource.")
             for following in reading.move.leads_to if reading.move.alone else ():
                 if not _can_make_both(reading.move.by, following.by):
                     cause = f"Whoever makes this cannot make {quoted(following.label)}."

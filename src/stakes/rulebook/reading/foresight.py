@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from stakes.rulebook.reading.formulas import LABEL, PATH
+from stakes.rulebook.reading.grammar import LABEL, PATH
 from stakes.rulebook.reading.scope import Name, Scope
 from stakes.rulebook.sheet import key_of
 
@@ -29,6 +29,8 @@ def names_given_by(text: str, scope: Scope) -> Iterator[tuple[str, Name]]:
             yield name.casefold(), Name()  # a sum is done on it, which must leave the sheet alone
         elif path in scope.names:
             yield name.casefold(), scope.names[path]._replace(is_for_many=False)
+        elif not path and re.search(rf"\blet +{name} *= *(highest|lowest) *\(", text):
+            yield name.casefold(), Name(is_a_number=True)
         else:
             members = scope.stands_for(path) if path else ""
             yield name.casefold(), Name(members, shows_label=bool(members))

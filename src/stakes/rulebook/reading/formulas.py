@@ -12,26 +12,26 @@ from functools import lru_cache
 from stakes.dice.expression import Dice, Notation, contains
 from stakes.dice.mechanics.compiling import Compiled
 from stakes.dice.reading import lines
+from stakes.dice.reading.formulas import TESTS_NOTHING
+from stakes.rulebook.reading import sameness
+from stakes.rulebook.reading.grammar import PATH
 from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.reading.wording import in_words
+from stakes.rulebook.reading.written import totals
 from stakes.rulebook.reading.written.roll_text import names_in
-from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.running.book import Template
 from stakes.rulebook.running.parts import signed
-from stakes.rulebook.running.places import described, label_of
+from stakes.rulebook.running.places import described
 from stakes.rulebook.running.rolls import THEIR, Roll
 from stakes.rulebook.running.steps import Binding
-from stakes.rulebook.running.world import Frame, Getter, Place, ref_of
+from stakes.rulebook.running.world import Frame, Getter, ref_of
 from stakes.rulebook.sheet import key_of
-from stakes.rules import Malformed, Refusal, TooLarge, listed, match, quoted, suggest
+from stakes.rules import Malformed, Refusal, TooLarge, listed, quoted
 
-PATH = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+"
-LABEL = rf"{QUOTED}|.+?"
 _OF_A_LIST = re.compile(rf"\b(count|sum|highest|lowest) *\( *({PATH}) *(?=[,)])", re.IGNORECASE)
 _BEST = re.compile(rf"best *\( *({PATH}) *,(.*)\)", re.IGNORECASE)
-_TEST = re.compile(rf"(?<![\w.])({PATH}) +(is not|is|has) +({QUOTED}|{PATH})", re.IGNORECASE)
 _DOTTED = re.compile(rf"(?<![\w.])(?=\w+\.[^\W\d]){PATH}")
-_IN_BRACES = re.compile(rf"\{{({PATH}|\w+)}}")
+_IN_BRACES = re.compile(r"\{([^{}]{1,200})}")
 _SUMMARIES: dict[str, Callable[[list[int]], int]] = {
     "count": lambda numbers: sum(map(bool, numbers)),
     "sum": sum,
@@ -49,18 +49,20 @@ def formula(text: str, scope: Scope, depth: int = 0) -> Getter:
     return Compiled(notation, getters.__getitem__).number()
 
 
-def amount(text: str, scope: Scope, key: str) -> Getter | Roll:
+def amount(text: str, scope: Scope, key: str, is_a_test: bool = False) -> Getter | Roll:
     """Return what works out a formula, or if it has dice the roll that leaves it under `key`."""
-    notation, getters = _read(text, scope)
+    notation, getters = _read(text, scope, place="test" if is_a_test else "amount")
     if notation.outcomes:
         raise Malformed(f"{quoted(text)} must be a number. Outcomes go in a move’s roll.")
     if has_dice(notation):
-        return Roll(notation, getters, {}, key, in_words=in_words(text, scope))
+        return Roll(
+            notation, getters, {}, key, in_words=in_words(text, scope), is_a_condition=is_a_test
+        )
     return Compiled(notation, getters.__getitem__).number()
 
 
 def roll(text: str, scope: Scope) -> Roll:
-    notation, getters = _read(text, scope, leaving=names_in(text))
+    notation, getters = _read(text, scope, leaving=names_in(text), place="roll")
     live = {name: getter for name, getter in getters.items() if scope.is_own_name(name)}
     others = (name for name in getters if name not in live)
     from_sheets = {name: scope.going_into([f"!{name}"], getters[name]) for name in others}
@@ -97,7 +99,12 @@ def binding(text: str, scope: Scope) -> Binding | None:
 
 def template(text: str, scope: Scope) -> Template:
     """Return words in which each `{name}` shows a value, or raise `Malformed`."""
-    parts = _IN_BRACES.split(text)
+    parts = [""]
+    for place, part in enumerate(_IN_BRACES.split(text)):
+        if place % 2 and (re.fullmatch(PATH, part) or _is_a_formula(part, scope)):
+            parts += part, ""
+        else:
+            parts[-1] += f"{{{part}}}" if place % 2 else part
     pieces = [
         _shown(part.casefold(), scope) if place % 2 else part for place, part in enumerate(parts)
     ]
@@ -106,7 +113,17 @@ def template(text: str, scope: Scope) -> Template:
     return Template(tuple(piece for piece in pieces if piece != ""), "".join(parts))
 
 
+def _is_a_formula(text: str, scope: Scope) -> bool:
+    """Anything else in braces, such as dice, is only words."""
+    with suppress(Refusal):
+        return scope.book.language > 1 and bool(formula(text, scope))
+    return False
+
+
 def _shown(path: str, scope: Scope) -> Callable[[Frame], str]:
+    if not re.fullmatch(PATH, path):
+        worked_out = formula(path, scope)
+        return lambda frame: signed(int(worked_out(frame)))
     wants_name = path.endswith(".name") and "name" not in scope.thing_keys
     path = path.removesuffix(".name") if wants_name else path
     last = path.rpartition(".")[2]
@@ -126,13 +143,17 @@ def _shown(path: str, scope: Scope) -> Callable[[Frame], str]:
 
 
 def _read(
-    text: str, scope: Scope, depth: int = 0, leaving: list[str] | None = None
+    text: str,
+    scope: Scope,
+    depth: int = 0,
+    leaving: list[str] | None = None,
+    place: totals.Place = "amount",
 ) -> tuple[Notation, dict[str, Getter]]:
     """Return a mechanic, and a getter for each name that it is given."""
     if depth > _MOST_NESTED:
         raise TooLarge(f"Functions of lists can nest at most {_MOST_NESTED} deep.")
     scope.usage.letters += len(text) + 20
-    swapping = _Swapping(scope, depth, leaving or [])
+    swapping = _Swapping(scope, depth, leaving or [], place)
     plain = "\n".join(map(swapping.line, text.split("\n")))
     if leaving is None and "=" in plain and not re.search("[;:\n]", plain):
         plain = f"({plain})"  # or “a or b = 1” would be taken for the naming of a value
@@ -140,6 +161,10 @@ def _read(
         name for name in (*scope.plain_names, *swapping.getters) if name not in swapping.leaving
     ]
     notation = _mechanic(plain, given)
+    for note in notation.notes if scope.book.language > 1 else ():
+        if note.endswith(TESTS_NOTHING):
+            raise Malformed(note)
+        scope.book.doubts.append(note)
     scope.book.uses_dice |= has_dice(notation)
     used = [step.of for step in notation.steps if step.does == "given"]
     scope.book.names_read |= {*re.findall(r"\w+", text.casefold().replace(THEIR, ""))}
@@ -160,8 +185,8 @@ _read_once = lru_cache(maxsize=2048)(lines.read)
 class _Swapping:
     """Swaps each path, test and function of a list for a name that reads much like it."""
 
-    def __init__(self, scope: Scope, depth: int, leaving: list[str]) -> None:
-        self.scope, self.depth, self.leaving = scope, depth, leaving
+    def __init__(self, scope: Scope, depth: int, leaving: list[str], place: totals.Place) -> None:
+        self.scope, self.depth, self.leaving, self.place = scope, depth, leaving, place
         self.getters: dict[str, Getter] = {}
 
     def line(self, text: str) -> str:
@@ -171,14 +196,22 @@ class _Swapping:
     def _statement(self, text: str) -> str:
         label = re.match(r"[^\"“]*:", text)
         start = label.end() if label else 0
-        body = _TEST.sub(self._test, self._without_list_functions(text[start:]))
+        body = sameness.spelt_out(self._without_list_functions(text[start:]), self.scope)
+        body = sameness.TEST.sub(self._test, body)
+        if self.scope.book.language > 1:
+            body = totals.with_totals_compared(body, "outcome" if label else self.place)
         return text[:start] + _DOTTED.sub(self._path, body)
 
     def _without_list_functions(self, text: str) -> str:
         searched = 0
         while call := _OF_A_LIST.search(text, searched):
             path, searched = call[2].casefold(), call.end()
-            if path in self.leaving or not self.scope.is_a_collection(path):
+            if path in self.leaving:
+                continue
+            if not self.scope.is_a_collection(path):
+                if path in self.scope.names:
+                    fix = f"Name what is needed there, as in: top = highest({path})."
+                    raise Malformed(f"Only the lines of a move’s roll can read single dice. {fix}")
                 continue
             end = _closing_bracket(text, call.end())
             name = self._named(
@@ -198,61 +231,7 @@ class _Swapping:
         return lambda frame: summary(numbers(frame))
 
     def _test(self, written: re.Match[str]) -> str:
-        scope, path, verb = self.scope, written[1].casefold(), written[2].lower()
-        other = written[3].casefold()
-        is_a_path = re.fullmatch(PATH, other)
-        if other == "this" and not (scope.item or scope.picked):
-            raise Malformed("“this” means something only in a where, a cost or a do.")
-        if is_a_path and scope.stands_for(other) and (verb == "has" or scope.stands_for(path)):
-            holds = self._has_place(path, other, verb == "has")
-        elif verb == "has" and scope.is_own_name(other):
-            holds = self._has_the_words(path, other)
-        else:
-            holds = self._has_label(path, written[3].strip("\"“”'"), verb == "has")
-        return self._named(
-            written[0], (lambda frame: not holds(frame)) if verb == "is not" else holds
-        )
-
-    def _has_place(self, path: str, other: str, among_members: bool) -> Getter:
-        ours = self.scope.members(path)[0] if among_members else self.scope.places(path)
-        theirs = self.scope.finder(other)
-
-        def holds(frame: Frame) -> bool:
-            place = theirs(frame)
-            return place is not None and any(_is_the_same(place, own) for own in ours(frame))
-
-        return holds
-
-    def _has_the_words(self, path: str, other: str) -> Getter:
-        gather, labels = self.scope.members(path)[0], self.scope.labels(other)
-        return lambda frame: any(match(label_of(place), labels(frame)) for place in gather(frame))
-
-    def _has_label(self, path: str, label: str, among_members: bool) -> Getter:
-        known, wanted = self.scope.known_labels(path), key_of(label) or label
-        if (
-            known is not None
-            and not among_members
-            and wanted not in (key_of(one) or one for one in known)
-        ):
-            raise Malformed(f"{quoted(path)} is never {quoted(label)}.{suggest(label, known)}")
-        is_a_list = among_members and self.scope.is_a_list(path)
-        of_things = is_a_list or self.scope.stands_for(path) == "things"
-        fits = (
-            self.scope.naming_a_thing(label)
-            if of_things
-            else lambda one: (key_of(one) or one) == wanted
-        )
-        if is_a_list:
-            lists = self.scope.places(path)
-            return lambda frame: any(
-                any(map(fits, holder.owner_of(slot).values.get(slot, ())))
-                for holder, slot in lists(frame)
-            )
-        if among_members and not self.scope.is_own_name(path):
-            gather = self.scope.members(path)[0]
-            return lambda frame: any(key_of(label_of(place)) == wanted for place in gather(frame))
-        labels = self.scope.labels(path)
-        return lambda frame: any(map(fits, labels(frame)))
+        return self._named(written[0], sameness.getter_of(written, self.scope))
 
     def _path(self, written: re.Match[str]) -> str:
         return self._named(written[0], self.scope.number(written[0].casefold()))
@@ -263,15 +242,6 @@ class _Swapping:
             name += "_"
         self.getters[name] = getter
         return name
-
-
-def _is_the_same(one: Place, other: Place) -> bool:
-    """Things of two different lists are the same if their names are."""
-    (its_list, _, name), (other_list, _, other_name) = (
-        one[1].partition("/"),
-        other[1].partition("/"),
-    )
-    return one == other or (its_list != other_list and bool(name) and name == other_name)
 
 
 def _for_each(

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from stakes.rulebook.reading.formulas import LABEL, PATH
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, quoted, suggest
 
+PATH = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)*+"
+LABEL = rf"{QUOTED}|.+?"
 PARTS = re.compile(rf"(?:{QUOTED}|[^;])+")
 BLOCK = re.compile(
     rf"(if|else|otherwise|for each|while)\b((?:{QUOTED}|[^:])*+):(.*)", re.IGNORECASE
 )
 _ARGUMENT = re.compile(rf"(?:{QUOTED}|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[^,])+")
 SLIP = re.compile(r"^[\w.]+ *=(\+|[-−] )|, *\w+ *[-+−]=")
-NEARLY_A_LOSS = re.compile(r"^[\w.]+ *=[-−]")
+SLIP_SINCE_LANGUAGE_1 = re.compile(r"^[\w.]+ *(=[-−]|[-+−]?= *\d+ +and )")
 FORMS = {
     "change": rf"({PATH}) *([-+−–]?=) *(.+)",
     "let": r"let +(\w+) *= *(.+)",

@@ -326,6 +326,8 @@ class KindReader:
         self._values.append(read_formula)
 
     def _trigger(self, written: Trigger, sheets: Scope, at: Path) -> Routine:
+        sheets = sheets.afresh()
+        sheets.is_nobodys = self.kind in (self.reader.book.table, self.reader.book.gm)
         routine = read_routine(
             self.reader, sheets, f"{written.changes}\n{written.do}", at, written.text
         )

@@ -65,10 +65,11 @@ class MoveReader:
         self.roll = self.roll_as_written = ""
         with reader.noting_faults(self.roll_at, ""):
             self.roll = self.roll_as_written = roll_text.with_shared_rolls(written.roll, rolls)
-        if self.roll and reader.source.language > 1:
-            self.roll = roll_text.with_bands_spelt_out(
-                self.roll, [label for label, _, _ in self.outcomes]
-            )
+            if self.roll and reader.source.language > 1:
+                labels = [label for label, _, _ in self.outcomes]
+                self.roll = roll_text.with_bands_spelt_out(self.roll, labels)
+                if self.roll != self.roll_as_written:
+                    roll_text.require_one_total(self.roll_as_written)
         self.asks: dict[str, AskReader] = {}
         self._known: set[str] = set()
         """The names that its asks have given values, as far as it has been read."""
@@ -104,7 +105,8 @@ class MoveReader:
         with reader.noting_faults(at, ""):
             for key, name in names_given_by("\n".join(texts), scope):
                 scope.names.setdefault(key, name)
-        for key in (*roll_text.names_in(self.roll), *["result"] * bool(self.roll)):
+        has_a_result = self.roll and not (move.outcomes and reader.source.language > 1)
+        for key in (*roll_text.names_in(self.roll), *["result"] * bool(has_a_result)):
             if not self._is_taken(key):
                 scope.names.setdefault(key, Name())
         self._known = {key for key, reading in self.asks.items() if reading.ask.is_given}
@@ -182,6 +184,7 @@ class MoveReader:
         move.by = key_of(written.by) or ("players" if written.on else "characters")
         if move.by not in (makers := [*_MAKERS, *reader.book.kinds]):
             reader.fault([*at, "by"], f"“by” must be {listed(makers, 'or')}.")
+        scope.is_nobodys = move.by in ("gm", "table") and (move.alone or bool(move.on))
         if move.on:
             reader.book.triggered.setdefault(move.on, []).append(move)
         self._read_conditions()

@@ -52,6 +52,8 @@ class Reader(Records):
             )
         except RecursionError:
             self.fault(at, "This is nested too deeply.")
+        while self.book.doubts:
+            self.source.warn(at, self.book.doubts.pop(), text.strip().partition("\n")[0])
 
     def formula(self, text: str, scope: Scope, at: Path) -> Getter | None:
         if text.strip():

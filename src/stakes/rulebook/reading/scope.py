@@ -31,6 +31,7 @@ from stakes.rules import Malformed, quoted, suggest
 
 T = TypeVar("T")
 Members = Literal["", "holders", "things"]
+_TRUTHS = {"true": 1, "false": 0}
 Labels = Callable[[Frame], tuple[str, ...]]
 
 
@@ -43,6 +44,8 @@ class Name(NamedTuple):
     shows_label: bool = False
     labels: tuple[str, ...] | None = None
     """All that it can be, where that is known."""
+    is_a_number: bool = False
+    """Whether it is surely nothing more, though it might be taken for someone."""
 
 
 class Scope:
@@ -50,6 +53,8 @@ class Scope:
         self.book, self.usage = book, Usage()
         self.names: dict[str, Name] = {}
         self.item: Members = ""
+        self.is_nobodys = False
+        """Whether it is the table or the GM that acts, and no character."""
         self.picked = ""
         """The ask whose answer is being paid for or carried out."""
         self._picked_members: Members = ""
@@ -97,6 +102,7 @@ class Scope:
             *of_things,
             *CROWDS,
             *HOLDERS,
+            *_TRUTHS,
             *this,
         ]
 
@@ -116,10 +122,13 @@ class Scope:
                 return lambda frame: frame.world.rules[first]
             if first in self.parts and not self._is_of_the_item(first):
                 self._note(first, is_own=True)
+                self._require_the_actor_to_have(first)
                 if not self.book.has_secrets:
                     return lambda frame: frame.actor.read(first)
             elif first in CROWDS and not self._is_of_the_item(first):
                 return lambda frame: len(CROWDS[first](frame))
+            elif first in _TRUTHS:
+                return lambda frame: _TRUTHS[first]
         if exported := self._exported(path):
             return self.of_name(exported, lambda frame: frame.names.get(exported, 0))
         whose, last = self._split(path)
@@ -164,6 +173,9 @@ class Scope:
         return lambda frame: tuple(map(words_at, gather(frame)))
 
     def finder(self, path: str) -> Finder:
+        if self._is_a_crowd(crowd := path.partition(".")[0]):
+            fix = f"Take them one at a time, as in: for each one in {crowd}: …"
+            raise Malformed(f"{quoted(crowd)} may be several, and this takes one. {fix}")
         gather = self.places(path)
         return lambda frame: places[0] if (places := gather(frame)) else None
 
@@ -175,6 +187,9 @@ class Scope:
         """Return what gives every holder, value or thing that a path leads to."""
         first, *rest = path.split(".")
         gather = self._start(first, sheet_first)
+        if rest and self.names.get(first, Name()).is_a_number:
+            fix = f"For whoever has the most, write let {first} = best(players, grit)."
+            raise Malformed(f"{quoted(first)} is only a number. {fix}")
         of_things = (*self.thing_keys, "rating", "holder")
         if rest and self.stands_for(first) == "things" and rest[0] not in of_things:
             whose = f" For its owner’s, write {first}.holder.{rest[0]}." * (rest[0] in self.parts)
@@ -265,11 +280,22 @@ class Scope:
         wanted, known = key_of(label) or label, {*self.parts, *self.book.things}
         return lambda name: any((key_of(one) or one) == wanted for one in names_for(name, known))
 
+    def names_a_choice(self, path: str) -> bool:
+        """Return whether a path is one of the move's names, or someone's answer under one."""
+        last = path.rpartition(".")[2]
+        return self.is_picked(path) or last in self.names
+
     def is_words(self, path: str) -> bool:
         last = path.rpartition(".")[2].removeprefix(THEIR)
         return last not in self.names and any(
             isinstance(part, Words) for part in self.parts.get(last, ())
         )
+
+    def _require_the_actor_to_have(self, key: str) -> None:
+        shared = (self.book.table, self.book.gm)
+        if self.is_nobodys and not any(key in one.parts or one.in_group(key) for one in shared):
+            fix = f"Say whose it is, as in players.{key} or opponent.{key}."
+            raise Malformed(f"No character is acting here, so {quoted(key)} is nobody’s. {fix}")
 
     def _is_a_crowd(self, key: str) -> bool:
         return key in CROWDS and key not in (*self.parts, *self.rules, *self.names)
@@ -303,7 +329,7 @@ class Scope:
         if not (name or ending):
             return ""
         self.moves[first].exports.add(wanted := name + ending if name else OUTCOME)
-        self.usage.keys.add(f"{first}.{name}")
+        self.usage.left_by.add(first)
         return f"{first}.{wanted}"
 
     def _start(self, key: str, sheet_first: bool) -> Gatherer:
@@ -318,6 +344,8 @@ class Scope:
             return self.of_name(key, lambda frame: placed(frame, frame.names.get(f"{key}@", ())))
         if on_sheets or key == "out":
             self._note(key, is_own=True)
+            if not sheet_first:
+                self._require_the_actor_to_have(key)
             slot = key if on_sheets else OUT
             return lambda frame: [
                 (frame.own if sheet_first and frame.own.id > 0 else frame.actor, slot)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from stakes.rulebook.reading import formulas, grammar
 from stakes.rulebook.reading.blocks import BlockReader
+from stakes.rulebook.reading.grammar import PATH
 from stakes.rulebook.reading.wording import in_words
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.running import steps
@@ -13,7 +14,7 @@ from stakes.rulebook.running.parts import Derived, Things
 from stakes.rulebook.running.rolls import THEIR, Draw
 from stakes.rulebook.running.secrecy import keeper_for, keeper_of_all
 from stakes.rulebook.sheet import key_of
-from stakes.rules import Malformed, listed, quoted, suggest
+from stakes.rules import Malformed, listed, match, quoted, suggest
 
 _SIGNS_IN_WORDS = {"+=": "+", "-=": "−", "=": "becomes "}
 
@@ -24,7 +25,7 @@ class StepReader(BlockReader):
 
     def _step(self, text: str) -> None:
         is_a_slip = grammar.SLIP.search(text) or (
-            self.reader.source.language > 1 and grammar.NEARLY_A_LOSS.match(text)
+            self.reader.source.language > 1 and grammar.SLIP_SINCE_LANGUAGE_1.match(text)
         )
         for kind, form in grammar.FORMS.items():
             if not is_a_slip and (written := re.fullmatch(form, text, re.IGNORECASE)):
@@ -55,7 +56,9 @@ class StepReader(BlockReader):
     def _change(self, target: str, sign: str, amount: str) -> str | None:
         scope, path, sign = self.scope, target.casefold(), re.sub("[−–]", "-", sign)
         last = path.rpartition(".")[2].removeprefix(THEIR)
-        if scope.is_words(path) and sign == "=":
+        if scope.is_words(path):
+            if sign != "=" or not re.fullmatch(f"{QUOTED}|{PATH}", amount):
+                raise Malformed(f'{quoted(target)} holds words. Write {target} = "some words".')
             self.steps.append(steps.write_words(scope.finder(path), self._words(amount)))
             return None
         if path in scope.names and scope.names[path].members != "things":
@@ -76,7 +79,12 @@ class StepReader(BlockReader):
                 else "Change what it follows from."
             )
             raise Malformed(f"{quoted(target)} cannot be changed. {fix}")
-        places = scope.places(path)
+        is_a_group = last in scope.groups and last not in (*scope.parts, *scope.names)
+        places = scope.members(path)[0] if is_a_group else scope.places(path)
+        whose = path.rpartition(".")[0]
+        if scope.is_a_collection(whose) and last in re.findall(r"(?<![\w.])\w+", amount.casefold()):
+            fix = f"Write: for each one in {whose}: one.{last} {sign} …, with one.{last} in it."
+            raise Malformed(f"The amount is worked out once, and not for each of them. {fix}")
         change = self._amount(amount, kept_by=keeper_of_all(places) if sign == "=" else None)
         if self.routine and path in (f"opponent.{last}", THEIR + last) and last in scope.parts:
             self.steps.append(steps.change_if_had(places, sign, change, scope.parts[last][0].label))
@@ -178,7 +186,12 @@ class StepReader(BlockReader):
     def _make(self, label: str, by: str | None, against: str | None, values: str | None) -> str:
         move, scope, given = self.move_named(label), self.scope, {}
         for key, written in grammar.arguments(values, [*move.routine.asks], move.label):
-            given[key] = self._argument(written)
+            given[key], labels = self._argument(written), move.routine.asks[key].labels
+            is_a_label = re.fullmatch(QUOTED, written) and "{" not in written
+            if labels and is_a_label and not match(label := written[1:-1], labels):
+                raise Malformed(f"{quoted(key)} is never {quoted(label)}.{suggest(label, labels)}")
+        scope.usage.made.add(move.key)
+        scope.usage.unopposed |= set() if against else {move.key}
         for key, ask in move.routine.asks.items():
             if ask.is_given and key not in given and key in scope.names:
                 given[key] = self._argument(key)

@@ -14,6 +14,12 @@ class Usage:
     parts: Reads = field(default_factory=set)
     names: set[str] = field(default_factory=set)
     """The move's own."""
+    made: set[str] = field(default_factory=set)
+    """The keys of the moves that it makes."""
+    left_by: set[str] = field(default_factory=set)
+    """Those of the moves whose names it reads."""
+    unopposed: set[str] = field(default_factory=set)
+    """Those of the moves that it makes without saying against whom."""
     opponent: bool = False
     letters: int = 0
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from stakes.rulebook.running.book import MoveRule
 from stakes.rulebook.running.machine import Machine, pay, why_not
-from stakes.rulebook.running.questions import GIVEN, NO_OFFERS, Ask
+from stakes.rulebook.running.offers import NO_OFFERS
+from stakes.rulebook.running.questions import GIVEN, Ask
 from stakes.rulebook.running.world import Frame, Stuck
 
 INVITED = "!invited"
@@ -63,6 +64,8 @@ class Form:
             frame.own = holder
             for ask in asks:
                 if (given or ask.only_if) and not ask.applies(frame):
+                    if ask.key in given and holder is holders[0]:
+                        ask.carry_out_as_given(machine, frame)
                     continue
                 if ask.kind != "choice":
                     ask.take(machine, frame, players.answer(ask, frame, NO_OFFERS))

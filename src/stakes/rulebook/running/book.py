@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from stakes.rulebook.reading.written.schema import Heading, HouseRule, SeenBy
+from stakes.rulebook.reading.written.schema import LANGUAGE, Heading, HouseRule, SeenBy
 from stakes.rulebook.reading.written.unsaid import Unsaid
 from stakes.rulebook.running.parts import Kind
 from stakes.rulebook.running.world import GM, OUT, TABLE, Frame, Getter, Holder
@@ -183,6 +183,7 @@ class RandomTable:
 @dataclass(eq=False)
 class Book:
     heading: Heading
+    language: int = LANGUAGE
     house_rules: dict[str, HouseRule] = field(default_factory=dict)
     """By label, as are `moves`."""
     main: Kind = field(default_factory=lambda: Kind(""))
@@ -202,6 +203,8 @@ class Book:
     foes: list[Sheet] = field(default_factory=list)
     hidden_foes: list[str] = field(default_factory=list)
     unsaid: Unsaid = field(default_factory=Unsaid)
+    doubts: list[str] = field(default_factory=list)
+    """What may not be meant in the text that is being read, until the reader notes its line."""
     uses_dice: bool = False
     may_loop_long: bool = False
     """Whether it has a `while`, or a loop within a block, which may burn all of a move's fuel."""

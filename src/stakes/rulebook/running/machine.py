@@ -27,7 +27,8 @@ from stakes.rulebook.running.world import (
 
 if TYPE_CHECKING:
     from stakes.rulebook.running.asking import Form
-    from stakes.rulebook.running.questions import Ask, Offers
+    from stakes.rulebook.running.offers import Offers
+    from stakes.rulebook.running.questions import Ask
     from stakes.rulebook.running.rolls import Roll
 
 _MOST_FRAMES = 60

@@ -63,6 +63,9 @@ class Rating(Part):
     def spelt(self, holder: Holder) -> str:
         return self.scale.spelt(self.read(holder))
 
+    def most_in(self, holder: Holder, slot: str) -> int:
+        return self.scale.steps[-1]
+
 
 @dataclass(eq=False)
 class Flag(Part):

@@ -1,6 +1,6 @@
 """What a move asks: what is on offer, reading an answer, and paying for it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -8,6 +8,7 @@ from typing import Any, Literal
 from stakes.rulebook.running import secrecy
 from stakes.rulebook.running.book import Condition, Routine, Step, hindrance
 from stakes.rulebook.running.machine import Machine, can_pay, pay
+from stakes.rulebook.running.offers import NO_OFFERS, Offer, Offers, Option, Pick, Source
 from stakes.rulebook.running.world import Frame, Getter, Holder, Place, ref_of
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, Phrase, Refusal, distinct, find, match, quoted
@@ -26,32 +27,6 @@ def choice_key(outcome: str) -> str:
 
 
 @dataclass(eq=False)
-class Option:
-    label: str
-    value: int = 0
-    about: str = ""
-    only_if: Getter | None = None
-    when: list[Condition] = field(default_factory=list)
-    cost: list[Step] = field(default_factory=list)
-    routine: Routine | None = None
-    in_words: str = ""
-
-    @property
-    def in_brief(self) -> str:
-        """What it does, if that fits on a button."""
-        is_plain = "*" not in self.in_words and not self.in_words.startswith("Ask ")
-        return self.in_words if is_plain and len(self.in_words) <= 40 else ""
-
-
-Offer = tuple[int, str, Option | None]
-"""Its number, the place that it stands for if any, and its option if it is one."""
-Offers = dict[str, Offer]
-"""By label."""
-Source = Callable[[Frame], Iterable[tuple[str, Offer]]]
-NO_OFFERS: Offers = {}
-
-
-@dataclass(eq=False)
 class Ask:
     key: str
     label: str
@@ -65,6 +40,8 @@ class Ask:
     when: list[Condition] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)
     options: dict[str, Option] = field(default_factory=dict)
+    labels: tuple[str, ...] | None = None
+    """All that it can offer, where the rulebook alone decides that."""
     where: Getter | None = None
     gained_by: Callable[[Frame], Place | None] | None = None
     """Finds the list whose options it offers, if its answer is a new thing."""
@@ -262,13 +239,21 @@ class Ask:
                     raise Refusal(
                         "cannot_pay", f"{frame.own.name} cannot pay for {label or self.label}."
                     )
+        return self._carry_out(machine, frame, picks)
+
+    def carry_out_as_given(self, machine: Machine, frame: Frame) -> None:
+        """Take the steps of the answer that another move has given."""
+        names = frame.names
+        label, place = ((names.get(key) or ("",))[0] for key in (self.labels_key, self.places_key))
+        self._carry_out(machine, frame, [(names[self.key], label, place, self.options.get(label))])
+
+    def _carry_out(self, machine: Machine, frame: Frame, picks: Sequence[Pick]) -> None:
         for number, label, place, option in picks:
             for routine in (option and option.routine, (number or label) and self.routine):
                 if routine:
                     carrying_out = machine.call(routine, frame.actor, frame.target)
                     carrying_out.names, carrying_out.own = frame.names, frame.own
                     carrying_out.pick = number, label, place
-        return None
 
     @cached_property
     def _does_nothing_more(self) -> bool:
@@ -309,9 +294,7 @@ class Ask:
         if place:
             names[self.places_key] = (place,)
 
-    def _chosen(
-        self, frame: Frame, answer: Any, offers: Offers
-    ) -> list[tuple[int, str, str, Option | None]]:
+    def _chosen(self, frame: Frame, answer: Any, offers: Offers) -> list[Pick]:
         fewest = min(self.limits(frame)[0], len(offers)) if self.least else 1
         if answer is None:
             answer = [*offers][:fewest] if fewest > 1 else self.usual_offer(frame, offers)
@@ -345,9 +328,7 @@ class Ask:
             raise Malformed(f"{quoted(self.label)} must be {wanted}, not {quoted(answer)}.")
         return int(answer)
 
-    def _name(
-        self, machine: Machine, frame: Frame, picks: Sequence[tuple[int, str, str, Any]]
-    ) -> None:
+    def _name(self, machine: Machine, frame: Frame, picks: Sequence[Pick]) -> None:
         names = frame.names
         number, label, place, _ = picks[0]
         labels: tuple[str, ...] = (label,) if label else ()

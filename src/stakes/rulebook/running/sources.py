@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from stakes.rulebook.running.book import RandomTable
+from stakes.rulebook.running.offers import Offer, Source
 from stakes.rulebook.running.parts import Kind, Part, Rating
 from stakes.rulebook.running.places import Gatherer, label_of
-from stakes.rulebook.running.questions import Ask, Offer, Source
+from stakes.rulebook.running.questions import Ask
 from stakes.rulebook.running.world import Frame, ref_of
 
 _MOST_OFFERS = 200

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stakes.rulebook.sheet import key_of
-from stakes.rules import TooLarge
+from stakes.rules import Malformed, TooLarge
 
 _BAND = re.compile(
     r"(?P<low>[-−]?\d{1,4}) *(?:(?P<up>\+|or (?:more|higher|better))"
@@ -83,6 +83,15 @@ def with_bands_spelt_out(roll: str, outcomes: list[str]) -> str:
             statement, total = f"total = {statement}", "total"
         rebuilt[line] += f"{statement};"
     return "\n".join(rebuilt)
+
+
+def require_one_total(roll: str) -> None:
+    """Refuse bands of a roll's last name, if that is neither `total` nor made from the others."""
+    named, values = names_in(roll), [line for _, line in _statements(roll) if ":" not in line]
+    is_the_last = named[1:] and "total" not in named and all(map(names_in, values))
+    if is_the_last and {*re.findall(r"\w+", values[-1].casefold())}.isdisjoint(named[:-1]):
+        fix = f"Add a line such as total = {named[0]} + {named[-1]}."
+        raise Malformed(f"A band such as 7-9 needs to know which number it is of. {fix}")
 
 
 def _narrowest_first(labels: list[str]) -> list[str]:

@@ -61,6 +61,7 @@ class Source:
         text = straightened(text) if language > 1 else text
         self.language, self.lines = language, text.split("\n")
         self.problems: list[Problem] = []
+        self.warnings: list[Problem] = []
         self.tables = self._tables(text)
         self._places = self._keys()
 
@@ -68,6 +69,10 @@ class Source:
         if len(self.problems) > 4 * _MOST_TOLD:
             raise Faulty(self.problems)
         self.problems.append(Problem(self.line_of(path, near), cause))
+
+    def warn(self, path: Path, cause: str, near: str = "") -> None:
+        """Note what is legal, but is unlikely to be meant."""
+        self.warnings.append(Problem(self.line_of(path, near), cause))
 
     def line_of(self, path: Path, near: str = "") -> int:
         """Return the line of a key, or the first from there on that holds the words `near`."""

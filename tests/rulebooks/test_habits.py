@@ -1,0 +1,110 @@
+"""What a designer writes by habit does what it seems to, or is refused with what to write."""
+
+import pytest
+from rulebook_table import RulebookTable
+
+from stakes.rulebook.lab.checking import findings_of
+
+BOOK = """title = "Habits"
+ratings.Stats = ["Wit", "Grit"]
+resources.Gold = { max = 99 }
+texts.Motto = "What do you say?"
+table.resources.Doom = { max = 3 }
+[moves.Go]
+"""
+TURN = '\n[moves.Turn]\nask.Way.options = { Near = "gold += 1", Far = "gold += 2" }'
+
+
+def gold_after(move):
+    """Ana has Wit 2, and every die shows 4."""
+    play = RulebookTable(BOOK + move, Ana={"Wit": 2}, Bo={})
+    play.make("Ana", "Go")
+    while prompts := play.prompts("Ana", "faces"):
+        play.throw([4] * prompts[0]["fields"][0]["count"])
+    return play.of("Ana", "gold")
+
+
+@pytest.mark.parametrize(
+    ("steps", "gold"),
+    [
+        ("if 2d6 >= 7: gold = 1", 1),
+        ("if 3d6 <= 10: gold = 1", 0),
+        ("if wit + 1d20 >= 15: gold = 1", 0),
+        ("if (2d6) <= 4: gold = 1", 0),
+        ("if 2d6cs<=4: gold = 1", 1),
+        ("gold = 2d6>=7", 1),
+        ("gold = 5d6>=4", 5),
+        ('motto = "Onward"; if motto = "onward": gold = 1', 1),
+        ('if motto != "Onward": gold = true', 1),
+        ("if grit: gold = 1\nelif wit: gold = 2", 2),
+        ('motto = "{2d6+1}"; gold = motto is "2d6+1"', 1),
+        ('motto = "Go"; gold = motto is "Stay" or "Go"', 1),
+        ("let friend = best(friends, 1); gold = (friend = me) + 2 * (friend != me)", 2),
+        ('motto = "Go"; let friend = best(friends, 1); gold = motto = friend.motto', 0),
+        ('motto = "Go"; gold = motto is me.motto', 1),
+        ("gold = wit.max", 5),
+        ("stats += 1; gold = wit + grit", 4),
+        ('motto = "{2 * wit}"; gold = motto is "4"', 1),
+    ],
+)
+def test_steps_do_what_they_seem_to(steps, gold):
+    assert gold_after(f"do = '''{steps} '''") == gold
+
+
+@pytest.mark.parametrize(
+    ("move", "gold"),
+    [
+        ('roll = "Hit: 2d6 >= 7; Miss: otherwise"\noutcome.Hit.do = "gold = 1"', 1),
+        ('ask.Die = { options = ["d4", "d8"], usual = "d8" }\ndo = "gold = die"', 8),
+        (f"""do = 'make "Turn" with way = "Far"'{TURN}""", 2),
+        ('ask.Aa.options = ["X", "Y"]\nask.Bb.options = ["X"]\ndo = "gold = aa is bb"', 1),
+        ('ask.Edge = { options = [-1, 0, 2], usual = "2" }\ndo = "gold = edge"', 2),
+        ('roll = "die = 1d6; sum_up = die + wit; Hit: 6+; Miss: 5-"\ndo = "gold = sum_up"', 6),
+    ],
+)
+def test_rolls_and_options_mean_what_they_seem_to(move, gold):
+    assert gold_after(move) == gold
+
+
+@pytest.mark.parametrize(
+    ("move", "advice"),
+    [
+        ('do = "if 3d6 >= 5: gold = 1"', "Write 3d6 >= (5) for the total, or 3d6cs>=5"),
+        ('do = "if wit = 1 or 3: gold = 1"', "Write each test in full"),
+        ('roll = "Hit: wit + 1d20 >= 15; Miss: otherwise"', "Write 1d20 >= (15) for the total"),
+        ('roll = "die = 1d6; edge = wit; Hit: 4+; Miss: otherwise"', "total = die + edge"),
+        ('roll = "2d6"\noutcome."2+".do = "gold = result"', "“result” is not known"),
+        ('do = "let pool = 3d6; gold = highest(pool)"', "top = highest(pool)"),
+        ('do = "gold = 1 and wit = 1"', "with ; between"),
+        ("""do = 'players.motto = "Hi"'""", "for each one in players"),
+        (f"""do = 'make "Turn" by friends'{TURN}""", "for each one in friends"),
+        (f"""do = 'make "Turn" with way = "Fur"'{TURN}""", "Did you mean “Far”?"),
+        (f"""do = 'make "Turn"'{TURN}\ndo = "their_gold += 1" """, "needs an opponent"),
+        (f'do = "gold = turn.way"{TURN}', 'without the step make "Turn"'),
+        ("""ask.Stat.from = "Stats"\ndo = 'gold = stat is "Witt"'""", "Did you mean “Wit”?"),
+        ('ask.Bet = { max = 3, cost = "gold -= bet" }', "write what one costs"),
+        ("ask.Bet = { min = 1 }", "To ask for a number"),
+        ('do = "let top = highest(players, wit); top.gold += 1"', "let top = best("),
+        ('do = "motto = 3"', 'motto = "some words"'),
+        ('do = "players.gold = gold.max"', "for each one in players: one.gold ="),
+        ('by = "gm"\ndo = "doom += 1; gold += 1"', "players.gold"),
+        ('[table.resources.Tide]\nat_zero.do = "doom += wit"', "players.wit"),
+    ],
+)
+def test_what_would_silently_do_something_else_is_a_fault(move, advice):
+    ((_, cause),) = findings_of(BOOK + move).problems
+    assert advice in cause
+
+
+@pytest.mark.parametrize(
+    ("move", "doubt"),
+    [
+        ('ask.Help = { who = "any friend", cost = "gold -= 1" }', "Write own.gold"),
+        ('do = "gold += d66"', "1d6*10+1d6"),
+        ('do = "for each one in players: gold += 1"', "never names “one”"),
+        ('roll = "Big: 2d6 >= 12; Hit: 2d6 >= 7; Miss: otherwise"', "its own dice afresh"),
+        ('roll = "Hit: 3d6>=5; Miss: otherwise"', "holds if any die qualifies"),
+    ],
+)
+def test_what_may_be_meant_is_warned_of_at_its_line(move, doubt):
+    assert [line for line, cause in findings_of(BOOK + move).warnings if doubt in cause] == [7]
