@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from stakes.rulebook.reading.dependencies import parts_meant, unseen_by_players
+from stakes.rulebook.reading.formulas.scope import Members, Name, Scope
+from stakes.rulebook.reading.formulas.usage import Reads
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Members, Name, Scope
 from stakes.rulebook.reading.steps import StepReader
-from stakes.rulebook.reading.usage import Reads
 from stakes.rulebook.reading.written.schema import Formula, WrittenAsk, WrittenOption
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import sources

@@ -4,11 +4,12 @@ import re
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from stakes.rulebook.reading import formulas, grammar
-from stakes.rulebook.reading.grammar import PATH
+from stakes.rulebook.reading.formulas import compiling
+from stakes.rulebook.reading.formulas.scope import Scope
+from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.wording import in_words
+from stakes.rulebook.reading.written import grammar
+from stakes.rulebook.reading.written.grammar import PATH
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.book import Routine, Step
@@ -158,7 +159,7 @@ class BlockReader(ABC):
         if not where:
             return gather
         self.scope.require_the_fallen_to_be_meant(path.casefold(), where)
-        holds = formulas.formula(where, self.scope.looking_at(members))
+        holds = compiling.formula(where, self.scope.looking_at(members))
         return lambda frame: [frame.item for frame.item in gather(frame) if holds(frame)]
 
     def _amount(
@@ -166,9 +167,9 @@ class BlockReader(ABC):
     ) -> Getter:
         key = f"!rolled {len(self.steps)}"
         amount = (
-            formulas.amount(text, self.scope, key, is_a_condition)
+            compiling.amount(text, self.scope, key, is_a_condition)
             if self.routine
-            else formulas.formula(text, self.scope)
+            else compiling.formula(text, self.scope)
         )
         if not isinstance(amount, Roll):
             return amount

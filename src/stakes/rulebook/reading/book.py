@@ -6,10 +6,10 @@ from typing import Any
 
 from stakes.rulebook.reading import kinds
 from stakes.rulebook.reading.dependencies import Dependencies
+from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.kinds import KindReader
 from stakes.rulebook.reading.moves import MoveReader
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.reading.tables import TableReader
 from stakes.rulebook.reading.written.likeness import with_its_like
 from stakes.rulebook.reading.written.records import Entry, by_key

@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from stakes.rulebook.reading.foresight import names_given_by
+from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.reading.steps import StepReader
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running.book import NEWLY_ROLLED, MoveRule

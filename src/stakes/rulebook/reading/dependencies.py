@@ -3,9 +3,9 @@
 from copy import copy
 from graphlib import CycleError, TopologicalSorter
 
+from stakes.rulebook.reading.formulas.scope import Scope
+from stakes.rulebook.reading.formulas.usage import Reads, Usage
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.usage import Reads, Usage
 from stakes.rulebook.reading.written.schema import SeenBy
 from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running.book import Book

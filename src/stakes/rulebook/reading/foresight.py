@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from stakes.rulebook.reading.grammar import LABEL, PATH
-from stakes.rulebook.reading.scope import Name, Scope
+from stakes.rulebook.reading.formulas.scope import Name, Scope
+from stakes.rulebook.reading.written.grammar import LABEL, PATH
 from stakes.rulebook.sheet import key_of
 
 _START = r"(?:^|[;:\n]) *"

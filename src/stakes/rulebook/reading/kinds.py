@@ -8,11 +8,11 @@ from stakes.rulebook.reading.asks import MOST_OPTIONS, AskReader
 from stakes.rulebook.reading.creation import CreationReader
 from stakes.rulebook.reading.dependencies import Dependencies
 from stakes.rulebook.reading.foresight import names_given_by
+from stakes.rulebook.reading.formulas.scope import Name, Scope
+from stakes.rulebook.reading.formulas.usage import Usage
+from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Name, Scope
 from stakes.rulebook.reading.steps import StepReader
-from stakes.rulebook.reading.usage import Usage
-from stakes.rulebook.reading.wording import in_words
 from stakes.rulebook.reading.written.records import by_key
 from stakes.rulebook.reading.written.schema import (
     DICE,

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from stakes.rulebook.reading import formulas
 from stakes.rulebook.reading.asks import AskReader
 from stakes.rulebook.reading.dependencies import unseen_by_players
 from stakes.rulebook.reading.foresight import asked_in, changed_by, names_given_by
+from stakes.rulebook.reading.formulas import compiling
+from stakes.rulebook.reading.formulas.scope import Name, Scope
+from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Name, Scope
 from stakes.rulebook.reading.steps import StepReader
-from stakes.rulebook.reading.wording import in_words
 from stakes.rulebook.reading.written import roll_text
 from stakes.rulebook.reading.written.likeness import with_its_like
 from stakes.rulebook.reading.written.records import by_key
@@ -310,7 +310,7 @@ class MoveReader:
                 )
                 return
         with self.reader.noting_faults(self.roll_at, self.roll_as_written):
-            roll = self.move.roll = formulas.roll(self.roll, scope)
+            roll = self.move.roll = compiling.roll(self.roll, scope)
             order = ("player", "gm", "opponent")
             spends = [ask for ask in asks if ask.is_after]
             roll.spends = sorted(

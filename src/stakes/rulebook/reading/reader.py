@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from stakes.dice.reading.lines import Unsound, why_no_name
-from stakes.rulebook.reading import formulas
-from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.wording import in_words
+from stakes.rulebook.reading.formulas import compiling
+from stakes.rulebook.reading.formulas.scope import Scope
+from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.written.records import Records
 from stakes.rulebook.reading.written.schema import Formula
 from stakes.rulebook.reading.written.source import Faulty, Path, Source
@@ -58,7 +58,7 @@ class Reader(Records):
     def formula(self, text: str, scope: Scope, at: Path) -> Getter | None:
         if text.strip():
             with self.noting_faults(at, text):
-                getter = formulas.formula(text, scope)
+                getter = compiling.formula(text, scope)
                 words = set(re.findall(r"[^\W\d][\w.]*", text.casefold())) - {"and", "or", "not"}
                 if all(
                     isinstance(self.book.main.parts.get(word), Rating | Resource | Flag)
@@ -78,7 +78,7 @@ class Reader(Records):
     def _template(self, text: str, scope: Scope, at: Path) -> Template:
         if "{" in text:
             with self.noting_faults(at, ""):
-                return formulas.template(text, scope)
+                return compiling.template(text, scope)
         return Template((text,) if text else (), text)
 
     def conditions(self, when: dict[str, Any], scope: Scope, at: Path) -> list[Condition]:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 
-from stakes.rulebook.reading import formulas, grammar
 from stakes.rulebook.reading.blocks import BlockReader
-from stakes.rulebook.reading.grammar import PATH
-from stakes.rulebook.reading.wording import in_words
+from stakes.rulebook.reading.formulas import compiling
+from stakes.rulebook.reading.formulas.wording import in_words
+from stakes.rulebook.reading.written import grammar
+from stakes.rulebook.reading.written.grammar import PATH
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.book import MoveRule, RandomTable, Template
@@ -51,7 +52,7 @@ class StepReader(BlockReader):
 
     def _words(self, written: str) -> Template:
         is_quoted = re.fullmatch(QUOTED, written)
-        return formulas.template(written[1:-1] if is_quoted else f"{{{written}.name}}", self.scope)
+        return compiling.template(written[1:-1] if is_quoted else f"{{{written}.name}}", self.scope)
 
     def _change(self, target: str, sign: str, amount: str) -> str | None:
         scope, path, sign = self.scope, target.casefold(), re.sub("[−–]", "-", sign)
@@ -97,7 +98,7 @@ class StepReader(BlockReader):
 
     def _let(self, name: str, value: str) -> None:
         key, going_into = self._own_name(name), self.scope.going_into
-        if binding := formulas.binding(value, self.scope):
+        if binding := compiling.binding(value, self.scope):
             self.steps.append(steps.let_stand_for(key, going_into([key], binding)))
         else:
             self.steps.append(steps.let(key, going_into([key], self._amount(value))))
@@ -203,7 +204,7 @@ class StepReader(BlockReader):
         if re.fullmatch(QUOTED, written):
             words = self._words(written)
             return lambda frame: (1, (words.filled(frame),), ())
-        if binding := formulas.binding(written, self.scope):
+        if binding := compiling.binding(written, self.scope):
             return binding
         amount = self._amount(written)
         return lambda frame: (int(amount(frame)), (), ())

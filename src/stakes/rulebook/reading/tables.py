@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.kinds import read_routine
 from stakes.rulebook.reading.reader import Reader
-from stakes.rulebook.reading.scope import Scope
 from stakes.rulebook.reading.written.records import by_key
 from stakes.rulebook.reading.written.roll_text import ENDLESS, Band, band_of
 from stakes.rulebook.reading.written.schema import WrittenRow, WrittenTable

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Literal, NamedTuple, Self, TypeVar
 
-from stakes.rulebook.reading.usage import Usage
+from stakes.rulebook.reading.formulas.usage import Usage
 from stakes.rulebook.running import secrecy
 from stakes.rulebook.running.book import Book, RandomTable
 from stakes.rulebook.running.parts import Part, Things, Words, names_for

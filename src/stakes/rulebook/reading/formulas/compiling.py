@@ -13,11 +13,11 @@ from stakes.dice.expression import Dice, Notation, contains
 from stakes.dice.mechanics.compiling import Compiled
 from stakes.dice.reading import lines
 from stakes.dice.reading.formulas import TESTS_NOTHING
-from stakes.rulebook.reading import sameness
-from stakes.rulebook.reading.grammar import PATH
-from stakes.rulebook.reading.scope import Scope
-from stakes.rulebook.reading.wording import in_words
+from stakes.rulebook.reading.formulas import sameness
+from stakes.rulebook.reading.formulas.scope import Scope
+from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.written import totals
+from stakes.rulebook.reading.written.grammar import PATH
 from stakes.rulebook.reading.written.roll_text import names_in
 from stakes.rulebook.running.book import Template
 from stakes.rulebook.running.parts import signed

@@ -2,8 +2,8 @@
 
 import re
 
-from stakes.rulebook.reading.grammar import PATH
-from stakes.rulebook.reading.scope import Scope
+from stakes.rulebook.reading.formulas.scope import Scope
+from stakes.rulebook.reading.written.grammar import PATH
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.running.places import label_of
 from stakes.rulebook.running.world import Frame, Getter, Place

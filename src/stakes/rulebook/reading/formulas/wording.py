@@ -2,7 +2,7 @@
 
 import re
 
-from stakes.rulebook.reading.scope import Scope
+from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.running.rolls import THEIR
 
 _SIGNS = {">=": "is at least", "<=": "is at most", ">": "is over", "<": "is under"}
