@@ -10,6 +10,8 @@ ratings.Stats = ["Wit", "Grit"]
 resources.Gold = { max = 99 }
 texts.Motto = "What do you say?"
 table.resources.Doom = { max = 3 }
+lists.Kit = {}
+flags.Moods = ["Sad", "Glad"]
 [moves.Go]
 """
 TURN = '\n[moves.Turn]\nask.Way.options = { Near = "gold += 1", Far = "gold += 2" }'
@@ -20,7 +22,8 @@ def gold_after(move):
     play = RulebookTable(BOOK + move, Ana={"Wit": 2}, Bo={})
     play.make("Ana", "Go")
     while prompts := play.prompts("Ana", "faces"):
-        play.throw([4] * prompts[0]["fields"][0]["count"])
+        (dice,) = prompts[0]["fields"]
+        play.throw([min(4, dice["most"])] * dice["count"])
     return play.of("Ana", "gold")
 
 
@@ -42,6 +45,9 @@ def gold_after(move):
         ("let friend = best(friends, 1); gold = (friend = me) + 2 * (friend != me)", 2),
         ('motto = "Go"; let friend = best(friends, 1); gold = motto = friend.motto', 0),
         ('motto = "Go"; gold = motto is me.motto', 1),
+        ('players.motto = "Go"; gold = count(players, motto is "Go")', 2),
+        ('gain players.kit "Map"; gold = sum(players, kit)', 2),
+        ('sad = 1; gold = (moods has "Sad") + 2 * (moods has "Glad")', 1),
         ("gold = wit.max", 5),
         ("stats += 1; gold = wit + grit", 4),
         ('motto = "{2 * wit}"; gold = motto is "4"', 1),
@@ -58,6 +64,12 @@ def test_steps_do_what_they_seem_to(steps, gold):
         ('ask.Die = { options = ["d4", "d8"], usual = "d8" }\ndo = "gold = die"', 8),
         (f"""do = 'make "Turn" with way = "Far"'{TURN}""", 2),
         ('ask.Aa.options = ["X", "Y"]\nask.Bb.options = ["X"]\ndo = "gold = aa is bb"', 1),
+        ('ask.Aid.options = { Nobody = {}, Much = 3 }\ndo = "gold = 5 + aid"', 5),
+        (
+            """do = 'draw "Aa"'\n[tables.Aa]\n1 = { do = 'draw "Bb"' }\n"""
+            '[tables.Bb]\n1 = "x"\n2 = "y"\n3-4.do = "gold = 1"\n5 = "z"',
+            1,
+        ),
         ('ask.Edge = { options = [-1, 0, 2], usual = "2" }\ndo = "gold = edge"', 2),
         ('roll = "die = 1d6; sum_up = die + wit; Hit: 6+; Miss: 5-"\ndo = "gold = sum_up"', 6),
     ],
@@ -76,7 +88,12 @@ def test_rolls_and_options_mean_what_they_seem_to(move, gold):
         ('roll = "2d6"\noutcome."2+".do = "gold = result"', "“result” is not known"),
         ('do = "let pool = 3d6; gold = highest(pool)"', "top = highest(pool)"),
         ('do = "gold = 1 and wit = 1"', "with ; between"),
-        ("""do = 'players.motto = "Hi"'""", "for each one in players"),
+        ('ask.Pals = { from = "friends", several = 2 }\ndo = "gold = pals.wit"', "sum(pals, wit)"),
+        ('ask.Stat = { who = "players", from = "Stats" }\ndo = "stat += 1"', '"this += 1"'),
+        ("""do = 'draw "Luck"'\n[tables.Luck]\n2-6 = "Bad"\n7-12 = "Good" """, 'roll = "2d6"'),
+        ('roll = "1d6"\noutcome."1+" = "gold += 1"', "would only be told"),
+        ('[table.resources.Tide]\nat_zero = "doom += 1"', "would only be told"),
+        ("""do = 'job = "Cok"'\n[picks]\nJob = ["Cook"]""", "Did you mean “Cook”?"),
         (f"""do = 'make "Turn" by friends'{TURN}""", "for each one in friends"),
         (f"""do = 'make "Turn" with way = "Fur"'{TURN}""", "Did you mean “Far”?"),
         (f"""do = 'make "Turn"'{TURN}\ndo = "their_gold += 1" """, "needs an opponent"),
@@ -100,6 +117,7 @@ def test_what_would_silently_do_something_else_is_a_fault(move, advice):
     ("move", "doubt"),
     [
         ('ask.Help = { who = "any friend", cost = "gold -= 1" }', "Write own.gold"),
+        ('text = "You find {1d6} coins."', "let coins = 1d6"),
         ('do = "gold += d66"', "1d6*10+1d6"),
         ('do = "for each one in players: gold += 1"', "never names “one”"),
         ('roll = "Big: 2d6 >= 12; Hit: 2d6 >= 7; Miss: otherwise"', "its own dice afresh"),
@@ -107,4 +125,11 @@ def test_what_would_silently_do_something_else_is_a_fault(move, advice):
     ],
 )
 def test_what_may_be_meant_is_warned_of_at_its_line(move, doubt):
-    assert [line for line, cause in findings_of(BOOK + move).warnings if doubt in cause] == [7]
+    assert [line for line, cause in findings_of(BOOK + move).warnings if doubt in cause] == [9]
+
+
+def test_a_triggers_opponent_is_whoever_set_it_off():
+    hp = '[resources.HP]\nstart = 1\nat_zero.do = "opponent.gold += 5"'
+    play = RulebookTable(f'{BOOK}do = "opponent.hp -= 1"\n{hp}', Ana={}, Bo={})
+    play.make("Ana", "Go", against="Bo")
+    assert [play.of(name, "gold") for name in ("Ana", "Bo")] == [5, 0]

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from stakes.rulebook.reading.dependencies import parts_meant, unseen_by_players
+from stakes.rulebook.reading.formulas.misreadings import require_the_fallen_to_be_meant
 from stakes.rulebook.reading.formulas.scope import Members, Name, Scope
 from stakes.rulebook.reading.formulas.usage import Reads
 from stakes.rulebook.reading.reader import Reader
@@ -102,8 +103,10 @@ class AskReader:
             ask.labels = tuple(dict.fromkeys(labels))
         ask.shows_label = ask.kind == "words" or (ask.kind == "choice" and not has_numbers)
         if ask.is_for_many and not ask.is_after:
-            return Name("holders", True, ask.shows_label or ask.kind == "flag", ask.labels)
-        return Name(members, False, ask.shows_label, ask.labels)
+            is_several = ask.who != "anyone" or ask.takers > 1
+            shows_label = ask.shows_label or ask.kind == "flag"
+            return Name("holders", True, shows_label, ask.labels, is_several)
+        return Name(members, False, ask.shows_label, ask.labels, ask.several > 1)
 
     @property
     def steps_written(self) -> list[str]:
@@ -154,7 +157,7 @@ class AskReader:
                     source, members = self._source(path_of(label), label)
                     ask.sources.append(source)
                     if len(written.among) == 1:
-                        scope.require_the_fallen_to_be_meant(path_of(label), written.where)
+                        require_the_fallen_to_be_meant(path_of(label), written.where, scope)
         parts = (part for key, _ in offered.parts for part in parts_meant(scope.book, key))
         ask.offers_secrets = any(part.seen_by != "everyone" for part in parts)
         ask.is_secret |= ask.offers_secrets and ask.is_for_many and not ask.is_sealed
@@ -204,10 +207,11 @@ class AskReader:
             return costs.steps, own, "; ".join(line.strip() for line in words)
 
         ask.cost, ask.routine, ask.in_words = carried_out(written.cost, written.do, at)
+        are_numbered = all(option.value is None for _, option, _ in self.options)
         for place, (label, option, here) in enumerate(self.options, 1):
             ask.options[label] = Option(
                 label,
-                place if option.value is None else option.value,
+                place if are_numbered else option.value or 0,
                 option.about,
                 reader.formula(option.only_if, scope, here),
                 reader.conditions(option.when, scope, here),

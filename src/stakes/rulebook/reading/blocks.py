@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from typing import NamedTuple
 
-from stakes.rulebook.reading.formulas import compiling
+from stakes.rulebook.reading.formulas import compiling, misreadings
 from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.reader import Reader
@@ -158,7 +158,7 @@ class BlockReader(ABC):
         gather, members = self.scope.members(path.casefold())
         if not where:
             return gather
-        self.scope.require_the_fallen_to_be_meant(path.casefold(), where)
+        misreadings.require_the_fallen_to_be_meant(path.casefold(), where, self.scope)
         holds = compiling.formula(where, self.scope.looking_at(members))
         return lambda frame: [frame.item for frame.item in gather(frame) if holds(frame)]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from stakes.rulebook.reading.blocks import BlockReader
-from stakes.rulebook.reading.formulas import compiling
+from stakes.rulebook.reading.formulas import compiling, misreadings
 from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.written import grammar
 from stakes.rulebook.reading.written.grammar import PATH
@@ -15,7 +15,7 @@ from stakes.rulebook.running.parts import Derived, Things
 from stakes.rulebook.running.rolls import THEIR, Draw
 from stakes.rulebook.running.secrecy import keeper_for, keeper_of_all
 from stakes.rulebook.sheet import key_of
-from stakes.rules import Malformed, listed, match, quoted, suggest
+from stakes.rules import Malformed, listed, quoted, suggest
 
 _SIGNS_IN_WORDS = {"+=": "+", "-=": "−", "=": "becomes "}
 
@@ -60,11 +60,15 @@ class StepReader(BlockReader):
         if scope.is_words(path):
             if sign != "=" or not re.fullmatch(f"{QUOTED}|{PATH}", amount):
                 raise Malformed(f'{quoted(target)} holds words. Write {target} = "some words".')
-            self.steps.append(steps.write_words(scope.finder(path), self._words(amount)))
+            misreadings.require_among(amount, scope.known_labels(path), path)
+            self.steps.append(steps.write_words(scope.places(path), self._words(amount)))
             return None
         if path in scope.names and scope.names[path].members != "things":
             if not self.routine:
                 raise Malformed(f"{quoted(target)} is not on a sheet, so it cannot be paid with.")
+            if scope.names[path].is_for_many and scope.names[path].labels:
+                fix = f'To change what each chose, give the ask do = "this {sign} {amount}".'
+                raise Malformed(f"{quoted(target)} is the sum of several answers. {fix}")
             self.only_changes = False
             self._let(path, amount if sign == "=" else f"{path} {sign[0]} ({amount})")
             return None
@@ -82,10 +86,7 @@ class StepReader(BlockReader):
             raise Malformed(f"{quoted(target)} cannot be changed. {fix}")
         is_a_group = last in scope.groups and last not in (*scope.parts, *scope.names)
         places = scope.members(path)[0] if is_a_group else scope.places(path)
-        whose = path.rpartition(".")[0]
-        if scope.is_a_collection(whose) and last in re.findall(r"(?<![\w.])\w+", amount.casefold()):
-            fix = f"Write: for each one in {whose}: one.{last} {sign} …, with one.{last} in it."
-            raise Malformed(f"The amount is worked out once, and not for each of them. {fix}")
+        misreadings.require_an_amount_for_all(path, sign, amount, scope)
         change = self._amount(amount, kept_by=keeper_of_all(places) if sign == "=" else None)
         if self.routine and path in (f"opponent.{last}", THEIR + last) and last in scope.parts:
             self.steps.append(steps.change_if_had(places, sign, change, scope.parts[last][0].label))
@@ -128,7 +129,7 @@ class StepReader(BlockReader):
             self.reader.book.things_named.add(name[1:-1])
         is_a_thing = self.scope.stands_for(name.casefold()) == "things"
         like = self.scope.finder(name.casefold()) if is_a_thing else None
-        self.steps.append(steps.gain(self.scope.finder(path), self._words(name), numbers, like))
+        self.steps.append(steps.gain(self.scope.places(path), self._words(name), numbers, like))
 
     def _lose(self, target: str, name: str | None, where: str | None) -> None:
         if not (
@@ -160,11 +161,14 @@ class StepReader(BlockReader):
         if written := at or table.roll:
             number = self._amount(written, lambda frame: keeper_for(frame.actor, table.seen_by))
             number = self.scope.going_into([table.key], number)
+        elif table.is_banded:
+            fix = 'Give it its dice, as in roll = "2d6".'
+            raise Malformed(f"No one die spans the rows of {quoted(table.label)}. {fix}")
         self.steps.append(Draw(table, number))
         self.named.append(table.key)
         self.reader.book.uses_dice = True
         if into:
-            self.scope.require_as_secret(into.casefold(), table)
+            misreadings.require_as_secret(into.casefold(), table, self.scope)
         if into and self.scope.is_words(into.casefold()):
             self._change(into, "=", table.key)
         elif into:
@@ -187,10 +191,8 @@ class StepReader(BlockReader):
     def _make(self, label: str, by: str | None, against: str | None, values: str | None) -> str:
         move, scope, given = self.move_named(label), self.scope, {}
         for key, written in grammar.arguments(values, [*move.routine.asks], move.label):
-            given[key], labels = self._argument(written), move.routine.asks[key].labels
-            is_a_label = re.fullmatch(QUOTED, written) and "{" not in written
-            if labels and is_a_label and not match(label := written[1:-1], labels):
-                raise Malformed(f"{quoted(key)} is never {quoted(label)}.{suggest(label, labels)}")
+            misreadings.require_among(written, move.routine.asks[key].labels, key)
+            given[key] = self._argument(written)
         scope.usage.made.add(move.key)
         scope.usage.unopposed |= set() if against else {move.key}
         for key, ask in move.routine.asks.items():

@@ -34,6 +34,10 @@ class TableReader:
         self.table = RandomTable(
             label, written.about, written.roll, [], written.used_up, written.seen_by
         )
+        bands = sorted(filter(None, map(band_of, self.banded)))
+        if bands and not written.roll and bands[0].low == 1 and bands[-1].high < ENDLESS:
+            self.table.roll = f"1d{bands[-1].high}"
+        self.table.is_banded = bool(bands)
         if reader.is_a_free_name(label, (), at):
             reader.book.tables[self.table.key] = self.table
 
@@ -59,12 +63,6 @@ class TableReader:
             reader.fault(
                 self.at, "A table that is used up is drawn from, so it has rows = […] and no roll."
             )
-        elif (
-            self.banded
-            and not table.roll
-            and (table.rows[0].low, table.rows[-1].high < ENDLESS) == (1, True)
-        ):
-            table.roll = f"1d{table.rows[-1].high}"
 
     def _rows(self) -> Iterator[tuple[Band, WrittenRow, Path]]:
         for key, raw in [*self.banded.items()][: _MOST_ROWS + 1]:

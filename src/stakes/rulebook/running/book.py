@@ -174,6 +174,7 @@ class RandomTable:
     rows: list[Row] = field(default_factory=list)
     gets_used_up: bool = False
     seen_by: SeenBy = "everyone"
+    is_banded: bool = False
 
     def __post_init__(self) -> None:
         self.key = key_of(self.label)

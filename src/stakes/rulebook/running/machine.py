@@ -154,12 +154,18 @@ class Machine:
             places = (ref_of((holder, thing)),) if thing else ()
             own = (one for one in self.frames if one.routine is routine and one.actor is holder)
             if not any(frame.names.get("thing@", ()) == places for frame in own):
-                frame = self.call(routine, holder)
+                frame = self.call(routine, holder, self._opponent_of(holder))
                 frame.names["excess"] = excess
                 mark(frame, ["excess"], keeper)
                 if thing:
                     frame.bind("thing", 1, (name_of(thing),), places)
                 self.listener.set_off(routine, frame)
+
+    def _opponent_of(self, holder: Holder) -> Holder | None:
+        """Return whoever faces a holder in the latest move that is against someone."""
+        sides = ((frame.actor, frame.target) for frame in reversed(self.frames) if frame.target)
+        pair = next((pair for pair in sides if holder in pair), (None, None))
+        return pair[pair[0] is holder]
 
     def _finish(self, frame: Frame) -> None:
         self.listener.ended(frame)

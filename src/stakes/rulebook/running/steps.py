@@ -99,13 +99,12 @@ def change_if_had(gather: Gatherer, sign: str, amount: Getter, label: str) -> St
     return step
 
 
-def write_words(find: Finder, words: Template) -> Step:
+def write_words(gather: Gatherer, words: Template) -> Step:
     def step(machine: Machine, frame: Frame) -> None:
-        if (place := find(frame)) and isinstance(
-            part := place[0].owner_of(place[1]).parts.get(place[1]), Words
-        ):
-            text = words.filled(frame)[:1_000]
-            place[0].owner_of(part.key).put(part.key, match(text, part.options) or text)
+        text = words.filled(frame)[:1_000]
+        for holder, key in gather(frame):
+            if isinstance(part := (owner := holder.owner_of(key)).parts.get(key), Words):
+                owner.put(key, match(text, part.options) or text)
 
     return step
 
@@ -138,19 +137,17 @@ def shuffle(table: RandomTable) -> Step:
     return lambda machine, frame: frame.world.table.put(table.used_slot, None)
 
 
-def gain(find: Finder, name: Template, numbers: dict[str, Getter], like: Finder | None) -> Step:
+def gain(lists: Gatherer, name: Template, numbers: dict[str, Getter], like: Finder | None) -> Step:
     """Return the step that adds a thing, with the values of the one that it is `like`, if any."""
 
     def step(machine: Machine, frame: Frame) -> None:
-        gained = None
-        if place := find(frame):
-            holder = place[0].owner_of(place[1])
-            if things := holder.kind.lists.get(place[1]):
-                called = " ".join(name.filled(frame).split())[:_NAME_LETTERS] or things.label
-                values = _values_at(like(frame)) if like else {}
-                values |= {key: int(get(frame)) for key, get in numbers.items()}
-                slot = things.gain(holder, called, values)
-                gained = (holder, slot) if slot else None
+        gained, called = None, " ".join(name.filled(frame).split())[:_NAME_LETTERS]
+        values = _values_at(like(frame)) if like else {}
+        values |= {key: int(get(frame)) for key, get in numbers.items()}
+        for holder, key in lists(frame):
+            if things := (owner := holder.owner_of(key)).kind.lists.get(key):
+                slot = things.gain(owner, called or things.label, values)
+                gained = (owner, slot) if slot else None
         frame.bind("gained", *described(gained))
 
     return step

@@ -13,7 +13,7 @@ from stakes.dice.expression import Dice, Notation, contains
 from stakes.dice.mechanics.compiling import Compiled
 from stakes.dice.reading import lines
 from stakes.dice.reading.formulas import TESTS_NOTHING
-from stakes.rulebook.reading.formulas import sameness
+from stakes.rulebook.reading.formulas import misreadings, sameness
 from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.written import totals
@@ -115,6 +115,9 @@ def template(text: str, scope: Scope) -> Template:
 
 def _is_a_formula(text: str, scope: Scope) -> bool:
     """Anything else in braces, such as dice, is only words."""
+    if re.search(r"(?<![^\W\d])d\d", text):
+        fix = "Roll them in a step, as in let coins = 1d6, and show {coins}."
+        scope.book.doubts.append(f"Dice in braces are only words. {fix}")
     with suppress(Refusal):
         return scope.book.language > 1 and bool(formula(text, scope))
     return False
@@ -223,7 +226,7 @@ class _Swapping:
 
     def _summary(self, function: str, path: str, of_each: str) -> Getter:
         members = self.scope.members(path)[1]
-        self.scope.require_the_fallen_to_be_meant(path, of_each)
+        misreadings.require_the_fallen_to_be_meant(path, of_each, self.scope)
         last = path.rpartition(".")[2]
         usual = "1" if function == "count" else "rating" if members == "things" else last
         inner = formula(of_each.strip() or usual, self.scope.looking_at(members), self.depth + 1)

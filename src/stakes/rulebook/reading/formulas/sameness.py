@@ -5,7 +5,8 @@ import re
 from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.written.grammar import PATH
 from stakes.rulebook.reading.written.schema import QUOTED
-from stakes.rulebook.running.places import label_of
+from stakes.rulebook.running.parts import Flag
+from stakes.rulebook.running.places import Gatherer, label_of
 from stakes.rulebook.running.world import Frame, Getter, Place
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, match, quoted, suggest
@@ -54,7 +55,7 @@ def getter_of(written: re.Match[str], scope: Scope) -> Getter:
 
 
 def _has_place(scope: Scope, path: str, other: str, among_members: bool) -> Getter:
-    ours = scope.members(path)[0] if among_members else scope.places(path)
+    ours = _held(scope, path) if among_members else scope.places(path)
     theirs = scope.finder(other)
 
     def holds(frame: Frame) -> bool:
@@ -67,7 +68,7 @@ def _has_place(scope: Scope, path: str, other: str, among_members: bool) -> Gett
 def _has_the_words(scope: Scope, path: str, other: str, among_members: bool) -> Getter:
     theirs = scope.labels(other)
     if among_members:
-        gather = scope.members(path)[0]
+        gather = _held(scope, path)
         return lambda frame: any(match(label_of(place), theirs(frame)) for place in gather(frame))
     ours = scope.labels(path)
     return lambda frame: any(match(label, theirs(frame)) for label in ours(frame))
@@ -91,10 +92,20 @@ def _has_label(scope: Scope, path: str, label: str, among_members: bool) -> Gett
             for holder, slot in lists(frame)
         )
     if among_members and not scope.is_own_name(path):
-        gather = scope.members(path)[0]
+        gather = _held(scope, path)
         return lambda frame: any(key_of(label_of(place)) == wanted for place in gather(frame))
     labels = scope.labels(path)
     return lambda frame: any(map(fits, labels(frame)))
+
+
+def _held(scope: Scope, path: str) -> Gatherer:
+    """Return what gives the members of a collection. A group of flags holds those marked."""
+    gather = scope.members(path)[0]
+    return lambda frame: [
+        (holder, slot)
+        for holder, slot in gather(frame)
+        if not isinstance(holder.parts.get(slot), Flag) or holder.read(slot)
+    ]
 
 
 def _is_the_same(one: Place, other: Place) -> bool:

@@ -3,7 +3,6 @@
 A designer's own names win over the built-in ones, so that a new built-in name breaks no rulebook.
 """
 
-import re
 from collections.abc import Callable, Iterable
 from copy import copy
 from functools import partial
@@ -12,7 +11,7 @@ from typing import Literal, NamedTuple, Self, TypeVar
 
 from stakes.rulebook.reading.formulas.usage import Usage
 from stakes.rulebook.running import secrecy
-from stakes.rulebook.running.book import Book, RandomTable
+from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import Part, Things, Words, names_for
 from stakes.rulebook.running.places import (
     CROWDS,
@@ -44,6 +43,7 @@ class Name(NamedTuple):
     shows_label: bool = False
     labels: tuple[str, ...] | None = None
     """All that it can be, where that is known."""
+    is_several: bool = False
     is_a_number: bool = False
     """Whether it is surely nothing more, though it might be taken for someone."""
 
@@ -135,7 +135,7 @@ class Scope:
         if last == "max" and whose:
             limited = self.finder(whose)
             return lambda frame: place[0].most(place[1]) if (place := limited(frame)) else 0
-        if self.is_a_list(whose) or self._is_a_crowd(whose):
+        if self.is_a_list(whose) or self._is_several(whose):
             fix = f"Write sum({whose}, {last}), or highest or lowest."
             raise Malformed(f"{quoted(path)} is many numbers. {fix}")
         if last in OF_ANY_HOLDER and last not in self.parts:
@@ -173,7 +173,7 @@ class Scope:
         return lambda frame: tuple(map(words_at, gather(frame)))
 
     def finder(self, path: str) -> Finder:
-        if self._is_a_crowd(crowd := path.partition(".")[0]):
+        if self._is_several(crowd := path.partition(".")[0]):
             fix = f"Take them one at a time, as in: for each one in {crowd}: …"
             raise Malformed(f"{quoted(crowd)} may be several, and this takes one. {fix}")
         gather = self.places(path)
@@ -211,12 +211,6 @@ class Scope:
         """Return a formula whose secrets pass to these names."""
         return secrecy.going_into(keys, read) if self.book.has_secrets else read
 
-    def require_as_secret(self, path: str, table: RandomTable) -> None:
-        for part in self.parts.get(path.rpartition(".")[2].removeprefix(THEIR), ()):
-            if part.seen_by == "everyone" != table.seen_by:
-                fix = f'Write {part.label} = {{ seen_by = "{table.seen_by}" }}, or use say'
-                raise Malformed(f"Everyone would read this secret draw in {part.label}. {fix}.")
-
     def members(self, path: str, sheet_first: bool = False) -> tuple[Gatherer, Members]:
         """Return what gives the members of a crowd, a list or a group, and which those are."""
         gather, last = self.places(path, sheet_first), path.rpartition(".")[2].removeprefix(THEIR)
@@ -230,22 +224,13 @@ class Scope:
         }
         return partial(members_of, gather), "things"
 
-    def require_the_fallen_to_be_meant(self, path: str, formula: str) -> None:
-        """Refuse a search for those who are out in a crowd that never has any."""
-        is_a_crowd = path != "fallen" and self._is_a_crowd(path)
-        if is_a_crowd and re.search(
-            r"(?<!not )(?<![\w.])(this\.)?out\b(?! *= *0)", formula.casefold()
-        ):
-            fix = "For the players who are, write fallen in its place."
-            raise Malformed(f"{quoted(path)} has nobody who is out of action. {fix}")
-
     def is_a_collection(self, path: str) -> bool:
         last = path.rpartition(".")[2].removeprefix(THEIR)
         if last in self.names:
             return bool(self.names[last].members)
         if last in self.groups or isinstance(self.parts.get(last, [None])[0], Things):
             return True
-        return self._is_a_crowd(last)
+        return self.is_a_crowd(last)
 
     def is_a_list(self, path: str) -> bool:
         last = path.rpartition(".")[2].removeprefix(THEIR)
@@ -297,7 +282,10 @@ class Scope:
             fix = f"Say whose it is, as in players.{key} or opponent.{key}."
             raise Malformed(f"No character is acting here, so {quoted(key)} is nobody’s. {fix}")
 
-    def _is_a_crowd(self, key: str) -> bool:
+    def _is_several(self, key: str) -> bool:
+        return self.names[key].is_several if self.is_own_name(key) else self.is_a_crowd(key)
+
+    def is_a_crowd(self, key: str) -> bool:
         return key in CROWDS and key not in (*self.parts, *self.rules, *self.names)
 
     def _is_of_the_item(self, key: str) -> bool:

@@ -1,5 +1,6 @@
 """Fits what is written to the schema's records, with the short ways of writing each."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from stakes.rules.cast import Unreadable, read
 T = TypeVar("T")
 Entry = tuple[str, Any, Path]
 """A thing's label, what is written for it, and where."""
+_LIKE_A_STEP = re.compile(r"""[a-z_.]+ *[-+−]?= *\S|(make|draw|gain [\w.]+) +"|end game$""")
 _TRIGGERS = ("at_zero", "at_max", "past_max", "past_min", "full")
 
 
@@ -56,6 +58,11 @@ class Records:
 
     def record(self, kind: type[T], raw: Any, at: Path, short: str = "") -> T:
         """Read a record, which if it is written as words alone has those as its `short` key."""
+        triggers = (part for key, part in by_key(raw).items() if key in _TRIGGERS)
+        for words in (raw,) if short == "text" else triggers:
+            if isinstance(words, str) and _LIKE_A_STEP.match(words):
+                fix = "To have it happen, write { do = '…' } round it."
+                self.fault(at, f"{quoted(words)} would only be told. {fix}", words)
         if short and not isinstance(raw, Mapping):
             raw = {short: raw}
         if isinstance(raw, Mapping):

@@ -1,0 +1,39 @@
+"""Formulas that could be worked out, but not to what their designer meant."""
+
+import re
+
+from stakes.rulebook.reading.formulas.scope import Scope
+from stakes.rulebook.reading.written.schema import QUOTED
+from stakes.rulebook.running.book import RandomTable
+from stakes.rulebook.running.rolls import THEIR
+from stakes.rules import Malformed, match, quoted, suggest
+
+_IS_OUT = re.compile(r"(?<!not )(?<![\w.])(this\.)?out\b(?! *= *0)", re.IGNORECASE)
+
+
+def require_the_fallen_to_be_meant(path: str, formula: str, scope: Scope) -> None:
+    """Refuse a search for those who are out in a crowd that never has any."""
+    if path != "fallen" and scope.is_a_crowd(path) and _IS_OUT.search(formula):
+        fix = "For the players who are, write fallen in its place."
+        raise Malformed(f"{quoted(path)} has nobody who is out of action. {fix}")
+
+
+def require_as_secret(path: str, table: RandomTable, scope: Scope) -> None:
+    for part in scope.parts.get(path.rpartition(".")[2].removeprefix(THEIR), ()):
+        if part.seen_by == "everyone" != table.seen_by:
+            fix = f'Write {part.label} = {{ seen_by = "{table.seen_by}" }}, or use say'
+            raise Malformed(f"Everyone would read this secret draw in {part.label}. {fix}.")
+
+
+def require_an_amount_for_all(path: str, sign: str, amount: str, scope: Scope) -> None:
+    """Refuse `players.hp = hp.max`, which would give everyone the actor's."""
+    whose, _, key = path.rpartition(".")
+    if scope.is_a_collection(whose) and key in re.findall(r"(?<![\w.])\w+", amount.casefold()):
+        fix = f"Write: for each one in {whose}: one.{key} {sign} …, with one.{key} in it."
+        raise Malformed(f"The amount is worked out once, and not for each of them. {fix}")
+
+
+def require_among(written: str, labels: tuple[str, ...] | None, name: str) -> None:
+    is_a_label = re.fullmatch(QUOTED, written) and written[1:-1] and "{" not in written
+    if labels and is_a_label and not match(label := written[1:-1], labels):
+        raise Malformed(f"{quoted(name)} is never {quoted(label)}.{suggest(label, labels)}")
