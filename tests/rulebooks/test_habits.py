@@ -102,6 +102,7 @@ def test_rolls_and_options_mean_what_they_seem_to(move, gold):
         ('ask.Bet = { max = 3, cost = "gold -= bet" }', "write what one costs"),
         ("ask.Bet = { min = 1 }", "To ask for a number"),
         ('do = "let top = highest(players, wit); top.gold += 1"', "let top = best("),
+        ('against = "foes"\nask.Opponent = { from = "foes", where = "wit" }', "Take out one"),
         ('do = "motto = 3"', 'motto = "some words"'),
         ('do = "players.gold = gold.max"', "for each one in players: one.gold ="),
         ('by = "gm"\ndo = "doom += 1; gold += 1"', "players.gold"),
@@ -118,6 +119,7 @@ def test_what_would_silently_do_something_else_is_a_fault(move, advice):
     [
         ('ask.Help = { who = "any friend", cost = "gold -= 1" }', "Write own.gold"),
         ('text = "You find {1d6} coins."', "let coins = 1d6"),
+        ('on = "scene end"\ndo = "out = 0"\n[moves.Wait]', 'by = "fallen"'),
         ('do = "gold += d66"', "1d6*10+1d6"),
         ('do = "for each one in players: gold += 1"', "never names “one”"),
         ('roll = "Big: 2d6 >= 12; Hit: 2d6 >= 7; Miss: otherwise"', "its own dice afresh"),

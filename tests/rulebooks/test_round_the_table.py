@@ -151,3 +151,47 @@ def test_each_thing_that_reaches_a_limit_at_once_sets_off_its_trigger():
 def test_many_numbers_are_not_read_as_one(path):
     ((_, cause),) = problems_of(f'{CARDS}do = "gold = {path}"')
     assert f"Write sum({path.replace('.', ', ')})" in cause
+
+
+SPELL = """ask.Power = { min = 1, max = 3 }
+ask.Card = { from = "Cards", where = "place >= power", cost = "this.place -= power" }
+cost = "gold -= 1"
+do = "gold += 5"
+"""
+
+
+def test_a_move_is_called_off_if_a_later_choice_has_nothing_on_offer():
+    play = table(SPELL)
+    play.set("Ana", lists={"cards": [{"name": "Red", "place": 1}]})
+    play.make("Ana", "Go", power=2)
+    assert (play.of("Ana", "gold"), "nothing to choose for Card" in play.told()) == (1, True)
+
+
+@pytest.mark.parametrize("asks", [SPELL, 'ask.Card.from = "Cards"\ndo = "gold += 5"'])
+def test_a_move_that_another_makes_is_passed_over_for_want_of_a_choice(asks):
+    asks = asks.replace('cost = "gold -= 1"', "")
+    play = table(f"""do = 'make "Cast"; gold += 1'\n[moves.Cast]\n{asks}""")
+    play.make("Ana", "Go")
+    if not play.is_quiet:
+        play.answer("Ana")
+    assert play.of("Ana", "gold") == 2
+
+
+def test_the_fallen_have_moves_of_their_own_and_no_others():
+    moves = """do = "out = 1"
+[moves.Pray]
+by = "fallen"
+do = "gold += 1"
+[moves.Wake]
+by = "fallen"
+on = "scene end"
+do = "out = 0"
+"""
+    play = table(moves)
+    assert play.buttons("Ana", "attempt") == ["Go"]
+    play.make("Ana", "Go")
+    assert play.buttons("Ana", "attempt") == ["Pray"]
+    play.refuses("out of action", "Ana", "attempt", name="Go")
+    play.make("Ana", "Pray")
+    play("GM", "scene")
+    assert play.of("Ana", "gold", "out") == (2, False)

@@ -164,3 +164,20 @@ def test_a_secret_that_is_rolled_for_a_players_sheet_is_thrown_by_the_gm():
     play("GM", "faces", faces=[11])
     assert play.of("Ana", "curse") == 11
     assert [seat for seat in play.seats if b'"sides":13' in b"".join(sent_to(seat, play))] == ["GM"]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "if opponent.might > 9: opponent.hp -= 1d10\nelse: opponent.hp -= 1d4",
+        'draw "Damage" at opponent.might',
+    ],
+)
+def test_dice_that_a_secret_picks_are_thrown_behind_the_screen(steps):
+    table = 'seen_by = "gm"\n1-9.do = "opponent.hp -= 1d4"\n"10+".do = "opponent.hp -= 1d10"'
+    move = f"[moves.Stab]\ndo = '''{steps} '''\n[tables.Damage]\n{table}"
+    play = RulebookTable(SECRETS + move, Ana={})
+    play("GM", "quick_start")
+    play.make("Ana", "Stab", against="Ogre")
+    play("GM", "faces", faces=[7])
+    assert (play.of("Ogre", "hp"), "d10" in str(play.log("Ana")[-2:])) == (2, False)

@@ -107,7 +107,8 @@ class _Counting:
         asks = [
             ask
             for key, ask in self.move.routine.asks.items()
-            if key in self.roll.live or ask.rerolls
+            if (key in self.roll.live or ask.rerolls)
+            and (ask.is_after or ask.who != "player" or not frame or ask.applies(frame))
         ]
         for ask in asks:
             if ask.is_after:

@@ -47,8 +47,6 @@ _WHAT = Field("what", "What do you do?", "text", most=20_000)
 
 
 def _cannot_act(state: State, seat: Seat, person: Person) -> Refusal | None:
-    if person.out:
-        return Refusal("out", f"{person.name} is out of action.")
     if any(
         attempt.actor == person.id and not attempt.is_triggered
         for attempt in state.attempts.values()
@@ -137,6 +135,8 @@ class Make(Move[State], tag="attempt"):
         )
         opponent = world.holders[state.characters[target.name].id] if target else None
         frame = Frame(world, maker, opponent)
+        if actor and actor.out and move.by != "fallen":
+            raise Refusal("out", f"{actor.name} is out of action.")
         if not is_open_to(move, frame):
             raise Refusal("not_theirs", f"{move.label} is not a move of {maker.name}’s just now.")
         if reason := why_not_begun(move, frame):
@@ -206,7 +206,9 @@ class _Offering:
     def __init__(self, state: State, seat: Seat, actors: list[Person]) -> None:
         self.state, self.seat, self.world = state, seat, state.world()
         self.world.fuel = 2 * FUEL
-        self.actors = sorted(actors, key=lambda one: (one.off_stage, one.npc))[:_MOST_NAMED]
+        self.actors = sorted(actors, key=lambda one: (one.out, one.off_stage, one.npc))[
+            :_MOST_NAMED
+        ]
         self.main: set[str] = set()
         """The labels of the moves so far that have buttons of their own."""
 

@@ -2,6 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from stakes.rulebook.reading.formulas import compiling, misreadings
@@ -14,7 +16,7 @@ from stakes.rulebook.reading.written.source import Path
 from stakes.rulebook.running import steps
 from stakes.rulebook.running.book import Routine, Step
 from stakes.rulebook.running.places import Gatherer
-from stakes.rulebook.running.rolls import Roll
+from stakes.rulebook.running.rolls import DICE, Roll
 from stakes.rulebook.running.secrecy import Keeping
 from stakes.rulebook.running.steps import Jump, NextOf
 from stakes.rulebook.running.world import Getter
@@ -29,6 +31,23 @@ _INLINE = 10_000
 class Line(NamedTuple):
     indent: int
     text: str
+
+
+class _Decided:
+    """What a test decides, in its own block and those of any “else”. That is as secret as it is."""
+
+    def __init__(self) -> None:
+        self._names: list[str] = []
+        self._dice: list[list[str]] = []
+
+    def add(self, names: list[str], steps: Iterable[Step] = ()) -> None:
+        self._names += names
+        dice = [f"{DICE} {step.result_key}" for step in steps if isinstance(step, Roll)]
+        self._dice += [dice] * bool(dice)
+
+    def __iter__(self) -> Iterator[str]:
+        """Dice would tell which block was taken, if more than one has some."""
+        return chain(self._names, *self._dice if self._dice[1:] else ())
 
 
 class BlockReader(ABC):
@@ -68,7 +87,7 @@ class BlockReader(ABC):
     def _block(self, lines: list[Line], depth: int) -> None:
         exits: list[Jump] = []
         missed: Jump | None = None
-        decided: list[str] = []
+        decided = _Decided()
         while lines:
             (indent, text), *lines = lines
             text, *rest = [part.strip() for part in grammar.PARTS.findall(text)] or [""]
@@ -81,7 +100,7 @@ class BlockReader(ABC):
             else:
                 for jump in (*exits, *filter(None, [missed])):
                     self.land(jump)
-                exits, decided = [], []
+                exits, decided = [], _Decided()
             is_an_else, missed = bool(missed), None
             if not block:
                 with self.reader.noting_faults(self._at, text):
@@ -99,12 +118,9 @@ class BlockReader(ABC):
             self.land(jump)
 
     def _opening(
-        self, word: str, head: str, body: list[Line], depth: int, decided: list[str]
+        self, word: str, head: str, body: list[Line], depth: int, decided: _Decided
     ) -> Jump | None:
-        """Add a block, and return the jump past it if an “else” could follow.
-
-        `decided` gathers the names that it and any “else” set, which are as secret as its test.
-        """
+        """Add a block, and return the jump past it if an “else” could follow."""
         if not self.routine:
             raise Malformed(
                 "A cost cannot have an “if” or a loop. Write if(…, …, …) in its amount."
@@ -128,9 +144,9 @@ class BlockReader(ABC):
             )
             holds = self._amount(condition, is_a_condition=True)
             jump = self.only_if(self.scope.going_into(decided, holds))
-        first = len(self.in_words)
+        first, inside = len(self.in_words), len(self.steps)
         self._block(body, depth + 1)
-        decided += self.named[named:]
+        decided.add(self.named[named:], self.steps[inside:])
         self.in_words[first:] = [f"  {words}" for words in self.in_words[first:]]
         if jump and word in ("for each", "while"):
             self.steps.append(Jump(to=start))
@@ -138,7 +154,7 @@ class BlockReader(ABC):
             return None
         return jump
 
-    def _loop(self, head: str, body: list[Line], decided: list[str]) -> Jump:
+    def _loop(self, head: str, body: list[Line], decided: _Decided) -> Jump:
         if not (
             loop := re.fullmatch(rf"(\w+) +in +({PATH})(?: +where +(.+))?", head, re.IGNORECASE)
         ):
@@ -149,7 +165,7 @@ class BlockReader(ABC):
             self.reader.book.doubts.append(f"This loop never names {quoted(loop[1])}. {fix}")
         queue = f"!loop {len(self.steps)}"
         gather = self.scope.going_into(decided, self._chosen(loop[2], loop[3]))
-        decided.append(queue)
+        decided.add([queue])
         self.steps.append(steps.start_loop(queue, gather))
         self.steps.append(following := NextOf(self._own_name(loop[1]), queue))
         return following

@@ -34,7 +34,8 @@ from stakes.rules import Malformed, listed, match, quoted, suggest
 ON_EVERY_FORM = ("who", "against", "what")
 MOST_IN_A_MOVE, _MOST_ASKS = 20, 30
 MOMENTS = ("creation", "scene start", "scene end", "session start", "session end")
-_MAKERS = ("characters", "players", "foes", "gm", "table")
+_MAKERS = ("characters", "players", "foes", "fallen", "gm", "table")
+_RAISES_ITS_MAKER = re.compile(r"(?<![\w.])out *= *(0|false)", re.IGNORECASE)
 _ROLLS_HERE = re.compile(r"(?:^|[;:\n]) *roll *(?:[;\n]|$)", re.IGNORECASE)
 
 
@@ -124,6 +125,9 @@ class MoveReader:
             if key not in asked
             and not (reading.ask.is_an_outcomes or reading.ask.is_after or reading.ask.is_given)
         ]
+        if written.against and any(reading.ask.key == OPPONENT for reading in at_the_start):
+            cause = "“against” and the ask Opponent would both choose whom this is against."
+            reader.fault([*at, "against"], f"{cause} Take out one.")
         for reading in at_the_start:
             fix = f"Put the step ask {reading.ask.label} where it should be asked."
             self._require_known(reading.needs - {reading.ask.key}, reading.at, "this is asked", fix)
@@ -185,6 +189,13 @@ class MoveReader:
         if move.by not in (makers := [*_MAKERS, *reader.book.kinds]):
             reader.fault([*at, "by"], f"“by” must be {listed(makers, 'or')}.")
         scope.is_nobodys = move.by in ("gm", "table") and (move.alone or bool(move.on))
+        if (
+            move.on
+            and move.by != "fallen"
+            and _RAISES_ITS_MAKER.search(written.do + written.changes)
+        ):
+            cause = "This does not run for anyone who is out of action."
+            reader.source.warn([*at, "on"], f'{cause} For them, write by = "fallen".')
         if move.on:
             reader.book.triggered.setdefault(move.on, []).append(move)
         self._read_conditions()
@@ -249,9 +260,9 @@ class MoveReader:
             if group and group[0].ask.who == "anyone":
                 stepping.steps += [Invite(reading.ask) for reading in group]
             else:
-                stepping.steps.append(
-                    Form([reading.ask for reading in group], is_first and not place)
-                )
+                form = Form([reading.ask for reading in group], is_first and not place)
+                form.can_call_it_off = is_first and place > 0 and form.is_the_players
+                stepping.steps.append(form)
 
     def _settle(
         self, stepping: StepReader, side_results: list[tuple[str, SideResult, Path]], do: str

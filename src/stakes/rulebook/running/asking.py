@@ -23,6 +23,8 @@ class Form:
         self.is_the_players = not asks or asks[0].who == "player"
         self.is_for_someone = not self.is_the_players and asks[0].who != "gm"
         """Whether it is for whoever a name stands for, who may be nobody."""
+        self.can_call_it_off = False
+        """Whether it is a later form of the move's opening, which needs its choices as much."""
         self.unasked: list[Ask] = []
         """The numbers that are as usual, unless the move that makes this one gives them."""
         self.is_sealed = any(ask.is_sealed for ask in asks)
@@ -40,6 +42,20 @@ class Form:
         names = {key: value for ask in self.asks for key, value in ask.routine_answer.items()}
         return names, [ask for ask in self.asks if not ask.routine_answer]
 
+    def lack_of_choice(self, frame: Frame) -> str:
+        for ask in self.needed_choices:
+            if not ask.is_open(frame) and ask.applies(frame):
+                return f"There is nothing to choose for {ask.label}."
+        return ""
+
+    def _is_at_a_loss(self, machine: Machine, frame: Frame) -> bool:
+        """A move that nobody chose to make goes on without the choice."""
+        move = frame.routine.move
+        lack = self.lack_of_choice(frame) if move and not move.on else ""
+        if lack and frame is machine.frames[0]:
+            raise Stuck(lack)
+        return bool(lack)
+
     def __call__(self, machine: Machine, frame: Frame) -> None:
         players, names, own = machine.players, frame.names, frame.own
         asks, given = self.asks, names.get(GIVEN, ())
@@ -54,7 +70,8 @@ class Form:
         for ask in asks:
             if ask.key in names and ask.key not in given:
                 ask.clear(frame)
-        if not players.begin(self, frame, holders):
+        is_at_a_loss = self.can_call_it_off and self._is_at_a_loss(machine, frame)
+        if is_at_a_loss or not players.begin(self, frame, holders):
             frame.at = len(frame.routine.steps)
             return
         move = frame.routine.move
@@ -88,10 +105,7 @@ def why_not_begun(move: MoveRule, frame: Frame) -> str:
 
 
 def lack_of_choice(move: MoveRule, frame: Frame) -> str:
-    for ask in first_form(move).needed_choices:
-        if not ask.is_open(frame) and ask.applies(frame):
-            return f"There is nothing to choose for {ask.label}."
-    return ""
+    return first_form(move).lack_of_choice(frame)
 
 
 class Invite:

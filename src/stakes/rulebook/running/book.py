@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from stakes.rulebook.running.rolls import Roll
 
 Step = Callable[["Machine", Frame], None]
-MADE_BY_PLAYERS = ("characters", "players", "table")
+MADE_BY_PLAYERS = ("characters", "players", "fallen", "table")
 SIDES = {
     "anyone": "someone else",
     "friends": "a friend",
@@ -140,7 +140,7 @@ class MoveRule:
         """Return whether this is one of those who make the move."""
         if self.by in ("table", "gm") or holder.id <= TABLE:
             return holder.id == (GM if self.by == "gm" else TABLE if self.by == "table" else None)
-        if self.by in ("players", "foes"):
+        if self.by in ("players", "fallen", "foes"):
             return holder.is_npc == (self.by == "foes")
         return self.by == "characters" or self.by == key_of(holder.kind.label)
 

@@ -190,7 +190,7 @@ def is_open_to(move: MoveRule, frame: Frame) -> bool:
     """Return whether a move is one of the frame's actor's at all."""
     actor = frame.actor
     return (
-        OUT not in actor.now
+        (OUT in actor.now) == (move.by == "fallen")
         and move.is_for(actor)
         and (not move.only_if or bool(move.only_if(frame)))
     )
@@ -225,9 +225,8 @@ def can_spare(cost: Sequence[Any], frame: Frame) -> bool:
 
 def makers_of(move: MoveRule, world: World) -> list[Holder]:
     """Return everyone in the story for whom a move is meant."""
-    return [
-        holder for holder in (world.table, world.gm, *world.characters()) if move.is_for(holder)
-    ]
+    people = world.fallen() if move.by == "fallen" else world.characters()
+    return [holder for holder in (world.table, world.gm, *people) if move.is_for(holder)]
 
 
 def refresh(world: World, by: str) -> None:

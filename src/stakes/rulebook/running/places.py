@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from stakes.rulebook.running.parts import Things, Words, name_of
-from stakes.rulebook.running.world import OUT, TURN, Frame, Holder, Place, ref_of
+from stakes.rulebook.running.world import TURN, Frame, Holder, Place, ref_of
 
 Finder = Callable[[Frame], Place | None]
 Gatherer = Callable[[Frame], list[Place]]
@@ -23,11 +23,6 @@ def _neighbour(frame: Frame, seats: int) -> Holder | None:
     return ring[(ring.index(frame.actor) + seats) % len(ring)] if ring[1:] else None
 
 
-def _fallen(frame: Frame) -> list[Holder]:
-    everyone = frame.world.holders.values()
-    return [one for one in everyone if one.is_a_players and one.is_here and OUT in one.now]
-
-
 CROWDS: dict[str, Callable[[Frame], list[Holder]]] = {
     "players": lambda frame: _side(frame, npc=False),
     "foes": lambda frame: _side(frame, npc=True),
@@ -35,7 +30,7 @@ CROWDS: dict[str, Callable[[Frame], list[Holder]]] = {
     "friends": lambda frame: [
         one for one in _side(frame, frame.actor.is_npc) if one is not frame.actor
     ],
-    "fallen": _fallen,
+    "fallen": lambda frame: frame.world.fallen(),
     "everyone": _everyone,
     "others": lambda frame: [one for one in _everyone(frame) if one is not frame.actor],
 }

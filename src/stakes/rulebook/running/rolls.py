@@ -32,6 +32,8 @@ OUTCOME, PASSED = "outcome:", "!passed"
 """Under these a frame has its outcome's label, and those who have let the roll stand."""
 SCREEN = "!screen"
 """Under this a frame has who may see the dice of its latest roll."""
+DICE = "!dice"
+"""A mark on this name screens all of a frame's dice, and with a result's key after it, those."""
 THEIR, THE_GMS = "their_", "gm_"
 _MOST_THROWS = 200
 _MOST_SEEN = 150_000
@@ -106,7 +108,8 @@ class Roll:
             mark(frame, [name], keepers[notation.names[name]])
         of_dice = [keepers[n] for n, step in enumerate(notation.steps) if step.does == "roll"]
         if not self.outcomes:
-            of_dice.append(own := self.kept_by(frame) if self.kept_by else OPEN)
+            picked_by = keeper_of_name(frame, f"{DICE} {self.result_key}")
+            of_dice.append(own := joined(picked_by, self.kept_by(frame) if self.kept_by else OPEN))
             mark(frame, [self.result_key], of_result := joined(own, keepers[notation.results[0]]))
             # A player's dice can lie in the open, as long as what they come to is not told.
             is_told = self.result_key == "result" or not frame.actor.is_a_players
@@ -286,11 +289,11 @@ class Draw:
         table = self.table
         row = self._drawn(machine, frame) if self.at is None else self._looked_up(self.at(frame))
         words = row.text.filled(frame)
-        mark(frame, [table.key], keeper_for(frame.actor, table.seen_by))
+        mark(frame, [table.key], keeper := keeper_for(frame.actor, table.seen_by))
         frame.names[table.key], frame.names[f"{table.key}:"] = row.value, (words,)
         machine.listener.drew(table, frame, row.text)
         if row.routine:
-            machine.call(row.routine, frame.actor, frame.target)
+            mark(machine.call(row.routine, frame.actor, frame.target), [DICE], keeper)
 
     def _looked_up(self, number: int) -> Row:
         """Return the row for a number, or past either end the nearest."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from stakes.rulebook.running.asking import why_not_begun
 from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Step, Template
 from stakes.rulebook.running.machine import Machine, is_open_to, why_not
 from stakes.rulebook.running.parts import ROLLED, Things, Words, name_of
@@ -215,7 +216,7 @@ def make(
             _answer_for(move.routine.asks[key], inner, *answer)
             mark(inner, [key], keeper)
         inner.names[GIVEN] = tuple(given)
-        if (move.only_if and not move.only_if(inner)) or why_not(move, inner):
+        if (move.only_if and not move.only_if(inner)) or why_not_begun(move, inner):
             machine.frames.pop()
         else:
             machine.listener.began(inner)

@@ -182,6 +182,11 @@ class World:
         everyone = self.holders.values()
         return [one for one in everyone if one.id > 0 and one.is_here and OUT not in one.now]
 
+    def fallen(self) -> list[Holder]:
+        """Return the players' characters who are in the story, and out of action."""
+        everyone = self.holders.values()
+        return [one for one in everyone if one.is_a_players and one.is_here and OUT in one.now]
+
     def place_of(self, ref: str) -> Place | None:
         id, _, slot = ref.partition(" ")
         holder = self.holders.get(int(id))

@@ -183,7 +183,7 @@ def in_words(holder: Holder, part: Part) -> str:
     if is_yet_to_be_rolled(holder, part):
         return "to be rolled"
     most = part.most_in(holder, part.key) if isinstance(part, Resource) else MOST_OF_ANYTHING
-    if most < MOST_OF_ANYTHING and part.shown_as != "die":
+    if most < MOST_OF_ANYTHING and part.shown_as != "die" and not getattr(part, "words", None):
         return f"{part.spelt(holder)} of {most // getattr(part, 'per_box', 1)}"
     if (
         isinstance(part, Rating)

@@ -209,7 +209,7 @@ class Refitting:
             if isinstance(new, Rating | Things) and isinstance(value, int) and "\n" not in slot:
                 value = new.scale.rating_for(value)
             yield slot, value
-        if holder.id > 0 and self.book.triggered.get("creation"):
+        if 0 < holder.id < _HIDDEN and self.book.triggered.get("creation"):
             yield CREATED, 1
             had = {self.became.slot(was.kind, key) for key in was.parts}
             if unrolled := tuple(key for key in holder.kind.rolled if key not in had):

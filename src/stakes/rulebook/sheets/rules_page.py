@@ -23,6 +23,7 @@ _WHEN = {
 _WHOSE = {
     "gm": "The GM’s move.",
     "foes": "For NPCs.",
+    "fallen": "For those who are out of action.",
     "table": "Anyone can make it, with no character.",
 }
 _ASKED = {
@@ -117,7 +118,8 @@ def _move(move: MoveRule) -> Iterator[str]:
             None,
             (
                 move.about,
-                _WHEN.get(move.on) or _WHOSE.get(move.by),
+                _WHEN.get(move.on),
+                _WHOSE.get(move.by) if move.by == "fallen" or not move.on else None,
                 *reasons,
                 cost,
                 move.text.on_the_page,
