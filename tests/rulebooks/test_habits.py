@@ -103,6 +103,8 @@ def test_rolls_and_options_mean_what_they_seem_to(move, gold):
         ("ask.Bet = { min = 1 }", "To ask for a number"),
         ('do = "let top = highest(players, wit); top.gold += 1"', "let top = best("),
         ('against = "foes"\nask.Opponent = { from = "foes", where = "wit" }', "Take out one"),
+        ('do = "gold = me"', "is someone, and this needs a number"),
+        ("do = '''\nif 2d6 <= 6: gold = 1\nelse: gold = 2'''", "2d6 <= (6)"),
         ('do = "motto = 3"', 'motto = "some words"'),
         ('do = "players.gold = gold.max"', "for each one in players: one.gold ="),
         ('by = "gm"\ndo = "doom += 1; gold += 1"', "players.gold"),

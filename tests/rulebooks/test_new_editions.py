@@ -1,5 +1,7 @@
 """A changed rulebook, where two sheets or two lists share a name, or something new is rolled."""
 
+import re
+
 import pytest
 from rulebook_table import RulebookTable
 
@@ -97,3 +99,39 @@ def test_what_is_new_and_rolled_is_rolled_for_those_who_are_in_play():
     play("GM", "rulebook", rulebook=changed)
     play.throw(3)
     assert (play.of("Ana", "hp", "luck"), play.is_quiet) == ((7, 3), True)
+
+
+DECK = """title = "Deck"
+table.resources.Left = {}
+[tables.Cards]
+used_up = true
+rows = ["A", "B", "C", "D"]
+[moves.Draw]
+by = "gm"
+do = 'draw "Cards"; left = cards.left'
+"""
+
+
+@pytest.mark.parametrize(
+    ("rows", "name", "left"),
+    [
+        ('"New", "A", "B", "C", "D"', "Cards", ["New", "C", "D"]),
+        ('"D", "C", "B"', "Cards", ["D", "C"]),
+        ('"A", "Bee", "C", "D"', "Cards", ["C", "D"]),
+        ('"A", "A", "B", "C", "D"', "Omens", ["A", "C", "D"]),
+    ],
+)
+def test_the_cards_that_have_been_drawn_stay_out_of_a_changed_deck(rows, name, left):
+    play = RulebookTable(DECK)
+
+    def drawn():
+        play.make("GM", "Draw")
+        if not play.is_quiet:
+            play.throw(1)
+        return re.findall(rf"(?:Cards|{name}): (\w+)", play.told())[-1]
+
+    assert [drawn(), drawn(), play.of("table", "left")] == ["A", "B", 2]
+    changed = DECK.replace('"A", "B", "C", "D"', rows).replace("Cards", name)
+    became = {"Cards": name} if name != "Cards" else None
+    play("GM", "rulebook", rulebook=changed.replace("cards", name), became=became)
+    assert ([drawn() for _ in left], play.of("table", "left")) == (left, 0)

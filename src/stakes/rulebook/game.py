@@ -86,7 +86,11 @@ class Rulebook(Game[State]):
 
     def turn(self, state: State) -> SeatId | None:
         id = state.table_now.get(TURN)
-        person = state.person(id) if isinstance(id, int) and not state.attempts else None
+        person = (
+            state.person(id)
+            if isinstance(id, int) and not (state.attempts or state.has_ended)
+            else None
+        )
         return person.seat if person else None
 
     def in_conflict(self, state: State) -> bool:

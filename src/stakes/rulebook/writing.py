@@ -163,7 +163,7 @@ def _over_the_limits(
     allowed = [*sorted(scale.spread, reverse=True), *[scale.usual] * len(ratings)]
     ranked = zip(sorted(ratings.values(), reverse=True), allowed, strict=False)
     if scale.spread and any(has > may for has, may in ranked):
-        yield f"{label} can be {spread_in_words(scale)}, and {holder.name} has more."
+        yield f"{label} can be {spread_in_words(scale)} at most. Lower some."
 
 
 def _kind_named(book: Book, fields: Mapping[str, Any]) -> Kind:

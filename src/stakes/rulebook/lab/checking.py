@@ -256,7 +256,9 @@ def _unused(book: Book, source: Source) -> Iterator[Problem]:
                     if isinstance(part, Flag)
                     else "resources"
                 )
-                cause = f"No move reads or changes {quoted(part.group or part.label)}."
+                group = [one.key for one in kind.in_group(key_of(part.group))]
+                label = part.group if group and used.isdisjoint(group) else part.label
+                cause = f"No move reads or changes {quoted(label)}."
                 yield Problem(source.line_of([*at, section, part.group or part.label]), cause)
     for table in book.tables.values():
         if f"!{table.key}" not in used:

@@ -109,6 +109,7 @@ class Story(Listener):
         move = frame.routine.move
         if move and move.label == self._attempt.move and not move.roll:
             self._is_the_gist |= ask.is_sealed or bool(ask.options and ask.shows_label)
+        self._is_the_gist |= ask.kind == "words"
         audience = self._audience_of_a_choice(ask, frame, labels)
         self._choices.setdefault((frame.own, audience, ask.is_sealed), []).append(words)
 

@@ -110,6 +110,7 @@ class BlockReader(ABC):
             length = next((n for n, line in enumerate(lines) if line.indent <= indent), len(lines))
             inline = "; ".join(filter(None, (block[3].strip(), *rest)))
             body, lines = [*[Line(_INLINE, inline)] * bool(inline), *lines[:length]], lines[length:]
+            missed = Jump() if word == "if" else None  # so that a fault in it is not the else's too
             with self.reader.noting_faults(self._at, text):
                 if word in ("else", "otherwise") and not is_an_else:
                     raise Malformed(f"{quoted(word)} follows no “if”. Line it up under one.")
@@ -182,6 +183,8 @@ class BlockReader(ABC):
         self, text: str, kept_by: Keeping | None = None, is_a_condition: bool = False
     ) -> Getter:
         key = f"!rolled {len(self.steps)}"
+        if not is_a_condition:
+            misreadings.require_no_one(text, self.scope)
         amount = (
             compiling.amount(text, self.scope, key, is_a_condition)
             if self.routine

@@ -93,6 +93,8 @@ class StepReader(BlockReader):
         else:
             self.steps.append(steps.change(places, sign, change))
         what, how_much = (in_words(part, scope) for part in (target, amount))
+        if path == "out" and how_much in ("0", "1"):
+            return "Out of action" if how_much == "1" else "Back in action"
         is_a_sum = sign != "=" and re.search(r"[-+−]", re.sub(r"\(.*\)", "", how_much)[1:])
         how_much = f"({how_much})" if is_a_sum else how_much
         return f"{_as_a_sentence(what)} {_SIGNS_IN_WORDS[sign]}{how_much}"
@@ -109,7 +111,7 @@ class StepReader(BlockReader):
         self.reader.book.names_reset.add(path.rpartition(".")[2].removeprefix(THEIR))
         self.steps.append(steps.reset(self.scope.places(path)))
 
-    def _gain(self, target: str, name: str, values: str | None = None) -> None:
+    def _gain(self, target: str, name: str, values: str | None = None) -> str:
         path = target.casefold()
         lists = self.scope.parts.get(path.rpartition(".")[2].removeprefix(THEIR), ())
         if not (
@@ -130,6 +132,8 @@ class StepReader(BlockReader):
         is_a_thing = self.scope.stands_for(name.casefold()) == "things"
         like = self.scope.finder(name.casefold()) if is_a_thing else None
         self.steps.append(steps.gain(self.scope.places(path), self._words(name), numbers, like))
+        having = f", with {in_words(values, self.scope)}" if values else ""
+        return f"Add {in_words(name, self.scope)} to {in_words(target, self.scope)}{having}"
 
     def _lose(self, target: str, name: str | None, where: str | None) -> None:
         if not (

@@ -180,6 +180,11 @@ class RandomTable:
         self.key = key_of(self.label)
         self.used_slot = f"!used {self.key}"
 
+    def used(self, table: Holder) -> tuple[str, ...]:
+        """Return the number of each row that has been drawn since it was shuffled."""
+        used: tuple[str, ...] = table.values.get(self.used_slot, ())
+        return used
+
 
 @dataclass(eq=False)
 class Book:

@@ -302,7 +302,7 @@ class Draw:
 
     def _drawn(self, machine: Machine, frame: Frame) -> Row:
         table, owner = self.table, frame.world.table
-        used: tuple[str, ...] = owner.values.get(table.used_slot, ())
+        used = table.used(owner)
         used = used if len(used) < len(table.rows) else ()  # it is shuffled once it has run out
         left = [row for row in table.rows if str(row.low) not in used]
         wanted = Wanted("draw", 1, range(1, len(left) + 1), keeper_for(frame.actor, table.seen_by))

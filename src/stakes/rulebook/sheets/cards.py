@@ -167,8 +167,10 @@ def at_a_glance(holder: Holder, parts: list[Part]) -> Iterator[Gauge]:
 
 def in_view(holder: Holder, parts: list[Part]) -> Iterator[Figure]:
     """Yield what the table holds, as it stays at the top of every page."""
-    for part in parts:
-        if isinstance(part, Things):
+    for part in sorted(parts, key=lambda part: not isinstance(part, Resource)):
+        if isinstance(part, Things) and not part.values and part.scale.max is None:
+            yield from [Figure(part.label, (), part.spelt(holder))] * bool(part.read(holder))
+        elif isinstance(part, Things):
             for slot in part.slots(holder):
                 words, drawn = thing_as_shown(part, holder, slot)
                 yield Figure(name_of(slot), (drawn,) if drawn else (), "" if drawn else words)

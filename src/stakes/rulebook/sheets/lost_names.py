@@ -36,6 +36,9 @@ class Became:
     def house_rule(self, key: str) -> str:
         return self._key(key, key)
 
+    def deck(self, key: str) -> str:
+        return self._key(f"deck {key}", key)
+
     def kind(self, kind: Kind) -> str:
         return self._key(_path_of(kind, self._old), key_of(kind.label))
 
@@ -96,6 +99,8 @@ def _times_named(names: dict[str, Named], label: str) -> int:
 
 def _names(book: Book) -> dict[str, Named]:
     names = {key_of(label): Named(label, "house rule", {}) for label in book.house_rules}
+    decks = (table for table in book.tables.values() if table.gets_used_up)
+    names |= {f"deck {table.key}": Named(table.label, "deck", {}) for table in decks}
     for kind in book.every_kind:
         label = kind.label if kind in book.kinds.values() else ""
         sheet = names.setdefault(_path_of(kind, book), Named(label, "kind" if label else "", {}))

@@ -12,9 +12,9 @@ from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.events import Changed, Told
 from stakes.rulebook.playing.state import Person, State
 from stakes.rulebook.running.parts import Rating, Resource, Things, name_of
-from stakes.rulebook.running.world import CREATED, FUEL, UNROLLED, Holder, Value, World
+from stakes.rulebook.running.world import CREATED, FUEL, TABLE, UNROLLED, Holder, Value, World
 from stakes.rulebook.sheet import Sheet, key_of
-from stakes.rulebook.sheets import cards
+from stakes.rulebook.sheets import cards, decks
 from stakes.rulebook.sheets.lost_names import Became
 from stakes.rules import (
     EVERYONE,
@@ -97,6 +97,7 @@ class Refitting:
         for was, holder in ((self.before.table, self.after.gm), (self.before.gm, self.after.table)):
             moved = {slot: value for slot, value in self._slots(was, holder) if slot[0] != "!"}
             holder.now = moved | holder.now
+        self.after.table.now |= dict(decks.carried(self.before.table, new.book, became))
 
     def events(self) -> Iterator[Event[Any]]:
         people: list[Person] = [*self.state.characters.values()]
@@ -202,7 +203,7 @@ class Refitting:
             as_listed, value = _listed_number(was, slot), self._renamed(was, slot, value)
             old = was.kind.part_at(slot)
             new = holder.kind.part_at(slot := self.became.slot(was.kind, slot))
-            if slot[0] != "!" and type(old) is not type(new):
+            if slot.startswith("!used ") or (slot[0] != "!" and type(old) is not type(new)):
                 continue
             if value == as_listed and (now_listed := _listed_number(holder, slot)) is not None:
                 value = now_listed  # play has not changed it, so it follows the rulebook
@@ -225,6 +226,11 @@ class Refitting:
                         yield slot, (name_of(slot), changes.thing_in_words(part, holder, slot))
                 elif words := cards.in_words(holder, part):
                     yield part.key, (part.label, words)
+            for deck in holder.world.book.tables.values() if holder.id == TABLE else ():
+                if deck.used(holder) and deck.seen_by == "everyone":
+                    key = self.became.deck(deck.key) if holder is self.before.table else deck.key
+                    left = len(deck.rows) - len(deck.used(holder))
+                    yield f"!deck {key}", (f"left in {deck.label}", str(left))
 
         return dict(cards.worked_out(holder, shown()))
 

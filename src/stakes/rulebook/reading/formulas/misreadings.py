@@ -3,6 +3,7 @@
 import re
 
 from stakes.rulebook.reading.formulas.scope import Scope
+from stakes.rulebook.reading.written.grammar import PATH
 from stakes.rulebook.reading.written.schema import QUOTED
 from stakes.rulebook.running.book import RandomTable
 from stakes.rulebook.running.rolls import THEIR
@@ -37,3 +38,12 @@ def require_among(written: str, labels: tuple[str, ...] | None, name: str) -> No
     is_a_label = re.fullmatch(QUOTED, written) and written[1:-1] and "{" not in written
     if labels and is_a_label and not match(label := written[1:-1], labels):
         raise Malformed(f"{quoted(name)} is never {quoted(label)}.{suggest(label, labels)}")
+
+
+def require_no_one(amount: str, scope: Scope) -> None:
+    """Refuse a character as an amount, which would be 1 whoever it was."""
+    path = amount.strip().casefold()
+    is_a_count = path in scope.names and scope.names[path].is_for_many
+    if re.fullmatch(PATH, path) and scope.stands_for(path) == "holders" and not is_a_count:
+        fix = "To know whose a thing is, keep it in a list of theirs, and write thing.holder."
+        raise Malformed(f"{quoted(amount)} is someone, and this needs a number. {fix}")

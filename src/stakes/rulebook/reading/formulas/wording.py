@@ -4,6 +4,7 @@ import re
 
 from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.running.rolls import THEIR
+from stakes.rulebook.sheet import key_of
 
 _SIGNS = {">=": "is at least", "<=": "is at most", ">": "is over", "<": "is under"}
 _WHOSE = {
@@ -31,6 +32,8 @@ def in_words(formula: str, scope: Scope) -> str:
         key = name.casefold()
         if parts := scope.parts.get(key.removeprefix(THEIR)):
             name = "their " * key.startswith(THEIR) + parts[0].label
+        elif key in scope.rules:
+            name = next(rule for rule in scope.book.house_rules if key_of(rule) == key)
         elif dot and key in _WHOSE and key not in scope.names:
             return f"{_WHOSE[key]} "
         elif key == "this":
