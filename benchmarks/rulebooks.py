@@ -67,9 +67,10 @@ async def playtests():
     print(f"a plain script: {rolls / (time.process_time() - began):,.0f}")
 
 
-def heavy_book(ratings, moves, spends, options=0):
+def heavy_book(ratings, moves, spends, options=0, paragraphs=0):
     groups = range(0, ratings, 50)
-    lines = ['title = "Heavy"', "[resources.Luck]", "start = 900"]
+    rules = json.dumps("Tell the GM what you **do**, and [roll](#dice) it.\n\n" * paragraphs)
+    lines = ['title = "Heavy"', f"rules = {rules}", "[resources.Luck]", "start = 900"]
     for start in groups:
         names = json.dumps([f"Skill {n}" for n in range(start, min(ratings, start + 50))])
         lines += [f"[ratings.Group{start}]", f"names = {names}"]
@@ -88,6 +89,7 @@ async def heavy_books():
     books = {
         "30 ratings and 20 moves, each with two spends": heavy_book(30, 20, 2),
         "100 ratings and 80 moves, each with 8 spends and 50 options": heavy_book(100, 80, 8, 50),
+        "190 kB of prose": heavy_book(30, 20, 2, paragraphs=3_400),
         "an endless loop": ENDLESS,
         "Fate Condensed": (ROOT / "rulebooks" / "fate-condensed.toml").read_text("utf-8"),
     }

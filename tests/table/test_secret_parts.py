@@ -11,6 +11,7 @@ from playing import Play
 from stakes.core.refusal import Malformed
 from stakes.core.text.parting import Parted, parted, secrets_apart, woven
 from stakes.core.text.placing import moved
+from stakes.core.text.secret_labels import STRETCH
 from stakes.core.text.secret_parts import has_secret_picture, revealed
 from stakes.table.notebook import writing
 from stakes.table.notebook.reading import NotebookReader
@@ -356,3 +357,10 @@ def test_a_remark_that_loses_its_line_during_its_writers_edit_is_kept_once():
 def test_a_label_after_a_sentence_or_over_a_column_makes_a_secret(text, open_text, secret):
     assert secrets_apart(text) == (open_text or text, secret)
     assert secrets_apart(secret) == (secret, "")
+
+
+@pytest.mark.parametrize("part", ["GM\nnotes:\nSECRET", "SECRET (GM only).", "**Secret.** SECRET"])
+def test_a_label_is_found_wherever_a_long_text_is_cut_for_searching(part):
+    for letters in range(STRETCH - 12, STRETCH + 3):
+        open_text, secret = secrets_apart(f"{'a' * letters}\n\n{part}\n\nOpen")
+        assert ("SECRET" in open_text, "SECRET" in secret) == (False, True)

@@ -5,6 +5,7 @@ whatever decorates it. So “🔒 GM only!” is one, and “Secret door” is n
 """
 
 import re
+from functools import reduce
 
 GM = r"(?:[gd]\.m\.|[gd]m|(?:game|dungeon)[ -]?master)"
 _ANY_GM = rf"(?:{GM}|keeper|referee|storyteller|chorus)"
@@ -70,6 +71,24 @@ LAST_WORD = re.compile(
 """A label such as (secret), after the sentence that it hides."""
 HINT = re.compile(rf"{_ANY_GM}|{_SECRETS}|private|hidden|confidential", re.IGNORECASE)
 """A quick test: a text without this has no label."""
+STRETCH = 4_000
+_MOST_LINES = 30
+"""More than any label can reach over."""
+
+
+def first_after(start: int, label: re.Pattern[str], text: str) -> re.Match[str] | None:
+    """Search for one of these labels, a stretch at a time, since no other thread runs meanwhile."""
+    while start < len(text):
+        end = _line_end(text, start + STRETCH)
+        beyond = reduce(lambda at, _: _line_end(text, at), range(_MOST_LINES), end)
+        if (found := label.search(text, start, beyond)) and found.start() < end:
+            return found
+        start = end
+    return None
+
+
+def _line_end(text: str, at: int) -> int:
+    return text.find("\n", at) + 1 or len(text)
 
 
 def is_secret_title(title: str) -> bool:

@@ -9,13 +9,20 @@ from typing import Literal, NamedTuple
 
 from stakes.core.refusal import Malformed
 from stakes.core.text import secret_labels
-from stakes.core.text.secret_labels import LABEL, TITLE_START, is_secret_title, without_labels
+from stakes.core.text.secret_labels import (
+    LABEL,
+    TITLE_START,
+    first_after,
+    is_secret_title,
+    without_labels,
+)
 
 Kind = Literal["remark", "callout", "section", "link"]
 
 _MASK = "\0"
 """The stand-in for each letter of a secret that is found already. Nobody can type it."""
 _REMARK = re.compile(
+    r"(?=[%<|(\[!`])(?:"  # which spares most letters the rest
     r"(%%).*?(?:%%|\Z)|(<!--).*?(?:-->|\Z)"
     r"|(?<!\|)(\|\|)(?![\s|:-])[^|\n]++\|\|"  # Discord's spoiler, and not a table's empty cell
     # An element that a browser or Foundry would hide. With its like inside, its end is unclear.
@@ -27,7 +34,7 @@ _REMARK = re.compile(
     rf"|(\([*_]{{0,2}}{LABEL}[*_]{{0,2}}::?[*_]{{0,2}})(?:[^()]|\([^()]*+\))*+(?:\)|.*)"
     rf"|((?<!\[)!?\[[*_]{{0,2}}{LABEL}[*_]{{0,2}}::?[*_]{{0,2}})"
     r"(?:[^\[\]]|\[\[[^\[\]]*+]]|\[[^\[\]]*+])*+(?:](?:\([^()\n]*+\))?|.*)"
-    rf"|(```ad-(?:(?:secret|[gd]m)\b|\w+\s+title:{TITLE_START}[^\n`]*+)).*?(?:```|\Z)",
+    rf"|(```ad-(?:(?:secret|[gd]m)\b|\w+\s+title:{TITLE_START}[^\n`]*+)).*?(?:```|\Z))",
     re.DOTALL | re.IGNORECASE,
 )
 _CLOSINGS = {"%%": "%%", "<!": "-->", "||": "||", "``": "```", "(": ")", "[": "]", "![": "]"}
@@ -175,7 +182,8 @@ def _nested_spans(text: str) -> list[Span]:
     lines = [line for line in _LINE.findall(masked) if line]
     blocks = sorted(_block_spans(text, lines))
     masked = _masked(masked, blocks)
-    finders = (_labelled_spans, _sentences, _tables) if secret_labels.HINT.search(masked) else ()
+    has_a_hint = first_after(0, secret_labels.HINT, masked)
+    finders = (_labelled_spans, _sentences, _tables) if has_a_hint else ()
     labelled = [span for found_in in finders for span in found_in(masked)]
     return [*remarks, *blocks, *labelled, *_link_spans(_masked(masked, labelled))]
 
@@ -183,7 +191,7 @@ def _nested_spans(text: str) -> list[Span]:
 def _labelled_spans(text: str) -> Iterator[Span]:
     """Yield each label with the rest of its paragraph, item or quotation, and what hangs below."""
     end = 0
-    while label := secret_labels.LEAD_IN.search(text, end):
+    while label := first_after(end, secret_labels.LEAD_IN, text):
         lines = _LINE.finditer(text, text.rfind("\n", 0, label.start()) + 1)
         first = next(lines)
         end, after_a_gap = first.start() + len(first[0].rstrip()), False
@@ -201,7 +209,7 @@ def _labelled_spans(text: str) -> Iterator[Span]:
 def _sentences(text: str) -> Iterator[Span]:
     """Yield each sentence that ends in a label."""
     end = 0
-    for label in secret_labels.LAST_WORD.finditer(text):
+    while label := first_after(end, secret_labels.LAST_WORD, text):
         margin = _MARGIN.match(text, text.rfind("\n", 0, label.start()) + 1)
         first = max(end, margin.end() if margin else 0)
         stops = (stop.end() for stop in _FULL_STOP.finditer(text, first, label.start()))

@@ -1,7 +1,9 @@
 """A rulebook's text: its TOML, the line at which each thing is written, and its faults."""
 
 import re
+import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import tomli
@@ -12,11 +14,12 @@ from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, TooLarge
 
 MOST_BYTES = 200_000
-_MOST_TOLD = 50
+_MOST_TOLD, _MOST_DOTS = 50, 30
 _KEY = r"""(?:"[^"\n]*"|'[^'\n]*'|[\w-]++)"""
 _KEYS = re.compile(rf"\s*+(\[*+)\s*+({_KEY}(?:\s*+\.\s*+{_KEY})*+)\s*+[\]=]")
 _TOO_DEEP = re.compile(
-    r"""(?<![\w-])(?:(?:[\w-]++|"[^"\n]{0,200}"|'[^'\n]{0,200}')[ \t]*+\.[ \t]*+){30}"""
+    r"""(?<![\w-])(?:(?:[\w-]++|"[^"\n]{0,200}"|'[^'\n]{0,200}')[ \t]*+\.[ \t]*+)"""
+    f"{{{_MOST_DOTS}}}"
 )
 _QUOTE_IT = 'Put words, dice and formulas in quotation marks, as in "2d6 + grit".'
 _ADVICE = {
@@ -90,8 +93,12 @@ class Source:
 
     def _tables(self, text: str) -> dict[str, Any]:
         """Read the TOML, or raise its first fault: what follows one is too often blamed wrongly."""
-        if deep := _TOO_DEEP.search(text):
-            raise Faulty([Problem(_line_at(text, deep.start()), "This name has too many dots.")])
+        for number, written in enumerate(self.lines, 1):
+            if written.count(".") >= _MOST_DOTS and _TOO_DEEP.search(written):
+                raise Faulty([Problem(number, "This name has too many dots.")])
+        # tomli also reads braces over several lines, but is compiled, and holds up other threads.
+        with suppress(RecursionError, ValueError):
+            return tomllib.loads(text)
         try:
             return tomli.loads(text)
         except tomli.TOMLDecodeError as error:
