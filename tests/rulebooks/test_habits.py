@@ -70,6 +70,21 @@ def test_steps_do_what_they_seem_to(steps, gold):
             '[tables.Bb]\n1 = "x"\n2 = "y"\n3-4.do = "gold = 1"\n5 = "z"',
             1,
         ),
+        ('do = "die += 1; gold = die"\n[ratings.Dice]\nnames = ["Die"]\ndice = true', 6),
+        (
+            """do = 'gain bag "AXE"; gold = gained.edge'\n[lists.Bag]\n"""
+            "values.Edge = {}\noptions.Axe.Edge = 4",
+            4,
+        ),
+        (
+            'do = "wit = 0"\n[resources.Will]\nstart = 2\nmax = "wit"\nat_zero.do = "gold = 7"',
+            7,
+        ),
+        (
+            'do = "xp += 10"\n[resources.XP]\nmax = 3\n'
+            'at_max.do = "gold += 1; xp = 0; xp += excess"',
+            3,
+        ),
         ('ask.Edge = { options = [-1, 0, 2], usual = "2" }\ndo = "gold = edge"', 2),
         ('roll = "die = 1d6; sum_up = die + wit; Hit: 6+; Miss: 5-"\ndo = "gold = sum_up"', 6),
     ],
@@ -105,6 +120,9 @@ def test_rolls_and_options_mean_what_they_seem_to(move, gold):
         ('against = "foes"\nask.Opponent = { from = "foes", where = "wit" }', "Take out one"),
         ('do = "gold = me"', "is someone, and this needs a number"),
         ("do = '''\nif 2d6 <= 6: gold = 1\nelse: gold = 2'''", "2d6 <= (6)"),
+        ('do = "table.gold += 1"', "Neither the table nor the GM has “gold”"),
+        ('do = "gold.max += 1"', "Make it a formula"),
+        ('roll = "pool = 3d6"\ndo = "gold = matches(pool)"', "top = matches(pool)"),
         ('do = "motto = 3"', 'motto = "some words"'),
         ('do = "players.gold = gold.max"', "for each one in players: one.gold ="),
         ('by = "gm"\ndo = "doom += 1; gold += 1"', "players.gold"),
@@ -122,6 +140,7 @@ def test_what_would_silently_do_something_else_is_a_fault(move, advice):
         ('ask.Help = { who = "any friend", cost = "gold -= 1" }', "Write own.gold"),
         ('text = "You find {1d6} coins."', "let coins = 1d6"),
         ('on = "scene end"\ndo = "out = 0"\n[moves.Wait]', 'by = "fallen"'),
+        ('do = "gold = hide"\nby = "players"\n[kinds.Beast.resources.Hide]', "opponent.hide"),
         ('do = "gold += d66"', "1d6*10+1d6"),
         ('do = "for each one in players: gold += 1"', "never names “one”"),
         ('roll = "Big: 2d6 >= 12; Hit: 2d6 >= 7; Miss: otherwise"', "its own dice afresh"),

@@ -139,7 +139,7 @@ class AskReader:
         written, parts = self.written, self.scope.book.main.parts
         texts = f"{written.cost} {written.max}".casefold()
         bare = [key for key in re.findall(r"(?<![\w.])\w+", texts) if key in parts]
-        is_anothers = self.ask.who not in ("player", "gm") and not self.scope.is_nobodys
+        is_anothers = self.ask.who not in ("player", "gm")
         if is_anothers and bare and not re.search(r"\b(own\.|me\.|opponent\.|their_)", texts):
             cause = f"{quoted(bare[0])} here belongs to whoever makes the move."
             fix = f"Write own.{bare[0]} for whoever answers, or me.{bare[0]} if that is meant."

@@ -327,7 +327,9 @@ class KindReader:
 
     def _trigger(self, written: Trigger, sheets: Scope, at: Path) -> Routine:
         sheets = sheets.afresh()
-        sheets.is_nobodys = self.kind in (self.reader.book.table, self.reader.book.gm)
+        sheets.acting = (
+            self.kind if self.kind in (self.reader.book.table, self.reader.book.gm) else None
+        )
         routine = read_routine(
             self.reader, sheets, f"{written.changes}\n{written.do}", at, written.text
         )

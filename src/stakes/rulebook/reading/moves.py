@@ -188,7 +188,9 @@ class MoveReader:
         move.by = key_of(written.by) or ("players" if written.on else "characters")
         if move.by not in (makers := [*_MAKERS, *reader.book.kinds]):
             reader.fault([*at, "by"], f"“by” must be {listed(makers, 'or')}.")
-        scope.is_nobodys = move.by in ("gm", "table") and (move.alone or bool(move.on))
+        book = reader.book
+        kinds = book.kinds | {"gm": book.gm, "table": book.table, "players": book.main}
+        scope.acting = kinds.get(move.by) if move.alone or move.on else None
         if (
             move.on
             and move.by != "fallen"

@@ -57,6 +57,9 @@ class StepReader(BlockReader):
     def _change(self, target: str, sign: str, amount: str) -> str | None:
         scope, path, sign = self.scope, target.casefold(), re.sub("[−–]", "-", sign)
         last = path.rpartition(".")[2].removeprefix(THEIR)
+        if last == "max":
+            fix = 'Make it a formula, as in max = "10 + toughness", and change that.'
+            raise Malformed(f"A max cannot be changed by a step. {fix}")
         if scope.is_words(path):
             if sign != "=" or not re.fullmatch(f"{QUOTED}|{PATH}", amount):
                 raise Malformed(f'{quoted(target)} holds words. Write {target} = "some words".')

@@ -148,12 +148,16 @@ class Machine:
         self.frames[depth:] = self.frames[depth:][::-1]
 
     def _call_triggers(self) -> None:
-        """Call each in the order that it was set off, unless it is under way for that value."""
+        """Call each in the order that it was set off.
+
+        One that is under way for that value is called again only with less excess, so that it ends.
+        """
         pending, self.world.set_off = self.world.set_off, []
         for routine, holder, excess, thing, keeper in reversed(pending):
             places = (ref_of((holder, thing)),) if thing else ()
             own = (one for one in self.frames if one.routine is routine and one.actor is holder)
-            if not any(frame.names.get("thing@", ()) == places for frame in own):
+            same = (one.names for one in own if one.names.get("thing@", ()) == places)
+            if all(excess < names.get("excess", 0) for names in same):
                 frame = self.call(routine, holder, self._opponent_of(holder))
                 frame.names["excess"] = excess
                 mark(frame, ["excess"], keeper)

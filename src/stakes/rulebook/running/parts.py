@@ -9,6 +9,7 @@ from stakes.rulebook.reading.written.schema import Grant, Group, SeenBy
 from stakes.rulebook.running.secrecy import keeper_at
 from stakes.rulebook.running.world import Frame, Getter, Holder, SetOff, Value
 from stakes.rulebook.sheet import Sheet, key_of
+from stakes.rules import match
 
 if TYPE_CHECKING:
     from stakes.rulebook.running.book import Routine
@@ -58,7 +59,7 @@ class Rating(Part):
     is_from_ratings: bool = field(default=True, kw_only=True)
 
     def write(self, holder: Holder, number: int) -> None:
-        holder.put(self.key, fitted(self.scale, holder, number))
+        holder.put(self.key, fitted(self.scale, holder, self.key, number))
 
     def spelt(self, holder: Holder) -> str:
         return self.scale.spelt(self.read(holder))
@@ -168,10 +169,13 @@ class Resource(Part):
         """Return whether it has no max and is above its start, which a refresh leaves alone."""
         return self.most is None and self.read(holder) > self.held(None, holder.frame)
 
-    def keep_within_limits(self, holder: Holder) -> None:
+    def keep_within_limits(self, holder: Holder, was: int) -> None:
         """Store what a limit that has moved has cut it down to, so that it does not spring back."""
-        if self.key in holder.now and holder.now[self.key] != (number := self.read(holder)):
+        number, world = self.read(holder), holder.world
+        if holder.now.get(self.key, number) != number:
             holder.put(self.key, number)
+        if number <= 0 < was and "at_zero" in self.triggers and not world.is_creating:
+            world.set_off.append(SetOff(self.triggers["at_zero"], holder))
 
 
 @dataclass(eq=False)
@@ -244,7 +248,7 @@ class Things(Part):
             return
         frame = self.frame_for(holder, thing)
         if not key:
-            holder.put(slot, fitted(self.scale, holder, number))
+            holder.put(slot, fitted(self.scale, holder, slot, number))
         elif value := self.values.get(key):
             value.change(holder, slot, frame, self.read_slot(holder, slot), number)
         if self.gone and self.gone(frame):
@@ -252,7 +256,7 @@ class Things(Part):
 
     def gain(self, holder: Holder, name: str, numbers: dict[str, int]) -> str:
         """Add a thing with these values, and return its slot, or "" if there was no room."""
-        held, world = self.names(holder), holder.world
+        held, world, name = self.names(holder), holder.world, match(name, self.options) or name
         if len(held) > MOST_THINGS:
             world.falls_short = True
             return ""
@@ -374,9 +378,9 @@ def names_for(name: str, known: Container[str]) -> Iterator[str]:
         yield from names_for(original, known)
 
 
-def fitted(scale: Group, holder: Holder, number: int) -> int:
-    """Return the nearest rating at or below a number. A die that can shrink no more pays anyway."""
-    rating = scale.fitted(number)
+def fitted(scale: Group, holder: Holder, slot: str, number: int) -> int:
+    """Return the nearest rating. A die moves by whole steps, and pays even if it cannot shrink."""
+    rating = scale.fitted(number + (scale.dice and number == holder.read(slot) + 1))
     holder.world.falls_short |= rating != number and not scale.dice
     return rating
 

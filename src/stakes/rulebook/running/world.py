@@ -80,6 +80,8 @@ class Holder:
 
     def write(self, slot: str, number: int) -> None:
         """Change a value within its limits, and note anything that this sets off."""
+        moving = self.kind.with_moving_limits
+        before = [(resource, resource.read(self)) for resource in moving] if moving else ()
         if (part := self.parts.get(slot)) is not None:
             part.write(self, number)
         elif "/" in slot:
@@ -89,8 +91,9 @@ class Holder:
             self.put(OUT, 1 if number > 0 else None)
         elif (owner := self.owner_of(slot)) is not self:
             owner.write(slot, number)
-        for resource in self.kind.with_moving_limits:
-            resource.keep_within_limits(self)
+        for resource, was in before:
+            if resource.key != slot:
+                resource.keep_within_limits(self, was)
 
     def most(self, slot: str) -> int:
         """Return the max of a resource, or of a thing's value."""

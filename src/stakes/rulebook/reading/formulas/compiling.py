@@ -199,6 +199,7 @@ class _Swapping:
     def _statement(self, text: str) -> str:
         label = re.match(r"[^\"“]*:", text)
         start = label.end() if label else 0
+        misreadings.require_dice_to_be_at_hand(text[start:], self.leaving, self.scope)
         body = sameness.spelt_out(self._without_list_functions(text[start:]), self.scope)
         body = sameness.TEST.sub(self._test, body)
         if self.scope.book.language > 1:
@@ -209,12 +210,7 @@ class _Swapping:
         searched = 0
         while call := _OF_A_LIST.search(text, searched):
             path, searched = call[2].casefold(), call.end()
-            if path in self.leaving:
-                continue
-            if not self.scope.is_a_collection(path):
-                if path in self.scope.names:
-                    fix = f"Name what is needed there, as in: top = highest({path})."
-                    raise Malformed(f"Only the lines of a move’s roll can read single dice. {fix}")
+            if path in self.leaving or not self.scope.is_a_collection(path):
                 continue
             end = _closing_bracket(text, call.end())
             name = self._named(

@@ -9,6 +9,7 @@ from stakes.rulebook.running.book import RandomTable
 from stakes.rulebook.running.rolls import THEIR
 from stakes.rules import Malformed, match, quoted, suggest
 
+_OF_DICE = re.compile(r"\b(highest|lowest|count|matches|only|cancel) *\( *(\w+) *[,)]")
 _IS_OUT = re.compile(r"(?<!not )(?<![\w.])(this\.)?out\b(?! *= *0)", re.IGNORECASE)
 
 
@@ -47,3 +48,10 @@ def require_no_one(amount: str, scope: Scope) -> None:
     if re.fullmatch(PATH, path) and scope.stands_for(path) == "holders" and not is_a_count:
         fix = "To know whose a thing is, keep it in a list of theirs, and write thing.holder."
         raise Malformed(f"{quoted(amount)} is someone, and this needs a number. {fix}")
+
+
+def require_dice_to_be_at_hand(formula: str, rolled_here: list[str], scope: Scope) -> None:
+    for function, name in _OF_DICE.findall(formula.casefold()):
+        if name in scope.names and name not in rolled_here and not scope.is_a_collection(name):
+            fix = f"Name what is needed there, as in: top = {function}({name})."
+            raise Malformed(f"Only the lines of a move’s roll can read single dice. {fix}")

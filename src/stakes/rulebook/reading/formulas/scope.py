@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, Self, TypeVar
 from stakes.rulebook.reading.formulas.usage import Usage
 from stakes.rulebook.running import secrecy
 from stakes.rulebook.running.book import Book
-from stakes.rulebook.running.parts import Part, Things, Words, names_for
+from stakes.rulebook.running.parts import Kind, Part, Things, Words, names_for
 from stakes.rulebook.running.places import (
     CROWDS,
     HOLDERS,
@@ -53,8 +53,8 @@ class Scope:
         self.book, self.usage = book, Usage()
         self.names: dict[str, Name] = {}
         self.item: Members = ""
-        self.is_nobodys = False
-        """Whether it is the table or the GM that acts, and no character."""
+        self.acting: Kind | None = None
+        """The kind of sheet of whoever acts, if there is only one that it can be."""
         self.picked = ""
         """The ask whose answer is being paid for or carried out."""
         self._picked_members: Members = ""
@@ -193,6 +193,9 @@ class Scope:
         if rest and self.names.get(first, Name()).is_a_number:
             fix = f"For whoever has the most, write let {first} = best(players, grit)."
             raise Malformed(f"{quoted(first)} is only a number. {fix}")
+        is_shared = first in ("table", "gm") and first not in (*self.names, *self.parts)
+        if is_shared and rest and rest[0] in self.parts and not self._is_on(rest[0], self.book.gm):
+            raise Malformed(f"Neither the table nor the GM has {quoted(rest[0])}.")
         of_things = (*self.thing_keys, "rating", "holder")
         if rest and self.stands_for(first) == "things" and rest[0] not in of_things:
             whose = f" For its owner’s, write {first}.holder.{rest[0]}." * (rest[0] in self.parts)
@@ -280,10 +283,16 @@ class Scope:
         )
 
     def _require_the_actor_to_have(self, key: str) -> None:
-        shared = (self.book.table, self.book.gm)
-        if self.is_nobodys and not any(key in one.parts or one.in_group(key) for one in shared):
-            fix = f"Say whose it is, as in players.{key} or opponent.{key}."
+        if self.acting is None or key == "out" or self._is_on(key, self.acting):
+            return
+        fix = f"Say whose it is, as in players.{key} or opponent.{key}."
+        if self.acting in (self.book.table, self.book.gm):
             raise Malformed(f"No character is acting here, so {quoted(key)} is nobody’s. {fix}")
+        self.book.doubts.append(f"Whoever makes this move has no {quoted(key)}. {fix}")
+
+    def _is_on(self, key: str, kind: Kind) -> bool:
+        kinds = kind, self.book.table, self.book.gm
+        return any(key in one.parts or one.in_group(key) for one in kinds)
 
     def _is_several(self, key: str) -> bool:
         return self.names[key].is_several if self.is_own_name(key) else self.is_a_crowd(key)
