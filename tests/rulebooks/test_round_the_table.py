@@ -195,3 +195,10 @@ do = "out = 0"
     play.make("Ana", "Pray")
     play("GM", "scene")
     assert play.of("Ana", "gold", "out") == (2, False)
+
+
+def test_an_options_condition_reads_an_earlier_answer():
+    shots = 'Head = { when = "aim >= 2" }, Leg = { when = "aim < 2" }'
+    play = table(f"ask.Aim = {{ max = 3 }}\nask.Shot.options = {{ {shots} }}")
+    play.make("Ana", "Go", aim=3)
+    assert play.buttons("Ana") == ["Head"]

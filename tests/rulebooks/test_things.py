@@ -111,7 +111,7 @@ def test_the_narrower_of_two_bands_comes_first_and_a_condition_may_have_dice():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("[foes]\nRat = { GOLD = 3 }\n[moves.Rob]\ndo = 'gold -= 1'", "is set by play"),
+        ("[foes]\nRat = { GOLD = -3 }\n[moves.Rob]\ndo = 'gold -= 1'", "must be from 0"),
         ("[moves.Rob]\nask.Pick = { new = 'Gear', when = 'gear has this' }", "only in a where"),
         ("[moves.Rob]\nask.Pick = { from = 'Gear', do = 'gold = pick.gold' }", "pick.holder.gold"),
         ("[moves.Rob]\ndo = 'if gold > 2 then gold = 0'", "needs a colon"),

@@ -181,3 +181,13 @@ def test_dice_that_a_secret_picks_are_thrown_behind_the_screen(steps):
     play.make("Ana", "Stab", against="Ogre")
     play("GM", "faces", faces=[7])
     assert (play.of("Ogre", "hp"), "d10" in str(play.log("Ana")[-2:])) == (2, False)
+
+
+@pytest.mark.parametrize("use", USES)
+def test_a_secret_can_answer_an_ask_that_is_on_the_players_form(use):
+    text = BOOK.format(secret=13, way=WAYS[0], use=f"ask.Duck = {{}}\n{use}")
+    play = RulebookTable(text.replace("given = true", "min = 1"), Ana={})
+    play("GM", "quick_start")
+    play.make("Ana", "Try", against="Ogre")
+    played_out(play, 13)
+    assert not any("13" in event.decode() for event in sent_to("Ana", play))

@@ -6,7 +6,16 @@ from typing import Any
 
 from stakes.rulebook.reading.written.schema import Grant, Group, Number
 from stakes.rulebook.running.book import Book
-from stakes.rulebook.running.parts import MOST_THINGS, Kind, Part, Rating, Things, Words
+from stakes.rulebook.running.parts import (
+    MOST_THINGS,
+    Flag,
+    Kind,
+    Part,
+    Rating,
+    Resource,
+    Things,
+    Words,
+)
 from stakes.rulebook.running.world import Holder, World
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rules import Name, Text, count, listed, match, quoted, suggest
@@ -16,10 +25,8 @@ _RATED = re.compile(r"(.+?)[ :(]+((?:1?[dD])?[-+−]?[0-9]{1,4})\)?")
 _PLAIN = {"name": Name, "notes": Text, "secret_notes": Text}
 _WRAPPERS = ("ratings", "traits", "words", "secret_values")
 _WORDS_LETTERS = 1_000
-_FILLED_IN_PLAY = (
-    "is set by play, and not by a sheet. To vary it, add a rating, and start it from that.",
-    "is filled by play. For a list that a sheet fills, move it to [traits].",
-)
+_FOLLOWS = "follows from the rest of the sheet. Change what it follows from."
+_FILLED_IN_PLAY = "is filled by play. For a list that a sheet fills, move it to [traits]."
 
 
 def written_parts(kind: Kind) -> list[Rating | Things | Words]:
@@ -50,8 +57,10 @@ def sheet_from(book: Book, fields: Mapping[str, Any]) -> Sheet:
                 plain[key] = read(_PLAIN[key], raw, loose=True)
             elif key in parts:
                 written[key] = _value(parts[key], raw)
+            elif isinstance(kind.parts.get(key), Resource | Flag):
+                written[key] = read(Number, int(raw) if isinstance(raw, bool) else raw, loose=True)
             elif key in kind.parts:
-                raise _wrong(_FILLED_IN_PLAY[isinstance(kind.parts[key], Things)])
+                raise _wrong(_FILLED_IN_PLAY if key in kind.lists else _FOLLOWS)
             elif key != "kind":
                 raise _wrong(
                     f"is not on the sheet.{suggest(key, [part.label for part in parts.values()])}"
@@ -65,21 +74,29 @@ def sheet_from(book: Book, fields: Mapping[str, Any]) -> Sheet:
     return assembled(kind, written, **plain)
 
 
+def own_starts(kind: Kind, written: Mapping[str, Any]) -> dict[str, int]:
+    """Return by key the resources and flags that a sheet starts otherwise than its kind does."""
+    parts = (part for part in kind.parts.values() if isinstance(part, Resource | Flag))
+    return {part.key: own for part in parts if isinstance(own := written.get(part.key), int)}
+
+
 def assembled(kind: Kind, written: Mapping[str, Any], **plain: Any) -> Sheet:
     """Return the sheet that has these values, by key, each in its place."""
     places: dict[str, Any] = {wrapper: {} for wrapper in _WRAPPERS}
-    for part in written_parts(kind):
-        usual = (
-            "ratings"
-            if isinstance(part, Rating)
-            else "traits"
-            if isinstance(part, Things)
-            else "words"
-        )
-        places[usual if part.seen_by == "everyone" else "secret_values"][part.label] = written[
-            part.key
-        ]
+    for part in (*written_parts(kind), *map(kind.parts.__getitem__, own_starts(kind, written))):
+        usual = {Things: "traits", Words: "words"}.get(type(part), "ratings")
+        place = places[usual if part.seen_by == "everyone" else "secret_values"]
+        place[part.label] = written[part.key]
     return Sheet(kind=kind.label, **places, **plain)
+
+
+def require_starts_to_fit(book: Book, sheet: Sheet) -> None:
+    holder = alone(book, sheet, book.usual_rules)
+    for key, start in own_starts(holder.kind, holder.written).items():
+        part = holder.parts[key]
+        least, most = part.limits(holder.frame) if isinstance(part, Resource) else (0, 1)
+        if not least <= start <= most:
+            raise Unreadable([Fault((key,), f"must be from {least} to {most:,}, not {start}.")])
 
 
 def settled(book: Book, sheet: Sheet) -> Sheet:
@@ -116,6 +133,9 @@ def creation_problems(
                 room, load = part.room(holder), part.load(holder)
                 yield f"{part.label} has room for {room}, and {sheet.name} has {load}."
             yield from _over_the_limits(holder, part.label, part.scale, held)
+    for key, start in own_starts(kind, holder.written).items():
+        if all(kind.slots_of(ready).get(key) != start for ready in book.characters):
+            yield f"{kind.parts[key].label} is set by play. Leave it out."
     for label, budget in book.points_left.items():
         if (left := budget(holder.frame)) < 0:
             yield f"{label}: {sheet.name} has {-left} too many."

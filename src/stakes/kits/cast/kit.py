@@ -166,7 +166,7 @@ class Cast(Kit[S], SheetFormat[T]):
             character = state.characters[event.sheet.name if event.sheet else event.name]
             if not character.secret_sheet:
                 return []
-            return [details.secrets_event(character.whole_sheet, character.seat, character.npc)]
+            return self.secrets_passed(state, character, character.whole_sheet)
         if isinstance(event, entering.Picked):
             return self._secrets_of_a_ready_made(state, state.characters[event.name])
         if type(event) is not HandedOver:
@@ -177,9 +177,12 @@ class Cast(Kit[S], SheetFormat[T]):
     def _secrets_of_a_ready_made(self, state: S, character: Any) -> Events:
         ready_made = self.under(state.rules).ready_made
         secrets = next(sheet for sheet in ready_made if sheet.name == character.name).secrets
-        if not secrets or character.secret_sheet:
+        if secrets == character.whole_sheet.secrets:
             return ()
-        whole = replace(character.sheet, **secrets)
+        return self.secrets_passed(state, character, replace(character.sheet, **secrets))
+
+    def secrets_passed(self, state: S, character: Any, whole: T) -> Events:
+        """Return what gives a sheet's secrets to the seat that has come to play it."""
         return [details.secrets_event(whole, character.seat, character.npc)]
 
     def cards(self, state: S, seat: Seat) -> Iterator[Card]:

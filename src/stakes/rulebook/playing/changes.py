@@ -93,7 +93,9 @@ def thing_in_words(things: Things, holder: Holder, slot: str, but: str = "") -> 
         if key != but and value.shown_as != "nothing" and value.seen_by == "everyone":
             number = holder.read(f"{slot}\n{key}")
             plainly = f"{value.label.lower()} {value.spelling(number)}" if number else ""
-            words.append(value.words.get(number, plainly))
+            named = value.words.get(number, plainly)
+            sharing = [one for one in things.values.values() if named in one.words.values()]
+            words.append(f"{value.label.lower()} {named}" if named and sharing[1:] else named)
     return ", ".join(filter(None, words))
 
 

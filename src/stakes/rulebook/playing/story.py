@@ -229,8 +229,9 @@ class Story(Listener):
             words = (
                 f"{outcome.text.filled(frame) if outcome else ''} {move.text.filled(frame)}".strip()
             )
-            is_anothers = frame.actor.id not in (self._attempt.actor, GM, TABLE) and line.text
-            gist = f"{frame.actor.name + ':' if is_anothers else ''} {line.text} {words}".strip()
+            whose = [frame.actor.name] * (frame.actor.id not in (self._attempt.actor, GM, TABLE))
+            lead = ", ".join(whose + [move.label] * (move.label != self._attempt.move))
+            gist = f"{lead + ':' if lead and line.text else ''} {line.text} {words}".strip()
             line = replace(line, sentence=words or (f"{outcome.label}." if outcome else ""))
             line = replace(line, quote=words, gist=gist) if line.text else replace(line, text=words)
             self._events[place] = replace(self._events[place], line=line)

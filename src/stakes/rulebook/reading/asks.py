@@ -7,7 +7,8 @@ from typing import Any
 
 from stakes.rulebook.reading.dependencies import parts_meant, unseen_by_players
 from stakes.rulebook.reading.formulas.misreadings import require_the_fallen_to_be_meant
-from stakes.rulebook.reading.formulas.scope import Members, Name, Scope
+from stakes.rulebook.reading.formulas.names import Members, Name
+from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.formulas.usage import Reads
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.steps import StepReader
@@ -27,6 +28,7 @@ from stakes.rules import Malformed, listed, match, quoted, replace, suggest
 Stepping = Callable[[Scope, Routine], StepReader]
 MOST_OPTIONS, _MOST_AFTER = 50, 10
 _A_NUMBER = re.compile(r"(?:1?[dD])?([-+−]?[0-9]{1,4})")
+_SOME_DICE = re.compile(r"\d*d\d+( *[-+] *\d+)?", re.IGNORECASE)
 _VOLUNTEERS = {"anyone": "others", "any_friend": "friends"}
 _ROLES = (
     "player",
@@ -106,7 +108,9 @@ class AskReader:
             is_several = ask.who != "anyone" or ask.takers > 1
             shows_label = ask.shows_label or ask.kind == "flag"
             return Name("holders", True, shows_label, ask.labels, is_several)
-        return Name(members, False, ask.shows_label, ask.labels, ask.several > 1)
+        name = Name(members, False, ask.shows_label, ask.labels, ask.several > 1)
+        are_dice = any(_SOME_DICE.fullmatch(label) for label, _, _ in self.options)
+        return name._replace(names_dice=are_dice and not has_numbers)
 
     @property
     def steps_written(self) -> list[str]:
@@ -117,7 +121,8 @@ class AskReader:
         """The names that decide what it offers."""
         written = self.written
         texts = [written.where, written.min, written.max, written.only_if, written.usual]
-        texts += [text for _, option, _ in self.options for text in (option.only_if, option.cost)]
+        for _, option, _ in self.options:
+            texts += option.only_if, option.cost, *map(str, option.when.values())
         return _names_in(*texts, *map(path_of, (written.who, *written.among)))
 
     @property

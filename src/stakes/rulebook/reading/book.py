@@ -19,7 +19,7 @@ from stakes.rulebook.running.book import WITH_A_GM, Book, MoveRule
 from stakes.rulebook.running.parts import Kind
 from stakes.rulebook.running.questions import OPPONENT
 from stakes.rulebook.sheet import key_of
-from stakes.rulebook.writing import creation_problems, sheet_from
+from stakes.rulebook.writing import creation_problems, require_starts_to_fit, sheet_from
 from stakes.rules import Refusal, match, quoted, replace, secrets_apart, suggest
 from stakes.rules.cast import Unreadable
 
@@ -206,6 +206,8 @@ class _BookReader(Reader):
                     raw = {key: value for key, value in raw.items() if key != "hidden"}
                 try:
                     sheets.append(sheet_from(book, {**raw, "name": name}).with_notes_parted())
+                    if is_sound:
+                        require_starts_to_fit(book, sheets[-1])
                     is_new = section == "characters" and is_sound
                     for cause in (
                         creation_problems(book, sheets[-1], book.usual_rules) if is_new else ()

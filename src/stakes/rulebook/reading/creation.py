@@ -62,7 +62,7 @@ class CreationReader:
         for text, at, key in every:
             with reader.noting_faults(at, ""):
                 scope.names |= dict(names_given_by(text, scope))
-            jump = stepping.only_if(_is_wanted(key))
+            jump = stepping.only_if(_is_wanted(key, kind))
             stepping.read(text, at)
             stepping.land(jump)
         routine.steps.append(keep_as_rolled(kind.rolled))
@@ -70,5 +70,7 @@ class CreationReader:
         reader.book.triggered.setdefault(on, []).insert(0, move)
 
 
-def _is_wanted(key: str) -> Getter:
-    return lambda frame: key in frame.names.get(UNROLLED, (key,))
+def _is_wanted(key: str, kind: Kind) -> Getter:
+    """A resource is not rolled for a sheet that has its own start for it."""
+    own = None if key in kind.rating_keys else key
+    return lambda frame: key in frame.names.get(UNROLLED, (key,)) and own not in frame.actor.written

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from stakes.rulebook.reading.formulas.scope import Name, Scope
+from stakes.rulebook.reading.formulas.names import Name
+from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.written.grammar import LABEL, PATH
 from stakes.rulebook.sheet import key_of
 

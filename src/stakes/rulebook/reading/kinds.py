@@ -8,7 +8,8 @@ from stakes.rulebook.reading.asks import MOST_OPTIONS, AskReader
 from stakes.rulebook.reading.creation import CreationReader
 from stakes.rulebook.reading.dependencies import Dependencies
 from stakes.rulebook.reading.foresight import names_given_by
-from stakes.rulebook.reading.formulas.scope import Name, Scope
+from stakes.rulebook.reading.formulas.names import Name
+from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.formulas.usage import Usage
 from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.reader import Reader

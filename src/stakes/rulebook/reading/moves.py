@@ -8,7 +8,8 @@ from stakes.rulebook.reading.asks import AskReader
 from stakes.rulebook.reading.dependencies import unseen_by_players
 from stakes.rulebook.reading.foresight import asked_in, changed_by, names_given_by
 from stakes.rulebook.reading.formulas import compiling
-from stakes.rulebook.reading.formulas.scope import Name, Scope
+from stakes.rulebook.reading.formulas.names import Name
+from stakes.rulebook.reading.formulas.scope import Scope
 from stakes.rulebook.reading.formulas.wording import in_words
 from stakes.rulebook.reading.reader import Reader
 from stakes.rulebook.reading.steps import StepReader

@@ -116,9 +116,27 @@ def _sheet(kind: Kind, sections: Tables) -> Tables:
         is_a_trigger = key.startswith(("at_", "past_"))
         return _UNSEEN_MAX if key == "max" else _blank(written) if is_a_trigger else written
 
+    def things(label: str, written: Any) -> Any:
+        values = kind.lists[key_of(label)].values
+        secret = [key for key, value in values.items() if value.seen_by == "gm"]
+        if not (secret and isinstance(written, dict)):
+            return written
+        return {key: of_things(key_of(key), part, secret) for key, part in written.items()}
+
+    def of_things(key: str, entries: Any, secret: list[str]) -> Any:
+        if key not in ("options", "values") or not isinstance(entries, dict):
+            return entries
+        return {
+            name: _without(own, secret if key == "options" else ["start"])
+            if isinstance(own, dict) and (key == "options" or key_of(name) in secret)
+            else own
+            for name, own in entries.items()
+        }
+
+    hiding = {"resources": resource, "lists": things, "traits": things}
     return {
-        name: {label: resource(label, written) for label, written in section.items()}
-        if key_of(name) == "resources"
+        name: {label: hide(label, written) for label, written in section.items()}
+        if (hide := hiding.get(key_of(name)))
         else section
         for name, section in sections.items()
     }

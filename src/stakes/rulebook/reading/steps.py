@@ -131,7 +131,11 @@ class StepReader(BlockReader):
             key: self._amount(amount) for key, amount in grammar.arguments(values, keys, target)
         }
         if re.fullmatch(QUOTED, name):
-            self.reader.book.things_named.add(name[1:-1])
+            self.reader.book.things_named.add(label := name[1:-1])
+            grants = (part.options.get(label) for part in lists if isinstance(part, Things))
+            if any(grant and grant.do for grant in grants) and not self.scope.picked:
+                cause = f"“gain” does not take the “do” of {quoted(label)}."
+                self.reader.book.doubts.append(f"{cause} Only a new sheet and “new” do.")
         is_a_thing = self.scope.stands_for(name.casefold()) == "things"
         like = self.scope.finder(name.casefold()) if is_a_thing else None
         self.steps.append(steps.gain(self.scope.places(path), self._words(name), numbers, like))

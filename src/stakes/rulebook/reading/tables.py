@@ -52,10 +52,8 @@ class TableReader:
                 )
                 reader.fault(at, f"The row {quoted(at[-1])} {fault}. Each number needs one row.")
             routine = read_routine(reader, sheets, written.do, at) if written.do else None
-            value = band.low if written.value is None else written.value
-            table.rows.append(
-                Row(*band, reader.words(written.text, sheets.afresh(), at), routine, value)
-            )
+            text = reader.words(written.text, sheets.afresh(), at)
+            table.rows.append(Row(*band, text, routine, written.value))
         if not table.rows or len(table.rows) > _MOST_ROWS or (self.banded and self.listed):
             fix = 'Write either rows = ["…", "…"], or lines such as "1-3" = "…"'
             reader.fault(self.at, f"A table has 1 to {_MOST_ROWS} rows. {fix}.")

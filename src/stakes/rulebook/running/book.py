@@ -163,7 +163,8 @@ class Row(NamedTuple):
     high: int
     text: Template
     routine: Routine | None
-    value: int
+    value: int | None
+    """None if it is worth the number that it came up on."""
 
 
 @dataclass(eq=False)

@@ -186,7 +186,8 @@ def why_not(move: MoveRule, frame: Frame) -> str:
     if reason := hindrance(move.when, frame):
         return reason
     if move.cost and not can_pay(move.cost, frame):
-        return f"It costs {move.cost_in_words}, which {frame.actor.name} cannot pay."
+        short = f"{frame.actor.name} cannot pay" if frame.actor.id > 0 else "cannot be paid"
+        return f"It costs {move.cost_in_words}, which {short}."
     return ""
 
 

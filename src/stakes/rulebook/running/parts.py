@@ -167,7 +167,8 @@ class Resource(Part):
 
     def has_extra(self, holder: Holder) -> bool:
         """Return whether it has no max and is above its start, which a refresh leaves alone."""
-        return self.most is None and self.read(holder) > self.held(None, holder.frame)
+        own: Any = holder.written.get(self.key)
+        return self.most is None and self.read(holder) > self.held(own, holder.frame)
 
     def keep_within_limits(self, holder: Holder, was: int) -> None:
         """Store what a limit that has moved has cut it down to, so that it does not spring back."""

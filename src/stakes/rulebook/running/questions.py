@@ -243,9 +243,9 @@ class Ask:
 
     def carry_out_as_given(self, machine: Machine, frame: Frame) -> None:
         """Take the steps of the answer that another move has given."""
-        names = frame.names
+        names, number = frame.names, frame.names.get(self.key, 0)  # a seat may lack a secret one
         label, place = ((names.get(key) or ("",))[0] for key in (self.labels_key, self.places_key))
-        self._carry_out(machine, frame, [(names[self.key], label, place, self.options.get(label))])
+        self._carry_out(machine, frame, [(number, label, place, self.options.get(label))])
 
     def _carry_out(self, machine: Machine, frame: Frame, picks: Sequence[Pick]) -> None:
         for number, label, place, option in picks:

@@ -287,18 +287,15 @@ class Draw:
 
     def __call__(self, machine: Machine, frame: Frame) -> None:
         table = self.table
-        row = self._drawn(machine, frame) if self.at is None else self._looked_up(self.at(frame))
-        words = row.text.filled(frame)
+        number = self._drawn(machine, frame).low if self.at is None else self.at(frame)
+        # Past either end, it is the nearest row.
+        row = next((row for row in table.rows if number <= row.high), table.rows[-1])
+        words, value = row.text.filled(frame), number if row.value is None else row.value
         mark(frame, [table.key], keeper := keeper_for(frame.actor, table.seen_by))
-        frame.names[table.key], frame.names[f"{table.key}:"] = row.value, (words,)
+        frame.names[table.key], frame.names[f"{table.key}:"] = value, (words,)
         machine.listener.drew(table, frame, row.text)
         if row.routine:
             mark(machine.call(row.routine, frame.actor, frame.target), [DICE], keeper)
-
-    def _looked_up(self, number: int) -> Row:
-        """Return the row for a number, or past either end the nearest."""
-        rows = self.table.rows
-        return next((row for row in rows if number <= row.high), rows[-1])._replace(value=number)
 
     def _drawn(self, machine: Machine, frame: Frame) -> Row:
         table, owner = self.table, frame.world.table

@@ -200,7 +200,11 @@ def in_words(holder: Holder, part: Part) -> str:
 def is_yet_to_be_rolled(holder: Holder, part: Part) -> bool:
     if part.key not in holder.kind.rolled or part.key in holder.now or holder.id <= 0:
         return False
-    is_blank = not isinstance(part, Rating) or part.read(holder) == part.scale.usual
+    is_blank = (
+        part.read(holder) == part.scale.usual
+        if isinstance(part, Rating)
+        else part.key not in holder.written
+    )
     is_due = CREATED not in holder.now or part.key in holder.values.get(UNROLLED, ())
     return is_blank and is_due
 
@@ -214,13 +218,15 @@ def wears_off(holder: Holder, part: Part) -> bool:
 
 def as_written(holder: Holder) -> Sheet:
     """Return a sheet with what play has changed for good, such as an advance, written into it."""
-    written: dict[str, Any] = {}
+    written: dict[str, Any] = writing.own_starts(holder.kind, holder.written)
     for part in writing.written_parts(holder.kind):
         values: dict[str, Any] = holder.written if wears_off(holder, part) else holder.values
         if isinstance(part, Things):
             written[part.key] = {
                 name: values.get(f"{part.key}/{name}", 1) for name in values.get(part.key, ())
             }
+        elif wears_off(holder, part) and part.seen_by == "gm" and part.key + ROLLED in holder.now:
+            written[part.key] = holder.now[part.key + ROLLED]
         else:
             written[part.key] = values.get(part.key, "" if isinstance(part, Words) else 0)
     sheet = holder.sheet

@@ -16,7 +16,7 @@ from stakes.rulebook.running.book import Book
 from stakes.rulebook.running.parts import Kind, Part, Rating, Things, Words
 from stakes.rulebook.running.world import Holder
 from stakes.rulebook.sheet import Sheet, key_of
-from stakes.rulebook.sheets import cards, renaming, sheet_forms
+from stakes.rulebook.sheets import cards, gms_own, renaming, sheet_forms
 from stakes.rulebook.sheets.adjusting import adjust_shortcut
 from stakes.rulebook.sheets.taps import taps_of
 from stakes.rules import (
@@ -88,7 +88,8 @@ class RulebookCast(Cast[State, Sheet]):
         return " ".join([sheet.notes[:200], " · ".join(filter(None, (*picks, *best)))]).strip()
 
     def form(self, state: State, seat: Seat, npc: bool) -> tuple[Field, ...]:
-        return _form(state.rules, state.book.main, self.plays(state, seat) and not npc)
+        is_new = self.plays(state, seat) and not npc
+        return _form(state.rules, state.book.main, is_new, seat.is_gm)
 
     def plays(self, state: State, seat: Seat) -> bool:
         return not (seat.is_gm and state.has_a_gm)
@@ -125,7 +126,8 @@ class RulebookCast(Cast[State, Sheet]):
         """Forget what play had changed for good: the form showed it, so the sheet now has it."""
         holder = state.world().holders[character.id]
         for part in writing.written_parts(holder.kind):
-            if not cards.wears_off(holder, part):
+            is_the_gms = part.seen_by == "gm" and holder.is_a_players
+            if not (is_the_gms or cards.wears_off(holder, part)):
                 for slot in [
                     slot
                     for slot in holder.now
@@ -136,6 +138,13 @@ class RulebookCast(Cast[State, Sheet]):
                         holder=holder.id,
                         slots={slot: None},
                     )
+
+    def secrets_passed(self, state: State, character: Person, whole: Sheet) -> Events:
+        if character.npc:
+            return super().secrets_passed(state, character, whole)
+        holder = state.world().holders[character.id]
+        passed = super().secrets_passed(state, character, gms_own.without(holder, whole))
+        return [*passed, *gms_own.kept(holder, whole, is_an_edit=False)]
 
     def react(self, state: State, event: Event[Any]) -> Events:
         events = [*super().react(state, event)]
@@ -216,12 +225,12 @@ def _with_values(card: Card, holder: Holder, parts: list[Part], taps: cards.Taps
 
 
 @lru_cache(maxsize=256)
-def _form(rules: Rules, kind: Kind, is_new: bool) -> tuple[Field, ...]:
-    return sheet_forms.form_of(rules.book, kind, rules.numbers, is_new)
+def _form(rules: Rules, kind: Kind, is_new: bool, is_gm: bool) -> tuple[Field, ...]:
+    return sheet_forms.form_of(rules.book, kind, rules.numbers, is_new, is_gm)
 
 
-def _sheet_field(state: State, kind: Kind, is_new: bool = False) -> Field:
-    fields = _form(state.rules, kind, is_new)
+def _sheet_field(state: State, seat: Seat, kind: Kind, is_new: bool = False) -> Field:
+    fields = _form(state.rules, kind, is_new, seat.is_gm)
     secret_notes = replace(SECRET_NOTES, step=fields[-1].step)
     return Field("sheet", "", "group", fields=(*fields, secret_notes))
 
@@ -245,13 +254,17 @@ class MakeSheet(CastMove, tag="character"):
                 "Make a character",
                 at_start,
                 replace(seat, role="player"),
-                _sheet_field(state, book.main, True),
+                _sheet_field(state, seat, book.main, True),
                 previewed=True,
             )
         if seat.is_gm and not book.kinds:
             at_start = not plays and not CAST.has_begun(state)
             yield cls.placed(
-                "Make an NPC", at_start, seat, _sheet_field(state, book.main), cls.field("hidden")
+                "Make an NPC",
+                at_start,
+                seat,
+                _sheet_field(state, seat, book.main),
+                cls.field("hidden"),
             ).giving(npc=True)
 
     @classmethod
@@ -261,7 +274,7 @@ class MakeSheet(CastMove, tag="character"):
                 f"Make an NPC: {kind.label}",
                 False,
                 seat,
-                _sheet_field(state, kind),
+                _sheet_field(state, seat, kind),
                 cls.field("hidden"),
             ).giving(kind=kind.label)
 
@@ -306,7 +319,7 @@ class EditSheet(Edit[Sheet], tag="edit", kw_only=True):
                     if state.book.kind_of(people[option.value]) is kind
                 )
                 who = replace(prompt.fields[0], options=options)
-                fields = who, _sheet_field(state, kind), *renaming.fields_for(kind)
+                fields = who, _sheet_field(state, seat, kind), *renaming.fields_for(kind)
                 yield replace(
                     prompt,
                     fields=fields,
@@ -318,7 +331,10 @@ class EditSheet(Edit[Sheet], tag="edit", kw_only=True):
         return ()
 
     def edited(self, state: State, seat: Seat, character: Person) -> Sheet:
-        sheet = writing.settled(state.book, replace(self.sheet, kind=character.sheet.kind))
+        kind = state.book.kind_of(character.sheet)
+        starts = writing.own_starts(kind, kind.slots_of(character.sheet))  # no form has these
+        kept = replace(self.sheet, kind=character.sheet.kind, ratings=starts | self.sheet.ratings)
+        sheet = writing.settled(state.book, kept)
         before = (
             character.sheet
             if character.hidden
@@ -330,7 +346,9 @@ class EditSheet(Edit[Sheet], tag="edit", kw_only=True):
         )
         if now - was:
             raise Refusal("sheet", " ".join(sorted(now - was)))
-        return sheet
+        return (
+            sheet if character.npc else gms_own.without(state.world().holders[character.id], sheet)
+        )
 
     def events(self, state: Any, seat: Seat) -> Events:
         events, character = [*super().events(state, seat)], self.character(state, seat)
@@ -341,6 +359,8 @@ class EditSheet(Edit[Sheet], tag="edit", kw_only=True):
                 audience = changes.audience_of(state, holder, old)
                 slots = {old: None, new: holder.now[old]}
                 events.append(Changed(heard_by=audience, holder=holder.id, slots=slots))
+            if seat.is_gm and not character.npc:
+                events += gms_own.kept(holder, sheet, is_an_edit=True)
         return events
 
 

@@ -162,7 +162,8 @@ class Refitting:
             for label, value in was.sheet.by_label.items()
             if (key := key_of(label))
         }
-        written: dict[str, Any] = {}
+        starts = writing.own_starts(was.kind, was.written)
+        written: dict[str, Any] = {self.became.slot(was.kind, key): starts[key] for key in starts}
         for part in writing.written_parts(kind):
             old = had.get(part.key)
             if isinstance(part, Rating):
@@ -193,7 +194,7 @@ class Refitting:
             new = holder.parts.get(self.became.slot(was.kind, key))
             if isinstance(part, Resource) and isinstance(new, Resource) and key not in was.now:
                 with suppress(Refusal):
-                    if (number := part.read(was)) != new.held(None, fresh.frame):
+                    if (number := part.read(was)) != new.read(fresh):
                         yield key, number
 
     def _slots(self, was: Holder, holder: Holder) -> Iterator[tuple[str, Value]]:

@@ -12,14 +12,16 @@ from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rules import Field, Option, choice, choices, count, listed, replace
 
 
-def form_of(book: Book, kind: Kind, rules: dict[str, int], is_new: bool) -> tuple[Field, ...]:
+def form_of(
+    book: Book, kind: Kind, rules: dict[str, int], is_new: bool, is_gm: bool = True
+) -> tuple[Field, ...]:
     """Return a sheet's fields. A new character's state its limits, and lack what is rolled."""
     blank = writing.alone(
         book,
         writing.sheet_from(book, {"name": "A"} | ({"kind": kind.label} if kind.label else {})),
         rules,
     )
-    parts = writing.written_parts(kind)
+    parts = [part for part in writing.written_parts(kind) if is_gm or part.seen_by != "gm"]
 
     def hint(label: str, scale: Group) -> str:
         return " ".join(
@@ -36,7 +38,7 @@ def form_of(book: Book, kind: Kind, rules: dict[str, int], is_new: bool) -> tupl
             fields=tuple(rating_field(key_of(name), name, scale) for name in scale.names),
         )
         for label, scale in kind.groups.items()
-        if not (is_new and scale.start)
+        if not (is_new and scale.start) and (is_gm or scale.seen_by != "gm")
     )
     traits = tuple(
         replace(_list_field(part), hint=hint(part.label, part.scale))

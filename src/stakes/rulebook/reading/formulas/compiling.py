@@ -170,6 +170,7 @@ def _read(
         scope.book.doubts.append(note)
     scope.book.uses_dice |= has_dice(notation)
     used = [step.of for step in notation.steps if step.does == "given"]
+    misreadings.require_numbers(used, scope)
     scope.book.names_read |= {*re.findall(r"\w+", text.casefold().replace(THEIR, ""))}
     return notation, {name: swapping.getters.get(name) or scope.number(name) for name in used}
 

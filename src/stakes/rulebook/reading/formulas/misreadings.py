@@ -55,3 +55,10 @@ def require_dice_to_be_at_hand(formula: str, rolled_here: list[str], scope: Scop
         if name in scope.names and name not in rolled_here and not scope.is_a_collection(name):
             fix = f"Name what is needed there, as in: top = {function}({name})."
             raise Malformed(f"Only the lines of a move’s roll can read single dice. {fix}")
+
+
+def require_numbers(used: list[str], scope: Scope) -> None:
+    for name in used:
+        if name in scope.names and scope.names[name].names_dice:
+            fix = 'Give each its steps, as in options = { 2d6 = "harm += 2d6" }.'
+            raise Malformed(f"The options of {quoted(name)} are labels, and are not thrown. {fix}")

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable
 from copy import copy
 from functools import partial
 from itertools import pairwise
-from typing import Literal, NamedTuple, Self, TypeVar
+from typing import Self, TypeVar
 
+from stakes.rulebook.reading.formulas.names import Members, Name
 from stakes.rulebook.reading.formulas.usage import Usage
 from stakes.rulebook.running import secrecy
 from stakes.rulebook.running.book import Book
@@ -29,23 +30,8 @@ from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, quoted, suggest
 
 T = TypeVar("T")
-Members = Literal["", "holders", "things"]
 _TRUTHS = {"true": 1, "false": 0}
 Labels = Callable[[Frame], tuple[str, ...]]
-
-
-class Name(NamedTuple):
-    """A name that a move gives a value: an answer, a `let`, or a line of its roll."""
-
-    members: Members = ""
-    """What it stands for, beside its number."""
-    is_for_many: bool = False
-    shows_label: bool = False
-    labels: tuple[str, ...] | None = None
-    """All that it can be, where that is known."""
-    is_several: bool = False
-    is_a_number: bool = False
-    """Whether it is surely nothing more, though it might be taken for someone."""
 
 
 class Scope:
@@ -203,6 +189,8 @@ class Scope:
                 f"A thing has no value {quoted(rest[0])}.{whose or suggest(rest[0], of_things)}"
             )
         for before, key in pairwise((first, *rest)):
+            if self._has_no_values(before) and key not in of_things:
+                raise Malformed(f"{quoted(before)} is a value, and has no {quoted(key)}.")
             if key in self.thing_keys and self.is_a_list(before):  # of every thing in it
                 gather = partial(members_of, gather)
             gather = self._onward(gather, key, is_own=path.startswith("me."))
@@ -293,6 +281,10 @@ class Scope:
     def _is_on(self, key: str, kind: Kind) -> bool:
         kinds = kind, self.book.table, self.book.gm
         return any(key in one.parts or one.in_group(key) for one in kinds)
+
+    def _has_no_values(self, key: str) -> bool:
+        """Return whether a name is on the sheets, and so is nobody who could have values."""
+        return key in (*self.parts, *self.groups) and key not in (*self.names, *HOLDERS, *CROWDS)
 
     def _is_several(self, key: str) -> bool:
         return self.names[key].is_several if self.is_own_name(key) else self.is_a_crowd(key)
