@@ -12,6 +12,7 @@ from stakes.catalogue import find_game
 from stakes.core.data import replace
 from stakes.core.forms.filling import usual
 from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.lab.checking import problems_of
 from stakes.table import questions
 from stakes.table.upgrading import entry_decoder
 from stakes.testing.random_play import RandomPlay
@@ -164,3 +165,19 @@ def test_the_exact_odds_are_as_they_were(name, run):
     then = json.loads((FOLDER / "odds.json").read_bytes())[name]
     moves = json.loads(run(f"rulebook odds {FOLDER / name}.toml --json")[1])["moves"]
     assert {move["name"]: move["outcomes"] for move in moves} == then
+
+
+def test_a_stored_rulebook_is_not_held_to_later_rules():
+    text = """title = "Old"
+ratings.Fallen = { names = ["Wit"], dice = true }
+resources.Luck = { start = 9 }
+[moves.Go]
+ask.Skill = { from = "Fallen" }
+ask.Bet = { max = 3, cost = "luck -= bet" }
+ask.Sure = { min = 1 }
+roll = "Hit: skill + 1d20 >= 15; Odd: skill = 1 or 3; Miss: otherwise"
+changes = "luck += skill; skill += 2"
+text = "{luck + 1} and {1d6}"
+"""
+    assert Rules(text, language=1).book.moves["Go"].text.pieces == ("{luck + 1} and {1d6}",)
+    assert problems_of(text)

@@ -78,7 +78,7 @@ class AskReader:
         )
         ask.is_after, ask.rerolls, ask.once_each = written.after, written.reroll, written.once_each
         ask.reads_opponent = bool(re.search(r"their_|opponent\b", repr(written), re.IGNORECASE))
-        ask.cost_turns_on_the_choice = bool({"this", ask.key} & _names_in(written.cost))
+        ask.cost_turns_on_the_choice = bool({"this", ask.key} & self.cost_turns_on)
         self.options = [*self._options()]
         self.needs: set[str] = set()
         """The move's names that must have their values before it is asked."""
@@ -88,8 +88,7 @@ class AskReader:
         ask, written = self.ask, self.written
         among = [path_of(label) for label in written.among]
         are_holders = [
-            (path in CROWDS and path not in self.scope.parts)
-            or self.scope.names.get(path, Name()).members == "holders"
+            self.scope.is_a_crowd(path) or self.scope.names.get(path, Name()).members == "holders"
             for path in among
         ]
         members: Members = (
@@ -124,6 +123,10 @@ class AskReader:
         for _, option, _ in self.options:
             texts += option.only_if, option.cost, *map(str, option.when.values())
         return _names_in(*texts, *map(path_of, (written.who, *written.among)))
+
+    @property
+    def cost_turns_on(self) -> set[str]:
+        return _names_in(self.written.cost)
 
     @property
     def when_turns_on(self) -> set[str]:
@@ -339,16 +342,18 @@ class AskReader:
             yield "A cost is for each one taken, so its min cannot be below 0."
         if ask.is_after and (ask.kind == "words" or written.min or (ends[2] or 0) > _MOST_AFTER):
             yield f"After a roll, ask for a yes or a choice, at most {_MOST_AFTER} times."
-        if ask.kind == "number" and ask.cost_turns_on_the_choice and not ask.is_after:
-            yield "A cost is paid for each one taken, so write what one costs, as in gold -= 1."
-        if ask.kind == "flag" and written.min:
-            yield "With no max, this is a yes or no. To ask for a number, give it one."
         if ask.rerolls and not ask.is_after:
             yield "There is nothing to reroll before the roll. Add after = true."
         if ask.is_sealed and (ask.who == "anyone" or not ask.is_for_many):
             yield 'Only an ask of several is sealed. Add who = "everyone", or write secret = true.'
         if written.where and not (written.among or written.new):
             yield "“where” narrows what “from” or “new” offers. For an option, write only_if."
+        if self.reader.source.language == 1:
+            return
+        if ask.kind == "number" and ask.cost_turns_on_the_choice and not ask.is_after:
+            yield "A cost is paid for each one taken, so write what one costs, as in gold -= 1."
+        if ask.kind == "flag" and written.min:
+            yield "With no max, this is a yes or no. To ask for a number, give it one."
 
 
 def _names_in(*texts: str) -> set[str]:

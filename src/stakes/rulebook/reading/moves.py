@@ -349,29 +349,30 @@ class MoveReader:
 
 
 def _grouped(asks: list[AskReader]) -> Iterator[list[AskReader]]:
-    """Yield the asks that can share a form: of one role, and none offering what another decides."""
+    """Yield the asks that can share a form."""
     group: list[AskReader] = []
     for reading in asks:
-        keys = {earlier.ask.key for earlier in group}
-        changed = changed_by("\n".join(text for one in group for text in one.steps_written))
-        first = group[0] if group else reading
-        is_alike = (
-            first.written.who == reading.written.who
-            and first.ask.is_sealed == reading.ask.is_sealed
-        )
-        if (
-            not is_alike
-            or reading.offers_turn_on & (keys | changed)
-            or reading.when_turns_on & changed
-        ):
+        if group and not _can_join(reading, group):
             yield group
-            group, keys = [], set()
-        reading.ask.reads_own_form = reading.ask.who != "anyone" and bool(
-            reading.when_turns_on & keys
-        )
+            group = []
+        is_read = any(earlier.ask.key in reading.when_turns_on for earlier in group)
+        reading.ask.reads_own_form = is_read and reading.ask.who != "anyone"
         group.append(reading)
     if group:
         yield group
+
+
+def _can_join(reading: AskReader, group: list[AskReader]) -> bool:
+    """It must be of their role, and wait for no answer of theirs, nor for any of their steps."""
+    changed = changed_by("\n".join(text for one in group for text in one.steps_written))
+    return (
+        (reading.written.who, reading.written.sealed)
+        == (group[0].written.who, group[0].written.sealed)
+        and reading.offers_turn_on.isdisjoint(one.ask.key for one in group)
+        and changed.isdisjoint(
+            reading.offers_turn_on | reading.when_turns_on | reading.cost_turns_on
+        )
+    )
 
 
 def _came_to(label: str) -> Getter:

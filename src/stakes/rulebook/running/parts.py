@@ -381,7 +381,8 @@ def names_for(name: str, known: Container[str]) -> Iterator[str]:
 
 def fitted(scale: Group, holder: Holder, slot: str, number: int) -> int:
     """Return the nearest rating. A die moves by whole steps, and pays even if it cannot shrink."""
-    rating = scale.fitted(number + (scale.dice and number == holder.read(slot) + 1))
+    is_half_a_step = scale.dice and number == holder.read(slot) + 1
+    rating = scale.fitted(number + (is_half_a_step and holder.world.book.language > 1))
     holder.world.falls_short |= rating != number and not scale.dice
     return rating
 

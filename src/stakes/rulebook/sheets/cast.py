@@ -183,7 +183,8 @@ class RulebookCast(Cast[State, Sheet]):
             if parts := cards.parts_seen(state, holder, seat):
                 adjusting = adjust_shortcut(state, holder, seat)
                 card = Card(holder.name, shortcuts=adjusting, mine=True)
-                if (card := _with_values(card, holder, parts, taps_of(*makers))).sections:
+                card = _with_values(card, holder, parts, taps_of(*makers))
+                if card.sections or seat.is_gm:  # who may have to fill an empty list by hand
                     yield card
 
     def card(self, state: State, seat: Seat, character: Person, usual: Card) -> Card:

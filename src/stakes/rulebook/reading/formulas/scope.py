@@ -290,7 +290,7 @@ class Scope:
         return self.names[key].is_several if self.is_own_name(key) else self.is_a_crowd(key)
 
     def is_a_crowd(self, key: str) -> bool:
-        return key in CROWDS and key not in (*self.parts, *self.rules, *self.names)
+        return key in CROWDS and key not in (*self.parts, *self.groups, *self.rules, *self.names)
 
     def _is_of_the_item(self, key: str) -> bool:
         if self.item == "things":
