@@ -219,6 +219,14 @@ def test_a_move_against_a_kind_leads_on_to_one_of_the_gms(server, person, device
     expect(red.page.locator("#cast li", has_text="Feed the old")).to_contain_text("kept 1")
     red.look("hunt-sheet")
 
+    if device is PHONE:
+        gm.tap("Cast")
+    gm.tap("Make an NPC: Beast", "#cast")
+    gm.type("Name", "Lynx")
+    gm.send()
+    gm.sees("Lynx", "#cast")
+    gm.look("hunt-cast")
+
     changed = HUNT.replace('resources.HP = { start = "2d6" }', "resources.Life = { start = 9 }")
     table.move("Mara", "rulebook", rulebook=changed)
     gm.sees("What became of HP (Beast)?", "#now")

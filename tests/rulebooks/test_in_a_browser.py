@@ -86,7 +86,7 @@ def test_a_sixth_game_from_the_editor_to_a_phone(own_server, person, tmp_path):
     designer.sees("You will be asked what became of Horns.", "dialog[open]")
     designer.send()
     designer.tap("It is gone")
-    designer.sees("Nanny: loses Horns 0 and gains Beard 0.", "#now")
+    designer.sees("Nanny: gains Beard 0 and loses Horns 0.", "#now")
     designer.tap("Bring it in")
     player.sees("A changed rulebook comes in")
     for address in (player.page.url, link, player.page.url.replace("?", "/rules?")):

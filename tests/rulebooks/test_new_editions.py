@@ -135,3 +135,11 @@ def test_the_cards_that_have_been_drawn_stay_out_of_a_changed_deck(rows, name, l
     became = {"Cards": name} if name != "Cards" else None
     play("GM", "rulebook", rulebook=changed.replace("cards", name), became=became)
     assert ([drawn() for _ in left], play.of("table", "left")) == (left, 0)
+
+
+def test_a_thing_that_play_has_moved_to_another_list_follows_its_option():
+    text = CAVE.replace(WORN, "do = 'gain players.trophies \"Gem\"'\n[lists.Trophies]")
+    play = RulebookTable(text, Ana={})
+    play.make("GM", "Wear")
+    play("GM", "rulebook", rulebook=text.replace("Gem", "Pearl"), became={"Gem": "Pearl"})
+    assert [*play.of("Ana", "trophies")] == ["Pearl"]

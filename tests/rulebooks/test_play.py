@@ -69,8 +69,8 @@ def test_a_changed_rulebook_shows_what_it_does_and_leaves_the_story(tmp_path):
     play.refuses("Line 1", "GM", "rulebook", rulebook="title = ")
     gone = {"rulebook": changed, "became": {"Charm": "gone"}}
     assert play.preview("GM", "rulebook", **gone)["lines"] == [
-        "The docker: loses Charm 1, gains Nerve 0 and Harm 0 of 4 → 0 of 2.",
-        "Eel: loses Charm 3, gains Nerve 0 and Harm 0 of 2 → 0 of 0.",
+        "The docker: Harm 0 of 4 → 0 of 2, gains Nerve 0 and loses Charm 1.",
+        "Eel: Harm 0 of 2 → 0 of 0, gains Nerve 0 and loses Charm 3.",
     ]
     before = play.story("Red")
     play("GM", "rulebook", **gone)

@@ -114,6 +114,7 @@ def test_a_habit_from_elsewhere_is_told_what_to_write(move, advice):
         ('ask.Bet = { max = "amount" }\nask.Amount = { max = 3 }', "this is asked"),
         ('ask.Bet = { cost = "gold -= amount" }\ndo = "let amount = 1d6"', "this is asked"),
         ('ask.Bet = { only_if = "amount > 3" }\nroll = "amount = 1d6"', "this is asked"),
+        ('ask.Amount = { from = "Keys", when = "amount > 0" }', "this is asked"),
         ('do = "let amount = gold"\nroll = "1d6 + amount"', "the dice are rolled"),
         ('ask.Amount = { max = 3 }\ndo = "ask Amount"\nroll = "1d6 + amount"', "the dice are"),
     ],
@@ -202,3 +203,20 @@ def test_an_options_condition_reads_an_earlier_answer():
     play = table(f"ask.Aim = {{ max = 3 }}\nask.Shot.options = {{ {shots} }}")
     play.make("Ana", "Go", aim=3)
     assert play.buttons("Ana") == ["Head"]
+
+
+@pytest.mark.parametrize(
+    ("most", "down", "up"),
+    [
+        ("4 - 4 * cards", 'gain cards "Red"', "lose cards"),
+        ("4 - doom", "doom += 9", "doom = 0"),
+    ],
+)
+def test_a_max_that_falls_by_any_means_cuts_its_resource_for_good(most, down, up):
+    hp = f'[resources.HP]\nstart = 4\nmax = "{most}"\nat_zero.do = "gold += 5"'
+    text = CARDS.replace("resources.Gold = { start = 1 }", "table.resources.Doom = {}")
+    moves = f"do = '{down}'\n[moves.Up]\ndo = '{up}'\n{hp}\n[resources.Gold]"
+    play = RulebookTable(text + moves, Ana={})
+    play.make("Ana", "Go")
+    play.make("Ana", "Up")
+    assert (play.of("Ana", "hp", "gold"), "HP 4 → 0" in play.told()) == ((0, 5), True)

@@ -175,7 +175,8 @@ class AskReader:
             with reader.noting_faults([*at, "new"], ""):
                 ask.gained_by, members = scope.finder(path_of(written.new)), "things"
         with scope.usage.apart() as reads:
-            ask.where = reader.formula(written.where, scope.looking_at(members), [*at, "where"])
+            testing = scope.paying_for(ask.key, members).looking_at(members)
+            ask.where = reader.formula(written.where, testing, [*at, "where"])
         self._require_players_to_see(reads.parts, move)
         ask.only_if = reader.formula(written.only_if, scope, [*at, "only_if"])
         ask.when = reader.conditions(written.when, scope, [*at, "when"])
@@ -200,7 +201,7 @@ class AskReader:
             costs = StepReader(reader, paying)
             with scope.usage.apart() as usage:
                 words = costs.read(cost, [*at, "cost"])
-            self.needs |= usage.names
+            self.needs |= usage.names - {ask.key}
             own = None
             if do:
                 own = reader.routine(routine.name, ask.key, *name)

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -165,19 +166,19 @@ class BlockReader(ABC):
             fix = f"To change each one’s value, write {loop[1]}. before its name."
             self.reader.book.doubts.append(f"This loop never names {quoted(loop[1])}. {fix}")
         queue = f"!loop {len(self.steps)}"
-        gather = self.scope.going_into(decided, self._chosen(loop[2], loop[3]))
+        gather = self.scope.going_into(decided, self._chosen(loop[2], loop[3], loop[1].casefold()))
         decided.add([queue])
         self.steps.append(steps.start_loop(queue, gather))
         self.steps.append(following := NextOf(self._own_name(loop[1]), queue))
         return following
 
-    def _chosen(self, path: str, where: str | None) -> Gatherer:
+    def _chosen(self, path: str, where: str | None, name: str = "") -> Gatherer:
         gather, members = self.scope.members(path.casefold())
         if not where:
             return gather
         misreadings.require_the_fallen_to_be_meant(path.casefold(), where, self.scope)
         holds = compiling.formula(where, self.scope.looking_at(members))
-        return lambda frame: [frame.item for frame.item in gather(frame) if holds(frame)]
+        return partial(steps.those_that_fit, gather, holds, name)
 
     def _amount(
         self, text: str, kept_by: Keeping | None = None, is_a_condition: bool = False

@@ -281,20 +281,21 @@ class KindReader:
         )
 
         def read_formulas(sheets: Scope, dependencies: Dependencies) -> None:
-            def formula(key: str) -> tuple[Getter | None, bool]:
-                """Return a formula, and whether play can move it."""
+            book, follows_from = self.reader.book, set[str]()
+
+            def formula(key: str) -> Getter | None:
                 getter, usage = self._formula(getattr(written, key), sheets, [*at, key], on_things)
                 dependencies.note(resource, usage, [*at, key], on_things)
-                return getter, self.reader.source.language > 1 and bool(usage.keys - sheets.rules)
+                follows_from.update(usage.keys - sheets.rules)
+                return getter
 
-            (resource.least, min_moves), (resource.most, max_moves) = formula("min"), formula("max")
-            resource.start, start_moves = (
-                (None, False) if resource.rolled_with else formula("start")
-            )
-            for kind in self.reader.book.every_kind:
+            resource.least, resource.most = formula("min"), formula("max")
+            resource.start = None if resource.rolled_with else formula("start")
+            for kind in book.every_kind if follows_from and book.language > 1 else ():
                 if resource in kind.parts.values():
-                    kind.with_moving_limits += [resource] * (min_moves or max_moves)
-                    kind.with_moving_starts += [resource] * start_moves
+                    kind.moving.append(resource)
+                    book.has_moving_limits = True
+                    book.follows_the_table |= not follows_from.issubset(kind.rating_keys)
             resource.blocked_by, _ = self._formula(
                 written.blocked_by, sheets, [*at, "blocked_by"], on_things
             )

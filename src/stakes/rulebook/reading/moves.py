@@ -130,8 +130,11 @@ class MoveReader:
             cause = "“against” and the ask Opponent would both choose whom this is against."
             reader.fault([*at, "against"], f"{cause} Take out one.")
         for reading in at_the_start:
-            fix = f"Put the step ask {reading.ask.label} where it should be asked."
-            self._require_known(reading.needs - {reading.ask.key}, reading.at, "this is asked", fix)
+            key, fix = reading.ask.key, f"Put the step ask {reading.ask.label} where it belongs."
+            if key in reading.needs:
+                fix = "To narrow what it offers, write “where”."
+            needs = reading.needs - ({key} if reading.ask.is_for_many else set())
+            self._require_known(needs, reading.at, "this is asked", fix)
             self._learn(reading)
         self._ask(at_the_start, stepping, is_first=True)
         given = (ask for ask in move.routine.asks.values() if ask.is_given)

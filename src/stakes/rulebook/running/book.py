@@ -212,6 +212,9 @@ class Book:
     unsaid: Unsaid = field(default_factory=Unsaid)
     doubts: list[str] = field(default_factory=list)
     """What may not be meant in the text that is being read, until the reader notes its line."""
+    has_moving_limits: bool = False
+    follows_the_table: bool = False
+    """Whether any of those may follow from what the table or the GM holds."""
     uses_dice: bool = False
     may_loop_long: bool = False
     """Whether it has a `while`, or a loop within a block, which may burn all of a move's fuel."""

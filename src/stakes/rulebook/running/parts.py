@@ -170,11 +170,12 @@ class Resource(Part):
         own: Any = holder.written.get(self.key)
         return self.most is None and self.read(holder) > self.held(own, holder.frame)
 
-    def keep_within_limits(self, holder: Holder, was: int) -> None:
-        """Store what a limit that has moved has cut it down to, so that it does not spring back."""
-        number, world = self.read(holder), holder.world
-        if holder.now.get(self.key, number) != number:
-            holder.put(self.key, number)
+    def stay_put(self, holder: Holder, was: int) -> None:
+        """Keep its number as its start moves. If a limit cuts it, it does not spring back."""
+        number, world = self.held(was, holder.frame), holder.world
+        if number == was == self.read(holder) or holder.now.get(self.key) == number:
+            return
+        holder.put(self.key, number)
         if number <= 0 < was and "at_zero" in self.triggers and not world.is_creating:
             world.set_off.append(SetOff(self.triggers["at_zero"], holder))
 
@@ -264,11 +265,11 @@ class Things(Part):
         numbered = (f"{name} {number}" for number in range(2, MOST_THINGS + 4))
         unique = next(free for free in (name, *numbered) if free not in held)
         slot, before = f"{self.key}/{unique}", (len(world.journal), len(world.set_off))
-        holder.put(self.key, (*held, unique))
         numbers = (self.options[name].numbers if name in self.options else {}) | numbers
         holder.put(slot, self.scale.rating_for(numbers.pop("rating", None)))
         for key in (key for key in numbers if key in self.values):
             holder.put(f"{slot}\n{key}", numbers[key])
+        holder.put(self.key, (*held, unique))  # last, so that no limit follows it half made
         if self.when_full and self.is_overfull(holder):
             if not self.overflows:
                 world.roll_back(before)
@@ -279,9 +280,9 @@ class Things(Part):
     def lose(self, holder: Holder, name: str) -> None:
         held, slot = self.names(holder), f"{self.key}/{name}"
         holder.world.falls_short |= name not in held
+        holder.put(self.key, tuple(other for other in held if other != name))
         for own in [own for own in holder.now if own.partition("\n")[0] == slot]:
             holder.put(own, None)
-        holder.put(self.key, tuple(other for other in held if other != name))
 
     def reset(self, holder: Holder) -> None:
         for slot in [slot for slot in holder.now if slot.partition("/")[0] == self.key]:
@@ -311,8 +312,8 @@ class Kind:
     """By the label of a group or a list."""
     rolled: list[str] = field(default_factory=list)
     """The keys of the values that dice give, as a character comes in."""
-    with_moving_limits: list[Resource] = field(default_factory=list)
-    with_moving_starts: list[Resource] = field(default_factory=list)
+    moving: list[Resource] = field(default_factory=list)
+    """The resources whose start or limits play can move."""
 
     def slots_of(self, sheet: Sheet) -> dict[str, Value]:
         slots: dict[str, Value] = {}

@@ -157,7 +157,8 @@ class Ask:
         if not (things := self.gained_by and self.gained_by(frame)):
             return ""
         frame.item = things[0].owner_of(things[1]), f"{things[1]}/{label}"
-        return ref_of(frame.item)
+        frame.pick = 1, label, ref_of(frame.item)
+        return frame.pick[2]
 
     def why_not(self, frame: Frame, label: str, offer: Offer) -> str:
         """Return why an offer cannot be taken, or ""."""

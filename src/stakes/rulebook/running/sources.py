@@ -41,7 +41,8 @@ def _offered(ask: Ask, gather: Gatherer, frame: Frame) -> Iterator[tuple[str, Of
     for place in gather(frame)[:_MOST_OFFERS]:
         frame.world.burn(2)
         frame.item, (holder, slot) = place, place
+        number, label, ref = holder.read(slot) if slot else 1, label_of(place), ref_of(place)
+        frame.pick = number, label, ref  # a `where` may call it by the ask's own name
         if ask.where is None or ask.where(frame):
-            label = label_of(place)
             labels.add(label := f"{label} ({holder.name})" if label in labels else label)
-            yield label, (holder.read(slot) if slot else 1, ref_of(place), None)
+            yield label, (number, ref, None)

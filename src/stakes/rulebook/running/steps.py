@@ -69,6 +69,17 @@ def let_stand_for(key: str, binding: Binding) -> Step:
     return lambda machine, frame: frame.bind(key, *binding(frame))
 
 
+def those_that_fit(gather: Gatherer, holds: Getter, name: str, frame: Frame) -> list[Place]:
+    """Return the places that pass a `where`, in which a loop's name is the one being tested."""
+    fitting = []
+    for place in gather(frame):
+        frame.item = place
+        if name:
+            frame.bind(name, *described(place))
+        fitting += [place] * bool(holds(frame))
+    return fitting
+
+
 def start_loop(queue: str, gather: Gatherer) -> Step:
     def step(machine: Machine, frame: Frame) -> None:
         frame.names[queue] = tuple(map(ref_of, gather(frame)))

@@ -9,7 +9,7 @@ from stakes.rules import Refusal
 
 if TYPE_CHECKING:
     from stakes.rulebook.running.book import Book, Routine
-    from stakes.rulebook.running.parts import Kind
+    from stakes.rulebook.running.parts import Kind, Resource
 
 Value = int | str | tuple[str, ...]
 Getter = Callable[["Frame"], int]
@@ -80,8 +80,6 @@ class Holder:
 
     def write(self, slot: str, number: int) -> None:
         """Change a value within its limits, and note anything that this sets off."""
-        moving = self.kind.with_moving_limits
-        before = [(resource, resource.read(self)) for resource in moving] if moving else ()
         if (part := self.parts.get(slot)) is not None:
             part.write(self, number)
         elif "/" in slot:
@@ -91,9 +89,6 @@ class Holder:
             self.put(OUT, 1 if number > 0 else None)
         elif (owner := self.owner_of(slot)) is not self:
             owner.write(slot, number)
-        for resource, was in before:
-            if resource.key != slot:
-                resource.keep_within_limits(self, was)
 
     def most(self, slot: str) -> int:
         """Return the max of a resource, or of a thing's value."""
@@ -110,16 +105,23 @@ class Holder:
 
     def put(self, slot: str, value: Value | None) -> None:
         """Set a slot, unchecked. None puts it back as the sheet has it."""
-        unchanged = self._at_their_starts() if self.kind.with_moving_starts else ()
-        self.world.journal.append((self, slot, self.now.get(slot)))
+        world = self.world
+        moving = self._moving(slot) if world.book.has_moving_limits else ()
+        world.journal.append((self, slot, self.now.get(slot)))
         self.restore(slot, value)
-        for key, number in unchanged:  # a resource stays put when what it started from moves
-            if key not in self.now and self.read(key) != number:
-                self.put(key, number)
+        for holder, resource, was in moving:
+            resource.stay_put(holder, was)
 
-    def _at_their_starts(self) -> list[tuple[str, int]]:
-        resources = () if self.world.is_creating else self.kind.with_moving_starts
-        return [(one.key, one.read(self)) for one in resources if one.key not in self.now]
+    def _moving(self, slot: str) -> "list[tuple[Holder, Resource, int]]":
+        """Return each other resource whose start or limits may follow from a slot, as it is."""
+        is_shared = self.id <= TABLE and self.world.book.follows_the_table
+        return [
+            (holder, resource, resource.read(holder))
+            for holder in (self.world.holders.values() if is_shared else [self])
+            for resource in holder.kind.moving
+            if (holder is not self or resource.key != slot)
+            and (resource.key in holder.now or not self.world.is_creating)
+        ]
 
     def restore(self, slot: str, value: Value | None) -> None:
         self.world.worked_out.clear()

@@ -267,10 +267,7 @@ class MakeSheet(CastMove, tag="character"):
                 _sheet_field(state, seat, book.main),
                 cls.field("hidden"),
             ).giving(npc=True)
-
-    @classmethod
-    def menu_offers(cls, state: State, seat: Seat) -> Iterator[Prompt]:
-        for kind in state.book.kinds.values() if seat.is_gm else ():
+        for kind in book.kinds.values() if seat.is_gm else ():
             yield cls.placed(
                 f"Make an NPC: {kind.label}",
                 False,

@@ -54,7 +54,12 @@ class Became:
         part, path = kind.parts.get(key), f"{_path_of(kind, self._old)}/{key}"
         options = {*map(key_of, part.options)} if isinstance(part, Things | Words) else set()
         for was in names_for(name, options):
-            if heir := self._labels.get(f"{path}/option {key_of(was)}"):
+            ending = f"/option {key_of(was)}"
+            heir = self._labels.get(path + ending)
+            if isinstance(part, Things) and not part.is_written and key_of(was) not in options:
+                # Play has brought it here from another list.
+                heir = next((self._labels[at] for at in self._labels if at.endswith(ending)), "")
+            if heir:
                 return heir + name.removeprefix(was)
         return name
 

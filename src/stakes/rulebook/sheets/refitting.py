@@ -140,13 +140,13 @@ class Refitting:
             unseen = {*holder.parts.values()} - {*cards.parts_seen(self.state, holder, gm)}
             old = {slot: old[slot] for slot in old if holder.kind.part_at(slot) not in unseen}
             differences = [
-                *(f"loses {' '.join(old[slot]).strip()}" for slot in old if slot not in new),
-                *(f"gains {' '.join(new[slot]).strip()}" for slot in new if slot not in old),
                 *(
                     f"{label} {old[slot][1]} → {now}"
                     for slot, (label, now) in new.items()
                     if slot in old and old[slot][1] != now
                 ),
+                *(f"gains {' '.join(new[slot]).strip()}" for slot in new if slot not in old),
+                *(f"loses {' '.join(old[slot]).strip()}" for slot in old if slot not in new),
             ]
             if differences:
                 alike.setdefault(f"{listed(differences)}.", []).append(was.name)

@@ -79,7 +79,7 @@ class Scope:
         of_things = (*self.thing_keys, "rating") if self.item == "things" else ()
         of_holders = (*self.parts, "out", *OF_ANY_HOLDER)
         theirs = (THEIR + key for key in of_holders)
-        this = ["this"] if self.picked else []
+        this = ["this"] if self.picked or self.item else []
         return [
             *self.names,
             *self.rules,
@@ -198,7 +198,7 @@ class Scope:
 
     def of_name(self, key: str, read: Callable[[Frame], T]) -> Callable[[Frame], T]:
         """Return a formula that reads one of the move's names, and with it any secret."""
-        self.usage.names.add(key.rstrip(":"))
+        self.usage.names |= {key.rstrip(":")} - {self.picked}
         return secrecy.noting_name(key, read) if self.book.has_secrets else read
 
     def going_into(self, keys: Iterable[str], read: Callable[[Frame], T]) -> Callable[[Frame], T]:

@@ -138,7 +138,8 @@ async function save() {
   const send = (overwrite) =>
     post("/rulebooks/save", { text: textarea.value, was, overwrite, note: byId("note").value });
   const rulebook = await send(false).catch((error) => {
-    if (codeOf(error) !== "name_taken" || !confirm(`${messageOf(error)} Save this as the next version?`)) throw error;
+    if (codeOf(error) !== "name_taken") throw error;
+    if (!confirm(`${messageOf(error)} Save this as the next version?`)) throw new Error("It is not saved.");
     return send(true);
   });
   saved = rulebook;
