@@ -25,6 +25,8 @@ class StepReader(BlockReader):
     rolling: Callable[[], None] | None = None
 
     def _step(self, text: str) -> None:
+        if re.search(r"\belse\b[^\"“']*:", re.sub(QUOTED, "", text)):
+            raise Malformed("Put “else” at the start of a line of its own, under its “if”.")
         is_a_slip = grammar.SLIP.search(text) or (
             self.reader.source.language > 1 and grammar.SLIP_SINCE_LANGUAGE_1.match(text)
         )

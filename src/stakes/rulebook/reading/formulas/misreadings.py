@@ -58,7 +58,12 @@ def require_dice_to_be_at_hand(formula: str, rolled_here: list[str], scope: Scop
 
 
 def require_numbers(used: list[str], scope: Scope) -> None:
-    for name in used:
-        if name in scope.names and scope.names[name].names_dice:
+    """Refuse a choice whose number is not the one that it seems to be."""
+    for key in filter(scope.is_own_name, used):
+        name = scope.names[key]
+        if name.names_dice:
             fix = 'Give each its steps, as in options = { 2d6 = "harm += 2d6" }.'
-            raise Malformed(f"The options of {quoted(name)} are labels, and are not thrown. {fix}")
+            raise Malformed(f"The options of {quoted(key)} are labels, and are not thrown. {fix}")
+        if scope.item == "holders" and name.members == "things" and name.labels:
+            fix = f"Write this.{key} for each one’s, or me.{key} for that of whoever acts."
+            raise Malformed(f"Whose {quoted(key)} is this? {fix}")
