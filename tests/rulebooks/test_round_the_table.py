@@ -115,6 +115,7 @@ def test_a_habit_from_elsewhere_is_told_what_to_write(move, advice):
         ('ask.Bet = { cost = "gold -= amount" }\ndo = "let amount = 1d6"', "this is asked"),
         ('ask.Bet = { only_if = "amount > 3" }\nroll = "amount = 1d6"', "this is asked"),
         ('ask.Amount = { from = "Keys", when = "amount > 0" }', "this is asked"),
+        ('ask.Way.options.Up.when = "amount"\nask.Amount = { max = 3 }', "this is asked"),
         ('do = "let amount = gold"\nroll = "1d6 + amount"', "the dice are rolled"),
         ('ask.Amount = { max = 3 }\ndo = "ask Amount"\nroll = "1d6 + amount"', "the dice are"),
     ],

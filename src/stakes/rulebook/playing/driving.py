@@ -41,10 +41,10 @@ _BEGUN = "!creation"
 """The slot that counts the moves of a character's creation that have begun, until all have."""
 
 
-def new_attempt(state: State, move: MoveRule, frame: Frame, seat: int, **more: Any) -> Attempt:
-    first = SavedFrame(
-        move.routine.name, 0, frame.actor.id, id_of(frame.target), names={**frame.names}
-    )
+def new_attempt(
+    state: State, move: MoveRule, frame: Frame, seat: int, names: Slots | None = None, **more: Any
+) -> Attempt:
+    first = SavedFrame(move.routine.name, 0, frame.actor.id, id_of(frame.target), names=names or {})
     return Attempt(state.conflicts + 1, move.label, frame.actor.id, seat, (first,), **more)
 
 
@@ -237,11 +237,10 @@ def _run_by_itself(
 ) -> list[Event[Any]]:
     """It has a card in the story only if it must wait for someone, or leads on to another move."""
     frame = Frame(world := state.world(), world.holders[actor.id])
-    frame.names |= names or {}
     seat = (
         state.gm.id if actor.id <= 0 or (person := state.person(actor.id)) is None else person.seat
     )
-    attempt = new_attempt(state, move, frame, seat, is_triggered=True, can_be_dropped=False)
+    attempt = new_attempt(state, move, frame, seat, names, is_triggered=True, can_be_dropped=False)
     try:
         if not can_follow(move, frame):
             return []

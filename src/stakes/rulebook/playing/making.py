@@ -206,9 +206,8 @@ class _Offering:
     def __init__(self, state: State, seat: Seat, actors: list[Person]) -> None:
         self.state, self.seat, self.world = state, seat, state.world()
         self.world.fuel = 2 * FUEL
-        self.actors = sorted(actors, key=lambda one: (one.out, one.off_stage, one.npc))[
-            :_MOST_NAMED
-        ]
+        ranked = sorted(actors, key=lambda one: (one.out, one.off_stage, one.npc))
+        self.actors = ranked[:_MOST_NAMED]
         self.main: set[str] = set()
         """The labels of the moves so far that have buttons of their own."""
 

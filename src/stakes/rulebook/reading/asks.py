@@ -218,14 +218,13 @@ class AskReader:
         ask.cost, ask.routine, ask.in_words = carried_out(written.cost, written.do, at)
         are_numbered = all(option.value is None for _, option, _ in self.options)
         for place, (label, option, here) in enumerate(self.options, 1):
-            ask.options[label] = Option(
-                label,
-                place if are_numbered else option.value or 0,
-                option.about,
-                reader.formula(option.only_if, scope, here),
-                reader.conditions(option.when, scope, here),
-                *carried_out(option.cost, option.do, here, label),
-            )
+            with scope.usage.apart() as usage:
+                only_if = reader.formula(option.only_if, scope, here)
+                when = reader.conditions(option.when, scope, here)
+            self.needs |= usage.names
+            value = place if are_numbered else option.value or 0
+            doing = carried_out(option.cost, option.do, here, label)
+            ask.options[label] = Option(label, value, option.about, only_if, when, *doing)
 
     def _require_players_to_see(self, reads: Reads, move: MoveRule | None) -> None:
         """A player's form is made from what they know, so its `where` cannot read a secret."""

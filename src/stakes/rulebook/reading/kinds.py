@@ -295,7 +295,8 @@ class KindReader:
                 if resource in kind.parts.values():
                     kind.moving.append(resource)
                     book.has_moving_limits = True
-                    book.follows_the_table |= not follows_from.issubset(kind.rating_keys)
+                    own = (key for key, part in kind.parts.items() if type(part) is not Derived)
+                    book.follows_the_table |= not follows_from.issubset((*own, "rating"))
             resource.blocked_by, _ = self._formula(
                 written.blocked_by, sheets, [*at, "blocked_by"], on_things
             )

@@ -156,8 +156,8 @@ class Machine:
         for routine, holder, excess, thing, keeper in reversed(pending):
             places = (ref_of((holder, thing)),) if thing else ()
             own = (one for one in self.frames if one.routine is routine and one.actor is holder)
-            same = (one.names for one in own if one.names.get("thing@", ()) == places)
-            if all(excess < names.get("excess", 0) for names in same):
+            same = (one for one in own if one.names.get("thing@", ()) == places)
+            if all(one.at and excess < one.names.get("excess", 0) for one in same):
                 frame = self.call(routine, holder, self._opponent_of(holder))
                 frame.names["excess"] = excess
                 mark(frame, ["excess"], keeper)
