@@ -206,3 +206,17 @@ moves.Learn.do = "players.xp += if(grit > 2, 1, if(out, 0, max(2, grit)))"
     assert "What is chosen +1." in page
     gain = "(1 when Grit is over 2, or else (0 when out, or else max(2, Grit)))"
     assert f"Each player’s XP +{gain}" in page
+
+
+@pytest.mark.parametrize("own", ["true", "false"])
+def test_a_thing_that_is_written_twice_is_two_things(own):
+    text = f"""title = "A"
+traits.Items = {{ budget = 3, own = {own}, values.Uses = {{}}, options.Torch.Uses = 4 }}
+moves.Wait = {{}}
+"""
+    play = RulebookTable(text)
+    play.join("Ana")
+    torches = {"name": "Ana", "traits": {"Items": ["Torch"] * 4}}
+    play.refuses("can take 3 points", "Ana", "character", sheet=torches)
+    play("Ana", "character", sheet={"name": "Ana", "traits": {"Items": ["Torch", "torch"]}})
+    assert play.of("Ana", "items") == {"Torch": {"uses": 4}, "Torch 2": {"uses": 4}}

@@ -16,6 +16,7 @@ from stakes.rulebook.running.parts import (
     Things,
     Words,
 )
+from stakes.rulebook.running.thing_names import free_name
 from stakes.rulebook.running.world import Holder, World
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rules import Name, Text, count, listed, match, quoted, suggest
@@ -270,7 +271,7 @@ def _things(part: Things, raw: Any) -> dict[str, int]:
     items = pieces(raw) if isinstance(raw, str) else raw
     if not isinstance(items, list | tuple) or len(items) > most_written(part):
         raise _wrong(f"must be a list of at most {most_written(part)}.")
-    things = {}
+    things: dict[str, int] = {}
     for item in items:
         name, rating = item, None
         if isinstance(item, Mapping):
@@ -279,8 +280,10 @@ def _things(part: Things, raw: Any) -> dict[str, int]:
             name, rating = written.groups()
         if scale.max is not None and isinstance(item, str) and re.search(r"\d\)? *,", item):
             raise _wrong(f"has a comma in {quoted(item)}. Put a semicolon between two of them.")
-        name = _among(read(Name, name, loose=True), part.options, scale.own)
-        usual = part.options[name].numbers.get("rating") if name in part.options else None
+        name = read(Name, name, loose=True)
+        name = name if part.option_for(name) else _among(name, part.options, scale.own)
+        name = free_name(name, things) if part.keeps_copies else name
+        usual = option.numbers.get("rating") if (option := part.option_for(name)) else None
         things[name] = scale.rating_for(
             usual if rating is None or scale.max is None else _rating(scale, rating)
         )

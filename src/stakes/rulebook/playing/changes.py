@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from stakes.rulebook.playing.events import Changed
 from stakes.rulebook.playing.state import State
-from stakes.rulebook.running.parts import Flag, Rating, Resource, Things, Words, name_of, signed
+from stakes.rulebook.running.parts import Flag, Rating, Resource, Things, Words, signed
 from stakes.rulebook.running.secrecy import keeper_for
+from stakes.rulebook.running.thing_names import name_of
 from stakes.rulebook.running.world import ENDED, OPEN, OUT, TURN, Holder, Keeper, Value, World
 from stakes.rules import EVERYONE, THE_GM, Audience, Line, listed, quoted
 

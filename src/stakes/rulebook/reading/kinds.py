@@ -196,6 +196,7 @@ class KindReader:
         things = Things(
             label, scale.about, scale.seen_by, scale.refresh, "", scale.shown_as, scale, is_written
         )
+        things.keeps_copies = reader.source.language > 1
         self._add(things, at)
         self.kind.lists[things.key] = things
         for name, raw, here in reader.entries(scale.values, [*at, "values"], _MOST_VALUES):

@@ -132,7 +132,7 @@ class MoveReader:
         for reading in at_the_start:
             key, fix = reading.ask.key, f"Put the step ask {reading.ask.label} where it belongs."
             if key in reading.needs:
-                fix = "To narrow what it offers, write “where”."
+                fix = "To limit the answer, write a “max” or a “where”."
             needs = reading.needs - ({key} if reading.ask.is_for_many else set())
             self._require_known(needs, reading.at, "this is asked", fix)
             self._learn(reading)

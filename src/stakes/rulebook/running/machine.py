@@ -11,8 +11,9 @@ from stakes.rulebook.running.book import (
     Template,
     hindrance,
 )
-from stakes.rulebook.running.parts import Resource, name_of
+from stakes.rulebook.running.parts import Resource
 from stakes.rulebook.running.secrecy import keeper_of_name, mark
+from stakes.rulebook.running.thing_names import name_of
 from stakes.rulebook.running.world import (
     FUEL,
     OPEN,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from stakes.rulebook.reading.written.schema import Grant, Group, SeenBy
 from stakes.rulebook.running.secrecy import keeper_at
+from stakes.rulebook.running.thing_names import free_name, name_of, names_for
 from stakes.rulebook.running.world import Frame, Getter, Holder, SetOff, Value
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rules import match
@@ -191,6 +192,8 @@ class Things(Part):
     scale: Group = field(default_factory=Group)
     is_written: bool = True
     """Whether players write it on their sheets, rather than only gain things in play."""
+    keeps_copies: bool = True
+    """Whether a name that a sheet has twice is two things."""
     values: dict[str, Resource] = field(default_factory=dict)
     options: dict[str, Grant] = field(default_factory=dict)
     most: Getter | None = None
@@ -205,6 +208,12 @@ class Things(Part):
         names: tuple[str, ...] = holder.values.get(self.key, ())
         return names
 
+    def option_for(self, name: str) -> Grant | None:
+        """Return the option that a thing is, or is a copy of."""
+        if name in self.options or not self.options:
+            return self.options.get(name)
+        return next(filter(None, map(self.options.get, names_for(name, ()))), None)
+
     def slots(self, holder: Holder) -> Iterator[str]:
         return (f"{self.key}/{name}" for name in self.names(holder))
 
@@ -218,7 +227,7 @@ class Things(Part):
         thing, _, key = slot.partition("\n")
         if not key:
             rating: int | None = holder.values.get(slot)
-            option = self.options.get(name_of(slot)) if rating is None else None
+            option = self.option_for(name_of(slot)) if rating is None else None
             return self.scale.rating_for(option.numbers.get("rating")) if option else rating or 0
         if (value := self.values.get(key)) is None:
             return 0
@@ -262,10 +271,9 @@ class Things(Part):
         if len(held) > MOST_THINGS:
             world.falls_short = True
             return ""
-        numbered = (f"{name} {number}" for number in range(2, MOST_THINGS + 4))
-        unique = next(free for free in (name, *numbered) if free not in held)
+        unique = free_name(name, held)
         slot, before = f"{self.key}/{unique}", (len(world.journal), len(world.set_off))
-        numbers = (self.options[name].numbers if name in self.options else {}) | numbers
+        numbers = (option.numbers if (option := self.option_for(name)) else {}) | numbers
         holder.put(slot, self.scale.rating_for(numbers.pop("rating", None)))
         for key in (key for key in numbers if key in self.values):
             holder.put(f"{slot}\n{key}", numbers[key])
@@ -295,7 +303,7 @@ class Things(Part):
 
     def _stored(self, holder: Holder, thing: str, key: str) -> int | None:
         stored: int | None = holder.values.get(f"{thing}\n{key}")
-        option = self.options.get(name_of(thing))
+        option = self.option_for(name_of(thing))
         return option.numbers.get(key) if stored is None and option else stored
 
 
@@ -361,23 +369,6 @@ class Kind:
 
 def strictest(seen_by: Container[SeenBy]) -> SeenBy:
     return "gm" if "gm" in seen_by else "owner" if "owner" in seen_by else "everyone"
-
-
-def name_of(slot: str) -> str:
-    """Return the name of the thing in a slot."""
-    return slot.partition("/")[2].partition("\n")[0]
-
-
-def names_for(name: str, known: Container[str]) -> Iterator[str]:
-    """Yield a thing's name, and then each that it is a numbered copy of, up to a known key.
-
-    >>> [*names_for("Room 1 2", {"room_1"})]
-    ['Room 1 2', 'Room 1']
-    """
-    yield name
-    original, _, number = name.rpartition(" ")
-    if original and number.isdecimal() and key_of(name) not in known:
-        yield from names_for(original, known)
 
 
 def fitted(scale: Group, holder: Holder, slot: str, number: int) -> int:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from stakes.rulebook.running.parts import Things, Words, name_of
+from stakes.rulebook.running.parts import Things, Words
+from stakes.rulebook.running.thing_names import name_of
 from stakes.rulebook.running.world import TURN, Frame, Holder, Place, ref_of
 
 Finder = Callable[[Frame], Place | None]

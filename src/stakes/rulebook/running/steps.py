@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from stakes.rulebook.running.asking import why_not_begun
 from stakes.rulebook.running.book import MoveRule, Outcome, RandomTable, Step, Template
 from stakes.rulebook.running.machine import Machine, is_open_to, why_not
-from stakes.rulebook.running.parts import ROLLED, Things, Words, name_of
+from stakes.rulebook.running.parts import ROLLED, Things, Words
 from stakes.rulebook.running.places import Finder, Gatherer, described
 from stakes.rulebook.running.questions import GIVEN, Ask
 from stakes.rulebook.running.rolls import OUTCOME
 from stakes.rulebook.running.secrecy import mark, watched
+from stakes.rulebook.running.thing_names import name_of
 from stakes.rulebook.running.world import ENDED, OUT, TURN, UNROLLED, Frame, Getter, Place, ref_of
 from stakes.rules import match
 

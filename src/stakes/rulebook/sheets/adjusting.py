@@ -14,8 +14,8 @@ from stakes.rulebook.running.parts import (
     Rating,
     Resource,
     Things,
-    name_of,
 )
+from stakes.rulebook.running.thing_names import name_of
 from stakes.rulebook.running.world import ENDED, OUT, Holder, World
 from stakes.rulebook.sheet import key_of
 from stakes.rulebook.sheets import cards

@@ -18,8 +18,8 @@ from stakes.rulebook.running.parts import (
     Resource,
     Things,
     Words,
-    name_of,
 )
+from stakes.rulebook.running.thing_names import name_of
 from stakes.rulebook.running.world import CREATED, FUEL, UNROLLED, Holder, World, ref_of
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rules import Figure, Gauge, Refusal, Seat, Section, Shortcut
@@ -73,7 +73,7 @@ def sections(holder: Holder, parts: list[Part], taps: Taps) -> Iterator[Section]
         rows = []
         for slot in things.slots(holder):
             words, drawn = thing_as_shown(things, holder, slot)
-            about = option.about if (option := things.options.get(name_of(slot))) else ""
+            about = option.about if (option := things.option_for(name_of(slot))) else ""
             rows.append((name_of(slot), slot, ". ".join(filter(None, (words, about))), drawn))
         taken = f" ({things.load(holder)} of {things.room(holder)})" if things.size else ""
         return _section(things.label + taken, "list", rows, holder, taps)

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from stakes.rulebook.running.book import Book
-from stakes.rulebook.running.parts import Derived, Kind, Part, Things, Words, names_for
+from stakes.rulebook.running.parts import Derived, Kind, Part, Things, Words
+from stakes.rulebook.running.thing_names import names_for
 from stakes.rulebook.sheet import key_of
 
 

@@ -11,7 +11,8 @@ from stakes.rulebook.house_rules import Rules
 from stakes.rulebook.playing import changes
 from stakes.rulebook.playing.events import Changed, Told
 from stakes.rulebook.playing.state import Person, State
-from stakes.rulebook.running.parts import Rating, Resource, Things, name_of
+from stakes.rulebook.running.parts import Rating, Resource, Things
+from stakes.rulebook.running.thing_names import name_of
 from stakes.rulebook.running.world import CREATED, FUEL, TABLE, UNROLLED, Holder, Value, World
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rulebook.sheets import cards, decks
@@ -240,7 +241,7 @@ def _listed_number(holder: Holder, slot: str) -> int | None:
     """Return what the rulebook's options give for a thing's rating or value, if anything."""
     (thing, _, key), things = slot.partition("\n"), holder.kind.part_at(slot)
     grant = (
-        things.options.get(name_of(thing)) if isinstance(things, Things) and "/" in slot else None
+        things.option_for(name_of(thing)) if isinstance(things, Things) and "/" in slot else None
     )
     return grant.numbers.get(key or "rating") if grant else None
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from stakes.rulebook.running.parts import Kind, Things, name_of
+from stakes.rulebook.running.parts import Kind, Things
+from stakes.rulebook.running.thing_names import name_of
 from stakes.rulebook.running.world import Holder
 from stakes.rulebook.sheet import Sheet, key_of
 from stakes.rules import Field, Option, Refusal, choice, quoted

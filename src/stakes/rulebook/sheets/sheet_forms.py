@@ -141,7 +141,10 @@ def _limits(blank: Holder, label: str, scale: Group) -> Iterator[str]:
         or not any(isinstance(part, Words) for part in blank.parts.values())
     ):
         price = "one for each step up" if scale.names else "one for each, and for each step up"
-        yield f"Spend {count(budget(blank.frame), 'point')}: {price}."
+        points = budget(blank.frame)
+        yield (
+            f"Take {points}." if scale.max is None else f"Spend {count(points, 'point')}: {price}."
+        )
     if scale.start_max is not None:
         yield f"None starts above {scale.spelt(scale.start_max)}."
     if scale.spread:

@@ -13,7 +13,7 @@ from stakes.rulebook.reading.formulas.names import Members, Name
 from stakes.rulebook.reading.formulas.usage import Usage
 from stakes.rulebook.running import secrecy
 from stakes.rulebook.running.book import Book
-from stakes.rulebook.running.parts import Kind, Part, Things, Words, names_for
+from stakes.rulebook.running.parts import Kind, Part, Things, Words
 from stakes.rulebook.running.places import (
     CROWDS,
     HOLDERS,
@@ -25,6 +25,7 @@ from stakes.rulebook.running.places import (
     words_at,
 )
 from stakes.rulebook.running.rolls import OUTCOME, THEIR
+from stakes.rulebook.running.thing_names import names_for
 from stakes.rulebook.running.world import OUT, Frame, Getter, Holder, Place
 from stakes.rulebook.sheet import key_of
 from stakes.rules import Malformed, quoted, suggest
