@@ -135,6 +135,7 @@ def test_rolls_and_options_mean_what_they_seem_to(move, gold):
         ('do = "wit.gold += 1"', "“wit” is a value, and has no “gold”"),
         ('ask.Stat.from = "Stats"\ndo = "gold = sum(players, stat)"', "Write this.stat"),
         ('do = "if wit: gold = 1 else: gold = 2"', "a line of its own"),
+        ('roll = "die = 1d6; Hit: die = 4-5; Miss: otherwise"', "die >= 4 and die <= 5"),
         ('do = "motto = 3"', 'motto = "some words"'),
         ('do = "players.gold = gold.max"', "for each one in players: one.gold ="),
         ('by = "gm"\ndo = "doom += 1; gold += 1"', "players.gold"),

@@ -221,3 +221,21 @@ def test_a_max_that_falls_by_any_means_cuts_its_resource_for_good(most, down, up
     play.make("Ana", "Go")
     play.make("Ana", "Up")
     assert (play.of("Ana", "hp", "gold"), "HP 4 → 0" in play.told()) == ((0, 5), True)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "pick.card.place += 2; gold = pick.card.place",
+        "let mine = pick.card; mine.place += 2; gold = mine.place",
+        'make "Raise" with card = pick.card; gold = sum(cards, place)',
+    ],
+)
+def test_what_another_move_has_chosen_is_still_that_thing(steps):
+    choosing = 'alone = false\nask.Card = { from = "Cards" }'
+    others = f'[moves.Pick]\n{choosing}\n[moves.Raise]\n{choosing}\ndo = "card.place += 2"'
+    play = table(f"do = 'make \"Pick\"; {steps}'\n{others}")
+    play.set("Ana", lists={"cards": [{"name": "Red", "place": 3}]})
+    play.make("Ana", "Go")
+    play.answer("Ana")
+    assert play.of("Ana", "gold", "cards") == (5, {"Red": {"place": 5}})

@@ -173,7 +173,7 @@ class _BookReader(Reader):
                     cause = f"Whoever makes this cannot make {quoted(following.label)}."
                     fix = f'Write make "{following.label}" by someone, in a “do”.'
                     self.fault(reading.at, f"{cause} {fix}", "then")
-            for name in (name.rstrip(":") for name in reading.move.exports):
+            for name in (name.rstrip(":@") for name in reading.move.exports):
                 if name not in (*reading.scope.names, "outcome"):
                     cause = (
                         f"Another move reads {quoted(name)} from this one, which has no such name."

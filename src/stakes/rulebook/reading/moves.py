@@ -54,6 +54,7 @@ class MoveReader:
     ) -> None:
         self.reader, self.move, self.at = reader, move, at
         self.scope = scope = sheets.afresh()
+        sheets.names_by_move[move.key] = scope.names
         self.written = written = reader.record(WrittenMove, raw, at)
         self.outcomes = [
             (label, reader.record(WrittenOutcome, raw, here, "text"), here)

@@ -179,7 +179,7 @@ class Machine:
             caller = self.frames[-1]
             for name in sorted(move.exports & frame.names.keys()):
                 caller.names[exported := f"{move.key}.{name}"] = frame.names[name]
-                mark(caller, [exported.rstrip(":")], keeper_of_name(frame, name))
+                mark(caller, [exported.rstrip(":@")], keeper_of_name(frame, name))
 
 
 def why_not(move: MoveRule, frame: Frame) -> str:

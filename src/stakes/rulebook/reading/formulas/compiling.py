@@ -204,6 +204,7 @@ class _Swapping:
         body = sameness.spelt_out(self._without_list_functions(text[start:]), self.scope)
         body = sameness.TEST.sub(self._test, body)
         if self.scope.book.language > 1:
+            totals.require_no_band(body)
             body = totals.with_totals_compared(body, "outcome" if label else self.place)
         return text[:start] + _DOTTED.sub(self._path, body)
 

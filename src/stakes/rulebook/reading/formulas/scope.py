@@ -52,6 +52,7 @@ class Scope:
         every = [part for parts in self.parts.values() for part in parts]
         self.groups = {key_of(part.group) for part in every if part.group}
         self.thing_keys = {key for part in every if isinstance(part, Things) for key in part.values}
+        self.names_by_move: dict[str, dict[str, Name]] = {}
         self.moves = {move.key: move for move in book.moves.values()}
 
     def afresh(self, names: dict[str, Name] | None = None) -> Self:
@@ -176,7 +177,11 @@ class Scope:
     def places(self, path: str, sheet_first: bool = False) -> Gatherer:
         """Return what gives every holder, value or thing that a path leads to."""
         first, *rest = path.split(".")
-        gather = self._start(first, sheet_first)
+        if rest and (left := self._exported(f"{first}.{rest[0]}", "@")):
+            gather = self.of_name(left, lambda frame: placed(frame, frame.names.get(left, ())))
+            first = f"{first}.{rest.pop(0)}"
+        else:
+            gather = self._start(first, sheet_first)
         if rest and self.names.get(first, Name()).is_a_number:
             fix = f"For whoever has the most, write let {first} = best(players, grit)."
             raise Malformed(f"{quoted(first)} is only a number. {fix}")
@@ -239,6 +244,8 @@ class Scope:
             return self._picked_members
         if self.is_own_name(path):
             return self.names[path].members
+        if self._is_a_move(move := path.rpartition(".")[0]):
+            return self.names_by_move.get(move, {}).get(last, Name()).members
         if last in (*self.parts, *self.rules, *self.names):
             return ""
         return "holders" if last in (*HOLDERS, "holder") else self.item if last == "this" else ""
@@ -314,12 +321,13 @@ class Scope:
         find = self.finder(whose)
         return lambda frame: read(frame, place[0]) if (place := find(frame)) else 0
 
+    def _is_a_move(self, key: str) -> bool:
+        return key in self.moves and key not in (*self.names, *self.parts, *HOLDERS, *CROWDS)
+
     def _exported(self, path: str, ending: str = "") -> str:
         """Return the key of a name that a move made within this one leaves behind, or ""."""
         first, _, name = path.partition(".")
-        if first not in self.moves or first in (*self.names, *self.parts, *HOLDERS, *CROWDS):
-            return ""
-        if not (name or ending):
+        if not self._is_a_move(first) or "." in name or not (name or ending):
             return ""
         self.moves[first].exports.add(wanted := name + ending if name else OUTCOME)
         self.usage.left_by.add(first)

@@ -1,4 +1,4 @@
-"""A comparison after dice, which dice notation takes for a count, and a designer for a test."""
+"""Tests of a total as designers write them, which dice notation would read otherwise."""
 
 import re
 from typing import Literal
@@ -12,6 +12,7 @@ _COMPARED = re.compile(
     r"(?:(?:k[hl]?|d[hl])\d*)?) *(?P<sign>[<>]=?|==?) *(?P<target>-?\d{1,9})(?![\dd])",
     re.IGNORECASE,
 )
+_A_BAND = re.compile(r"(?<![<>])= *(\d{1,4})[-–](\d{1,4})(?![\w(])")
 _JOINS_TESTS = re.compile(r"\b(if|and|or|not)\b", re.IGNORECASE)
 
 
@@ -39,3 +40,11 @@ def with_totals_compared(formula: str, place: Place) -> str:
         return written[0]
 
     return _COMPARED.sub(compared, formula)
+
+
+def require_no_band(formula: str) -> None:
+    """Refuse `die = 4-5`, which would be a subtraction."""
+    for low, high in _A_BAND.findall(formula):
+        if 0 < int(low) < int(high):
+            fix = f"Write die >= {low} and die <= {high}."
+            raise Malformed(f"In a formula, {low}-{high} is a subtraction. {fix}")
