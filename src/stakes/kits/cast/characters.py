@@ -190,9 +190,11 @@ def character_field(
         for character in among
         if character.off_stage
     ]
-    # To choose a hidden one reveals them, so that is never done unasked.
-    known = sorted((one for one in among if not one.hidden), key=lambda one: one.off_stage)
-    return choice(name, label, here + away, value=known[0].name if preset and known else None)
+    first = next(
+        (character.name for character in among if not character.off_stage),
+        among[0].name if among else None,
+    )
+    return choice(name, label, here + away, value=first if preset else None)
 
 
 def target_field(name: str, label: str, among: Sequence[Character[Any]]) -> Field:
