@@ -119,3 +119,17 @@ options = { Ring = { Worth = 22, Curse = 66 }, Cup = {} }
 ask.Find = { new = "Loot" }
 """
     assert re.findall(r"\d\d", Rules(text).public_text()) == ["11", "22"]
+
+
+def test_a_pick_that_is_rolled_is_not_asked_for():
+    text = """title = "A"
+picks.Animal = { options = ["Cat"], rolled = true }
+tables.Animals = ["Cat"]
+moves.Hatch = { on = "creation", do = 'draw "Animals" into animal' }
+moves.Wait = {}
+"""
+    play = RulebookTable(text)
+    play.join("Ana")
+    assert "Animal" not in str(play.prompts("Ana", "character"))
+    play("Ana", "character", sheet={"name": "Ana"})
+    assert play.of("Ana", "animal") == "Cat"

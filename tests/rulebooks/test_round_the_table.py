@@ -96,6 +96,7 @@ def test_the_gm_throws_the_gms_dice_and_a_players_reroll_leaves_them():
     [
         ('do = "gain cards "Red""', "'single marks'"),
         ('outcome.Hit = { do = "say "Ow"" }', "'single marks'"),
+        ('do = "say "{gold}""', "'single marks'"),
         ("[moves.Try it]", '[moves."Try it"]'),
         ('roll = "pool = 3d6; count(pool >= 4)"', "count(pool, 4, 6)"),
         ('ask."Their luck" = {}', "means the opponent’s"),

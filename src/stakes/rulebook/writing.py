@@ -123,7 +123,7 @@ def creation_problems(
     for part in written_parts(kind):
         if (
             isinstance(part, Words)
-            and not part.takes_own
+            and not (part.takes_own or part.is_rolled)
             and not written.get(part.label)
             and part.seen_by == "everyone"
         ):

@@ -81,8 +81,8 @@ def _free_bonuses(weighing: Weighing, ask: Ask, frame: Frame) -> Iterator[tuple[
         return
     for answer, odds, gain in weighing.answers(ask):
         option = ask.options.get(answer)
-        if gain > 0 and _is_free(ask, option, frame):
-            before, after = (percent(chance_of("win", move, one), 0) for one in (usual, odds))
+        before, after = (percent(chance_of("win", move, one), 0) for one in (usual, odds))
+        if gain > 0 and before != after and _is_free(ask, option, frame):
             what = quoted(f"{ask.label}: {answer}" if option else ask.label)
             has_a_cost = ask.cost or (option and option.cost)
             price = "has a cost that never tells" if has_a_cost else "costs nothing"

@@ -232,7 +232,8 @@ class Story(Listener):
             whose = [frame.actor.name] * (frame.actor.id not in (self._attempt.actor, GM, TABLE))
             lead = ", ".join(whose + [move.label] * (move.label != self._attempt.move))
             gist = f"{lead + ':' if lead and line.text else ''} {line.text} {words}".strip()
-            line = replace(line, sentence=words or (f"{outcome.label}." if outcome else ""))
+            label = f"{outcome.label}." if outcome and not outcome.text.pieces else ""
+            line = replace(line, sentence=f"{label} {words}".strip())
             line = replace(line, quote=words, gist=gist) if line.text else replace(line, text=words)
             self._events[place] = replace(self._events[place], line=line)
 

@@ -352,6 +352,10 @@ class AskReader:
             return
         if ask.kind == "number" and ask.cost_turns_on_the_choice and not ask.is_after:
             yield "A cost is paid for each one taken, so write what one costs, as in gold -= 1."
+        if ask.kind == "choice" and written.max and not ask.is_after:
+            yield "To let several be chosen, write “several” in place of “max”."
+        if ask.takers > 1 and ask.who != "anyone":
+            yield '“takers” is for volunteers. Add who = "any friend".'
         if ask.kind == "flag" and written.min:
             yield "With no max, this is a yes or no. To ask for a number, give it one."
 

@@ -48,6 +48,14 @@ SECTIONS = {
     "derived": 30,
 }
 """With the most that each can hold, on one kind of sheet."""
+_OF_THINGS = ("most", "size", "values", "options", "own", "gone", "full")
+_OF_A_NEW_SHEET = ("start", "start_max", "budget", "spread")
+_IDLE_KEYS = {
+    "ratings": _OF_THINGS,
+    "traits": ("start",),
+    "lists": _OF_A_NEW_SHEET,
+    "flags": (*_OF_THINGS, *_OF_A_NEW_SHEET, "dice", "min", "max"),
+}
 _ON_EVERY_SHEET = ("name", "notes", "secret_notes", "ratings", "rulebook", "result")
 _MOST_RATINGS, _MOST_VALUES = 100, 8
 _DICE = re.compile(r"(?<![^\W\d])(?<!_)d(?:[\d(%{]|f\b)", re.IGNORECASE)
@@ -69,6 +77,7 @@ class KindReader:
         self._borrow(reader.value(Names, sections.get("has", ()), [*at, "has"]) or ())
         for name, most in SECTIONS.items():
             for entry in reader.entries(sections.get(name, {}), [*at, name], most):
+                self._require_keys_to_apply(name, *entry[1:])
                 getattr(self, f"_{name}")(*entry)
         if sum(isinstance(part, Rating | Flag) for part in kind.parts.values()) > _MOST_RATINGS:
             reader.fault(
@@ -86,6 +95,13 @@ class KindReader:
         for reading in self._later:
             reading(sheets)
         self._creation.read(sheets)
+
+    def _require_keys_to_apply(self, section: str, raw: Any, at: Path) -> None:
+        """Four sections share their keys, and each has no use for some."""
+        keys = sorted(by_key(raw).keys() & _IDLE_KEYS.get(section, ()))
+        for key in keys if self.reader.source.language > 1 else ():
+            fix = 'Give it in a move with on = "creation".' if key == "start" else "Take it out."
+            self.reader.fault([*at, key], f"{quoted(key)} does nothing for {section}. {fix}")
 
     def _borrow(self, labels: tuple[str, ...]) -> None:
         main = self.reader.book.main
@@ -131,6 +147,7 @@ class KindReader:
                 written.seen_by,
                 options=options,
                 takes_own=written.own or not options,
+                is_rolled=written.rolled,
             ),
             at,
         )
@@ -189,7 +206,9 @@ class KindReader:
     def _ratings(self, label: str, raw: Any, at: Path) -> None:
         scale = self.kind.groups[label] = self._scale(raw, at, is_a_list=False)
         for name in scale.names:
-            self._add(Rating(name, "", scale.seen_by, scale.refresh, label, scale=scale), at)
+            self._add(
+                Rating(name, "", scale.seen_by, scale.refresh, label, scale.shown_as, scale), at
+            )
 
     def _traits(self, label: str, raw: Any, at: Path, is_written: bool = True) -> None:
         reader, scale = self.reader, self._scale(raw, at, is_a_list=True)

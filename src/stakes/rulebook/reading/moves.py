@@ -205,6 +205,10 @@ class MoveReader:
             reader.source.warn([*at, "on"], f'{cause} For them, write by = "fallen".')
         if move.on:
             reader.book.triggered.setdefault(move.on, []).append(move)
+        abouts = " ".join([move.about, *(one.written.about for one in self.asks.values())])
+        if braces := re.search(r"\{\w[\w.]*}", abouts):
+            cause = f"An “about” shows {braces[0]} as it is. Put it in a “text”, or a say."
+            reader.source.warn(at, cause, braces[0])
         self._read_conditions()
         move.is_main = reader.formula(written.main, scope, [*at, "main"])
         move.bot = reader.formula(written.bot, scope, [*at, "bot"])

@@ -97,6 +97,8 @@ class Words(Part):
 
     options: dict[str, Grant] = field(default_factory=dict)
     takes_own: bool = True
+    is_rolled: bool = False
+    """Whether a move fills it in, so that a new character is not asked for it."""
 
     def read(self, holder: Holder) -> int:
         words = self.spelt(holder)

@@ -28,7 +28,8 @@ def form_of(
             filter(None, (scale.about, *(_limits(blank, label, scale) if is_new else ())))
         )
 
-    words = tuple(_words_field(part, book, is_new) for part in parts if isinstance(part, Words))
+    asked = (part for part in parts if isinstance(part, Words) and not (is_new and part.is_rolled))
+    words = tuple(_words_field(part, book, is_new) for part in asked)
     ratings = tuple(
         Field(
             key_of(label),

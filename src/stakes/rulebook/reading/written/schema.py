@@ -131,6 +131,7 @@ class Pick(Data):
     about: Phrase = ""
     options: Entries = {}
     own: bool = False
+    rolled: bool = False
     seen_by: SeenBy = "everyone"
 
 

@@ -37,7 +37,7 @@ _ADVICE = {
     "Invalid statement": "This is no [heading] and no name = value. Put a # before a comment.",
 }
 _A_FLAG = re.compile(r"= *(yes|no|on|off|true|false)\b *($|[,}])", re.IGNORECASE)
-_QUOTES_IN_QUOTES = re.compile(r'= *"[^"\n]*[ (]"\w\Z')
+_QUOTES_IN_QUOTES = re.compile(r'= *"[^"\n]*[ (]"[\w{]\Z')
 
 Path = Sequence[str | int]
 
