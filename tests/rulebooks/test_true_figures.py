@@ -5,6 +5,8 @@ from stakes.lab import real_play
 from stakes.lab.page.comparing import Comparison, compare
 from stakes.rulebook import Rulebook
 from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.lab.characters import first_sheet
+from stakes.rulebook.lab.odds import rows_of
 from stakes.rulebook.sheets import handouts
 
 SHOES = """title = "Shoes"
@@ -67,3 +69,18 @@ def test_a_comparison_says_that_bots_left_a_free_box_unticked():
 def test_a_printed_sheet_leaves_room_for_what_is_still_to_be_rolled():
     (blank,) = handouts.sheets(Rules(FURY).book, {})
     assert blank.sections[0].rows == (("Will", ""),)
+
+
+def test_a_spend_that_throws_more_dice_is_counted_as_a_reroll_is():
+    rules = Rules("""title = "A"
+resources.Luck = { start = 2 }
+[moves.Go]
+ask.Retry = { after = true, cost = "luck -= 1" }
+roll = "first = 1d6; again = (retry)d6; Yes: if(retry, again, first) >= 4; No: otherwise"
+outcome = { Yes.result = "win", No.result = "loss" }
+""")
+    rows = rows_of(rules, first_sheet(rules.book), rules.book.moves["Go"], 1)
+    assert [(row.label, float(row.odds["Yes"])) for row in rows] == [
+        ("As it stands", 0.5),
+        ("With Retry, once on a loss", 0.75),
+    ]

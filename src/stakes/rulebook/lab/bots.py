@@ -118,7 +118,7 @@ class Bots:
             return ask.bot(frame) > 0
         if fallen is None:
             is_useful = bool(self._helpful_answers(ask, frame))
-        elif ask.rerolls:
+        elif fallen.is_a_gamble(ask):
             is_useful = is_a_loss(fallen, frame, ask) and not frame.names.get(ask.key)
         else:
             is_useful = helps(fallen, frame, ask)

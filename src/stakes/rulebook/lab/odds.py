@@ -159,7 +159,7 @@ class _Counting:
         """A spend is counted only where the sheet can pay for it, and it would be taken."""
         if ask.who != "player" or (ask.kind == "choice" and not (frame and ask.is_open(frame))):
             return
-        when = "once on a loss" if ask.rerolls else "whenever it helps"
+        when = "once on a loss" if self.roll.is_a_gamble(ask) else "whenever it helps"
         with suppress(Refusal):  # there are too many ways for the dice to fall
             yield Row(
                 f"With {ask.label}, {when}",

@@ -140,7 +140,7 @@ class Scripted(Listener):
         for ask in asks:
             if self.answers.get(ask.key) and (
                 is_a_loss(roll, frame, ask) and not frame.names.get(ask.key)
-                if ask.rerolls
+                if roll.is_a_gamble(ask)
                 else helps(roll, frame, ask)
             ):
                 return ask, None

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from stakes.dice.checks import USUAL_DEPTH
@@ -148,6 +149,18 @@ class Roll:
         )
         seen[so_far], self._faces_seen = names, self._faces_seen + 25
         return names
+
+    def is_a_gamble(self, ask: Ask) -> bool:
+        """Return whether a spend throws dice, so that nobody can tell what it will make."""
+        return ask.rerolls or ask.key in self._sizing_dice
+
+    @cached_property
+    def _sizing_dice(self) -> set[str]:
+        behind: list[set[str]] = []
+        for step in (steps := self.notation.steps):
+            own = {step.of} if step.does == "given" else set()
+            behind.append(own.union(*(behind[place] for place in step.inputs)))
+        return {name for n, step in enumerate(steps) if step.does == "roll" for name in behind[n]}
 
     def with_one_more(self, frame: Frame, ask: Ask) -> int | None:
         """Return the result, or the place of the outcome, after a spend. None if it takes dice."""
