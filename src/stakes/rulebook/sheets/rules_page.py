@@ -67,8 +67,9 @@ def _sheet(kind: Kind, book: Book) -> Iterator[str]:
             limits = (
                 f"{_LIMITS[limit]}: {_routine(routine)}" for limit, routine in part.triggers.items()
             )
+            extra = "" if part.most else ", but keeps any extra"
             comes_back = (
-                f"It refreshes with each {part.refresh}." if part.refresh != "never" else ""
+                f"It refreshes with each {part.refresh}{extra}." if part.refresh != "never" else ""
             )
             words = " ".join(filter(None, (part.about, bounds, comes_back, *limits)))
             items.append(f"- **{part.label}.** {words}".rstrip())
