@@ -1,9 +1,16 @@
 """The order in which answers take effect, neighbours, the fallen, and the GM's own dice."""
 
+from random import Random
+
 import pytest
 from rulebook_table import RulebookTable
 
+from stakes.rulebook.house_rules import Rules
+from stakes.rulebook.lab.bots import Bots, Habits
+from stakes.rulebook.lab.characters import party_of
 from stakes.rulebook.lab.checking import problems_of
+from stakes.rulebook.lab.session import Session
+from stakes.rulebook.running.machine import Listener
 
 CARDS = """title = "Cards"
 resources.Gold = { start = 1 }
@@ -240,3 +247,14 @@ def test_what_another_move_has_chosen_is_still_that_thing(steps):
     play.make("Ana", "Go")
     play.answer("Ana")
     assert play.of("Ana", "gold", "cards") == (5, {"Red": {"place": 5}})
+
+
+def test_bots_make_the_moves_of_the_fallen_only_once_they_are_out():
+    rules = Rules(f'{CARDS}do = "out = 1"\n[moves.Pray]\nby = "fallen"\ndo = "gold += 1"')
+    for seed in range(5):
+        luck = Random(seed)
+        session = Session(rules, party_of(rules.book), Bots(luck, luck, Habits()), Listener(), luck)
+        player = session.players[0]
+        for _ in range(3):
+            session.act(player, session.foes[0])
+        assert player.read("gold") == 3

@@ -41,12 +41,15 @@ class Session:
         """Each move that the rulebook could not settle, with the reason."""
         alone = [move for move in self.book.moves.values() if move.alone]
         self._moves = {
-            holder: [
+            (holder, is_out): [
                 move
                 for move in alone
-                if move.is_for(holder) and (move.against or not holder.is_npc or holder is world.gm)
+                if move.is_for(holder)
+                and is_out == (move.by == "fallen")
+                and (move.against or not holder.is_npc or holder is world.gm)
             ]
             for holder in world.holders.values()
+            for is_out in (False, True)
         }
         self.trigger("creation")
         self._fresh = {foe: dict(foe.now) for foe in self.foes}
@@ -65,10 +68,10 @@ class Session:
         """Make one move, drawn by keenness. A foe makes only those that have an opponent."""
         world = self.world
         world.fuel = FUEL
-        if ENDED in world.table.now or OUT in actor.now:
+        if ENDED in world.table.now:
             return
         frame, weighed, total = actor.frame, [], 0
-        for move in self._moves[actor]:
+        for move in self._moves[actor, OUT in actor.now]:
             frame.target = self._opponent(move, actor, foe) if move.against else None
             is_allowed = (frame.target or not move.against) and (
                 not move.only_if or move.only_if(frame)
