@@ -186,6 +186,9 @@ class RandomTable:
         used: tuple[str, ...] = table.values.get(self.used_slot, ())
         return used
 
+    def left(self, table: Holder) -> int:
+        return len(self.rows) - len(self.used(table))
+
 
 @dataclass(eq=False)
 class Book:

@@ -154,9 +154,10 @@ class Revise(Move[State], tag="rulebook"):
             raise Refusal("no_change", "This table has that very rulebook already.")
         rules = state.rules.with_rulebook(text)
         labels = _new_labels(self.became or {}, doubts(state.book, rules.book))
+        became = Became(labels, state.book)
         for key, value in state.rules.values:
             with suppress(Refusal):
-                rules = amend(rules, {Became(labels, state.book).house_rule(key): value})
+                rules = amend(rules, {became.house_rule(key): value})
         return rules, labels
 
 

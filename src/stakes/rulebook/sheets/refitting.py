@@ -231,8 +231,7 @@ class Refitting:
             for deck in holder.world.book.tables.values() if holder.id == TABLE else ():
                 if deck.used(holder) and deck.seen_by == "everyone":
                     key = self.became.deck(deck.key) if holder is self.before.table else deck.key
-                    left = len(deck.rows) - len(deck.used(holder))
-                    yield f"!deck {key}", (f"left in {deck.label}", str(left))
+                    yield f"!deck {key}", (f"left in {deck.label}", str(deck.left(holder)))
 
         return dict(cards.worked_out(holder, shown()))
 

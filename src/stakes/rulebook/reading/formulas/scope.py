@@ -122,7 +122,7 @@ class Scope:
         whose, last = self._split(path)
         deck = self.book.tables.get(whose) if last == "left" else None
         if deck and deck.gets_used_up and deck.seen_by == "everyone":
-            return lambda frame: len(deck.rows) - len(deck.used(frame.world.table))
+            return lambda frame: deck.left(frame.world.table)
         if last == "max" and whose:
             limited = self.finder(whose)
             return lambda frame: place[0].most(place[1]) if (place := limited(frame)) else 0
